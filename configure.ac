@@ -1,0 +1,30 @@
+AC_INIT([chunkmap], [0.1.0])
+AC_CONFIG_SRCDIR([server/main.c])
+AC_CONFIG_AUX_DIR([.aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects serial-tests tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SYS_LARGEFILE
+AC_C_BIGENDIAN([AC_MSG_ERROR([chunkmap needs a little-endian machine])], [:], [:], [:])
+
+PKG_CHECK_MODULES([CORE],
+    [sqlite3 >= 3.38 libpng jansson libdeflate libzstd libxxhash libsodium libutf8proc expat])
+PKG_CHECK_MODULES([HTTP], [libmicrohttpd >= 0.9.75])
+AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
+
+PKG_CHECK_MODULES([TEST], [check libcurl zlib], [have_test_libs=yes], [have_test_libs=no])
+AM_CONDITIONAL([HAVE_TEST_LIBS], [test "$have_test_libs" = yes])
+
+AC_ARG_WITH([leaflet],
+    [AS_HELP_STRING([--with-leaflet=DIR],
+        [folder with leaflet.js and leaflet.css @<:@/usr/share/javascript/leaflet@:>@])],
+    [], [with_leaflet=/usr/share/javascript/leaflet])
+AS_IF([test -f "$with_leaflet/leaflet.js" && test -f "$with_leaflet/leaflet.css"], [],
+    [AC_MSG_ERROR([no Leaflet in $with_leaflet (Debian: libjs-leaflet; or use --with-leaflet=DIR)])])
+AC_SUBST([LEAFLET_DIR], [$with_leaflet])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
