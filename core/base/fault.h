@@ -18,6 +18,12 @@ enum fault_kind {
     FAULT_SYSTEM,
 };
 
+/* Whether the one who asked is at fault, and not we or the machine. */
+static inline bool fault_is_refusal(enum fault_kind kind)
+{
+    return kind != FAULT_NONE && kind < FAULT_BUSY;
+}
+
 struct fault {
     enum fault_kind kind;
     char message[768];

@@ -44,7 +44,7 @@ void buffer_clear(struct buffer *buffer);
      &(list)->items[(list)->count++])
 
 #define list_each(item, list)                                                                      \
-    for (__typeof__((list)->items) item = (list)->items;                                           \
+    for (__typeof__(&*(list)->items) item = (list)->items;                                         \
          (item) && (item) < (list)->items + (list)->count; (item)++)
 
 #define list_sort(list, compare)                                                                   \

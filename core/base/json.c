@@ -1,0 +1,61 @@
+#include "core/base/json.h"
+
+#include "core/base/memory.h"
+#include "core/base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+json_t *json_plain_number(double value)
+{
+    bool is_whole = value == floor(value) && fabs(value) < 0x1p53;
+    return is_whole ? json_integer((json_int_t)value) : json_real(value);
+}
+
+json_t *json_mended_string(const char *text)
+{
+    char *mended = text_copy(text);
+    text_mend_utf8(mended);
+    json_t *string = json_string(mended);
+    free(mended);
+    return string;
+}
+
+static bool fits_15_digits(json_t *value)
+{
+    const char *key;
+    size_t index;
+    json_t *member;
+    json_object_foreach (value, key, member)
+        if (!fits_15_digits(member))
+            return false;
+    json_array_foreach (value, index, member)
+        if (!fits_15_digits(member))
+            return false;
+    if (!json_is_real(value))
+        return true;
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", json_real_value(value));
+    return strtod(digits, NULL) == json_real_value(value);
+}
+
+char *json_text(const json_t *value)
+{
+    int digits = fits_15_digits((json_t *)value) ? 15 : 17;
+    return must(json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits)));
+}
+
+json_t *json_parse(const void *bytes, size_t size, struct fault *err)
+{
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    size_t skip = size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    json_error_t error;
+    json_t *value = json_loadb(size ? (const char *)bytes + skip : "", size - skip,
+                               JSON_REJECT_DUPLICATES, &error);
+    if (!value)
+        fault_set(err, FAULT_INVALID, "not JSON at line %d, column %d: %s", error.line,
+                  error.column, error.text);
+    return value;
+}

@@ -1,0 +1,37 @@
+#include "core/base/log.h"
+
+#include "core/base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static _Atomic enum log_level threshold = LOG_LEVEL_INFO;
+
+void log_set_level(enum log_level level)
+{
+    threshold = level;
+}
+
+void log_line(enum log_level level, const char *format, ...)
+{
+    static const char *const prefixes[] = {"error: ", "warning: ", "", "debug: "};
+    if (level > threshold)
+        return;
+    char message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+
+    struct buffer line = {0};
+    buffer_append_text(&line, prefixes[level]);
+    for (const unsigned char *c = (const unsigned char *)message; *c; c++) {
+        if (*c < ' ' || *c == 0x7f)
+            buffer_printf(&line, "\\x%02x", *c);
+        else
+            buffer_append(&line, c, 1);
+    }
+    buffer_append_text(&line, "\n");
+    fwrite(line.bytes, 1, line.size, stderr);
+    buffer_clear(&line);
+}

@@ -1,0 +1,114 @@
+#include "core/base/text.h"
+
+#include "core/base/memory.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <utf8proc.h>
+
+char *text_copy(const char *text)
+{
+    return text ? must(strdup(text)) : NULL;
+}
+
+char *text_format(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return must(length < 0 ? NULL : text);
+}
+
+void text_replace(char **slot, const char *text)
+{
+    char *copy = text_copy(text);
+    free(*slot);
+    *slot = copy;
+}
+
+bool text_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool text_has_ending(const char *text, const char *ending)
+{
+    size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && strcasecmp(text + length - ending_length, ending) == 0;
+}
+
+static size_t utf8_prefix_length(const char *text)
+{
+    size_t at = 0, length = strlen(text);
+    while (at < length) {
+        utf8proc_int32_t character;
+        utf8proc_ssize_t step = utf8proc_iterate((const utf8proc_uint8_t *)text + at,
+                                                 (utf8proc_ssize_t)(length - at), &character);
+        if (step < 0)
+            break;
+        at += (size_t)step;
+    }
+    return at;
+}
+
+bool text_is_utf8(const char *text)
+{
+    return text[utf8_prefix_length(text)] == '\0';
+}
+
+void text_mend_utf8(char *text)
+{
+    while (*(text += utf8_prefix_length(text)))
+        *text = '?';
+}
+
+char *text_shorten(const char *text, size_t bytes)
+{
+    char *start = must(strndup(text, bytes));
+    start[utf8_prefix_length(start)] = '\0';
+    return start;
+}
+
+char *text_fold(const char *text)
+{
+    utf8proc_uint8_t *folded = NULL;
+    utf8proc_map((const utf8proc_uint8_t *)text, 0, &folded,
+                 UTF8PROC_NULLTERM | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
+                     UTF8PROC_STRIPMARK);
+    return must(folded);
+}
+
+bool text_is_label(const char *text, size_t max_bytes)
+{
+    for (const char *c = text; *c; c++)
+        if (iscntrl((unsigned char)*c))
+            return false;
+    return *text && strlen(text) <= max_bytes && text_is_utf8(text);
+}
+
+bool text_to_integer(const char *text, int64_t *value)
+{
+    char *end;
+    *value = strtoll(text, &end, 10);
+    return !isspace((unsigned char)*text) && end != text && *end == '\0';
+}
+
+bool text_to_numbers(const char *text, double *values, int count)
+{
+    if (strpbrk(text, "xX")) /* strtod would take hexadecimal */
+        return false;
+    for (int i = 0; i < count; i++) {
+        char *end;
+        values[i] = strtod(text, &end);
+        if (end == text || !isfinite(values[i]))
+            return false;
+        text = end + strspn(end, " \t");
+        if (*text++ != (i + 1 < count ? ',' : '\0'))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,36 @@
+/* Strings, and the numbers in them. Returned strings are the caller's to free. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+static inline bool text_equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+/* NULL stays NULL. */
+char *text_copy(const char *text);
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);
+/* Frees `*slot` and puts a copy of `text` there. */
+void text_replace(char **slot, const char *text);
+bool text_starts_with(const char *text, const char *start);
+/* In any letter case. */
+bool text_has_ending(const char *text, const char *ending);
+
+bool text_is_utf8(const char *text);
+/* Puts "?" for each byte that is not UTF-8. */
+void text_mend_utf8(char *text);
+/* The longest start of UTF-8 `text` that is whole characters and at most `bytes` long. */
+char *text_shorten(const char *text, size_t bytes);
+/* UTF-8 text without case or accents, for searching. */
+char *text_fold(const char *text);
+/* Valid UTF-8 of 1 to `max_bytes` bytes, with no control characters. */
+bool text_is_label(const char *text, size_t max_bytes);
+
+/* The whole text must be decimal digits after an optional sign. Huge values saturate. */
+bool text_to_integer(const char *text, int64_t *value);
+/* Exactly `count` finite numbers with commas, and any spaces, between them. */
+bool text_to_numbers(const char *text, double *values, int count);

@@ -1,0 +1,42 @@
+#include "core/image/image.h"
+
+#include <string.h>
+
+bool image_is_blank(struct image image)
+{
+    for (int32_t y = image.area.south; y < image.area.north; y++) {
+        const pixel *row = image_at(image, image.area.west, y);
+        pixel any = 0;
+        for (int32_t x = 0; x < area_width(image.area); x++)
+            any |= row[x];
+        if (any)
+            return false;
+    }
+    return true;
+}
+
+void image_erase(struct image image)
+{
+    for (int32_t y = image.area.south; y < image.area.north; y++)
+        memset(image_at(image, image.area.west, y), 0, area_width(image.area) * sizeof(pixel));
+}
+
+void image_copy(struct image target, struct image source)
+{
+    struct area shared = area_intersect(target.area, source.area);
+    for (int32_t y = shared.south; y < shared.north; y++)
+        memcpy(image_at(target, shared.west, y), image_at(source, shared.west, y),
+               area_width(shared) * sizeof(pixel));
+}
+
+void image_lay_over(struct image target, struct image top)
+{
+    struct area shared = area_intersect(target.area, top.area);
+    for (int32_t y = shared.south; y < shared.north; y++) {
+        pixel *below = image_at(target, shared.west, y);
+        const pixel *above = image_at(top, shared.west, y);
+        for (int32_t x = 0; x < area_width(shared); x++)
+            if (above[x])
+                below[x] = pixel_alpha(above[x]) == 255 ? above[x] : pixel_over(above[x], below[x]);
+    }
+}
