@@ -1,0 +1,112 @@
+#include "core/store/catalog.h"
+
+#include <stdio.h>
+
+#define SELECT_ANY_WORLDS                                                                          \
+    "SELECT worlds.id, map, content_key, scale, created, worlds.id = current_world"                \
+    " FROM maps JOIN worlds ON map = maps.id"
+#define SELECT_WORLDS SELECT_ANY_WORLDS " WHERE maps.id = ?"
+#define SELECT_LAYERS                                                                              \
+    "SELECT id, name, title, chunks, west, south, east, north FROM layers WHERE world = ?"
+
+bool content_key_check(const char *key, struct fault *err)
+{
+    /* The last four could not be told in a header or a path. */
+    if (text_is_label(key, CONTENT_KEY_MAX) && key[0] != ' ' && !text_has_ending(key, " ") &&
+        !text_equal(key, ".") && !text_equal(key, ".."))
+        return true;
+    return fail(err, FAULT_INVALID,
+                "a content key is 1 to %d bytes of text, other than \".\" and \"..\", with no "
+                "control characters and no space at either end",
+                CONTENT_KEY_MAX);
+}
+
+void maps_list(struct db *db, name_list *maps)
+{
+    sqlite3_stmt *rows = db_prepare(db, "SELECT id FROM maps ORDER BY position", NULL);
+    while (db_row(db, rows))
+        *list_add(maps) = name_of(db_text(rows, 0));
+}
+
+static bool next_world(struct db *db, sqlite3_stmt *rows, struct world *world)
+{
+    *world = (struct world){.scale = 1};
+    if (!db_row(db, rows))
+        return false;
+    world->id = sqlite3_column_int64(rows, 0);
+    world->map = name_of(db_text(rows, 1));
+    snprintf(world->content_key, sizeof world->content_key, "%s", db_text(rows, 2));
+    world->scale = sqlite3_column_double(rows, 3);
+    world->created = sqlite3_column_int64(rows, 4);
+    world->is_current = sqlite3_column_int(rows, 5);
+    return true;
+}
+
+void worlds_list(struct db *db, const char *map, world_list *worlds)
+{
+    sqlite3_stmt *rows = db_query(db, SELECT_WORLDS " ORDER BY worlds.id", DB_TEXT(map));
+    for (struct world world; next_world(db, rows, &world);)
+        *list_add(worlds) = world;
+}
+
+static bool world_of_map(struct db *db, const char *sql, const char *map, struct world *world)
+{
+    return next_world(db, db_query(db, sql, DB_TEXT(map)), world) ||
+           db_fail(db, FAULT_NOT_FOUND, "there is no map \"%s\"", map);
+}
+
+bool world_current(struct db *db, const char *map, struct world *world)
+{
+    return world_of_map(db, SELECT_WORLDS " AND worlds.id = current_world", map, world);
+}
+
+bool world_newest(struct db *db, const char *map, struct world *world)
+{
+    return world_of_map(db, SELECT_WORLDS " ORDER BY worlds.id DESC LIMIT 1", map, world);
+}
+
+bool world_expect(struct db *db, const char *map, const char *content_key, struct world *world)
+{
+    return world_current(db, map, world) &&
+           (!content_key || text_equal(content_key, world->content_key) ||
+            db_fail(db, FAULT_CONFLICT,
+                    "this is meant for content key \"%s\", but the map is at \"%s\"", content_key,
+                    world->content_key));
+}
+
+bool world_find(struct db *db, const char *map, const char *content_key, struct world *world)
+{
+    return next_world(
+        db, db_query(db, SELECT_WORLDS " AND content_key = ?", DB_TEXT(map), DB_TEXT(content_key)),
+        world);
+}
+
+bool world_with_id(struct db *db, int64_t id, struct world *world)
+{
+    return next_world(db, db_query(db, SELECT_ANY_WORLDS " WHERE worlds.id = ?", DB_INT(id)),
+                      world);
+}
+
+static struct layer layer_of_row(sqlite3_stmt *row)
+{
+    struct layer layer = {.id = sqlite3_column_int64(row, 0),
+                          .name = name_of(db_text(row, 1)),
+                          .chunks = sqlite3_column_int64(row, 3),
+                          .bounds = {sqlite3_column_int(row, 4), sqlite3_column_int(row, 5),
+                                     sqlite3_column_int(row, 6), sqlite3_column_int(row, 7)}};
+    snprintf(layer.title, sizeof layer.title, "%s", db_text(row, 2));
+    return layer;
+}
+
+struct layer layer_find(struct db *db, int64_t world, const char *name)
+{
+    sqlite3_stmt *row = db_query(db, SELECT_LAYERS " AND name = ?", DB_INT(world), DB_TEXT(name));
+    return db_row(db, row) ? layer_of_row(row) : (struct layer){.name = name_of(name)};
+}
+
+void layers_list(struct db *db, int64_t world, layer_rows *layers)
+{
+    sqlite3_stmt *rows = db_query(db, SELECT_LAYERS " ORDER BY name", DB_INT(world));
+    while (db_row(db, rows))
+        *list_add(layers) = layer_of_row(rows);
+}

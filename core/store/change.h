@@ -1,0 +1,30 @@
+/* What a commit did. Nothing else tells the pool and the event streams that they are behind. */
+#pragma once
+
+#include "core/store/catalog.h"
+#include "core/store/marker.h"
+
+enum change_kind {
+    CHANGE_PIXELS,
+    CHANGE_MARKER,
+    CHANGE_MARKER_REMOVED,
+    CHANGE_WORLD, /* the map shows another world, or the same at another scale */
+};
+
+struct change {
+    enum change_kind kind;
+    struct world world;
+    struct name layer;
+    struct area area;      /* of the changed pixels */
+    bool moves_fog;        /* chunks came or went, which softens or firms their neighbours */
+    struct marker *marker; /* a reference, or NULL */
+};
+
+typedef LIST(struct change) change_list;
+
+/* The pixels that may look different, with soft fog or without. */
+static inline struct area change_reach(const struct change *change, bool soft_fog)
+{
+    struct area reach = area_grow(change->area, soft_fog && change->moves_fog ? CHUNK_SIDE : 0);
+    return area_intersect(reach, AREA_EVERYWHERE);
+}

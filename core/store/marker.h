@@ -1,0 +1,51 @@
+/* A checked marker. It never changes, so holders of a reference need no lock. */
+#pragma once
+
+#include "core/base/json.h"
+#include "core/base/memory.h"
+#include "core/geo/geo.h"
+
+#include <stdatomic.h>
+
+enum {
+    MARKER_TEXT_MAX = 256,
+    MARKER_DATA_MAX = 4096,
+    MARKER_POINTS_MAX = 10000,
+};
+
+enum marker_target {
+    TARGET_MAP = 1,
+    TARGET_MINIMAP = 2,
+    TARGET_COMPASS = 4,
+    TARGET_ALL = 7,
+};
+
+/* What queries look at. */
+struct marker_facts {
+    const char *layer, *id, *group;
+    const char *search_text; /* folded */
+    unsigned targets;
+    double x, y, min_distance, max_distance;
+    struct extent box; /* around its position and shape, edges included */
+};
+
+struct marker {
+    atomic_int references;
+    struct marker_facts facts;
+    double ttl; /* seconds; 0 for a lasting marker */
+    char *json;
+};
+
+typedef LIST(struct marker *) marker_list;
+
+/* `fields` is a marker as clients write it, with its "id" and "layer". */
+struct marker *marker_new(const json_t *fields, struct fault *err);
+/* A new marker with `patch` merged in, by RFC 7396. */
+struct marker *marker_new_patched(const struct marker *marker, const json_t *patch,
+                                  struct fault *err);
+struct marker *marker_retain(struct marker *marker);
+void marker_release(struct marker *marker);
+void marker_list_clear(marker_list *markers);
+
+/* 0 for an unknown name. */
+unsigned marker_target_named(const char *name);

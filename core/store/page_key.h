@@ -1,0 +1,27 @@
+/* Where a page lies, as one integer: the layer's id, then the page's path down a quadtree.
+ * The path is a leading 1 and two bits (y, x) per step. So a parent's path is its child's without
+ * the last two bits, and the pages of an aligned square, such as a tile, are neighbours on disk. */
+#pragma once
+
+#include "core/geo/geo.h"
+
+enum {
+    PAGE_SHIFT = 6,
+    PAGE_SIDE = 1 << PAGE_SHIFT,
+    PAGE_PIXELS = PAGE_SIDE * PAGE_SIDE,
+    PAGE_DEPTH = 20, /* steps from the root to a level-0 page */
+    PAGE_PATH_BITS = 2 * PAGE_DEPTH + 1,
+    LAYER_ID_MAX = (1 << (63 - PAGE_PATH_BITS)) - 2,
+};
+
+typedef int64_t page_key;
+
+/* x and y count pages of that level. */
+page_key page_key_at(int64_t layer, int level, int32_t x, int32_t y);
+page_key page_key_parent(page_key key);
+int64_t page_key_layer(page_key key);
+int page_key_level(page_key key);
+struct window page_key_window(page_key key);
+
+/* A level's keys run from its first up to the first of the next finer level; -1 ends the layer. */
+page_key page_key_first(int64_t layer, int level);

@@ -1,0 +1,92 @@
+#include "core/store/schema.h"
+
+#include "core/base/asset.h"
+#include "core/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+extern const struct asset migrations[];
+
+#define SQLITE_MAGIC "SQLite format 3"
+#define APPLICATION_ID "ckmp"
+#define APPLICATION_ID_NUMBER "0x636b6d70"
+enum {
+    HEADER_BYTES = 100,
+    APPLICATION_ID_OFFSET = 68
+};
+
+bool schema_recognise(const char *path, struct fault *err)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return errno == ENOENT || fail_errno(err, "open", path);
+    char header[HEADER_BYTES] = {0};
+    ssize_t size = read(file, header, sizeof header);
+    bool readable = size >= 0 || fail_errno(err, "read", path);
+    close(file);
+    if (size <= 0)
+        return readable;
+    if (memcmp(header, SQLITE_MAGIC, sizeof SQLITE_MAGIC) != 0)
+        return fail(err, FAULT_INVALID, "%s is not a chunkmap store, nor any SQLite database",
+                    path);
+    if (memcmp(header + APPLICATION_ID_OFFSET, APPLICATION_ID, strlen(APPLICATION_ID)) != 0)
+        return fail(err, FAULT_INVALID,
+                    "%s is not a chunkmap store, but another program's database", path);
+    return true;
+}
+
+static int latest_version(void)
+{
+    int version = 0;
+    while (migrations[version].name)
+        version++;
+    return version;
+}
+
+static int stored_version(struct db *db)
+{
+    int version = (int)db_run_plain(db, "PRAGMA user_version");
+    if (version < 0 || version > latest_version()) {
+        sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        fault_set(&db->fault, FAULT_CONFLICT,
+                  "it is in format %d, from a newer release of chunkmap; this one reads up to %d",
+                  version, latest_version());
+    }
+    return version;
+}
+
+static bool migrate(struct db *db, int from, struct fault *err)
+{
+    db_run_script(db, "PRAGMA page_size = 16384");
+    db_begin_write(db);
+    for (int version = from; db_ok(db) && version < latest_version(); version++)
+        db_run_script(db, migrations[version].bytes);
+    char *stamp = text_format("PRAGMA application_id = " APPLICATION_ID_NUMBER ";"
+                              "PRAGMA user_version = %d",
+                              latest_version());
+    db_run_script(db, stamp);
+    free(stamp);
+    return db_end(db, err);
+}
+
+bool schema_prepare_writer(struct db *db, struct fault *err)
+{
+    int version = stored_version(db);
+    db_run_script(db, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                      "PRAGMA secure_delete = OFF; PRAGMA cache_size = -8192");
+    /* Before WAL mode, so that a new store's identity is in its main file from the start. */
+    if (version != latest_version() && !migrate(db, version, err))
+        return false;
+    db_run_script(db, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 33554432");
+    return db_end(db, err);
+}
+
+bool schema_prepare_reader(struct db *db, struct fault *err)
+{
+    if (stored_version(db) < latest_version())
+        (void)db_fail(db, FAULT_CONFLICT, "it is in an older format; `chunkmap serve` upgrades it");
+    db_run_script(db, "PRAGMA cache_size = -2048");
+    return db_end(db, err);
+}

@@ -1,0 +1,21 @@
+/* A store opened for writing: one SQLite file, its lock and its writer. */
+#pragma once
+
+#include "core/store/writer.h"
+
+struct store {
+    char *path;
+    struct writer *writer;
+    struct live_markers *live_markers;
+    struct db *db; /* the writer's */
+    int lock_file;
+};
+
+/* Creates or upgrades it as needed. `holder` is what a second writer is told, like "chunkmap
+ * serve". */
+struct store *store_open(const char *path, const char *holder, struct fault *err);
+/* Close its readers first. */
+void store_close(struct store *store);
+
+/* A read-only connection, which works whether or not a writer has the store open. */
+struct db *store_open_reader(const char *path, struct fault *err);

@@ -1,0 +1,255 @@
+#include "core/store/writer.h"
+
+#include "core/base/log.h"
+#include "core/base/table.h"
+#include "core/base/thread.h"
+#include "core/store/live_markers.h"
+#include "core/store/markers.h"
+#include "core/store/pyramid.h"
+
+#include <semaphore.h>
+
+enum {
+    GROUP_MAX = 256,
+    /* In frames of the write-ahead log, 16 KiB each. */
+    CHECKPOINT_FRAMES = 512,
+    RESTART_FRAMES = 2048,
+    RESTART_WAIT_MS = 500,
+};
+
+#define EXPIRY_INTERVAL (100 * MILLISECOND)
+
+struct listener {
+    change_listener *notify;
+    void *context;
+};
+
+struct writer {
+    pthread_t thread;
+
+    /* The thread's own. */
+    struct txn txn;
+    int log_frames, next_checkpoint;
+    struct write_job expiry;
+    micros next_expiry;
+
+    pthread_mutex_t lock; /* guards everything below */
+    pthread_cond_t wake;
+    struct write_job *queue;
+    struct listener listeners[4];
+    size_t listener_count;
+    bool stopping;
+};
+
+static void publish(struct writer *writer)
+{
+    const change_list *changes = &writer->txn.changes;
+    live_markers_commit(writer->txn.live_markers);
+    if (!changes->count)
+        return;
+    pthread_mutex_lock(&writer->lock);
+    size_t count = writer->listener_count;
+    pthread_mutex_unlock(&writer->lock);
+    for (size_t i = 0; i < count; i++)
+        writer->listeners[i].notify(writer->listeners[i].context, changes);
+}
+
+static void reset_txn(struct txn *txn)
+{
+    pyramid_reset(txn->pyramid);
+    live_markers_roll_back(txn->live_markers);
+    list_each (change, &txn->changes)
+        marker_release(change->marker);
+    free(txn->changes.items);
+    txn->changes = (change_list){0};
+}
+
+static uint64_t count_edits(const struct txn *txn)
+{
+    return txn->edits + (uint64_t)sqlite3_total_changes64(txn->db->sqlite);
+}
+
+/* A job that is refused before it has changed anything leaves the transaction good for the rest. */
+static void apply_job(struct txn *txn, struct write_job *job)
+{
+    uint64_t edits_before = count_edits(txn);
+    job->apply(job, txn);
+    job->fault = txn->db->fault;
+    if (fault_is_refusal(job->fault.kind) && count_edits(txn) == edits_before)
+        txn->db->fault.kind = FAULT_NONE;
+}
+
+/* Runs `count` jobs from `first` on in one transaction. */
+static bool commit_jobs(struct writer *writer, struct write_job *first, int count,
+                        struct fault *err)
+{
+    struct txn *txn = &writer->txn;
+    db_begin_write(txn->db);
+    for (struct write_job *job = first; count-- && db_ok(txn->db); job = job->next)
+        apply_job(txn, job);
+    pyramid_flush(txn);
+    bool committed = db_end(txn->db, err);
+    if (committed)
+        publish(writer);
+    reset_txn(txn);
+    return committed;
+}
+
+static void run_group(struct writer *writer, struct write_job *group, int count)
+{
+    struct fault err;
+    /* When a group fails, each job gets its own transaction, so that only the guilty fail. */
+    bool committed = count > 1 && commit_jobs(writer, group, count, &err);
+    struct write_job *job, *next;
+    DL_FOREACH_SAFE (group, job, next) {
+        if (!committed && !commit_jobs(writer, job, 1, &err))
+            job->fault = err;
+        job->done(job);
+    }
+}
+
+static int note_log_size(void *context, sqlite3 *sqlite, const char *name, int frames)
+{
+    (void)sqlite, (void)name;
+    struct writer *writer = context;
+    if (frames < writer->log_frames)
+        writer->next_checkpoint = CHECKPOINT_FRAMES;
+    writer->log_frames = frames;
+    return SQLITE_OK;
+}
+
+/* After the jobs have been told, so that none waits for it. Readers that always overlap keep the
+ * log from starting over; once it is long, we wait for those that are in the way. */
+static void checkpoint(struct writer *writer)
+{
+    if (writer->log_frames < writer->next_checkpoint)
+        return;
+    sqlite3 *sqlite = writer->txn.db->sqlite;
+    int mode =
+        writer->log_frames < RESTART_FRAMES ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
+    int result = sqlite3_wal_checkpoint_v2(sqlite, NULL, mode, NULL, NULL);
+    if (result != SQLITE_OK && result != SQLITE_BUSY)
+        log_warning("cannot move the write-ahead log into the store: %s", sqlite3_errmsg(sqlite));
+    writer->next_checkpoint = writer->log_frames + CHECKPOINT_FRAMES;
+}
+
+static void expire_markers(struct write_job *job, struct txn *txn)
+{
+    (void)job;
+    markers_expire(txn);
+}
+
+static void schedule_next_expiry(struct write_job *job)
+{
+    CONTAINER(job, struct writer, expiry)->next_expiry = clock_now() + EXPIRY_INTERVAL;
+}
+
+/* Waits for work. Returns how many jobs are in `*group`: none when it is time to stop. */
+static int take_group(struct writer *writer, struct write_job **group)
+{
+    micros expiry = live_markers_first_expiry(writer->txn.live_markers);
+    if (expiry < writer->next_expiry)
+        expiry = writer->next_expiry;
+    int count = 0;
+    pthread_mutex_lock(&writer->lock);
+    while (!writer->queue && !writer->stopping && clock_now() < expiry)
+        condition_wait_until(&writer->wake, &writer->lock, expiry);
+    if (clock_now() >= expiry)
+        DL_PREPEND(writer->queue, &writer->expiry);
+    for (; writer->queue && count < GROUP_MAX; count++) {
+        struct write_job *job = writer->queue;
+        DL_DELETE(writer->queue, job);
+        DL_APPEND(*group, job);
+    }
+    pthread_mutex_unlock(&writer->lock);
+    return count;
+}
+
+static void *run_writer(void *argument)
+{
+    struct writer *writer = argument;
+    for (;;) {
+        struct write_job *group = NULL;
+        int count = take_group(writer, &group);
+        if (!count)
+            return NULL;
+        run_group(writer, group, count);
+        checkpoint(writer);
+    }
+}
+
+struct writer *writer_start(struct db *db, struct live_markers *live_markers)
+{
+    struct writer *writer = NEW(struct writer);
+    writer->txn = (struct txn){.db = db, .pyramid = pyramid_new(), .live_markers = live_markers};
+    writer->expiry = (struct write_job){.apply = expire_markers, .done = schedule_next_expiry};
+    writer->next_checkpoint = CHECKPOINT_FRAMES;
+    sqlite3_wal_hook(db->sqlite, note_log_size, writer);
+    sqlite3_busy_timeout(db->sqlite, RESTART_WAIT_MS);
+    pthread_mutex_init(&writer->lock, NULL);
+    condition_init(&writer->wake);
+    writer->thread = thread_start("writer", run_writer, writer);
+    return writer;
+}
+
+void writer_stop(struct writer *writer)
+{
+    pthread_mutex_lock(&writer->lock);
+    writer->stopping = true;
+    pthread_cond_signal(&writer->wake);
+    pthread_mutex_unlock(&writer->lock);
+    pthread_join(writer->thread, NULL);
+    sqlite3_wal_hook(writer->txn.db->sqlite, NULL, NULL);
+    pyramid_free(writer->txn.pyramid);
+    free(writer);
+}
+
+void writer_listen(struct writer *writer, change_listener *listener, void *context)
+{
+    pthread_mutex_lock(&writer->lock);
+    assert(writer->listener_count < COUNT(writer->listeners));
+    writer->listeners[writer->listener_count++] = (struct listener){listener, context};
+    pthread_mutex_unlock(&writer->lock);
+}
+
+void writer_submit(struct writer *writer, struct write_job *job)
+{
+    pthread_mutex_lock(&writer->lock);
+    DL_APPEND(writer->queue, job);
+    pthread_cond_signal(&writer->wake);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+struct awaited_job {
+    struct write_job job;
+    void (*apply)(void *context, struct txn *txn);
+    void *context;
+    sem_t finished;
+};
+
+static void apply_awaited(struct write_job *job, struct txn *txn)
+{
+    struct awaited_job *awaited = CONTAINER(job, struct awaited_job, job);
+    awaited->apply(awaited->context, txn);
+}
+
+static void finish_awaited(struct write_job *job)
+{
+    sem_post(&CONTAINER(job, struct awaited_job, job)->finished);
+}
+
+bool writer_run(struct writer *writer, void (*apply)(void *context, struct txn *txn), void *context,
+                struct fault *err)
+{
+    struct awaited_job awaited = {.job = {.apply = apply_awaited, .done = finish_awaited},
+                                  .apply = apply,
+                                  .context = context};
+    sem_init(&awaited.finished, 0, 0);
+    writer_submit(writer, &awaited.job);
+    while (sem_wait(&awaited.finished) != 0) /* interrupted */
+        continue;
+    sem_destroy(&awaited.finished);
+    if (awaited.job.fault.kind)
+        *err = awaited.job.fault;
+    return !awaited.job.fault.kind;
+}

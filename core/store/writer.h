@@ -1,0 +1,30 @@
+/* The one thread that writes. It runs whatever jobs have queued up in one transaction, syncs it,
+ * publishes its changes, and only then tells each job. */
+#pragma once
+
+#include "core/store/txn.h"
+
+struct write_job {
+    /* Does the work, or fails txn->db. It runs again when a failure of another job undoes the
+     * transaction, so it must set its results anew each time. */
+    void (*apply)(struct write_job *job, struct txn *txn);
+    /* Called once, on the writer's thread. It may free the job or submit it again. */
+    void (*done)(struct write_job *job);
+    struct fault fault;
+    struct write_job *prev, *next;
+};
+
+/* Called on the writer's thread, in the order of listening. It must not block. */
+typedef void change_listener(void *context, const change_list *changes);
+
+/* Borrows both until writer_stop(). */
+struct writer *writer_start(struct db *db, struct live_markers *live_markers);
+/* Finishes the queue first. */
+void writer_stop(struct writer *writer);
+
+/* Listeners must outlive the writer. */
+void writer_listen(struct writer *writer, change_listener *listener, void *context);
+void writer_submit(struct writer *writer, struct write_job *job);
+/* Submits a job and waits for it. */
+bool writer_run(struct writer *writer, void (*apply)(void *context, struct txn *txn), void *context,
+                struct fault *err);
