@@ -1,0 +1,75 @@
+#include "core/tiles/picture.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <xxhash.h>
+
+_Static_assert(sizeof(struct framing) ==
+                   sizeof(struct extent) + sizeof(struct window) + 3 * sizeof(int),
+               "a framing must have no padding");
+
+static struct area bounds_of_layers(struct db *db, int64_t world, const struct layer_list *layers)
+{
+    struct area bounds = {0};
+    for (int i = 0; i < layers->count; i++)
+        bounds = area_unite(bounds, layer_find(db, world, layers->names[i].text).bounds);
+    return bounds;
+}
+
+static struct window frame(struct db *db, const struct world *world,
+                           const struct picture_spec *spec)
+{
+    const struct framing *framing = &spec->framing;
+    if (framing->kind == FRAME_WINDOW)
+        return framing->window;
+    struct area area = framing->kind == FRAME_AREA
+                           ? extent_to_area(framing->area, world->scale)
+                           : bounds_of_layers(db, world->id, &spec->scene.layers);
+    struct window window = window_fit(area, OVERVIEW_MARGIN, framing->max_side);
+    if (area_width(window.area) > framing->max_side || area_height(window.area) > framing->max_side)
+        (void)db_fail(db, FAULT_PAST_LIMIT, "even the coarsest overview is %dx%d, more than `max`",
+                      area_width(window.area), area_height(window.area));
+    return window;
+}
+
+struct picture *picture_render(struct painter *painter, const struct picture_spec *spec,
+                               struct fault *err)
+{
+    struct world world;
+    db_begin_read(painter->db);
+    world_current(painter->db, spec->scene.map.text, &world);
+    struct window window = frame(painter->db, &world, spec);
+    struct image image = paint(painter, world.id, &spec->scene, window);
+    /* The snapshot ends before encoding, so that it holds up no checkpoint. */
+    return db_end(painter->db, err) ? picture_new(painter, &world, window, image) : NULL;
+}
+
+struct picture *picture_new(struct painter *painter, const struct world *world,
+                            struct window window, struct image image)
+{
+    struct buffer *png = &painter->png;
+    png->size = 0;
+    png_encode(painter->encoder, image, png);
+
+    struct picture *picture = allocate(sizeof *picture + png->size);
+    *picture = (struct picture){
+        .references = 1, .scale = world->scale, .window = window, .size = png->size};
+    memcpy(picture->bytes, png->bytes, png->size);
+    memcpy(picture->content_key, world->content_key, sizeof picture->content_key);
+    XXH128_hash_t hash = XXH3_128bits(png->bytes, png->size);
+    snprintf(picture->etag, sizeof picture->etag, "\"%016" PRIx64 "%016" PRIx64 "\"", hash.high64,
+             hash.low64);
+    return picture;
+}
+
+struct picture *picture_retain(struct picture *picture)
+{
+    picture->references++;
+    return picture;
+}
+
+void picture_release(struct picture *picture)
+{
+    if (picture && --picture->references == 0)
+        free(picture);
+}

@@ -1,0 +1,51 @@
+/* Finished PNGs, and how each kind is made.
+ * A picture never changes, so holders of a reference need no lock. */
+#pragma once
+
+#include "core/tiles/painter.h"
+
+#include <stdatomic.h>
+
+enum {
+    OVERVIEW_MARGIN = 2,
+    OVERVIEW_SIDE_DEFAULT = 2304,
+    OVERVIEW_SIDE_MAX = 4096
+};
+
+enum framing_kind {
+    FRAME_WINDOW, /* exactly `window` */
+    FRAME_AREA,   /* an overview of `area` */
+    FRAME_BOUNDS, /* an overview of all that the layers hold */
+};
+
+/* Its bytes are part of a key, so it has no padding, and unused fields are 0. */
+struct framing {
+    struct extent area;
+    struct window window;
+    int max_side;
+    enum framing_kind kind;
+    int unused;
+};
+
+struct picture_spec {
+    struct framing framing;
+    struct scene scene;
+};
+
+struct picture {
+    atomic_int references;
+    char etag[2 + 32 + 1];
+    char content_key[CONTENT_KEY_MAX + 1];
+    double scale;
+    struct window window;
+    size_t size;
+    unsigned char bytes[];
+};
+
+/* Draws from the map's current world. */
+struct picture *picture_render(struct painter *painter, const struct picture_spec *spec,
+                               struct fault *err);
+struct picture *picture_new(struct painter *painter, const struct world *world,
+                            struct window window, struct image image);
+struct picture *picture_retain(struct picture *picture);
+void picture_release(struct picture *picture);

@@ -1,0 +1,102 @@
+#include "core/tiles/pool.h"
+
+#include "core/base/table.h"
+
+enum {
+    ALLOCATOR_OVERHEAD = 64
+};
+
+struct pool_entry {
+    struct pool_entry *prev, *next;
+    struct area footprint;
+    bool is_old;
+    struct picture_key *key;
+    struct picture *picture;
+    UT_hash_handle hh;
+};
+
+size_t pool_cost(const struct picture_key *key, const struct picture *picture)
+{
+    return sizeof(struct pool_entry) + key->size + sizeof *picture + picture->size +
+           ALLOCATOR_OVERHEAD;
+}
+
+static struct pool_entry *find_entry(const struct pool *pool, const struct picture_key *key)
+{
+    struct pool_entry *entry;
+    HASH_FIND(hh, pool->table, key, key->size, entry);
+    return entry;
+}
+
+static void remove_entry(struct pool *pool, struct pool_entry *entry)
+{
+    HASH_DEL(pool->table, entry);
+    DL_DELETE(pool->by_use, entry);
+    pool->used -= pool_cost(entry->key, entry->picture);
+    pool->count--;
+    picture_release(entry->picture);
+    free(entry->key);
+    free(entry);
+}
+
+struct picture *pool_find(struct pool *pool, const struct picture_key *key, bool *is_old)
+{
+    struct pool_entry *entry = find_entry(pool, key);
+    if (!entry)
+        return NULL;
+    DL_DELETE(pool->by_use, entry);
+    DL_APPEND(pool->by_use, entry);
+    *is_old = entry->is_old;
+    return entry->picture;
+}
+
+void pool_put(struct pool *pool, const struct picture_key *key, struct picture *picture,
+              bool is_old)
+{
+    struct pool_entry *entry = find_entry(pool, key);
+    if (entry && is_old && !entry->is_old)
+        return;
+    if (entry)
+        remove_entry(pool, entry);
+    size_t cost = pool_cost(key, picture);
+    if (cost > pool->budget)
+        return;
+    for (; pool->used + cost > pool->budget; pool->evictions++)
+        remove_entry(pool, pool->by_use);
+
+    entry = NEW(struct pool_entry);
+    entry->key = duplicate(key, key->size);
+    entry->picture = picture_retain(picture);
+    entry->is_old = is_old;
+    /* An overview of the layers' bounds changes when a chunk appears anywhere. */
+    entry->footprint =
+        key->framing.kind == FRAME_BOUNDS ? AREA_EVERYWHERE : window_footprint(picture->window);
+    HASH_ADD_KEYPTR(hh, pool->table, entry->key, key->size, entry);
+    DL_APPEND(pool->by_use, entry);
+    pool->used += cost;
+    pool->count++;
+}
+
+size_t pool_mark_old(struct pool *pool, const struct change *const *changes, size_t count)
+{
+    struct area reach = {0};
+    for (size_t i = 0; i < count; i++)
+        reach = area_unite(reach, change_reach(changes[i], true));
+    size_t marked = 0;
+    for (struct pool_entry *entry = count ? pool->by_use : NULL; entry; entry = entry->next) {
+        if (entry->is_old || !areas_overlap(entry->footprint, reach))
+            continue;
+        for (size_t i = 0; i < count && !entry->is_old; i++)
+            entry->is_old = picture_key_is_touched(entry->key, entry->footprint, changes[i]);
+        marked += entry->is_old;
+    }
+    return marked;
+}
+
+void pool_drop_map(struct pool *pool, const char *map)
+{
+    struct pool_entry *entry, *next;
+    DL_FOREACH_SAFE (pool->by_use, entry, next)
+        if (!map || name_is(&entry->key->map, map))
+            remove_entry(pool, entry);
+}

@@ -1,0 +1,26 @@
+/* Encoded pictures, bounded in bytes, least recently used out first.
+ * A picture that a change has touched stays as a fallback, marked old. The owner does the locking.
+ */
+#pragma once
+
+#include "core/tiles/picture_key.h"
+
+struct pool {
+    size_t budget, used, count;
+    uint64_t evictions;
+    struct pool_entry *table;
+    struct pool_entry *by_use; /* the least recent first */
+};
+
+/* What a picture is charged: its bytes and its bookkeeping. */
+size_t pool_cost(const struct picture_key *key, const struct picture *picture);
+
+/* Gives a borrowed picture, or NULL, and counts as a use. */
+struct picture *pool_find(struct pool *pool, const struct picture_key *key, bool *is_old);
+/* An old picture never replaces a current one. */
+void pool_put(struct pool *pool, const struct picture_key *key, struct picture *picture,
+              bool is_old);
+/* For changes of pixels. Returns how many current pictures became old. */
+size_t pool_mark_old(struct pool *pool, const struct change *const *changes, size_t count);
+/* NULL drops those of every map. */
+void pool_drop_map(struct pool *pool, const char *map);

@@ -1,0 +1,269 @@
+#include "core/tiles/tiles.h"
+
+#include "core/base/log.h"
+#include "core/base/table.h"
+#include "core/tiles/pool.h"
+
+#include <pthread.h>
+
+/* A tile waits at most this much longer than one a level coarser. */
+#define LEVEL_HANDICAP (10 * MILLISECOND)
+
+/* A queued render has read nothing yet, so changes do not concern it and anyone may join it. */
+enum render_state {
+    RENDER_QUEUED,
+    RENDER_RUNNING,
+    RENDER_OUTDATED,    /* a change landed meanwhile: nobody joins, and its picture is old */
+    RENDER_OTHER_WORLD, /* nobody joins, and its picture stays out of the pool */
+};
+
+struct render {
+    struct task task;
+    struct tiles *tiles;
+    struct picture_spec spec;
+    struct picture_key key;
+    /* Guarded by the lock of `tiles`. */
+    enum render_state state;
+    struct picture_ask *asks; /* by deadline */
+    struct render *prev, *next;
+    UT_hash_handle hh;
+};
+
+struct tiles {
+    struct tiles_options options;
+
+    pthread_mutex_t lock; /* guards everything below */
+    struct pool pool;
+    struct render *renders;  /* all */
+    struct render *joinable; /* by key: the queued and the running */
+    struct tiles_counts counts;
+};
+
+struct tiles *tiles_new(struct tiles_options options)
+{
+    struct tiles *tiles = NEW(struct tiles);
+    tiles->options = options;
+    tiles->pool.budget = options.pool_bytes;
+    pthread_mutex_init(&tiles->lock, NULL);
+    return tiles;
+}
+
+void tiles_free(struct tiles *tiles)
+{
+    if (tiles)
+        pool_drop_map(&tiles->pool, NULL);
+    free(tiles);
+}
+
+static void fall_back(struct tiles *tiles, const struct picture_key *key, struct picture_ask *ask,
+                      const struct fault *cause)
+{
+    struct picture *pooled =
+        fault_is_refusal(cause->kind) ? NULL : pool_find(&tiles->pool, key, &ask->is_stale);
+    if (pooled) {
+        ask->picture = picture_retain(pooled);
+        tiles->counts.stale_answers += ask->is_stale;
+        return;
+    }
+    *ask->err = *cause;
+    if (!fault_is_refusal(cause->kind))
+        ask->err->kind = FAULT_BUSY;
+}
+
+static void answer_all(struct picture_ask *asks)
+{
+    struct picture_ask *ask, *next;
+    DL_FOREACH_SAFE (asks, ask, next)
+        ask->answered(ask);
+}
+
+static void close_to_joiners(struct tiles *tiles, struct render *render, enum render_state state)
+{
+    if (render->state <= RENDER_RUNNING)
+        HASH_DEL(tiles->joinable, render);
+    if (render->state < state)
+        render->state = state;
+}
+
+static void retire(struct tiles *tiles, struct render *render)
+{
+    close_to_joiners(tiles, render, RENDER_OUTDATED);
+    DL_DELETE(tiles->renders, render);
+}
+
+/* False if everyone has given up on it. */
+static bool begin_render(struct tiles *tiles, struct render *render)
+{
+    pthread_mutex_lock(&tiles->lock);
+    bool wanted = render->asks;
+    render->state = RENDER_RUNNING;
+    if (!wanted)
+        retire(tiles, render);
+    pthread_mutex_unlock(&tiles->lock);
+    return wanted;
+}
+
+static void finish_render(struct tiles *tiles, struct render *render, struct picture *picture,
+                          const struct fault *err)
+{
+    pthread_mutex_lock(&tiles->lock);
+    tiles->counts.renders++;
+    tiles->counts.failures += !picture;
+    if (picture && render->state != RENDER_OTHER_WORLD)
+        pool_put(&tiles->pool, &render->key, picture, render->state == RENDER_OUTDATED);
+    retire(tiles, render);
+    struct picture_ask *ask;
+    DL_FOREACH (render->asks, ask) {
+        if (picture)
+            ask->picture = picture_retain(picture);
+        else
+            fall_back(tiles, &render->key, ask, err);
+    }
+    pthread_mutex_unlock(&tiles->lock);
+    answer_all(render->asks);
+}
+
+static void run_render(struct task *task, struct painter *painter)
+{
+    struct render *render = CONTAINER(task, struct render, task);
+    struct tiles *tiles = render->tiles;
+    if (begin_render(tiles, render)) {
+        struct fault err;
+        struct picture *picture = tiles->options.render(painter, &render->spec, &err);
+        if (!picture && !fault_is_refusal(err.kind))
+            log_error("cannot draw a picture of map %s: %s", render->key.map.text, err.message);
+        finish_render(tiles, render, picture, &err);
+        picture_release(picture);
+    }
+    free(render);
+}
+
+static struct render *queue_render(struct tiles *tiles, const struct picture_spec *spec,
+                                   struct fault *err)
+{
+    struct render *render = NEW(struct render);
+    render->task.run = run_render;
+    render->task.due = clock_now() + (LEVEL_MAX - spec->framing.window.level) * LEVEL_HANDICAP;
+    render->tiles = tiles;
+    render->spec = *spec;
+    picture_key_init(&render->key, spec);
+    struct workers *workers = spec->framing.kind == FRAME_WINDOW ? tiles->options.tile_workers
+                                                                 : tiles->options.overview_workers;
+    if (!workers_submit(workers, &render->task, err)) {
+        free(render);
+        return NULL;
+    }
+    HASH_ADD(hh, tiles->joinable, key, render->key.size, render);
+    DL_APPEND(tiles->renders, render);
+    return render;
+}
+
+/* Returns whether the ask has to wait. */
+static bool join_render(struct tiles *tiles, const struct picture_spec *spec,
+                        const struct picture_key *key, struct picture_ask *ask)
+{
+    struct render *render;
+    struct fault err;
+    HASH_FIND(hh, tiles->joinable, key, key->size, render);
+    if (!render)
+        render = queue_render(tiles, spec, &err);
+    if (!render) {
+        fall_back(tiles, key, ask, &err);
+        return false;
+    }
+    ask->deadline = clock_now() + tiles->options.patience;
+    DL_APPEND(render->asks, ask);
+    return true;
+}
+
+bool tiles_ask(struct tiles *tiles, const struct picture_spec *spec, struct picture_ask *ask)
+{
+    struct picture_key key;
+    picture_key_init(&key, spec);
+    ask->picture = NULL;
+    ask->is_stale = false;
+    bool is_old, waits = false;
+    pthread_mutex_lock(&tiles->lock);
+    struct picture *pooled = pool_find(&tiles->pool, &key, &is_old);
+    if (pooled && !is_old) {
+        tiles->counts.hits++;
+        ask->picture = picture_retain(pooled);
+    } else {
+        tiles->counts.misses++;
+        waits = join_render(tiles, spec, &key, ask);
+    }
+    pthread_mutex_unlock(&tiles->lock);
+    return !waits;
+}
+
+void tiles_give_up(struct tiles *tiles, micros now)
+{
+    struct fault late;
+    fault_set(&late, FAULT_BUSY, "the picture was not drawn within the limit of %g seconds",
+              (double)tiles->options.patience / SECOND);
+    struct picture_ask *given_up = NULL;
+    pthread_mutex_lock(&tiles->lock);
+    for (struct render *render = tiles->renders; render; render = render->next)
+        while (render->asks && render->asks->deadline <= now) {
+            struct picture_ask *ask = render->asks;
+            DL_DELETE(render->asks, ask);
+            DL_APPEND(given_up, ask);
+            fall_back(tiles, &render->key, ask, &late);
+        }
+    pthread_mutex_unlock(&tiles->lock);
+    answer_all(given_up);
+}
+
+static void outdate_renders(struct tiles *tiles, const struct change *const *changes, size_t count)
+{
+    for (struct render *render = tiles->renders; render; render = render->next)
+        for (size_t i = 0; i < count && render->state == RENDER_RUNNING; i++)
+            if (picture_key_is_touched(&render->key, picture_key_footprint(&render->key),
+                                       changes[i]))
+                close_to_joiners(tiles, render, RENDER_OUTDATED);
+}
+
+size_t tiles_mark_old(struct tiles *tiles, const change_list *changes)
+{
+    LIST(const struct change *) shown = {0};
+    list_each (change, changes)
+        if (change->kind == CHANGE_PIXELS && change->world.is_current)
+            *list_add(&shown) = change;
+    if (!shown.count)
+        return 0;
+    pthread_mutex_lock(&tiles->lock);
+    size_t marked = pool_mark_old(&tiles->pool, shown.items, shown.count);
+    outdate_renders(tiles, shown.items, shown.count);
+    pthread_mutex_unlock(&tiles->lock);
+    free(shown.items);
+    return marked;
+}
+
+static void forget_map(struct tiles *tiles, const char *map)
+{
+    pthread_mutex_lock(&tiles->lock);
+    pool_drop_map(&tiles->pool, map);
+    for (struct render *render = tiles->renders; render; render = render->next)
+        if (render->state != RENDER_QUEUED && name_is(&render->key.map, map))
+            close_to_joiners(tiles, render, RENDER_OTHER_WORLD);
+    pthread_mutex_unlock(&tiles->lock);
+}
+
+void tiles_notice(void *context, const change_list *changes)
+{
+    list_each (change, changes)
+        if (change->kind == CHANGE_WORLD && change->world.is_current)
+            forget_map(context, change->world.map.text);
+    tiles_mark_old(context, changes);
+}
+
+struct tiles_counts tiles_count(struct tiles *tiles)
+{
+    pthread_mutex_lock(&tiles->lock);
+    struct tiles_counts counts = tiles->counts;
+    counts.evictions = tiles->pool.evictions;
+    counts.pool_bytes = tiles->pool.used;
+    counts.pool_pictures = tiles->pool.count;
+    pthread_mutex_unlock(&tiles->lock);
+    return counts;
+}

@@ -1,0 +1,45 @@
+/* Pictures on demand: from the pool, or else from one render that all who ask share.
+ *
+ * A picture asked for after a change was published shows that change. Only when it cannot be
+ * drawn, or not in time, does an older picture of the same world stand in, marked stale. */
+#pragma once
+
+#include "core/tiles/picture_key.h"
+#include "core/tiles/workers.h"
+
+struct tiles_options {
+    size_t pool_bytes;
+    micros patience;
+    /* Overviews have workers of their own, so that they never hold up tiles. */
+    struct workers *tile_workers, *overview_workers;
+    struct picture *(*render)(struct painter *, const struct picture_spec *, struct fault *);
+};
+
+struct picture_ask {
+    void (*answered)(struct picture_ask *ask); /* on any thread; it must not block */
+    struct picture *picture;                   /* a reference, or NULL and then */
+    struct fault *err;                         /* is filled */
+    bool is_stale;
+    micros deadline;
+    struct picture_ask *prev, *next;
+};
+
+struct tiles_counts {
+    uint64_t hits, misses, renders, failures, stale_answers, evictions;
+    size_t pool_bytes, pool_pictures;
+};
+
+struct tiles *tiles_new(struct tiles_options options);
+/* Stop the workers first. */
+void tiles_free(struct tiles *tiles);
+
+/* True if the ask is answered at once. If not, `answered` is called later. */
+bool tiles_ask(struct tiles *tiles, const struct picture_spec *spec, struct picture_ask *ask);
+/* Answers the asks whose deadline is at or before `now`. Call it a few times a second. */
+void tiles_give_up(struct tiles *tiles, micros now);
+
+/* A change_listener. */
+void tiles_notice(void *context, const change_list *changes);
+/* Marks what these changes of pixels touch, and returns how many pooled pictures became old. */
+size_t tiles_mark_old(struct tiles *tiles, const change_list *changes);
+struct tiles_counts tiles_count(struct tiles *tiles);

@@ -1,0 +1,116 @@
+#include "core/tiles/workers.h"
+
+#include "core/base/table.h"
+#include "core/base/thread.h"
+
+struct worker {
+    struct workers *workers;
+    struct painter *painter;
+    pthread_t thread;
+};
+
+struct workers {
+    const char *name;
+    size_t queue_limit;
+    int count;
+    struct worker *members;
+
+    pthread_mutex_t lock; /* guards everything below */
+    pthread_cond_t wake;
+    struct task *queue;
+    size_t queued;
+    bool stopping;
+};
+
+static struct task *take_task(struct workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    while (!workers->queue && !workers->stopping)
+        pthread_cond_wait(&workers->wake, &workers->lock);
+    struct task *task = workers->queue;
+    if (task) {
+        DL_DELETE(workers->queue, task);
+        workers->queued--;
+    }
+    pthread_mutex_unlock(&workers->lock);
+    return task;
+}
+
+static void *run_worker(void *argument)
+{
+    struct worker *worker = argument;
+    for (struct task *task; (task = take_task(worker->workers));) {
+        task->run(task, worker->painter);
+        painter_trim(worker->painter);
+    }
+    return NULL;
+}
+
+struct workers *workers_start(const char *name, int count, size_t queue_limit,
+                              const char *store_path, struct fault *err)
+{
+    struct workers *workers = NEW(struct workers);
+    workers->name = name;
+    workers->queue_limit = queue_limit;
+    workers->members = allocate_zeroed(count, sizeof *workers->members);
+    pthread_mutex_init(&workers->lock, NULL);
+    condition_init(&workers->wake);
+    for (; workers->count < count; workers->count++) {
+        struct worker *worker = &workers->members[workers->count];
+        worker->workers = workers;
+        worker->painter = painter_new(store_path, err);
+        if (!worker->painter) {
+            workers_stop(workers);
+            return NULL;
+        }
+        worker->thread = thread_start(name, run_worker, worker);
+    }
+    return workers;
+}
+
+void workers_stop(struct workers *workers)
+{
+    if (!workers)
+        return;
+    pthread_mutex_lock(&workers->lock);
+    workers->stopping = true;
+    pthread_cond_broadcast(&workers->wake);
+    pthread_mutex_unlock(&workers->lock);
+    for (int i = 0; i < workers->count; i++) {
+        pthread_join(workers->members[i].thread, NULL);
+        painter_free(workers->members[i].painter);
+    }
+    free(workers->members);
+    free(workers);
+}
+
+static void enqueue(struct workers *workers, struct task *task)
+{
+    struct task *before = workers->queue ? workers->queue->prev : NULL;
+    while (before && before->due > task->due)
+        before = before == workers->queue ? NULL : before->prev;
+    DL_APPEND_ELEM(workers->queue, before, task);
+    workers->queued++;
+}
+
+bool workers_submit(struct workers *workers, struct task *task, struct fault *err)
+{
+    pthread_mutex_lock(&workers->lock);
+    bool has_room = workers->queued < workers->queue_limit;
+    if (has_room)
+        enqueue(workers, task);
+    pthread_mutex_unlock(&workers->lock);
+    if (!has_room)
+        return fail(err, FAULT_BUSY, "the queue of %s is at its limit of %zu", workers->name,
+                    workers->queue_limit);
+    pthread_cond_signal(&workers->wake);
+    return true;
+}
+
+size_t workers_queued(struct workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    size_t queued = workers->queued;
+    pthread_mutex_unlock(&workers->lock);
+    return queued;
+}

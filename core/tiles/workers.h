@@ -1,0 +1,21 @@
+/* Threads that each own a painter, and take tasks from one bounded queue. */
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/tiles/painter.h"
+
+struct task {
+    void (*run)(struct task *task, struct painter *painter);
+    /* The earliest goes first. As a time, it lets a task yield to others but never starve. */
+    micros due;
+    struct task *prev, *next;
+};
+
+struct workers *workers_start(const char *name, int count, size_t queue_limit,
+                              const char *store_path, struct fault *err);
+/* Runs what is queued first. */
+void workers_stop(struct workers *workers);
+
+/* False if the queue is full. */
+bool workers_submit(struct workers *workers, struct task *task, struct fault *err);
+size_t workers_queued(struct workers *workers);
