@@ -1,0 +1,211 @@
+/* Paints the land, lit from the north-west. Colours and light both go in steps, so that a tile
+ * has few enough colours for a palette PNG. */
+#include "server/demo/terrain.h"
+
+#include "server/demo/land.h"
+#include "server/demo/noise.h"
+#include "server/demo/towns.h"
+
+#include <math.h>
+
+enum {
+    SAMPLE_STEP = 4,
+    MARGIN = 4, /* as far as a tree and its shadow reach */
+    SAMPLES = (CHUNK_SIDE + 2 * MARGIN) / SAMPLE_STEP + 1,
+    TREE_SPACING = 5,
+    TREE_LINE = 52,
+    SNOW_LINE = 104,
+};
+
+/* A chunk in the making. Positions on it count from its south-western pixel. */
+struct canvas {
+    int west, south;
+    struct land samples[SAMPLES][SAMPLES];
+    struct paint paint[CHUNK_SIDE][CHUNK_SIDE];
+};
+
+static struct land mix_land(const struct land *a, const struct land *b, float share)
+{
+    return (struct land){
+        mix(a->inland, b->inland, share),     mix(a->hills, b->hills, share),
+        mix(a->mountain, b->mountain, share), mix(a->moisture, b->moisture, share),
+        mix(a->cold, b->cold, share),         mix(a->woods, b->woods, share),
+        mix(a->river, b->river, share),       mix(a->road, b->road, share),
+    };
+}
+
+static struct land land_at(const struct canvas *canvas, int x, int y)
+{
+    int column = (x + MARGIN) / SAMPLE_STEP, row = (y + MARGIN) / SAMPLE_STEP;
+    float across = (float)((x + MARGIN) % SAMPLE_STEP) / SAMPLE_STEP;
+    const struct land *below = &canvas->samples[row][column];
+    const struct land *above = &canvas->samples[row + 1][column];
+    struct land south = mix_land(below, below + 1, across);
+    struct land north = mix_land(above, above + 1, across);
+    return mix_land(&south, &north, (float)((y + MARGIN) % SAMPLE_STEP) / SAMPLE_STEP);
+}
+
+static float height_of(const struct land *land, float x, float y)
+{
+    float height = land->hills;
+    if (land->mountain > 0)
+        height += 150 * land->mountain * noise_ridged(x, y, 170, 5, 10);
+    if (land->moisture < .2F && land->inland > 0) {
+        float dunes = ease(land->moisture, .2F, .05F) * ease(land->inland, 0, 40);
+        height += 4 * dunes * noise_ridged(x + y / 2, y / 2.5F, 30, 1, 11);
+    }
+    return height;
+}
+
+static uint32_t pick(const uint32_t *colours, size_t count, float share)
+{
+    return colours[(size_t)(clamp(share, 0, .999F) * (float)count)];
+}
+
+#define PICK(colours, share) pick(colours, sizeof(colours) / sizeof *(colours), share)
+
+static struct paint paint_water(const struct land *land, float grain)
+{
+    static const uint32_t water[] = {0x8fd6cc, 0x72c8c8, 0x5bb9c5, 0x4aaac1, 0x3f9bbb,
+                                     0x378db4, 0x3181ac, 0x2d76a4, 0x2a6d9c, 0x276594,
+                                     0x255e8d, 0x235887, 0x225382, 0x214f7d};
+    float depth = fmaxf(-land->inland, -4 * land->river + 4);
+    if (land->inland > -1.2F && land->river > 0)
+        return (struct paint){0xcfeee2, 0};
+    return (struct paint){PICK(water, sqrtf(depth / 230) + .03F * grain), 0};
+}
+
+static uint32_t ground_colour(const struct land *land, float height, float grain)
+{
+    static const uint32_t lowland[] = {0xe6c88a, 0xe0c686, 0xd3c37c, 0xc2bf72, 0xb0bb69,
+                                       0x9eb762, 0x8db25c, 0x7eac57, 0x70a454, 0x659b52};
+    static const uint32_t tundra[] = {0x7ea662, 0x7fa06c, 0x8b9f7a, 0xa3ae94};
+    static const uint32_t rock[] = {0x869468, 0x908f72, 0x948c7e, 0x938e8a, 0xa3a1a2};
+    static const uint32_t sandstone[] = {0xdcb076, 0xcf9360, 0xbd7650, 0xd29c6a, 0xb46a48};
+    float alpine = height + 30 * land->cold + 8 * grain;
+    if (land->inland + 2 * grain < 12 - 9 * land->cold - land->woods * 5)
+        return 0xeadcaa;
+    if (land->moisture + .1F * grain < .3F && height > 26)
+        return PICK(sandstone, (height - 26) / 45);
+    if (alpine > SNOW_LINE + 14)
+        return 0xeef2f6;
+    if (alpine > TREE_LINE)
+        return PICK(rock, (alpine - TREE_LINE) / (SNOW_LINE - TREE_LINE));
+    if (land->cold + .25F * grain > .6F)
+        return PICK(tundra, (land->cold + .2F * grain - .6F) / .45F);
+    return PICK(lowland, land->moisture + .07F * grain);
+}
+
+static struct paint paint_pixel(struct land land, int x, int y, float height, float light)
+{
+    float grain = noise_white(x, y, 12) - .5F;
+    if (land.river < SAMPLE_STEP)
+        land.river = land_river((float)x, (float)y);
+    if (land.road < SAMPLE_STEP)
+        land.road = land_road((float)x, (float)y);
+    if (land.inland < 0 || land.river < 0)
+        return land.road < .5F ? (struct paint){0x96683e, (float)(x & 1)}
+                               : paint_water(&land, grain);
+
+    struct paint built =
+        land.inland > 8 && land.river > 2 ? towns_paint(x, y) : (struct paint){0, 0};
+    if (land.road < 0)
+        return (struct paint){0xd3c5a5, grain};
+    if (built.colour)
+        return built;
+    if (land.road < .9F || land.river < 1)
+        light -= 2;
+    return (struct paint){ground_colour(&land, height, grain), light + .7F * grain};
+}
+
+static void paint_ground(struct canvas *canvas)
+{
+    /* One more column to the west and row to the north, for the slope towards the sun. */
+    struct land lands[CHUNK_SIDE + 1][CHUNK_SIDE + 1];
+    float heights[CHUNK_SIDE + 1][CHUNK_SIDE + 1];
+    for (int y = 0; y <= CHUNK_SIDE; y++)
+        for (int x = -1; x < CHUNK_SIDE; x++) {
+            lands[y][x + 1] = land_at(canvas, x, y);
+            heights[y][x + 1] =
+                height_of(&lands[y][x + 1], (float)(canvas->west + x), (float)(canvas->south + y));
+        }
+    for (int y = 0; y < CHUNK_SIDE; y++)
+        for (int x = 0; x < CHUNK_SIDE; x++) {
+            float height = heights[y][x + 1], rise = height - heights[y + 1][x];
+            float light = 7 * rise / (.9F + .7F * fabsf(rise));
+            canvas->paint[y][x] =
+                paint_pixel(lands[y][x + 1], canvas->west + x, canvas->south + y, height, light);
+        }
+}
+
+static void draw_tree(struct canvas *canvas, int x, int y, int size, uint32_t colour, float light)
+{
+    for (int dy = -MARGIN; dy < MARGIN; dy++)
+        for (int dx = 1 - MARGIN; dx <= MARGIN; dx++) {
+            if (x + dx < 0 || x + dx >= CHUNK_SIDE || y + dy < 0 || y + dy >= CHUNK_SIDE)
+                continue;
+            struct paint *paint = &canvas->paint[y + dy][x + dx];
+            if (dx * dx + dy * dy <= size)
+                *paint = (struct paint){colour, light + .6F * (float)(dy - dx)};
+            else if ((dx - 1) * (dx - 1) + (dy + 1) * (dy + 1) <= size)
+                paint->light -= 3;
+        }
+}
+
+static void consider_tree(struct canvas *canvas, int x, int y)
+{
+    static const uint32_t leaves[] = {0x7f9c42, 0x5c9440, 0x47853f, 0x38744a, 0x2e6350};
+    int world_x = canvas->west + x, world_y = canvas->south + y;
+    struct land land = land_at(canvas, x, y);
+    float luck = noise_white(world_x, world_y, 13), kind = noise_white(world_x, world_y, 14);
+    if (land.inland < 14 || land.river < 4 || land.road < 5 ||
+        luck > land.woods + .035F * land.moisture)
+        return;
+    float height = height_of(&land, (float)world_x, (float)world_y);
+    if (height + 24 * luck > TREE_LINE + 6 || towns_paint(world_x, world_y).colour)
+        return;
+    float hardiness = .15F + .5F * land.cold + height / 160 + .3F * kind;
+    int size = (int)(4 + 6 * noise_white(world_x, world_y, 15) - 2 * land.cold);
+    draw_tree(canvas, x, y, size, PICK(leaves, hardiness), 0);
+}
+
+/* Each cell of a world-wide grid may hold a tree, so neighbouring chunks agree on those they share.
+ */
+static void paint_trees(struct canvas *canvas)
+{
+    struct area reach = {-MARGIN, -MARGIN, CHUNK_SIDE + MARGIN, CHUNK_SIDE + MARGIN};
+    int first_column = (canvas->west - MARGIN) / TREE_SPACING - 1;
+    int first_row = (canvas->south - MARGIN) / TREE_SPACING - 1;
+    int cells = area_width(reach) / TREE_SPACING + 3;
+    for (int row = first_row; row < first_row + cells; row++)
+        for (int column = first_column; column < first_column + cells; column++) {
+            int x = column * TREE_SPACING + (int)(4 * noise_white(column, row, 16)) - canvas->west;
+            int y = row * TREE_SPACING + (int)(4 * noise_white(column, row, 17)) - canvas->south;
+            if (x >= reach.west && x < reach.east && y >= reach.south && y < reach.north)
+                consider_tree(canvas, x, y);
+        }
+}
+
+/* Sunlight is warm and shadow cool, so red responds the most and blue the least. */
+static pixel illuminate(struct paint paint)
+{
+    int steps = (int)(clamp(paint.light, -7, 4) + 7.5F) - 7;
+    int red = (int)(paint.colour >> 16) * (100 + 6 * steps) / 100;
+    int green = (int)(paint.colour >> 8 & 255) * (100 + 5 * steps) / 100;
+    int blue = (int)(paint.colour & 255) * (200 + 7 * steps) / 200;
+    return pixel_rgb(red > 255 ? 255 : red, green > 255 ? 255 : green, blue > 255 ? 255 : blue);
+}
+
+void terrain_fill(struct chunk *chunk)
+{
+    struct canvas canvas = {.west = chunk->x * CHUNK_SIDE, .south = chunk->y * CHUNK_SIDE};
+    for (int row = 0; row < SAMPLES; row++)
+        for (int column = 0; column < SAMPLES; column++)
+            canvas.samples[row][column] =
+                land_survey((float)(canvas.west - MARGIN + column * SAMPLE_STEP),
+                            (float)(canvas.south - MARGIN + row * SAMPLE_STEP));
+    paint_ground(&canvas);
+    paint_trees(&canvas);
+    for (int i = 0; i < CHUNK_PIXELS; i++)
+        chunk->pixels[i] = illuminate(canvas.paint[i / CHUNK_SIDE][i % CHUNK_SIDE]);
+}
