@@ -5,7 +5,7 @@
 struct land {
     float inland;   /* roughly the pixels to the coast; negative under water */
     float hills;    /* the height without mountains */
-    float mountain; /* 0 on the plains, 1 along a range's spine */
+    float mountain; /* 0 on the plains, about 1 along a range's spine */
     float moisture; /* 0 in the desert, 1 in the lushest country */
     float cold;     /* 0 in the south, 1 in the far north */
     float woods;    /* the share of the ground under trees */

@@ -6,26 +6,29 @@
 const struct terrain_place terrain_places[] = {
     {"spawn", "Firstlight", "Towns", "spawn", "#e0a020", 0, 0},
     {"reedmere", "Reedmere", "Towns", "town", "#c2573a", -340, 90},
-    {"gullhaven", "Gullhaven", "Towns", "anchor", "#2f7fc1", -490, -230},
-    {"eastwater", "Eastwater", "Towns", "town", "#c2573a", 630, 110},
+    {"gullhaven", "Gullhaven", "Towns", "anchor", "#2f7fc1", -430, -225},
+    {"eastwater", "Eastwater", "Towns", "town", "#c2573a", 640, 120},
     {"amber-wells", "Amber Wells", "Towns", "shop", "#c2573a", 520, -330},
     {"highfold", "Highfold", "Towns", "home", "#c2573a", 40, 270},
+    {"pinewatch", "Pinewatch", "Towns", "home", "#c2573a", -770, 330},
     {"frostcrown", "Frostcrown", "Landmarks", "mountain", "#5b6b8c", 130, 570},
-    {"echo-hollow", "Echo Hollow", "Landmarks", "cave", "#7a5ca8", -720, -160},
-    {"south-light", "South Light", "Landmarks", "tower", "#7a5ca8", -790, -500},
+    {"echo-hollow", "Echo Hollow", "Landmarks", "cave", "#7a5ca8", -650, -130},
+    {"south-light", "South Light", "Landmarks", "tower", "#7a5ca8", -770, -590},
     {"wreck-isle", "Wreck Isle", "Landmarks", "skull", "#444b57", -350, -710},
-    {"cinder-peak", "Cinder Peak", "Landmarks", "mountain", "#5b6b8c", -1210, -150},
-    {"pinewatch", "Pinewatch", "Camps", "camp", "#2f8f5b", -720, 200},
+    {"cinder-peak", "Cinder Peak", "Landmarks", "mountain", "#5b6b8c", -1245, -50},
+    {"dune-rest", "Dune Rest", "Camps", "camp", "#2f8f5b", 440, -530},
     {"north-pass", "North Pass", "Camps", "flag", "#2f8f5b", -380, 540},
 };
 const size_t terrain_place_count = COUNT(terrain_places);
 
-static const struct terrain_point scout[] = {
-    {-720, 200}, {-820, 400}, {-1000, 520}, {-850, 520}, {-700, 350}};
-static const struct terrain_point surveyor[] = {
-    {560, -380}, {760, -480}, {1000, -480}, {980, -340}, {700, -380}};
-static const struct terrain_point ranger[] = {
-    {650, 170}, {760, 380}, {980, 560}, {860, 620}, {640, 360}};
+static const struct terrain_point scout[] = {{-790, 370},  {-880, 440}, {-990, 420}, {-1090, 460},
+                                             {-1080, 550}, {-960, 590}, {-830, 590}, {-770, 480}};
+static const struct terrain_point surveyor[] = {{560, -380},  {690, -420},  {790, -540},
+                                                {950, -570},  {1080, -510}, {1160, -440},
+                                                {1060, -360}, {900, -420},  {720, -370}};
+static const struct terrain_point ranger[] = {{670, 170},  {760, 280},  {860, 400},
+                                              {1020, 500}, {1060, 640}, {950, 710},
+                                              {810, 620},  {760, 470},  {680, 320}};
 
 const struct terrain_trail terrain_trails[] = {
     {"scout", "Scout", "#e5484d", scout, COUNT(scout)},

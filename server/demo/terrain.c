@@ -13,8 +13,8 @@ enum {
     MARGIN = 4, /* as far as a tree and its shadow reach */
     SAMPLES = (CHUNK_SIDE + 2 * MARGIN) / SAMPLE_STEP + 1,
     TREE_SPACING = 5,
-    TREE_LINE = 52,
-    SNOW_LINE = 104,
+    TREE_LINE = 58,
+    SNOW_LINE = 120,
 };
 
 /* A chunk in the making. Positions on it count from its south-western pixel. */
@@ -47,12 +47,14 @@ static struct land land_at(const struct canvas *canvas, int x, int y)
 
 static float height_of(const struct land *land, float x, float y)
 {
-    float height = land->hills;
+    if (land->inland < 0)
+        return 0;
+    float height = land->hills + .45F * noise_rolling(x + y / 2, y - x / 2, 10, 1, 18);
     if (land->mountain > 0)
-        height += 150 * land->mountain * noise_ridged(x, y, 170, 5, 10);
-    if (land->moisture < .2F && land->inland > 0) {
+        height += land->mountain * (62 + 80 * noise_ridged(x, y, 150, 5, 10));
+    if (land->moisture < .2F) {
         float dunes = ease(land->moisture, .2F, .05F) * ease(land->inland, 0, 40);
-        height += 4 * dunes * noise_ridged(x + y / 2, y / 2.5F, 30, 1, 11);
+        height += 5 * dunes * noise_ridged(x - y, (x + y) / 3, 36, 1, 11);
     }
     return height;
 }
@@ -69,7 +71,7 @@ static struct paint paint_water(const struct land *land, float grain)
     static const uint32_t water[] = {0x8fd6cc, 0x72c8c8, 0x5bb9c5, 0x4aaac1, 0x3f9bbb,
                                      0x378db4, 0x3181ac, 0x2d76a4, 0x2a6d9c, 0x276594,
                                      0x255e8d, 0x235887, 0x225382, 0x214f7d};
-    float depth = fmaxf(-land->inland, -4 * land->river + 4);
+    float depth = fmaxf(-land->inland, (3 - 3 * land->river) * ease(land->inland, -20, 30));
     if (land->inland > -1.2F && land->river > 0)
         return (struct paint){0xcfeee2, 0};
     return (struct paint){PICK(water, sqrtf(depth / 230) + .03F * grain), 0};
@@ -77,18 +79,19 @@ static struct paint paint_water(const struct land *land, float grain)
 
 static uint32_t ground_colour(const struct land *land, float height, float grain)
 {
-    static const uint32_t lowland[] = {0xe6c88a, 0xe0c686, 0xd3c37c, 0xc2bf72, 0xb0bb69,
+    static const uint32_t lowland[] = {0xe3c68c, 0xddc488, 0xd3c37c, 0xc2bf72, 0xb0bb69,
                                        0x9eb762, 0x8db25c, 0x7eac57, 0x70a454, 0x659b52};
     static const uint32_t tundra[] = {0x7ea662, 0x7fa06c, 0x8b9f7a, 0xa3ae94};
-    static const uint32_t rock[] = {0x869468, 0x908f72, 0x948c7e, 0x938e8a, 0xa3a1a2};
-    static const uint32_t sandstone[] = {0xdcb076, 0xcf9360, 0xbd7650, 0xd29c6a, 0xb46a48};
-    float alpine = height + 30 * land->cold + 8 * grain;
+    static const uint32_t rock[] = {0x7d9860, 0x859068, 0x868872, 0x83827c, 0x85878a, 0x94989e};
+    static const uint32_t sandstone[] = {0xd8b57e, 0xcda06e, 0xbb8460, 0xcb9f74,
+                                         0xb07656, 0xc4936c, 0xa66c52, 0xc9a27c};
+    float alpine = height + 30 * land->cold + 5 * grain;
     if (land->inland + 2 * grain < 12 - 9 * land->cold - land->woods * 5)
         return 0xeadcaa;
     if (land->moisture + .1F * grain < .3F && height > 26)
-        return PICK(sandstone, (height - 26) / 45);
-    if (alpine > SNOW_LINE + 14)
-        return 0xeef2f6;
+        return PICK(sandstone, (height - 26) / 70);
+    if (alpine > SNOW_LINE)
+        return 0xd9e2ea;
     if (alpine > TREE_LINE)
         return PICK(rock, (alpine - TREE_LINE) / (SNOW_LINE - TREE_LINE));
     if (land->cold + .25F * grain > .6F)
@@ -104,17 +107,17 @@ static struct paint paint_pixel(struct land land, int x, int y, float height, fl
     if (land.road < SAMPLE_STEP)
         land.road = land_road((float)x, (float)y);
     if (land.inland < 0 || land.river < 0)
-        return land.road < .5F ? (struct paint){0x96683e, (float)(x & 1)}
-                               : paint_water(&land, grain);
+        return land.road < 0 ? (struct paint){0x96683e, (float)(x & 1)} : paint_water(&land, grain);
 
     struct paint built =
         land.inland > 8 && land.river > 2 ? towns_paint(x, y) : (struct paint){0, 0};
-    if (land.road < 0)
-        return (struct paint){0xd3c5a5, grain};
+    if (land.road < -.5F && built.colour != PAVING && built.colour != FOUNTAIN)
+        return (struct paint){PAVING, grain};
     if (built.colour)
         return built;
-    if (land.road < .9F || land.river < 1)
-        light -= 2;
+    if (land.road < .5F || land.river < 1)
+        light -= 3;
+    light -= 2 * land.woods * ease(height, TREE_LINE, 30) * ease(land.inland, 10, 20);
     return (struct paint){ground_colour(&land, height, grain), light + .7F * grain};
 }
 
@@ -132,7 +135,7 @@ static void paint_ground(struct canvas *canvas)
     for (int y = 0; y < CHUNK_SIDE; y++)
         for (int x = 0; x < CHUNK_SIDE; x++) {
             float height = heights[y][x + 1], rise = height - heights[y + 1][x];
-            float light = 7 * rise / (.9F + .7F * fabsf(rise));
+            float light = (rise > 0 ? 5.5F : 8) * rise / (.7F + fabsf(rise));
             canvas->paint[y][x] =
                 paint_pixel(lands[y][x + 1], canvas->west + x, canvas->south + y, height, light);
         }
@@ -146,7 +149,7 @@ static void draw_tree(struct canvas *canvas, int x, int y, int size, uint32_t co
                 continue;
             struct paint *paint = &canvas->paint[y + dy][x + dx];
             if (dx * dx + dy * dy <= size)
-                *paint = (struct paint){colour, light + .6F * (float)(dy - dx)};
+                *paint = (struct paint){colour, light + .7F * (float)(dy - dx)};
             else if ((dx - 1) * (dx - 1) + (dy + 1) * (dy + 1) <= size)
                 paint->light -= 3;
         }
@@ -165,8 +168,9 @@ static void consider_tree(struct canvas *canvas, int x, int y)
     if (height + 24 * luck > TREE_LINE + 6 || towns_paint(world_x, world_y).colour)
         return;
     float hardiness = .15F + .5F * land.cold + height / 160 + .3F * kind;
-    int size = (int)(4 + 6 * noise_white(world_x, world_y, 15) - 2 * land.cold);
-    draw_tree(canvas, x, y, size, PICK(leaves, hardiness), 0);
+    int size = noise_white(world_x, world_y, 15) < .6F - .5F * land.cold ? 10 : 5;
+    float rise = height - height_of(&land, (float)world_x - 1, (float)world_y + 1);
+    draw_tree(canvas, x, y, size, PICK(leaves, hardiness), clamp(5 * rise, -3, 2));
 }
 
 /* Each cell of a world-wide grid may hold a tree, so neighbouring chunks agree on those they share.
@@ -190,9 +194,9 @@ static void paint_trees(struct canvas *canvas)
 static pixel illuminate(struct paint paint)
 {
     int steps = (int)(clamp(paint.light, -7, 4) + 7.5F) - 7;
-    int red = (int)(paint.colour >> 16) * (100 + 6 * steps) / 100;
+    int red = (int)(paint.colour >> 16) * (200 + 11 * steps) / 200;
     int green = (int)(paint.colour >> 8 & 255) * (100 + 5 * steps) / 100;
-    int blue = (int)(paint.colour & 255) * (200 + 7 * steps) / 200;
+    int blue = (int)(paint.colour & 255) * (200 + 8 * steps) / 200;
     return pixel_rgb(red > 255 ? 255 : red, green > 255 ? 255 : green, blue > 255 ? 255 : blue);
 }
 

@@ -12,15 +12,14 @@ enum {
     STREET = 2,
     LOT = 10,
     BLOCK = STREET + 2 * LOT,
-    PAVING = 0xd3c5a5,
+
     GARDEN = 0x8fb45c,
-    HEDGE = 0x5c8a44,
 };
 
 static const struct town {
     int x, y, radius;
-} towns[] = {{0, 0, 62},     {-340, 90, 42},  {-490, -230, 44},
-             {630, 110, 42}, {520, -330, 34}, {40, 270, 30}};
+} towns[] = {{0, 0, 68},     {-340, 90, 42},  {-430, -225, 48}, {-770, 330, 30},
+             {640, 120, 46}, {520, -330, 34}, {40, 270, 30}};
 
 static float distance_from_square(int column, int row)
 {
@@ -30,7 +29,7 @@ static float distance_from_square(int column, int row)
 static bool is_buildable(int x, int y)
 {
     struct land land = land_survey((float)x, (float)y);
-    return land.inland > 8 && land.river > 6 && land.road > 4;
+    return land.inland > 20 && land.river > 6 && land.road > 3;
 }
 
 /* The pixel (dx, dy) away from the middle of the lot at (x, y). */
@@ -54,18 +53,20 @@ static struct paint paint_square(int dx, int dy)
 {
     int from_fountain = dx * (dx + 1) + dy * (dy + 1);
     if (from_fountain < 8)
-        return (struct paint){0x58b0cc, 0};
+        return (struct paint){FOUNTAIN, 0};
     return (struct paint){PAVING, from_fountain < 16 ? -4 : (float)((dx + dy) & 1)};
 }
 
 /* The pixel (dx, dy) away from the south-western corner of the field at (x, y). */
 static struct paint paint_field(int x, int y, int dx, int dy)
 {
-    static const uint32_t crops[] = {0xdcc168, 0xc9b85c, 0xa7be5a, 0xab8d5c};
+    static const uint32_t crops[] = {0xdcc168, 0xc9b85c, 0xa7be5a, 0xb59a66};
+    int across = noise_white(x, y, 26) < .5F ? dx : dy,
+        split = (int)(BLOCK * noise_white(x, y, 29));
     if (dx == 0 || dy == 0)
-        return (struct paint){HEDGE, 0};
-    int furrow = noise_white(x, y, 26) < .5F ? dx : dy;
-    return (struct paint){crops[(int)(4 * noise_white(x, y, 27))], (float)-(furrow & 1)};
+        return (struct paint){0, 0};
+    int strip = split > 6 && split < BLOCK - 6 && across > split;
+    return (struct paint){crops[(int)(4 * noise_white(x + strip, y, 27))], (float)-(across & 1)};
 }
 
 static struct paint paint_town(const struct town *town, int x, int y)
@@ -75,7 +76,7 @@ static struct paint paint_town(const struct town *town, int x, int y)
     int dx = east - column * BLOCK, dy = north - row * BLOCK;
     float radius = (float)town->radius, distance = distance_from_square(column, row);
     if (distance > radius) {
-        bool farmed = distance < radius + 44 && noise_white(x - dx, y - dy, 28) < .6F;
+        bool farmed = distance < radius + 40 && noise_white(x - dx, y - dy, 28) < .7F;
         return farmed ? paint_field(x - dx, y - dy, dx, dy) : (struct paint){0, 0};
     }
     if (dx < STREET || dy < STREET)

@@ -3,6 +3,11 @@
 
 #include <stdint.h>
 
+enum {
+    PAVING = 0xdccfae,
+    FOUNTAIN = 0x58b0cc,
+};
+
 /* A colour as 0xRRGGBB, and steps of light (negative for shadow) to apply to it. */
 struct paint {
     uint32_t colour;
