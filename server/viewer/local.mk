@@ -1,7 +1,25 @@
 # Each file is built into the binary and served as viewer/<its base name>.
-viewer_files =
+viewer_files = \
+	server/viewer/address.js \
+	server/viewer/api.js \
+	server/viewer/camera.js \
+	server/viewer/canvas.js \
+	server/viewer/icons.js \
+	server/viewer/index.html \
+	server/viewer/main.js \
+	server/viewer/marker-painter.js \
+	server/viewer/page.js \
+	server/viewer/steering.js \
+	server/viewer/tile-cache.js \
+	server/viewer/tile-painter.js \
+	server/viewer/view.js \
+	server/viewer/viewer.css \
+	server/viewer/world-map.js \
+	server/viewer/world-markers.js \
+	server/viewer/world.js
 leaflet_files = $(LEAFLET_DIR)/leaflet.js $(LEAFLET_DIR)/leaflet.css
-EXTRA_DIST += $(viewer_files)
+# package.json lets Node import the modules in tests.
+EXTRA_DIST += $(viewer_files) server/viewer/package.json
 
 viewer_assets.c: $(viewer_files) $(leaflet_files) Makefile
 	$(AM_V_GEN)$(embed) viewer_assets $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@

@@ -1,0 +1,39 @@
+// The view in the page's address, as #x=120&y=-40&span=512.
+
+import { unitsPerPixel } from "./view.js";
+
+/** @import { View } from "./view.js" */
+/** @import { Place } from "./camera.js" */
+
+// Browsers refuse an address that changes on every frame.
+const SETTLE_MS = 200;
+let timer = 0;
+
+/** @type {() => Place | null} */
+export function placeInAddress() {
+    const fields = new URLSearchParams(location.hash.slice(1));
+    const [x, y, span] = ["x", "y", "span"].map((name) => Number(fields.get(name) || NaN));
+    return [x, y, span].every(Number.isFinite) && span > 0 ? { x, y, span } : null;
+}
+
+/**
+ * Null stands for the whole map, which needs no numbers.
+ * @type {(view: View | null) => void}
+ */
+export function keepInAddress(view) {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+        const url = new URL(location.href);
+        url.hash = view ? fragmentOf(view) : "";
+        history.replaceState(null, "", url);
+    }, SETTLE_MS);
+}
+
+/** @type {(view: View) => string} */
+function fragmentOf(view) {
+    const decimals = Math.max(0, Math.ceil(-Math.log10(unitsPerPixel(view))));
+    const [x, y, span] = [view.x, view.y, view.span].map((value) =>
+        Number(value.toFixed(decimals)),
+    );
+    return `x=${x}&y=${y}&span=${span}`;
+}

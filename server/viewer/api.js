@@ -1,0 +1,91 @@
+// Requests to the daemon. Paths are relative to the page, so any proxy subpath works.
+
+/** @import { Area, Tile, ZoomLimits } from "./view.js" */
+/** @typedef {{name: string, sign: number}} Axis */
+/** @typedef {{name: string, title?: string, chunks: number, bounds: Area | null}} Layer */
+/**
+ * @typedef {object} Info
+ * @property {string} id
+ * @property {string} name
+ * @property {string} content_key
+ * @property {number} scale
+ * @property {string} background
+ * @property {ZoomLimits} zoom
+ * @property {number} minimap_span
+ * @property {{x: Axis, y: Axis}} axes
+ * @property {Layer[]} layers
+ */
+/**
+ * @typedef {object} Marker
+ * @property {string} id
+ * @property {string} layer
+ * @property {number} x
+ * @property {number} y
+ * @property {string} [name]
+ * @property {string} [group]
+ * @property {string} [icon]
+ * @property {string} [color]
+ * @property {number} [heading]
+ * @property {string[]} [targets]
+ * @property {{circle?: number, line?: number[][], polygon?: number[][]}} [shape]
+ */
+/** @typedef {{image: ImageBitmap, stale: boolean}} Picture */
+
+const SILENCE_MS = 15_000;
+const token = new URLSearchParams(location.search).get("token");
+
+export const hasToken = Boolean(token);
+
+/** The daemon answered with an error. */
+export class Refusal extends Error {
+    /**
+     * @param {number} status
+     * @param {string} detail
+     */
+    constructor(status, detail) {
+        super(detail);
+        this.status = status;
+    }
+}
+
+/** @type {(path: string, query?: Record<string, string>) => Promise<Response>} */
+async function get(path, query = {}) {
+    const url = new URL(path, location.href);
+    url.search = new URLSearchParams(token ? { ...query, token } : query).toString();
+    const response = await fetch(url, { signal: AbortSignal.timeout(SILENCE_MS) });
+    if (response.ok) return response;
+    // A proxy's error page is not JSON.
+    const problem = await response.json().catch(() => null);
+    throw new Refusal(response.status, problem?.detail ?? `HTTP status ${response.status}`);
+}
+
+/** @type {() => Promise<Info>} */
+export const fetchInfo = async () => (await get("info")).json();
+
+/**
+ * Every marker that the caller may read.
+ * @type {() => Promise<Marker[]>}
+ */
+export async function fetchMarkers() {
+    const markers = [];
+    let cursor = null;
+    do {
+        /** @type {{markers: Marker[], next: string | null}} */
+        const page = await (await get("markers", cursor ? { cursor } : {})).json();
+        markers.push(...page.markers);
+        cursor = page.next;
+    } while (cursor);
+    return markers;
+}
+
+/** @type {(tile: Tile, layers: string[]) => Promise<Picture>} */
+export async function fetchTile(tile, layers) {
+    const response = await get(`tiles/${tile.join("/")}`, { layers: layers.join(), fog: "soft" });
+    return {
+        image: await createImageBitmap(await response.blob()),
+        stale: response.headers.has("X-Tile-Stale"),
+    };
+}
+
+/** @type {(marker: Marker, target: "map" | "minimap" | "compass") => boolean} */
+export const isShownOn = (marker, target) => marker.targets?.includes(target) ?? true;

@@ -1,0 +1,165 @@
+// Moves a Leaflet map in terms of views. Leaflet handles dragging and pinching; every other move
+// glides frame by frame, because its own zoom animation cannot redraw a canvas on the way.
+
+import { clampCentre, clampSpan, screenToWorld, unitsPerPixel } from "./view.js";
+
+/** @import { Area, Point, Size, View, ZoomLimits } from "./view.js" */
+/** @typedef {Point & {span: number}} Place */
+
+const GLIDE_MS = 70;
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @type {(size: Size, span: number) => number} */
+const zoomOf = (size, span) => Math.log2(Math.min(size.width, size.height) / span);
+
+/** Sends "move" whenever the view has changed, and "steer" when the user is the cause. */
+export class Camera extends EventTarget {
+    /** @type {ZoomLimits} */
+    #limits = { nearest: 1, farthest: 0 };
+    /** @type {Area | null} */
+    #bounds = null;
+    /** @type {Place | null} Where a glide will end. */
+    #goal = null;
+    #frame = 0;
+
+    /** @param {HTMLElement} container */
+    constructor(container) {
+        super();
+        this.map = L.map(container, {
+            crs: L.CRS.Simple,
+            center: [0, 0],
+            zoom: 0,
+            zoomSnap: 0,
+            zoomAnimation: false,
+            bounceAtZoomLimits: false,
+            scrollWheelZoom: false,
+            doubleClickZoom: false,
+            boxZoom: false,
+            keyboard: false,
+            zoomControl: false,
+            attributionControl: false,
+        });
+        this.map.on("move", () => this.dispatchEvent(new Event("move")));
+        this.map.on("resize", () => this.limit(this.#limits, this.#bounds));
+        this.map.on("moveend", () => this.#returnToBounds());
+        this.map.on("dragstart", () => this.#letGo());
+        container.addEventListener("touchmove", () => this.#letGo(), { passive: true });
+    }
+
+    /** @returns {View} */
+    get view() {
+        const size = this.map.getSize();
+        const centre = this.map.containerPointToLatLng(size.divideBy(2));
+        // A hidden frame has no size.
+        const [width, height] = [Math.max(size.x, 1), Math.max(size.y, 1)];
+        const span = Math.min(width, height) / 2 ** this.map.getZoom();
+        return { x: centre.lng, y: centre.lat, span, rotation: 0, width, height };
+    }
+
+    /**
+     * @param {ZoomLimits} limits
+     * @param {Area | null} bounds
+     */
+    limit(limits, bounds) {
+        this.#limits = limits;
+        this.#bounds = bounds;
+        const { view } = this;
+        // The setters of these options would start a zoom of their own.
+        this.map.options.minZoom = zoomOf(view, this.#allowed({ ...view, span: Infinity }).span);
+        this.map.options.maxZoom = zoomOf(view, limits.nearest);
+        this.#show(this.#allowed(view));
+    }
+
+    /** @param {Place} place */
+    jumpTo(place) {
+        this.#stop();
+        this.#show(this.#allowed(place));
+    }
+
+    /** @param {Place} place */
+    glideTo(place) {
+        const gliding = this.#goal !== null;
+        this.#goal = this.#allowed(place);
+        if (!gliding) this.#glide(this.view, performance.now());
+    }
+
+    /** @param {Point} offset In screen pixels. */
+    panBy(offset) {
+        const view = { ...this.view, ...this.#goal };
+        const middle = { x: view.width / 2 + offset.x, y: view.height / 2 + offset.y };
+        this.dispatchEvent(new Event("steer"));
+        this.glideTo({ ...screenToWorld(view, middle), span: view.span });
+    }
+
+    /**
+     * @param {number} factor Above 1 goes nearer.
+     * @param {Point} [pivot] The screen point that stays put; by default the middle.
+     */
+    zoomBy(factor, pivot) {
+        const view = { ...this.view, ...this.#goal };
+        const { span } = this.#allowed({ ...view, span: view.span / factor });
+        const fixed = pivot ? screenToWorld(view, pivot) : view;
+        this.dispatchEvent(new Event("steer"));
+        this.glideTo({
+            x: fixed.x + ((view.x - fixed.x) * span) / view.span,
+            y: fixed.y + ((view.y - fixed.y) * span) / view.span,
+            span,
+        });
+    }
+
+    /** @param {Place} place */
+    #allowed(place) {
+        const span = clampSpan({ ...this.view, span: place.span }, this.#limits, this.#bounds);
+        return { ...clampCentre(place, this.#bounds), span };
+    }
+
+    /** @param {Place} place */
+    #show({ x, y, span }) {
+        // Without `reset` Leaflet would pan by whole pixels, cut short towards zero.
+        const options = { animate: false, reset: true };
+        this.map.setView([y, x], zoomOf(this.view, span), options);
+    }
+
+    /**
+     * Centre and span close the same share of their gaps, which holds a zoom's pivot still.
+     * @param {View} from
+     * @param {number} since
+     */
+    #glide(from, since) {
+        this.#frame = requestAnimationFrame(() => {
+            const goal = this.#goal ?? from;
+            const now = performance.now();
+            const left = calm.matches ? 0 : Math.exp((since - now) / GLIDE_MS);
+            const [x, y, span] = [from.x - goal.x, from.y - goal.y, from.span - goal.span];
+            const next = {
+                ...from,
+                x: goal.x + x * left,
+                y: goal.y + y * left,
+                span: goal.span + span * left,
+            };
+            if (Math.hypot(x, y, span) * left < unitsPerPixel(next) / 2) {
+                this.jumpTo(goal);
+            } else {
+                this.#show(next);
+                this.#glide(next, now);
+            }
+        });
+    }
+
+    #stop() {
+        cancelAnimationFrame(this.#frame);
+        this.#goal = null;
+    }
+
+    #letGo() {
+        this.#stop();
+        this.dispatchEvent(new Event("steer"));
+    }
+
+    #returnToBounds() {
+        const { view } = this;
+        const inside = clampCentre(view, this.#bounds);
+        const strayed = Math.hypot(inside.x - view.x, inside.y - view.y) > unitsPerPixel(view);
+        if (strayed && !this.#goal) this.glideTo(view);
+    }
+}

@@ -1,0 +1,27 @@
+// Canvas plumbing that the painters share.
+
+/** @import { Size } from "./view.js" */
+
+/** @type {(canvas?: HTMLCanvasElement) => CanvasRenderingContext2D} */
+export function contextOf(canvas = document.createElement("canvas")) {
+    const context = canvas.getContext("2d");
+    if (!context) throw new Error("this browser cannot draw on a canvas");
+    return context;
+}
+
+/**
+ * Empties the canvas and gives it a size, keeping its memory when that is the size it has.
+ * @type {(context: CanvasRenderingContext2D, size: Size) => void}
+ */
+export function clearTo(context, { width, height }) {
+    if (context.canvas.width !== width) context.canvas.width = width;
+    if (context.canvas.height !== height) context.canvas.height = height;
+    context.resetTransform();
+    context.clearRect(0, 0, width, height);
+}
+
+/** @type {(size: Size) => Size} */
+export const inDevicePixels = ({ width, height }) => ({
+    width: Math.round(width * devicePixelRatio),
+    height: Math.round(height * devicePixelRatio),
+});

@@ -1,0 +1,160 @@
+// Loads and keeps the tiles of one stack of layers, for any number of views.
+// A picture stays until its replacement has arrived, or until it is the least recently used.
+
+import { TILE_BORDER, areasOverlap, growArea, tileArea } from "./view.js";
+
+/** @import { Area, Tile } from "./view.js" */
+/** @import { Picture } from "./api.js" */
+/**
+ * @typedef {object} Entry
+ * @property {Tile} tile
+ * @property {ImageBitmap | null} image
+ * @property {boolean} due Its picture is missing or old, and no load has begun since.
+ * @property {boolean} busy It is loading, or resting after a failure.
+ * @property {number} failures In a row.
+ */
+
+const CAPACITY = 192;
+// A browser opens six connections to a host; the rest are for other requests.
+const LOADS_AT_ONCE = 4;
+const RETRY_FIRST_MS = 500;
+const RETRY_LONGEST_MS = 10_000;
+
+/** @type {(tile: Tile) => string} */
+const keyOf = (tile) => tile.join("/");
+
+/** Sends a "change" event whenever what `image` answers has changed. */
+export class TileCache extends EventTarget {
+    /** @type {Map<string, Entry>} Least recently used first. */
+    #entries = new Map();
+    /** @type {Map<object, Tile[]>} */
+    #wishes = new Map();
+    #loads = 0;
+    #fetchTile;
+
+    /**
+     * @param {number} scale World units per level-0 pixel.
+     * @param {(tile: Tile) => Promise<Picture>} fetchTile
+     */
+    constructor(scale, fetchTile) {
+        super();
+        this.scale = scale;
+        this.#fetchTile = fetchTile;
+    }
+
+    /**
+     * Replaces the tiles that one view wants, most urgent first.
+     * @param {object} view Any object that stands for it.
+     * @param {Tile[]} tiles
+     */
+    want(view, tiles) {
+        if (tiles.length) this.#wishes.set(view, tiles);
+        else this.#wishes.delete(view);
+        this.#startLoads();
+    }
+
+    /** @param {Tile} tile */
+    image(tile) {
+        const entry = this.#entries.get(keyOf(tile));
+        if (entry) this.#keep(entry);
+        return entry?.image ?? null;
+    }
+
+    /**
+     * Marks as old the tiles that show any of the area, if only in their border.
+     * @param {Area} area
+     */
+    invalidate(area) {
+        for (const entry of this.#entries.values()) {
+            const border = TILE_BORDER * 2 ** entry.tile[0] * this.scale;
+            entry.due ||= areasOverlap(area, growArea(tileArea(entry.tile, this.scale), border));
+        }
+        this.#startLoads();
+    }
+
+    /** Drops every picture, those on their way included. */
+    reset() {
+        for (const entry of this.#entries.values()) this.#drop(entry);
+        this.dispatchEvent(new Event("change"));
+        this.#startLoads();
+    }
+
+    /** @param {Entry} entry */
+    #keep(entry) {
+        this.#entries.delete(keyOf(entry.tile));
+        this.#entries.set(keyOf(entry.tile), entry);
+    }
+
+    /** @param {Entry} entry */
+    #drop(entry) {
+        this.#entries.delete(keyOf(entry.tile));
+        entry.image?.close();
+    }
+
+    /** The views take turns, and together never get more than the cache can hold. */
+    #wanted() {
+        const ranked = [...this.#wishes.values()].flatMap((tiles) => [...tiles.entries()]);
+        return ranked
+            .sort(([a], [b]) => a - b)
+            .slice(0, CAPACITY)
+            .map(([, tile]) => tile);
+    }
+
+    #startLoads() {
+        const wanted = this.#wanted();
+        for (const tile of wanted) {
+            if (this.#loads >= LOADS_AT_ONCE) break;
+            const known = this.#entries.get(keyOf(tile));
+            const entry = known ?? { tile, image: null, due: true, busy: false, failures: 0 };
+            if (entry.due && !entry.busy) this.#load(entry);
+        }
+        const spared = new Set(wanted.map(keyOf));
+        for (const [key, entry] of this.#entries) {
+            if (this.#entries.size <= CAPACITY) break;
+            if (!spared.has(key)) this.#drop(entry);
+        }
+    }
+
+    /** @param {Entry} entry */
+    async #load(entry) {
+        this.#keep(entry);
+        entry.due = false;
+        entry.busy = true;
+        this.#loads++;
+        const picture = await this.#fetchTile(entry.tile).catch(() => null);
+        this.#loads--;
+
+        if (picture) this.#accept(entry, picture.image);
+        if (picture && !picture.stale) {
+            entry.failures = 0;
+            entry.busy = false;
+        } else {
+            this.#retryLater(entry);
+        }
+        this.#startLoads();
+    }
+
+    /**
+     * @param {Entry} entry
+     * @param {ImageBitmap} image
+     */
+    #accept(entry, image) {
+        if (this.#entries.get(keyOf(entry.tile)) !== entry) {
+            image.close();
+            return;
+        }
+        entry.image?.close();
+        entry.image = image;
+        this.dispatchEvent(new Event("change"));
+    }
+
+    /** @param {Entry} entry */
+    #retryLater(entry) {
+        const rest = Math.min(RETRY_FIRST_MS * 2 ** entry.failures++, RETRY_LONGEST_MS);
+        entry.due = true;
+        setTimeout(() => {
+            entry.busy = false;
+            this.#startLoads();
+        }, rest);
+    }
+}

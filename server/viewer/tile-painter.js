@@ -1,0 +1,146 @@
+// Paints a view's tiles on one canvas. Each piece is clipped to whole device pixels and the
+// tile's border feeds the filter, so pieces neither overlap nor show seams.
+
+import { clearTo, contextOf, inDevicePixels } from "./canvas.js";
+import * as rules from "./view.js";
+
+/** @import { Area, Tile, View } from "./view.js" */
+/** @import { TileCache } from "./tile-cache.js" */
+/** @typedef {{place: Tile, source: Tile}} Piece */
+
+// From this many device pixels to a block, blocks have hard edges.
+const CRISP_FROM = 3;
+// After zooming out, finer tiles that are still held look better than a coarser stand-in.
+const FINER_LEVELS = 2;
+
+/** @type {(tile: Tile) => Tile[]} */
+const childrenOf = ([level, x, y]) =>
+    [0, 1, 2, 3].map((i) => [level - 1, 2 * x + (i & 1), 2 * y + (i >> 1)]);
+
+/** @type {(place: Tile, isHeld: (tile: Tile) => boolean, depth?: number) => Piece[]} */
+function piecesFor(place, isHeld, depth = FINER_LEVELS) {
+    if (!isHeld(place) && depth > 0 && place[0] > 0) {
+        const finer = childrenOf(place).flatMap((child) => piecesFor(child, isHeld, depth - 1));
+        if (finer.some(({ source }) => source[0] < place[0])) return finer;
+    }
+    const source = rules.standIn(place, isHeld);
+    return source ? [{ place, source }] : [];
+}
+
+/** @type {(view: View, area: Area) => [left: number, top: number, right: number, bottom: number]} */
+function screenBox(view, [west, south, east, north]) {
+    const first = rules.worldToScreen(view, { x: west, y: north });
+    const last = rules.worldToScreen(view, { x: east, y: south });
+    return [first.x, first.y, last.x, last.y];
+}
+
+export class TilePainter {
+    #context;
+    #cache;
+    #coverRules;
+    /** A turning view is put together north up, and then turned as one picture. */
+    #upright;
+    /** @type {View | null} */
+    #view = null;
+    #frame = 0;
+
+    #repaintSoon = () => {
+        cancelAnimationFrame(this.#frame);
+        this.#frame = requestAnimationFrame(() => this.#view && this.paint(this.#view));
+    };
+
+    /**
+     * @param {HTMLCanvasElement} canvas
+     * @param {TileCache} cache
+     * @param {{maxTiles: number, turning: boolean}} options
+     */
+    constructor(canvas, cache, options) {
+        this.#context = contextOf(canvas);
+        this.#cache = cache;
+        this.#coverRules = { ...options, scale: cache.scale };
+        this.#upright = options.turning ? contextOf() : null;
+        cache.addEventListener("change", this.#repaintSoon);
+    }
+
+    /** Stops loading and painting. */
+    release() {
+        cancelAnimationFrame(this.#frame);
+        this.#cache.removeEventListener("change", this.#repaintSoon);
+        this.#cache.want(this, []);
+    }
+
+    /**
+     * Paints what the cache holds, asks it for the rest, and paints that as it arrives.
+     * @param {View} cssView
+     */
+    paint(cssView) {
+        cancelAnimationFrame(this.#frame);
+        this.#view = cssView;
+        const view = { ...cssView, ...inDevicePixels(cssView) };
+        const { level, tiles } = rules.cover(view, this.#coverRules);
+        this.#cache.want(this, tiles);
+        const pieces = tiles
+            .filter((tile) => tile[0] === level)
+            .flatMap((tile) => piecesFor(tile, (each) => this.#cache.image(each) !== null));
+
+        if (this.#upright) this.#paintTurned(this.#upright, view, pieces);
+        else this.#paintUpright(this.#context, view, pieces);
+    }
+
+    /**
+     * @param {CanvasRenderingContext2D} upright
+     * @param {View} view
+     * @param {Piece[]} pieces
+     */
+    #paintTurned(upright, view, pieces) {
+        const side = 2 * Math.ceil(Math.hypot(view.width, view.height) / 2);
+        const span = side * rules.unitsPerPixel(view);
+        this.#paintUpright(
+            upright,
+            { ...view, span, rotation: 0, width: side, height: side },
+            pieces,
+        );
+
+        clearTo(this.#context, view);
+        this.#context.translate(view.width / 2, view.height / 2);
+        this.#context.rotate(-rules.radians(view.rotation));
+        this.#context.drawImage(upright.canvas, -side / 2, -side / 2);
+    }
+
+    /**
+     * @param {CanvasRenderingContext2D} context
+     * @param {View} view
+     * @param {Piece[]} pieces
+     */
+    #paintUpright(context, view, pieces) {
+        clearTo(context, view);
+        const { scale } = this.#cache;
+        const crisp = scale / rules.unitsPerPixel(view) >= CRISP_FROM;
+        for (const { place, source } of pieces) {
+            const image = this.#cache.image(source);
+            if (!image) continue;
+            const area = rules.tileArea(place, scale);
+            const [left, top, right, bottom] = screenBox(view, area).map(Math.round);
+
+            // The source pixels over the place, and one more on every side for the filter.
+            const pixel = scale * 2 ** source[0];
+            const across = rules.TILE_SIDE / 2 ** (source[0] - place[0]);
+            const corner = {
+                x: (Math.floor(place[1] * across) - rules.TILE_BORDER) * pixel,
+                y: (Math.ceil((place[2] + 1) * across) + rules.TILE_BORDER) * pixel,
+            };
+            const count = Math.ceil(across) + 2 * rules.TILE_BORDER;
+            const from = rules.worldToPicture(source, scale, corner);
+            const to = rules.worldToScreen(view, corner);
+            const side = (count * pixel) / rules.unitsPerPixel(view);
+
+            context.save();
+            context.beginPath();
+            context.rect(left, top, right - left, bottom - top);
+            context.clip();
+            context.imageSmoothingEnabled = !(crisp && source[0] === 0);
+            context.drawImage(image, from.x, from.y, count, count, to.x, to.y, side, side);
+            context.restore();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+// A real daemon and a real browser page for each test.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { isDeepStrictEqual } from "node:util";
+import { chromium } from "playwright-core";
+
+const TOKEN = "admin-token-of-the-browser-tests";
+const PATIENCE_MS = 30_000;
+
+export const launchBrowser = () =>
+    chromium.launch({
+        executablePath: process.env.CHROMIUM,
+        args: ["--disable-gpu", "--disable-quic"],
+    });
+
+/** Stops when the test ends. */
+export async function startDaemon(t, ...options) {
+    const folder = await mkdtemp(join(tmpdir(), "chunkmap-browser-"));
+    const daemon = spawn(
+        process.env.CHUNKMAP,
+        ["serve", "--listen", "127.0.0.1:0", "--db", join(folder, "map.db"), ...options],
+        { env: { ...process.env, CHUNKMAP_TOKEN: TOKEN } },
+    );
+    let log = "";
+    daemon.stderr.on("data", (text) => (log += text));
+    const closed = once(daemon, "close");
+    t.after(async () => {
+        daemon.kill();
+        await closed;
+        await rm(folder, { recursive: true });
+    });
+
+    for await (const line of createInterface(daemon.stdout)) {
+        const url = line.match(/^listening on (\S+)/)?.[1];
+        if (!url) continue;
+        daemon.stdout.resume();
+        return { url, write: (method, path, body) => write(new URL(path, url), method, body) };
+    }
+    await closed;
+    assert.fail(`the daemon did not start: ${log}`);
+}
+
+async function write(url, method, body) {
+    const response = await fetch(url, {
+        method,
+        headers: { Authorization: `Bearer ${TOKEN}` },
+        body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
+    });
+    assert.ok(response.ok, `${method} ${url}: ${await response.text()}`);
+}
+
+/** Fills the blocks of [-reach, reach) both ways with `colorAt(x, y)`, an RGBA list. */
+export function pushSquare(daemon, reach, colorAt) {
+    const records = [];
+    for (let y = -reach; y < reach; y += 16) {
+        for (let x = -reach; x < reach; x += 16) {
+            const record = Buffer.alloc(8 + 1024);
+            record.writeInt32LE(x / 16, 0);
+            record.writeInt32LE(y / 16, 4);
+            for (let i = 0; i < 256; i++)
+                record.set(colorAt(x + (i & 15), y + (i >> 4)), 8 + 4 * i);
+            records.push(record);
+        }
+    }
+    return daemon.write("POST", "chunks?format=rgba", Buffer.concat(records));
+}
+
+/** Its `problems` collects errors in the console and requests to any other host. */
+export async function newPage(browser, daemon, options) {
+    const page = await browser.newPage({ viewport: { width: 800, height: 600 }, ...options });
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    page.on(
+        "request",
+        (request) => request.url().startsWith(daemon.url) || problems.push(request.url()),
+    );
+    return { page, problems };
+}
+
+/** Reads again after each frame of the page, until the answer is the expected one. */
+export async function eventually(page, read, expected) {
+    const deadline = Date.now() + PATIENCE_MS;
+    let actual = await read();
+    while (!isDeepStrictEqual(actual, expected) && Date.now() < deadline) {
+        await page.evaluate(() => new Promise(requestAnimationFrame));
+        actual = await read();
+    }
+    assert.deepEqual(actual, expected);
+}
+
+/** Gives a function from a position on the canvas to its RGBA list. */
+export async function readCanvas(page, selector) {
+    const { width, base64 } = await page.locator(selector).evaluate((canvas) => {
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        let bytes = "";
+        for (let at = 0; at < data.length; at += 8192) {
+            bytes += String.fromCharCode.apply(null, data.subarray(at, at + 8192));
+        }
+        return { width: canvas.width, base64: btoa(bytes) };
+    });
+    const data = Buffer.from(base64, "base64");
+    return (x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x + 1))];
+}

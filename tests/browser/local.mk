@@ -1,0 +1,14 @@
+# Listed one by one, to keep node_modules out of the archive.
+EXTRA_DIST += \
+	tests/browser/eslint.config.js \
+	tests/browser/harness.js \
+	tests/browser/install \
+	tests/browser/lint \
+	tests/browser/package-lock.json \
+	tests/browser/package.json \
+	tests/browser/run \
+	tests/browser/tile-cache.test.js \
+	tests/browser/tsconfig.json \
+	tests/browser/view.test.js \
+	tests/browser/viewer.test.js \
+	tests/view-vectors.json

@@ -1,0 +1,322 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+    eventually,
+    launchBrowser,
+    newPage,
+    pushSquare,
+    readCanvas,
+    startDaemon,
+} from "./harness.js";
+
+// The page is 800 by 600, and the map's blocks run over [-REACH, REACH).
+const REACH = 512;
+const AWKWARD_NAME = "<img src=x onerror=alert(1)> O'Neil & 玩家";
+const [RED, GREEN, BLUE, YELLOW] = [
+    [200, 0, 0, 255],
+    [0, 200, 0, 255],
+    [0, 0, 200, 255],
+    [200, 200, 0, 255],
+];
+
+const everyBlockDiffers = (x, y) => [(x * 7) & 255, (y * 11) & 255, (x >> 4) & 255, 255];
+const quadrants = (x, y) => (y >= 0 ? (x < 0 ? RED : GREEN) : x < 0 ? BLUE : YELLOW);
+
+function viewerTest(name, { colorAt, serve = [], device }, story) {
+    test(name, async (t) => {
+        const browser = await launchBrowser();
+        t.after(() => browser.close());
+        const daemon = await startDaemon(t, ...serve);
+        if (colorAt) await pushSquare(daemon, REACH, colorAt);
+        const { page, problems } = await newPage(browser, daemon, device);
+        await story({ page, daemon, problems, open: (path = "") => page.goto(daemon.url + path) });
+        assert.deepEqual(problems, []);
+    });
+}
+
+/** The first pixel of a canvas that is not what `expectedAt` says, in words. */
+async function firstMismatch(
+    page,
+    expectedAt,
+    { selector = "#tiles", width = 800, height = 600 } = {},
+) {
+    const colorAt = await readCanvas(page, selector);
+    for (let y = 0; y < height; y++) {
+        for (let x = 0; x < width; x++) {
+            const [actual, expected] = [colorAt(x, y), expectedAt(x, y)];
+            if (expected?.some((value, i) => value !== actual[i]))
+                return `${x},${y} is ${actual}, not ${expected}`;
+        }
+    }
+    return null;
+}
+
+const expectCanvas = (page, ...rest) => eventually(page, () => firstMismatch(page, ...rest), null);
+const expectText = (page, selector, text) =>
+    eventually(page, () => page.textContent(selector), text);
+const expectPlace = (page, place) =>
+    eventually(page, () => page.evaluate(() => location.hash), place);
+
+async function openAt(page, open, place) {
+    await open(place);
+    await page.locator("#zoom").waitFor();
+}
+
+viewerTest(
+    "the canvas shows every block of the tiles",
+    { colorAt: everyBlockDiffers },
+    async ({ page, open }) => {
+        await open("#x=20&y=-30&span=600");
+        await expectCanvas(page, (x, y) => everyBlockDiffers(x - 380, 269 - y));
+    },
+);
+
+viewerTest(
+    "near blocks are crisp, under the map's own path too",
+    { colorAt: everyBlockDiffers },
+    async ({ page, open }) => {
+        await open("maps/main/#x=0&y=0&span=75");
+        await expectCanvas(page, (x, y) => everyBlockDiffers((x - 400) >> 3, (299 - y) >> 3));
+    },
+);
+
+viewerTest(
+    "translucent tiles show no seam at a fractional zoom",
+    { colorAt: () => [255, 0, 0, 128] },
+    async ({ page, open }) => {
+        await open("#x=13.3&y=7.7&span=437");
+        await expectCanvas(page, () => [255, 0, 0, 128]);
+    },
+);
+
+viewerTest("a delayed tile shows its part of a coarser one", {}, async ({ page, open, daemon }) => {
+    await pushSquare(daemon, REACH, (x, y) =>
+        x === 130 && y === 130 ? BLUE : quadrants(x - 128, y - 64),
+    );
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await page.route("**/tiles/0/0/0?*", (route) => released.then(() => route.continue()));
+    await open("#x=0&y=0&span=600");
+
+    // The lone blue block is lost at coarser levels, and the filter blurs their edges.
+    const isBlurred = (x, y) => Math.abs(x - 528) < 4 || Math.abs(y - 236) < 4;
+    await expectCanvas(page, (x, y) => (isBlurred(x, y) ? null : quadrants(x - 528, 235 - y)));
+    release();
+    await expectCanvas(page, (x, y) =>
+        x === 530 && y === 169 ? BLUE : quadrants(x - 528, 235 - y),
+    );
+});
+
+viewerTest(
+    "a turning painter puts the heading at the top",
+    { colorAt: quadrants },
+    async ({ page, open }) => {
+        await open();
+        await page.evaluate(async () => {
+            const { TilePainter } = await import("./viewer/tile-painter.js");
+            const { loadWorld } = await import("./viewer/world.js");
+            const canvas = Object.assign(document.createElement("canvas"), { id: "turned" });
+            document.body.append(canvas);
+            const painter = new TilePainter(canvas, (await loadWorld(null)).tiles, {
+                maxTiles: 64,
+                turning: true,
+            });
+            painter.paint({ x: 0, y: 0, span: 200, rotation: 45, width: 200, height: 200 });
+        });
+        const isBlurred = (right, up) => Math.abs(Math.abs(right) - Math.abs(up)) < 4;
+        const northEastUp = (right, up) =>
+            isBlurred(right, up) ? null : quadrants(up + right, up - right);
+        await expectCanvas(page, (x, y) => northEastUp(x - 100, 100 - y), {
+            selector: "#turned",
+            width: 200,
+            height: 200,
+        });
+    },
+);
+
+viewerTest(
+    "it opens on the whole map, north up, and returns to it",
+    { colorAt: quadrants },
+    async ({ page, open }) => {
+        const landmarks = async () => {
+            const colorAt = await readCanvas(page, "#tiles");
+            const inside = [
+                colorAt(150, 50),
+                colorAt(650, 50),
+                colorAt(150, 550),
+                colorAt(650, 550),
+            ];
+            return [...inside, colorAt(400, 5)[3], colorAt(400, 595)[3]];
+        };
+        await open();
+        await eventually(page, landmarks, [RED, GREEN, BLUE, YELLOW, 0, 0]);
+        await page.getByLabel("Zoom in", { exact: true }).click();
+        await eventually(page, landmarks, [RED, GREEN, BLUE, YELLOW, 255, 255]);
+        await page.getByLabel("Show the whole map").click();
+        await eventually(page, landmarks, [RED, GREEN, BLUE, YELLOW, 0, 0]);
+        await expectPlace(page, "");
+    },
+);
+
+viewerTest(
+    "keys pan and zoom, and the address follows",
+    { colorAt: quadrants },
+    async ({ page, open }) => {
+        await openAt(page, open, "#x=0&y=0&span=600");
+        // Down and up in one go: on a busy machine a real tap could last long enough to count as held.
+        const tap = (code) =>
+            page.evaluate((code) => {
+                for (const type of ["keydown", "keyup"])
+                    dispatchEvent(new KeyboardEvent(type, { code }));
+            }, code);
+        for (const [code, place] of [
+            ["KeyD", "x=96&y=0"],
+            ["KeyW", "x=96&y=96"],
+            ["KeyA", "x=0&y=96"],
+            ["KeyS", "x=0&y=0"],
+            ["ArrowLeft", "x=-96&y=0"],
+            ["ArrowDown", "x=-96&y=-96"],
+            ["ArrowRight", "x=0&y=-96"],
+            ["ArrowUp", "x=0&y=0"],
+        ]) {
+            await tap(code);
+            await expectPlace(page, `#${place}&span=600`);
+        }
+        for (const [key, span] of [
+            ["e", 300],
+            ["+", 150],
+            ["PageUp", 75],
+            ["q", 150],
+            ["-", 300],
+            ["PageDown", 600],
+        ]) {
+            await page.keyboard.press(key);
+            await expectPlace(page, `#x=0&y=0&span=${span}`);
+        }
+    },
+);
+
+viewerTest(
+    "a held key pans on, as far as the map's edge",
+    { colorAt: quadrants },
+    async ({ page, open }) => {
+        await openAt(page, open, "#x=0&y=0&span=600");
+        await page.keyboard.down("ArrowRight");
+        await expectPlace(page, "#x=553&y=0&span=600");
+    },
+);
+
+viewerTest(
+    "the wheel zooms around the cursor, and a drag pans",
+    { colorAt: quadrants },
+    async ({ page, open }) => {
+        await openAt(page, open, "#x=0&y=0&span=600");
+        await page.mouse.move(600, 200);
+        await expectText(page, "#coordinates", "x 200  y 100");
+        await page.mouse.wheel(0, -240);
+        await expectPlace(page, "#x=100&y=50&span=300");
+
+        await page.mouse.down();
+        await page.mouse.move(500, 300, { steps: 5 });
+        await expectPlace(page, "#x=150&y=100&span=300");
+    },
+);
+
+const PHONE = {
+    viewport: { width: 400, height: 800 },
+    deviceScaleFactor: 2,
+    hasTouch: true,
+    isMobile: true,
+};
+
+viewerTest(
+    "a pinch zooms on a phone",
+    { colorAt: quadrants, device: PHONE },
+    async ({ page, open }) => {
+        await openAt(page, open, "#x=0&y=0&span=400");
+        const input = await page.context().newCDPSession(page);
+        const touch = (type, ...across) =>
+            input.send("Input.dispatchTouchEvent", {
+                type,
+                touchPoints: across.map((x) => ({ x, y: 400 })),
+            });
+        await touch("touchStart", 150, 250);
+        await touch("touchMove", 100, 300);
+        await expectPlace(page, "#x=0&y=0&span=200");
+        await touch("touchEnd");
+        await expectCanvas(page, (x, y) => quadrants(x - 400, 799 - y), { height: 1600 });
+    },
+);
+
+viewerTest(
+    "markers have their colour and shape, and names stay text",
+    { colorAt: quadrants },
+    async ({ page, open, daemon }) => {
+        await daemon.write("PUT", "markers/a", {
+            name: AWKWARD_NAME,
+            x: 100,
+            y: 50,
+            color: "#123456",
+            shape: { circle: 40 },
+        });
+        await daemon.write("PUT", "markers/b", { x: -100, y: 50, targets: ["compass"] });
+        await openAt(page, open, "#x=0&y=0&span=600");
+        const colorAt = await readCanvas(page, "#markers");
+        assert.deepEqual(colorAt(508, 250), [0x12, 0x34, 0x56, 255]);
+        assert.deepEqual(colorAt(300, 250), [0, 0, 0, 0]);
+        const circle = await page.locator("#map path").evaluate((path) => path.getBBox().width);
+        assert.equal(Math.round(circle), 80);
+
+        await page.mouse.move(500, 250);
+        await page.getByRole("tooltip").waitFor();
+        assert.equal(await page.innerText("#label-name"), AWKWARD_NAME);
+        assert.equal(await page.locator("img").count(), 0);
+        await page.mouse.move(400, 400);
+        await page.getByRole("tooltip").waitFor({ state: "hidden" });
+    },
+);
+
+viewerTest(
+    "an empty map says so until its first chunks come",
+    {},
+    async ({ page, open, daemon }) => {
+        await open();
+        await expectText(page, "#notice-title", "Nothing to show yet");
+        await pushSquare(daemon, REACH, quadrants);
+        await page.locator("#notice").waitFor({ state: "hidden" });
+        await eventually(page, async () => (await readCanvas(page, "#tiles"))(150, 50), RED);
+    },
+);
+
+viewerTest(
+    "a private map says so",
+    { colorAt: quadrants, serve: ["--private"] },
+    async ({ page, open, problems }) => {
+        await open();
+        await expectText(page, "#notice-title", "This map is private");
+        assert.deepEqual(
+            problems.splice(0).filter((problem) => !problem.includes("401")),
+            [],
+        );
+    },
+);
+
+viewerTest(
+    "the page's token goes with every request",
+    { colorAt: quadrants },
+    async ({ page, open }) => {
+        const asked = new Set();
+        await page.route(/\/(info|markers|tiles)\b[^.]*$/, (route) => {
+            const url = new URL(route.request().url());
+            asked.add(`${url.pathname.split("/")[1]} ${url.searchParams.get("token")}`);
+            url.searchParams.delete("token");
+            return route.continue({ url: url.href });
+        });
+        await page.route("**/?token=*", (route) =>
+            route.continue({ url: new URL("/", route.request().url()).href }),
+        );
+        await open("?token=a%2Bb#x=0&y=0&span=600");
+        await expectCanvas(page, (x, y) => quadrants(x - 400, 299 - y));
+        assert.deepEqual([...asked], ["info a+b", "markers a+b", "tiles a+b"]);
+    },
+);
