@@ -6,8 +6,9 @@ import { unitsPerPixel } from "./view.js";
 /** @import { Place } from "./camera.js" */
 
 // Browsers refuse an address that changes on every frame.
-const SETTLE_MS = 200;
+const PAUSE_MS = 300;
 let timer = 0;
+let fragment = "";
 
 /** @type {() => Place | null} */
 export function placeInAddress() {
@@ -21,12 +22,14 @@ export function placeInAddress() {
  * @type {(view: View | null) => void}
  */
 export function keepInAddress(view) {
-    clearTimeout(timer);
+    fragment = view ? fragmentOf(view) : "";
+    if (timer) return;
     timer = setTimeout(() => {
+        timer = 0;
         const url = new URL(location.href);
-        url.hash = view ? fragmentOf(view) : "";
+        url.hash = fragment;
         history.replaceState(null, "", url);
-    }, SETTLE_MS);
+    }, PAUSE_MS);
 }
 
 /** @type {(view: View) => string} */

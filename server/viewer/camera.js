@@ -12,6 +12,9 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 /** @type {(size: Size, span: number) => number} */
 const zoomOf = (size, span) => Math.log2(Math.min(size.width, size.height) / span);
 
+/** @type {(a: Place, b: Place) => number} */
+const gapBetween = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.span - b.span);
+
 /** Sends "move" whenever the view has changed, and "steer" when the user is the cause. */
 export class Camera extends EventTarget {
     /** @type {ZoomLimits} */
@@ -21,6 +24,8 @@ export class Camera extends EventTarget {
     /** @type {Place | null} Where a glide will end. */
     #goal = null;
     #frame = 0;
+    /** Setting the view under a drag would make the map leap. */
+    #dragged = false;
 
     /** @param {HTMLElement} container */
     constructor(container) {
@@ -36,13 +41,15 @@ export class Camera extends EventTarget {
             doubleClickZoom: false,
             boxZoom: false,
             keyboard: false,
+            tap: false,
             zoomControl: false,
             attributionControl: false,
         });
         this.map.on("move", () => this.dispatchEvent(new Event("move")));
         this.map.on("resize", () => this.limit(this.#limits, this.#bounds));
-        this.map.on("moveend", () => this.#returnToBounds());
+        this.map.on("moveend", () => this.#returnToLimits());
         this.map.on("dragstart", () => this.#letGo());
+        this.map.on("dragstart dragend", ({ type }) => (this.#dragged = type === "dragstart"));
         container.addEventListener("touchmove", () => this.#letGo(), { passive: true });
     }
 
@@ -67,7 +74,7 @@ export class Camera extends EventTarget {
         // The setters of these options would start a zoom of their own.
         this.map.options.minZoom = zoomOf(view, this.#allowed({ ...view, span: Infinity }).span);
         this.map.options.maxZoom = zoomOf(view, limits.nearest);
-        this.#show(this.#allowed(view));
+        this.#returnToLimits();
     }
 
     /** @param {Place} place */
@@ -78,6 +85,7 @@ export class Camera extends EventTarget {
 
     /** @param {Place} place */
     glideTo(place) {
+        if (this.#dragged) return;
         const gliding = this.#goal !== null;
         this.#goal = this.#allowed(place);
         if (!gliding) this.#glide(this.view, performance.now());
@@ -130,14 +138,13 @@ export class Camera extends EventTarget {
             const goal = this.#goal ?? from;
             const now = performance.now();
             const left = calm.matches ? 0 : Math.exp((since - now) / GLIDE_MS);
-            const [x, y, span] = [from.x - goal.x, from.y - goal.y, from.span - goal.span];
             const next = {
                 ...from,
-                x: goal.x + x * left,
-                y: goal.y + y * left,
-                span: goal.span + span * left,
+                x: goal.x + (from.x - goal.x) * left,
+                y: goal.y + (from.y - goal.y) * left,
+                span: goal.span + (from.span - goal.span) * left,
             };
-            if (Math.hypot(x, y, span) * left < unitsPerPixel(next) / 2) {
+            if (gapBetween(next, goal) < unitsPerPixel(next) / 2) {
                 this.jumpTo(goal);
             } else {
                 this.#show(next);
@@ -156,10 +163,9 @@ export class Camera extends EventTarget {
         this.dispatchEvent(new Event("steer"));
     }
 
-    #returnToBounds() {
+    #returnToLimits() {
         const { view } = this;
-        const inside = clampCentre(view, this.#bounds);
-        const strayed = Math.hypot(inside.x - view.x, inside.y - view.y) > unitsPerPixel(view);
+        const strayed = gapBetween(view, this.#allowed(view)) > unitsPerPixel(view);
         if (strayed && !this.#goal) this.glideTo(view);
     }
 }

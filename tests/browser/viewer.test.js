@@ -217,7 +217,8 @@ viewerTest(
         await expectPlace(page, "#x=100&y=50&span=300");
 
         await page.mouse.down();
-        await page.mouse.move(500, 300, { steps: 5 });
+        await page.mouse.move(590, 200); // The first move only takes hold of the map.
+        await page.mouse.move(490, 300, { steps: 5 });
         await expectPlace(page, "#x=150&y=100&span=300");
     },
 );
