@@ -1,7 +1,64 @@
 EXTRA_DIST += tests/run
-
-# For clang-tidy.
-print-c-flags:
-	@echo $(DEFS) $(AM_CPPFLAGS) $(TEST_CFLAGS) $(AM_CFLAGS) | sed 's/-DPACKAGE_STRING="[^"]*"//'
-.PHONY: print-c-flags
 include tests/browser/local.mk
+
+test_cppflags = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_top_srcdir)"'
+
+if HAVE_TEST_LIBS
+check_PROGRAMS = chunkmap-tests
+TESTS = chunkmap-tests
+else
+check-local:
+	@echo 'The tests need Check, libcurl and zlib. Install them and configure again.' >&2; false
+endif
+
+chunkmap_tests_CPPFLAGS = $(test_cppflags)
+chunkmap_tests_LDADD = $(core_libs) $(TEST_LIBS)
+chunkmap_tests_DEPENDENCIES = libcore.a
+chunkmap_tests_SOURCES = tests/main.c \
+	tests/support/api.c \
+	tests/support/api.h \
+	tests/support/daemon.c \
+	tests/support/daemon.h \
+	tests/support/files.c \
+	tests/support/files.h \
+	tests/support/http.c \
+	tests/support/http.h \
+	tests/support/model.c \
+	tests/support/model.h \
+	tests/support/pictures.c \
+	tests/support/pictures.h \
+	tests/support/process.c \
+	tests/support/process.h \
+	tests/support/rig.c \
+	tests/support/rig.h \
+	tests/support/saves.c \
+	tests/support/saves.h \
+	tests/support/test.c \
+	tests/support/test.h \
+	tests/core/geo.c \
+	tests/core/page_codec.c \
+	tests/core/pixels.c \
+	tests/core/png.c \
+	tests/core/pool.c \
+	tests/core/tiles.c \
+	tests/core/workers.c \
+	tests/core/writer.c \
+	tests/daemon/access.c \
+	tests/daemon/chunks.c \
+	tests/daemon/command_line.c \
+	tests/daemon/content_keys.c \
+	tests/daemon/demo.c \
+	tests/daemon/http.c \
+	tests/daemon/invalidate.c \
+	tests/daemon/markers.c \
+	tests/daemon/overview.c \
+	tests/daemon/pyramid.c \
+	tests/daemon/real_saves.c \
+	tests/daemon/saves.c \
+	tests/daemon/shutdown.c \
+	tests/daemon/tiles.c
+
+# clang-tidy reads its flags from this file.
+compile_flags.txt: Makefile
+	$(AM_V_GEN)printf '%s\n' $(DEFS) $(test_cppflags) $(AM_CFLAGS) > $@
+CLEANFILES += compile_flags.txt

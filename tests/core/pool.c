@@ -1,0 +1,126 @@
+#include "core/tiles/pool.h"
+#include "tests/support/rig.h"
+
+/* Pictures here are known by the x of their tile. */
+static struct picture_key *key_of(int x)
+{
+    struct picture_key *key = scratch(sizeof *key);
+    struct picture_spec spec = tile_spec(0, x, 0);
+    picture_key_init(key, &spec);
+    return key;
+}
+
+static struct picture *picture_of(int x, size_t size)
+{
+    struct picture *picture = allocate_zeroed(1, sizeof *picture + size);
+    *picture = (struct picture){.references = 1, .window = key_of(x)->framing.window, .size = size};
+    return at_end((void (*)(void *))picture_release, picture);
+}
+
+static void empty_pool(void *pool)
+{
+    pool_drop_map(pool, NULL);
+}
+
+static struct pool *pool_for(size_t count, size_t size)
+{
+    struct pool *pool = at_end(empty_pool, scratch(sizeof *pool));
+    pool->budget = count * pool_cost(key_of(0), picture_of(0, size));
+    return pool;
+}
+
+static void put(struct pool *pool, int x, size_t size)
+{
+    pool_put(pool, key_of(x), picture_of(x, size), false);
+}
+
+/* Counts as a use. */
+static bool holds(struct pool *pool, int x)
+{
+    bool is_old;
+    return pool_find(pool, key_of(x), &is_old);
+}
+
+TEST(the_least_recently_used_picture_goes_first)
+{
+    struct pool *pool = pool_for(3, 1000);
+    put(pool, 1, 1000);
+    put(pool, 2, 1000);
+    put(pool, 3, 1000);
+    ck_assert(holds(pool, 1));
+
+    put(pool, 4, 1000);
+    ck_assert(!holds(pool, 2));
+    put(pool, 5, 1000);
+    ck_assert(!holds(pool, 3));
+    ck_assert(holds(pool, 1) && holds(pool, 4) && holds(pool, 5));
+    ck_assert_uint_eq(pool->evictions, 2);
+}
+
+TEST(a_large_picture_pushes_out_only_what_it_must)
+{
+    struct pool *pool = pool_for(3, 1000);
+    for (int x = 1; x <= 3; x++)
+        put(pool, x, 1000);
+    put(pool, 4, 2000);
+    ck_assert(!holds(pool, 1) && !holds(pool, 2) && holds(pool, 3) && holds(pool, 4));
+}
+
+TEST(a_picture_larger_than_the_pool_pushes_out_nothing)
+{
+    struct pool *pool = pool_for(3, 1000);
+    put(pool, 1, 1000);
+    put(pool, 2, pool->budget);
+    ck_assert(holds(pool, 1) && !holds(pool, 2));
+}
+
+TEST(the_pool_never_holds_more_bytes_than_its_budget)
+{
+    struct pool *pool = pool_for(10, 1000);
+    uint64_t seed = 3;
+    for (int step = 0; step < 200; step++) {
+        int newest = (int)random_below(&seed, 20);
+        put(pool, newest, random_below(&seed, 4000));
+        size_t bytes = 0;
+        for (int x = 0; x < 20; x++) {
+            bool is_old;
+            struct picture *picture = pool_find(pool, key_of(x), &is_old);
+            bytes += picture ? pool_cost(key_of(x), picture) : 0;
+        }
+        ck_assert_uint_eq(pool->used, bytes);
+        ck_assert_uint_le(bytes, pool->budget);
+    }
+    ck_assert_uint_gt(pool->evictions, 0);
+}
+
+TEST(an_evicted_picture_lives_on_for_its_holder)
+{
+    struct pool *pool = pool_for(1, 1000);
+    struct picture *held = picture_of(1, 1000);
+    pool_put(pool, key_of(1), held, false);
+    ck_assert_int_eq(held->references, 2);
+    put(pool, 2, 1000);
+    ck_assert_int_eq(held->references, 1);
+}
+
+TEST(an_old_picture_never_replaces_a_current_one)
+{
+    struct pool *pool = pool_for(3, 1000);
+    struct picture *current = picture_of(1, 1000);
+    pool_put(pool, key_of(1), current, false);
+    pool_put(pool, key_of(1), picture_of(1, 1000), true);
+    bool is_old;
+    ck_assert_ptr_eq(pool_find(pool, key_of(1), &is_old), current);
+    ck_assert(!is_old);
+}
+
+TEST(tiles_stay_within_the_bytes_they_were_given)
+{
+    struct rig *rig = rig_start((struct rig_options){.pool_bytes = 10000});
+    for (int x = 0; x < 40; x++) {
+        await_image(ask_for(rig, tile_spec(0, x, 0)));
+        ck_assert_uint_le(tiles_count(rig->tiles).pool_bytes, 10000);
+    }
+    ck_assert(ask_for(rig, tile_spec(0, 39, 0))->was_immediate);
+    ck_assert(!ask_for(rig, tile_spec(0, 0, 0))->was_immediate);
+}

@@ -1,0 +1,92 @@
+#include "tests/support/api.h"
+#include "tests/support/saves.h"
+
+#define TILE(level, x, y) ((struct tile_id){level, x, y})
+#define MAP_FILE "save/Player/7.map"
+
+static struct reply invalidate(struct daemon *daemon, const char *query)
+{
+    return post(daemon->admin, text("/invalidate?%s", query), bytes_of(""));
+}
+
+/* Four tiles in a row, from x = -1, and one far away. */
+static void fill_pool(struct daemon *daemon)
+{
+    for (int x = -1; x <= 2; x++)
+        get_tile(daemon->guest, TILE(0, x, 0), "");
+    get_tile(daemon->guest, TILE(0, 50, 50), "");
+}
+
+TEST(an_invalidation_reaches_the_neighbours_border_and_spares_the_rest)
+{
+    struct daemon *daemon = serve();
+    fill_pool(daemon);
+    expect_json(invalidate(daemon, "area=100,100,116,116"), "{'tiles':1,'changed':0}");
+    fill_pool(daemon);
+    expect_json(invalidate(daemon, "area=240,100,256,116"), "{'tiles':2}");
+    fill_pool(daemon);
+    expect_json(invalidate(daemon, "area=5000,5000,5001,5001"), "{'tiles':0}");
+    expect_json(invalidate(daemon, ""), "{'tiles':5}");
+}
+
+TEST(an_edited_save_appears_after_an_invalidation)
+{
+    write_map_file(MAP_FILE, 3, CHUNKS(plain(15, 0, RED)));
+    struct daemon *daemon = serve("save", "--no-watch");
+    expect_colour(get_tile(daemon->guest, TILE(0, 1, 0), ""), 255, 0, RED);
+
+    /* Neither its size nor its time gives the edit away. */
+    write_map_file(MAP_FILE, 3, CHUNKS(plain(15, 0, BLUE)));
+    expect_chunk(daemon->guest, "world", plain(15, 0, RED));
+
+    expect_json(invalidate(daemon, ""), "{'changed':2}");
+    expect_colour(get_tile(daemon->guest, TILE(0, 1, 0), ""), 255, 0, BLUE);
+    expect_colour(get_tile(daemon->guest, TILE(17, 0, 0), ""), 0, 0, BLUE);
+    expect_only(daemon->admin, "player.7", CHUNKS(plain(15, 0, BLUE)));
+    expect_json(invalidate(daemon, ""), "{'changed':0}");
+}
+
+TEST(a_file_saved_this_moment_appears_too)
+{
+    write_map_file(MAP_FILE, 3, CHUNKS(plain(0, 0, RED)));
+    struct daemon *daemon = serve("save", "--no-watch");
+    write_map_file(MAP_FILE, 3, CHUNKS(plain(0, 0, RED), plain(1, 0, BLUE)));
+    write_regions("save/Player/8", CHUNKS(plain(2, 0, GREEN)));
+    set_file_time(MAP_FILE, time(NULL));
+    set_file_time("save/Player/8/r.0.0.7rm", time(NULL));
+
+    expect_status(invalidate(daemon, ""), 200);
+    expect_only(daemon->guest, "world",
+                CHUNKS(plain(0, 0, RED), plain(1, 0, BLUE), plain(2, 0, GREEN)));
+}
+
+TEST(an_invalidation_reads_only_its_area_and_leaves_the_rest_for_later)
+{
+    write_regions("save/Player/7", CHUNKS(plain(0, 0, RED), plain(9, 9, RED)));
+    struct daemon *daemon = serve("save", "--no-watch");
+    write_regions("save/Player/7", CHUNKS(plain(0, 0, BLUE), plain(9, 9, BLUE)));
+    set_file_time("save/Player/7/r.0.0.7rm", SAVED_AT + 60);
+
+    expect_status(invalidate(daemon, "area=0,0,1,1"), 200);
+    expect_only(daemon->guest, "world", CHUNKS(plain(0, 0, BLUE), plain(9, 9, RED)));
+    stop(daemon);
+    expect_only(serve("save")->guest, "world", CHUNKS(plain(0, 0, BLUE), plain(9, 9, BLUE)));
+}
+
+TEST(an_invalidation_brings_back_what_world_lacks_and_nothing_else)
+{
+    write_map_file(MAP_FILE, 3, CHUNKS(plain(0, 0, RED), plain(1, 0, RED)));
+    struct daemon *daemon = serve("save", "--no-watch");
+    expect_status(del(daemon->admin, "/chunks?area=0,0,1,1"), 200);
+    write_chunks(daemon, "world", CHUNKS(plain(1, 0, GREEN)));
+
+    expect_json(invalidate(daemon, ""), "{'changed':1}");
+    expect_only(daemon->guest, "world", CHUNKS(plain(0, 0, RED), plain(1, 0, GREEN)));
+}
+
+TEST(a_mistyped_invalidation_is_refused)
+{
+    struct daemon *daemon = serve();
+    expect_problem(invalidate(daemon, "aera=0,0,1,1"), 400, "aera");
+    expect_problem(invalidate(daemon, "area=1,1,1,1"), 400, "area");
+}

@@ -1,0 +1,85 @@
+#include "tests/support/process.h"
+
+#include "core/base/file.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char *binary_path(void)
+{
+    char *own = at_end(free, realpath("/proc/self/exe", NULL));
+    return text("%s/chunkmap", (char *)at_end(free, path_parent(own)));
+}
+
+static char **command_line(const char *const *arguments)
+{
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    char **words = scratch((count + 2) * sizeof *words);
+    words[0] = binary_path();
+    memcpy(words + 1, arguments, count * sizeof *words);
+    return words;
+}
+
+static void become(char **words, int output, int log)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Ignored signals are inherited, and would hide a daemon that forgets them. */
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGINT, SIG_DFL);
+    dup2(output, STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    execv(words[0], words);
+    perror(words[0]);
+    _exit(127);
+}
+
+struct process process_start(const char *const *arguments)
+{
+    static int started;
+    const char *log_path = text("chunkmap-%d.log", ++started);
+    char **words = command_line(arguments);
+    int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), ends[2];
+    expect(log >= 0 && pipe2(ends, O_CLOEXEC) == 0, "cannot catch a process's output: %m");
+    pid_t pid = fork();
+    expect(pid >= 0, "cannot fork: %m");
+    if (pid == 0)
+        become(words, ends[1], log);
+    close(ends[1]);
+    close(log);
+    return (struct process){pid, must(fdopen(ends[0], "r")), log_path};
+}
+
+const char *process_log(const struct process *process)
+{
+    return read_file(process->log_path).data;
+}
+
+struct outcome process_wait(struct process *process)
+{
+    struct buffer output = {0};
+    for (size_t size; (size = fread(buffer_reserve(&output, BUFSIZ), 1, BUFSIZ, process->output));)
+        output.size += size;
+    fclose(process->output);
+    int status;
+    expect(waitpid(process->pid, &status, 0) == process->pid, "cannot wait: %m");
+    process->pid = 0;
+    const char *log = process_log(process);
+    expect(!strstr(log, "Sanitizer") && !strstr(log, "runtime error:"),
+           "a sanitizer has reported in %s", process->log_path);
+    return (struct outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+                            bytes_from(&output).data, log};
+}
+
+struct outcome process_run(int status, const char *const *arguments)
+{
+    struct process process = process_start(arguments);
+    struct outcome outcome = process_wait(&process);
+    expect(outcome.status == status, "chunkmap %s ended with %d, not %d: %s",
+           *arguments ? *arguments : "", outcome.status, status, outcome.log);
+    return outcome;
+}

@@ -1,0 +1,30 @@
+/* The `chunkmap` that was built beside the tests, as a child process.
+ * It dies with the test, and a sanitizer's report in its log fails the test. */
+#pragma once
+
+#include "tests/support/files.h"
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__ __VA_OPT__(, ) NULL})
+
+struct process {
+    pid_t pid; /* 0 once it has ended */
+    FILE *output;
+    const char *log_path;
+};
+
+struct outcome {
+    int status; /* as a shell gives it: 128 + N after signal N */
+    const char *output, *log;
+};
+
+struct process process_start(const char *const *arguments);
+struct outcome process_wait(struct process *process);
+/* Its standard error so far. */
+const char *process_log(const struct process *process);
+
+/* Runs a command to its end, and expects an exit status. */
+#define run_chunkmap(status, ...) process_run(status, ARGUMENTS(__VA_ARGS__))
+struct outcome process_run(int status, const char *const *arguments);
