@@ -38,8 +38,8 @@ struct marker {
 
 typedef LIST(struct marker *) marker_list;
 
-/* `fields` is a marker as clients write it, with its "id" and "layer". */
-struct marker *marker_new(const json_t *fields, struct fault *err);
+/* `given` is a marker as clients write it, with its "id" and "layer". */
+struct marker *marker_new(const json_t *given, struct fault *err);
 /* A new marker with `patch` merged in, by RFC 7396. */
 struct marker *marker_new_patched(const struct marker *marker, const json_t *patch,
                                   struct fault *err);

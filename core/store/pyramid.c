@@ -277,6 +277,7 @@ static void flush_level(struct txn *txn, int level)
             page->parent->edited = true;
             pages->items[parents++] = page->parent;
         }
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this page */
         HASH_DEL(txn->pyramid->pages, page);
         buffer_clear(&page->encoded);
         free(page);

@@ -30,6 +30,7 @@ static struct pool_entry *find_entry(const struct pool *pool, const struct pictu
 
 static void remove_entry(struct pool *pool, struct pool_entry *entry)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this entry */
     HASH_DEL(pool->table, entry);
     DL_DELETE(pool->by_use, entry);
     pool->used -= pool_cost(entry->key, entry->picture);
