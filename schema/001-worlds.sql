@@ -37,24 +37,33 @@ CREATE TABLE pages (
     data BLOB NOT NULL
 ) STRICT;
 
--- What has been read of each source: a row per file or other part.
-CREATE TABLE parts (
+-- The sources that have filled a world.
+CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
     world INTEGER NOT NULL REFERENCES worlds ON DELETE CASCADE,
-    source TEXT NOT NULL,
+    path TEXT NOT NULL,
+    layer TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    is_paused INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (world, path, layer)
+) STRICT;
+
+-- What has been read of a source: a row per file or other part. See core/store/parts.h.
+CREATE TABLE parts (
+    id INTEGER PRIMARY KEY,
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     name TEXT NOT NULL,
     stamp INTEGER NOT NULL,
-    -- The layer and pixels that go when the part does; no layer if they stay.
-    layer TEXT,
+    layer TEXT NOT NULL,
     west INTEGER NOT NULL,
     south INTEGER NOT NULL,
     east INTEGER NOT NULL,
     north INTEGER NOT NULL,
-    -- For telling a wiped save: chunks it ever gave, those it still holds, and where the first lie.
-    given INTEGER NOT NULL,
-    held INTEGER NOT NULL,
-    positions BLOB,
-    UNIQUE (world, source, name)
+    given INTEGER NOT NULL DEFAULT 0,
+    held INTEGER NOT NULL DEFAULT 0,
+    digest INTEGER NOT NULL DEFAULT 0,
+    positions BLOB, -- of the given chunks: zstd of the differences between sorted 64-bit numbers
+    UNIQUE (source, name)
 ) STRICT;
 
 -- `json` is the marker as served. The other columns repeat what queries filter on.

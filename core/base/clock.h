@@ -34,3 +34,9 @@ static inline micros clock_calendar(void)
     clock_gettime(CLOCK_REALTIME, &now);
     return micros_of(now);
 }
+
+static inline void clock_sleep(micros time)
+{
+    struct timespec span = micros_to_timespec(time);
+    nanosleep(&span, NULL);
+}

@@ -1,7 +1,5 @@
 #include "core/base/file.h"
 
-#include "core/base/text.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -60,6 +58,18 @@ bool file_write_secret(const char *path, const char *line, struct fault *err)
     return ok;
 }
 
+bool file_starts_with(const char *path, const void *start, size_t size)
+{
+    char found[64];
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    bool matches =
+        pread(file, found, sizeof found, 0) >= (ssize_t)size && !memcmp(found, start, size);
+    close(file);
+    return matches;
+}
+
 bool file_exists(const char *path)
 {
     struct stat status;
@@ -81,14 +91,6 @@ bool folder_make(const char *path, unsigned mode, struct fault *err)
     free(parent);
     return ok && (mkdir(path, mode) == 0 || (errno == EEXIST && folder_exists(path)) ||
                   fail_errno(err, "make the folder", path));
-}
-
-void text_list_clear(text_list *list)
-{
-    list_each (text, list)
-        free(*text);
-    free(list->items);
-    *list = (text_list){0};
 }
 
 bool folder_list(const char *path, text_list *names, struct fault *err)

@@ -2,19 +2,18 @@
 #pragma once
 
 #include "core/base/fault.h"
-#include "core/base/memory.h"
+#include "core/base/text.h"
 
 /* Appends a regular file of at most `limit` bytes to `content`, with an uncounted NUL after it. */
 bool file_read(const char *path, size_t limit, struct buffer *content, struct fault *err);
 /* Replaces the file with one line, durably, for its owner's eyes only. */
 bool file_write_secret(const char *path, const char *line, struct fault *err);
+/* `size` is at most 64. */
+bool file_starts_with(const char *path, const void *start, size_t size);
 bool file_exists(const char *path);
 bool folder_exists(const char *path);
 /* Makes the folder and those above it. */
 bool folder_make(const char *path, unsigned mode, struct fault *err);
-
-typedef LIST(char *) text_list;
-void text_list_clear(text_list *list);
 
 /* The sorted names in a folder, without hidden ones. */
 bool folder_list(const char *path, text_list *names, struct fault *err);

@@ -5,13 +5,27 @@
 
 #include <math.h>
 #include <stdio.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include <time.h>
 
 json_t *json_plain_number(double value)
 {
     bool is_whole = value == floor(value) && fabs(value) < 0x1p53;
     return is_whole ? json_integer((json_int_t)value) : json_real(value);
+}
+
+json_t *json_extent(struct extent extent)
+{
+    return json_pack("[oooo]", json_plain_number(extent.west), json_plain_number(extent.south),
+                     json_plain_number(extent.east), json_plain_number(extent.north));
+}
+
+json_t *json_time(int64_t seconds)
+{
+    char text[64];
+    struct tm parts = {0};
+    gmtime_r(&(time_t){seconds}, &parts);
+    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return json_string(text);
 }
 
 json_t *json_mended_string(const char *text)
@@ -45,6 +59,22 @@ char *json_text(const json_t *value)
 {
     int digits = fits_15_digits((json_t *)value) ? 15 : 17;
     return must(json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits)));
+}
+
+bool json_check_keys(const json_t *object, const char *const *known, struct fault *err)
+{
+    if (!json_is_object(object))
+        return fail(err, FAULT_INVALID, "it must be a JSON object");
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)object, key, value) {
+        const char *const *match = known;
+        while (*match && !text_equal(*match, key))
+            match++;
+        if (!*match)
+            return fail(err, FAULT_INVALID, "unknown key \"%.80s\"", key);
+    }
+    return true;
 }
 
 json_t *json_parse(const void *bytes, size_t size, struct fault *err)

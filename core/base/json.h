@@ -2,14 +2,21 @@
 #pragma once
 
 #include "core/base/fault.h"
+#include "core/geo/geo.h"
 
 #include <jansson.h>
 
 /* An integer when the value is whole, so that it reads 5 and not 5.0. */
 json_t *json_plain_number(double value);
+/* [W, S, E, N]. */
+json_t *json_extent(struct extent extent);
+/* Seconds since 1970 as "2030-01-31T12:00:00Z". */
+json_t *json_time(int64_t seconds);
 /* A string from bytes that may not be UTF-8, such as a file name or a URL. */
 json_t *json_mended_string(const char *text);
 /* Compact, and with 0.1 written as 0.1. The caller frees it. */
 char *json_text(const json_t *value);
+/* Fails unless it is an object whose keys are all among `known`, which ends with NULL. */
+bool json_check_keys(const json_t *object, const char *const *known, struct fault *err);
 /* Allows a byte-order mark, and refuses repeated keys. The message names the line. */
 json_t *json_parse(const void *bytes, size_t size, struct fault *err);

@@ -4,12 +4,19 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <strings.h>
 
 static _Atomic enum log_level threshold = LOG_LEVEL_INFO;
 
-void log_set_level(enum log_level level)
+bool log_set_level(const char *name)
 {
-    threshold = level;
+    static const char *const names[] = {"error", "warning", "info", "debug"};
+    for (enum log_level level = 0; level < COUNT(names); level++)
+        if (strcasecmp(names[level], name) == 0) {
+            threshold = level;
+            return true;
+        }
+    return false;
 }
 
 void log_line(enum log_level level, const char *format, ...)

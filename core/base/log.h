@@ -1,6 +1,8 @@
 /* Lines on standard error. Control characters are escaped, so no text can forge a line. */
 #pragma once
 
+#include <stdbool.h>
+
 enum log_level {
     LOG_LEVEL_ERROR,
     LOG_LEVEL_WARNING,
@@ -8,7 +10,8 @@ enum log_level {
     LOG_LEVEL_DEBUG,
 };
 
-void log_set_level(enum log_level level);
+/* False unless it is "error", "warning", "info" or "debug". */
+bool log_set_level(const char *name);
 __attribute__((format(printf, 2, 3))) void log_line(enum log_level level, const char *format, ...);
 
 #define log_error(...) log_line(LOG_LEVEL_ERROR, __VA_ARGS__)

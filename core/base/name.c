@@ -1,6 +1,6 @@
 #include "core/base/name.h"
 
-#include "core/base/memory.h"
+#include <fnmatch.h>
 
 struct name name_of(const char *text)
 {
@@ -19,6 +19,22 @@ bool name_parse(struct name *name, const char *text, const char *what, struct fa
             what, NAME_LENGTH_MAX);
     *name = name_of(text);
     return true;
+}
+
+bool name_pattern_check(const char *pattern, struct fault *err)
+{
+    size_t length = strspn(pattern, NAME_CHARACTERS "*");
+    return (length && length <= NAME_LENGTH_MAX && !pattern[length]) ||
+           fail(err, FAULT_INVALID, "\"%.80s\" is not a layer name, nor a pattern like \"team.*\"",
+                pattern);
+}
+
+bool name_matches_any(const char *name, const text_list *patterns)
+{
+    list_each (pattern, patterns)
+        if (text_equal(*pattern, name) || fnmatch(*pattern, name, 0) == 0)
+            return true;
+    return false;
 }
 
 bool layer_list_has(const struct layer_list *list, const char *name)

@@ -27,6 +27,10 @@ static inline bool name_is(const struct name *name, const char *text)
     return text_equal(name->text, text);
 }
 
+/* In a pattern, "*" stands for any characters. */
+bool name_pattern_check(const char *pattern, struct fault *err);
+bool name_matches_any(const char *name, const text_list *patterns);
+
 /* In order and without repeats. */
 struct layer_list {
     int count;

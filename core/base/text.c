@@ -1,7 +1,5 @@
 #include "core/base/text.h"
 
-#include "core/base/memory.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
@@ -28,6 +26,17 @@ void text_replace(char **slot, const char *text)
     char *copy = text_copy(text);
     free(*slot);
     *slot = copy;
+}
+
+char *text_trim(const char *text)
+{
+    if (text_starts_with(text, BYTE_ORDER_MARK))
+        text += strlen(BYTE_ORDER_MARK);
+    text += strspn(text, " \t\r\n");
+    size_t length = strlen(text);
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    return must(strndup(text, length));
 }
 
 bool text_starts_with(const char *text, const char *start)
@@ -111,4 +120,12 @@ bool text_to_numbers(const char *text, double *values, int count)
             return false;
     }
     return true;
+}
+
+void text_list_clear(text_list *list)
+{
+    list_each (text, list)
+        free(*text);
+    free(list->items);
+    *list = (text_list){0};
 }

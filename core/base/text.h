@@ -1,10 +1,14 @@
 /* Strings, and the numbers in them. Returned strings are the caller's to free. */
 #pragma once
 
+#include "core/base/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static inline bool text_equal(const char *a, const char *b)
 {
@@ -16,6 +20,8 @@ char *text_copy(const char *text);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);
 /* Frees `*slot` and puts a copy of `text` there. */
 void text_replace(char **slot, const char *text);
+/* Without a byte-order mark, and without white space at either end. */
+char *text_trim(const char *text);
 bool text_starts_with(const char *text, const char *start);
 /* In any letter case. */
 bool text_has_ending(const char *text, const char *ending);
@@ -34,3 +40,6 @@ bool text_is_label(const char *text, size_t max_bytes);
 bool text_to_integer(const char *text, int64_t *value);
 /* Exactly `count` finite numbers with commas, and any spaces, between them. */
 bool text_to_numbers(const char *text, double *values, int count);
+
+typedef LIST(char *) text_list;
+void text_list_clear(text_list *list);

@@ -1,5 +1,7 @@
 #include "core/geo/geo.h"
 
+#include "core/base/text.h"
+
 #include <math.h>
 #include <sys/param.h>
 
@@ -52,6 +54,17 @@ struct area area_align(struct area area, int shift)
     int32_t side = 1 << shift;
     return (struct area){cells.west * side, cells.south * side, cells.east * side,
                          cells.north * side};
+}
+
+bool extent_parse(struct extent *extent, const char *text, struct fault *err)
+{
+    double sides[4];
+    if (!text_to_numbers(text, sides, 4))
+        return fail(err, FAULT_INVALID, "\"%.80s\" is not four numbers W,S,E,N", text);
+    *extent = (struct extent){sides[0], sides[1], sides[2], sides[3]};
+    return (extent->west < extent->east && extent->south < extent->north) ||
+           fail(err, FAULT_INVALID, "%.80s is empty or inverted: W,S,E,N needs W < E and S < N",
+                text);
 }
 
 static int32_t within_limits(double pixels)

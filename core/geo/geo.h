@@ -2,7 +2,8 @@
  * Division floors, which a right shift of a signed value does with GCC and Clang. */
 #pragma once
 
-#include <stdbool.h>
+#include "core/base/fault.h"
+
 #include <stdint.h>
 
 enum {
@@ -75,6 +76,8 @@ struct area area_cells(struct area area, int shift);
 /* Grown to whole cells of side 2^shift. */
 struct area area_align(struct area area, int shift);
 
+/* From "W,S,E,N". It must not be empty. */
+bool extent_parse(struct extent *extent, const char *text, struct fault *err);
 /* The pixels that the extent touches, within the coordinate limits. */
 struct area extent_to_area(struct extent extent, double scale);
 struct extent area_to_extent(struct area area, double scale);

@@ -92,8 +92,7 @@ static struct layer layer_of_row(sqlite3_stmt *row)
     struct layer layer = {.id = sqlite3_column_int64(row, 0),
                           .name = name_of(db_text(row, 1)),
                           .chunks = sqlite3_column_int64(row, 3),
-                          .bounds = {sqlite3_column_int(row, 4), sqlite3_column_int(row, 5),
-                                     sqlite3_column_int(row, 6), sqlite3_column_int(row, 7)}};
+                          .bounds = db_area(row, 4)};
     snprintf(layer.title, sizeof layer.title, "%s", db_text(row, 2));
     return layer;
 }

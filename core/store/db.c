@@ -146,3 +146,10 @@ const char *db_text(sqlite3_stmt *query, int column)
     const char *text = (const char *)sqlite3_column_text(query, column);
     return text ? text : "";
 }
+
+struct area db_area(sqlite3_stmt *query, int column)
+{
+    return (struct area){sqlite3_column_int(query, column), sqlite3_column_int(query, column + 1),
+                         sqlite3_column_int(query, column + 2),
+                         sqlite3_column_int(query, column + 3)};
+}

@@ -5,6 +5,7 @@
 
 #include "core/base/fault.h"
 #include "core/base/memory.h"
+#include "core/geo/geo.h"
 
 #include <sqlite3.h>
 #include <stdint.h>
@@ -67,3 +68,5 @@ void db_run_script(struct db *db, const char *sql);
 
 /* "" for NULL. */
 const char *db_text(sqlite3_stmt *query, int column);
+/* From four columns. */
+struct area db_area(sqlite3_stmt *query, int column);

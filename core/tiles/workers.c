@@ -96,7 +96,7 @@ static void enqueue(struct workers *workers, struct task *task)
 bool workers_submit(struct workers *workers, struct task *task, struct fault *err)
 {
     pthread_mutex_lock(&workers->lock);
-    bool has_room = workers->queued < workers->queue_limit;
+    bool has_room = workers->queued < workers->queue_limit || task->due == TASK_URGENT;
     if (has_room)
         enqueue(workers, task);
     pthread_mutex_unlock(&workers->lock);

@@ -4,6 +4,9 @@
 #include "core/base/clock.h"
 #include "core/tiles/painter.h"
 
+/* For a trifle that must get through even when the queue is full. */
+#define TASK_URGENT INT64_MIN
+
 struct task {
     void (*run)(struct task *task, struct painter *painter);
     /* The earliest goes first. As a time, it lets a task yield to others but never starve. */

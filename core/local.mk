@@ -1,0 +1,65 @@
+noinst_LIBRARIES = libcore.a
+libcore_a_SOURCES = \
+	core/base/asset.h \
+	core/base/clock.h \
+	core/base/fault.c core/base/fault.h \
+	core/base/file.c core/base/file.h \
+	core/base/json.c core/base/json.h \
+	core/base/log.c core/base/log.h \
+	core/base/memory.c core/base/memory.h \
+	core/base/name.c core/base/name.h \
+	core/base/table.h \
+	core/base/text.c core/base/text.h \
+	core/base/thread.c core/base/thread.h \
+	core/geo/geo.c core/geo/geo.h \
+	core/image/fog.c core/image/fog.h \
+	core/image/image.c core/image/image.h \
+	core/image/palette.c core/image/palette.h \
+	core/image/pixel.c core/image/pixel.h \
+	core/image/png_encoder.c core/image/png_encoder.h \
+	core/image/reduce.c core/image/reduce.h \
+	core/source/delivery.c core/source/delivery.h \
+	core/source/follower.c core/source/follower.h \
+	core/source/intake.c core/source/intake.h \
+	core/source/pass.h \
+	core/source/source.c core/source/source.h \
+	core/source/sync.c core/source/sync.h \
+	core/source/watch.c core/source/watch.h \
+	core/source/wipe.c core/source/wipe.h \
+	core/source/7dtd/explored.h \
+	core/source/7dtd/map_file.c \
+	core/source/7dtd/region_file.c \
+	core/source/7dtd/save.c core/source/7dtd/save.h \
+	core/store/batch.c core/store/batch.h \
+	core/store/catalog.c core/store/catalog.h \
+	core/store/change.h \
+	core/store/db.c core/store/db.h \
+	core/store/live_markers.c core/store/live_markers.h \
+	core/store/marker.c core/store/marker.h \
+	core/store/marker_query.c core/store/marker_query.h \
+	core/store/markers.c core/store/markers.h \
+	core/store/page_codec.c core/store/page_codec.h \
+	core/store/page_key.c core/store/page_key.h \
+	core/store/pages.c core/store/pages.h \
+	core/store/parts.c core/store/parts.h \
+	core/store/pyramid.c core/store/pyramid.h \
+	core/store/schema.c core/store/schema.h \
+	core/store/store.c core/store/store.h \
+	core/store/sweep.c core/store/sweep.h \
+	core/store/token.c core/store/token.h \
+	core/store/txn.h \
+	core/store/worlds.c core/store/worlds.h \
+	core/store/writer.c core/store/writer.h \
+	core/tiles/painter.c core/tiles/painter.h \
+	core/tiles/picture.c core/tiles/picture.h \
+	core/tiles/picture_key.c core/tiles/picture_key.h \
+	core/tiles/pool.c core/tiles/pool.h \
+	core/tiles/tiles.c core/tiles/tiles.h \
+	core/tiles/workers.c core/tiles/workers.h
+nodist_libcore_a_SOURCES = migrations.c
+
+migration_files = schema/001-worlds.sql
+
+migrations.c: $(migration_files) Makefile
+	$(AM_V_GEN)$(embed) migrations $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@
+CLEANFILES += migrations.c

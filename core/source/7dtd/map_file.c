@@ -1,0 +1,158 @@
+/* A .map file: a header with a count, a table of keys (int16 x, int16 z), then a chunk per key. */
+#include "core/source/7dtd/explored.h"
+
+#include <fcntl.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum {
+    HEADER_BYTES = 16,
+    VERSION_OFFSET = 4,
+    OLD_SLOTS = 131072,
+    SLOTS_MAX = 1 << 22
+};
+
+/* The format has no checksum, so only a file that has been left alone can be trusted. */
+#define SETTLING_TIME (300 * MILLISECOND)
+
+struct key {
+    int16_t x, y;
+};
+
+struct entry {
+    struct key key;
+    uint32_t index;
+};
+
+struct map_file {
+    const struct part *part;
+    int descriptor;
+    struct stat status;
+    uint32_t count;
+    off_t keys_start, chunks_start;
+};
+
+static bool read_at(const struct map_file *file, off_t offset, void *bytes, size_t size,
+                    struct fault *err)
+{
+    ssize_t got = pread(file->descriptor, bytes, size, offset);
+    if (got < 0)
+        return fail_errno(err, "read", file->part->path);
+    return (size_t)got == size || fail(err, FAULT_DAMAGED, "%s is cut short", file->part->path);
+}
+
+static bool check_unchanged(const struct map_file *file, struct fault *err)
+{
+    struct stat now;
+    return (fstat(file->descriptor, &now) == 0 && file_stamp(&now) == file_stamp(&file->status)) ||
+           fail(err, FAULT_BUSY, "%s is being written", file->part->path);
+}
+
+static bool settle(struct map_file *file, struct fault *err)
+{
+    if (fstat(file->descriptor, &file->status) != 0)
+        return fail_errno(err, "read", file->part->path);
+    micros age = clock_calendar() - micros_of(file->status.st_ctim);
+    if (age < SETTLING_TIME)
+        clock_sleep(SETTLING_TIME - MAX(age, 0));
+    return check_unchanged(file, err);
+}
+
+static uint32_t number_at(const unsigned char *header, size_t offset)
+{
+    uint32_t number;
+    memcpy(&number, header + offset, sizeof number);
+    return number;
+}
+
+static bool read_header(struct map_file *file, struct fault *err)
+{
+    static const size_t count_offsets[] = {[1] = 5, [2] = 8, [3] = 12};
+    const char *path = file->part->path;
+    unsigned char header[HEADER_BYTES];
+    if (!read_at(file, 0, header, sizeof header, err))
+        return false;
+    if (memcmp(header, MAP_FILE_MAGIC, sizeof MAP_FILE_MAGIC) != 0)
+        return fail(err, FAULT_DAMAGED, "%s does not start as a player's map does", path);
+    unsigned version = header[VERSION_OFFSET];
+    if (version < 1 || version > 3)
+        return fail(err, FAULT_DAMAGED, "%s is in version %u; chunkmap reads versions 1 to 3", path,
+                    version);
+    uint32_t slots = version == 3 ? number_at(header, 8) : OLD_SLOTS;
+    file->count = number_at(header, count_offsets[version]);
+    file->keys_start = (off_t)(count_offsets[version] + sizeof file->count);
+    file->chunks_start = file->keys_start + (off_t)(slots * sizeof(struct key));
+    if (file->count > slots || slots > SLOTS_MAX)
+        return fail(err, FAULT_DAMAGED, "%s lists %u chunks in %u slots; the limit is %d slots",
+                    path, file->count, slots, SLOTS_MAX);
+    return !file->count ||
+           file->status.st_size >= file->chunks_start + (off_t)file->count * CHUNK_RGB555 ||
+           fail(err, FAULT_DAMAGED, "%s is cut short: it lacks some of its %u chunks", path,
+                file->count);
+}
+
+/* Squares of 32x32 chunks stay together, so that a patch touches few pages. */
+static uint64_t rank(const struct entry *entry)
+{
+    uint64_t x = (uint16_t)entry->key.x, y = (uint16_t)entry->key.y;
+    return (y >> 5 << 21 | x << 5 | (y & 31)) << 32 | entry->index;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    return (rank(a) > rank(b)) - (rank(a) < rank(b));
+}
+
+static bool read_entries(const struct map_file *file, struct entry *entries, struct fault *err)
+{
+    struct key *keys = allocate(file->count * sizeof *keys);
+    bool ok = read_at(file, file->keys_start, keys, file->count * sizeof *keys, err);
+    for (uint32_t i = 0; ok && i < file->count; i++)
+        entries[i] = (struct entry){keys[i], i};
+    if (ok)
+        qsort(entries, file->count, sizeof *entries, compare_entries);
+    free(keys);
+    return ok;
+}
+
+static bool read_patch(const struct map_file *file, const struct entry *entries, size_t first,
+                       struct sink *sink, struct fault *err)
+{
+    struct patch patch = {.layer = file->part->layer,
+                          .is_shared = true,
+                          .only_fills = file->part->role == MAP_FILE_SUPERSEDED};
+    bool ok = true;
+    for (size_t i = first; ok && i < MIN(first + PATCH_CHUNKS, file->count); i++) {
+        struct key key = entries[i].key;
+        bool is_replaced = i + 1 < file->count && !memcmp(&key, &entries[i + 1].key, sizeof key);
+        if (is_replaced || !areas_overlap(sink->area, area_of_cell(key.x, key.y, CHUNK_SHIFT)))
+            continue;
+        unsigned char body[CHUNK_RGB555];
+        ok = read_at(file, file->chunks_start + (off_t)entries[i].index * CHUNK_RGB555, body,
+                     sizeof body, err);
+        if (ok)
+            patch_add_explored(&patch, key.x, key.y, body);
+    }
+    if (ok && check_unchanged(file, err))
+        return sink->take(sink, &patch, err);
+    free(patch.chunks.items);
+    return false;
+}
+
+bool map_file_read(const struct source *source, const struct part *part, struct sink *sink,
+                   struct fault *err)
+{
+    (void)source;
+    struct map_file file = {part,
+                            .descriptor = open(part->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    if (file.descriptor < 0)
+        return fail_errno(err, "open", part->path);
+    bool ok = settle(&file, err) && read_header(&file, err);
+    struct entry *entries = allocate(ok ? file.count * sizeof *entries : 0);
+    ok = ok && read_entries(&file, entries, err);
+    for (size_t first = 0; ok && first < file.count; first += PATCH_CHUNKS)
+        ok = read_patch(&file, entries, first, sink, err);
+    free(entries);
+    close(file.descriptor);
+    return ok;
+}

@@ -1,0 +1,64 @@
+/* A .7rm file: the int32 1, then one gzip member of 32x32 chunks, the southern row first. */
+#include "core/source/7dtd/explored.h"
+
+#include <libdeflate.h>
+
+enum {
+    REGION_SHIFT = 5,
+    REGION_SIDE = 1 << REGION_SHIFT,
+    REGION_BYTES = REGION_SIDE * REGION_SIDE * CHUNK_RGB555,
+    REGION_VERSION = 1,
+};
+
+bool region_file_area(const char *name, struct area *area)
+{
+    char *copy = text_copy(name), *rest = copy, *fields[4];
+    for (size_t i = 0; i < COUNT(fields); i++)
+        fields[i] = strsep(&rest, ".");
+    int64_t x, y, limit = CHUNK_LIMIT >> REGION_SHIFT;
+    bool ok = fields[3] && !rest && strcasecmp(fields[0], "r") == 0 &&
+              text_to_integer(fields[1], &x) && text_to_integer(fields[2], &y) && x >= -limit &&
+              x < limit && y >= -limit && y < limit;
+    if (ok)
+        *area = area_of_cell((int32_t)x, (int32_t)y, REGION_SHIFT + CHUNK_SHIFT);
+    free(copy);
+    return ok;
+}
+
+static bool inflate_region(const char *path, const struct buffer *file, unsigned char *plain,
+                           struct fault *err)
+{
+    int32_t version;
+    if (file->size < sizeof version)
+        return fail(err, FAULT_DAMAGED, "%s is cut short", path);
+    memcpy(&version, file->bytes, sizeof version);
+    if (version != REGION_VERSION)
+        return fail(err, FAULT_DAMAGED, "%s is in version %d; chunkmap reads version %d", path,
+                    version, REGION_VERSION);
+    struct libdeflate_decompressor *inflater = must(libdeflate_alloc_decompressor());
+    enum libdeflate_result result =
+        libdeflate_gzip_decompress(inflater, file->bytes + sizeof version,
+                                   file->size - sizeof version, plain, REGION_BYTES, NULL);
+    libdeflate_free_decompressor(inflater);
+    return result == LIBDEFLATE_SUCCESS ||
+           fail(err, FAULT_DAMAGED, "%s is cut short or damaged: it does not inflate to %d bytes",
+                path, REGION_BYTES);
+}
+
+bool region_file_read(const struct source *source, const struct part *part, struct sink *sink,
+                      struct fault *err)
+{
+    (void)source;
+    struct buffer file = {0};
+    unsigned char *plain = allocate(REGION_BYTES);
+    bool ok = file_read(part->path, (size_t)2 * REGION_BYTES, &file, err) &&
+              inflate_region(part->path, &file, plain, err);
+    struct patch patch = {.layer = part->layer, .is_shared = true};
+    struct area chunks = area_cells(part->area, CHUNK_SHIFT);
+    for (int i = 0; ok && i < REGION_SIDE * REGION_SIDE; i++)
+        patch_add_explored(&patch, chunks.west + i % REGION_SIDE, chunks.south + i / REGION_SIDE,
+                           plain + (size_t)i * CHUNK_RGB555);
+    buffer_clear(&file);
+    free(plain);
+    return ok && sink->take(sink, &patch, err);
+}

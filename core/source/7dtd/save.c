@@ -1,0 +1,181 @@
+#include "core/source/7dtd/save.h"
+
+#include "core/source/7dtd/explored.h"
+
+#include <stdio.h>
+#include <xxhash.h>
+
+#define MAP_ENDING ".map"
+#define REGION_ENDING ".7rm"
+
+struct name player_layer(const char *id)
+{
+    struct name layer = {0};
+    size_t length = snprintf(layer.text, sizeof layer.text, "player.%s", id);
+    if (length == strspn(layer.text, NAME_CHARACTERS))
+        return layer;
+    /* The hash keeps apart two ids that are mended alike. */
+    layer = (struct name){0};
+    snprintf(layer.text, sizeof layer.text, "player.%.48s-%08x", id, XXH32(id, strlen(id), 0));
+    for (char *c = layer.text; *(c += strspn(c, NAME_CHARACTERS));)
+        *c = '_';
+    return layer;
+}
+
+static bool holds_file(const char *folder, const char *ending)
+{
+    text_list names = {0};
+    struct fault ignored;
+    bool found = false;
+    folder_list(folder, &names, &ignored);
+    list_each (name, &names)
+        found |= text_has_ending(*name, ending);
+    text_list_clear(&names);
+    return found;
+}
+
+static bool holds_players(const char *folder)
+{
+    text_list names = {0};
+    struct fault ignored;
+    bool found = false;
+    folder_list(folder, &names, &ignored);
+    for (size_t i = 0; i < names.count && !found; i++) {
+        char *path = path_join(folder, names.items[i]);
+        found = text_has_ending(path, MAP_ENDING) || holds_file(path, REGION_ENDING);
+        free(path);
+    }
+    text_list_clear(&names);
+    return found;
+}
+
+static bool holds_entry(const char *folder, const char *name)
+{
+    char *path = folder_find(folder, name);
+    bool found = path;
+    free(path);
+    return found;
+}
+
+static bool recognise(const char *path)
+{
+    if (!folder_exists(path))
+        return text_has_ending(path, MAP_ENDING) || text_has_ending(path, REGION_ENDING) ||
+               file_starts_with(path, MAP_FILE_MAGIC, sizeof MAP_FILE_MAGIC);
+    return holds_entry(path, "Player") || holds_entry(path, "players.xml") ||
+           holds_entry(path, "main.ttw") || strcasecmp(path_base(path), "Player") == 0 ||
+           holds_file(path, REGION_ENDING) || holds_players(path);
+}
+
+static void add_map_file(struct survey *survey, const char *folder, const char *name)
+{
+    struct part *part = survey_add_file(survey, name, path_join(folder, name));
+    if (!part)
+        return;
+    size_t ending = text_has_ending(name, MAP_ENDING) ? strlen(MAP_ENDING) : 0;
+    char *id = must(strndup(name, strlen(name) - ending)), *regions = path_join(folder, id);
+    part->layer = player_layer(id);
+    part->read = map_file_read;
+    part->role = holds_file(regions, REGION_ENDING) ? MAP_FILE_SUPERSEDED : 0;
+    free(regions);
+    free(id);
+}
+
+static void add_region_file(struct survey *survey, const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    struct area area;
+    if (!region_file_area(name, &area)) {
+        *list_add(&survey->problems) =
+            text_format("%s is skipped: its name is not r.<x>.<z>.7rm of a region in range", path);
+        free(path);
+        return;
+    }
+    char *part_name = path_join(path_base(folder), name);
+    struct part *part = survey_add_file(survey, part_name, path);
+    if (part) {
+        part->layer = player_layer(path_base(folder));
+        part->area = area;
+        part->read = region_file_read;
+    }
+    free(part_name);
+}
+
+/* Takes a player's folder, or with `descend` also the folder of all players. */
+static bool add_folder(struct survey *survey, const char *folder, bool descend, struct fault *err)
+{
+    text_list names = {0};
+    *list_add(&survey->folders) = text_copy(folder);
+    bool ok = folder_list(folder, &names, err);
+    list_each (name, &names) {
+        char *path = path_join(folder, *name);
+        struct fault problem;
+        if (text_has_ending(*name, REGION_ENDING))
+            add_region_file(survey, folder, *name);
+        else if (descend && text_has_ending(*name, MAP_ENDING))
+            add_map_file(survey, folder, *name);
+        else if (descend && folder_exists(path) && !add_folder(survey, path, false, &problem))
+            *list_add(&survey->problems) = text_copy(problem.message);
+        free(path);
+    }
+    text_list_clear(&names);
+    return ok;
+}
+
+static void add_single_file(struct survey *survey, const char *path)
+{
+    char *folder = path_parent(path);
+    if (text_has_ending(path, REGION_ENDING))
+        add_region_file(survey, folder, path_base(path));
+    else
+        add_map_file(survey, folder, path_base(path));
+    *list_add(&survey->folders) = folder;
+}
+
+static int compare_ages(const void *a, const void *b)
+{
+    const struct part *first = a, *second = b;
+    if (first->modified != second->modified)
+        return first->modified < second->modified ? -1 : 1;
+    return strcmp(first->name, second->name);
+}
+
+static int compare_regions(const void *a, const void *b)
+{
+    int order = memcmp(&((const struct part *)a)->area, &((const struct part *)b)->area,
+                       sizeof(struct area));
+    return order ? order : compare_ages(a, b);
+}
+
+/* Nothing records when a chunk was seen, so the newest file has the last word in the main layer.
+ * Regions do not overlap: going by region gives the same result, and stores each page once. */
+static void sort_parts(struct survey *survey)
+{
+    bool only_regions = true;
+    list_each (part, &survey->parts)
+        only_regions &= part->read == region_file_read;
+    list_sort(&survey->parts, only_regions ? compare_regions : compare_ages);
+}
+
+static bool survey_save(const struct source *source, struct survey *survey, struct fault *err)
+{
+    if (!folder_exists(source->path)) {
+        add_single_file(survey, source->path);
+        return true;
+    }
+    char *players = folder_find(source->path, "Player");
+    if (players)
+        *list_add(&survey->folders) = text_copy(source->path);
+    bool ok = add_folder(survey, players ? players : source->path, true, err);
+    sort_parts(survey);
+    free(players);
+    return ok;
+}
+
+const struct source_kind seven_days_save = {
+    .id = "7dtd-save",
+    .title = "a 7 Days to Die save",
+    .only_grows = true,
+    .recognise = recognise,
+    .survey = survey_save,
+};

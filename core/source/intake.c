@@ -1,0 +1,202 @@
+#include "core/source/intake.h"
+
+#include "core/base/log.h"
+#include "core/base/thread.h"
+#include "core/source/delivery.h"
+
+#include <inttypes.h>
+
+/* Enough for the writer to commit many together, and few enough to bound the memory. */
+enum {
+    PARCELS_IN_FLIGHT = 24
+};
+
+#define PROGRESS_INTERVAL (2 * SECOND)
+
+struct intake {
+    const struct pass *pass;
+    struct area area;
+    LIST(const struct part *) parts;
+
+    pthread_mutex_t lock; /* guards everything below, and the report */
+    pthread_cond_t moved;
+    size_t turn; /* the part whose patches may go to the writer */
+    int in_flight;
+    int64_t chunks;
+    micros next_progress;
+    struct fault fault; /* ends the pass */
+};
+
+struct parcel {
+    struct write_job job;
+    struct intake *intake;
+    struct delivery delivery;
+    int64_t changed;
+};
+
+/* One part being read. Its latest patch is held back, to go with the stamp if it is the last. */
+struct reading {
+    struct sink sink;
+    struct intake *intake;
+    size_t turn;
+    bool is_first;
+    struct patch held;
+    struct tally tally;
+};
+
+static bool check_going(struct intake *intake, struct fault *err)
+{
+    pthread_mutex_lock(&intake->lock);
+    if (!intake->fault.kind && pass_is_stopping(intake->pass))
+        fault_set(&intake->fault, FAULT_BUSY, "chunkmap is stopping");
+    bool going = !intake->fault.kind;
+    if (!going)
+        *err = intake->fault;
+    pthread_mutex_unlock(&intake->lock);
+    return going;
+}
+
+/* Nothing follows a failed patch, so that no stamp is stored over a gap. */
+static void apply_parcel(struct write_job *job, struct txn *txn)
+{
+    struct parcel *parcel = CONTAINER(job, struct parcel, job);
+    struct fault ignored;
+    parcel->changed =
+        check_going(parcel->intake, &ignored) ? delivery_apply(&parcel->delivery, txn) : 0;
+}
+
+static void finish_parcel(struct write_job *job)
+{
+    struct parcel *parcel = CONTAINER(job, struct parcel, job);
+    struct intake *intake = parcel->intake;
+    delivery_clear(&parcel->delivery);
+    pthread_mutex_lock(&intake->lock);
+    if (job->fault.kind && !intake->fault.kind)
+        intake->fault = job->fault;
+    intake->pass->report->changed += parcel->changed;
+    intake->in_flight--;
+    pthread_cond_broadcast(&intake->moved);
+    pthread_mutex_unlock(&intake->lock);
+    free(parcel);
+}
+
+static void show_progress(struct intake *intake)
+{
+    if (clock_now() < intake->next_progress)
+        return;
+    intake->next_progress = clock_now() + PROGRESS_INTERVAL;
+    log_info("reading %s: part %zu of %zu, %" PRId64 " chunks so far",
+             intake->pass->sync->source->path, intake->turn + 1, intake->parts.count,
+             intake->chunks);
+}
+
+static void send_held(struct reading *reading, const struct part *finished)
+{
+    struct intake *intake = reading->intake;
+    struct parcel *parcel = NEW(struct parcel);
+    parcel->job = (struct write_job){.apply = apply_parcel, .done = finish_parcel};
+    parcel->intake = intake;
+    parcel->delivery =
+        (struct delivery){.pass = intake->pass,
+                          .patch = reading->held,
+                          .area = intake->area,
+                          .fills_shared = reading->is_first || intake->pass->sync->forced,
+                          .finished = finished};
+    reading->held = (struct patch){0};
+    if (finished) {
+        tally_sort(&reading->tally);
+        parcel->delivery.tally = reading->tally;
+        parcel->delivery.notes = reading->sink;
+        reading->tally = (struct tally){0};
+        reading->sink = (struct sink){0};
+    }
+
+    pthread_mutex_lock(&intake->lock);
+    while (intake->turn != reading->turn || intake->in_flight == PARCELS_IN_FLIGHT)
+        pthread_cond_wait(&intake->moved, &intake->lock);
+    intake->in_flight++;
+    intake->chunks += (int64_t)parcel->delivery.patch.chunks.count;
+    show_progress(intake);
+    pthread_mutex_unlock(&intake->lock);
+    writer_submit(intake->pass->sync->store->writer, &parcel->job);
+}
+
+static bool take_patch(struct sink *sink, struct patch *patch, struct fault *err)
+{
+    struct reading *reading = CONTAINER(sink, struct reading, sink);
+    if (reading->held.layer.text[0])
+        send_held(reading, NULL);
+    reading->held = *patch;
+    if (reading->intake->pass->report->kind->only_grows)
+        list_each (chunk, &patch->chunks)
+            tally_add(&reading->tally, chunk);
+    return check_going(reading->intake, err);
+}
+
+static void end_turn(struct reading *reading, const struct fault *problem)
+{
+    struct intake *intake = reading->intake;
+    struct sync_report *report = intake->pass->report;
+    pthread_mutex_lock(&intake->lock);
+    while (intake->turn != reading->turn)
+        pthread_cond_wait(&intake->moved, &intake->lock);
+    if (!problem)
+        report->parts_read++;
+    else if (!intake->fault.kind)
+        *list_add(&report->problems) = text_copy(problem->message);
+    intake->turn++;
+    pthread_cond_broadcast(&intake->moved);
+    pthread_mutex_unlock(&intake->lock);
+}
+
+static void read_part(void *context, size_t item, int lane)
+{
+    (void)lane;
+    struct intake *intake = context;
+    const struct pass *pass = intake->pass;
+    const struct part *part = intake->parts.items[item];
+    struct reading reading = {.sink = {.area = intake->area, .take = take_patch},
+                              .intake = intake,
+                              .turn = item,
+                              .is_first = !parts_find(&pass->known, part->name)};
+    struct fault problem;
+    bool ok = check_going(intake, &problem) &&
+              part->read(pass->sync->source, part, &reading.sink, &problem);
+    if (ok)
+        send_held(&reading, area_contains(intake->area, part->area) ? part : NULL);
+    end_turn(&reading, ok ? NULL : &problem);
+    free(reading.held.chunks.items);
+    free(reading.tally.positions.items);
+    sink_clear(&reading.sink);
+}
+
+static bool is_wanted(const struct intake *intake, const struct part *part)
+{
+    if (intake->pass->sync->forced)
+        return !area_is_empty(area_intersect(intake->area, part->area));
+    const struct part_record *record = parts_find(&intake->pass->known, part->name);
+    return !record || record->stamp != part->stamp;
+}
+
+bool intake_run(const struct pass *pass, struct fault *err)
+{
+    struct extent extent = pass->sync->forced ? *pass->sync->forced : EXTENT_EVERYWHERE;
+    struct intake intake = {.pass = pass,
+                            .area =
+                                area_align(extent_to_area(extent, pass->world.scale), CHUNK_SHIFT),
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .moved = PTHREAD_COND_INITIALIZER,
+                            .next_progress = clock_now() + PROGRESS_INTERVAL / 2};
+    list_each (part, &pass->survey.parts)
+        if (is_wanted(&intake, part))
+            *list_add(&intake.parts) = part;
+    pass->report->parts_unchanged = pass->survey.parts.count - intake.parts.count;
+    parallel_for(intake.parts.count, 1, read_part, &intake);
+
+    pthread_mutex_lock(&intake.lock);
+    while (intake.in_flight)
+        pthread_cond_wait(&intake.moved, &intake.lock);
+    pthread_mutex_unlock(&intake.lock);
+    free(intake.parts.items);
+    return check_going(&intake, err);
+}

@@ -1,0 +1,27 @@
+/* The state of one sync_run(), shared by its steps. */
+#pragma once
+
+#include "core/source/sync.h"
+#include "core/store/parts.h"
+
+struct pass {
+    const struct sync *sync;
+    struct sync_report *report;
+    struct world world;
+    struct source_record record;
+    part_records known;
+    struct survey survey;
+};
+
+/* Fails the transaction unless the pass's world is still the one to fill. */
+static inline bool pass_find_world(const struct pass *pass, struct txn *txn, struct world *world)
+{
+    return world_newest(txn->db, pass->sync->map.text, world) &&
+           (world->id == pass->world.id ||
+            db_fail(txn->db, FAULT_CONFLICT, "the map went on to another world meanwhile"));
+}
+
+static inline bool pass_is_stopping(const struct pass *pass)
+{
+    return pass->sync->stopping && *pass->sync->stopping;
+}

@@ -1,0 +1,35 @@
+/* One pass over a source: what has changed since the last pass goes into the map's newest world. */
+#pragma once
+
+#include "core/base/log.h"
+#include "core/source/source.h"
+#include "core/store/store.h"
+
+struct sync {
+    struct store *store;
+    struct db *reader;
+    struct name map;
+    const struct source *source;
+    /* If set, just this is read, whatever the stamps say. */
+    const struct extent *forced;
+    /* If set, only changes to these layers of the current world are counted. */
+    const struct layer_list *counted;
+    const atomic_bool *stopping; /* may be NULL */
+};
+
+struct sync_report {
+    const struct source_kind *kind;
+    bool is_paused;    /* it looks wiped, so nothing was read */
+    bool store_failed; /* the failure is not the source's */
+    size_t parts_read; /* to their end */
+    size_t parts_unchanged;
+    int64_t changed;    /* chunks */
+    text_list problems; /* why parts were skipped */
+    text_list folders;  /* to watch */
+};
+
+/* Fails if the source cannot be read at all, or the store not be written. */
+bool sync_run(const struct sync *sync, struct sync_report *report, struct fault *err);
+void sync_report_log(const struct sync_report *report, const struct source *source,
+                     enum log_level level);
+void sync_report_clear(struct sync_report *report);

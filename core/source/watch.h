@@ -1,0 +1,17 @@
+/* Waiting until something changes in a set of folders. */
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/base/file.h"
+
+struct watch;
+
+struct watch *watch_new(void);
+void watch_free(struct watch *watch);
+
+/* Returns whether any of them is new: what happened there until now went unseen. */
+bool watch_add(struct watch *watch, const text_list *folders);
+/* Ends the present or next wait. For any thread. */
+void watch_interrupt(struct watch *watch);
+/* Returns whether files changed. It lets a burst of changes end first. */
+bool watch_wait(struct watch *watch, micros deadline);

@@ -1,0 +1,74 @@
+#include "core/source/wipe.h"
+
+#include "core/base/thread.h"
+
+/* A part that gave chunks before and has changed since. */
+struct recount {
+    struct sink sink;
+    const struct pass *pass;
+    const struct part *part;
+    const struct part_record *record;
+    struct tally tally;
+    bool is_readable;
+};
+
+static bool count_patch(struct sink *sink, struct patch *patch, struct fault *err)
+{
+    struct recount *recount = CONTAINER(sink, struct recount, sink);
+    list_each (chunk, &patch->chunks)
+        tally_add(&recount->tally, chunk);
+    free(patch->chunks.items);
+    return !pass_is_stopping(recount->pass) || fail(err, FAULT_BUSY, "chunkmap is stopping");
+}
+
+static void count_part(void *recounts, size_t item, int lane)
+{
+    (void)lane;
+    struct recount *recount = (struct recount *)recounts + item;
+    struct fault ignored; /* reading it for real will tell */
+    recount->sink = (struct sink){.area = AREA_EVERYWHERE, .take = count_patch};
+    recount->is_readable =
+        !pass_is_stopping(recount->pass) &&
+        recount->part->read(recount->pass->sync->source, recount->part, &recount->sink, &ignored);
+    tally_sort(&recount->tally);
+    sink_clear(&recount->sink);
+}
+
+/* After a wipe another world may grow over the same places, so then only the very same content
+ * counts, as when a backup is put back. Before, a half-written file gets the benefit of doubt. */
+static int64_t still_held(const struct pass *pass, const struct recount *recount)
+{
+    const struct part_record *record = recount->record;
+    if (!recount->is_readable)
+        return pass->record.is_paused ? 0 : record->held;
+    if (pass->record.is_paused && (int64_t)recount->tally.digest != record->digest)
+        return 0;
+    return part_count_held(pass->sync->reader, record->id, &recount->tally);
+}
+
+bool wipe_assess(const struct pass *pass, struct losses *losses, struct fault *err)
+{
+    int64_t given = 0, held_before = 0, held = 0;
+    list_each (record, &pass->known) {
+        given += record->given;
+        held_before += record->held;
+    }
+    LIST(struct recount) recounts = {0};
+    list_each (part, &pass->survey.parts) {
+        const struct part_record *record = parts_find(&pass->known, part->name);
+        if (record && record->stamp == part->stamp)
+            held += record->held;
+        else if (record && record->given)
+            *list_add(&recounts) = (struct recount){.pass = pass, .part = part, .record = record};
+    }
+    parallel_for(recounts.count, 1, count_part, recounts.items);
+
+    db_begin_read(pass->sync->reader);
+    list_each (recount, &recounts) {
+        held += still_held(pass, recount);
+        free(recount->tally.positions.items);
+    }
+    free(recounts.items);
+    *losses = (struct losses){.are_new = held < held_before, .are_wipe = 2 * held < given};
+    return db_end(pass->sync->reader, err);
+}
