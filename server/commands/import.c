@@ -1,0 +1,35 @@
+#include "core/base/log.h"
+#include "server/commands/commands.h"
+#include "server/setup.h"
+
+static bool import_source(const struct sync *sync, struct fault *err)
+{
+    struct sync_report report;
+    bool ok = sync_run(sync, &report, err);
+    list_each (problem, &report.problems)
+        log_warning("%s", *problem);
+    if (ok && report.is_paused)
+        ok = fail(err, FAULT_CONFLICT, "nothing was read");
+    else if (ok && report.problems.count && !report.parts_read && !report.parts_unchanged)
+        ok = fail(err, FAULT_DAMAGED, "nothing of %s could be read", sync->source->path);
+    else if (ok)
+        sync_report_log(&report, sync->source, LOG_LEVEL_INFO);
+    sync_report_clear(&report);
+    return ok;
+}
+
+bool import(const struct options *options, struct settings *settings, struct fault *err)
+{
+    (void)options;
+    struct store *store = setup_open_store(settings, "chunkmap import", err);
+    if (!store)
+        return false;
+    struct db *reader = store_open_reader(store->path, err);
+    bool ok = reader;
+    list_each (map, &settings->maps)
+        list_each (source, &map->sources)
+            ok = ok && import_source(&(struct sync){store, reader, map->id, .source = source}, err);
+    db_close(reader);
+    store_close(store);
+    return ok;
+}

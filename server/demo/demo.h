@@ -1,0 +1,7 @@
+/* The world behind --demo. It is written as a game would write it. */
+#pragma once
+
+#include "core/store/store.h"
+
+/* Fills the map's current world, unless that has been done, or it holds something else. */
+bool demo_seed(struct store *store, const char *map, struct fault *err);

@@ -1,0 +1,257 @@
+#include "server/http/http.h"
+
+#include "core/base/log.h"
+#include "core/base/text.h"
+#include "server/http/linger.h"
+
+#include <stdio.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum {
+    IDLE_SECONDS = 60,
+    CONNECTION_BYTES = 16 * 1024, /* bounds a request's URL and headers */
+    DRAINED_BYTES = 64 * 1024, /* a refused body up to this size is read, to keep the connection */
+};
+
+#define TURN_TIME (250 * MILLISECOND)
+#define CLOSING_GRACE (2 * SECOND)
+
+struct http {
+    struct loop *loop;
+    struct MHD_Daemon *daemon;
+    struct loop_watch watch;
+    struct lingerers *lingerers;
+    struct http_handler handler;
+    struct http_limits limits;
+    size_t bytes_in_flight, active, waiting;
+    micros grace_end; /* 0 until it is closing */
+};
+
+/* What we keep of a connection. */
+struct peer {
+    bool lingers;
+};
+
+static const union MHD_ConnectionInfo *info_of(struct MHD_Connection *connection,
+                                               enum MHD_ConnectionInfoType type)
+{
+    return MHD_get_connection_info(connection, type);
+}
+
+static void note_connection(void *context, struct MHD_Connection *connection, void **state,
+                            enum MHD_ConnectionNotificationCode event)
+{
+    struct http *http = context;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        *state = NEW(struct peer);
+        return;
+    }
+    struct peer *peer = *state;
+    if (peer->lingers)
+        lingerers_add(http->lingerers,
+                      info_of(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    free(peer);
+}
+
+/* The only callback that sees the URL before libmicrohttpd decodes it as a whole. */
+static void *open_request(void *context, const char *url, struct MHD_Connection *connection)
+{
+    struct http *http = context;
+    struct request *request = http->handler.open(http->handler.context);
+    request->http = http;
+    request->connection = connection;
+    request->url = text_copy(url ? url : "");
+    return request;
+}
+
+static void close_request(void *context, struct MHD_Connection *connection, void **state,
+                          enum MHD_RequestTerminationCode reason)
+{
+    (void)connection, (void)reason;
+    struct http *http = context;
+    struct request *request = *state;
+    if (!request)
+        return;
+    *state = NULL;
+    http->active -= request->method != NULL;
+    http->bytes_in_flight -= request->reserved;
+    if (request->response)
+        MHD_destroy_response(request->response);
+    buffer_clear(&request->body);
+    char *url = request->url;
+    http->handler.close(request);
+    free(url);
+}
+
+bool http_reserve(struct request *request, size_t bytes, struct fault *err)
+{
+    struct http *http = request->http;
+    if (http->bytes_in_flight + bytes > http->limits.bytes_in_flight)
+        return fail(err, FAULT_BUSY,
+                    "uploads and large pictures in flight are at their limit of %g MiB",
+                    (double)http->limits.bytes_in_flight / MIB);
+    http->bytes_in_flight += bytes;
+    request->reserved += bytes;
+    return true;
+}
+
+/* Replies if a body of this size cannot be taken. */
+static void admit_body(struct request *request, size_t size)
+{
+    struct fault err;
+    if (request->response || size <= request->reserved)
+        return;
+    if (size > request->body_limit)
+        fault_set(&err, FAULT_TOO_LARGE, "the limit for %s is %zu bytes (%.4g MiB)",
+                  request->body_name, request->body_limit, (double)request->body_limit / MIB);
+    else if (http_reserve(request, size - request->reserved, &err))
+        return;
+    reply_fault(request, &err);
+    buffer_clear(&request->body);
+}
+
+static void refuse_while_closing(struct request *request)
+{
+    reply_fault(request, &(struct fault){FAULT_BUSY, "chunkmap is stopping"});
+}
+
+static enum MHD_Result send_reply(struct request *request)
+{
+    struct http *http = request->http;
+    http->handler.seal(request);
+    if (http->grace_end)
+        reply_header(request, MHD_HTTP_HEADER_CONNECTION, "close");
+    return MHD_queue_response(request->connection, request->status, request->response);
+}
+
+/* A reply on this first call would close the connection, so most wait for the last. */
+static enum MHD_Result begin_request(struct request *request, const char *method)
+{
+    struct http *http = request->http;
+    request->method = method;
+    http->active++;
+    struct fault err;
+    if (!target_parse(&request->target, request->url, &err))
+        reply_fault(request, &err);
+    else if (http->grace_end)
+        refuse_while_closing(request);
+    else
+        http->handler.begin(request);
+
+    const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    size_t size = length ? strtoull(length, NULL, 10) : 0;
+    admit_body(request, size);
+    if (!request->response && size)
+        buffer_reserve(&request->body, size);
+    if (!request->response ||
+        (size <= DRAINED_BYTES && !request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING)))
+        return MHD_YES;
+    struct peer *peer =
+        info_of(request->connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    peer->lingers = true;
+    return send_reply(request);
+}
+
+static enum MHD_Result act_on_request(struct request *request)
+{
+    struct http *http = request->http;
+    if (!request->response && http->grace_end && clock_now() > http->grace_end)
+        refuse_while_closing(request);
+    if (!request->response)
+        http->handler.act(request);
+    if (!request->is_waiting)
+        return send_reply(request);
+    http->waiting++;
+    MHD_suspend_connection(request->connection);
+    return MHD_YES;
+}
+
+static enum MHD_Result step_request(void *context, struct MHD_Connection *connection,
+                                    const char *url, const char *method, const char *version,
+                                    const char *upload, size_t *upload_size, void **state)
+{
+    (void)context, (void)connection, (void)url, (void)version;
+    struct request *request = *state;
+    if (!request->method)
+        return begin_request(request, method);
+    if (!*upload_size)
+        return act_on_request(request);
+    admit_body(request, request->body.size + *upload_size);
+    if (!request->response)
+        buffer_append(&request->body, upload, *upload_size);
+    *upload_size = 0;
+    return MHD_YES;
+}
+
+void http_resume(struct request *request)
+{
+    request->http->waiting--;
+    MHD_resume_connection(request->connection);
+}
+
+/* These are about single clients, and they are all that an outsider can make us log. */
+static void log_library(void *context, const char *format, va_list arguments)
+{
+    (void)context, (void)arguments;
+    log_debug("HTTP: %.*s", (int)strcspn(format, "%\n"), format);
+}
+
+struct http *http_start(struct loop *loop, int listener, struct http_handler handler,
+                        struct http_limits limits, struct fault *err)
+{
+    struct http *http = NEW(struct http);
+    *http = (struct http){.loop = loop, .handler = handler, .limits = limits};
+    /* clang-format off */
+    http->daemon = MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ERROR_LOG, 0, NULL, NULL, step_request, NULL,
+        MHD_OPTION_EXTERNAL_LOGGER, log_library, NULL,
+        MHD_OPTION_LISTEN_SOCKET, listener,
+        MHD_OPTION_CONNECTION_LIMIT, limits.connections,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
+        MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
+        MHD_OPTION_NOTIFY_CONNECTION, note_connection, http,
+        MHD_OPTION_URI_LOG_CALLBACK, open_request, http,
+        MHD_OPTION_NOTIFY_COMPLETED, close_request, http,
+        MHD_OPTION_END);
+    /* clang-format on */
+    if (!http->daemon) {
+        fault_set(err, FAULT_SYSTEM, "cannot start the HTTP server: %m");
+        free(http);
+        return NULL;
+    }
+    http->lingerers = lingerers_new(loop);
+    http->watch.descriptor = MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+    loop_watch(loop, &http->watch);
+    return http;
+}
+
+/* The waiting is ours because the library's own stalls when exactly 128 sockets are ready. */
+void http_turn(struct http *http)
+{
+    MHD_UNSIGNED_LONG_LONG milliseconds = TURN_TIME / MILLISECOND;
+    MHD_get_timeout(http->daemon, &milliseconds);
+    micros now = clock_now();
+    loop_turn(http->loop, now + MIN((micros)milliseconds * MILLISECOND, TURN_TIME));
+    MHD_run(http->daemon);
+    lingerers_expire(http->lingerers, now);
+}
+
+void http_begin_closing(struct http *http)
+{
+    http->grace_end = clock_now() + CLOSING_GRACE;
+    close(MHD_quiesce_daemon(http->daemon));
+}
+
+bool http_is_drained(const struct http *http)
+{
+    return !http->active || (!http->waiting && clock_now() > http->grace_end);
+}
+
+void http_stop(struct http *http)
+{
+    MHD_stop_daemon(http->daemon);
+    lingerers_free(http->lingerers);
+    free(http);
+}

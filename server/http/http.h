@@ -1,0 +1,39 @@
+/* libmicrohttpd on our loop. It takes a request through these steps:
+ *
+ *     open -> begin -> (the body) -> act -> (waiting, until http_resume) -> seal -> close
+ *
+ * A reply in `begin` refuses the body and skips `act`. Only `close` is sure to follow `open`. */
+#pragma once
+
+#include "server/http/loop.h"
+#include "server/http/request.h"
+
+struct http_handler {
+    struct request *(*open)(void *context); /* gives a zeroed one */
+    void (*begin)(struct request *request); /* sets the body's limit */
+    void (*act)(struct request *request);   /* replies, or sets is_waiting */
+    void (*seal)(struct request *request);  /* adds the headers that every reply has */
+    void (*close)(struct request *request);
+    void *context;
+};
+
+struct http_limits {
+    unsigned connections;
+    size_t bytes_in_flight;
+};
+
+/* Takes the listening socket. */
+struct http *http_start(struct loop *loop, int listener, struct http_handler handler,
+                        struct http_limits limits, struct fault *err);
+/* Runs the loop once, for a quarter of a second at most. */
+void http_turn(struct http *http);
+/* Accepts nothing new, and gives the requests in flight a moment to finish. */
+void http_begin_closing(struct http *http);
+/* Whether it can be stopped: libmicrohttpd aborts if any request is still waiting. */
+bool http_is_drained(const struct http *http);
+void http_stop(struct http *http);
+
+/* Lets a request that has waited go on to its reply. */
+void http_resume(struct request *request);
+/* Counts memory against the limit for all requests together, until this one ends. */
+bool http_reserve(struct request *request, size_t bytes, struct fault *err);

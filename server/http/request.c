@@ -1,0 +1,96 @@
+#include "server/http/request.h"
+
+#include "core/base/text.h"
+
+const char *request_header(const struct request *request, const char *name)
+{
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+bool request_is(const struct request *request, const char *method)
+{
+    return text_equal(request->method, method);
+}
+
+/* A search will do: quotes delimit each ETag, and a weak match is enough. */
+bool request_has_etag(const struct request *request, const char *etag)
+{
+    const char *known = request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH);
+    return known && (text_equal(known, "*") || strstr(known, etag));
+}
+
+void reply_take(struct request *request, unsigned status, const char *type,
+                struct MHD_Response *response)
+{
+    if (request->response)
+        MHD_destroy_response(request->response);
+    request->status = status;
+    request->response = must(response);
+    if (type)
+        reply_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, type);
+}
+
+void reply_empty(struct request *request, unsigned status)
+{
+    reply_take(request, status, NULL,
+               MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT));
+}
+
+void reply_buffer_take(struct request *request, unsigned status, const char *type,
+                       struct buffer *body)
+{
+    reply_take(request, status, type,
+               MHD_create_response_from_buffer(body->size, body->bytes, MHD_RESPMEM_MUST_FREE));
+    *body = (struct buffer){0};
+}
+
+static void reply_json_as(struct request *request, unsigned status, const char *type, json_t *value)
+{
+    char *text = json_text(must(value));
+    struct buffer body = {0};
+    buffer_printf(&body, "%s\n", text);
+    reply_buffer_take(request, status, type, &body);
+    free(text);
+    json_decref(value);
+}
+
+void reply_json_take(struct request *request, unsigned status, json_t *value)
+{
+    reply_json_as(request, status, "application/json", value);
+}
+
+void reply_problem(struct request *request, unsigned status, const char *detail)
+{
+    reply_json_as(request, status, "application/problem+json",
+                  json_pack("{s:s, s:s, s:i, s:o}", "type", "about:blank", "title",
+                            MHD_get_reason_phrase_for(status), "status", (int)status, "detail",
+                            json_mended_string(detail)));
+}
+
+void reply_fault(struct request *request, const struct fault *fault)
+{
+    static const unsigned statuses[] = {
+        [FAULT_NONE] = 500,      [FAULT_INVALID] = 400,    [FAULT_UNIDENTIFIED] = 401,
+        [FAULT_FORBIDDEN] = 403, [FAULT_NOT_FOUND] = 404,  [FAULT_CONFLICT] = 409,
+        [FAULT_TOO_LARGE] = 413, [FAULT_PAST_LIMIT] = 422, [FAULT_BUSY] = 503,
+        [FAULT_DISK_FULL] = 507, [FAULT_DAMAGED] = 500,    [FAULT_SYSTEM] = 500,
+    };
+    reply_problem(request, statuses[fault->kind], fault->message);
+    if (fault->kind == FAULT_UNIDENTIFIED)
+        reply_header(request, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
+    if (fault->kind == FAULT_BUSY)
+        reply_header(request, MHD_HTTP_HEADER_RETRY_AFTER, "1");
+}
+
+void reply_header(struct request *request, const char *name, const char *value)
+{
+    MHD_add_response_header(request->response, name, value);
+}
+
+/* The body stays attached, so that the 304 gives the right length; it is not sent. */
+void reply_etag(struct request *request, const char *etag)
+{
+    reply_header(request, MHD_HTTP_HEADER_ETAG, etag);
+    if (request_has_etag(request, etag))
+        request->status = MHD_HTTP_NOT_MODIFIED;
+}

@@ -1,0 +1,46 @@
+/* One request and its reply. It belongs to the loop, or while it waits, to whoever it waits for. */
+#pragma once
+
+#include "core/base/json.h"
+#include "core/base/memory.h"
+#include "server/http/target.h"
+
+#include <microhttpd.h>
+
+struct request {
+    struct http *http;
+    struct MHD_Connection *connection;
+    char *url;          /* cut up by `target` */
+    const char *method; /* NULL until the headers are in */
+    struct target target;
+
+    struct buffer body;
+    size_t body_limit;
+    const char *body_name; /* for the refusal */
+    size_t reserved;       /* of the bytes in flight */
+
+    bool is_waiting; /* for another thread */
+    unsigned status;
+    struct MHD_Response *response;
+};
+
+/* NULL without one. */
+const char *request_header(const struct request *request, const char *name);
+bool request_is(const struct request *request, const char *method);
+/* Whether If-None-Match lists this quoted ETag. */
+bool request_has_etag(const struct request *request, const char *etag);
+
+/* Each of these replaces the reply so far. */
+void reply_take(struct request *request, unsigned status, const char *type,
+                struct MHD_Response *response);
+void reply_empty(struct request *request, unsigned status);
+void reply_buffer_take(struct request *request, unsigned status, const char *type,
+                       struct buffer *body);
+void reply_json_take(struct request *request, unsigned status, json_t *value);
+void reply_problem(struct request *request, unsigned status, const char *detail);
+/* The one place where a kind of failure becomes a status. */
+void reply_fault(struct request *request, const struct fault *fault);
+
+void reply_header(struct request *request, const char *name, const char *value);
+/* Adds the header, and makes the reply a 304 if the client has these bytes. */
+void reply_etag(struct request *request, const char *etag);

@@ -1,0 +1,40 @@
+bin_PROGRAMS = chunkmap
+chunkmap_LDADD = $(core_libs) $(HTTP_LIBS)
+chunkmap_DEPENDENCIES = libcore.a
+nodist_chunkmap_SOURCES = viewer_assets.c
+chunkmap_SOURCES = \
+	server/keyring.c server/keyring.h \
+	server/main.c \
+	server/options.c server/options.h \
+	server/settings.c server/settings.h \
+	server/setup.c server/setup.h \
+	server/site.c server/site.h \
+	server/commands/commands.h \
+	server/commands/import.c \
+	server/commands/serve.c \
+	server/demo/demo.c server/demo/demo.h \
+	server/demo/land.c server/demo/land.h \
+	server/demo/noise.c server/demo/noise.h \
+	server/demo/places.c \
+	server/demo/terrain.c server/demo/terrain.h \
+	server/demo/towns.c server/demo/towns.h \
+	server/http/http.c server/http/http.h \
+	server/http/linger.c server/http/linger.h \
+	server/http/listener.c server/http/listener.h \
+	server/http/loop.c server/http/loop.h \
+	server/http/request.c server/http/request.h \
+	server/http/target.c server/http/target.h \
+	server/routes/access.c server/routes/access.h \
+	server/routes/call.c server/routes/call.h \
+	server/routes/chunks.c \
+	server/routes/dispatch.c server/routes/dispatch.h \
+	server/routes/facts.c \
+	server/routes/invalidate.c \
+	server/routes/marker_list.c \
+	server/routes/markers.c \
+	server/routes/parameters.c server/routes/parameters.h \
+	server/routes/pictures.c server/routes/pictures.h \
+	server/routes/routes.c server/routes/routes.h \
+	server/routes/sweeps.c \
+	server/routes/viewer.c \
+	server/routes/worlds.c

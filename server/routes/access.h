@@ -1,0 +1,14 @@
+/* Who is calling, and what they may do. */
+#pragma once
+
+#include "server/routes/routes.h"
+
+/* Sets call->token. Fails if a token is shown that is not valid here. */
+bool access_identify(struct call *call, struct fault *err);
+/* These two are the whole check of a route: before its body is read, and after. */
+bool access_check_role(const struct call *call, struct fault *err);
+bool access_check_layers(const struct call *call, struct fault *err);
+
+/* For any thread. */
+bool access_may_read(const struct call *call, const char *layer);
+bool access_is_admin(const struct call *call);

@@ -1,0 +1,99 @@
+#include "server/routes/call.h"
+
+#include "core/base/log.h"
+#include "server/routes/routes.h"
+
+static void refuse(struct call *call)
+{
+    if (call->fault.kind > FAULT_BUSY)
+        log_error("%s %s: %s", call->route->method, call->route->path, call->fault.message);
+    call->caching = CACHE_NEVER;
+    reply_fault(&call->request, &call->fault);
+}
+
+void call_run(struct call *call, call_step *step)
+{
+    struct fault err;
+    if (step(call, &err))
+        return;
+    call->request.is_waiting = false;
+    call->fault = err;
+    refuse(call);
+}
+
+static void take_back(struct letter *letter)
+{
+    struct call *call = CONTAINER(letter, struct call, letter);
+    call->request.is_waiting = false;
+    if (call->fault.kind)
+        refuse(call);
+    else if (call->next)
+        call_run(call, call->next);
+    if (!call->request.is_waiting)
+        http_resume(&call->request);
+}
+
+void call_wait(struct call *call, call_step *next)
+{
+    call->request.is_waiting = true;
+    call->next = next;
+    call->letter.open = take_back;
+}
+
+void call_return(struct call *call)
+{
+    loop_post(call->site->loop, &call->letter);
+}
+
+static void run_query(struct task *task, struct painter *painter)
+{
+    struct call *call = CONTAINER(task, struct call, task);
+    db_begin_read(painter->db);
+    if (world_current(painter->db, call->map->id.text, &call->world))
+        call->query(call, painter);
+    db_end(painter->db, &call->fault);
+    call_return(call);
+}
+
+bool call_read_on(struct workers *workers, micros due, struct call *call, call_query *query,
+                  struct fault *err)
+{
+    call_wait(call, NULL);
+    call->query = query;
+    call->task = (struct task){.run = run_query, .due = due};
+    return workers_submit(workers, &call->task, err);
+}
+
+bool call_read(struct call *call, call_query *query, struct fault *err)
+{
+    return call_read_on(call->site->query_workers, clock_now(), call, query, err);
+}
+
+static void apply_change(struct write_job *job, struct txn *txn)
+{
+    struct call *call = CONTAINER(job, struct call, job);
+    const char *meant = target_parameter(&call->request.target, "content_key");
+    struct world world;
+    if (!world_expect(txn->db, call->map->id.text,
+                      call->has_written ? call->world.content_key : meant, &world))
+        return;
+    call->world = world;
+    call->change(call, txn);
+}
+
+static void finish_change(struct write_job *job)
+{
+    struct call *call = CONTAINER(job, struct call, job);
+    call->fault = job->fault;
+    call->has_written = true;
+    call_return(call);
+}
+
+bool call_write(struct call *call, call_change *change, call_step *next)
+{
+    call_wait(call, next);
+    call->change = change;
+    call->job = (struct write_job){.apply = apply_change, .done = finish_change};
+    writer_submit(call->site->store->writer, &call->job);
+    return true;
+}

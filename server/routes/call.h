@@ -1,0 +1,72 @@
+/* A request on its way through a route.
+ *
+ * A step runs on the loop. It replies, fails, or hands the call to another thread and names the
+ * step that follows. While the call waits, only that thread may touch it. */
+#pragma once
+
+#include "server/http/http.h"
+#include "server/site.h"
+
+struct call;
+
+typedef bool call_step(struct call *call, struct fault *err);
+/* Runs on a worker, inside a read transaction of painter->db, through which it fails. It replies.
+ */
+typedef void call_query(struct call *call, struct painter *painter);
+/* Runs on the writer, perhaps more than once, and fails through txn->db. */
+typedef void call_change(struct call *call, struct txn *txn);
+
+enum {
+    CAPTURES_MAX = 3
+};
+
+struct call {
+    struct request request;
+    struct site *site;
+    struct settings *settings;
+    const struct route *route;
+    const struct map_settings *map;
+    bool names_map;                     /* its path starts with /maps/<id> */
+    const char *captures[CAPTURES_MAX]; /* what stood for the {...} of the route's path */
+    struct token *token;                /* a reference, or NULL */
+    struct layer_list layers;           /* those that it names, and has been allowed */
+    json_t *json;                       /* the body, until the first step returns */
+
+    struct world world; /* set before a query, and before a change to a map */
+    bool has_written;
+    void *state; /* the route's own */
+    void (*clear_state)(void *state);
+    enum {
+        CACHE_NEVER,
+        CACHE_REVALIDATE,
+        CACHE_BY_MAP
+    } caching;
+
+    struct fault fault;
+    call_step *next;
+    struct letter letter;
+    call_query *query;
+    call_change *change;
+    union {
+        struct task task;
+        struct write_job job;
+        struct picture_ask ask;
+    };
+};
+
+/* Zeroed state that lasts as long as the call. `clear`, if any, frees what it points to. */
+#define CALL_STATE(call, type, clear)                                                              \
+    ((call)->clear_state = (clear), (type *)((call)->state = NEW(type)))
+
+void call_run(struct call *call, call_step *step);
+/* Whoever is given the call after this must end with call_return(). `next` may be NULL. */
+void call_wait(struct call *call, call_step *next);
+/* For any thread. The next step follows on the loop, unless call->fault is set. */
+void call_return(struct call *call);
+
+bool call_read(struct call *call, call_query *query, struct fault *err);
+bool call_read_on(struct workers *workers, micros due, struct call *call, call_query *query,
+                  struct fault *err);
+/* The world is the map's current one, checked against `content_key=`, and the same in all the
+ * writes of one call. */
+bool call_write(struct call *call, call_change *change, call_step *next);

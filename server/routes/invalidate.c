@@ -1,0 +1,71 @@
+/* POST /invalidate: mark the pictures old and say so, then read the sources again. What that
+ * changes is announced as any write is. */
+#include "server/routes/access.h"
+#include "server/routes/parameters.h"
+
+struct invalidation {
+    struct reread reread;
+    struct call *call;
+    size_t tiles;
+};
+
+static void clear_invalidation(void *state)
+{
+    text_list_clear(&((struct invalidation *)state)->reread.problems);
+}
+
+static void announce(struct call *call, struct txn *txn)
+{
+    struct invalidation *state = call->state;
+    struct area area = extent_to_area(state->reread.area, call->world.scale);
+    change_list changes = {0};
+    for (int i = 0; i < call->layers.count && !area_is_empty(area); i++)
+        txn_record(txn, *list_add(&changes) = (struct change){
+                            CHANGE_PIXELS, call->world, call->layers.names[i], area, true, NULL});
+    /* Publishing will mark them too, but could not tell how many this call touched. */
+    state->tiles += tiles_mark_old(call->site->tiles, &changes);
+    free(changes.items);
+}
+
+static bool send_counts(struct call *call, struct fault *err)
+{
+    (void)err;
+    const struct invalidation *state = call->state;
+    json_t *reply = json_pack("{s:I, s:I}", "tiles", (json_int_t)state->tiles, "changed",
+                              (json_int_t)state->reread.changed);
+    /* They name files, and so players. */
+    if (access_is_admin(call) && state->reread.problems.count) {
+        json_t *warnings = json_array();
+        list_each (problem, &state->reread.problems)
+            json_array_append_new(warnings, json_mended_string(*problem));
+        json_object_set_new(reply, "warnings", warnings);
+    }
+    reply_json_take(&call->request, MHD_HTTP_OK, reply);
+    return true;
+}
+
+static void return_reread(struct reread *reread)
+{
+    struct call *call = CONTAINER(reread, struct invalidation, reread)->call;
+    call->fault = reread->fault;
+    call_return(call);
+}
+
+static bool read_again(struct call *call, struct fault *err)
+{
+    struct invalidation *state = call->state;
+    struct follower *follower = site_follower(call->site, call->map->id.text);
+    if (!follower)
+        return send_counts(call, err);
+    call_wait(call, send_counts);
+    follower_reread(follower, &state->reread);
+    return true;
+}
+
+bool post_invalidate(struct call *call, struct fault *err)
+{
+    struct invalidation *state = CALL_STATE(call, struct invalidation, clear_invalidation);
+    state->call = call;
+    state->reread = (struct reread){.counted = &call->layers, .done = return_reread};
+    return parameter_area(call, &state->reread.area, err) && call_write(call, announce, read_again);
+}

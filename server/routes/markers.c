@@ -1,0 +1,116 @@
+/* Markers by their ids. */
+#include "core/store/markers.h"
+#include "server/routes/parameters.h"
+
+struct marker_call {
+    marker_list markers;
+    bool is_new;
+};
+
+static void clear_marker_call(void *state)
+{
+    marker_list_clear(&((struct marker_call *)state)->markers);
+}
+
+static void send_marker(struct call *call, unsigned status, const struct marker *marker)
+{
+    struct buffer json = {0};
+    buffer_printf(&json, "%s\n", marker->json);
+    reply_buffer_take(&call->request, status, "application/json", &json);
+}
+
+static void refuse_missing(const struct call *call, struct db *db)
+{
+    (void)db_fail(db, FAULT_NOT_FOUND, "layer \"%s\" has no marker \"%.300s\"",
+                  call->layers.names[0].text, call->captures[0]);
+}
+
+static void read_marker(struct call *call, struct painter *painter)
+{
+    struct marker *marker =
+        marker_find(painter->db, call->site->store->live_markers, call->world.id,
+                    call->layers.names[0].text, call->captures[0]);
+    if (marker)
+        send_marker(call, MHD_HTTP_OK, marker);
+    else
+        refuse_missing(call, painter->db);
+    marker_release(marker);
+}
+
+bool get_marker(struct call *call, struct fault *err)
+{
+    return call_read(call, read_marker, err);
+}
+
+/* Gives the marker the field from the URL, which must not contradict its own. */
+static bool impose(json_t *fields, const char *name, const char *text, struct fault *err)
+{
+    const json_t *own = json_object_get(fields, name);
+    if (own && !json_is_null(own))
+        return (json_is_string(own) && text_equal(json_string_value(own), text)) ||
+               fail(err, FAULT_INVALID, "the marker's \"%s\" differs from the one in the URL",
+                    name);
+    return json_object_set_new(fields, name, json_string(text)) == 0 ||
+           fail(err, FAULT_INVALID, "the %s in the URL is not UTF-8", name);
+}
+
+/* Afterwards the marker says its layer, so that the one checked is the one written. */
+static bool name_marker_layer(struct call *call, json_t *fields, struct fault *err)
+{
+    if (!json_is_object(fields))
+        return fail(err, FAULT_INVALID, "a marker must be a JSON object");
+    const char *in_url = parameter(call, "layer");
+    const json_t *own = json_object_get(fields, "layer");
+    if ((in_url || !own || json_is_null(own)) &&
+        !impose(fields, "layer", in_url ? in_url : WORLD_LAYER, err))
+        return false;
+    const char *layer = json_string_value(json_object_get(fields, "layer"));
+    return layer ? layer_list_add(&call->layers, layer, err)
+                 : fail(err, FAULT_INVALID, "the marker's \"layer\" must be a string");
+}
+
+bool name_marker_layers(struct call *call, struct fault *err)
+{
+    return name_marker_layer(call, call->json, err);
+}
+
+static void write_markers(struct call *call, struct txn *txn)
+{
+    struct marker_call *state = call->state;
+    list_each (marker, &state->markers)
+        state->is_new = marker_put(txn, &call->world, *marker);
+}
+
+static bool send_written(struct call *call, struct fault *err)
+{
+    (void)err;
+    const struct marker_call *state = call->state;
+    send_marker(call, state->is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK, state->markers.items[0]);
+    return true;
+}
+
+static bool add_marker(struct marker_call *state, const json_t *fields, struct fault *err)
+{
+    return (*list_add(&state->markers) = marker_new(fields, err));
+}
+
+bool put_marker(struct call *call, struct fault *err)
+{
+    struct marker_call *state = CALL_STATE(call, struct marker_call, clear_marker_call);
+    return impose(call->json, "id", call->captures[0], err) && add_marker(state, call->json, err) &&
+           call_write(call, write_markers, send_written);
+}
+
+static void remove_marker(struct call *call, struct txn *txn)
+{
+    if (marker_remove(txn, &call->world, call->layers.names[0].text, call->captures[0]))
+        reply_empty(&call->request, MHD_HTTP_NO_CONTENT);
+    else
+        refuse_missing(call, txn->db);
+}
+
+bool delete_marker(struct call *call, struct fault *err)
+{
+    (void)err;
+    return call_write(call, remove_marker, NULL);
+}

@@ -1,0 +1,10 @@
+/* What the routes that answer with a PNG share. */
+#pragma once
+
+#include "server/routes/parameters.h"
+
+/* The map, the layers and `fog`. */
+bool scene_of_call(const struct call *call, struct scene *scene, struct fault *err);
+/* Replies from the pool, or once the picture has been drawn. */
+bool call_picture(struct call *call, struct framing framing, struct fault *err);
+void reply_picture_take(struct call *call, struct picture *picture);

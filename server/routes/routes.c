@@ -1,0 +1,38 @@
+#include "server/routes/routes.h"
+
+/* Rows leave out the fields that they do not need. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+#define READS(namer) .access = ACCESS_READ, .name_layers = (namer)
+#define WRITES(namer) .access = ACCESS_WRITE, .name_layers = (namer)
+#define OPEN .access = ACCESS_OPEN
+#define ADMIN .access = ACCESS_ADMIN
+
+/* clang-format off */
+const struct route routes[] = {
+    {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true},
+    {"GET", "/overview", get_overview, READS(name_layers), .is_picture = true},
+
+    {"GET", "/", get_viewer, OPEN, .ignores_token = true},
+    {"GET", "/viewer/{file}", get_viewer_file, OPEN, .ignores_token = true},
+    {"GET", "/info", get_info, OPEN},
+    {"GET", "/health", get_health, OPEN},
+    {"GET", "/ready", get_ready, OPEN},
+
+    {"GET", "/chunks/{x}/{y}", get_chunk, READS(name_layer)},
+    {"PUT", "/chunks/{x}/{y}", put_chunk, WRITES(name_layers), "layers, format, content_key", BODY_CHUNKS},
+    {"POST", "/chunks", post_chunks, WRITES(name_layers), "layers, format, content_key", BODY_CHUNKS},
+    {"DELETE", "/chunks", delete_chunks, WRITES(name_layers), "layers, area, content_key"},
+    {"POST", "/invalidate", post_invalidate, WRITES(name_layers), "layers, area, content_key"},
+
+    {"GET", "/markers", get_markers, READS(name_layers_if_given)},
+    {"GET", "/markers/{id}", get_marker, READS(name_layer)},
+    {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layers), "layer, content_key", BODY_JSON},
+    {"DELETE", "/markers/{id}", delete_marker, WRITES(name_layer), "layer, content_key"},
+
+    {"PUT", "/content-key", put_content_key, ADMIN, .parameters = "content_key", BODY_JSON},
+    {"GET", "/content-keys", get_content_keys, ADMIN},
+    {"DELETE", "/content-keys/{key}", delete_content_key, ADMIN, .parameters = "content_key"},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,51 @@
+/* The route table. It alone says who may do what: dispatch checks a route's `access` against the
+ * layers that its `name_layers` finds, before its handler sees the call. */
+#pragma once
+
+#include "server/routes/call.h"
+
+enum access {
+    ACCESS_ADMIN, /* first, so that a route that forgets to say is closed */
+    ACCESS_WRITE, /* to the layers that it names */
+    ACCESS_READ,  /* of those that it names; naming none, it must filter with access_may_read() */
+    ACCESS_OPEN,  /* it tells nothing of a layer without asking access_may_read() */
+};
+
+enum body {
+    BODY_NONE,
+    BODY_JSON,
+    BODY_CHUNKS
+};
+
+struct route {
+    const char *method;
+    const char *path; /* {...} stands for a segment */
+    call_step *handle;
+    enum access access;
+    call_step *name_layers;
+    const char *parameters; /* all that a write takes, with ", " between them */
+    enum body body;
+    bool is_picture;    /* ".png" may follow */
+    bool is_sitewide;   /* it need not name a map */
+    bool ignores_token; /* so that the viewer loads, and can say that its link has expired */
+};
+
+/* Ends with a route that has no method. */
+extern const struct route routes[];
+
+static inline bool route_is_write(const struct route *route)
+{
+    return !text_equal(route->method, "GET");
+}
+
+call_step get_viewer, get_viewer_file;
+call_step get_tile, get_overview;
+call_step get_info, get_health, get_ready;
+call_step get_chunk, put_chunk, post_chunks;
+call_step delete_chunks, post_invalidate;
+call_step put_content_key, get_content_keys, delete_content_key;
+call_step get_markers, get_marker, put_marker, delete_marker;
+
+/* For `name_layers`: from `layers=` or `layer=`, by default the world; only if given; or also from
+ * the markers in the body. */
+call_step name_layers, name_layer, name_layers_if_given, name_marker_layers;

@@ -1,0 +1,54 @@
+/* The viewer's files, which are built into the binary. */
+#include "core/base/asset.h"
+#include "server/routes/routes.h"
+
+#include <xxhash.h>
+
+extern const struct asset viewer_assets[];
+
+static const char *type_of(const char *name)
+{
+    static const char *const types[][2] = {
+        {".html", "text/html; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
+        {".css", "text/css; charset=utf-8"},
+        {".svg", "image/svg+xml"},
+        {".png", "image/png"},
+    };
+    for (size_t i = 0; i < COUNT(types); i++)
+        if (text_has_ending(name, types[i][0]))
+            return types[i][1];
+    return "application/octet-stream";
+}
+
+static bool send_asset(struct call *call, const char *name, struct fault *err)
+{
+    const struct asset *asset = viewer_assets;
+    while (asset->name && !text_equal(asset->name, name))
+        asset++;
+    if (!asset->name)
+        return fail(err, FAULT_NOT_FOUND, "the viewer has no file \"%.80s\"", name);
+    struct request *request = &call->request;
+    reply_take(
+        request, MHD_HTTP_OK, type_of(name),
+        MHD_create_response_from_buffer(asset->size, (void *)asset->bytes, MHD_RESPMEM_PERSISTENT));
+    char *etag =
+        text_format("\"%016llx\"", (unsigned long long)XXH3_64bits(asset->bytes, asset->size));
+    reply_etag(request, etag);
+    free(etag);
+    reply_header(request, "Content-Security-Policy",
+                 "default-src 'self'; img-src 'self' data: blob:; object-src 'none';"
+                 " base-uri 'none'; form-action 'none'");
+    reply_header(request, "Referrer-Policy", "no-referrer");
+    return true;
+}
+
+bool get_viewer(struct call *call, struct fault *err)
+{
+    return send_asset(call, "index.html", err);
+}
+
+bool get_viewer_file(struct call *call, struct fault *err)
+{
+    return send_asset(call, call->captures[0], err);
+}
