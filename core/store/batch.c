@@ -8,7 +8,7 @@ bool batch_add(struct batch *batch, int64_t x, int64_t y, const void *colours, s
         SHIFT = PAGE_SHIFT - CHUNK_SHIFT
     };
     if (!chunk_in_range(x, y))
-        return fail(err, FAULT_INVALID, "a chunk's x and y run from %d to %d", -CHUNK_LIMIT,
+        return fail(err, FAULT_PAST_LIMIT, "a chunk's x and y run from %d to %d", -CHUNK_LIMIT,
                     CHUNK_LIMIT - 1);
     *list_add(&batch->records) =
         (struct batch_record){(int32_t)x, (int32_t)y, colours,
