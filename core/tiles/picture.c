@@ -32,6 +32,18 @@ static struct window frame(struct db *db, const struct world *world,
     return window;
 }
 
+/* An area may cut through explored land, which must not show in the margin. */
+static void erase_margin(struct image image)
+{
+    struct area all = image.area, inside = area_grow(all, -OVERVIEW_MARGIN);
+    const struct area sides[] = {{all.west, all.south, all.east, inside.south},
+                                 {all.west, inside.north, all.east, all.north},
+                                 {all.west, all.south, inside.west, all.north},
+                                 {inside.east, all.south, all.east, all.north}};
+    for (size_t i = 0; i < COUNT(sides); i++)
+        image_erase(image_crop(image, sides[i]));
+}
+
 struct picture *picture_render(struct painter *painter, const struct picture_spec *spec,
                                struct fault *err)
 {
@@ -40,6 +52,8 @@ struct picture *picture_render(struct painter *painter, const struct picture_spe
     world_current(painter->db, spec->scene.map.text, &world);
     struct window window = frame(painter->db, &world, spec);
     struct image image = paint(painter, world.id, &spec->scene, window);
+    if (spec->framing.kind == FRAME_AREA)
+        erase_margin(image);
     /* The snapshot ends before encoding, so that it holds up no checkpoint. */
     return db_end(painter->db, err) ? picture_new(painter, &world, window, image) : NULL;
 }
