@@ -49,8 +49,8 @@ TEST(a_source_that_is_missing_or_unknown_exits_with_1)
 
 TEST(a_port_in_use_exits_with_1)
 {
-    const char *address = text("127.0.0.1:%d", serve()->port);
-    expect_contains(run_chunkmap(1, "serve", "--db", "other.db", "--listen", address).log, address);
+    const char *port = text("%d", serve()->port), *address = text("127.0.0.1:%s", port);
+    expect_contains(run_chunkmap(1, "serve", "--db", "other.db", "--listen", address).log, port);
 }
 
 TEST(a_file_that_is_no_store_is_left_alone)

@@ -89,7 +89,7 @@ TEST(a_wrong_method_is_told_the_right_ones)
     struct daemon *daemon = serve();
     for (size_t i = 0; i < COUNT(cases); i++) {
         struct request request = {.method = cases[i].method, .path = cases[i].path};
-        struct reply reply = expect_problem(ask(daemon->admin, request), 405, cases[i].method);
+        struct reply reply = expect_problem(ask(daemon->admin, request), 405, cases[i].allowed);
         expect_contains(header(reply, "Allow"), cases[i].allowed);
         ck_assert_ptr_null(strstr(header(reply, "Allow"), cases[i].method));
     }

@@ -39,7 +39,7 @@ TEST(an_edited_save_appears_after_an_invalidation)
     write_map_file(MAP_FILE, 3, CHUNKS(plain(15, 0, BLUE)));
     expect_chunk(daemon->guest, "world", plain(15, 0, RED));
 
-    expect_json(invalidate(daemon, ""), "{'changed':2}");
+    expect_json(invalidate(daemon, "layers=world,player.7"), "{'changed':2}");
     expect_colour(get_tile(daemon->guest, TILE(0, 1, 0), ""), 255, 0, BLUE);
     expect_colour(get_tile(daemon->guest, TILE(17, 0, 0), ""), 0, 0, BLUE);
     expect_only(daemon->admin, "player.7", CHUNKS(plain(15, 0, BLUE)));

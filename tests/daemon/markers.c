@@ -90,7 +90,7 @@ TEST(a_bad_marker_is_told_why)
         {"{'x':'1','y':2}", "\"x\""},
         {"{'x':1,'x':2,'y':3}", "duplicate"},
         {"{'x':1,'y':2,'colour':'#fff'}", "colour"},
-        {"{'x':1,'y':2,'id':'other'}", "other"},
+        {"{'x':1,'y':2,'id':'other'}", "\"id\""},
         {"{'x':1,'y':2,'layer':'a b'}", "layer"},
         {"{'x':1,'y':2,'shape':{'square':1}}", "shape"},
     };

@@ -165,14 +165,16 @@ TEST(soft_fog_fades_only_the_chunks_at_the_edge)
                       get_tile(daemon->admin, TILE(4, 0, 0), "layers=a,b"), "level 4");
 }
 
-TEST(a_new_chunk_firms_the_soft_fog_of_the_next_tile)
+static unsigned border_alpha(struct daemon *daemon)
+{
+    return pixel_alpha(colour_at(get_tile(daemon->guest, TILE(3, 0, 0), "fog=soft"), 256, 2));
+}
+
+TEST(a_new_chunk_beyond_the_border_firms_a_tiles_soft_fog)
 {
     struct daemon *daemon = serve();
-    write_chunks(daemon, "world", speckled_block((struct area){15, 0, 17, 3}, 1));
-    ck_assert_uint_lt(
-        pixel_alpha(colour_at(get_tile(daemon->guest, TILE(0, 0, 0), "fog=soft"), 256, 24)), 255);
-
-    write_chunks(daemon, "world", speckled_block((struct area){17, 0, 18, 3}, 1));
-    ck_assert_uint_eq(
-        pixel_alpha(colour_at(get_tile(daemon->guest, TILE(0, 0, 0), "fog=soft"), 256, 24)), 255);
+    write_chunks(daemon, "world", speckled_block((struct area){127, 0, 129, 3}, 1));
+    ck_assert_uint_lt(border_alpha(daemon), 255);
+    write_chunks(daemon, "world", speckled_block((struct area){129, 0, 130, 3}, 1));
+    ck_assert_uint_eq(border_alpha(daemon), 255);
 }

@@ -26,7 +26,7 @@ struct ending {
 };
 
 static LIST(struct declared) declared;
-static char *run_folder, *test_folder;
+static char *run_folder;
 
 static pthread_mutex_t endings_lock = PTHREAD_MUTEX_INITIALIZER;
 static LIST(struct ending) endings;
@@ -95,17 +95,19 @@ const char *real_data(const char *path)
     return NULL;
 }
 
-static void enter_test(void)
+static void remove_folder(void *path)
 {
-    test_folder = text("%s/%s-XXXXXX", run_folder, tcase_name());
-    expect(mkdtemp(test_folder) && chdir(test_folder) == 0, "cannot enter %s", test_folder);
-    setenv("HOME", test_folder, true);
-    unsetenv("XDG_STATE_HOME");
-    at_end((void (*)(void *))remove_tree, test_folder);
+    remove_tree(path);
 }
 
-static void leave_test(void)
+void test_run(void (*story)(int row), int row)
 {
+    char *folder = text("%s/%s-%d-XXXXXX", run_folder, tcase_name(), row);
+    expect(mkdtemp(folder) && chdir(folder) == 0, "cannot enter %s: %m", folder);
+    setenv("HOME", folder, true);
+    unsetenv("XDG_STATE_HOME");
+    at_end(remove_folder, folder);
+    story(row);
     while (endings.count) {
         struct ending ending = endings.items[--endings.count];
         ending.finish(ending.thing);
@@ -116,7 +118,6 @@ static void add_case(Suite *suite, const struct declared *entry)
 {
     TCase *test_case = tcase_create(entry->test.name);
     tcase_set_timeout(test_case, TIMEOUT_SECONDS);
-    tcase_add_checked_fixture(test_case, enter_test, leave_test);
     tcase_add_loop_test(test_case, &entry->test, 0, entry->rows);
     suite_add_tcase(suite, test_case);
 }

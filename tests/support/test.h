@@ -13,9 +13,13 @@
 /* A test that runs once for each `row` below `rows`. Its file is its suite. */
 #define TEST_ROWS(name, rows)                                                                      \
     static void name(int row);                                                                     \
+    static void run_##name(int row)                                                                \
+    {                                                                                              \
+        test_run(name, row);                                                                       \
+    }                                                                                              \
     __attribute__((constructor)) static void declare_##name(void)                                  \
     {                                                                                              \
-        test_declare((TTest){#name, name, __FILE__, __LINE__}, rows);                              \
+        test_declare((TTest){#name, run_##name, __FILE__, __LINE__}, rows);                        \
     }                                                                                              \
     static void name(__attribute__((unused)) int row)
 
@@ -31,11 +35,12 @@
 #define expect_contains(whole, part)                                                               \
     do {                                                                                           \
         const char *whole_ = (whole), *part_ = (part);                                             \
-        expect(whole_ &&strstr(whole_, part_), "no \"%s\" in: %s", part_,                          \
+        expect(whole_ != NULL && strstr(whole_, part_), "no \"%s\" in: %s", part_,                 \
                whole_ ? whole_ : "nothing");                                                       \
     } while (0)
 
 void test_declare(TTest test, int rows);
+void test_run(void (*story)(int row), int row);
 __attribute__((noreturn, format(printf, 3, 4))) void test_fail(const char *file, int line,
                                                                const char *format, ...);
 /* Runs the tests that Check's variables select. Returns whether all passed. */
