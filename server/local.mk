@@ -1,10 +1,14 @@
 bin_PROGRAMS = chunkmap
-chunkmap_LDADD = $(core_libs) $(HTTP_LIBS)
-chunkmap_DEPENDENCIES = libcore.a
-nodist_chunkmap_SOURCES = viewer_assets.c
-chunkmap_SOURCES = \
+chunkmap_SOURCES = server/main.c
+chunkmap_LDADD = $(server_libs)
+chunkmap_DEPENDENCIES = libserver.a libcore.a
+
+# All but main(), so that tests can link to it too.
+noinst_LIBRARIES += libserver.a
+server_libs = libserver.a $(core_libs) $(HTTP_LIBS)
+nodist_libserver_a_SOURCES = viewer_assets.c
+libserver_a_SOURCES = \
 	server/keyring.c server/keyring.h \
-	server/main.c \
 	server/options.c server/options.h \
 	server/settings.c server/settings.h \
 	server/setup.c server/setup.h \
