@@ -57,6 +57,9 @@ const expectText = (page, selector, text) =>
 const expectPlace = (page, place) =>
     eventually(page, () => page.evaluate(() => location.hash), place);
 
+/** Takes the problems so far, without the browser's own report of each 401. */
+const besidesDenials = (problems) => problems.splice(0).filter((text) => !text.includes("401"));
+
 async function openAt(page, open, place) {
     await open(place);
     await page.locator("#zoom").waitFor();
@@ -295,10 +298,7 @@ viewerTest(
     async ({ page, open, problems }) => {
         await open();
         await expectText(page, "#notice-title", "This map is private");
-        assert.deepEqual(
-            problems.splice(0).filter((problem) => !problem.includes("401")),
-            [],
-        );
+        assert.deepEqual(besidesDenials(problems), []);
     },
 );
 
@@ -310,14 +310,26 @@ viewerTest(
         await page.route(/\/(info|markers|tiles)\b[^.]*$/, (route) => {
             const url = new URL(route.request().url());
             asked.add(`${url.pathname.split("/")[1]} ${url.searchParams.get("token")}`);
-            url.searchParams.delete("token");
+            url.searchParams.delete("token"); // It is made up, and the map is public.
             return route.continue({ url: url.href });
         });
-        await page.route("**/?token=*", (route) =>
-            route.continue({ url: new URL("/", route.request().url()).href }),
-        );
         await open("?token=a%2Bb#x=0&y=0&span=600");
         await expectCanvas(page, (x, y) => quadrants(x - 400, 299 - y));
         assert.deepEqual([...asked], ["info a+b", "markers a+b", "tiles a+b"]);
     },
 );
+
+viewerTest("markers beyond the first page are shown", {}, async ({ page, open, daemon }) => {
+    for (let y = 0; y < 21; y++) {
+        const put = (_, x) => daemon.write("PUT", `markers/${x}.${y}`, { x, y });
+        await Promise.all(Array.from({ length: 50 }, put));
+    }
+    await open();
+    await expectText(page, "#map-facts", "1,050 markers");
+});
+
+viewerTest("a link with an unknown token says so", {}, async ({ page, open, problems }) => {
+    await open("?token=unknown");
+    await expectText(page, "#notice-title", "This link does not work any more");
+    assert.deepEqual(besidesDenials(problems), []);
+});
