@@ -132,25 +132,24 @@ TEST(a_save_that_has_vanished_removes_nothing)
 
 #define MAP "save/Player/victim.map"
 #define REGION "save/Player/victim/r.0.0.7rm"
+#define CUT (-1)
 
-/* A cut or a wrong byte. A negative place counts from the end. */
+/* A wrong byte or a cut. A negative place counts from the end. */
 static const struct damage {
     const char *path;
-    bool is_cut;
-    int where;
-    char byte;
+    int where, byte;
 } damages[] = {
-    {MAP, true, 0, 0},        {MAP, true, 10, 0},    {MAP, true, 100, 0},
-    {MAP, true, -1100, 0},    /* inside the last chunk */
-    {MAP, false, 0, 'x'},     /* the signature */
-    {MAP, false, 4, 9},       /* the version */
-    {MAP, false, 11, '\xff'}, /* the number of key slots */
-    {MAP, false, 15, '\xff'}, /* the number of chunks */
-    {REGION, true, 0, 0},     {REGION, true, 4, 0},  {REGION, true, 1000, 0},
-    {REGION, true, -1, 0},    {REGION, false, 0, 9}, /* the version */
-    {REGION, false, 4, 0},                           /* gzip's signature */
-    {REGION, false, -6, 'x'},                        /* gzip's checksum */
-    {REGION, false, -2, 9},                          /* the inflated size */
+    {MAP, 0, CUT},     {MAP, 10, CUT},   {MAP, 100, CUT},
+    {MAP, -1100, CUT}, /* inside the last chunk */
+    {MAP, 0, 'x'},     /* the signature */
+    {MAP, 4, 9},       /* the version */
+    {MAP, 11, 255},    /* the number of key slots */
+    {MAP, 15, 255},    /* the number of chunks */
+    {REGION, 0, CUT},  {REGION, 4, CUT}, {REGION, 1000, CUT},
+    {REGION, -1, CUT}, {REGION, 0, 9}, /* the version */
+    {REGION, 4, 0},                    /* gzip's signature */
+    {REGION, -6, 'x'},                 /* gzip's checksum */
+    {REGION, -2, 9},                   /* the inflated size */
 };
 
 static void save_victim(const struct damage *damage, uint64_t seed)
@@ -166,10 +165,10 @@ static void inflict(const struct damage *damage)
 {
     struct bytes file = read_file(damage->path);
     size_t offset = damage->where < 0 ? file.size + damage->where : (size_t)damage->where;
-    if (damage->is_cut)
+    if (damage->byte == CUT)
         file.size = offset;
     else
-        file.data[offset] = damage->byte;
+        file.data[offset] = (char)damage->byte;
     write_file(damage->path, file);
     set_file_time(damage->path, SAVED_AT + 1);
 }
