@@ -11,6 +11,7 @@ libcore_a_SOURCES = \
 	core/base/table.h \
 	core/base/text.c core/base/text.h \
 	core/base/thread.c core/base/thread.h \
+	core/base/xml.c core/base/xml.h \
 	core/geo/geo.c core/geo/geo.h \
 	core/image/fog.c core/image/fog.h \
 	core/image/image.c core/image/image.h \
@@ -28,6 +29,8 @@ libcore_a_SOURCES = \
 	core/source/wipe.c core/source/wipe.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/map_file.c \
+	core/source/7dtd/places.c core/source/7dtd/places.h \
+	core/source/7dtd/players.c core/source/7dtd/players.h \
 	core/source/7dtd/region_file.c \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/store/batch.c core/store/batch.h \
@@ -42,6 +45,7 @@ libcore_a_SOURCES = \
 	core/store/page_key.c core/store/page_key.h \
 	core/store/pages.c core/store/pages.h \
 	core/store/parts.c core/store/parts.h \
+	core/store/property.c core/store/property.h \
 	core/store/pyramid.c core/store/pyramid.h \
 	core/store/schema.c core/store/schema.h \
 	core/store/store.c core/store/store.h \
@@ -58,7 +62,7 @@ libcore_a_SOURCES = \
 	core/tiles/workers.c core/tiles/workers.h
 nodist_libcore_a_SOURCES = migrations.c
 
-migration_files = schema/001-worlds.sql
+migration_files = schema/001-worlds.sql schema/002-tokens.sql
 
 migrations.c: $(migration_files) Makefile
 	$(AM_V_GEN)$(embed) migrations $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@

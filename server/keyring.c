@@ -2,15 +2,25 @@
 
 #include "core/base/file.h"
 #include "core/base/log.h"
-
-#include <sodium.h>
+#include "core/base/table.h"
+#include "core/store/property.h"
 
 enum {
     ADMIN_SECRET_MAX = 4096
 };
 
+#define SWEEP_INTERVAL (60 * SECOND)
+
+/* Looking up by hash takes a time that says nothing about any secret. */
+struct key {
+    struct token *token;
+    UT_hash_handle hh;
+};
+
 struct keyring {
-    struct token *admin;
+    struct key *keys;
+    char *operator_secret;
+    micros next_sweep;
 };
 
 static char *read_or_generate(const char *path, struct fault *err)
@@ -47,27 +57,103 @@ static char *find_admin_secret(const char *store_path, struct fault *err)
     return secret;
 }
 
+static void add_for_all_layers(struct keyring *keyring, enum role role, const char *secret)
+{
+    struct token *token = token_new(role, secret);
+    *list_add(&token->layers) = text_copy("*");
+    keyring_add(keyring, token);
+    token_release(token);
+}
+
+static bool load(struct keyring *keyring, struct db *db, const char *admin_secret,
+                 struct fault *err)
+{
+    token_list tokens = {0};
+    db_begin_read(db);
+    tokens_load(db, &tokens);
+    list_each (token, &tokens) {
+        keyring_add(keyring, *token);
+        token_release(*token);
+    }
+    free(tokens.items);
+    char *salt = property_get(db, "salt");
+    keyring->operator_secret = secret_derive(admin_secret, salt ? salt : "");
+    free(salt);
+    add_for_all_layers(keyring, ROLE_ADMIN, admin_secret);
+    add_for_all_layers(keyring, ROLE_READ, keyring->operator_secret);
+    return db_end(db, err);
+}
+
 struct keyring *keyring_open(const struct store *store, struct fault *err)
 {
-    char *secret = find_admin_secret(store->path, err);
-    if (!secret)
-        return NULL;
     struct keyring *keyring = NEW(struct keyring);
-    keyring->admin = token_new(ROLE_ADMIN, secret);
-    *list_add(&keyring->admin->layers) = text_copy("*");
+    char *secret = find_admin_secret(store->path, err);
+    struct db *db = secret ? store_open_reader(store->path, err) : NULL;
+    bool ok = db && load(keyring, db, secret, err);
+    db_close(db);
     free(secret);
-    return keyring;
+    if (!ok)
+        keyring_free(keyring);
+    return ok ? keyring : NULL;
+}
+
+/* Removes the token with this id, and those that have expired by this time. */
+static void sweep(struct keyring *keyring, const char *id, micros time)
+{
+    for (struct key *key = keyring->keys, *next; key; key = next) {
+        next = key->hh.next;
+        if (key->token->expires > time && !text_equal(key->token->id, id))
+            continue;
+        HASH_DEL(keyring->keys, key);
+        token_release(key->token);
+        free(key);
+    }
 }
 
 void keyring_free(struct keyring *keyring)
 {
-    if (keyring)
-        token_release(keyring->admin);
+    if (!keyring)
+        return;
+    sweep(keyring, "", NEVER);
+    free(keyring->operator_secret);
     free(keyring);
+}
+
+static struct token *find_valid(const struct keyring *keyring, const struct secret_hash *hash)
+{
+    struct key *key;
+    HASH_FIND(hh, keyring->keys, hash, sizeof *hash, key);
+    return key && key->token->expires > clock_calendar() ? key->token : NULL;
 }
 
 struct token *keyring_find(const struct keyring *keyring, const char *secret)
 {
     struct secret_hash hash = secret_hash(secret);
-    return sodium_memcmp(&hash, &keyring->admin->hash, sizeof hash) == 0 ? keyring->admin : NULL;
+    return find_valid(keyring, &hash);
+}
+
+bool keyring_holds(const struct keyring *keyring, const struct token *token)
+{
+    return find_valid(keyring, &token->hash);
+}
+
+const char *keyring_operator_secret(const struct keyring *keyring)
+{
+    return keyring->operator_secret;
+}
+
+void keyring_add(struct keyring *keyring, struct token *token)
+{
+    if (clock_now() >= keyring->next_sweep) {
+        keyring->next_sweep = clock_now() + SWEEP_INTERVAL;
+        sweep(keyring, "", clock_calendar());
+    }
+    struct key *key = NEW(struct key);
+    key->token = token_retain(token);
+    HASH_ADD_KEYPTR(hh, keyring->keys, &token->hash, sizeof token->hash, key);
+}
+
+void keyring_remove(struct keyring *keyring, const char *id)
+{
+    sweep(keyring, id, clock_calendar());
 }

@@ -8,6 +8,7 @@ noinst_LIBRARIES += libserver.a
 server_libs = libserver.a $(core_libs) $(HTTP_LIBS)
 nodist_libserver_a_SOURCES = viewer_assets.c
 libserver_a_SOURCES = \
+	server/greeting.c server/greeting.h \
 	server/keyring.c server/keyring.h \
 	server/options.c server/options.h \
 	server/settings.c server/settings.h \
@@ -17,11 +18,16 @@ libserver_a_SOURCES = \
 	server/commands/import.c \
 	server/commands/serve.c \
 	server/demo/demo.c server/demo/demo.h \
+	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \
 	server/demo/noise.c server/demo/noise.h \
 	server/demo/places.c \
 	server/demo/terrain.c server/demo/terrain.h \
 	server/demo/towns.c server/demo/towns.h \
+	server/events/burst.c server/events/burst.h \
+	server/events/event.c server/events/event.h \
+	server/events/journal.c server/events/journal.h \
+	server/events/streams.c server/events/streams.h \
 	server/http/http.c server/http/http.h \
 	server/http/linger.c server/http/linger.h \
 	server/http/listener.c server/http/listener.h \
@@ -32,6 +38,7 @@ libserver_a_SOURCES = \
 	server/routes/call.c server/routes/call.h \
 	server/routes/chunks.c \
 	server/routes/dispatch.c server/routes/dispatch.h \
+	server/routes/events.c \
 	server/routes/facts.c \
 	server/routes/invalidate.c \
 	server/routes/marker_list.c \
@@ -40,5 +47,6 @@ libserver_a_SOURCES = \
 	server/routes/pictures.c server/routes/pictures.h \
 	server/routes/routes.c server/routes/routes.h \
 	server/routes/sweeps.c \
+	server/routes/tokens.c \
 	server/routes/viewer.c \
 	server/routes/worlds.c

@@ -1,6 +1,7 @@
 #include "server/site.h"
 
 #include "server/demo/demo.h"
+#include "server/demo/explorers.h"
 #include "server/setup.h"
 
 enum {
@@ -24,7 +25,9 @@ static bool start_workers(struct site *site, struct fault *err)
                                                    .tile_workers = site->tile_workers,
                                                    .overview_workers = site->large_workers,
                                                    .render = picture_render});
+    /* The pool first: whoever hears of a change must get a picture that shows it. */
     writer_listen(site->store->writer, tiles_notice, site->tiles);
+    writer_listen(site->store->writer, streams_notice, site->streams);
     return site->tile_workers && site->large_workers && site->query_workers;
 }
 
@@ -51,14 +54,32 @@ static void each_follower(struct site *site, void (*act)(struct follower *follow
             act(site->followers[i]);
 }
 
+static void announce_worlds(void *context, struct txn *txn)
+{
+    const struct settings *settings = context;
+    struct world world;
+    list_each (map, &settings->maps)
+        if (world_current(txn->db, map->id.text, &world))
+            txn_record(txn, (struct change){CHANGE_WORLD, .world = world});
+}
+
+static bool start_demo(struct site *site, struct fault *err)
+{
+    const char *map = site->settings->maps.items[0].id.text;
+    if (!demo_seed(site->store, map, err))
+        return false;
+    site->explorers = explorers_start(site->store, map);
+    return true;
+}
+
 static bool start(struct site *site, struct fault *err)
 {
     struct settings *settings = site->settings;
     site->store = setup_open_store(settings, "chunkmap serve", err);
     site->keyring = site->store ? keyring_open(site->store, err) : NULL;
-    return site->keyring &&
-           (!settings->is_demo || demo_seed(site->store, settings->maps.items[0].id.text, err)) &&
-           start_workers(site, err) && start_followers(site, err);
+    return site->keyring && start_workers(site, err) &&
+           writer_run(site->store->writer, announce_worlds, settings, err) &&
+           (!settings->is_demo || start_demo(site, err)) && start_followers(site, err);
 }
 
 struct site *site_open(struct settings *settings, struct loop *loop, struct fault *err)
@@ -66,6 +87,7 @@ struct site *site_open(struct settings *settings, struct loop *loop, struct faul
     struct site *site = NEW(struct site);
     site->loop = loop;
     site->settings = settings_retain(settings);
+    site->streams = streams_new(loop);
     site->address = settings->address;
     if (start(site, err))
         return site;
@@ -80,18 +102,21 @@ void site_tick(struct site *site)
         return;
     site->next_tick = now + TICK;
     tiles_give_up(site->tiles, now);
+    streams_review(site->streams);
 }
 
 void site_wind_down(struct site *site)
 {
     site->is_stopping = true;
     each_follower(site, follower_stop);
+    streams_end_all(site->streams);
 }
 
 void site_close(struct site *site)
 {
     if (!site)
         return;
+    explorers_stop(site->explorers);
     each_follower(site, follower_free);
     free(site->followers);
     workers_stop(site->tile_workers);
@@ -100,6 +125,7 @@ void site_close(struct site *site)
     if (site->store)
         store_close(site->store);
     tiles_free(site->tiles);
+    streams_free(site->streams);
     keyring_free(site->keyring);
     settings_release(site->settings);
     free(site);

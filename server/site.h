@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/tiles/tiles.h"
-#include "server/http/loop.h"
+#include "server/events/streams.h"
 #include "server/keyring.h"
 #include "server/settings.h"
 
@@ -13,6 +13,8 @@ struct site {
     struct store *store;
     struct keyring *keyring;
     struct tiles *tiles;
+    struct streams *streams;
+    struct explorers *explorers;
     /* Three queues, so that no kind of work holds up another. */
     struct workers *tile_workers, *large_workers, *query_workers;
     struct follower **followers; /* one for each of the settings' maps; NULL without sources */

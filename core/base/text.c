@@ -129,3 +129,12 @@ void text_list_clear(text_list *list)
     free(list->items);
     *list = (text_list){0};
 }
+
+char *text_list_join(const text_list *list, const char *separator)
+{
+    struct buffer joined = {0};
+    list_each (text, list)
+        buffer_printf(&joined, "%s%s", text == list->items ? "" : separator, *text);
+    buffer_append(&joined, "", 1);
+    return (char *)joined.bytes;
+}

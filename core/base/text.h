@@ -43,3 +43,4 @@ bool text_to_numbers(const char *text, double *values, int count);
 
 typedef LIST(char *) text_list;
 void text_list_clear(text_list *list);
+char *text_list_join(const text_list *list, const char *separator);

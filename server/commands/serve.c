@@ -1,9 +1,12 @@
 #include "core/base/log.h"
 #include "server/commands/commands.h"
+#include "server/greeting.h"
+#include "server/http/linger.h"
 #include "server/routes/dispatch.h"
 
 #include <signal.h>
-#include <stdio.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -31,6 +34,25 @@ static void catch_signals(struct signals *signals, struct loop *loop)
     loop_watch(loop, &signals->watch);
 }
 
+/* Connections must never use up the descriptors that the store and the sources need. */
+static void fit_to_descriptors(struct settings *settings)
+{
+    struct rlimit descriptors;
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    descriptors.rlim_cur = descriptors.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &descriptors);
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    rlim_t ours = 64 + 3 * (rlim_t)settings->workers + 8 * settings->maps.count;
+    rlim_t theirs = descriptors.rlim_cur - MIN(ours + LINGERERS_MAX, descriptors.rlim_cur * 7 / 8);
+    struct limits *limits = &settings->limits;
+    if (limits->connections <= theirs)
+        return;
+    limits->streams = (unsigned)((rlim_t)limits->streams * theirs / limits->connections);
+    limits->connections = (unsigned)theirs;
+    log_info("the limit of %ju file descriptors allows %u connections, %u of them event streams",
+             (uintmax_t)descriptors.rlim_cur, limits->connections, limits->streams);
+}
+
 static void turn(struct site *site, struct http *http)
 {
     http_turn(http);
@@ -48,10 +70,8 @@ static bool run(struct site *site, struct signals *signals, struct fault *err)
                          (struct http_limits){limits->connections, limits->in_flight}, err);
     if (!http)
         return false;
-    char *url = address_url(&site->address);
-    printf("listening on %s\n", url);
-    fflush(stdout);
-    free(url);
+    greeting_log_maps(site->settings);
+    greeting_announce(site);
 
     while (!signals->says_stop)
         turn(site, http);
@@ -70,6 +90,7 @@ bool serve(const struct options *options, struct settings *settings, struct faul
     struct loop *loop = loop_new();
     struct signals signals = {0};
     catch_signals(&signals, loop);
+    fit_to_descriptors(settings);
     struct site *site = site_open(settings, loop, err);
     bool ok = site && run(site, &signals, err);
     site_close(site);

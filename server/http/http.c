@@ -162,8 +162,7 @@ static enum MHD_Result act_on_request(struct request *request)
         http->handler.act(request);
     if (!request->is_waiting)
         return send_reply(request);
-    http->waiting++;
-    MHD_suspend_connection(request->connection);
+    http_suspend(request);
     return MHD_YES;
 }
 
@@ -182,6 +181,12 @@ static enum MHD_Result step_request(void *context, struct MHD_Connection *connec
         buffer_append(&request->body, upload, *upload_size);
     *upload_size = 0;
     return MHD_YES;
+}
+
+void http_suspend(struct request *request)
+{
+    request->http->waiting++;
+    MHD_suspend_connection(request->connection);
 }
 
 void http_resume(struct request *request)

@@ -33,6 +33,8 @@ void http_begin_closing(struct http *http);
 bool http_is_drained(const struct http *http);
 void http_stop(struct http *http);
 
+/* For a reply that has nothing to send just now. */
+void http_suspend(struct request *request);
 /* Lets a request that has waited go on to its reply. */
 void http_resume(struct request *request);
 /* Counts memory against the limit for all requests together, until this one ends. */

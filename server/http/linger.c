@@ -8,10 +8,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum {
-    LINGERERS_MAX = 64
-};
-
 #define LINGER_TIME (10 * SECOND)
 
 struct lingerer {

@@ -4,6 +4,10 @@
 
 #include "server/http/loop.h"
 
+enum {
+    LINGERERS_MAX = 64
+};
+
 struct lingerers *lingerers_new(struct loop *loop);
 void lingerers_free(struct lingerers *lingerers);
 /* Keeps a duplicate of a socket that is about to be closed, if there is room. */

@@ -25,9 +25,12 @@ bool access_identify(struct call *call, struct fault *err)
     return true;
 }
 
+/* On another map than its own, a token is worth as much as none. */
 static enum role role_of(const struct call *call)
 {
-    return call->token ? call->token->role : ROLE_NONE;
+    const struct token *token = call->token;
+    bool applies = token && (!token->map.text[0] || name_is(&token->map, call->map->id.text));
+    return applies ? token->role : ROLE_NONE;
 }
 
 static enum fault_kind refusal(const struct call *call)
@@ -42,12 +45,18 @@ bool access_is_admin(const struct call *call)
 
 static bool token_covers(const struct call *call, const char *layer)
 {
-    return call->token && name_matches_any(layer, &call->token->layers);
+    return role_of(call) && name_matches_any(layer, &call->token->layers);
 }
 
 bool access_may_read(const struct call *call, const char *layer)
 {
     return name_matches_any(layer, &call->map->public_layers) || token_covers(call, layer);
+}
+
+bool access_shows(const struct call *call, const char *layer)
+{
+    return (!call->layers.count || layer_list_has(&call->layers, layer)) &&
+           access_may_read(call, layer);
 }
 
 bool access_check_role(const struct call *call, struct fault *err)
@@ -56,26 +65,32 @@ bool access_check_role(const struct call *call, struct fault *err)
     case ACCESS_OPEN:
         return true;
     case ACCESS_READ:
-        return call->token || call->map->public_layers.count ||
-               fail(err, FAULT_UNIDENTIFIED, "this map is private: reading it needs a token");
+        return role_of(call) || call->map->public_layers.count ||
+               fail(err, refusal(call), "this map is private: reading it needs a token for it");
     case ACCESS_WRITE:
         return role_of(call) >= ROLE_WRITE ||
-               fail(err, refusal(call), "this needs a write token or the admin token");
+               fail(err, refusal(call),
+                    "this needs a write token for this map, or the admin token");
     default:
         return access_is_admin(call) || fail(err, refusal(call), "this needs the admin token");
     }
 }
 
-/* The answer never depends on whether the layer exists. */
+/* The answer is the same whatever the layer is, and whether or not it exists. */
+static bool refuse_layer(const struct call *call, const char *action, struct fault *err)
+{
+    return fail(err, refusal(call),
+                "%s a layer that this request names needs a token for that layer", action);
+}
+
 bool access_check_layers(const struct call *call, struct fault *err)
 {
     bool writes = call->route->access == ACCESS_WRITE;
     for (int i = 0; i < call->layers.count; i++) {
         const char *layer = call->layers.names[i].text;
         if (!(writes ? token_covers(call, layer) : access_may_read(call, layer)))
-            return fail(err, refusal(call),
-                        "%s a layer that was named needs a token for that layer",
-                        writes ? "writing" : "reading");
+            return refuse_layer(call, writes ? "writing" : "reading", err);
     }
-    return true;
+    const char *copied = call->copied_layer.text;
+    return !*copied || access_may_read(call, copied) || refuse_layer(call, "reading", err);
 }

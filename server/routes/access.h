@@ -11,4 +11,6 @@ bool access_check_layers(const struct call *call, struct fault *err);
 
 /* For any thread. */
 bool access_may_read(const struct call *call, const char *layer);
+/* Also whether it is among the layers that the call names, if it names any. */
+bool access_shows(const struct call *call, const char *layer);
 bool access_is_admin(const struct call *call);

@@ -30,6 +30,7 @@ struct call {
     const char *captures[CAPTURES_MAX]; /* what stood for the {...} of the route's path */
     struct token *token;                /* a reference, or NULL */
     struct layer_list layers;           /* those that it names, and has been allowed */
+    struct name copied_layer;           /* one that a write only reads */
     json_t *json;                       /* the body, until the first step returns */
 
     struct world world; /* set before a query, and before a change to a map */

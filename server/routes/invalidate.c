@@ -20,8 +20,8 @@ static void announce(struct call *call, struct txn *txn)
     struct area area = extent_to_area(state->reread.area, call->world.scale);
     change_list changes = {0};
     for (int i = 0; i < call->layers.count && !area_is_empty(area); i++)
-        txn_record(txn, *list_add(&changes) = (struct change){
-                            CHANGE_PIXELS, call->world, call->layers.names[i], area, true, NULL});
+        txn_record(txn, *list_add(&changes) = (struct change){CHANGE_PIXELS, call->world,
+                                                              call->layers.names[i], .area = area});
     /* Publishing will mark them too, but could not tell how many this call touched. */
     state->tiles += tiles_mark_old(call->site->tiles, &changes);
     free(changes.items);

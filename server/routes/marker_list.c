@@ -14,8 +14,7 @@ enum {
 
 static bool includes_layer(const void *context, const char *layer)
 {
-    const struct call *call = context;
-    return call->layers.count ? layer_list_has(&call->layers, layer) : access_may_read(call, layer);
+    return access_shows(context, layer);
 }
 
 static void read_markers(struct call *call, struct painter *painter)

@@ -2,6 +2,8 @@
 #include "core/store/markers.h"
 #include "server/routes/parameters.h"
 
+#include <sodium.h>
+
 struct marker_call {
     marker_list markers;
     bool is_new;
@@ -55,7 +57,7 @@ static bool impose(json_t *fields, const char *name, const char *text, struct fa
 }
 
 /* Afterwards the marker says its layer, so that the one checked is the one written. */
-static bool name_marker_layer(struct call *call, json_t *fields, struct fault *err)
+static bool settle_layer(struct call *call, json_t *fields, struct fault *err)
 {
     if (!json_is_object(fields))
         return fail(err, FAULT_INVALID, "a marker must be a JSON object");
@@ -69,9 +71,21 @@ static bool name_marker_layer(struct call *call, json_t *fields, struct fault *e
                  : fail(err, FAULT_INVALID, "the marker's \"layer\" must be a string");
 }
 
+bool name_marker_layer(struct call *call, struct fault *err)
+{
+    return settle_layer(call, call->json, err);
+}
+
 bool name_marker_layers(struct call *call, struct fault *err)
 {
-    return name_marker_layer(call, call->json, err);
+    if (!json_is_array(call->json))
+        return fail(err, FAULT_INVALID, "the body must be an array of markers");
+    size_t index;
+    json_t *fields;
+    json_array_foreach (call->json, index, fields)
+        if (!settle_layer(call, fields, err))
+            return fail_at(err, "marker %zu", index);
+    return true;
 }
 
 static void write_markers(struct call *call, struct txn *txn)
@@ -99,6 +113,70 @@ bool put_marker(struct call *call, struct fault *err)
     struct marker_call *state = CALL_STATE(call, struct marker_call, clear_marker_call);
     return impose(call->json, "id", call->captures[0], err) && add_marker(state, call->json, err) &&
            call_write(call, write_markers, send_written);
+}
+
+/* Parsed again here because a tree can be many times larger than its text, and many may wait. */
+static void merge_marker(struct call *call, struct txn *txn)
+{
+    struct marker_call *state = call->state;
+    marker_list_clear(&state->markers);
+    struct marker *old =
+        marker_find_for_writing(txn, &call->world, call->layers.names[0].text, call->captures[0]);
+    if (!old) {
+        refuse_missing(call, txn->db);
+        return;
+    }
+    json_t *patch = json_parse(call->request.body.bytes, call->request.body.size, &txn->db->fault);
+    json_object_del(patch, "id");
+    json_object_del(patch, "layer");
+    if ((*list_add(&state->markers) = marker_new_patched(old, patch, &txn->db->fault)))
+        write_markers(call, txn);
+    json_decref(patch);
+    marker_release(old);
+}
+
+bool patch_marker(struct call *call, struct fault *err)
+{
+    CALL_STATE(call, struct marker_call, clear_marker_call);
+    return impose(call->json, "id", call->captures[0], err) &&
+           call_write(call, merge_marker, send_written);
+}
+
+static void give_id(json_t *fields)
+{
+    unsigned char bytes[8];
+    char id[2 * sizeof bytes + 1];
+    const json_t *own = json_object_get(fields, "id");
+    if (own && !json_is_null(own))
+        return;
+    randombytes_buf(bytes, sizeof bytes);
+    json_object_set_new(fields, "id",
+                        json_string(sodium_bin2hex(id, sizeof id, bytes, sizeof bytes)));
+}
+
+static bool send_ids(struct call *call, struct fault *err)
+{
+    (void)err;
+    const marker_list *markers = &((struct marker_call *)call->state)->markers;
+    json_t *ids = json_array();
+    list_each (marker, markers)
+        json_array_append_new(ids, json_string((*marker)->facts.id));
+    reply_json_take(&call->request, MHD_HTTP_OK,
+                    json_pack("{s:I, s:o}", "written", (json_int_t)markers->count, "ids", ids));
+    return true;
+}
+
+bool post_markers(struct call *call, struct fault *err)
+{
+    struct marker_call *state = CALL_STATE(call, struct marker_call, clear_marker_call);
+    size_t index;
+    json_t *fields;
+    json_array_foreach (call->json, index, fields) {
+        give_id(fields);
+        if (!add_marker(state, fields, err))
+            return fail_at(err, "marker %zu", index);
+    }
+    return call_write(call, write_markers, send_ids);
 }
 
 static void remove_marker(struct call *call, struct txn *txn)

@@ -16,6 +16,7 @@ const struct route routes[] = {
     {"GET", "/", get_viewer, OPEN, .ignores_token = true},
     {"GET", "/viewer/{file}", get_viewer_file, OPEN, .ignores_token = true},
     {"GET", "/info", get_info, OPEN},
+    {"GET", "/events", get_events, READS(name_layers_if_given)},
     {"GET", "/health", get_health, OPEN},
     {"GET", "/ready", get_ready, OPEN},
 
@@ -23,16 +24,23 @@ const struct route routes[] = {
     {"PUT", "/chunks/{x}/{y}", put_chunk, WRITES(name_layers), "layers, format, content_key", BODY_CHUNKS},
     {"POST", "/chunks", post_chunks, WRITES(name_layers), "layers, format, content_key", BODY_CHUNKS},
     {"DELETE", "/chunks", delete_chunks, WRITES(name_layers), "layers, area, content_key"},
+    {"POST", "/reveal", post_reveal, WRITES(name_reveal_layers), "layers, from, area, overwrite, content_key"},
     {"POST", "/invalidate", post_invalidate, WRITES(name_layers), "layers, area, content_key"},
 
     {"GET", "/markers", get_markers, READS(name_layers_if_given)},
+    {"POST", "/markers", post_markers, WRITES(name_marker_layers), "layer, content_key", BODY_JSON},
     {"GET", "/markers/{id}", get_marker, READS(name_layer)},
-    {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layers), "layer, content_key", BODY_JSON},
+    {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON},
+    {"PATCH", "/markers/{id}", patch_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON},
     {"DELETE", "/markers/{id}", delete_marker, WRITES(name_layer), "layer, content_key"},
 
     {"PUT", "/content-key", put_content_key, ADMIN, .parameters = "content_key", BODY_JSON},
     {"GET", "/content-keys", get_content_keys, ADMIN},
     {"DELETE", "/content-keys/{key}", delete_content_key, ADMIN, .parameters = "content_key"},
+
+    {"POST", "/tokens", post_token, ADMIN, .body = BODY_JSON, .is_sitewide = true},
+    {"GET", "/tokens", get_tokens, ADMIN},
+    {"DELETE", "/tokens/{id}", delete_token, ADMIN, .is_sitewide = true},
     {0},
 };
 /* clang-format on */

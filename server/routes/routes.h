@@ -7,7 +7,7 @@
 enum access {
     ACCESS_ADMIN, /* first, so that a route that forgets to say is closed */
     ACCESS_WRITE, /* to the layers that it names */
-    ACCESS_READ,  /* of those that it names; naming none, it must filter with access_may_read() */
+    ACCESS_READ,  /* of those that it names; naming none, it must filter with access_shows() */
     ACCESS_OPEN,  /* it tells nothing of a layer without asking access_may_read() */
 };
 
@@ -42,10 +42,14 @@ call_step get_viewer, get_viewer_file;
 call_step get_tile, get_overview;
 call_step get_info, get_health, get_ready;
 call_step get_chunk, put_chunk, post_chunks;
-call_step delete_chunks, post_invalidate;
+call_step delete_chunks, post_reveal, post_invalidate;
 call_step put_content_key, get_content_keys, delete_content_key;
-call_step get_markers, get_marker, put_marker, delete_marker;
+call_step get_markers, get_marker, put_marker, patch_marker, delete_marker, post_markers;
+call_step get_events;
+call_step post_token, get_tokens, delete_token;
 
-/* For `name_layers`: from `layers=` or `layer=`, by default the world; only if given; or also from
- * the markers in the body. */
-call_step name_layers, name_layer, name_layers_if_given, name_marker_layers;
+/* For `name_layers`. The default is the world, except for name_layers_if_given. */
+call_step name_layers, name_layers_if_given;     /* `layers=` */
+call_step name_layer;                            /* `layer=` */
+call_step name_reveal_layers;                    /* `layers=` and `from=` */
+call_step name_marker_layer, name_marker_layers; /* `layer=`, or in the marker or list of them */

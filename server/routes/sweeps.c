@@ -43,3 +43,21 @@ bool delete_chunks(struct call *call, struct fault *err)
         return fail(err, FAULT_INVALID, "`area` is required; area=all deletes everything");
     return start_sweep(call, (struct sweep){.kind = SWEEP_ERASE}, err);
 }
+
+bool name_reveal_layers(struct call *call, struct fault *err)
+{
+    const char *from = parameter(call, "from");
+    return name_layers(call, err) &&
+           (name_parse(&call->copied_layer, from ? from : WORLD_LAYER, "layer", err) ||
+            fail_at(err, "`from`"));
+}
+
+bool post_reveal(struct call *call, struct fault *err)
+{
+    bool overwrites = false;
+    return parameter_either(call, "overwrite", "0", "1", &overwrites, err) &&
+           start_sweep(call,
+                       (struct sweep){.kind = overwrites ? SWEEP_OVERWRITE : SWEEP_REVEAL,
+                                      .from = call->copied_layer},
+                       err);
+}

@@ -1,6 +1,7 @@
 #include "core/source/7dtd/save.h"
 
 #include "core/source/7dtd/explored.h"
+#include "core/source/7dtd/players.h"
 
 #include <stdio.h>
 #include <xxhash.h>
@@ -157,6 +158,15 @@ static void sort_parts(struct survey *survey)
     list_sort(&survey->parts, only_regions ? compare_regions : compare_ages);
 }
 
+static void add_players_file(struct survey *survey, const char *save)
+{
+    char *path = folder_find(save, "players.xml");
+    struct part *part = path ? survey_add_file(survey, "players.xml", path) : NULL;
+    if (part)
+        part->read = players_read;
+    *list_add(&survey->folders) = text_copy(save);
+}
+
 static bool survey_save(const struct source *source, struct survey *survey, struct fault *err)
 {
     if (!folder_exists(source->path)) {
@@ -164,10 +174,12 @@ static bool survey_save(const struct source *source, struct survey *survey, stru
         return true;
     }
     char *players = folder_find(source->path, "Player");
-    if (players)
-        *list_add(&survey->folders) = text_copy(source->path);
     bool ok = add_folder(survey, players ? players : source->path, true, err);
     sort_parts(survey);
+    bool is_players = !players && strcasecmp(path_base(source->path), "Player") == 0;
+    char *save = is_players ? path_parent(source->path) : text_copy(source->path);
+    add_players_file(survey, save);
+    free(save);
     free(players);
     return ok;
 }

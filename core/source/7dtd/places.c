@@ -1,0 +1,37 @@
+#include "core/source/7dtd/places.h"
+
+#include "core/base/log.h"
+
+json_t *place_fields(const struct xml_element *element, const char *attribute,
+                     const struct place_kind *kind)
+{
+    double position[3];
+    if (!xml_numbers(element, attribute, position, 3))
+        return NULL;
+    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o}", "group", kind->group, "icon", kind->icon,
+                     "color", kind->color, "x", json_plain_number(position[0]), "height",
+                     json_plain_number(position[1]), "y", json_plain_number(position[2]));
+}
+
+static void set_text(json_t *fields, const char *key, const char *text)
+{
+    char *fitting = text_shorten(text, MARKER_TEXT_MAX);
+    json_object_set_new(fields, key, json_string(fitting));
+    free(fitting);
+}
+
+void place_add(struct sink *sink, const struct xml_element *element, json_t *fields,
+               const char *layer, char *id, const char *name)
+{
+    set_text(fields, "id", id);
+    set_text(fields, "layer", layer);
+    set_text(fields, "name", name);
+    struct fault err;
+    struct marker *marker = marker_new(fields, &err);
+    if (marker)
+        *list_add(&sink->markers) = marker;
+    else
+        log_warning("%s, line %lu, is passed over: %s", element->path, element->line, err.message);
+    json_decref(fields);
+    free(id);
+}

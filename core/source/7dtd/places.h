@@ -1,0 +1,16 @@
+/* Markers from the game's XML, where a position is "x,height,z". */
+#pragma once
+
+#include "core/base/xml.h"
+#include "core/source/source.h"
+
+struct place_kind {
+    const char *group, *icon, *color;
+};
+
+/* The fields of a marker at the position in this attribute, or NULL if there is none. */
+json_t *place_fields(const struct xml_element *element, const char *attribute,
+                     const struct place_kind *kind);
+/* Takes the fields and the id, and cuts the id and the name to a marker's limits. */
+void place_add(struct sink *sink, const struct xml_element *element, json_t *fields,
+               const char *layer, char *id, const char *name);

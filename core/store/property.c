@@ -1,0 +1,9 @@
+#include "core/store/property.h"
+
+#include "core/base/text.h"
+
+char *property_get(struct db *db, const char *name)
+{
+    sqlite3_stmt *row = db_query(db, "SELECT value FROM properties WHERE name = ?", DB_TEXT(name));
+    return db_row(db, row) ? text_copy(db_text(row, 0)) : NULL;
+}

@@ -1,0 +1,136 @@
+#include "server/demo/explorers.h"
+
+#include "core/base/thread.h"
+#include "core/store/markers.h"
+#include "core/store/pyramid.h"
+#include "server/demo/terrain.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define STEP_TIME (200 * MILLISECOND)
+#define PACE 14.0   /* blocks a second */
+#define SIGHT 72.0  /* blocks */
+#define STRIDE 12.0 /* blocks; the heading looks this far both ways, which rounds the corners */
+enum {
+    MARKER_TTL = 10
+};
+
+struct explorers {
+    struct store *store;
+    struct name map;
+    int64_t world; /* they stay out of any other */
+    double walked;
+    pthread_t thread;
+    atomic_bool stopping;
+};
+
+static struct terrain_point point_along(const struct terrain_trail *trail, double distance)
+{
+    double lap = 0;
+    for (size_t i = 0;; i = (i + 1) % trail->count) {
+        struct terrain_point from = trail->points[i], to = trail->points[(i + 1) % trail->count];
+        double leg = hypot(to.x - from.x, to.y - from.y), share = distance / leg;
+        if (distance < leg)
+            return (struct terrain_point){from.x + share * (to.x - from.x),
+                                          from.y + share * (to.y - from.y)};
+        distance -= leg;
+        lap += leg;
+        if (i + 1 == trail->count)
+            distance = fmod(distance, lap);
+    }
+}
+
+static void uncover(struct txn *txn, const struct world *world, const struct terrain_trail *trail,
+                    struct terrain_point at)
+{
+    struct name name;
+    snprintf(name.text, sizeof name.text, "player.%s", trail->id);
+    struct open_layer *own = layer_open(txn, world, name.text);
+    struct open_layer *shared = layer_open(txn, world, WORLD_LAYER);
+    layer_set_title(txn, own, trail->name);
+    struct extent sight = {at.x - SIGHT, at.y - SIGHT, at.x + SIGHT, at.y + SIGHT};
+    struct area chunks =
+        area_cells(area_intersect(extent_to_area(sight, 1), TERRAIN_AREA), CHUNK_SHIFT);
+    struct chunk chunk;
+    for (chunk.y = chunks.south; chunk.y < chunks.north; chunk.y++)
+        for (chunk.x = chunks.west; chunk.x < chunks.east; chunk.x++) {
+            if (hypot((chunk.x + 0.5) * CHUNK_SIDE - at.x, (chunk.y + 0.5) * CHUNK_SIDE - at.y) >
+                    SIGHT ||
+                layer_holds(txn, own, chunk.x, chunk.y))
+                continue;
+            if (!layer_read(txn, shared, &chunk)) {
+                terrain_fill(&chunk);
+                layer_write(txn, shared, &chunk);
+            }
+            layer_write(txn, own, &chunk);
+        }
+}
+
+static void move_marker(struct txn *txn, const struct world *world,
+                        const struct terrain_trail *trail, struct terrain_point at, double heading)
+{
+    json_t *fields =
+        json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:f, s:f, s:i, s:b, s:i}", "id", trail->id,
+                  "layer", WORLD_LAYER, "name", trail->name, "group", "explorers", "icon", "player",
+                  "color", trail->color, "x", round(at.x * 10) / 10, "y", round(at.y * 10) / 10,
+                  "heading", (int)lround(heading + 360) % 360, "edge", true, "ttl", MARKER_TTL);
+    struct marker *marker = marker_new(fields, &txn->db->fault);
+    if (marker)
+        marker_put(txn, world, marker);
+    marker_release(marker);
+    json_decref(fields);
+}
+
+static void step(void *context, struct txn *txn)
+{
+    struct explorers *explorers = context;
+    struct world world;
+    world_current(txn->db, explorers->map.text, &world);
+    if (!explorers->world)
+        explorers->world = world.id;
+    for (size_t i = 0; i < terrain_trail_count && world.id == explorers->world; i++) {
+        const struct terrain_trail *trail = &terrain_trails[i];
+        struct terrain_point behind = point_along(trail, explorers->walked);
+        struct terrain_point at = point_along(trail, explorers->walked + STRIDE);
+        struct terrain_point ahead = point_along(trail, explorers->walked + 2 * STRIDE);
+        uncover(txn, &world, trail, at);
+        move_marker(txn, &world, trail, at,
+                    atan2(ahead.x - behind.x, ahead.y - behind.y) * 180 / M_PI);
+    }
+}
+
+/* A step that cannot be stored is simply taken again. */
+static void take_step(struct explorers *explorers)
+{
+    struct fault ignored;
+    if (writer_run(explorers->store->writer, step, explorers, &ignored))
+        explorers->walked += PACE * STEP_TIME / SECOND;
+}
+
+static void *walk(void *argument)
+{
+    struct explorers *explorers = argument;
+    for (clock_sleep(STEP_TIME); !explorers->stopping; clock_sleep(STEP_TIME))
+        take_step(explorers);
+    return NULL;
+}
+
+struct explorers *explorers_start(struct store *store, const char *map)
+{
+    struct explorers *explorers = NEW(struct explorers);
+    explorers->store = store;
+    explorers->map = name_of(map);
+    take_step(explorers);
+    explorers->thread = thread_start("explorers", walk, explorers);
+    return explorers;
+}
+
+void explorers_stop(struct explorers *explorers)
+{
+    if (!explorers)
+        return;
+    explorers->stopping = true;
+    pthread_join(explorers->thread, NULL);
+    free(explorers);
+}

@@ -1,0 +1,84 @@
+#include "server/events/journal.h"
+
+#include <sys/param.h>
+
+#define JOURNAL_BYTES (16 * MIB)
+enum {
+    SLOTS = 1 << 16
+};
+
+struct journal {
+    micros calendar_offset; /* fixed, so that ids keep rising when the clock is set back */
+    int64_t latest_id, dropped_id;
+    uint64_t first, end;
+    size_t bytes;
+    struct event *slots[SLOTS];
+};
+
+struct journal *journal_new(void)
+{
+    struct journal *journal = NEW(struct journal);
+    journal->calendar_offset = clock_calendar() - clock_now();
+    journal->dropped_id = journal_mark(journal);
+    return journal;
+}
+
+static void drop_first(struct journal *journal)
+{
+    struct event *event = journal->slots[journal->first++ % SLOTS];
+    journal->dropped_id = event->id;
+    journal->bytes -= sizeof *event + event->size;
+    event_release(event);
+}
+
+void journal_free(struct journal *journal)
+{
+    while (journal->first < journal->end)
+        drop_first(journal);
+    free(journal);
+}
+
+int64_t journal_mark(struct journal *journal)
+{
+    return journal->latest_id = MAX(journal->latest_id, clock_now() + journal->calendar_offset);
+}
+
+void journal_append(struct journal *journal, const struct change *change)
+{
+    journal->latest_id = journal_mark(journal) + 1;
+    struct event *event = event_of_change(change, journal->latest_id);
+    journal->bytes += sizeof *event + event->size;
+    while (journal->end - journal->first == SLOTS ||
+           (journal->bytes > JOURNAL_BYTES && journal->first < journal->end))
+        drop_first(journal);
+    journal->slots[journal->end++ % SLOTS] = event;
+}
+
+bool journal_reaches(const struct journal *journal, int64_t id)
+{
+    return id >= journal->dropped_id && id <= journal->latest_id;
+}
+
+uint64_t journal_find(const struct journal *journal, int64_t id)
+{
+    uint64_t low = journal->first, high = journal->end;
+    while (low < high) {
+        uint64_t middle = low + (high - low) / 2;
+        if (journal->slots[middle % SLOTS]->id <= id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint64_t journal_end(const struct journal *journal)
+{
+    return journal->end;
+}
+
+struct event *journal_at(const struct journal *journal, uint64_t number)
+{
+    return number >= journal->first && number < journal->end ? journal->slots[number % SLOTS]
+                                                             : NULL;
+}

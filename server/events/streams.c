@@ -1,0 +1,247 @@
+#include "server/events/streams.h"
+
+#include "core/base/table.h"
+#include "server/events/burst.h"
+#include "server/events/journal.h"
+
+#include <pthread.h>
+#include <sys/epoll.h>
+#include <sys/param.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+/* After a quiet moment a change goes out at once. Those that follow gather for this long, and the
+ * longer the more listeners there are to write to. */
+#define GATHERING_TIME (3 * MILLISECOND)
+#define GATHERING_PER_STREAM 25
+#define HEARTBEAT_INTERVAL (10 * SECOND)
+
+enum {
+    SOCKET_BUFFER_BYTES = 64 * 1024,
+    BLOCK_BYTES = 1024,
+    HANG_UPS_AT_ONCE = 256
+};
+
+struct streams {
+    struct loop_watch timer, hang_ups;
+    struct journal *journal;
+    world_list worlds; /* each map's current one */
+    struct stream *all;
+    size_t count;
+
+    pthread_mutex_t lock; /* guards everything below */
+    change_list burst;
+    micros next_release;
+};
+
+static int socket_of(const struct stream *stream)
+{
+    return MHD_get_connection_info(stream->request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+        ->connect_fd;
+}
+
+static void wake(struct stream *stream)
+{
+    if (stream->is_asleep)
+        http_resume(stream->request);
+    stream->is_asleep = false;
+}
+
+static void end(struct stream *stream)
+{
+    stream->is_ending = true;
+    wake(stream);
+}
+
+static struct world *world_of(const struct streams *streams, const char *map)
+{
+    list_each (world, &streams->worlds)
+        if (name_is(&world->map, map))
+            return world;
+    return NULL;
+}
+
+static bool shows(struct stream *stream, const struct event *event)
+{
+    return name_is(stream->map, event->map.text) &&
+           (!event->layer.text[0] || stream->shows_layer(stream, event->layer.text));
+}
+
+/* Passes over what is not for this stream. Returns whether it has something to send. */
+static bool load_next(struct stream *stream)
+{
+    struct journal *journal = stream->streams->journal;
+    while (!stream->sending &&
+           (stream->needs_reset || stream->next_number < journal_end(journal))) {
+        struct event *event = journal_at(journal, stream->next_number++);
+        if (stream->needs_reset || !event) {
+            stream->sending =
+                event_reset(world_of(stream->streams, stream->map->text), journal_mark(journal));
+            stream->next_number = journal_end(journal);
+            stream->needs_reset = false;
+        } else if (shows(stream, event))
+            stream->sending = event_retain(event);
+    }
+    return stream->sending;
+}
+
+static ssize_t fill_block(void *context, uint64_t position, char *block, size_t room)
+{
+    (void)position;
+    struct stream *stream = context;
+    if (stream->is_ending)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    size_t filled = 0;
+    while (filled < room && load_next(stream)) {
+        size_t size = MIN(room - filled, stream->sending->size - stream->sent);
+        memcpy(block + filled, stream->sending->text + stream->sent, size);
+        filled += size;
+        stream->sent += size;
+        if (stream->sent == stream->sending->size) {
+            event_release(stream->sending);
+            stream->sending = NULL;
+            stream->sent = 0;
+        }
+    }
+    if (!filled) {
+        stream->is_asleep = true;
+        http_suspend(stream->request);
+    }
+    return (ssize_t)filled;
+}
+
+static void release_burst(struct loop_watch *timer)
+{
+    struct streams *streams = CONTAINER(timer, struct streams, timer);
+    uint64_t expiries;
+    if (read(timer->descriptor, &expiries, sizeof expiries) < 0)
+        expiries = 0;
+    pthread_mutex_lock(&streams->lock);
+    change_list burst = streams->burst;
+    streams->burst = (change_list){0};
+    streams->next_release =
+        clock_now() + GATHERING_TIME + (micros)streams->count * GATHERING_PER_STREAM;
+    pthread_mutex_unlock(&streams->lock);
+
+    list_each (change, &burst) {
+        struct world *known = world_of(streams, change->world.map.text);
+        if (change->kind == CHANGE_WORLD)
+            *(known ? known : list_add(&streams->worlds)) = change->world;
+        journal_append(streams->journal, change);
+    }
+    burst_clear(&burst);
+    for (struct stream *stream = streams->all; stream; stream = stream->next)
+        if (stream->is_asleep && load_next(stream))
+            wake(stream);
+}
+
+void streams_notice(void *context, const change_list *changes)
+{
+    struct streams *streams = context;
+    pthread_mutex_lock(&streams->lock);
+    bool was_empty = !streams->burst.count;
+    list_each (change, changes)
+        if (change->world.is_current)
+            burst_add(&streams->burst, change);
+    if (was_empty && streams->burst.count)
+        timerfd_settime(streams->timer.descriptor, TFD_TIMER_ABSTIME,
+                        &(struct itimerspec){.it_value = micros_to_timespec(streams->next_release)},
+                        NULL);
+    pthread_mutex_unlock(&streams->lock);
+}
+
+/* libmicrohttpd does not look at a suspended connection. */
+static void take_hang_ups(struct loop_watch *watch)
+{
+    struct epoll_event events[HANG_UPS_AT_ONCE];
+    for (int i = epoll_wait(watch->descriptor, events, HANG_UPS_AT_ONCE, 0); i-- > 0;)
+        end(events[i].data.ptr);
+}
+
+struct streams *streams_new(struct loop *loop)
+{
+    struct streams *streams = NEW(struct streams);
+    streams->timer = (struct loop_watch){
+        timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK), release_burst};
+    streams->hang_ups = (struct loop_watch){epoll_create1(EPOLL_CLOEXEC), take_hang_ups};
+    streams->journal = journal_new();
+    streams->next_release = clock_now();
+    pthread_mutex_init(&streams->lock, NULL);
+    loop_watch(loop, &streams->timer);
+    loop_watch(loop, &streams->hang_ups);
+    return streams;
+}
+
+void streams_free(struct streams *streams)
+{
+    close(streams->timer.descriptor);
+    close(streams->hang_ups.descriptor);
+    burst_clear(&streams->burst);
+    journal_free(streams->journal);
+    free(streams->worlds.items);
+    free(streams);
+}
+
+void streams_review(struct streams *streams)
+{
+    micros now = clock_now();
+    for (struct stream *stream = streams->all; stream; stream = stream->next) {
+        if (!stream->is_allowed(stream))
+            end(stream);
+        else if (stream->is_asleep && now >= stream->next_heartbeat) {
+            stream->next_heartbeat = now + HEARTBEAT_INTERVAL;
+            stream->sending = event_aside(": heartbeat", journal_mark(streams->journal));
+            wake(stream);
+        }
+    }
+}
+
+void streams_end_all(struct streams *streams)
+{
+    for (struct stream *stream = streams->all; stream; stream = stream->next)
+        end(stream);
+}
+
+size_t streams_count(const struct streams *streams)
+{
+    return streams->count;
+}
+
+void stream_open(struct streams *streams, struct stream *stream, const char *last_id)
+{
+    /* What was acknowledged before this request is not news to it. */
+    pthread_mutex_lock(&streams->lock);
+    bool is_gathering = streams->burst.count;
+    pthread_mutex_unlock(&streams->lock);
+    if (is_gathering)
+        release_burst(&streams->timer);
+
+    int64_t id = journal_mark(streams->journal);
+    stream->needs_reset =
+        last_id && !(text_to_integer(last_id, &id) && journal_reaches(streams->journal, id));
+    stream->streams = streams;
+    stream->next_number = journal_find(streams->journal, id);
+    stream->sending = event_aside("retry: 1000", stream->needs_reset ? 0 : id);
+    stream->next_heartbeat = clock_now() + HEARTBEAT_INTERVAL;
+    DL_APPEND(streams->all, stream);
+    streams->count++;
+
+    int socket = socket_of(stream), buffer = SOCKET_BUFFER_BYTES;
+    setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &buffer, sizeof buffer);
+    epoll_ctl(streams->hang_ups.descriptor, EPOLL_CTL_ADD, socket,
+              &(struct epoll_event){EPOLLRDHUP | EPOLLONESHOT, {.ptr = stream}});
+    reply_take(
+        stream->request, MHD_HTTP_OK, "text/event-stream",
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, fill_block, stream, NULL));
+}
+
+void stream_close(struct stream *stream)
+{
+    struct streams *streams = stream->streams;
+    if (!streams)
+        return;
+    epoll_ctl(streams->hang_ups.descriptor, EPOLL_CTL_DEL, socket_of(stream), NULL);
+    DL_DELETE(streams->all, stream);
+    streams->count--;
+    event_release(stream->sending);
+}

@@ -1,0 +1,191 @@
+/* Giving out, listing and revoking tokens. */
+#include "server/routes/routes.h"
+
+enum {
+    TOKEN_NAME_MAX = 256
+};
+
+#define LIFETIME_MAX (100 * 366 * 86400.0)
+
+struct issue {
+    char *secret;
+    struct token *token;
+};
+
+static void clear_issue(void *state)
+{
+    struct issue *issue = state;
+    free(issue->secret);
+    token_release(issue->token);
+}
+
+static json_t *describe(const struct token *token)
+{
+    json_t *layers = json_array();
+    list_each (pattern, &token->layers)
+        json_array_append_new(layers, json_string(*pattern));
+    return json_pack("{s:s, s:s, s:o, s:s?, s:s, s:o, s:o?}", "id", token->id, "role",
+                     token->role == ROLE_WRITE ? "write" : "read", "layers", layers, "name",
+                     token->name, "map", token->map.text, "created",
+                     json_time(token->created / SECOND), "expires",
+                     token->expires == NEVER ? NULL : json_time(token->expires / SECOND));
+}
+
+/* Null counts as not given. */
+static const json_t *field(const struct call *call, const char *name)
+{
+    const json_t *value = json_object_get(call->json, name);
+    return json_is_null(value) ? NULL : value;
+}
+
+static bool take_role(struct token *token, const json_t *value, struct fault *err)
+{
+    const char *role = json_is_string(value) ? json_string_value(value) : "";
+    token->role = text_equal(role, "write") ? ROLE_WRITE : ROLE_READ;
+    return text_equal(role, "write") || text_equal(role, "read") ||
+           fail(err, FAULT_INVALID, "\"role\" must be \"read\" or \"write\"");
+}
+
+static bool take_layers(struct token *token, const json_t *layers, struct fault *err)
+{
+    if (json_array_size(layers) > LAYERS_MAX)
+        return fail(err, FAULT_PAST_LIMIT, "the limit is %d layers or patterns in one token",
+                    LAYERS_MAX);
+    size_t index;
+    json_t *layer;
+    json_array_foreach (layers, index, layer) {
+        if (!json_is_string(layer))
+            break;
+        if (!name_pattern_check(json_string_value(layer), err))
+            return fail_at(err, "\"layers\"");
+        *list_add(&token->layers) = text_copy(json_string_value(layer));
+    }
+    return (index && index == json_array_size(layers)) ||
+           fail(err, FAULT_INVALID, "\"layers\" must be a list like [\"player.7\", \"team.*\"]");
+}
+
+static bool take_name(struct token *token, const json_t *name, struct fault *err)
+{
+    if (name && !json_is_string(name))
+        return fail(err, FAULT_INVALID, "\"name\" must be a string");
+    token->name = text_copy(json_string_value(name));
+    return json_string_length(name) <= TOKEN_NAME_MAX ||
+           fail(err, FAULT_PAST_LIMIT, "the limit for \"name\" is %d bytes", TOKEN_NAME_MAX);
+}
+
+static bool take_lifetime(struct token *token, const json_t *value, struct fault *err)
+{
+    if (!value)
+        return true;
+    double seconds = json_number_value(value);
+    if (seconds <= 0)
+        return fail(err, FAULT_INVALID, "\"expires_in\" must be a number of seconds above 0");
+    if (seconds > LIFETIME_MAX)
+        return fail(err, FAULT_PAST_LIMIT, "the limit for \"expires_in\" is 100 years");
+    token->expires = token->created + (micros)(seconds * SECOND);
+    return true;
+}
+
+static bool take_map(struct token *token, const struct call *call, struct fault *err)
+{
+    const json_t *named = field(call, "map");
+    if (!named && !call->names_map && call->settings->maps.count > 1)
+        return fail(err, FAULT_INVALID, "there are several maps, so a token must name its \"map\"");
+    const char *id = named ? json_string_value(named) : call->map->id.text;
+    if (!id || (call->names_map && !name_is(&call->map->id, id)))
+        return fail(err, FAULT_INVALID, "\"map\" must be a map's id, the same as any in the URL");
+    token->map = name_of(id);
+    return settings_find_map(call->settings, id) ||
+           fail(err, FAULT_NOT_FOUND, "there is no map \"%.80s\"", id);
+}
+
+/* Relative to the request. It opens the viewer on the layers that the token names outright. */
+static json_t *share_link(const struct call *call, const struct issue *issue)
+{
+    struct buffer link = {0};
+    if (call->names_map)
+        buffer_printf(&link, "./?token=%s", issue->secret);
+    else
+        buffer_printf(&link, "maps/%s/?token=%s", issue->token->map.text, issue->secret);
+    const char *separator = "&layers=";
+    list_each (layer, &issue->token->layers)
+        if (!strchr(*layer, '*')) {
+            buffer_printf(&link, "%s%s", separator, *layer);
+            separator = ",";
+        }
+    json_t *text = json_stringn((const char *)link.bytes, link.size);
+    buffer_clear(&link);
+    return text;
+}
+
+static void save_token(struct call *call, struct txn *txn)
+{
+    token_save(txn->db, ((struct issue *)call->state)->token);
+}
+
+static bool send_issued(struct call *call, struct fault *err)
+{
+    (void)err;
+    const struct issue *issue = call->state;
+    keyring_add(call->site->keyring, issue->token);
+    json_t *reply = describe(issue->token);
+    json_object_set_new(reply, "token", json_string(issue->secret));
+    json_object_set_new(reply, "link",
+                        issue->token->role == ROLE_READ ? share_link(call, issue) : json_null());
+    reply_json_take(&call->request, MHD_HTTP_CREATED, reply);
+    return true;
+}
+
+bool post_token(struct call *call, struct fault *err)
+{
+    static const char *const keys[] = {"role", "layers", "name", "map", "expires_in", NULL};
+    struct issue *issue = CALL_STATE(call, struct issue, clear_issue);
+    issue->secret = secret_new();
+    struct token *token = issue->token = token_new(ROLE_READ, issue->secret);
+    return (json_check_keys(call->json, keys, err) || fail_at(err, "the body")) &&
+           take_role(token, field(call, "role"), err) &&
+           take_layers(token, field(call, "layers"), err) &&
+           take_name(token, field(call, "name"), err) &&
+           take_lifetime(token, field(call, "expires_in"), err) && take_map(token, call, err) &&
+           call_write(call, save_token, send_issued);
+}
+
+static void read_tokens(struct call *call, struct painter *painter)
+{
+    token_list tokens = {0};
+    tokens_load(painter->db, &tokens);
+    json_t *described = json_array();
+    list_each (token, &tokens) {
+        if (!call->names_map || name_is(&call->map->id, (*token)->map.text))
+            json_array_append_new(described, describe(*token));
+        token_release(*token);
+    }
+    free(tokens.items);
+    reply_json_take(&call->request, MHD_HTTP_OK, json_pack("{s:o}", "tokens", described));
+}
+
+bool get_tokens(struct call *call, struct fault *err)
+{
+    return call_read(call, read_tokens, err);
+}
+
+static void erase_token(struct call *call, struct txn *txn)
+{
+    if (!token_delete(txn->db, call->captures[0]))
+        (void)db_fail(txn->db, FAULT_NOT_FOUND, "there is no token with that id");
+}
+
+static bool send_revoked(struct call *call, struct fault *err)
+{
+    (void)err;
+    keyring_remove(call->site->keyring, call->captures[0]);
+    streams_review(call->site->streams);
+    reply_empty(&call->request, MHD_HTTP_NO_CONTENT);
+    return true;
+}
+
+bool delete_token(struct call *call, struct fault *err)
+{
+    (void)err;
+    return call_write(call, erase_token, send_revoked);
+}
