@@ -139,17 +139,22 @@ static const struct damage {
     const char *path;
     int where, byte;
 } damages[] = {
-    {MAP, 0, CUT},     {MAP, 10, CUT},   {MAP, 100, CUT},
-    {MAP, -1100, CUT}, /* inside the last chunk */
-    {MAP, 0, 'x'},     /* the signature */
-    {MAP, 4, 9},       /* the version */
-    {MAP, 11, 255},    /* the number of key slots */
-    {MAP, 15, 255},    /* the number of chunks */
-    {REGION, 0, CUT},  {REGION, 4, CUT}, {REGION, 1000, CUT},
-    {REGION, -1, CUT}, {REGION, 0, 9}, /* the version */
-    {REGION, 4, 0},                    /* gzip's signature */
-    {REGION, -6, 'x'},                 /* gzip's checksum */
-    {REGION, -2, 9},                   /* the inflated size */
+    {MAP, 0, CUT},       /* empty */
+    {MAP, 10, CUT},      /* inside the header */
+    {MAP, 100, CUT},     /* inside the keys */
+    {MAP, -1100, CUT},   /* inside the last chunk */
+    {MAP, 0, 'x'},       /* the signature */
+    {MAP, 4, 9},         /* the version */
+    {MAP, 11, 255},      /* the number of key slots */
+    {MAP, 15, 255},      /* the number of chunks */
+    {REGION, 0, CUT},    /* empty */
+    {REGION, 4, CUT},    /* after the version */
+    {REGION, 1000, CUT}, /* inside the stream */
+    {REGION, -1, CUT},   /* the last byte */
+    {REGION, 0, 9},      /* the version */
+    {REGION, 4, 0},      /* gzip's signature */
+    {REGION, -6, 'x'},   /* gzip's checksum */
+    {REGION, -2, 9},     /* the inflated size */
 };
 
 static void save_victim(const struct damage *damage, uint64_t seed)
