@@ -4,21 +4,27 @@ include tests/browser/local.mk
 test_cppflags = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_top_srcdir)"'
 
 if HAVE_TEST_LIBS
-check_PROGRAMS = chunkmap-tests
+check_PROGRAMS = chunkmap-tests list-routes
 TESTS = chunkmap-tests
 else
 check-local:
 	@echo 'The tests need Check, libcurl and zlib. Install them and configure again.' >&2; false
 endif
 
+list_routes_SOURCES = tests/list_routes.c
+list_routes_LDADD = $(server_libs)
+list_routes_DEPENDENCIES = libserver.a libcore.a
+
 chunkmap_tests_CPPFLAGS = $(test_cppflags)
 chunkmap_tests_LDADD = $(core_libs) $(TEST_LIBS)
-chunkmap_tests_DEPENDENCIES = libcore.a
+chunkmap_tests_DEPENDENCIES = libcore.a list-routes$(EXEEXT)
 chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/api.c \
 	tests/support/api.h \
 	tests/support/daemon.c \
 	tests/support/daemon.h \
+	tests/support/events.c \
+	tests/support/events.h \
 	tests/support/files.c \
 	tests/support/files.h \
 	tests/support/http.c \
@@ -48,15 +54,23 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/command_line.c \
 	tests/daemon/content_keys.c \
 	tests/daemon/demo.c \
+	tests/daemon/events.c \
+	tests/daemon/fog.c \
 	tests/daemon/http.c \
 	tests/daemon/invalidate.c \
+	tests/daemon/marker_queries.c \
 	tests/daemon/markers.c \
 	tests/daemon/overview.c \
+	tests/daemon/players.c \
+	tests/daemon/privacy.c \
 	tests/daemon/pyramid.c \
 	tests/daemon/real_saves.c \
 	tests/daemon/saves.c \
 	tests/daemon/shutdown.c \
-	tests/daemon/tiles.c
+	tests/daemon/tiles.c \
+	tests/daemon/tokens.c \
+	tests/daemon/watch.c \
+	tests/daemon/wipe.c
 
 # clang-tidy reads its flags from this file.
 compile_flags.txt: Makefile

@@ -1,5 +1,8 @@
 #include "core/image/palette.h"
 #include "tests/support/api.h"
+#include "tests/support/events.h"
+
+#include <math.h>
 
 TEST(the_demo_is_a_varied_world_with_markers_on_it)
 {
@@ -17,4 +20,32 @@ TEST(the_demo_is_a_varied_world_with_markers_on_it)
     const char *path = text("/markers?area=%s", header(overview, "X-Map-Bounds"));
     json_t *markers = json_object_get(json_of(get(daemon->guest, path)), "markers");
     ck_assert_uint_ge(json_array_size(markers), 3);
+}
+
+static double coordinate(struct event event, const char *axis)
+{
+    return json_number_value(json_object_get(event.data, axis));
+}
+
+TEST(the_demos_explorers_walk_and_uncover_land)
+{
+    struct daemon *daemon = serve("--demo");
+    struct stream *stream = listen_to(daemon->admin, "");
+    static const char *const explorers[] = {"scout", "surveyor", "ranger"};
+    for (size_t i = 0; i < COUNT(explorers); i++) {
+        const char *pattern = text("{'id':'%s','layer':'world','group':'explorers'}", explorers[i]);
+        struct event first = await_event(stream, "marker", pattern);
+        struct event later = await_event(stream, "marker", pattern);
+        double x = coordinate(later, "x"), y = coordinate(later, "y");
+        expect(x != coordinate(first, "x") || y != coordinate(first, "y"), "%s stands", later.text);
+        ck_assert_ptr_nonnull(json_object_get(later.data, "ttl"));
+        ck_assert_ptr_nonnull(json_object_get(later.data, "heading"));
+
+        const char *ground =
+            text("/chunks/%.0f/%.0f", floor(x / CHUNK_SIDE), floor(y / CHUNK_SIDE));
+        expect_status(get(daemon->guest, ground), 200);
+        expect_status(get(daemon->admin, text("%s?layer=player.%s", ground, explorers[i])), 200);
+    }
+    await_event(stream, "tiles", "{'layer':'player.scout'}");
+    await_event(stream, "tiles", "{'layer':'world'}");
 }

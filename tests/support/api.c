@@ -1,5 +1,7 @@
 #include "tests/support/api.h"
 
+#include <unistd.h>
+
 struct bytes records(struct chunks chunks, struct bytes (*body)(struct chunk))
 {
     struct buffer all = {0};
@@ -21,6 +23,26 @@ void switch_world(struct daemon *daemon, const char *content_key)
 {
     expect_status(put(daemon->admin, "/content-key", json(text("{'key':'%s'}", content_key))), 200);
     await_ready(daemon);
+}
+
+struct client *grant(struct daemon *daemon, const char *fields)
+{
+    struct reply reply = post(daemon->admin, "/tokens", json(text("{%s}", fields)));
+    json_t *token = json_object_get(json_of(expect_status(reply, 201)), "token");
+    return client_new(daemon->origin, json_string_value(token));
+}
+
+json_t *await_source(struct daemon *daemon, const char *state, const char *cause)
+{
+    for (;; usleep(POLL_MICROSECONDS)) {
+        json_t *info = json_of(expect_status(get(daemon->admin, "/info"), 200));
+        json_t *source = json_array_get(json_object_get(info, "sources"), 0);
+        expect(source, "/info lists no source");
+        const char *error = json_string_value(json_object_get(source, "error"));
+        if (json_matches(source, text("{'state':'%s'}", state)) &&
+            (cause ? error && strstr(error, cause) : !error))
+            return source;
+    }
 }
 
 static struct image picture_of(struct reply reply, struct area area)

@@ -10,6 +10,11 @@ struct bytes records(struct chunks chunks, struct bytes (*body)(struct chunk));
 struct reply write_chunks(struct daemon *daemon, const char *layers, struct chunks chunks);
 /* Waits until the sources have filled that world. */
 void switch_world(struct daemon *daemon, const char *content_key);
+/* A client with a new token. `fields` are the members of the body of POST /tokens. */
+struct client *grant(struct daemon *daemon, const char *fields);
+/* Waits until the first source is in that state, with an error that mentions `cause`, or with none
+ * if that is NULL. Returns its entry in /info. */
+json_t *await_source(struct daemon *daemon, const char *state, const char *cause);
 
 /* With its border. `query` may be "". */
 struct image get_tile(struct client *client, struct tile_id tile, const char *query);

@@ -4,7 +4,6 @@
 
 enum {
     ARGUMENTS_MAX = 32,
-    POLL_MICROSECONDS = 2000,
 };
 
 static const char **join(const char *const *first, const char *const *second)

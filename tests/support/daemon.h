@@ -9,6 +9,8 @@
 
 #define ADMIN_TOKEN "admin-token-of-the-tests"
 #define STORE "store.db"
+/* Between looks at something that no event announces. */
+#define POLL_MICROSECONDS 2000
 
 struct daemon {
     struct process process;

@@ -156,12 +156,17 @@ static bool matches(json_t *value, json_t *pattern)
     return json_equal(value, pattern);
 }
 
+bool json_matches(json_t *value, const char *pattern)
+{
+    return matches(value, parse(json(pattern), "the pattern"));
+}
+
 struct reply expect_json(struct reply reply, const char *pattern)
 {
     expect_status(reply, reply.status == 201 ? 201 : 200);
     expect_contains(header(reply, "Content-Type"), "application/json");
-    expect(matches(json_of(reply), parse(json(pattern), "the pattern")), "%s gave %s, not %s",
-           reply.request, reply.body.data, pattern);
+    expect(json_matches(json_of(reply), pattern), "%s gave %s, not %s", reply.request,
+           reply.body.data, pattern);
     return reply;
 }
 

@@ -38,6 +38,8 @@ struct bytes json(const char *source);
 /* NULL if there is none. */
 const char *header(struct reply reply, const char *name);
 json_t *json_of(struct reply reply);
+/* Whether the value has all that `pattern` has. Objects may have more members. */
+bool json_matches(json_t *value, const char *pattern);
 
 /* Those that return the reply can be chained. */
 struct reply expect_status(struct reply reply, int status);

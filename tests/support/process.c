@@ -3,24 +3,25 @@
 #include "core/base/file.h"
 
 #include <fcntl.h>
+#include <pty.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char *binary_path(void)
+static char *built_program(const char *name)
 {
     char *own = at_end(free, realpath("/proc/self/exe", NULL));
-    return text("%s/chunkmap", (char *)at_end(free, path_parent(own)));
+    return text("%s/%s", (char *)at_end(free, path_parent(own)), name);
 }
 
-static char **command_line(const char *const *arguments)
+static char **command_line(const char *program, const char *const *arguments)
 {
     size_t count = 0;
     while (arguments[count])
         count++;
     char **words = scratch((count + 2) * sizeof *words);
-    words[0] = binary_path();
+    words[0] = built_program(program);
     memcpy(words + 1, arguments, count * sizeof *words);
     return words;
 }
@@ -38,13 +39,13 @@ static void become(char **words, int output, int log)
     _exit(127);
 }
 
-struct process process_start(const char *const *arguments)
+/* Its standard output goes to `ends[1]`, and is read from `ends[0]`. */
+static struct process spawn(char **words, const int ends[2])
 {
     static int started;
     const char *log_path = text("chunkmap-%d.log", ++started);
-    char **words = command_line(arguments);
-    int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), ends[2];
-    expect(log >= 0 && pipe2(ends, O_CLOEXEC) == 0, "cannot catch a process's output: %m");
+    int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    expect(log >= 0, "cannot create %s: %m", log_path);
     pid_t pid = fork();
     expect(pid >= 0, "cannot fork: %m");
     if (pid == 0)
@@ -52,6 +53,25 @@ struct process process_start(const char *const *arguments)
     close(ends[1]);
     close(log);
     return (struct process){pid, must(fdopen(ends[0], "r")), log_path};
+}
+
+struct process process_start_program(const char *program, const char *const *arguments)
+{
+    int ends[2];
+    expect(pipe2(ends, O_CLOEXEC) == 0, "cannot make a pipe: %m");
+    return spawn(command_line(program, arguments), ends);
+}
+
+struct process process_start(const char *const *arguments)
+{
+    return process_start_program("chunkmap", arguments);
+}
+
+struct process process_start_on_terminal(const char *const *arguments)
+{
+    int ends[2];
+    expect(openpty(&ends[0], &ends[1], NULL, NULL, NULL) == 0, "cannot make a terminal: %m");
+    return spawn(command_line("chunkmap", arguments), ends);
 }
 
 const char *process_log(const struct process *process)

@@ -21,6 +21,9 @@ struct outcome {
 };
 
 struct process process_start(const char *const *arguments);
+struct process process_start_on_terminal(const char *const *arguments);
+/* Another program of the same build. */
+struct process process_start_program(const char *program, const char *const *arguments);
 struct outcome process_wait(struct process *process);
 /* Its standard error so far. */
 const char *process_log(const struct process *process);

@@ -1,0 +1,151 @@
+/* What a save's players.xml tells of each player. */
+#include "tests/support/api.h"
+#include "tests/support/events.h"
+#include "tests/support/saves.h"
+
+#include <iconv.h>
+
+#define LAYER "player.EOS_0a"
+#define PLAYER(attributes, children)                                                               \
+    "<player platform='EOS' userid='0a' " attributes ">" children "</player>"
+#define BEDROLL "<bedroll pos='-8,70,13'/>"
+
+static struct bytes document(const char *players)
+{
+    return json(text("<persistentplayerdata>\n%s\n</persistentplayerdata>\n", players));
+}
+
+/* By renaming, so that the daemon never sees half of it. */
+static void write_players(struct bytes content)
+{
+    write_file("incoming", content);
+    ck_assert_int_eq(rename("incoming", "save/players.xml"), 0);
+}
+
+static struct daemon *serve_players(struct bytes content)
+{
+    write_regions("save/Player/EOS_0a", CHUNKS(plain(0, 0, RED)));
+    write_players(content);
+    return serve("save");
+}
+
+static void expect_title(struct daemon *daemon, const char *layer, const char *title)
+{
+    json_t *entry = layer_info(daemon->admin, layer);
+    ck_assert_pstr_eq(json_string_value(json_object_get(entry, "title")), title);
+}
+
+static void expect_markers(struct daemon *daemon, const char *layer, const char *markers)
+{
+    expect_json(get(daemon->admin, text("/markers?layers=%s", layer)),
+                text("{'markers':[%s]}", markers));
+}
+
+TEST(a_player_has_a_name_and_markers_in_their_own_layer)
+{
+    struct daemon *daemon = serve_players(
+        document(PLAYER("playername='&lt;b&gt;Zoë &amp; co' position='-7,74,17'", BEDROLL
+                        "<backpack id='1' pos='5,61,-37'/><lpblock pos='100,72,-200'/>"
+                        "<questpositions><position id='-13' positiondatatype='2' pos='49,59,429'/>"
+                        "</questpositions>")));
+    expect_title(daemon, LAYER, "<b>Zoë & co");
+    expect_markers(daemon, LAYER,
+                   "{'id':'backpack-1','group':'backpacks','x':5,'y':-37,'height':61},"
+                   "{'id':'bedroll','group':'bedrolls','x':-8,'y':13,'height':70},"
+                   "{'id':'claim-100-72--200','group':'claims','shape':{'polygon':"
+                   "[[80,-220],[121,-220],[121,-179],[80,-179]]}},"
+                   "{'id':'position','group':'players','x':-7,'y':17,'height':74},"
+                   "{'id':'quest--13-2','group':'quests','x':49,'y':429}");
+    expect_json(get(daemon->guest, "/markers"), "{'markers':[]}");
+}
+
+TEST(an_old_file_names_a_player_by_one_id)
+{
+    write_map_file("save/Player/765.map", 2, CHUNKS(plain(0, 0, RED)));
+    write_players(document("<player id='765'><acl id='766'/>" BEDROLL "</player>"));
+    expect_markers(serve("save"), "player.765", "{'id':'bedroll','x':-8,'y':13}");
+}
+
+TEST(markers_follow_the_file_and_leave_others_alone)
+{
+    struct daemon *daemon = serve_players(
+        document(PLAYER("playername='Ann' position='1,2,3'", BEDROLL "<lpblock pos='0,0,0'/>")));
+    expect_status(put(daemon->admin, "/markers/mine?layer=" LAYER, json("{'x':9,'y':9}")), 201);
+    struct stream *stream = listen_to(daemon->admin, "");
+
+    write_players(document(PLAYER("playername='Anne' position='4,5,6'", BEDROLL)));
+    await_event(stream, "marker", "{'id':'position','x':4}");
+    expect_markers(daemon, LAYER, "{'id':'bedroll'},{'id':'mine'},{'id':'position','x':4,'y':6}");
+    expect_title(daemon, LAYER, "Anne");
+    stop(daemon);
+
+    write_players(document(""));
+    expect_markers(serve("save"), LAYER, "{'id':'mine'}");
+}
+
+TEST(a_file_that_is_saved_again_unchanged_announces_nothing)
+{
+    struct bytes content = document(PLAYER("position='1,2,3'", BEDROLL));
+    struct daemon *daemon = serve_players(content);
+    struct stream *stream = listen_to(daemon->admin, "layers=" LAYER);
+    write_players(content);
+    expect_status(post(daemon->admin, "/invalidate", bytes_of("")), 200);
+    ck_assert_str_eq(events_so_far(stream, daemon, LAYER), "");
+}
+
+TEST(a_half_written_file_changes_nothing_until_it_is_whole)
+{
+    struct daemon *daemon = serve_players(document(PLAYER("playername='Ann'", BEDROLL)));
+    struct stream *stream = listen_to(daemon->admin, "");
+    struct bytes next = document(PLAYER("playername='Anne' position='4,5,6'", ""));
+    write_players((struct bytes){next.data, next.size - 10});
+    await_source(daemon, "current", "players.xml");
+    expect_markers(daemon, LAYER, "{'id':'bedroll'}");
+    expect_title(daemon, LAYER, "Ann");
+
+    write_players(next);
+    await_event(stream, "marker", "{'id':'position'}");
+    await_source(daemon, "current", NULL);
+    expect_markers(daemon, LAYER, "{'id':'position'}");
+}
+
+static struct bytes encode(const char *source, const char *encoding)
+{
+    char *in = text("%s", source);
+    size_t in_left = strlen(in), capacity = 4 * in_left, out_left = capacity;
+    char *start = scratch(capacity), *out = start;
+    iconv_t converter = iconv_open(encoding, "UTF-8");
+    ck_assert_uint_eq(iconv(converter, &in, &in_left, &out, &out_left), 0);
+    iconv_close(converter);
+    return (struct bytes){start, capacity - out_left};
+}
+
+static const struct {
+    const char *start, *encoding;
+} encodings[] = {
+    {BYTE_ORDER_MARK "<?xml version='1.0' encoding='UTF-8'?>\r\n", "UTF-8"},
+    {"<?xml version='1.0' encoding='UTF-16'?>\r\n", "UTF-16"},
+    {"<?xml version='1.0' encoding='ISO-8859-1'?><!-- edited -->", "ISO-8859-1"},
+};
+
+TEST_ROWS(a_file_may_be_saved_in_another_encoding, COUNT(encodings))
+{
+    const char *body = document(PLAYER("playername='Zoë'", BEDROLL)).data;
+    struct daemon *daemon =
+        serve_players(encode(text("%s%s", encodings[row].start, body), encodings[row].encoding));
+    expect_title(daemon, LAYER, "Zoë");
+    expect_markers(daemon, LAYER, "{'id':'bedroll'}");
+}
+
+TEST(a_real_file_gives_markers_even_to_players_without_a_map)
+{
+    const char *save = real_data("7dtd/saves/a21-map3");
+    if (!save)
+        return;
+    struct daemon *daemon = serve(save);
+    const char *layer = "player.EOS_00000000000000000000000000000001";
+    expect_title(daemon, layer, "player-1");
+    expect_markers(daemon, layer,
+                   "{'group':'bedrolls','x':-708,'y':913},{'group':'claims'},"
+                   "{'group':'players','x':-707,'y':917},{'group':'quests'},{'group':'quests'}");
+}
