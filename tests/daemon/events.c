@@ -179,11 +179,11 @@ TEST(a_listener_that_stalls_or_vanishes_holds_nobody_up_and_its_backlog_is_dropp
     struct buffer points = {0};
     for (int i = 0; i < FLOOD_POINTS; i++)
         buffer_printf(&points, "%s[100000000000000,100000000000000]", i ? "," : "");
-    struct bytes trail =
-        json(text("{'x':0,'y':0,'ttl':600,'shape':{'line':[%s]}}", bytes_from(&points).data));
+    const char *line = bytes_from(&points).data;
     for (int i = 0; i < FLOOD_WRITES; i++) {
-        expect_status(put(daemon->admin, "/markers/trail", trail), i ? 200 : 201);
-        expect_event(keen, "marker", "{'id':'trail'}");
+        const char *trail = text("{'x':%d,'y':0,'ttl':600,'shape':{'line':[%s]}}", i, line);
+        expect_status(put(daemon->admin, "/markers/trail", json(trail)), i ? 200 : 201);
+        expect_event(keen, "marker", text("{'x':%d}", i));
     }
     expect_event(listen_from(daemon->guest, start), "reset", "{}");
     await_event(stalled, "reset", "{'content_key':'initial'}");
