@@ -12,6 +12,8 @@ struct recount {
     bool is_readable;
 };
 
+typedef LIST(const struct part_record *) record_list;
+
 static bool count_patch(struct sink *sink, struct patch *patch, struct fault *err)
 {
     struct recount *recount = CONTAINER(sink, struct recount, sink);
@@ -46,6 +48,37 @@ static int64_t still_held(const struct pass *pass, const struct recount *recount
     return part_count_held(pass->sync->reader, record->id, &recount->tally);
 }
 
+static size_t count_distinct(struct tally *tally)
+{
+    tally_sort(tally);
+    size_t count = 0;
+    for (size_t i = 0; i < tally->positions.count; i++)
+        count += !i || tally->positions.items[i] != tally->positions.items[i - 1];
+    return count;
+}
+
+/* Players share ground, so the file of one who leaves takes fewer chunks away than it held. */
+static bool cover_half(const struct pass *pass, const record_list *intact)
+{
+    struct tally chunks = {0};
+    list_each (record, intact)
+        part_tally_given(pass->sync->reader, (*record)->id, &chunks);
+    size_t covered = count_distinct(&chunks);
+    if (covered)
+        list_each (record, &pass->known)
+            part_tally_given(pass->sync->reader, record->id, &chunks);
+    bool is_half = covered && 2 * covered >= count_distinct(&chunks);
+    free(chunks.positions.items);
+    return is_half;
+}
+
+static int64_t note_held(record_list *intact, const struct part_record *record, int64_t held)
+{
+    if (held == record->given)
+        *list_add(intact) = record;
+    return held;
+}
+
 bool wipe_assess(const struct pass *pass, struct losses *losses, struct fault *err)
 {
     int64_t given = 0, held_before = 0, held = 0;
@@ -54,10 +87,11 @@ bool wipe_assess(const struct pass *pass, struct losses *losses, struct fault *e
         held_before += record->held;
     }
     LIST(struct recount) recounts = {0};
+    record_list intact = {0};
     list_each (part, &pass->survey.parts) {
         const struct part_record *record = parts_find(&pass->known, part->name);
         if (record && record->stamp == part->stamp)
-            held += record->held;
+            held += note_held(&intact, record, record->held);
         else if (record && record->given)
             *list_add(&recounts) = (struct recount){.pass = pass, .part = part, .record = record};
     }
@@ -65,10 +99,13 @@ bool wipe_assess(const struct pass *pass, struct losses *losses, struct fault *e
 
     db_begin_read(pass->sync->reader);
     list_each (recount, &recounts) {
-        held += still_held(pass, recount);
+        held += note_held(&intact, recount->record, still_held(pass, recount));
         free(recount->tally.positions.items);
     }
     free(recounts.items);
-    *losses = (struct losses){.are_new = held < held_before, .are_wipe = 2 * held < given};
+    losses->are_new = held < held_before;
+    losses->are_wipe = (losses->are_new || pass->record.is_paused) && 2 * held < given &&
+                       !cover_half(pass, &intact);
+    free(intact.items);
     return db_end(pass->sync->reader, err);
 }

@@ -162,6 +162,14 @@ void part_save_tally(struct txn *txn, int64_t part, const struct tally *tally)
     free(given.positions.items);
 }
 
+void part_tally_given(struct db *db, int64_t part, struct tally *tally)
+{
+    struct tally given = load_given(db, part);
+    list_each (position, &given.positions)
+        *list_add(&tally->positions) = *position;
+    free(given.positions.items);
+}
+
 int64_t part_count_held(struct db *db, int64_t part, const struct tally *tally)
 {
     struct tally given = load_given(db, part);

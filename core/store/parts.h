@@ -48,6 +48,8 @@ void parts_clear(part_records *parts);
 /* Saves the name, stamp, layer and area. Returns the part's id. */
 int64_t part_save(struct txn *txn, int64_t source, const struct part_record *part);
 void part_save_tally(struct txn *txn, int64_t part, const struct tally *tally);
+/* Adds the chunks that the part ever gave to the tally, which is then unsorted. */
+void part_tally_given(struct db *db, int64_t part, struct tally *tally);
 /* How many of the chunks that the part ever gave are in the tally. */
 int64_t part_count_held(struct db *db, int64_t part, const struct tally *tally);
 /* Its markers go. What it gave is remembered, for telling a wiped save. */

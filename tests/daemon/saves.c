@@ -121,6 +121,24 @@ TEST(chunks_that_a_save_drops_stay)
     expect_only(daemon->admin, "player.a", all);
 }
 
+TEST(players_who_leave_are_no_wipe_while_another_holds_most_of_their_ground)
+{
+    save_player("a", 1, speckled_block((struct area){0, 0, 5, 1}, 1));
+    save_player("b", 1, speckled_block((struct area){0, 0, 4, 1}, 1));
+    save_player("c", 1, speckled_block((struct area){0, 0, 3, 1}, 1));
+    struct daemon *daemon = serve("save", "--no-watch");
+    remove_tree("save/Player/a.map");
+    remove_tree("save/Player/b.map");
+    for (int pass = 0; pass < 2; pass++) {
+        expect_status(post(daemon->admin, "/invalidate", bytes_of("")), 200);
+        expect_json(get(daemon->admin, "/info"), "{'sources':[{'state':'current'}]}");
+    }
+
+    save_player("c", 2, CHUNKS(plain(0, 0, RED)));
+    expect_status(post(daemon->admin, "/invalidate", bytes_of("")), 200);
+    expect_json(get(daemon->admin, "/info"), "{'sources':[{'state':'paused'}]}");
+}
+
 TEST(a_save_that_has_vanished_removes_nothing)
 {
     save_player("a", 1, CHUNKS(plain(0, 0, RED)));
