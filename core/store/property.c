@@ -7,3 +7,8 @@ char *property_get(struct db *db, const char *name)
     sqlite3_stmt *row = db_query(db, "SELECT value FROM properties WHERE name = ?", DB_TEXT(name));
     return db_row(db, row) ? text_copy(db_text(row, 0)) : NULL;
 }
+
+void property_set(struct db *db, const char *name, const char *value)
+{
+    db_run(db, "REPLACE INTO properties VALUES (?, ?)", DB_TEXT(name), DB_TEXT(value));
+}

@@ -3,6 +3,7 @@
 #include "core/base/log.h"
 #include "core/base/thread.h"
 #include "core/store/markers.h"
+#include "core/store/property.h"
 #include "core/store/pyramid.h"
 #include "server/demo/terrain.h"
 
@@ -16,11 +17,31 @@ struct seeding {
     LIST(struct chunk) chunks;
 };
 
+/* The explorers write into the world that they find, which must not be somebody's real one. */
+static void claim_map(struct db *db, const struct world *world)
+{
+    char *property = text_format("demo in %s", world->map.text);
+    char *claim = property_get(db, property);
+    layer_rows layers = {0};
+    layers_list(db, world->id, &layers);
+    list_each (layer, &layers)
+        if (layer->chunks && !claim)
+            (void)db_fail(db, FAULT_CONFLICT,
+                          "map \"%s\" holds a world that is not the demo's; give --demo a --db or "
+                          "a --map of its own",
+                          world->map.text);
+    property_set(db, property, "yes");
+    free(layers.items);
+    free(claim);
+    free(property);
+}
+
 static void check_need(void *context, struct txn *txn)
 {
     struct seeding *seeding = context;
     struct world world;
     world_current(txn->db, seeding->map, &world);
+    claim_map(txn->db, &world);
     seeding->is_needed = !layer_find(txn->db, world.id, WORLD_LAYER).chunks;
 }
 

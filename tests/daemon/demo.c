@@ -49,3 +49,17 @@ TEST(the_demos_explorers_walk_and_uncover_land)
     await_event(stream, "tiles", "{'layer':'player.scout'}");
     await_event(stream, "tiles", "{'layer':'world'}");
 }
+
+TEST(the_demo_returns_to_its_own_world_and_keeps_out_of_a_real_one)
+{
+    struct daemon *daemon = serve();
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    stop(daemon);
+    expect_contains(
+        run_chunkmap(1, "serve", "--demo", "--db", STORE, "--listen", "127.0.0.1:0").log,
+        "not the demo's");
+
+    stop(serve("--demo", "--map", "demo"));
+    stop(serve("--demo", "--map", "demo"));
+    expect_only(serve()->guest, "world", CHUNKS(plain(0, 0, RED)));
+}
