@@ -84,7 +84,11 @@ json_t *json_parse(const void *bytes, size_t size, struct fault *err)
     json_error_t error;
     json_t *value = json_loadb(size ? (const char *)bytes + skip : "", size - skip,
                                JSON_REJECT_DUPLICATES, &error);
-    if (!value)
+    if (!value && json_error_code(&error) == json_error_invalid_utf8)
+        fault_set(err, FAULT_INVALID,
+                  "not UTF-8 at line %d, column %d; JSON must be saved as UTF-8", error.line,
+                  error.column);
+    else if (!value)
         fault_set(err, FAULT_INVALID, "not JSON at line %d, column %d: %s", error.line,
                   error.column, error.text);
     return value;

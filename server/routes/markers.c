@@ -48,10 +48,12 @@ bool get_marker(struct call *call, struct fault *err)
 static bool impose(json_t *fields, const char *name, const char *text, struct fault *err)
 {
     const json_t *own = json_object_get(fields, name);
-    if (own && !json_is_null(own))
-        return (json_is_string(own) && text_equal(json_string_value(own), text)) ||
+    if (json_is_string(own))
+        return text_equal(json_string_value(own), text) ||
                fail(err, FAULT_INVALID, "the marker's \"%s\" differs from the one in the URL",
                     name);
+    if (own && !json_is_null(own))
+        return fail(err, FAULT_INVALID, "the marker's \"%s\" must be a string", name);
     return json_object_set_new(fields, name, json_string(text)) == 0 ||
            fail(err, FAULT_INVALID, "the %s in the URL is not UTF-8", name);
 }

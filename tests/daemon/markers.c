@@ -91,6 +91,9 @@ TEST(a_bad_marker_is_told_why)
         {"{'x':1,'x':2,'y':3}", "duplicate"},
         {"{'x':1,'y':2,'colour':'#fff'}", "colour"},
         {"{'x':1,'y':2,'id':'other'}", "\"id\""},
+        {"{'x':1,'y':2,'id':7}", "must be a string"},
+        {"{'x':1,'y':2,'name':'Zo\xeb'}", "UTF-8"}, /* Latin-1 */
+        {"\xff\xfe{", "UTF-8"},                     /* UTF-16 */
         {"{'x':1,'y':2,'layer':'a b'}", "layer"},
         {"{'x':1,'y':2,'shape':{'square':1}}", "shape"},
     };
