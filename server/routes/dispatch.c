@@ -178,6 +178,17 @@ static bool admit(struct call *call, struct fault *err)
            (access_identify(call, err) && access_check_role(call, err) && check_write(call, err));
 }
 
+static bool says_nothing(const struct buffer *body)
+{
+    struct fault ignored;
+    if (!body->size)
+        return true;
+    json_t *value = json_parse(body->bytes, body->size, &ignored);
+    bool is_empty = json_is_object(value) && !json_object_size(value);
+    json_decref(value);
+    return is_empty;
+}
+
 /* A form that curl -d sends where the query was meant must not pass for "everywhere" either. */
 static bool read_body(struct call *call, struct fault *err)
 {
@@ -186,8 +197,7 @@ static bool read_body(struct call *call, struct fault *err)
         call->json = json_parse(body->bytes, body->size, err);
         return call->json || fail_at(err, "the body");
     }
-    bool is_empty = !body->size || (body->size == 2 && memcmp(body->bytes, "{}", 2) == 0);
-    return is_empty || call->route->body != BODY_NONE || !route_is_write(call->route) ||
+    return call->route->body != BODY_NONE || !route_is_write(call->route) || says_nothing(body) ||
            fail(err, FAULT_INVALID, "this route takes no body; its parameters go in the query");
 }
 

@@ -90,3 +90,11 @@ TEST(a_mistyped_invalidation_is_refused)
     expect_problem(invalidate(daemon, "aera=0,0,1,1"), 400, "aera");
     expect_problem(invalidate(daemon, "area=1,1,1,1"), 400, "area");
 }
+
+TEST(an_empty_object_counts_as_no_body_however_it_is_typed)
+{
+    struct client *admin = serve()->admin;
+    expect_status(post(admin, "/invalidate", bytes_of("{}")), 200);
+    expect_status(post(admin, "/invalidate", bytes_of("{ }\r\n")), 200);
+    expect_problem(post(admin, "/invalidate", json("{'area':'0,0,1,1'}")), 400, "query");
+}
