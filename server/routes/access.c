@@ -12,7 +12,8 @@ bool access_identify(struct call *call, struct fault *err)
     token_release(call->token);
     call->token = NULL;
     if (!shown)
-        return true;
+        return !header || !keyring_find(call->site->keyring, header) ||
+               fail(err, FAULT_UNIDENTIFIED, "write the header as `Authorization: Bearer TOKEN`");
     char *secret = text_trim(shown);
     struct token *token = keyring_find(call->site->keyring, secret);
     free(secret);

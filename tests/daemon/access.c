@@ -143,3 +143,9 @@ TEST(a_token_from_the_environment_is_not_written_down)
     ck_assert_int_eq(status_of_write(serve(), ADMIN_TOKEN), 200);
     ck_assert(!file_exists(STORE ".token"));
 }
+
+TEST(a_token_sent_without_its_scheme_is_told_so)
+{
+    struct request request = {"GET", "/info", .headers = {"Authorization: " ADMIN_TOKEN}};
+    expect_problem(ask(serve()->guest, request), 401, "Bearer");
+}
