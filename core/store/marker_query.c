@@ -9,7 +9,12 @@
 #define SELECT_FACTS                                                                               \
     "SELECT m.number, layer, id, group_name, search_text, targets, x, y, min_distance,"            \
     " max_distance, m.west, m.south, m.east, m.north FROM"
+#define BOX_TOUCHES_AREA " WHERE b.east >= ? AND b.north >= ? AND b.west <= ? AND b.south <= ?"
 #define CURSOR_CODING sodium_base64_VARIANT_URLSAFE_NO_PADDING
+
+enum {
+    CROWD = 10000
+};
 
 /* A place in the listing's order. Cursors are its bytes. */
 struct rank {
@@ -124,17 +129,25 @@ static bool consider_row(struct search *search, sqlite3_stmt *row)
     return consider(search, &facts, NULL, sqlite3_column_int64(row, 0));
 }
 
+/* A row costs several times more through the tree, which also gives them in no useful order. */
+static bool is_crowded(struct db *db, struct extent area)
+{
+    sqlite3_stmt *row = db_query(
+        db, "SELECT 1 FROM marker_boxes b" BOX_TOUCHES_AREA " LIMIT 1 OFFSET ?", DB_REAL(area.west),
+        DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north), DB_INT(CROWD));
+    return db_row(db, row);
+}
+
 /* The tree holds rounded boxes, so it only narrows the search. */
 static void search_area(struct db *db, struct search *search)
 {
     struct extent area = search->query->area;
-    sqlite3_stmt *rows = db_query(
-        db,
-        SELECT_FACTS
-        " marker_boxes b CROSS JOIN markers m USING (number)"
-        " WHERE b.east >= ? AND b.north >= ? AND b.west <= ? AND b.south <= ? AND world = ?",
-        DB_REAL(area.west), DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north),
-        DB_INT(search->world));
+    sqlite3_stmt *rows =
+        db_query(db,
+                 SELECT_FACTS " marker_boxes b CROSS JOIN markers m USING (number)" BOX_TOUCHES_AREA
+                              " AND world = ?",
+                 DB_REAL(area.west), DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north),
+                 DB_INT(search->world));
     while (db_row(db, rows))
         consider_row(search, rows);
 }
@@ -225,7 +238,7 @@ void markers_query(struct db *db, struct live_markers *live, int64_t world,
     }
     search.text = query->text ? text_fold(query->text) : NULL;
     live_markers_visit(live, consider_live, &search);
-    if (query->has_area)
+    if (query->has_area && !is_crowded(db, query->area))
         search_area(db, &search);
     else
         search_layers(db, &search);

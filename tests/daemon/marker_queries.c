@@ -123,6 +123,21 @@ TEST(pages_list_each_marker_once_and_in_order)
         expect(text_equal(listed_ids(daemon, queries[i]), all), "%s lists others", queries[i]);
 }
 
+/* So many that the daemon does without its index. */
+TEST(a_crowded_area_lists_its_own_markers_only)
+{
+    struct buffer list = {0}, inside = {0};
+    for (int i = 0; i < 11000; i++) {
+        buffer_printf(&list, "%s{'id':'%05d','x':%d,'y':0}", i ? "," : "", i, i % 100);
+        if (i % 100 < 99)
+            buffer_printf(&inside, "%05d ", i);
+    }
+    struct daemon *daemon = serve_markers(bytes_from(&list).data);
+    ck_assert(text_equal(listed_ids(daemon, "area=0,0,99,1"), bytes_from(&inside).data));
+    expect_json(get(daemon->guest, "/markers?area=0,0,99,1&from=200,0&limit=1"),
+                "{'markers':[{'id':'00098'}]}");
+}
+
 TEST(a_bad_query_is_told_why)
 {
     static const char *const queries[] = {"target=radar", "from=1",     "from=a,b",
