@@ -13,6 +13,7 @@ libcore_a_SOURCES = \
 	core/base/thread.c core/base/thread.h \
 	core/base/xml.c core/base/xml.h \
 	core/geo/geo.c core/geo/geo.h \
+	core/geo/view.c core/geo/view.h \
 	core/image/fog.c core/image/fog.h \
 	core/image/image.c core/image/image.h \
 	core/image/palette.c core/image/palette.h \
@@ -54,6 +55,7 @@ libcore_a_SOURCES = \
 	core/store/txn.h \
 	core/store/worlds.c core/store/worlds.h \
 	core/store/writer.c core/store/writer.h \
+	core/tiles/minimap.c core/tiles/minimap.h \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \
 	core/tiles/picture_key.c core/tiles/picture_key.h \

@@ -49,4 +49,5 @@ libserver_a_SOURCES = \
 	server/routes/sweeps.c \
 	server/routes/tokens.c \
 	server/routes/viewer.c \
+	server/routes/views.c \
 	server/routes/worlds.c

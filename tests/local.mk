@@ -47,6 +47,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/core/png.c \
 	tests/core/pool.c \
 	tests/core/tiles.c \
+	tests/core/view.c \
 	tests/core/workers.c \
 	tests/core/writer.c \
 	tests/daemon/access.c \
@@ -67,6 +68,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/real_saves.c \
 	tests/daemon/saves.c \
 	tests/daemon/shutdown.c \
+	tests/daemon/views.c \
 	tests/daemon/tiles.c \
 	tests/daemon/tokens.c \
 	tests/daemon/watch.c \

@@ -46,7 +46,7 @@ static void fade(struct image chunk, unsigned missing)
                                         ((float)y + 0.5F) / (float)side);
             unsigned alpha =
                 (pixel_alpha(*colour) * MIN(steps, FADE_STEPS) + FADE_STEPS - 1) / FADE_STEPS;
-            *colour = (*colour & 0xffffff) | alpha << 24;
+            *colour = pixel_with_alpha(*colour, alpha);
         }
 }
 

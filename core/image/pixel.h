@@ -28,6 +28,11 @@ static inline unsigned pixel_alpha(pixel colour)
     return colour >> 24;
 }
 
+static inline pixel pixel_with_alpha(pixel colour, unsigned alpha)
+{
+    return alpha ? (colour & 0xffffff) | alpha << 24 : 0;
+}
+
 /* Source-over, rounded to nearest. */
 pixel pixel_over(pixel top, pixel bottom);
 

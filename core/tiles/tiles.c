@@ -138,12 +138,17 @@ static void run_render(struct task *task, struct painter *painter)
     free(render);
 }
 
+micros tiles_due(int level)
+{
+    return clock_now() + (LEVEL_MAX - level) * LEVEL_HANDICAP;
+}
+
 static struct render *queue_render(struct tiles *tiles, const struct picture_spec *spec,
                                    struct fault *err)
 {
     struct render *render = NEW(struct render);
     render->task.run = run_render;
-    render->task.due = clock_now() + (LEVEL_MAX - spec->framing.window.level) * LEVEL_HANDICAP;
+    render->task.due = tiles_due(spec->framing.window.level);
     render->tiles = tiles;
     render->spec = *spec;
     picture_key_init(&render->key, spec);

@@ -35,6 +35,8 @@ void tiles_free(struct tiles *tiles);
 
 /* True if the ask is answered at once. If not, `answered` is called later. */
 bool tiles_ask(struct tiles *tiles, const struct picture_spec *spec, struct picture_ask *ask);
+/* The place in the workers' queue of a picture of this level that is asked for now. */
+micros tiles_due(int level);
 /* Answers the asks whose deadline is at or before `now`. Call it a few times a second. */
 void tiles_give_up(struct tiles *tiles, micros now);
 

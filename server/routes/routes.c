@@ -12,8 +12,11 @@
 const struct route routes[] = {
     {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true},
     {"GET", "/overview", get_overview, READS(name_layers), .is_picture = true},
+    {"GET", "/view", get_view, READS(name_layers), .is_picture = true},
+    {"GET", "/cover", get_cover, READS(NULL)},
 
     {"GET", "/", get_viewer, OPEN, .ignores_token = true},
+    {"GET", "/minimap", get_minimap_page, OPEN, .ignores_token = true},
     {"GET", "/viewer/{file}", get_viewer_file, OPEN, .ignores_token = true},
     {"GET", "/info", get_info, OPEN},
     {"GET", "/events", get_events, READS(name_layers_if_given)},

@@ -48,6 +48,11 @@ bool get_viewer(struct call *call, struct fault *err)
     return send_asset(call, "index.html", err);
 }
 
+bool get_minimap_page(struct call *call, struct fault *err)
+{
+    return send_asset(call, "minimap.html", err);
+}
+
 bool get_viewer_file(struct call *call, struct fault *err)
 {
     return send_asset(call, call->captures[0], err);

@@ -1,0 +1,9 @@
+/* A finished view: zoomed, turned and masked. */
+#pragma once
+
+#include "core/geo/view.h"
+#include "core/tiles/painter.h"
+
+/* As paint(). The image has the view's size, and no place in the world. */
+struct image paint_minimap(struct painter *painter, const struct world *world,
+                           const struct scene *scene, struct view view, bool is_round);

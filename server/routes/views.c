@@ -1,0 +1,91 @@
+/* The view rules over HTTP, for clients with no map code. */
+#include "core/tiles/minimap.h"
+#include "server/routes/pictures.h"
+
+#include <math.h>
+
+enum {
+    SIDE_DEFAULT = 256,
+    VIEW_SIDE_MAX = 2048,
+    SMALL_VIEW_PIXELS = 512 * 512,
+    COVER_SIDE_MAX = 32768,
+    TILES_DEFAULT = 64,
+    TILES_MAX = 4096,
+};
+
+#define UNITS_MAX 1e15
+
+struct view_call {
+    struct view view;
+    struct scene scene;
+    bool is_round;
+    struct cover_rules rules;
+};
+
+static bool parse_view(const struct call *call, int side_max, struct view *view, struct fault *err)
+{
+    *view = (struct view){
+        .span = call->map->minimap_span, .width = SIDE_DEFAULT, .height = SIDE_DEFAULT};
+    if (!parameter_require(call, "x", err) || !parameter_require(call, "y", err) ||
+        !parameter_number(call, "x", &view->centre.x, err) ||
+        !parameter_number(call, "y", &view->centre.y, err) ||
+        !parameter_number(call, "span", &view->span, err) ||
+        !parameter_integer(call, "width", 1, side_max, &view->width, err) ||
+        !parameter_integer(call, "height", 1, side_max, &view->height, err))
+        return false;
+    if (view->span <= 0)
+        return fail(err, FAULT_INVALID, "`span` must be above 0");
+    return fmax(view->span, fmax(fabs(view->centre.x), fabs(view->centre.y))) <= UNITS_MAX ||
+           fail(err, FAULT_PAST_LIMIT, "the limit for `x`, `y` and `span` is %g", UNITS_MAX);
+}
+
+static void draw_view(struct call *call, struct painter *painter)
+{
+    const struct view_call *state = call->state;
+    struct image image =
+        paint_minimap(painter, &call->world, &state->scene, state->view, state->is_round);
+    /* The snapshot ends before encoding, so that it holds up no checkpoint. */
+    if (db_end(painter->db, &call->fault))
+        reply_picture_take(call, picture_new(painter, &call->world, (struct window){0}, image));
+}
+
+bool get_view(struct call *call, struct fault *err)
+{
+    struct view_call *state = CALL_STATE(call, struct view_call, NULL);
+    if (!parse_view(call, VIEW_SIDE_MAX, &state->view, err) ||
+        !parameter_number(call, "rotation", &state->view.rotation, err) ||
+        !parameter_either(call, "shape", "square", "round", &state->is_round, err) ||
+        !scene_of_call(call, &state->scene, err))
+        return false;
+    size_t pixels = (size_t)state->view.width * state->view.height;
+    struct workers *workers =
+        pixels <= SMALL_VIEW_PIXELS ? call->site->tile_workers : call->site->large_workers;
+    return http_reserve(&call->request, pixels * sizeof(pixel), err) &&
+           call_read_on(workers, tiles_due(0), call, draw_view, err);
+}
+
+static void list_cover(struct call *call, struct painter *painter)
+{
+    (void)painter;
+    struct view_call *state = call->state;
+    state->rules.scale = call->world.scale;
+    tile_list tiles = {0};
+    view_cover(state->view, state->rules, &tiles);
+    json_t *listed = json_array();
+    list_each (tile, &tiles)
+        json_array_append_new(listed, json_pack("[iii]", tile->level, tile->x, tile->y));
+    free(tiles.items);
+    reply_json_take(
+        &call->request, MHD_HTTP_OK,
+        json_pack("{s:i, s:o}", "level", view_level(state->view, state->rules), "tiles", listed));
+}
+
+bool get_cover(struct call *call, struct fault *err)
+{
+    struct view_call *state = CALL_STATE(call, struct view_call, NULL);
+    state->rules.max_tiles = TILES_DEFAULT;
+    return parse_view(call, COVER_SIDE_MAX, &state->view, err) &&
+           parameter_either(call, "turning", "0", "1", &state->rules.is_turning, err) &&
+           parameter_integer(call, "max_tiles", 1, TILES_MAX, &state->rules.max_tiles, err) &&
+           call_read(call, list_cover, err);
+}
