@@ -2,6 +2,7 @@ noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	core/base/asset.h \
 	core/base/clock.h \
+	core/base/etag.c core/base/etag.h \
 	core/base/fault.c core/base/fault.h \
 	core/base/file.c core/base/file.h \
 	core/base/json.c core/base/json.h \
@@ -19,13 +20,18 @@ libcore_a_SOURCES = \
 	core/image/palette.c core/image/palette.h \
 	core/image/pixel.c core/image/pixel.h \
 	core/image/png_encoder.c core/image/png_encoder.h \
+	core/image/png_reader.c core/image/png_reader.h \
 	core/image/reduce.c core/image/reduce.h \
 	core/source/delivery.c core/source/delivery.h \
 	core/source/follower.c core/source/follower.h \
+	core/source/foreign_db.c core/source/foreign_db.h \
 	core/source/intake.c core/source/intake.h \
 	core/source/pass.h \
+	core/source/picture.c core/source/picture.h \
 	core/source/source.c core/source/source.h \
+	core/source/strips.c core/source/strips.h \
 	core/source/sync.c core/source/sync.h \
+	core/source/table.c core/source/table.h \
 	core/source/watch.c core/source/watch.h \
 	core/source/wipe.c core/source/wipe.h \
 	core/source/7dtd/explored.h \

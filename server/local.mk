@@ -10,13 +10,19 @@ nodist_libserver_a_SOURCES = viewer_assets.c
 libserver_a_SOURCES = \
 	server/greeting.c server/greeting.h \
 	server/keyring.c server/keyring.h \
-	server/options.c server/options.h \
-	server/settings.c server/settings.h \
 	server/setup.c server/setup.h \
 	server/site.c server/site.h \
+	server/commands/check.c \
 	server/commands/commands.h \
 	server/commands/import.c \
 	server/commands/serve.c \
+	server/config/config_file.c server/config/config_file.h \
+	server/config/fields.c server/config/fields.h \
+	server/config/load.c server/config/load.h \
+	server/config/mistakes.c server/config/mistakes.h \
+	server/config/options.c server/config/options.h \
+	server/config/settings.c server/config/settings.h \
+	server/config/source_plan.c server/config/source_plan.h \
 	server/demo/demo.c server/demo/demo.h \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \
@@ -40,7 +46,9 @@ libserver_a_SOURCES = \
 	server/routes/dispatch.c server/routes/dispatch.h \
 	server/routes/events.c \
 	server/routes/facts.c \
+	server/routes/icons.c \
 	server/routes/invalidate.c \
+	server/routes/maps.c \
 	server/routes/marker_list.c \
 	server/routes/markers.c \
 	server/routes/parameters.c server/routes/parameters.h \

@@ -9,11 +9,11 @@ static const struct command {
     const char *name;
     enum command_id id;
     const char *operands, *help;
-    int least_operands;
     bool (*run)(const struct options *options, struct settings *settings, struct fault *err);
 } commands[] = {
-    {"serve", SERVE, "[SOURCE...]", "Serve a map over HTTP, and follow its sources.", 0, serve},
-    {"import", IMPORT, "SOURCE...", "Read sources into a store, and stop.", 1, import},
+    {"serve", SERVE, "[SOURCE...]", "Serve a map over HTTP, and follow its sources.", serve},
+    {"import", IMPORT, "SOURCE...", "Read sources into a store, and stop.", import},
+    {"check", CHECK, "[SOURCE...]", "Report every mistake in a config and its sources.", check},
 };
 
 /* `only` is NULL for all commands. */
@@ -24,8 +24,10 @@ static enum exit_code print_help(const struct command *only)
         if (!only || command == only)
             printf("  chunkmap %s %s [OPTION...]\n      %s\n", command->name, command->operands,
                    command->help);
-    puts("\nA SOURCE is a 7 Days to Die save: its folder, its Player folder, or a player's map.\n"
-         "\nOptions:");
+    puts("\nA SOURCE is recognised by its content. It can be:");
+    for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
+        printf("  %s\n", (*kind)->title);
+    puts("\nOptions:");
     options_print_help(only ? only->id : ~0U);
     puts("\nThe admin token is $CHUNKMAP_TOKEN, or else is generated into <store>.token.");
     return EXIT_OK;
@@ -52,17 +54,10 @@ static enum exit_code run(const struct command *command, int count, char **argum
         return refuse_usage(err.message);
     if (options.help || options.version)
         return options.help ? print_help(command) : print_version();
-    if (options.log_level && !log_set_level(options.log_level))
-        return refuse_usage("--log-level must be error, warning, info or debug");
-    if (options.operand_count < command->least_operands) {
-        fault_set(&err, FAULT_INVALID, "`%s` needs %s", command->name, command->operands);
-        return refuse_usage(err.message);
-    }
-    struct settings *settings = settings_new(&options, &err);
-    if (!settings)
-        return refuse_usage(err.message);
-    bool ok = command->run(&options, settings, &err);
-    if (!ok)
+    struct mistakes mistakes = {0};
+    struct settings *settings = settings_load(&options, NULL, &mistakes);
+    bool ok = mistakes_tell(&mistakes, command->id != SERVE);
+    if (ok && !(ok = command->run(&options, settings, &err)))
         log_error("%s", err.message);
     settings_release(settings);
     return ok ? EXIT_OK : EXIT_FAILED;

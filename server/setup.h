@@ -1,8 +1,11 @@
 /* Bringing settings and a store together, for the commands that write. */
 #pragma once
 
-#include "server/settings.h"
+#include "core/store/store.h"
+#include "server/config/settings.h"
 
-/* Refuses sources that are missing, unknown or at odds before anything is created. Then opens the
- * store, creates the settings' maps in it, and adds its other maps to the settings. */
+/* Creates its folder if need be. */
 struct store *setup_open_store(struct settings *settings, const char *holder, struct fault *err);
+/* Creates the settings' maps, scales their worlds, and announces each current one. Unless a config
+ * lists the maps, the store's others are added to the settings. */
+bool setup_maps(struct store *store, struct settings *settings, struct fault *err);

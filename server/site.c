@@ -1,5 +1,6 @@
 #include "server/site.h"
 
+#include "core/store/property.h"
 #include "server/demo/demo.h"
 #include "server/demo/explorers.h"
 #include "server/setup.h"
@@ -17,10 +18,11 @@ enum {
 static bool start_workers(struct site *site, struct fault *err)
 {
     const char *path = site->store->path;
-    site->tile_workers = workers_start("tiles", site->settings->workers, TILE_QUEUE, path, err);
+    site->tile_workers =
+        workers_start("tiles", site->settings->daemon.workers, TILE_QUEUE, path, err);
     site->large_workers = workers_start("large pictures", 1, LARGE_QUEUE, path, err);
     site->query_workers = workers_start("queries", QUERY_WORKERS, QUERY_QUEUE, path, err);
-    site->tiles = tiles_new((struct tiles_options){.pool_bytes = site->settings->limits.pool,
+    site->tiles = tiles_new((struct tiles_options){.pool_bytes = site->limits.pool,
                                                    .patience = RENDER_PATIENCE,
                                                    .tile_workers = site->tile_workers,
                                                    .overview_workers = site->large_workers,
@@ -31,41 +33,42 @@ static bool start_workers(struct site *site, struct fault *err)
     return site->tile_workers && site->large_workers && site->query_workers;
 }
 
-static bool start_followers(struct site *site, struct fault *err)
+/* Stops the followers whose maps have changed or gone, and starts those that are lacking. */
+static bool match_followers(struct site *site, struct fault *err)
 {
-    const struct settings *settings = site->settings;
-    site->followers = allocate_zeroed(settings->maps.count, sizeof(struct follower *));
-    for (size_t i = 0; i < settings->maps.count; i++) {
-        const struct map_settings *map = &settings->maps.items[i];
-        if (!map->sources.count)
+    size_t kept = 0;
+    list_each (follower, &site->followers) {
+        const struct map_settings *map = settings_find_map(site->settings, follower_map(*follower));
+        if (map && follower_follows(*follower, &map->sources, map->watches))
+            site->followers.items[kept++] = *follower;
+        else
+            follower_free(*follower);
+    }
+    site->followers.count = kept;
+    list_each (map, &site->settings->maps) {
+        if (!map->sources.count || site_follower(site, map->id.text))
             continue;
-        site->followers[i] =
-            follower_start(site->store, map->id.text, &map->sources, settings->watches, err);
-        if (!site->followers[i])
+        struct follower *follower =
+            follower_start(site->store, map->id.text, &map->sources, map->watches, err);
+        if (!follower)
             return false;
+        *list_add(&site->followers) = follower;
     }
     return true;
 }
 
-static void each_follower(struct site *site, void (*act)(struct follower *follower))
+static void load_chosen_map(void *context, struct txn *txn)
 {
-    for (size_t i = 0; site->followers && i < site->settings->maps.count; i++)
-        if (site->followers[i])
-            act(site->followers[i]);
-}
-
-static void announce_worlds(void *context, struct txn *txn)
-{
-    const struct settings *settings = context;
-    struct world world;
-    list_each (map, &settings->maps)
-        if (world_current(txn->db, map->id.text, &world))
-            txn_record(txn, (struct change){CHANGE_WORLD, .world = world});
+    char *id = property_get(txn->db, DEFAULT_MAP_PROPERTY);
+    ((struct site *)context)->chosen_map = name_of(id ? id : "");
+    free(id);
 }
 
 static bool start_demo(struct site *site, struct fault *err)
 {
-    const char *map = site->settings->maps.items[0].id.text;
+    const char *map = site->settings->demo_map.text;
+    if (!*map)
+        return true;
     if (!demo_seed(site->store, map, err))
         return false;
     site->explorers = explorers_start(site->store, map);
@@ -74,25 +77,37 @@ static bool start_demo(struct site *site, struct fault *err)
 
 static bool start(struct site *site, struct fault *err)
 {
-    struct settings *settings = site->settings;
-    site->store = setup_open_store(settings, "chunkmap serve", err);
+    site->store = setup_open_store(site->settings, "chunkmap serve", err);
     site->keyring = site->store ? keyring_open(site->store, err) : NULL;
     return site->keyring && start_workers(site, err) &&
-           writer_run(site->store->writer, announce_worlds, settings, err) &&
-           (!settings->is_demo || start_demo(site, err)) && start_followers(site, err);
+           setup_maps(site->store, site->settings, err) &&
+           writer_run(site->store->writer, load_chosen_map, site, err) && start_demo(site, err) &&
+           match_followers(site, err);
 }
 
-struct site *site_open(struct settings *settings, struct loop *loop, struct fault *err)
+struct site *site_open(struct settings *settings, struct limits limits, struct loop *loop,
+                       struct fault *err)
 {
     struct site *site = NEW(struct site);
     site->loop = loop;
     site->settings = settings_retain(settings);
+    site->limits = limits;
     site->streams = streams_new(loop);
-    site->address = settings->address;
+    site->address = settings->daemon.address;
     if (start(site, err))
         return site;
     site_close(site);
     return NULL;
+}
+
+bool site_reload(struct site *site, struct settings *settings, struct fault *err)
+{
+    if (!setup_maps(site->store, settings, err))
+        return false;
+    settings_release(site->settings);
+    site->settings = settings_retain(settings);
+    streams_start_afresh(site->streams);
+    return match_followers(site, err);
 }
 
 void site_tick(struct site *site)
@@ -108,7 +123,8 @@ void site_tick(struct site *site)
 void site_wind_down(struct site *site)
 {
     site->is_stopping = true;
-    each_follower(site, follower_stop);
+    list_each (follower, &site->followers)
+        follower_stop(*follower);
     streams_end_all(site->streams);
 }
 
@@ -117,8 +133,9 @@ void site_close(struct site *site)
     if (!site)
         return;
     explorers_stop(site->explorers);
-    each_follower(site, follower_free);
-    free(site->followers);
+    list_each (follower, &site->followers)
+        follower_free(*follower);
+    free(site->followers.items);
     workers_stop(site->tile_workers);
     workers_stop(site->large_workers);
     workers_stop(site->query_workers);
@@ -133,11 +150,24 @@ void site_close(struct site *site)
 
 const struct map_settings *site_default_map(const struct site *site)
 {
-    return &site->settings->maps.items[0];
+    const struct settings *settings = site->settings;
+    const struct map_settings *map = settings_find_map(settings, site->chosen_map.text);
+    map = map ? map : settings_find_map(settings, settings->default_map.text);
+    return map ? map : &settings->maps.items[0];
+}
+
+void site_choose_default_map(struct site *site, const struct name *id)
+{
+    const struct map_settings *before = site_default_map(site);
+    site->chosen_map = *id;
+    if (site_default_map(site) != before)
+        streams_start_afresh(site->streams);
 }
 
 struct follower *site_follower(const struct site *site, const char *map)
 {
-    const struct map_settings *found = settings_find_map(site->settings, map);
-    return found ? site->followers[found - site->settings->maps.items] : NULL;
+    list_each (follower, &site->followers)
+        if (text_equal(follower_map(*follower), map))
+            return *follower;
+    return NULL;
 }

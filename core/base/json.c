@@ -3,8 +3,10 @@
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <time.h>
 
 json_t *json_plain_number(double value)
@@ -77,19 +79,37 @@ bool json_check_keys(const json_t *object, const char *const *known, struct faul
     return true;
 }
 
+/* The usual ways in which a person's JSON is not JSON. */
+static const char *hint_at(const char *text, size_t size, const json_error_t *error)
+{
+    if (size >= 2 &&
+        (!text[0] || !text[1] || !memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2)))
+        return " (it is UTF-16; save it as UTF-8)";
+    if (json_error_code(error) == json_error_invalid_utf8)
+        return " (save it as UTF-8)";
+    if (strstr(error->text, "invalid escape"))
+        return " (a backslash in text must be doubled)";
+    if (strstr(error->text, "near '/'") || strstr(error->text, "near '#'"))
+        return " (JSON has no comments)";
+    if (strstr(error->text, "near '\''") || strstr(error->text, "near '\u201c'"))
+        return " (text goes in straight double quotes)";
+    size_t end = MIN((size_t)error->position, size);
+    if (!end || (text[end - 1] != ']' && text[end - 1] != '}'))
+        return "";
+    for (end--; end && isspace((unsigned char)text[end - 1]);)
+        end--;
+    return end && text[end - 1] == ',' ? " (no comma may follow the last item)" : "";
+}
+
 json_t *json_parse(const void *bytes, size_t size, struct fault *err)
 {
     size_t mark = strlen(BYTE_ORDER_MARK);
     size_t skip = size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
     json_error_t error;
-    json_t *value = json_loadb(size ? (const char *)bytes + skip : "", size - skip,
-                               JSON_REJECT_DUPLICATES, &error);
-    if (!value && json_error_code(&error) == json_error_invalid_utf8)
-        fault_set(err, FAULT_INVALID,
-                  "not UTF-8 at line %d, column %d; JSON must be saved as UTF-8", error.line,
-                  error.column);
-    else if (!value)
-        fault_set(err, FAULT_INVALID, "not JSON at line %d, column %d: %s", error.line,
-                  error.column, error.text);
+    const char *text = size ? (const char *)bytes + skip : "";
+    json_t *value = json_loadb(text, size - skip, JSON_REJECT_DUPLICATES, &error);
+    if (!value)
+        fault_set(err, FAULT_INVALID, "not JSON at line %d, column %d: %s%s", error.line,
+                  error.column, error.text, hint_at(text, size - skip, &error));
     return value;
 }

@@ -36,6 +36,9 @@ char *text_fold(const char *text);
 /* Valid UTF-8 of 1 to `max_bytes` bytes, with no control characters. */
 bool text_is_label(const char *text, size_t max_bytes);
 
+/* #rgb, #rrggbb or #rrggbbaa. */
+bool text_is_colour(const char *text);
+
 /* The whole text must be decimal digits after an optional sign. Huge values saturate. */
 bool text_to_integer(const char *text, int64_t *value);
 /* Exactly `count` finite numbers with commas, and any spaces, between them. */

@@ -33,6 +33,15 @@ struct extent {
 #define EXTENT_EVERYWHERE                                                                          \
     ((struct extent){-__builtin_inf(), -__builtin_inf(), __builtin_inf(), __builtin_inf()})
 
+/* World units per pixel. */
+#define SCALE_MIN 1e-6
+#define SCALE_MAX 1e6
+
+static inline bool scales_agree(double a, double b)
+{
+    return __builtin_fabs(a - b) <= b * 1e-9;
+}
+
 /* What a picture shows: an area in pixels of its own level. */
 struct window {
     int level;

@@ -8,12 +8,10 @@ struct destination {
     bool is_counted;
 };
 
-static struct destination open_destination(const struct sync *sync, struct txn *txn,
+static struct destination open_destination(const struct pass *pass, struct txn *txn,
                                            const struct world *world, const char *layer)
 {
-    return (struct destination){layer_open(txn, world, layer),
-                                !sync->counted ||
-                                    (world->is_current && layer_list_has(sync->counted, layer))};
+    return (struct destination){layer_open(txn, world, layer), pass_counts(pass, world, layer)};
 }
 
 /* Only what is news to a player goes on to the main layer. A file that is merely saved again would
@@ -21,10 +19,10 @@ static struct destination open_destination(const struct sync *sync, struct txn *
 static int64_t write_chunks(const struct delivery *delivery, struct txn *txn,
                             const struct world *world)
 {
-    const struct sync *sync = delivery->pass->sync;
+    const struct pass *pass = delivery->pass;
     const struct patch *patch = &delivery->patch;
-    struct destination own = open_destination(sync, txn, world, patch->layer.text);
-    struct destination main = open_destination(sync, txn, world, sync->source->layer.text);
+    struct destination own = open_destination(pass, txn, world, patch->layer.text);
+    struct destination main = open_destination(pass, txn, world, pass->sync->source->layer.text);
     int64_t changed = 0;
     list_each (chunk, &patch->chunks) {
         if (!areas_overlap(delivery->area, area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT)))
@@ -37,6 +35,52 @@ static int64_t write_chunks(const struct delivery *delivery, struct txn *txn,
             changed += layer_write(txn, main.layer, chunk) && main.is_counted;
     }
     return changed;
+}
+
+static int compare_areas(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct area));
+}
+
+/* `kept` is sorted. */
+static int64_t erase_others(struct txn *txn, struct open_layer *layer, struct area area,
+                            const struct area *kept, size_t kept_count)
+{
+    int64_t erased = 0;
+    struct chunk absent = {0};
+    for (page_key page = 0; (page = layer_next_page(txn, layer, area, page));) {
+        struct area chunks =
+            area_cells(area_intersect(page_key_window(page).area, area), CHUNK_SHIFT);
+        for (absent.y = chunks.south; absent.y < chunks.north; absent.y++)
+            for (absent.x = chunks.west; absent.x < chunks.east; absent.x++) {
+                struct area place = area_of_cell(absent.x, absent.y, CHUNK_SHIFT);
+                if (!kept_count || !bsearch(&place, kept, kept_count, sizeof *kept, compare_areas))
+                    erased += layer_write(txn, layer, &absent);
+            }
+    }
+    return erased;
+}
+
+static int64_t erase_replaced(const struct delivery *delivery, struct txn *txn,
+                              const struct world *world)
+{
+    const struct patch *patch = &delivery->patch;
+    if (!patch->replaced.count)
+        return 0;
+    LIST(struct area) kept = {0};
+    list_each (chunk, &patch->chunks)
+        *list_add(&kept) = area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT);
+    list_each (place, &patch->spared)
+        *list_add(&kept) = *place;
+    list_sort(&kept, compare_areas);
+    pyramid_flush(txn);
+    struct destination own = open_destination(delivery->pass, txn, world, patch->layer.text);
+    int64_t erased = 0;
+    list_each (area, &patch->replaced)
+        erased += erase_others(txn, own.layer, area_intersect(*area, delivery->area), kept.items,
+                               kept.count);
+    free(kept.items);
+    return own.is_counted ? erased : 0;
 }
 
 static void finish_part(const struct delivery *delivery, struct txn *txn, const struct world *world)
@@ -58,7 +102,8 @@ int64_t delivery_apply(const struct delivery *delivery, struct txn *txn)
     struct world world;
     if (!pass_find_world(delivery->pass, txn, &world))
         return 0;
-    int64_t changed = write_chunks(delivery, txn, &world);
+    int64_t changed = erase_replaced(delivery, txn, &world);
+    changed += write_chunks(delivery, txn, &world);
     if (delivery->finished)
         finish_part(delivery, txn, &world);
     return changed;
@@ -66,7 +111,7 @@ int64_t delivery_apply(const struct delivery *delivery, struct txn *txn)
 
 void delivery_clear(struct delivery *delivery)
 {
-    free(delivery->patch.chunks.items);
+    patch_clear(&delivery->patch);
     free(delivery->tally.positions.items);
     sink_clear(&delivery->notes);
 }

@@ -21,13 +21,13 @@ enum state {
 struct status {
     enum state state;
     const struct source_kind *kind;
-    bool has_been_read;
+    bool has_been_read, has_complaints;
     text_list problems; /* of the latest pass */
 };
 
 struct follower {
     struct sync sync;
-    const source_list *sources;
+    source_list sources;
     bool watches;
     struct watch *watch;
     pthread_t thread;
@@ -58,9 +58,13 @@ static void note_pass(struct status *status, const struct source *source, enum s
     if (state == CURRENT)
         sync_report_log(report, source,
                         status->state == CURRENT ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO);
-    text_list_clear(&status->problems);
-    status->problems = report->problems;
-    report->problems = (text_list){0};
+    /* A complaint holds until a later pass reads something. */
+    if (report->problems.count || report->parts_read || !status->has_complaints) {
+        text_list_clear(&status->problems);
+        status->problems = report->problems;
+        status->has_complaints = report->complaints.count;
+        report->problems = (text_list){0};
+    }
     status->kind = report->kind;
     status->state = state;
 }
@@ -79,7 +83,7 @@ static void note_reread(struct reread *reread, const struct sync_report *report,
 static bool run_pass(struct follower *follower, size_t index, struct reread *reread)
 {
     struct sync sync = follower->sync;
-    sync.source = &follower->sources->items[index];
+    sync.source = &follower->sources.items[index];
     sync.forced = reread ? &reread->area : NULL;
     sync.counted = reread ? reread->counted : NULL;
     pthread_mutex_lock(&follower->lock);
@@ -91,9 +95,11 @@ static bool run_pass(struct follower *follower, size_t index, struct reread *rer
     bool ok = sync_run(&sync, &report, &err);
     if (!ok)
         *list_add(&report.problems) = text_copy(err.message);
+    bool retries = !ok || (follower->watches && report.problems.count && !report.is_paused);
+    list_each (complaint, &report.complaints)
+        *list_add(&report.problems) = text_copy(*complaint);
     if (reread)
         note_reread(reread, &report, ok ? NULL : &err);
-    bool retries = !ok || (follower->watches && report.problems.count && !report.is_paused);
     bool watches_more = follower->watches && watch_add(follower->watch, &report.folders);
 
     pthread_mutex_lock(&follower->lock);
@@ -115,7 +121,7 @@ static bool run_pass(struct follower *follower, size_t index, struct reread *rer
 static bool run_passes(struct follower *follower, struct reread *reread)
 {
     bool retries = false;
-    for (size_t i = 0; i < follower->sources->count; i++)
+    for (size_t i = 0; i < follower->sources.count; i++)
         retries |= run_pass(follower, i, reread);
     return retries;
 }
@@ -182,7 +188,7 @@ struct follower *follower_start(struct store *store, const char *map, const sour
         return NULL;
     struct follower *follower = NEW(struct follower);
     follower->sync = (struct sync){store, reader, name_of(map), .stopping = &follower->stopping};
-    follower->sources = sources;
+    follower->sources = source_list_copy(sources);
     follower->watches = watches;
     follower->watch = watch_new();
     follower->statuses = allocate_zeroed(sources->count, sizeof *follower->statuses);
@@ -205,12 +211,23 @@ void follower_stop(struct follower *follower)
 void follower_free(struct follower *follower)
 {
     follower_stop(follower);
-    for (size_t i = 0; i < follower->sources->count; i++)
+    for (size_t i = 0; i < follower->sources.count; i++)
         text_list_clear(&follower->statuses[i].problems);
     free(follower->statuses);
+    source_list_clear(&follower->sources);
     watch_free(follower->watch);
     db_close(follower->sync.reader);
     free(follower);
+}
+
+const char *follower_map(const struct follower *follower)
+{
+    return follower->sync.map.text;
+}
+
+bool follower_follows(const struct follower *follower, const source_list *sources, bool watches)
+{
+    return follower->watches == watches && source_lists_equal(&follower->sources, sources);
 }
 
 void follower_reread(struct follower *follower, struct reread *reread)
@@ -230,7 +247,7 @@ void follower_wake(struct follower *follower, bool is_new_world)
     pthread_mutex_lock(&follower->lock);
     follower->is_woken = true;
     follower->world_count += is_new_world;
-    for (size_t i = 0; is_new_world && i < follower->sources->count; i++) {
+    for (size_t i = 0; is_new_world && i < follower->sources.count; i++) {
         follower->statuses[i].state = READING;
         follower->statuses[i].has_been_read = false;
         text_list_clear(&follower->statuses[i].problems);
@@ -243,7 +260,7 @@ bool follower_is_ready(struct follower *follower)
 {
     bool is_ready = true;
     pthread_mutex_lock(&follower->lock);
-    for (size_t i = 0; i < follower->sources->count; i++)
+    for (size_t i = 0; i < follower->sources.count; i++)
         is_ready &= follower->statuses[i].has_been_read;
     pthread_mutex_unlock(&follower->lock);
     return is_ready;
@@ -254,8 +271,8 @@ json_t *follower_describe(struct follower *follower)
     static const char *const states[] = {"reading", "current", "waiting", "paused"};
     json_t *described = json_array();
     pthread_mutex_lock(&follower->lock);
-    for (size_t i = 0; i < follower->sources->count; i++) {
-        const struct source *source = &follower->sources->items[i];
+    for (size_t i = 0; i < follower->sources.count; i++) {
+        const struct source *source = &follower->sources.items[i];
         const struct status *status = &follower->statuses[i];
         size_t problems = status->problems.count;
         json_t *error = problems ? json_mended_string(status->problems.items[problems - 1]) : NULL;

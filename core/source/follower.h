@@ -3,8 +3,6 @@
 
 #include "core/source/sync.h"
 
-typedef LIST(struct source) source_list;
-
 /* A request to read an area again, whatever the stamps say. */
 struct reread {
     struct extent area;
@@ -16,12 +14,15 @@ struct reread {
     struct reread *prev, *next;
 };
 
-/* Borrows the store and the sources. Without `watches`, it reads them once and then when asked. */
+/* Without `watches`, it reads the sources once, and then only when asked. */
 struct follower *follower_start(struct store *store, const char *map, const source_list *sources,
                                 bool watches, struct fault *err);
 /* Cuts a pass short, and fails the rereads that wait. Later ones fail at once. */
 void follower_stop(struct follower *follower);
 void follower_free(struct follower *follower);
+
+const char *follower_map(const struct follower *follower);
+bool follower_follows(const struct follower *follower, const source_list *sources, bool watches);
 
 void follower_reread(struct follower *follower, struct reread *reread);
 /* Asks for a pass now. With `is_new_world`, the sources count as unread until it is done. */

@@ -80,13 +80,13 @@ static void finish_parcel(struct write_job *job)
     free(parcel);
 }
 
-static void show_progress(struct intake *intake)
+static void show_progress(struct intake *intake, double share_of_part)
 {
     if (clock_now() < intake->next_progress)
         return;
     intake->next_progress = clock_now() + PROGRESS_INTERVAL;
-    log_info("reading %s: part %zu of %zu, %" PRId64 " chunks so far",
-             intake->pass->sync->source->path, intake->turn + 1, intake->parts.count,
+    log_info("reading %s: %.0f%%, %" PRId64 " chunks so far", intake->pass->sync->source->path,
+             100 * ((double)intake->turn + share_of_part) / (double)intake->parts.count,
              intake->chunks);
 }
 
@@ -106,9 +106,11 @@ static void send_held(struct reading *reading, const struct part *finished)
     if (finished) {
         tally_sort(&reading->tally);
         parcel->delivery.tally = reading->tally;
-        parcel->delivery.notes = reading->sink;
+        parcel->delivery.notes =
+            (struct sink){.markers = reading->sink.markers, .titles = reading->sink.titles};
         reading->tally = (struct tally){0};
-        reading->sink = (struct sink){0};
+        reading->sink.markers = (marker_list){0};
+        reading->sink.titles = (title_list){0};
     }
 
     pthread_mutex_lock(&intake->lock);
@@ -116,7 +118,7 @@ static void send_held(struct reading *reading, const struct part *finished)
         pthread_cond_wait(&intake->moved, &intake->lock);
     intake->in_flight++;
     intake->chunks += (int64_t)parcel->delivery.patch.chunks.count;
-    show_progress(intake);
+    show_progress(intake, reading->sink.progress);
     pthread_mutex_unlock(&intake->lock);
     writer_submit(intake->pass->sync->store->writer, &parcel->job);
 }
@@ -133,6 +135,24 @@ static bool take_patch(struct sink *sink, struct patch *patch, struct fault *err
     return check_going(reading->intake, err);
 }
 
+/* A part that has moved or shrunk loses the chunks that it no longer covers. */
+static bool give_up_ground(struct reading *reading, const struct part *part, struct fault *err)
+{
+    const struct part_record *record = parts_find(&reading->intake->pass->known, part->name);
+    struct area now = area_align(part->area, CHUNK_SHIFT);
+    if (!record || !record->layer.text[0] || area_contains(now, record->area))
+        return true;
+    struct area all = AREA_EVERYWHERE, before = area_align(record->area, CHUNK_SHIFT);
+    struct area around[] = {{all.west, all.south, now.west, all.north},
+                            {now.east, all.south, all.east, all.north},
+                            {now.west, all.south, now.east, now.south},
+                            {now.west, now.north, now.east, all.north}};
+    struct patch patch = {.layer = record->layer};
+    for (size_t i = 0; i < COUNT(around); i++)
+        *list_add(&patch.replaced) = area_intersect(around[i], before);
+    return take_patch(&reading->sink, &patch, err);
+}
+
 static void end_turn(struct reading *reading, const struct fault *problem)
 {
     struct intake *intake = reading->intake;
@@ -140,6 +160,13 @@ static void end_turn(struct reading *reading, const struct fault *problem)
     pthread_mutex_lock(&intake->lock);
     while (intake->turn != reading->turn)
         pthread_cond_wait(&intake->moved, &intake->lock);
+    const struct sink *sink = &reading->sink;
+    list_each (complaint, &sink->complaints)
+        *list_add(&report->complaints) = text_copy(*complaint);
+    if (sink->complaint_count > sink->complaints.count)
+        *list_add(&report->complaints) =
+            text_format("%s: and %zu more like that", intake->parts.items[reading->turn]->path,
+                        sink->complaint_count - sink->complaints.count);
     if (!problem)
         report->parts_read++;
     else if (!intake->fault.kind)
@@ -147,6 +174,13 @@ static void end_turn(struct reading *reading, const struct fault *problem)
     intake->turn++;
     pthread_cond_broadcast(&intake->moved);
     pthread_mutex_unlock(&intake->lock);
+}
+
+/* With the ground that it had before, which it may have to give up. */
+static struct area ground_of(const struct intake *intake, const struct part *part)
+{
+    const struct part_record *record = parts_find(&intake->pass->known, part->name);
+    return record ? area_unite(record->area, part->area) : part->area;
 }
 
 static void read_part(void *context, size_t item, int lane)
@@ -162,10 +196,12 @@ static void read_part(void *context, size_t item, int lane)
     struct fault problem;
     bool ok = check_going(intake, &problem) &&
               part->read(pass->sync->source, part, &reading.sink, &problem);
+    if (ok && !pass->report->kind->only_grows)
+        ok = give_up_ground(&reading, part, &problem);
     if (ok)
-        send_held(&reading, area_contains(intake->area, part->area) ? part : NULL);
+        send_held(&reading, area_contains(intake->area, ground_of(intake, part)) ? part : NULL);
     end_turn(&reading, ok ? NULL : &problem);
-    free(reading.held.chunks.items);
+    patch_clear(&reading.held);
     free(reading.tally.positions.items);
     sink_clear(&reading.sink);
 }
@@ -173,17 +209,15 @@ static void read_part(void *context, size_t item, int lane)
 static bool is_wanted(const struct intake *intake, const struct part *part)
 {
     if (intake->pass->sync->forced)
-        return !area_is_empty(area_intersect(intake->area, part->area));
+        return !area_is_empty(area_intersect(intake->area, ground_of(intake, part)));
     const struct part_record *record = parts_find(&intake->pass->known, part->name);
     return !record || record->stamp != part->stamp;
 }
 
 bool intake_run(const struct pass *pass, struct fault *err)
 {
-    struct extent extent = pass->sync->forced ? *pass->sync->forced : EXTENT_EVERYWHERE;
     struct intake intake = {.pass = pass,
-                            .area =
-                                area_align(extent_to_area(extent, pass->world.scale), CHUNK_SHIFT),
+                            .area = pass_area(pass),
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .moved = PTHREAD_COND_INITIALIZER,
                             .next_progress = clock_now() + PROGRESS_INTERVAL / 2};

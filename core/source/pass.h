@@ -25,3 +25,17 @@ static inline bool pass_is_stopping(const struct pass *pass)
 {
     return pass->sync->stopping && *pass->sync->stopping;
 }
+
+/* The whole chunks that it reads. */
+static inline struct area pass_area(const struct pass *pass)
+{
+    struct extent extent = pass->sync->forced ? *pass->sync->forced : EXTENT_EVERYWHERE;
+    return area_align(extent_to_area(extent, pass->world.scale), CHUNK_SHIFT);
+}
+
+static inline bool pass_counts(const struct pass *pass, const struct world *world,
+                               const char *layer)
+{
+    return !pass->sync->counted ||
+           (world->is_current && layer_list_has(pass->sync->counted, layer));
+}

@@ -2,6 +2,8 @@
 
 #include "core/source/intake.h"
 #include "core/source/wipe.h"
+#include "core/store/sweep.h"
+#include "core/store/worlds.h"
 
 #include <inttypes.h>
 
@@ -28,7 +30,13 @@ static bool look(struct pass *pass, struct fault *err)
     const struct source *source = pass->sync->source;
     survey_clear(&pass->survey);
     pass->report->kind = source_kind_of(source->path, pass->record.kind.text, err);
-    return pass->report->kind && pass->report->kind->survey(source, &pass->survey, err);
+    const struct source_kind *kind = pass->report->kind;
+    if (kind && source->is_backdrop && !kind->may_be_backdrop)
+        return fail(err, FAULT_CONFLICT,
+                    "%s is %s, but another source fills layer \"" WORLD_LAYER
+                    "\"; give one a layer or a map of its own",
+                    source->path, kind->title);
+    return kind && kind->survey(source, &pass->survey, err);
 }
 
 static uint64_t sum_stamps(const struct survey *survey)
@@ -86,19 +94,68 @@ static bool update_record(struct pass *pass, struct fault *err)
     return writer_run(pass->sync->store->writer, save_record, pass, err);
 }
 
+static void save_scale(void *context, struct txn *txn)
+{
+    struct pass *pass = context;
+    struct world world;
+    if (pass_find_world(pass, txn, &world))
+        world_set_scale(txn, &world, pass->survey.scale);
+}
+
+/* The old picture stays until there is a world for the new one. */
+static bool update_scale(struct pass *pass, struct fault *err)
+{
+    if (!pass->survey.scale || scales_agree(pass->survey.scale, pass->world.scale))
+        return true;
+    if (writer_run(pass->sync->store->writer, save_scale, pass, err)) {
+        pass->world.scale = pass->survey.scale;
+        return true;
+    }
+    if (err->kind != FAULT_CONFLICT)
+        return false;
+    pass->report->is_paused = true;
+    *list_add(&pass->report->problems) =
+        text_format("%s is paused: %s", pass->sync->source->path, err->message);
+    return true;
+}
+
 struct retirement {
     const struct pass *pass;
     const struct part_record *part;
+    struct area area;
+    struct sweep_progress committed, pending;
 };
 
-static void retire_part(void *context, struct txn *txn)
+static void retire_batch(void *context, struct txn *txn)
 {
-    const struct retirement *retirement = context;
+    struct retirement *retirement = context;
+    const struct part_record *part = retirement->part;
     struct world world;
-    if (pass_find_world(retirement->pass, txn, &world))
-        part_retire(txn, &world, retirement->part->id);
+    if (!pass_find_world(retirement->pass, txn, &world))
+        return;
+    bool loses_chunks = !retirement->pass->report->kind->only_grows && part->layer.text[0];
+    struct layer_list layers = {loses_chunks, {part->layer}};
+    struct sweep sweep = {.kind = SWEEP_ERASE,
+                          .area = area_intersect(part->area, retirement->area),
+                          .layers = &layers};
+    retirement->pending = sweep_step(txn, &world, &sweep, retirement->committed);
+    if (retirement->pending.finished && area_contains(retirement->area, part->area))
+        part_retire(txn, &world, part->id);
 }
 
+static bool retire(const struct pass *pass, const struct part_record *part, struct fault *err)
+{
+    const struct sync *sync = pass->sync;
+    struct retirement retirement = {pass, part, .area = pass_area(pass)};
+    for (; !retirement.committed.finished; retirement.committed = retirement.pending)
+        if (!writer_run(sync->store->writer, retire_batch, &retirement, err))
+            return false;
+    if (pass_counts(pass, &pass->world, part->layer.text))
+        pass->report->changed += retirement.committed.changed;
+    return true;
+}
+
+/* A part that could not be seen may well be there. */
 static bool retire_vanished_parts(const struct pass *pass, struct fault *err)
 {
     const part_records *known = &pass->known;
@@ -108,10 +165,9 @@ static bool retire_vanished_parts(const struct pass *pass, struct fault *err)
         if (record)
             is_there[record - known->items] = true;
     }
-    for (size_t i = 0; ok && i < known->count; i++)
+    for (size_t i = 0; ok && i < known->count && !pass->survey.is_partial; i++)
         if (!is_there[i] && known->items[i].stamp)
-            ok = writer_run(pass->sync->store->writer, retire_part,
-                            &(struct retirement){pass, &known->items[i]}, err);
+            ok = retire(pass, &known->items[i], err);
     free(is_there);
     return ok;
 }
@@ -133,10 +189,10 @@ bool sync_run(const struct sync *sync, struct sync_report *report, struct fault 
     report->folders = pass.survey.folders;
     report->problems = pass.survey.problems;
     pass.survey.folders = pass.survey.problems = (text_list){0};
-    bool ok = is_readable && update_record(&pass, err) &&
-              (report->is_paused || (intake_run(&pass, err) && retire_vanished_parts(&pass, err)));
     if (report->is_paused)
         *list_add(&report->problems) = explain_pause(sync->source, sync->map.text);
+    bool ok = is_readable && update_record(&pass, err) && update_scale(&pass, err) &&
+              (report->is_paused || (retire_vanished_parts(&pass, err) && intake_run(&pass, err)));
     report->store_failed = is_readable && !ok;
     survey_clear(&pass.survey);
     parts_clear(&pass.known);
@@ -154,5 +210,6 @@ void sync_report_log(const struct sync_report *report, const struct source *sour
 void sync_report_clear(struct sync_report *report)
 {
     text_list_clear(&report->problems);
+    text_list_clear(&report->complaints);
     text_list_clear(&report->folders);
 }

@@ -19,13 +19,14 @@ struct sync {
 
 struct sync_report {
     const struct source_kind *kind;
-    bool is_paused;    /* it looks wiped, so nothing was read */
+    bool is_paused;    /* it looks wiped or has another scale, so nothing was read */
     bool store_failed; /* the failure is not the source's */
     size_t parts_read; /* to their end */
     size_t parts_unchanged;
-    int64_t changed;    /* chunks */
-    text_list problems; /* why parts were skipped */
-    text_list folders;  /* to watch */
+    int64_t changed;      /* chunks */
+    text_list problems;   /* why parts were skipped */
+    text_list complaints; /* what was passed over inside parts that were read */
+    text_list folders;    /* to watch */
 };
 
 /* Fails if the source cannot be read at all, or the store not be written. */

@@ -19,7 +19,7 @@ static bool count_patch(struct sink *sink, struct patch *patch, struct fault *er
     struct recount *recount = CONTAINER(sink, struct recount, sink);
     list_each (chunk, &patch->chunks)
         tally_add(&recount->tally, chunk);
-    free(patch->chunks.items);
+    patch_clear(patch);
     return !pass_is_stopping(recount->pass) || fail(err, FAULT_BUSY, "chunkmap is stopping");
 }
 

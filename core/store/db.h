@@ -10,6 +10,8 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
+#define SQLITE_MAGIC "SQLite format 3"
+
 struct db_statement {
     const char *sql;
     sqlite3_stmt *prepared;

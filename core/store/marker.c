@@ -76,9 +76,7 @@ static bool check_flag(const json_t *value, struct fault *err)
 
 static bool check_colour(const json_t *value, struct fault *err)
 {
-    const char *text = json_string_value(value);
-    size_t digits = text && *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    return ((digits == 3 || digits == 6 || digits == 8) && !text[1 + digits]) ||
+    return (json_is_string(value) && text_is_colour(json_string_value(value))) ||
            fail(err, FAULT_INVALID, "must be like \"#ffcc00\"");
 }
 

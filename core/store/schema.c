@@ -9,7 +9,6 @@
 
 extern const struct asset migrations[];
 
-#define SQLITE_MAGIC "SQLite format 3"
 #define APPLICATION_ID "ckmp"
 #define APPLICATION_ID_NUMBER "0x636b6d70"
 enum {

@@ -2,8 +2,6 @@
 
 #include "core/store/pyramid.h"
 
-#include <math.h>
-
 enum {
     PURGE_ROWS = 4096
 };
@@ -37,7 +35,7 @@ bool world_switch(struct txn *txn, const char *map, const char *content_key, dou
 
 void world_set_scale(struct txn *txn, struct world *world, double scale)
 {
-    if (fabs(scale - world->scale) <= world->scale * 1e-9)
+    if (scales_agree(scale, world->scale))
         return;
     pyramid_flush(txn);
     if (db_run(txn->db, "SELECT sum(chunks) FROM layers WHERE world = ?", DB_INT(world->id))) {

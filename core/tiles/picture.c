@@ -1,9 +1,5 @@
 #include "core/tiles/picture.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <xxhash.h>
-
 _Static_assert(sizeof(struct framing) ==
                    sizeof(struct extent) + sizeof(struct window) + 3 * sizeof(int),
                "a framing must have no padding");
@@ -70,9 +66,7 @@ struct picture *picture_new(struct painter *painter, const struct world *world,
         .references = 1, .scale = world->scale, .window = window, .size = png->size};
     memcpy(picture->bytes, png->bytes, png->size);
     memcpy(picture->content_key, world->content_key, sizeof picture->content_key);
-    XXH128_hash_t hash = XXH3_128bits(png->bytes, png->size);
-    snprintf(picture->etag, sizeof picture->etag, "\"%016" PRIx64 "%016" PRIx64 "\"", hash.high64,
-             hash.low64);
+    picture->etag = etag_of(png->bytes, png->size);
     return picture;
 }
 

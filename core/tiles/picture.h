@@ -2,6 +2,7 @@
  * A picture never changes, so holders of a reference need no lock. */
 #pragma once
 
+#include "core/base/etag.h"
 #include "core/tiles/painter.h"
 
 #include <stdatomic.h>
@@ -34,7 +35,7 @@ struct picture_spec {
 
 struct picture {
     atomic_int references;
-    char etag[2 + 32 + 1];
+    struct etag etag;
     char content_key[CONTENT_KEY_MAX + 1];
     double scale;
     struct window window;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "server/settings.h"
+#include "server/config/load.h"
 
 bool serve(const struct options *options, struct settings *settings, struct fault *err);
 bool import(const struct options *options, struct settings *settings, struct fault *err);
+bool check(const struct options *options, struct settings *settings, struct fault *err);

@@ -1,4 +1,4 @@
-#include "core/base/log.h"
+#include "core/source/sync.h"
 #include "server/commands/commands.h"
 #include "server/setup.h"
 
@@ -8,6 +8,8 @@ static bool import_source(const struct sync *sync, struct fault *err)
     bool ok = sync_run(sync, &report, err);
     list_each (problem, &report.problems)
         log_warning("%s", *problem);
+    list_each (complaint, &report.complaints)
+        log_warning("%s", *complaint);
     if (ok && report.is_paused)
         ok = fail(err, FAULT_CONFLICT, "nothing was read");
     else if (ok && report.problems.count && !report.parts_read && !report.parts_unchanged)
@@ -24,7 +26,8 @@ bool import(const struct options *options, struct settings *settings, struct fau
     struct store *store = setup_open_store(settings, "chunkmap import", err);
     if (!store)
         return false;
-    struct db *reader = store_open_reader(store->path, err);
+    struct db *reader =
+        setup_maps(store, settings, err) ? store_open_reader(store->path, err) : NULL;
     bool ok = reader;
     list_each (map, &settings->maps)
         list_each (source, &map->sources)

@@ -12,21 +12,25 @@
 
 struct signals {
     struct loop_watch watch;
-    bool says_stop;
+    bool says_stop, says_reload;
 };
 
 static void take_signal(struct loop_watch *watch)
 {
     struct signalfd_siginfo signal;
+    struct signals *signals = CONTAINER(watch, struct signals, watch);
     if (read(watch->descriptor, &signal, sizeof signal) > 0)
-        CONTAINER(watch, struct signals, watch)->says_stop = true;
+        *(signal.ssi_signo == SIGHUP ? &signals->says_reload : &signals->says_stop) = true;
 }
 
 /* Before any thread starts, so that all inherit the mask. */
-static void catch_signals(struct signals *signals, struct loop *loop)
+static void catch_signals(struct signals *signals, const struct options *options, struct loop *loop)
 {
     sigset_t caught;
     sigemptyset(&caught);
+    /* On a terminal and with nothing to reload, a hang-up means what it says. */
+    if (options->config || !isatty(STDERR_FILENO))
+        sigaddset(&caught, SIGHUP);
     sigaddset(&caught, SIGINT);
     sigaddset(&caught, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &caught, NULL);
@@ -35,22 +39,52 @@ static void catch_signals(struct signals *signals, struct loop *loop)
 }
 
 /* Connections must never use up the descriptors that the store and the sources need. */
-static void fit_to_descriptors(struct settings *settings)
+static struct limits fit_to_descriptors(const struct settings *settings)
 {
     struct rlimit descriptors;
     getrlimit(RLIMIT_NOFILE, &descriptors);
     descriptors.rlim_cur = descriptors.rlim_max;
     setrlimit(RLIMIT_NOFILE, &descriptors);
     getrlimit(RLIMIT_NOFILE, &descriptors);
-    rlim_t ours = 64 + 3 * (rlim_t)settings->workers + 8 * settings->maps.count;
+    rlim_t ours = 64 + 3 * (rlim_t)settings->daemon.workers + 8 * settings->maps.count;
     rlim_t theirs = descriptors.rlim_cur - MIN(ours + LINGERERS_MAX, descriptors.rlim_cur * 7 / 8);
-    struct limits *limits = &settings->limits;
-    if (limits->connections <= theirs)
-        return;
-    limits->streams = (unsigned)((rlim_t)limits->streams * theirs / limits->connections);
-    limits->connections = (unsigned)theirs;
-    log_info("the limit of %ju file descriptors allows %u connections, %u of them event streams",
-             (uintmax_t)descriptors.rlim_cur, limits->connections, limits->streams);
+    struct limits limits = settings->daemon.limits;
+    if ((rlim_t)limits.connections <= theirs)
+        return limits;
+    limits.streams = (int)((rlim_t)limits.streams * theirs / limits.connections);
+    limits.connections = (int)theirs;
+    log_info("the limit of %ju file descriptors allows %d connections, %d of them event streams",
+             (uintmax_t)descriptors.rlim_cur, limits.connections, limits.streams);
+    return limits;
+}
+
+static void warn_of_restart(const struct settings *running, const struct settings *loaded)
+{
+    const struct daemon_settings *a = &running->daemon, *b = &loaded->daemon;
+    if (!text_equal(running->db, loaded->db) || !text_equal(a->address.host, b->address.host) ||
+        a->address.port != b->address.port || a->workers != b->workers ||
+        memcmp(&a->limits, &b->limits, sizeof a->limits) != 0)
+        log_warning(
+            "changes to db, listen, workers, pool_mb and limits take effect at the next start");
+}
+
+static void reload(struct site *site, const struct options *options,
+                   const struct settings *at_start)
+{
+    struct mistakes mistakes = {0};
+    struct fault err;
+    struct settings *settings = settings_load(options, site->store->path, &mistakes);
+    if (!mistakes_tell(&mistakes, false))
+        log_error("not reloaded: the running configuration stays");
+    else {
+        warn_of_restart(at_start, settings);
+        if (site_reload(site, settings, &err)) {
+            greeting_log_maps(settings);
+            log_info("reloaded the configuration");
+        } else
+            log_error("cannot reload: %s", err.message);
+    }
+    settings_release(settings);
 }
 
 static void turn(struct site *site, struct http *http)
@@ -59,9 +93,10 @@ static void turn(struct site *site, struct http *http)
     site_tick(site);
 }
 
-static bool run(struct site *site, struct signals *signals, struct fault *err)
+static bool run(struct site *site, const struct options *options, const struct settings *at_start,
+                struct signals *signals, struct fault *err)
 {
-    const struct limits *limits = &site->settings->limits;
+    const struct limits *limits = &site->limits;
     int listener = listener_open(&site->address, err);
     struct http *http =
         listener < 0
@@ -73,8 +108,12 @@ static bool run(struct site *site, struct signals *signals, struct fault *err)
     greeting_log_maps(site->settings);
     greeting_announce(site);
 
-    while (!signals->says_stop)
+    while (!signals->says_stop) {
         turn(site, http);
+        if (signals->says_reload)
+            reload(site, options, at_start);
+        signals->says_reload = false;
+    }
     log_info("stopping");
     http_begin_closing(http);
     site_wind_down(site);
@@ -86,13 +125,11 @@ static bool run(struct site *site, struct signals *signals, struct fault *err)
 
 bool serve(const struct options *options, struct settings *settings, struct fault *err)
 {
-    (void)options;
     struct loop *loop = loop_new();
     struct signals signals = {0};
-    catch_signals(&signals, loop);
-    fit_to_descriptors(settings);
-    struct site *site = site_open(settings, loop, err);
-    bool ok = site && run(site, &signals, err);
+    catch_signals(&signals, options, loop);
+    struct site *site = site_open(settings, fit_to_descriptors(settings), loop, err);
+    bool ok = site && run(site, options, settings, &signals, err);
     site_close(site);
     close(signals.watch.descriptor);
     loop_free(loop);

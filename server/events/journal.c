@@ -26,7 +26,7 @@ struct journal *journal_new(void)
 static void drop_first(struct journal *journal)
 {
     struct event *event = journal->slots[journal->first++ % SLOTS];
-    journal->dropped_id = event->id;
+    journal->dropped_id = MAX(journal->dropped_id, event->id);
     journal->bytes -= sizeof *event + event->size;
     event_release(event);
 }
@@ -52,6 +52,11 @@ void journal_append(struct journal *journal, const struct change *change)
            (journal->bytes > JOURNAL_BYTES && journal->first < journal->end))
         drop_first(journal);
     journal->slots[journal->end++ % SLOTS] = event;
+}
+
+void journal_cut(struct journal *journal)
+{
+    journal->dropped_id = journal->latest_id = journal_mark(journal) + 1;
 }
 
 bool journal_reaches(const struct journal *journal, int64_t id)

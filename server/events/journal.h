@@ -13,6 +13,8 @@ void journal_free(struct journal *journal);
 void journal_append(struct journal *journal, const struct change *change);
 /* An id after every event so far, and before every one to come. */
 int64_t journal_mark(struct journal *journal);
+/* Makes every id so far too old. */
+void journal_cut(struct journal *journal);
 /* Whether it has every event after this id. */
 bool journal_reaches(const struct journal *journal, int64_t id);
 

@@ -186,14 +186,23 @@ void streams_review(struct streams *streams)
 {
     micros now = clock_now();
     for (struct stream *stream = streams->all; stream; stream = stream->next) {
-        if (!stream->is_allowed(stream))
+        if (stream->is_ending || !stream->renew(stream))
             end(stream);
+        else if (stream->needs_reset)
+            wake(stream);
         else if (stream->is_asleep && now >= stream->next_heartbeat) {
             stream->next_heartbeat = now + HEARTBEAT_INTERVAL;
             stream->sending = event_aside(": heartbeat", journal_mark(streams->journal));
             wake(stream);
         }
     }
+}
+
+void streams_start_afresh(struct streams *streams)
+{
+    release_burst(&streams->timer);
+    journal_cut(streams->journal);
+    streams_review(streams);
 }
 
 void streams_end_all(struct streams *streams)

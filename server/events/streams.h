@@ -10,7 +10,8 @@ struct stream {
     struct request *request;
     const struct name *map;
     bool (*shows_layer)(struct stream *stream, const char *layer);
-    bool (*is_allowed)(struct stream *stream);
+    bool (*renew)(
+        struct stream *stream); /* false ends it; it may change `map` and ask for a reset */
 
     struct streams *streams; /* NULL unless it is open */
     uint64_t next_number;
@@ -29,6 +30,8 @@ void streams_free(struct streams *streams);
 void streams_notice(void *context, const change_list *changes);
 /* Ends the streams that are no longer allowed, and sends the heartbeats that are due. */
 void streams_review(struct streams *streams);
+/* For when a URL may mean another map than before: nothing so far will be replayed. */
+void streams_start_afresh(struct streams *streams);
 void streams_end_all(struct streams *streams);
 size_t streams_count(const struct streams *streams);
 

@@ -150,7 +150,7 @@ static bool check_write(const struct call *call, struct fault *err)
 static void limit_body(struct call *call)
 {
     struct request *request = &call->request;
-    const struct limits *limits = &call->settings->limits;
+    const struct limits *limits = &call->site->limits;
     const struct {
         size_t limit;
         const char *name;

@@ -17,16 +17,31 @@ static bool shows_layer(struct stream *stream, const char *layer)
     return access_shows(CONTAINER(stream, struct listening, stream)->call, layer);
 }
 
-static bool is_allowed(struct stream *stream)
+/* A stream outlasts reloads, and at the root it follows the default map. */
+static bool renew(struct stream *stream)
 {
-    const struct call *call = CONTAINER(stream, struct listening, stream)->call;
-    return !call->token || keyring_holds(call->site->keyring, call->token);
+    struct call *call = CONTAINER(stream, struct listening, stream)->call;
+    const struct site *site = call->site;
+    const struct map_settings *map = call->names_map
+                                         ? settings_find_map(site->settings, call->map->id.text)
+                                         : site_default_map(site);
+    if (!map || (call->token && !keyring_holds(site->keyring, call->token)))
+        return false;
+    if (map == call->map)
+        return true;
+    settings_release(call->settings);
+    call->settings = settings_retain(site->settings);
+    call->map = map;
+    stream->map = &map->id;
+    stream->needs_reset = true;
+    struct fault ignored;
+    return access_check_role(call, &ignored) && access_check_layers(call, &ignored);
 }
 
 bool get_events(struct call *call, struct fault *err)
 {
     struct request *request = &call->request;
-    unsigned limit = call->settings->limits.streams;
+    unsigned limit = call->site->limits.streams;
     if (call->site->is_stopping)
         return fail(err, FAULT_BUSY, "chunkmap is stopping");
     if (streams_count(call->site->streams) >= limit)
@@ -38,10 +53,8 @@ bool get_events(struct call *call, struct fault *err)
     }
     struct listening *listening = CALL_STATE(call, struct listening, clear_listening);
     listening->call = call;
-    listening->stream = (struct stream){.request = request,
-                                        .map = &call->map->id,
-                                        .shows_layer = shows_layer,
-                                        .is_allowed = is_allowed};
+    listening->stream = (struct stream){
+        .request = request, .map = &call->map->id, .shows_layer = shows_layer, .renew = renew};
     /* A page cannot set the header on a stream that it opens itself. */
     const char *last_id = request_header(request, "Last-Event-ID");
     last_id = last_id ? last_id : parameter(call, "last_event_id");

@@ -22,9 +22,10 @@ static json_t *describe_layers(const struct call *call, struct db *db)
     return described;
 }
 
-static json_t *describe_axis(const struct axis *axis)
+static json_t *describe_axis(const struct axis *axis, const char *ours)
 {
-    return json_pack("{s:s, s:i}", "name", axis->name, "sign", axis->sign);
+    return json_pack("{s:s, s:i}", "name", axis->name[0] ? axis->name : ours, "sign",
+                     axis->sign ? axis->sign : 1);
 }
 
 struct info {
@@ -44,14 +45,15 @@ static void read_info(struct call *call, struct painter *painter)
         &call->request, MHD_HTTP_OK,
         json_pack("{s:s, s:o, s:s, s:o, s:{s:i, s:i, s:i}, s:o, s:s, s:{s:o, s:o}, s:o,"
                   " s:{s:o, s:o}, s:O*}",
-                  "id", map->id.text, "name", json_mended_string(map->name), "content_key",
+                  "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
                   call->world.content_key, "scale", json_plain_number(call->world.scale), "tile",
                   "pixels", TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers",
                   describe_layers(call, painter->db), "background", map->background, "zoom",
-                  "nearest", json_plain_number(map->nearest_zoom), "farthest",
-                  json_plain_number(map->farthest_zoom), "minimap_span",
-                  json_plain_number(map->minimap_span), "axes", "x", describe_axis(&map->axes[0]),
-                  "y", describe_axis(&map->axes[1]), "sources", info->sources));
+                  "nearest", json_plain_number(map_nearest_zoom(map, call->world.scale)),
+                  "farthest", json_plain_number(map->farthest_zoom), "minimap_span",
+                  json_plain_number(map_minimap_span(map, call->world.scale)), "axes", "x",
+                  describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"),
+                  "sources", info->sources));
 }
 
 bool get_info(struct call *call, struct fault *err)

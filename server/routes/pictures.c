@@ -22,7 +22,7 @@ void reply_picture_take(struct call *call, struct picture *picture)
     reply_take(request, MHD_HTTP_OK, "image/png",
                MHD_create_response_from_buffer_with_free_callback_cls(picture->size, picture->bytes,
                                                                       release_picture, picture));
-    reply_etag(request, picture->etag);
+    reply_etag(request, picture->etag.text);
     char *key = percent_encode(picture->content_key, "");
     reply_header(request, "X-Content-Key", key);
     free(key);

@@ -36,11 +36,14 @@ const struct route routes[] = {
     {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON},
     {"PATCH", "/markers/{id}", patch_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON},
     {"DELETE", "/markers/{id}", delete_marker, WRITES(name_layer), "layer, content_key"},
+    {"GET", "/icons/{name}", get_icon, READS(NULL), .is_picture = true},
 
     {"PUT", "/content-key", put_content_key, ADMIN, .parameters = "content_key", BODY_JSON},
     {"GET", "/content-keys", get_content_keys, ADMIN},
     {"DELETE", "/content-keys/{key}", delete_content_key, ADMIN, .parameters = "content_key"},
 
+    {"GET", "/maps", get_maps, OPEN},
+    {"PUT", "/default-map", put_default_map, ADMIN, .body = BODY_JSON, .is_sitewide = true},
     {"POST", "/tokens", post_token, ADMIN, .body = BODY_JSON, .is_sitewide = true},
     {"GET", "/tokens", get_tokens, ADMIN},
     {"DELETE", "/tokens/{id}", delete_token, ADMIN, .is_sitewide = true},

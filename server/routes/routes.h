@@ -45,7 +45,8 @@ call_step get_chunk, put_chunk, post_chunks;
 call_step delete_chunks, post_reveal, post_invalidate;
 call_step put_content_key, get_content_keys, delete_content_key;
 call_step get_markers, get_marker, put_marker, patch_marker, delete_marker, post_markers;
-call_step get_events;
+call_step get_icon, get_events;
+call_step get_maps, put_default_map;
 call_step post_token, get_tokens, delete_token;
 
 /* For `name_layers`. The default is the world, except for name_layers_if_given. */

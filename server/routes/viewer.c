@@ -2,8 +2,6 @@
 #include "core/base/asset.h"
 #include "server/routes/routes.h"
 
-#include <xxhash.h>
-
 extern const struct asset viewer_assets[];
 
 static const char *type_of(const char *name)
@@ -32,10 +30,7 @@ static bool send_asset(struct call *call, const char *name, struct fault *err)
     reply_take(
         request, MHD_HTTP_OK, type_of(name),
         MHD_create_response_from_buffer(asset->size, (void *)asset->bytes, MHD_RESPMEM_PERSISTENT));
-    char *etag =
-        text_format("\"%016llx\"", (unsigned long long)XXH3_64bits(asset->bytes, asset->size));
-    reply_etag(request, etag);
-    free(etag);
+    reply_etag(request, etag_of(asset->bytes, asset->size).text);
     reply_header(request, "Content-Security-Policy",
                  "default-src 'self'; img-src 'self' data: blob:; object-src 'none';"
                  " base-uri 'none'; form-action 'none'");

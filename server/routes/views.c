@@ -24,8 +24,7 @@ struct view_call {
 
 static bool parse_view(const struct call *call, int side_max, struct view *view, struct fault *err)
 {
-    *view = (struct view){
-        .span = call->map->minimap_span, .width = SIDE_DEFAULT, .height = SIDE_DEFAULT};
+    *view = (struct view){.width = SIDE_DEFAULT, .height = SIDE_DEFAULT};
     if (!parameter_require(call, "x", err) || !parameter_require(call, "y", err) ||
         !parameter_number(call, "x", &view->centre.x, err) ||
         !parameter_number(call, "y", &view->centre.y, err) ||
@@ -33,17 +32,24 @@ static bool parse_view(const struct call *call, int side_max, struct view *view,
         !parameter_integer(call, "width", 1, side_max, &view->width, err) ||
         !parameter_integer(call, "height", 1, side_max, &view->height, err))
         return false;
-    if (view->span <= 0)
+    if (parameter(call, "span") && view->span <= 0)
         return fail(err, FAULT_INVALID, "`span` must be above 0");
     return fmax(view->span, fmax(fabs(view->centre.x), fabs(view->centre.y))) <= UNITS_MAX ||
            fail(err, FAULT_PAST_LIMIT, "the limit for `x`, `y` and `span` is %g", UNITS_MAX);
+}
+
+static struct view view_in_world(const struct call *call)
+{
+    struct view view = ((const struct view_call *)call->state)->view;
+    view.span = view.span ? view.span : map_minimap_span(call->map, call->world.scale);
+    return view;
 }
 
 static void draw_view(struct call *call, struct painter *painter)
 {
     const struct view_call *state = call->state;
     struct image image =
-        paint_minimap(painter, &call->world, &state->scene, state->view, state->is_round);
+        paint_minimap(painter, &call->world, &state->scene, view_in_world(call), state->is_round);
     /* The snapshot ends before encoding, so that it holds up no checkpoint. */
     if (db_end(painter->db, &call->fault))
         reply_picture_take(call, picture_new(painter, &call->world, (struct window){0}, image));
@@ -70,14 +76,14 @@ static void list_cover(struct call *call, struct painter *painter)
     struct view_call *state = call->state;
     state->rules.scale = call->world.scale;
     tile_list tiles = {0};
-    view_cover(state->view, state->rules, &tiles);
+    view_cover(view_in_world(call), state->rules, &tiles);
     json_t *listed = json_array();
     list_each (tile, &tiles)
         json_array_append_new(listed, json_pack("[iii]", tile->level, tile->x, tile->y));
     free(tiles.items);
-    reply_json_take(
-        &call->request, MHD_HTTP_OK,
-        json_pack("{s:i, s:o}", "level", view_level(state->view, state->rules), "tiles", listed));
+    reply_json_take(&call->request, MHD_HTTP_OK,
+                    json_pack("{s:i, s:o}", "level", view_level(view_in_world(call), state->rules),
+                              "tiles", listed));
 }
 
 bool get_cover(struct call *call, struct fault *err)

@@ -22,7 +22,8 @@ static void switch_world(struct call *call, struct txn *txn)
     struct world_call *state = call->state;
     if (text_equal(state->key, call->world.content_key))
         sources_carry_on(txn, call->world.id);
-    state->is_new = world_switch(txn, call->map->id.text, state->key, 1);
+    state->is_new =
+        world_switch(txn, call->map->id.text, state->key, call->map->scale ? call->map->scale : 1);
 }
 
 static bool send_switched(struct call *call, struct fault *err)

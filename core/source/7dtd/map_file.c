@@ -135,7 +135,7 @@ static bool read_patch(const struct map_file *file, const struct entry *entries,
     }
     if (ok && check_unchanged(file, err))
         return sink->take(sink, &patch, err);
-    free(patch.chunks.items);
+    patch_clear(&patch);
     return false;
 }
 

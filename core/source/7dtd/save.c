@@ -188,6 +188,7 @@ const struct source_kind seven_days_save = {
     .id = "7dtd-save",
     .title = "a 7 Days to Die save",
     .only_grows = true,
+    .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_save,
 };

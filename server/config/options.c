@@ -1,13 +1,16 @@
-#include "server/options.h"
+#include "server/config/options.h"
 
-#include "core/base/text.h"
+#include "core/base/log.h"
+#include "server/config/settings.h"
 
 #include <getopt.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 
 #define FIELD(name) offsetof(struct options, name)
 #define ANY UINT_MAX
+#define READERS (SERVE | IMPORT | CHECK)
 
 static const struct flag {
     const char *name, *value;
@@ -15,10 +18,11 @@ static const struct flag {
     unsigned commands;
     const char *help;
 } flags[] = {
+    {"config", "FILE", FIELD(config), ANY, "maps and settings as JSON; flags win over it"},
     {"db", "FILE", FIELD(db), ANY, "the store (default: in ~/.local/state/chunkmap)"},
     {"map", "ID", FIELD(map), ANY, "the map that the sources fill (default: main)"},
-    {"layer", "NAME", FIELD(layer), SERVE | IMPORT,
-     "the first source's main layer (default: world)"},
+    {"layer", "NAME", FIELD(layer), READERS, "the first source's main layer (default: world)"},
+    {"bounds", "W,S,E,N", FIELD(bounds), READERS, "where a picture lies, in world units"},
     {"demo", NULL, FIELD(demo), SERVE, "serve a generated world"},
     {"listen", "HOST:PORT", FIELD(listen), SERVE,
      "default: 127.0.0.1:8190; port 0 picks a free one"},
@@ -58,6 +62,48 @@ static bool take_flag(struct options *options, int code, char **arguments, struc
     return true;
 }
 
+static bool parse_count(const char *flag, const char *text, int64_t least, int64_t most,
+                        int64_t *value, struct fault *err)
+{
+    return !text || (text_to_integer(text, value) && *value >= least && *value <= most) ||
+           fail(err, FAULT_INVALID,
+                "--%s must be a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"", flag,
+                least, most, text);
+}
+
+static bool parse_values(struct options *options, struct fault *err)
+{
+    struct name name;
+    return parse_count("workers", options->workers, 1, WORKERS_MAX, &options->values.workers,
+                       err) &&
+           parse_count("pool-mb", options->pool_mb, 0, MEBIBYTES_MAX, &options->values.pool_mb,
+                       err) &&
+           (!options->listen || address_parse(&options->values.address, options->listen, err) ||
+            fail_at(err, "--listen")) &&
+           (!options->bounds || extent_parse(&options->values.bounds, options->bounds, err) ||
+            fail_at(err, "--bounds")) &&
+           (!options->map || name_parse(&name, options->map, "map", err)) &&
+           (!options->layer || name_parse(&name, options->layer, "layer", err)) &&
+           (!options->log_level || log_set_level(options->log_level) ||
+            fail(err, FAULT_INVALID, "--log-level must be error, warning, info or debug"));
+}
+
+static bool check_sources(const struct options *options, struct fault *err)
+{
+    for (int i = 0; i < options->source_count; i++)
+        if (!*options->sources[i])
+            return fail(err, FAULT_INVALID, "a SOURCE's path is empty");
+    if (options->source_count)
+        return !options->demo ||
+               fail(err, FAULT_INVALID, "--demo is a world of its own, and takes no SOURCE");
+    if (options->layer || options->bounds)
+        return fail(err, FAULT_INVALID, "--layer and --bounds go with a SOURCE");
+    if (options->command == IMPORT && !options->config)
+        return fail(err, FAULT_INVALID, "`import` needs a SOURCE or --config");
+    return options->command != CHECK || options->config ||
+           fail(err, FAULT_INVALID, "`check` needs a SOURCE or --config");
+}
+
 bool options_parse(struct options *options, enum command_id command, int count, char **arguments,
                    struct fault *err)
 {
@@ -69,9 +115,10 @@ bool options_parse(struct options *options, enum command_id command, int count, 
     for (int code; (code = getopt_long(count, arguments, ":h", known, NULL)) != -1;)
         if (!take_flag(options, code, arguments, err))
             return false;
-    options->operands = arguments + optind;
-    options->operand_count = count - optind;
-    return true;
+    options->sources = arguments + optind;
+    options->source_count = count - optind;
+    return options->help || options->version ||
+           (parse_values(options, err) && check_sources(options, err));
 }
 
 void options_print_help(unsigned commands)

@@ -1,7 +1,8 @@
 /* The command line. */
 #pragma once
 
-#include "core/base/file.h"
+#include "core/geo/geo.h"
+#include "server/http/listener.h"
 
 enum exit_code {
     EXIT_OK,
@@ -12,15 +13,21 @@ enum exit_code {
 enum command_id {
     SERVE = 1 << 0,
     IMPORT = 1 << 1,
+    CHECK = 1 << 2,
 };
 
 /* A flag's text, "" for one without a value, or NULL if it was not given. */
 struct options {
     enum command_id command;
-    char **operands;
-    int operand_count;
-    const char *db, *map, *layer, *listen, *workers, *pool_mb, *log_level;
+    char **sources;
+    int source_count;
+    const char *config, *db, *map, *layer, *bounds, *listen, *workers, *pool_mb, *log_level;
     const char *demo, *private, *no_watch, *help, *version;
+    struct {
+        struct address address;
+        struct extent bounds;
+        int64_t workers, pool_mb;
+    } values; /* of those that were given */
 };
 
 /* `arguments` starts with the command's name. */

@@ -1,0 +1,6 @@
+/* Another program's SQLite database with a table chunks(x, y, colors). */
+#pragma once
+
+#include "core/source/source.h"
+
+extern const struct source_kind table_source;

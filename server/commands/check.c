@@ -1,0 +1,15 @@
+#include "server/commands/commands.h"
+
+#include <stdio.h>
+
+/* Loading the settings has done the checking. */
+bool check(const struct options *options, struct settings *settings, struct fault *err)
+{
+    (void)options, (void)err;
+    list_each (map, &settings->maps) {
+        printf("map %s: ok\n", map->id.text);
+        list_each (source, &map->sources)
+            printf("  layer %s: %s\n", source->layer.text, source->path);
+    }
+    return true;
+}

@@ -1,0 +1,243 @@
+#include "server/config/config_file.h"
+
+#include "server/config/fields.h"
+
+#include <stdio.h>
+
+/* Rows leave out the ranges that they do not need. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+#define CONFIG_BYTES_MAX (4 * MIB)
+#define SPAN_MIN 1e-6
+#define SPAN_MAX 1e15
+
+#define IN_AXIS(member) offsetof(struct axis, member)
+#define IN_SOURCE(member) offsetof(struct source, member)
+#define IN_MAP(member) offsetof(struct map_settings, member)
+#define IN_LIMITS(member) offsetof(struct limits, member)
+#define IN_SETTINGS(member) offsetof(struct settings, member)
+
+static void read_bounds(const struct entry *entry)
+{
+    struct source *source = entry->target;
+    struct extent *bounds = &source->bounds;
+    if (json_unpack((json_t *)entry->value, "[FFFF!]", &bounds->west, &bounds->south, &bounds->east,
+                    &bounds->north) != 0)
+        entry_refuse(entry, "must be four numbers: [west, south, east, north]");
+    else if (bounds->west >= bounds->east || bounds->south >= bounds->north)
+        entry_refuse(entry,
+                     "these bounds are empty: west must be below east, and south below north");
+    else
+        source->has_bounds = true;
+}
+
+static void read_source(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"path", read_path, IN_SOURCE(path)},
+        {"layer", read_name, IN_SOURCE(layer)},
+        {"bounds", read_bounds, 0},
+        {0},
+    };
+    struct source source = {0};
+    struct entry own = *entry;
+    own.target = json_is_string(entry->value) ? (void *)&source.path : &source;
+    if (json_is_string(entry->value))
+        read_path(&own);
+    else if (read_fields(&own, fields) && !source.path)
+        entry_refuse(entry, "a source needs a \"path\"");
+    if (!source.path)
+        return;
+    source.origin = text_format("%s: %s", entry->file, entry->place);
+    *list_add((source_list *)entry->target) = source;
+}
+
+static void read_sources(const struct entry *entry)
+{
+    read_items(entry, read_source);
+}
+
+static void read_pattern(const struct entry *entry)
+{
+    const char *text = entry_text(entry);
+    struct fault err;
+    if (text && name_pattern_check(text, &err))
+        *list_add((text_list *)entry->target) = text_copy(text);
+    else if (text)
+        entry_refuse(entry, "%s", err.message);
+}
+
+static void read_patterns(const struct entry *entry)
+{
+    text_list_clear(entry->target);
+    read_items(entry, read_pattern);
+}
+
+static void read_icons(const struct entry *entry)
+{
+    read_path(entry);
+    const char *folder = *(char **)entry->target;
+    if (folder && !folder_exists(folder))
+        entry_refuse(entry, "%s is not a folder", folder);
+}
+
+static void read_colour(const struct entry *entry)
+{
+    const char *text = json_string_value(entry->value);
+    if (text && text_is_colour(text))
+        snprintf(entry->target, sizeof "#rrggbbaa", "%s", text);
+    else
+        entry_refuse(entry, "must be a colour like \"#14181d\"");
+}
+
+static void read_zoom(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"nearest", read_number, IN_MAP(nearest_zoom), SPAN_MIN, SPAN_MAX},
+        {"farthest", read_number, IN_MAP(farthest_zoom), 0, SPAN_MAX},
+        {0},
+    };
+    const struct map_settings *map = entry->target;
+    if (read_fields(entry, fields) && map->farthest_zoom && map->nearest_zoom > map->farthest_zoom)
+        entry_refuse(entry,
+                     "the zoom limits are in the wrong order: nearest (%g) is a wider span than "
+                     "farthest (%g)",
+                     map->nearest_zoom, map->farthest_zoom);
+}
+
+static void read_axis_name(const struct entry *entry)
+{
+    const char *text = entry_text(entry);
+    if (text && text_is_label(text, AXIS_NAME_MAX))
+        snprintf(entry->target, AXIS_NAME_MAX + 1, "%s", text);
+    else if (text)
+        entry_refuse(entry, "the limit is one line of %d bytes", AXIS_NAME_MAX);
+}
+
+static void read_sign(const struct entry *entry)
+{
+    double sign = json_number_value(entry->value);
+    if (sign == 1 || sign == -1)
+        *(int *)entry->target = (int)sign;
+    else
+        entry_refuse(entry, "must be 1 or -1");
+}
+
+static void read_axis(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"name", read_axis_name, IN_AXIS(name)},
+        {"sign", read_sign, IN_AXIS(sign)},
+        {0},
+    };
+    read_fields(entry, fields);
+}
+
+static void read_axes(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"x", read_axis, IN_MAP(axes[0])},
+        {"y", read_axis, IN_MAP(axes[1])},
+        {0},
+    };
+    read_fields(entry, fields);
+}
+
+static void read_map(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"id", read_name, IN_MAP(id)},
+        {"name", read_text, IN_MAP(name)},
+        {"sources", read_sources, IN_MAP(sources)},
+        {"watch", read_flag, IN_MAP(watches)},
+        {"scale", read_number, IN_MAP(scale), SCALE_MIN, SCALE_MAX},
+        {"public_layers", read_patterns, IN_MAP(public_layers)},
+        {"icons", read_icons, IN_MAP(icons)},
+        {"background", read_colour, IN_MAP(background)},
+        {"minimap_span", read_number, IN_MAP(minimap_span), SPAN_MIN, SPAN_MAX},
+        {"zoom", read_zoom, 0},
+        {"axes", read_axes, 0},
+        {"max_age", read_integer, IN_MAP(max_age), 0, 366 * 86400},
+        {0},
+    };
+    struct settings *settings = entry->target;
+    struct entry own = *entry;
+    const struct map_settings *map = own.target = settings_add_map(settings, "");
+    if (!read_fields(&own, fields))
+        return;
+    const json_t *id = json_object_get(entry->value, "id");
+    const struct map_settings *first = settings_find_map(settings, map->id.text);
+    if (!id || json_is_null(id))
+        entry_refuse(entry, "a map needs an \"id\"");
+    else if (map->id.text[0] && !map->id.text[strspn(map->id.text, ".")])
+        entry_refuse(entry, "an id of dots alone cannot be part of a URL");
+    else if (map->id.text[0] && first != map)
+        entry_refuse(entry, "the id \"%s\" is repeated: maps[%td] has it too", map->id.text,
+                     first - settings->maps.items);
+}
+
+static void read_maps(const struct entry *entry)
+{
+    read_items(entry, read_map);
+}
+
+static void read_address(const struct entry *entry)
+{
+    const char *text = entry_text(entry);
+    struct fault err;
+    if (text && !address_parse(entry->target, text, &err))
+        entry_refuse(entry, "%s", err.message);
+}
+
+static void read_limits(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"chunk_batch_mb", read_mebibytes, IN_LIMITS(chunk_batch), 0.001, MEBIBYTES_MAX},
+        {"json_body_mb", read_mebibytes, IN_LIMITS(json_body), 0.001, MEBIBYTES_MAX},
+        {"in_flight_mb", read_mebibytes, IN_LIMITS(in_flight), 0.001, MEBIBYTES_MAX},
+        {"connections", read_integer, IN_LIMITS(connections), 1, 1e6},
+        {"streams", read_integer, IN_LIMITS(streams), 0, 1e6},
+        {0},
+    };
+    const struct limits *limits = entry->target;
+    if (read_fields(entry, fields) &&
+        (limits->chunk_batch > limits->in_flight || limits->json_body > limits->in_flight))
+        entry_refuse(entry,
+                     "in_flight_mb must be at least as large as chunk_batch_mb and json_body_mb");
+}
+
+static void read_settings(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"$schema"},
+        {"db", read_path, IN_SETTINGS(db)},
+        {"listen", read_address, IN_SETTINGS(daemon.address)},
+        {"workers", read_integer, IN_SETTINGS(daemon.workers), 1, WORKERS_MAX},
+        {"pool_mb", read_mebibytes, IN_SETTINGS(daemon.limits.pool), 0, MEBIBYTES_MAX},
+        {"limits", read_limits, IN_SETTINGS(daemon.limits)},
+        {"default_map", read_name, IN_SETTINGS(default_map)},
+        {"maps", read_maps, 0},
+        {0},
+    };
+    const struct settings *settings = entry->target;
+    const char *chosen = settings->default_map.text;
+    if (read_fields(entry, fields) && *chosen && !settings_find_map(settings, chosen))
+        entry_refuse(entry, "default_map: there is no map \"%s\"", chosen);
+}
+
+void config_file_read(struct settings *settings, const char *path, struct mistakes *mistakes)
+{
+    struct buffer content = {0};
+    struct fault err;
+    struct entry root = {.file = path, .mistakes = mistakes, .place = "", .target = settings};
+    json_t *json = NULL;
+    if (!file_read(path, CONFIG_BYTES_MAX, &content, &err))
+        *list_add(&mistakes->fatal) = text_copy(err.message);
+    else if ((root.value = json = json_parse(content.bytes, content.size, &err)))
+        read_settings(&root);
+    else
+        entry_refuse(&root, "%s", err.message);
+    settings->is_from_file = settings->maps.count;
+    json_decref(json);
+    buffer_clear(&content);
+}

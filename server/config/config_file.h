@@ -1,0 +1,8 @@
+/* The JSON file of --config. schema/config.schema.json describes the same keys. */
+#pragma once
+
+#include "server/config/mistakes.h"
+#include "server/config/settings.h"
+
+/* Takes what is right, and notes what is not. */
+void config_file_read(struct settings *settings, const char *path, struct mistakes *mistakes);

@@ -1,0 +1,136 @@
+#include "server/config/load.h"
+
+#include "core/store/schema.h"
+#include "server/config/config_file.h"
+#include "server/config/source_plan.h"
+
+#include <pwd.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+/* The nearest folder or file that is likely to be what its owner calls the world. */
+static char *name_source(const char *path)
+{
+    char *parent = path_parent(path);
+    char *name = text_shorten(
+        strcasecmp(path_base(path), "Player") == 0 ? path_base(parent) : path_base(path), 48);
+    free(parent);
+    return name;
+}
+
+static char *state_folder(void)
+{
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    if (state && *state == '/')
+        return path_join(state, "chunkmap");
+    const struct passwd *user = home && *home ? NULL : getpwuid(getuid());
+    return path_join(user ? user->pw_dir : home ? home : ".", ".local/state/chunkmap");
+}
+
+/* The hash keeps two saves of one name apart. A config counts as one source, so that its store
+ * stays the same when its maps are edited. */
+static char *default_store(const struct options *options)
+{
+    const char *namesake = options->source_count ? options->sources[0] : options->config;
+    char *name;
+    if (namesake) {
+        char *path = path_resolve(namesake), *stem = name_source(path);
+        name = text_format("%s-%08x.db", stem, XXH32(path, strlen(path), 0));
+        free(stem);
+        free(path);
+    } else
+        name = text_copy(options->demo ? "demo.db" : "default.db");
+    char *folder = state_folder(), *store = path_join(folder, name);
+    free(folder);
+    free(name);
+    return store;
+}
+
+static void take_daemon_flags(struct settings *settings, const struct options *options)
+{
+    if (options->db)
+        text_replace(&settings->db, options->db);
+    settings->db_is_default = !settings->db;
+    if (!settings->db)
+        settings->db = default_store(options);
+    if (options->listen)
+        settings->daemon.address = options->values.address;
+    if (options->workers)
+        settings->daemon.workers = (int)options->values.workers;
+    if (options->pool_mb)
+        settings->daemon.limits.pool = (size_t)options->values.pool_mb * MIB;
+    settings->is_private = options->private;
+    list_each (map, &settings->maps)
+        if (settings->is_private)
+            text_list_clear(&map->public_layers);
+}
+
+/* The one that --map names, else the config's default, else main. */
+static struct map_settings *flagged_map(struct settings *settings, const struct options *options)
+{
+    const char *id = options->map ? options->map : settings->default_map.text;
+    if (!*id && settings->maps.count)
+        return &settings->maps.items[0];
+    struct map_settings *map = settings_find_map(settings, id);
+    return map ? map : settings_add_map(settings, *id ? id : MAIN_MAP);
+}
+
+static struct source *first_picture(const source_list *sources)
+{
+    struct fault ignored;
+    list_each (source, sources) {
+        const struct source_kind *kind = source_kind_of(source->path, "", &ignored);
+        if (kind && kind->takes_bounds)
+            return source;
+    }
+    return sources->items;
+}
+
+static void take_source_flags(struct settings *settings, const struct options *options)
+{
+    if (!options->map && !options->demo && !options->source_count)
+        return;
+    struct map_settings *map = flagged_map(settings, options);
+    if (options->demo) {
+        settings->demo_map = map->id;
+        map->name = map->name ? map->name : text_copy("Demo");
+    }
+    if (options->command == IMPORT)
+        list_each (other, &settings->maps)
+            if (other != map)
+                source_list_clear(&other->sources);
+    if (options->source_count || options->demo)
+        source_list_clear(&map->sources);
+    if (!options->source_count)
+        return;
+    for (int i = 0; i < options->source_count; i++)
+        *list_add(&map->sources) = (struct source){.path = path_resolve(options->sources[i])};
+    if (options->layer)
+        map->sources.items[0].layer = name_of(options->layer);
+    struct source *picture = first_picture(&map->sources);
+    picture->has_bounds = options->bounds;
+    picture->bounds = options->values.bounds;
+    if (!map->name && !options->config)
+        map->name = name_source(map->sources.items[0].path);
+}
+
+struct settings *settings_load(const struct options *options, const char *open_store,
+                               struct mistakes *mistakes)
+{
+    struct settings *settings = settings_new();
+    if (options->config)
+        config_file_read(settings, options->config, mistakes);
+    take_daemon_flags(settings, options);
+    take_source_flags(settings, options);
+    /* Opening and closing the file beside SQLite would drop the locks of a store that is open. */
+    struct fault ignored;
+    const char *store = open_store                                 ? open_store
+                        : schema_recognise(settings->db, &ignored) ? settings->db
+                                                                   : NULL;
+    list_each (map, &settings->maps) {
+        map->watches &= !options->no_watch;
+        if (options->command & (SERVE | IMPORT | CHECK))
+            sources_plan(map, store, mistakes);
+    }
+    return settings;
+}

@@ -1,0 +1,11 @@
+/* From the command line and the config file to settings. Flags win over the file. */
+#pragma once
+
+#include "server/config/mistakes.h"
+#include "server/config/options.h"
+#include "server/config/settings.h"
+
+/* Always gives settings, but they are of no use if there are fatal mistakes. `open_store` is the
+ * path of the store that this process holds, or NULL. */
+struct settings *settings_load(const struct options *options, const char *open_store,
+                               struct mistakes *mistakes);

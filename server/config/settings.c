@@ -1,0 +1,56 @@
+#include "server/config/settings.h"
+
+#include "core/base/thread.h"
+
+struct settings *settings_new(void)
+{
+    struct settings *settings = NEW(struct settings);
+    settings->references = 1;
+    settings->daemon = (struct daemon_settings){.address = {"127.0.0.1", 8190},
+                                                .workers = core_count(),
+                                                .limits = {.chunk_batch = 32 * MIB,
+                                                           .json_body = MIB,
+                                                           .in_flight = 256 * MIB,
+                                                           .pool = 50 * MIB,
+                                                           .connections = 12000,
+                                                           .streams = 10000}};
+    return settings;
+}
+
+struct settings *settings_retain(struct settings *settings)
+{
+    settings->references++;
+    return settings;
+}
+
+void settings_release(struct settings *settings)
+{
+    if (!settings || --settings->references)
+        return;
+    list_each (map, &settings->maps) {
+        source_list_clear(&map->sources);
+        text_list_clear(&map->public_layers);
+        free(map->icons);
+        free(map->name);
+    }
+    free(settings->maps.items);
+    free(settings->db);
+    free(settings);
+}
+
+struct map_settings *settings_find_map(const struct settings *settings, const char *id)
+{
+    list_each (map, &settings->maps)
+        if (name_is(&map->id, id))
+            return map;
+    return NULL;
+}
+
+struct map_settings *settings_add_map(struct settings *settings, const char *id)
+{
+    struct map_settings *map = list_add(&settings->maps);
+    *map = (struct map_settings){.id = name_of(id), .watches = true, .background = "#14181d"};
+    if (!settings->is_private)
+        *list_add(&map->public_layers) = text_copy(WORLD_LAYER);
+    return map;
+}

@@ -1,0 +1,79 @@
+/* What the daemon is told to do. Settings never change once they are in use, and only the loop
+ * counts their references. */
+#pragma once
+
+#include "core/source/source.h"
+#include "server/http/listener.h"
+
+#define MAIN_MAP "main"
+
+enum {
+    WORKERS_MAX = 256,
+    MEBIBYTES_MAX = 1 << 20
+};
+
+struct map_settings {
+    struct name id;
+    char *name;
+    source_list sources;
+    bool watches;
+    double scale;            /* 0 leaves it to the sources */
+    text_list public_layers; /* patterns */
+    char *icons;             /* a folder, or NULL */
+    char background[sizeof "#rrggbbaa"];
+    double minimap_span, nearest_zoom; /* 0 for a default that suits the scale */
+    double farthest_zoom;              /* 0 for the whole map */
+    struct axis axes[2];               /* ours where zeroed */
+    int max_age;                       /* seconds; 0 makes clients revalidate */
+};
+
+struct limits {
+    size_t chunk_batch, json_body, in_flight, pool;
+    int connections, streams;
+};
+
+/* What only a restart can change. */
+struct daemon_settings {
+    struct address address;
+    int workers;
+    struct limits limits;
+};
+
+struct settings {
+    int references;
+    char *db;
+    bool db_is_default, is_private;
+    struct name demo_map; /* "" without --demo */
+    bool is_from_file;    /* then the store's other maps are not served */
+    struct daemon_settings daemon;
+    struct name default_map; /* "" for the first */
+    LIST(struct map_settings) maps;
+};
+
+/* The defaults, without maps. */
+struct settings *settings_new(void);
+struct settings *settings_retain(struct settings *settings);
+void settings_release(struct settings *settings);
+
+/* NULL if there is none. */
+struct map_settings *settings_find_map(const struct settings *settings, const char *id);
+/* With the defaults. */
+struct map_settings *settings_add_map(struct settings *settings, const char *id);
+
+static inline const char *map_name(const struct map_settings *map)
+{
+    return map->name ? map->name : map->id.text;
+}
+
+static inline double map_minimap_span(const struct map_settings *map, double scale)
+{
+    return map->minimap_span ? map->minimap_span : TILE_SIDE * scale;
+}
+
+static inline double map_nearest_zoom(const struct map_settings *map, double scale)
+{
+    double usual = CHUNK_SIDE * scale;
+    if (map->nearest_zoom)
+        return map->nearest_zoom;
+    return map->farthest_zoom && map->farthest_zoom < usual ? map->farthest_zoom : usual;
+}

@@ -1,0 +1,9 @@
+/* Which source fills which layer, and whether each can be read. */
+#pragma once
+
+#include "server/config/mistakes.h"
+#include "server/config/settings.h"
+
+/* Gives each of the map's sources its layer and scale, and the map its game's axes. It only reads
+ * the store, to know a source that has gone missing from one that was never there. */
+void sources_plan(struct map_settings *map, const char *store_path, struct mistakes *mistakes);

@@ -1,0 +1,37 @@
+/* A map's own marker icons. */
+#include "core/image/png_reader.h"
+#include "server/routes/routes.h"
+
+#define ICON_BYTES_MAX MIB
+
+/* By listing the folder, so that no name can lead out of it. */
+static char *find_icon(const char *folder, const char *name)
+{
+    char *file = text_format("%s.png", name), *path = folder ? folder_find(folder, file) : NULL;
+    free(file);
+    return path;
+}
+
+static void read_icon(struct call *call, struct painter *painter)
+{
+    char *path = find_icon(call->map->icons, call->captures[0]);
+    struct buffer png = {0};
+    struct fault ignored;
+    if (path && file_starts_with(path, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) &&
+        file_read(path, ICON_BYTES_MAX, &png, &ignored)) {
+        struct etag etag = etag_of(png.bytes, png.size);
+        reply_buffer_take(&call->request, MHD_HTTP_OK, "image/png", &png);
+        reply_etag(&call->request, etag.text);
+        call->caching = CACHE_BY_MAP;
+    } else
+        (void)db_fail(painter->db, FAULT_NOT_FOUND,
+                      "the map's icon folder has no PNG \"%.80s.png\" of at most 1 MiB",
+                      call->captures[0]);
+    buffer_clear(&png);
+    free(path);
+}
+
+bool get_icon(struct call *call, struct fault *err)
+{
+    return call_read(call, read_icon, err);
+}
