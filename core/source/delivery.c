@@ -5,13 +5,24 @@
 
 struct destination {
     struct open_layer *layer;
-    bool is_counted;
+    bool is_counted, is_open;
 };
 
-static struct destination open_destination(const struct pass *pass, struct txn *txn,
+static struct destination open_destination(const struct delivery *delivery, struct txn *txn,
                                            const struct world *world, const char *layer)
 {
-    return (struct destination){layer_open(txn, world, layer), pass_counts(pass, world, layer)};
+    bool is_counted = pass_counts(delivery->pass, world, layer);
+    return (struct destination){layer_open(txn, world, layer), is_counted,
+                                is_counted || !delivery->is_confined};
+}
+
+/* Returns whether it changes the layer, or would if that were open. */
+static bool offer(struct txn *txn, struct destination to, const struct chunk *chunk)
+{
+    if (to.is_open)
+        return layer_write(txn, to.layer, chunk);
+    struct chunk stored = {.x = chunk->x, .y = chunk->y};
+    return layer_read(txn, to.layer, &stored) && memcmp(&stored, chunk, sizeof stored) != 0;
 }
 
 /* Only what is news to a player goes on to the main layer. A file that is merely saved again would
@@ -21,18 +32,19 @@ static int64_t write_chunks(const struct delivery *delivery, struct txn *txn,
 {
     const struct pass *pass = delivery->pass;
     const struct patch *patch = &delivery->patch;
-    struct destination own = open_destination(pass, txn, world, patch->layer.text);
-    struct destination main = open_destination(pass, txn, world, pass->sync->source->layer.text);
+    struct destination own = open_destination(delivery, txn, world, patch->layer.text);
+    struct destination main =
+        open_destination(delivery, txn, world, pass->sync->source->layer.text);
     int64_t changed = 0;
     list_each (chunk, &patch->chunks) {
         if (!areas_overlap(delivery->area, area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT)))
             continue;
         bool is_news = !(patch->only_fills && layer_holds(txn, own.layer, chunk->x, chunk->y)) &&
-                       layer_write(txn, own.layer, chunk);
+                       offer(txn, own, chunk);
         changed += is_news && own.is_counted;
         if (patch->is_shared && (is_news || (delivery->fills_shared &&
                                              !layer_holds(txn, main.layer, chunk->x, chunk->y))))
-            changed += layer_write(txn, main.layer, chunk) && main.is_counted;
+            changed += offer(txn, main, chunk) && main.is_counted;
     }
     return changed;
 }
@@ -74,11 +86,12 @@ static int64_t erase_replaced(const struct delivery *delivery, struct txn *txn,
         *list_add(&kept) = *place;
     list_sort(&kept, compare_areas);
     pyramid_flush(txn);
-    struct destination own = open_destination(delivery->pass, txn, world, patch->layer.text);
+    struct destination own = open_destination(delivery, txn, world, patch->layer.text);
     int64_t erased = 0;
     list_each (area, &patch->replaced)
-        erased += erase_others(txn, own.layer, area_intersect(*area, delivery->area), kept.items,
-                               kept.count);
+        if (own.is_open)
+            erased += erase_others(txn, own.layer, area_intersect(*area, delivery->area),
+                                   kept.items, kept.count);
     free(kept.items);
     return own.is_counted ? erased : 0;
 }

@@ -7,6 +7,7 @@ struct delivery {
     const struct pass *pass;
     struct patch patch;
     struct area area;  /* chunks outside are ignored */
+    bool is_confined;  /* to the layers that the pass counts */
     bool fills_shared; /* the main layer also takes unchanged chunks that it lacks */
     /* The last patch of a part that was read whole carries these, and is committed with them. */
     const struct part *finished;

@@ -21,6 +21,7 @@ enum state {
 struct status {
     enum state state;
     const struct source_kind *kind;
+    char content_key[CONTENT_KEY_MAX + 1];
     bool has_been_read, has_complaints;
     text_list problems; /* of the latest pass */
 };
@@ -66,6 +67,7 @@ static void note_pass(struct status *status, const struct source *source, enum s
         report->problems = (text_list){0};
     }
     status->kind = report->kind;
+    memcpy(status->content_key, report->content_key, sizeof status->content_key);
     status->state = state;
 }
 
@@ -86,6 +88,7 @@ static bool run_pass(struct follower *follower, size_t index, struct reread *rer
     sync.source = &follower->sources.items[index];
     sync.forced = reread ? &reread->area : NULL;
     sync.counted = reread ? reread->counted : NULL;
+    sync.is_confined = reread && reread->is_confined;
     pthread_mutex_lock(&follower->lock);
     unsigned world_count = follower->world_count;
     pthread_mutex_unlock(&follower->lock);
@@ -187,7 +190,8 @@ struct follower *follower_start(struct store *store, const char *map, const sour
     if (!reader)
         return NULL;
     struct follower *follower = NEW(struct follower);
-    follower->sync = (struct sync){store, reader, name_of(map), .stopping = &follower->stopping};
+    follower->sync = (struct sync){store, reader, name_of(map), .succeeds = true,
+                                   .stopping = &follower->stopping};
     follower->sources = source_list_copy(sources);
     follower->watches = watches;
     follower->watch = watch_new();
@@ -276,10 +280,11 @@ json_t *follower_describe(struct follower *follower)
         const struct status *status = &follower->statuses[i];
         size_t problems = status->problems.count;
         json_t *error = problems ? json_mended_string(status->problems.items[problems - 1]) : NULL;
-        json_array_append_new(described, json_pack("{s:o, s:s, s:s?, s:s, s:o?}", "path",
+        json_array_append_new(described, json_pack("{s:o, s:s, s:s?, s:s, s:s, s:o?}", "path",
                                                    json_mended_string(source->path), "layer",
                                                    source->layer.text, "kind",
-                                                   status->kind ? status->kind->id : NULL, "state",
+                                                   status->kind ? status->kind->id : NULL, "fills",
+                                                   status->content_key, "state",
                                                    states[status->state], "error", error));
     }
     pthread_mutex_unlock(&follower->lock);

@@ -7,6 +7,7 @@
 struct reread {
     struct extent area;
     const struct layer_list *counted;
+    bool is_confined;                    /* to those layers */
     void (*done)(struct reread *reread); /* on any thread */
     int64_t changed;
     text_list problems; /* the asker's to clear */
@@ -29,5 +30,5 @@ void follower_reread(struct follower *follower, struct reread *reread);
 void follower_wake(struct follower *follower, bool is_new_world);
 /* Whether every source has been read once. */
 bool follower_is_ready(struct follower *follower);
-/* A list of {"path", "layer", "kind", "state", "error"}. */
+/* A list of {"path", "layer", "kind", "fills", "state", "error"}. */
 json_t *follower_describe(struct follower *follower);

@@ -39,7 +39,7 @@ struct reading {
     struct sink sink;
     struct intake *intake;
     size_t turn;
-    bool is_first;
+    bool is_first, is_confined;
     struct patch held;
     struct tally tally;
 };
@@ -100,6 +100,7 @@ static void send_held(struct reading *reading, const struct part *finished)
         (struct delivery){.pass = intake->pass,
                           .patch = reading->held,
                           .area = intake->area,
+                          .is_confined = reading->is_confined,
                           .fills_shared = reading->is_first || intake->pass->sync->forced,
                           .finished = finished};
     reading->held = (struct patch){0};
@@ -189,17 +190,23 @@ static void read_part(void *context, size_t item, int lane)
     struct intake *intake = context;
     const struct pass *pass = intake->pass;
     const struct part *part = intake->parts.items[item];
+    const struct part_record *record = parts_find(&pass->known, part->name);
     struct reading reading = {.sink = {.area = intake->area, .take = take_patch},
                               .intake = intake,
                               .turn = item,
-                              .is_first = !parts_find(&pass->known, part->name)};
+                              .is_first = !record,
+                              .is_confined = pass->sync->is_confined && record &&
+                                             record->stamp == part->stamp};
     struct fault problem;
     bool ok = check_going(intake, &problem) &&
               part->read(pass->sync->source, part, &reading.sink, &problem);
     if (ok && !pass->report->kind->only_grows)
         ok = give_up_ground(&reading, part, &problem);
     if (ok)
-        send_held(&reading, area_contains(intake->area, ground_of(intake, part)) ? part : NULL);
+        send_held(&reading,
+                  !reading.is_confined && area_contains(intake->area, ground_of(intake, part))
+                      ? part
+                      : NULL);
     end_turn(&reading, ok ? NULL : &problem);
     patch_clear(&reading.held);
     free(reading.tally.positions.items);

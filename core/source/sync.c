@@ -6,6 +6,7 @@
 #include "core/store/worlds.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 /* A save that has lost chunks may be in the middle of being replaced. It is judged once it has
  * stayed the same for a moment, or after this many looks. */
@@ -21,6 +22,17 @@ static bool load_records(struct pass *pass, struct fault *err)
     world_newest(sync->reader, sync->map.text, &pass->world);
     pass->record = source_record_find(sync->reader, pass->world.id, sync->source->path,
                                       sync->source->layer.text);
+    snprintf(pass->report->content_key, sizeof pass->report->content_key, "%s",
+             pass->world.content_key);
+    /* What is followed at a new path is the same source moved, or else what replaced it: either way
+     * it answers for what the old one gave. */
+    struct fault ignored;
+    const struct source_kind *kind = pass->record.id || !sync->succeeds
+                                         ? NULL
+                                         : source_kind_of(sync->source->path, "", &ignored);
+    if (kind)
+        pass->record = source_record_find_moved(sync->reader, pass->world.id, kind->id,
+                                                sync->source->layer.text);
     parts_list(sync->reader, pass->record.id, &pass->known);
     return db_end(sync->reader, err);
 }
@@ -86,7 +98,7 @@ static bool update_record(struct pass *pass, struct fault *err)
 {
     const struct sync_report *report = pass->report;
     struct source_record *record = &pass->record;
-    if (record->id && name_is(&record->kind, report->kind->id) &&
+    if (record->id && !record->has_moved && name_is(&record->kind, report->kind->id) &&
         record->is_paused == report->is_paused)
         return true;
     record->kind = name_of(report->kind->id);
@@ -133,14 +145,15 @@ static void retire_batch(void *context, struct txn *txn)
     struct world world;
     if (!pass_find_world(retirement->pass, txn, &world))
         return;
-    bool loses_chunks = !retirement->pass->report->kind->only_grows && part->layer.text[0];
+    bool only_grows = retirement->pass->report->kind->only_grows;
+    bool loses_chunks = !only_grows && part->layer.text[0];
     struct layer_list layers = {loses_chunks, {part->layer}};
     struct sweep sweep = {.kind = SWEEP_ERASE,
                           .area = area_intersect(part->area, retirement->area),
                           .layers = &layers};
     retirement->pending = sweep_step(txn, &world, &sweep, retirement->committed);
     if (retirement->pending.finished && area_contains(retirement->area, part->area))
-        part_retire(txn, &world, part->id);
+        part_retire(txn, &world, part->id, only_grows);
 }
 
 static bool retire(const struct pass *pass, const struct part_record *part, struct fault *err)

@@ -14,11 +14,14 @@ struct sync {
     const struct extent *forced;
     /* If set, only changes to these layers of the current world are counted. */
     const struct layer_list *counted;
+    bool is_confined;            /* and no others are written, unless the stamps say so */
+    bool succeeds;               /* it takes the place of the layer's last source of its kind */
     const atomic_bool *stopping; /* may be NULL */
 };
 
 struct sync_report {
     const struct source_kind *kind;
+    char content_key[CONTENT_KEY_MAX + 1]; /* of the world that it fills */
     bool is_paused;    /* it looks wiped or has another scale, so nothing was read */
     bool store_failed; /* the failure is not the source's */
     size_t parts_read; /* to their end */

@@ -2,6 +2,13 @@
 
 #include "core/base/thread.h"
 
+/* Playing repaints a small share of a save. If nearly all of one larger than this has other
+ * colours, it is another world that happens to lie in the same places. */
+enum {
+    REPAINTABLE_CHUNKS = 1024,
+    ALIKE_SHARE_INVERSE = 10
+};
+
 /* A part that gave chunks before and has changed since. */
 struct recount {
     struct sink sink;
@@ -38,23 +45,15 @@ static void count_part(void *recounts, size_t item, int lane)
 
 /* After a wipe another world may grow over the same places, so then only the very same content
  * counts, as when a backup is put back. Before, a half-written file gets the benefit of doubt. */
-static int64_t still_held(const struct pass *pass, const struct recount *recount)
+static struct overlap still_held(const struct pass *pass, const struct recount *recount)
 {
     const struct part_record *record = recount->record;
     if (!recount->is_readable)
-        return pass->record.is_paused ? 0 : record->held;
+        return pass->record.is_paused ? (struct overlap){0}
+                                      : (struct overlap){record->held, record->held};
     if (pass->record.is_paused && (int64_t)recount->tally.digest != record->digest)
-        return 0;
-    return part_count_held(pass->sync->reader, record->id, &recount->tally);
-}
-
-static size_t count_distinct(struct tally *tally)
-{
-    tally_sort(tally);
-    size_t count = 0;
-    for (size_t i = 0; i < tally->positions.count; i++)
-        count += !i || tally->positions.items[i] != tally->positions.items[i - 1];
-    return count;
+        return (struct overlap){0};
+    return part_overlap(pass->sync->reader, record->id, &recount->tally);
 }
 
 /* Players share ground, so the file of one who leaves takes fewer chunks away than it held. */
@@ -63,11 +62,11 @@ static bool cover_half(const struct pass *pass, const record_list *intact)
     struct tally chunks = {0};
     list_each (record, intact)
         part_tally_given(pass->sync->reader, (*record)->id, &chunks);
-    size_t covered = count_distinct(&chunks);
+    size_t covered = tally_count_places(&chunks);
     if (covered)
         list_each (record, &pass->known)
             part_tally_given(pass->sync->reader, record->id, &chunks);
-    bool is_half = covered && 2 * covered >= count_distinct(&chunks);
+    bool is_half = covered && 2 * covered >= tally_count_places(&chunks);
     free(chunks.positions.items);
     return is_half;
 }
@@ -95,17 +94,21 @@ bool wipe_assess(const struct pass *pass, struct losses *losses, struct fault *e
         else if (record && record->given)
             *list_add(&recounts) = (struct recount){.pass = pass, .part = part, .record = record};
     }
+    int64_t alike = held;
     parallel_for(recounts.count, 1, count_part, recounts.items);
 
     db_begin_read(pass->sync->reader);
     list_each (recount, &recounts) {
-        held += note_held(&intact, recount->record, still_held(pass, recount));
+        struct overlap overlap = still_held(pass, recount);
+        held += note_held(&intact, recount->record, overlap.held);
+        alike += overlap.alike;
         free(recount->tally.positions.items);
     }
     free(recounts.items);
-    losses->are_new = held < held_before;
-    losses->are_wipe = (losses->are_new || pass->record.is_paused) && 2 * held < given &&
-                       !cover_half(pass, &intact);
+    bool is_repainted = held > REPAINTABLE_CHUNKS && alike * ALIKE_SHARE_INVERSE < held;
+    losses->are_new = held < held_before || is_repainted;
+    losses->are_wipe = is_repainted || ((losses->are_new || pass->record.is_paused) &&
+                                        2 * held < given && !cover_half(pass, &intact));
     free(intact.items);
     return db_end(pass->sync->reader, err);
 }

@@ -10,8 +10,15 @@
 
 void tally_add(struct tally *tally, const struct chunk *chunk)
 {
-    *list_add(&tally->positions) = (int64_t)chunk->y * 2 * CHUNK_LIMIT + chunk->x;
-    tally->digest += XXH3_64bits(chunk, sizeof *chunk);
+    uint64_t hash = XXH3_64bits(chunk, sizeof *chunk);
+    *list_add(&tally->positions) =
+        ((int64_t)chunk->y * 2 * CHUNK_LIMIT + chunk->x) * 256 + (uint8_t)hash;
+    tally->digest += hash;
+}
+
+static int64_t place_of(int64_t position)
+{
+    return position >> 8;
 }
 
 static int compare_positions(const void *a, const void *b)
@@ -25,6 +32,16 @@ void tally_sort(struct tally *tally)
     list_sort(&tally->positions, compare_positions);
 }
 
+size_t tally_count_places(struct tally *tally)
+{
+    tally_sort(tally);
+    size_t count = 0;
+    list_each (position, &tally->positions)
+        count +=
+            position == tally->positions.items || place_of(*position) != place_of(position[-1]);
+    return count;
+}
+
 struct source_record source_record_find(struct db *db, int64_t world, const char *path,
                                         const char *layer)
 {
@@ -36,17 +53,31 @@ struct source_record source_record_find(struct db *db, int64_t world, const char
         return (struct source_record){0};
     bool is_same = sqlite3_column_int(row, 0);
     return (struct source_record){is_same ? sqlite3_column_int64(row, 1) : 0,
-                                  name_of(db_text(row, 2)), is_same && sqlite3_column_int(row, 3)};
+                                  name_of(db_text(row, 2)),
+                                  .is_paused = is_same && sqlite3_column_int(row, 3)};
+}
+
+struct source_record source_record_find_moved(struct db *db, int64_t world, const char *kind,
+                                              const char *layer)
+{
+    sqlite3_stmt *row = db_query(db,
+                                 "SELECT id, is_paused FROM sources WHERE world = ? AND kind = ? "
+                                 "AND layer = ? ORDER BY id DESC",
+                                 DB_INT(world), DB_TEXT(kind), DB_TEXT(layer));
+    if (!db_row(db, row))
+        return (struct source_record){0};
+    return (struct source_record){sqlite3_column_int64(row, 0), name_of(kind),
+                                  sqlite3_column_int(row, 1), true};
 }
 
 int64_t source_record_save(struct txn *txn, int64_t world, const char *path, const char *layer,
                            const struct source_record *record)
 {
     return db_run(txn->db,
-                  "INSERT INTO sources VALUES (NULL, ?1, ?2, ?3, ?4, ?5)"
-                  " ON CONFLICT DO UPDATE SET kind = ?4, is_paused = ?5 RETURNING id",
+                  "INSERT INTO sources VALUES (nullif(?6, 0), ?1, ?2, ?3, ?4, ?5)"
+                  " ON CONFLICT DO UPDATE SET path = ?2, kind = ?4, is_paused = ?5 RETURNING id",
                   DB_INT(world), DB_TEXT(path), DB_TEXT(layer), DB_TEXT(record->kind.text),
-                  DB_INT(record->is_paused));
+                  DB_INT(record->is_paused), DB_INT(record->id));
 }
 
 void sources_carry_on(struct txn *txn, int64_t world)
@@ -129,7 +160,8 @@ static struct tally load_given(struct db *db, int64_t part)
     return given;
 }
 
-/* Merges two sorted tallies into the steps from each position to the next. Returns their count. */
+/* Merges two sorted tallies, with the colours of the second, into the steps from each position to
+ * the next. Returns their count. */
 static size_t unite(const struct tally *a, const struct tally *b, uint64_t *steps)
 {
     size_t count = 0, i = 0, j = 0;
@@ -137,9 +169,9 @@ static size_t unite(const struct tally *a, const struct tally *b, uint64_t *step
     while (i < a->positions.count || j < b->positions.count) {
         int64_t first = i < a->positions.count ? a->positions.items[i] : INT64_MAX;
         int64_t second = j < b->positions.count ? b->positions.items[j] : INT64_MAX;
-        uint64_t position = first < second ? first : second;
-        i += first <= second;
-        j += second <= first;
+        uint64_t position = place_of(first) < place_of(second) ? first : second;
+        i += place_of(first) <= place_of(second);
+        j += place_of(second) <= place_of(first);
         steps[count++] = position - previous;
         previous = position;
     }
@@ -170,20 +202,28 @@ void part_tally_given(struct db *db, int64_t part, struct tally *tally)
     free(given.positions.items);
 }
 
-int64_t part_count_held(struct db *db, int64_t part, const struct tally *tally)
+struct overlap part_overlap(struct db *db, int64_t part, const struct tally *tally)
 {
     struct tally given = load_given(db, part);
-    size_t both = given.positions.count + tally->positions.count;
-    uint64_t *steps = allocate(both * sizeof *steps);
-    size_t held = both - unite(&given, tally, steps);
-    free(steps);
+    struct overlap overlap = {0};
+    size_t i = 0;
+    list_each (position, &given.positions) {
+        while (i < tally->positions.count &&
+               place_of(tally->positions.items[i]) < place_of(*position))
+            i++;
+        int64_t match = i < tally->positions.count ? tally->positions.items[i] : INT64_MAX;
+        overlap.held += place_of(match) == place_of(*position);
+        overlap.alike += match == *position;
+    }
     free(given.positions.items);
-    return (int64_t)held;
+    return overlap;
 }
 
-void part_retire(struct txn *txn, const struct world *world, int64_t part)
+void part_retire(struct txn *txn, const struct world *world, int64_t part, bool keeps_markers)
 {
-    markers_replace_part(txn, world, part, &(marker_list){0});
     db_run(txn->db, "UPDATE parts SET stamp = 0, held = 0 WHERE id = ?", DB_INT(part));
-    db_run(txn->db, "DELETE FROM parts WHERE id = ? AND given = 0", DB_INT(part));
+    if (keeps_markers)
+        return;
+    markers_replace_part(txn, world, part, &(marker_list){0});
+    db_run(txn->db, "DELETE FROM parts WHERE id = ?", DB_INT(part));
 }

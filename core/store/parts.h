@@ -9,6 +9,7 @@ struct source_record {
     int64_t id;
     struct name kind; /* also known from other worlds; "" if never read */
     bool is_paused;
+    bool has_moved; /* it was saved under another path */
 };
 
 struct part_record {
@@ -26,7 +27,7 @@ typedef LIST(struct part_record) part_records;
 
 /* The chunks that a part holds: where they lie, and a hash of their colours in any order. */
 struct tally {
-    LIST(int64_t) positions;
+    LIST(int64_t) positions; /* each with a hash of its colours in the low byte */
     uint64_t digest;
 };
 
@@ -34,8 +35,14 @@ void tally_add(struct tally *tally, const struct chunk *chunk);
 /* Needed before a tally is saved or compared. */
 void tally_sort(struct tally *tally);
 
+/* Sorts it too. */
+size_t tally_count_places(struct tally *tally);
+
 struct source_record source_record_find(struct db *db, int64_t world, const char *path,
                                         const char *layer);
+/* The latest source of this kind to fill the layer from any path. */
+struct source_record source_record_find_moved(struct db *db, int64_t world, const char *kind,
+                                              const char *layer);
 int64_t source_record_save(struct txn *txn, int64_t world, const char *path, const char *layer,
                            const struct source_record *record);
 /* The world's paused sources start afresh, as if they had given nothing. */
@@ -50,7 +57,14 @@ int64_t part_save(struct txn *txn, int64_t source, const struct part_record *par
 void part_save_tally(struct txn *txn, int64_t part, const struct tally *tally);
 /* Adds the chunks that the part ever gave to the tally, which is then unsorted. */
 void part_tally_given(struct db *db, int64_t part, struct tally *tally);
-/* How many of the chunks that the part ever gave are in the tally. */
-int64_t part_count_held(struct db *db, int64_t part, const struct tally *tally);
-/* Its markers go. What it gave is remembered, for telling a wiped save. */
-void part_retire(struct txn *txn, const struct world *world, int64_t part);
+/* Adds the chunks that the part ever gave. */
+void part_tally_given(struct db *db, int64_t part, struct tally *tally);
+
+/* Of the chunks that a part ever gave, those in a tally, and those with the same colours there. */
+struct overlap {
+    int64_t held, alike;
+};
+
+struct overlap part_overlap(struct db *db, int64_t part, const struct tally *tally);
+/* What it gave is remembered, for telling a wiped save. */
+void part_retire(struct txn *txn, const struct world *world, int64_t part, bool keeps_markers);

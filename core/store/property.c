@@ -12,11 +12,3 @@ void property_set(struct db *db, const char *name, const char *value)
 {
     db_run(db, "REPLACE INTO properties VALUES (?, ?)", DB_TEXT(name), DB_TEXT(value));
 }
-
-void property_set(struct db *db, const char *name, const char *value)
-{
-    if (value)
-        db_run(db, "REPLACE INTO properties VALUES (?, ?)", DB_TEXT(name), DB_TEXT(value));
-    else
-        db_run(db, "DELETE FROM properties WHERE name = ?", DB_TEXT(name));
-}

@@ -6,5 +6,3 @@
 /* NULL if it is not set. The caller frees it. */
 char *property_get(struct db *db, const char *name);
 void property_set(struct db *db, const char *name, const char *value);
-/* NULL removes it. */
-void property_set(struct db *db, const char *name, const char *value);

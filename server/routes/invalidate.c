@@ -66,6 +66,7 @@ bool post_invalidate(struct call *call, struct fault *err)
 {
     struct invalidation *state = CALL_STATE(call, struct invalidation, clear_invalidation);
     state->call = call;
-    state->reread = (struct reread){.counted = &call->layers, .done = return_reread};
+    state->reread = (struct reread){
+        .counted = &call->layers, .is_confined = !access_is_admin(call), .done = return_reread};
     return parameter_area(call, &state->reread.area, err) && call_write(call, announce, read_again);
 }
