@@ -65,6 +65,7 @@ static enum exit_code run(const struct command *command, int count, char **argum
 
 int main(int count, char **arguments)
 {
+    memory_init();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     json_object_seed(0);

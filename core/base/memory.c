@@ -1,8 +1,20 @@
 #include "core/base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+/* Patches and pages come and go by the megabyte, and mapping them anew each time is slow. Anything
+ * larger goes straight back to the system, and few arenas keep freed memory from piling up. */
+void memory_init(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 2 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 24 * MIB);
+    mallopt(M_ARENA_MAX, 2);
+#endif
+}
 
 void *must(void *allocated)
 {

@@ -9,6 +9,9 @@
 #define CONTAINER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 #define MIB ((size_t)1 << 20)
 
+/* Sets up the allocator. Call it first. */
+void memory_init(void);
+
 /* Passes on what a library allocated. */
 __attribute__((returns_nonnull)) void *must(void *allocated);
 __attribute__((returns_nonnull)) void *allocate(size_t size);

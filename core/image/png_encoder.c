@@ -2,7 +2,8 @@
 
 #include "core/image/palette.h"
 
-#include <libdeflate.h>
+#include <assert.h>
+#include <isa-l/igzip_lib.h>
 #include <png.h>
 #include <string.h>
 
@@ -10,21 +11,19 @@
 #define KEPT_BYTES (2 * MIB)
 
 struct png_encoder {
-    struct libdeflate_compressor *compressor;
+    struct isal_zstream stream;
+    _Alignas(max_align_t) uint8_t workspace[ISAL_DEF_LVL2_DEFAULT];
     struct palette palette;
     struct buffer rows, deflated;
 };
 
 struct png_encoder *png_encoder_new(void)
 {
-    struct png_encoder *encoder = NEW(struct png_encoder);
-    encoder->compressor = must(libdeflate_alloc_compressor(1));
-    return encoder;
+    return NEW(struct png_encoder);
 }
 
 void png_encoder_free(struct png_encoder *encoder)
 {
-    libdeflate_free_compressor(encoder->compressor);
     buffer_clear(&encoder->rows);
     buffer_clear(&encoder->deflated);
     free(encoder);
@@ -80,11 +79,23 @@ static int lay_out_colours(struct png_encoder *encoder, struct image image)
 
 static void deflate_rows(struct png_encoder *encoder)
 {
-    size_t bound = libdeflate_zlib_compress_bound(encoder->compressor, encoder->rows.size);
+    /* What does not shrink is stored, at five bytes for each 64 KiB. */
+    size_t bound = encoder->rows.size + encoder->rows.size / 1024 + 1024;
+    struct isal_zstream *stream = &encoder->stream;
+    isal_deflate_stateless_init(stream);
+    stream->level = 2;
+    stream->level_buf = encoder->workspace;
+    stream->level_buf_size = sizeof encoder->workspace;
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->end_of_stream = true;
+    stream->next_in = encoder->rows.bytes;
+    stream->avail_in = encoder->rows.size;
     encoder->deflated.size = 0;
-    void *out = buffer_reserve(&encoder->deflated, bound);
-    encoder->deflated.size = libdeflate_zlib_compress(encoder->compressor, encoder->rows.bytes,
-                                                      encoder->rows.size, out, bound);
+    stream->next_out = buffer_reserve(&encoder->deflated, bound);
+    stream->avail_out = bound;
+    int result = isal_deflate_stateless(stream);
+    assert(result == COMP_OK);
+    encoder->deflated.size = stream->total_out;
 }
 
 static void set_palette(png_structp png, png_infop info, const struct palette *palette)

@@ -46,7 +46,7 @@ INLINE pixel reduce_run(pixel *restrict out, const pixel *restrict south,
     return difference;
 }
 
-bool image_reduce(struct image coarse, struct image fine)
+INLINE bool reduce(struct image coarse, struct image fine)
 {
     pixel difference = 0;
     for (size_t y = 0; y < (size_t)area_height(coarse.area); y++) {
@@ -56,4 +56,26 @@ bool image_reduce(struct image coarse, struct image fine)
                 reduce_run(coarse.pixels + y * coarse.stride + x, south + 2 * x, north + 2 * x);
     }
     return difference != 0;
+}
+
+bool image_reduce_portably(struct image coarse, struct image fine)
+{
+    return reduce(coarse, fine);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static bool reduce_with_avx2(struct image coarse, struct image fine)
+{
+    return reduce(coarse, fine);
+}
+#endif
+
+/* Chosen here, not by target_clones, whose resolver runs before ThreadSanitizer is ready. */
+bool image_reduce(struct image coarse, struct image fine)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return reduce_with_avx2(coarse, fine);
+#endif
+    return image_reduce_portably(coarse, fine);
 }

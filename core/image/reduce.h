@@ -11,3 +11,5 @@ enum {
 /* Fills `coarse` from `fine`, which is twice as wide and high. The width of `coarse` is a multiple
  * of REDUCE_RUN. Returns whether any pixel changed. */
 bool image_reduce(struct image coarse, struct image fine);
+/* The same, as a processor without wide vectors does it. */
+bool image_reduce_portably(struct image coarse, struct image fine);

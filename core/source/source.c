@@ -134,6 +134,10 @@ void survey_clear(struct survey *survey)
 
 struct chunk *patch_add(struct patch *patch, int32_t x, int32_t y)
 {
+    if (!patch->chunks.items) {
+        patch->chunks.capacity = PATCH_CHUNKS;
+        patch->chunks.items = allocate(PATCH_CHUNKS * sizeof(struct chunk));
+    }
     struct chunk *chunk = list_add(&patch->chunks);
     chunk->x = x;
     chunk->y = y;

@@ -3,6 +3,8 @@
  *     u32   checksum: the low half of XXH3-64 of what follows, seeded with the page's key
  *     u16   colours in the palette, or 0 if there are more than 256
  *     u32   each colour, as R G B A
+ *     u8    with a palette, 64 indices for each side of the page that is a side of its tile, in
+ *           the order west, east, south, north: a neighbour's border needs no more of the page
  *     zstd  4,096 palette indices or 4,096 pixels, the southern row first
  *
  * A codec keeps its buffers between pages and belongs to one thread. */

@@ -84,7 +84,8 @@ TEST(reduction_agrees_with_the_model)
     struct image coarse = blank_image((struct area){0, 0, 256, 256});
     for (int i = 0; i < 512 * 512; i++)
         fine.pixels[i] = random_colour(&seed);
-    image_reduce(coarse, fine);
+    image_reduce_portably(coarse, fine);
+    expect(!image_reduce(coarse, fine), "the vector path and the portable one differ");
     for (int y = 0; y < 256; y++)
         for (int x = 0; x < 256; x++) {
             const pixel *north = image_at(fine, 2 * x, 2 * y + 1);
