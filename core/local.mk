@@ -2,6 +2,7 @@ noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	core/base/asset.h \
 	core/base/clock.h \
+	core/base/draft.c core/base/draft.h \
 	core/base/etag.c core/base/etag.h \
 	core/base/fault.c core/base/fault.h \
 	core/base/file.c core/base/file.h \
@@ -40,6 +41,7 @@ libcore_a_SOURCES = \
 	core/source/7dtd/players.c core/source/7dtd/players.h \
 	core/source/7dtd/region_file.c \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
+	core/store/backup.c core/store/backup.h \
 	core/store/batch.c core/store/batch.h \
 	core/store/catalog.c core/store/catalog.h \
 	core/store/change.h \
@@ -59,6 +61,7 @@ libcore_a_SOURCES = \
 	core/store/sweep.c core/store/sweep.h \
 	core/store/token.c core/store/token.h \
 	core/store/txn.h \
+	core/store/verify.c core/store/verify.h \
 	core/store/worlds.c core/store/worlds.h \
 	core/store/writer.c core/store/writer.h \
 	core/tiles/minimap.c core/tiles/minimap.h \

@@ -25,12 +25,17 @@ void fault_prefix(struct fault *err, const char *format, ...)
     fault_set(err, cause.kind, "%s: %s", place, cause.message);
 }
 
+bool errno_means_full(int error)
+{
+    return error == ENOSPC || error == EDQUOT || error == EFBIG;
+}
+
 void fault_set_errno(struct fault *err, const char *action, const char *path)
 {
     enum fault_kind kind = FAULT_SYSTEM;
     if (errno == ENOENT)
         kind = FAULT_NOT_FOUND;
-    else if (errno == ENOSPC || errno == EDQUOT)
+    else if (errno_means_full(errno))
         kind = FAULT_DISK_FULL;
     fault_set(err, kind, "cannot %s %s: %m", action, path);
 }

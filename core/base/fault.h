@@ -35,6 +35,8 @@ __attribute__((format(printf, 3, 4))) void fault_set(struct fault *err, enum fau
 /* Puts "<place>: " before the message. */
 __attribute__((format(printf, 2, 3))) void fault_prefix(struct fault *err, const char *format, ...);
 
+/* The disk, a quota, or the limit on a file's size. */
+bool errno_means_full(int error);
 /* Sets "cannot <action> <path>: <errno's text>". */
 void fault_set_errno(struct fault *err, const char *action, const char *path);
 

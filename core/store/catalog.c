@@ -109,3 +109,10 @@ void layers_list(struct db *db, int64_t world, layer_rows *layers)
     while (db_row(db, rows))
         *list_add(layers) = layer_of_row(rows);
 }
+
+void layer_save_extent(struct db *db, int64_t layer, int64_t chunks, struct area bounds)
+{
+    db_run(db,
+           "UPDATE layers SET chunks = ?, west = ?, south = ?, east = ?, north = ? WHERE id = ?",
+           DB_INT(chunks), DB_AREA(bounds), DB_INT(layer));
+}

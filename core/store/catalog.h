@@ -51,3 +51,4 @@ bool world_with_id(struct db *db, int64_t id, struct world *world);
 struct layer layer_find(struct db *db, int64_t world, const char *name);
 /* By name. */
 void layers_list(struct db *db, int64_t world, layer_rows *layers);
+void layer_save_extent(struct db *db, int64_t layer, int64_t chunks, struct area bounds);

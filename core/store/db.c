@@ -1,6 +1,5 @@
 #include "core/store/db.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum {
@@ -14,8 +13,7 @@ static void check(struct db *db, int result)
     int primary = result & 0xff, system_error = sqlite3_system_errno(db->sqlite);
     const char *message = sqlite3_errmsg(db->sqlite);
     bool from_system = (primary == SQLITE_IOERR || primary == SQLITE_CANTOPEN) && system_error;
-    if (primary == SQLITE_FULL ||
-        (from_system && (system_error == ENOSPC || system_error == EDQUOT)))
+    if (primary == SQLITE_FULL || (from_system && errno_means_full(system_error)))
         fault_set(&db->fault, FAULT_DISK_FULL, "the disk is full");
     else if (primary == SQLITE_CORRUPT || primary == SQLITE_NOTADB)
         fault_set(&db->fault, FAULT_DAMAGED, "the database is damaged: %s", message);

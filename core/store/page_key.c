@@ -46,6 +46,11 @@ page_key page_key_parent(page_key key)
     return (key & ~PATH_MASK) | (key & PATH_MASK) >> 2;
 }
 
+page_key page_key_child(page_key key, int quarter)
+{
+    return (key & ~PATH_MASK) | (key & PATH_MASK) << 2 | quarter;
+}
+
 int64_t page_key_layer(page_key key)
 {
     return key >> PAGE_PATH_BITS;

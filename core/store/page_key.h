@@ -19,6 +19,8 @@ typedef int64_t page_key;
 /* x and y count pages of that level. */
 page_key page_key_at(int64_t layer, int level, int32_t x, int32_t y);
 page_key page_key_parent(page_key key);
+/* `quarter` is 0 to 3. Not for level 0. */
+page_key page_key_child(page_key key, int quarter);
 int64_t page_key_layer(page_key key);
 int page_key_level(page_key key);
 struct window page_key_window(page_key key);

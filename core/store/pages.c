@@ -12,8 +12,9 @@ static bool decode_row(struct db *db, struct page_codec *codec, sqlite3_stmt *ro
     struct window window = page_key_window(key);
     struct area area = window_footprint(window);
     return db_fail(db, FAULT_DAMAGED,
-                   "the stored page of level %d at pixels %d,%d,%d,%d is damaged", window.level,
-                   area.west, area.south, area.east, area.north);
+                   "the stored page of level %d at pixels %d,%d,%d,%d is damaged; see `chunkmap "
+                   "check --repair`",
+                   window.level, area.west, area.south, area.east, area.north);
 }
 
 static bool read_range(struct db *db, struct page_codec *codec, page_key first, page_key last,
@@ -51,6 +52,15 @@ void pages_read(struct db *db, struct page_codec *codec, int64_t layer, int leve
             else if (x == block.west && y == block.south)
                 read_range(db, codec, key, key + BLOCK_PAGES - 1, target);
         }
+}
+
+void page_store(struct db *db, page_key key, const struct buffer *encoded)
+{
+    if (encoded->size)
+        db_run(db, "REPLACE INTO pages VALUES (?, ?)", DB_INT(key),
+               DB_BLOB(encoded->bytes, encoded->size));
+    else
+        db_run(db, "DELETE FROM pages WHERE key = ?", DB_INT(key));
 }
 
 typedef bool square_test(struct area square, struct area other);

@@ -1,4 +1,4 @@
-/* Reading a layer's pages. A damaged page fails the transaction. */
+/* A layer's pages in the store. A damaged page fails the transaction. */
 #pragma once
 
 #include "core/store/db.h"
@@ -9,6 +9,9 @@ bool page_read(struct db *db, struct page_codec *codec, page_key key, struct ima
 /* Writes every page of the level that overlaps `target`, and leaves the rest as it is. */
 void pages_read(struct db *db, struct page_codec *codec, int64_t layer, int level,
                 struct image target);
+
+/* What page_encode() gave. A blank page is deleted. */
+void page_store(struct db *db, page_key key, const struct buffer *encoded);
 
 /* The layer's first level-0 page after `after` (0 to start) that overlaps `area`, or 0.
  * The cost follows the pages found, not the size of the area. */

@@ -90,6 +90,13 @@ void sources_carry_on(struct txn *txn, int64_t world)
            DB_INT(world));
 }
 
+void sources_read_again(struct db *db, int64_t world)
+{
+    db_run(db,
+           "UPDATE parts SET stamp = 0 WHERE source IN (SELECT id FROM sources WHERE world = ?)",
+           DB_INT(world));
+}
+
 void parts_list(struct db *db, int64_t source, part_records *parts)
 {
     sqlite3_stmt *row =

@@ -48,6 +48,9 @@ int64_t source_record_save(struct txn *txn, int64_t world, const char *path, con
 /* The world's paused sources start afresh, as if they had given nothing. */
 void sources_carry_on(struct txn *txn, int64_t world);
 
+/* Its sources' next pass reads every part, as if for the first time. */
+void sources_read_again(struct db *db, int64_t world);
+
 void parts_list(struct db *db, int64_t source, part_records *parts);
 const struct part_record *parts_find(const part_records *parts, const char *name);
 void parts_clear(part_records *parts);

@@ -268,11 +268,7 @@ static void flush_level(struct txn *txn, int level)
     size_t parents = 0;
     for (size_t i = 0; i < pages->count; i++) {
         struct open_page *page = pages->items[i];
-        if (page->encoded.size)
-            db_run(txn->db, "REPLACE INTO pages VALUES (?, ?)", DB_INT(page->key),
-                   DB_BLOB(page->encoded.bytes, page->encoded.size));
-        else
-            db_run(txn->db, "DELETE FROM pages WHERE key = ?", DB_INT(page->key));
+        page_store(txn->db, page->key, &page->encoded);
         if (page->changes_parent && !page->parent->edited) {
             page->parent->edited = true;
             pages->items[parents++] = page->parent;
@@ -290,9 +286,7 @@ static void flush_layer(struct txn *txn, struct open_layer *layer)
     struct layer *row = &layer->row;
     if (layer->shrank)
         row->bounds = pages_measure(txn->db, codec_of(txn->pyramid, 0), row->id);
-    db_run(txn->db,
-           "UPDATE layers SET chunks = ?, west = ?, south = ?, east = ?, north = ? WHERE id = ?",
-           DB_INT(row->chunks), DB_AREA(row->bounds), DB_INT(row->id));
+    layer_save_extent(txn->db, row->id, row->chunks, row->bounds);
     layer->edited = layer->shrank = false;
 }
 

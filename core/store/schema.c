@@ -3,6 +3,7 @@
 #include "core/base/asset.h"
 #include "core/base/text.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -13,8 +14,25 @@ extern const struct asset migrations[];
 #define APPLICATION_ID_NUMBER "0x636b6d70"
 enum {
     HEADER_BYTES = 100,
+    VERSION_OFFSET = 60,
     APPLICATION_ID_OFFSET = 68
 };
+
+static int latest_version(void)
+{
+    int version = 0;
+    while (migrations[version].name)
+        version++;
+    return version;
+}
+
+static bool check_version(int version, struct fault *err)
+{
+    return (version >= 0 && version <= latest_version()) ||
+           fail(err, FAULT_CONFLICT,
+                "it is in format %d, from a newer release of chunkmap; this one reads up to %d",
+                version, latest_version());
+}
 
 bool schema_recognise(const char *path, struct fault *err)
 {
@@ -33,26 +51,18 @@ bool schema_recognise(const char *path, struct fault *err)
     if (memcmp(header + APPLICATION_ID_OFFSET, APPLICATION_ID, strlen(APPLICATION_ID)) != 0)
         return fail(err, FAULT_INVALID,
                     "%s is not a chunkmap store, but another program's database", path);
-    return true;
-}
-
-static int latest_version(void)
-{
-    int version = 0;
-    while (migrations[version].name)
-        version++;
-    return version;
+    uint32_t version;
+    memcpy(&version, header + VERSION_OFFSET, sizeof version);
+    return check_version((int)be32toh(version), err) ||
+           fail_at(err, "cannot open the store %s", path);
 }
 
 static int stored_version(struct db *db)
 {
     int version = (int)db_run_plain(db, "PRAGMA user_version");
-    if (version < 0 || version > latest_version()) {
+    /* The header may lag behind the write-ahead log. */
+    if (!check_version(version, &db->fault))
         sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-        fault_set(&db->fault, FAULT_CONFLICT,
-                  "it is in format %d, from a newer release of chunkmap; this one reads up to %d",
-                  version, latest_version());
-    }
     return version;
 }
 

@@ -1,0 +1,25 @@
+#include "core/store/backup.h"
+
+#include "core/base/draft.h"
+#include "core/store/schema.h"
+
+#include <sys/stat.h>
+
+bool store_back_up(const char *store_path, const char *copy_path, struct fault *err)
+{
+    struct stat status;
+    if (stat(store_path, &status) != 0)
+        return fail_errno(err, "read the store", store_path);
+    struct draft draft;
+    if (!schema_recognise(store_path, err) ||
+        !draft_begin(&draft, copy_path, status.st_mode & 0666, err))
+        return false;
+    /* Any format will do, so that a store can be saved before an upgrade. */
+    struct db *db = db_open(store_path, SQLITE_OPEN_READONLY, err);
+    if (db)
+        db_run(db, "VACUUM INTO ?", DB_TEXT(draft.path));
+    bool ok =
+        (db && db_end(db, err)) || fail_at(err, "cannot copy %s to %s", store_path, copy_path);
+    db_close(db);
+    return draft_end(&draft, ok, err);
+}
