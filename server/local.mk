@@ -38,6 +38,7 @@ libserver_a_SOURCES = \
 	server/http/linger.c server/http/linger.h \
 	server/http/listener.c server/http/listener.h \
 	server/http/loop.c server/http/loop.h \
+	server/http/peers.c server/http/peers.h \
 	server/http/request.c server/http/request.h \
 	server/http/target.c server/http/target.h \
 	server/routes/access.c server/routes/access.h \

@@ -11,6 +11,10 @@
 #define RESCAN_INTERVAL (10 * SECOND)
 #define FIRST_RETRY (250 * MILLISECOND)
 
+enum {
+    REREADS_MAX = 256
+};
+
 enum state {
     READING,
     CURRENT,
@@ -241,9 +245,18 @@ void follower_reread(struct follower *follower, struct reread *reread)
         return;
     }
     pthread_mutex_lock(&follower->lock);
-    DL_APPEND(follower->rereads, reread);
+    int waiting;
+    const struct reread *other;
+    DL_COUNT(follower->rereads, other, waiting);
+    if (waiting < REREADS_MAX)
+        DL_APPEND(follower->rereads, reread);
     pthread_mutex_unlock(&follower->lock);
     watch_interrupt(follower->watch);
+    if (waiting < REREADS_MAX)
+        return;
+    fault_set(&reread->fault, FAULT_BUSY, "the limit of %d waiting invalidations is reached",
+              REREADS_MAX);
+    reread->done(reread);
 }
 
 void follower_wake(struct follower *follower, bool is_new_world)

@@ -3,6 +3,7 @@
 #include "core/base/table.h"
 #include "server/events/burst.h"
 #include "server/events/journal.h"
+#include "server/http/peers.h"
 
 #include <pthread.h>
 #include <sys/epoll.h>
@@ -33,12 +34,6 @@ struct streams {
     change_list burst;
     micros next_release;
 };
-
-static int socket_of(const struct stream *stream)
-{
-    return MHD_get_connection_info(stream->request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
-        ->connect_fd;
-}
 
 static void wake(struct stream *stream)
 {
@@ -235,10 +230,11 @@ void stream_open(struct streams *streams, struct stream *stream, const char *las
     DL_APPEND(streams->all, stream);
     streams->count++;
 
-    int socket = socket_of(stream), buffer = SOCKET_BUFFER_BYTES;
+    int socket = stream->request->peer->socket, buffer = SOCKET_BUFFER_BYTES;
     setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &buffer, sizeof buffer);
     epoll_ctl(streams->hang_ups.descriptor, EPOLL_CTL_ADD, socket,
               &(struct epoll_event){EPOLLRDHUP | EPOLLONESHOT, {.ptr = stream}});
+    stream->request->is_endless = true;
     reply_take(
         stream->request, MHD_HTTP_OK, "text/event-stream",
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, fill_block, stream, NULL));
@@ -249,7 +245,7 @@ void stream_close(struct stream *stream)
     struct streams *streams = stream->streams;
     if (!streams)
         return;
-    epoll_ctl(streams->hang_ups.descriptor, EPOLL_CTL_DEL, socket_of(stream), NULL);
+    epoll_ctl(streams->hang_ups.descriptor, EPOLL_CTL_DEL, stream->request->peer->socket, NULL);
     DL_DELETE(streams->all, stream);
     streams->count--;
     event_release(stream->sending);

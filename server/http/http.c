@@ -3,18 +3,23 @@
 #include "core/base/log.h"
 #include "core/base/text.h"
 #include "server/http/linger.h"
+#include "server/http/peers.h"
 
 #include <stdio.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 enum {
-    IDLE_SECONDS = 60,
+    SILENCE_SECONDS = 70,         /* for a stream that its client does not read */
     CONNECTION_BYTES = 16 * 1024, /* bounds a request's URL and headers */
-    DRAINED_BYTES = 64 * 1024, /* a refused body up to this size is read, to keep the connection */
+    /* A body up to this size is not counted as in flight, and is read even when it is refused. */
+    SMALL_BYTES = 64 * 1024,
 };
 
 #define TURN_TIME (250 * MILLISECOND)
+/* Headers, a body or a reply may take this long, and longer by their size. */
+#define TRANSFER_TIME (15 * SECOND)
+#define TIME_PER_BYTE (SECOND / 16384)
 #define CLOSING_GRACE (2 * SECOND)
 
 struct http {
@@ -22,15 +27,12 @@ struct http {
     struct MHD_Daemon *daemon;
     struct loop_watch watch;
     struct lingerers *lingerers;
+    struct peers peers;
     struct http_handler handler;
     struct http_limits limits;
     size_t bytes_in_flight, active, waiting;
+    micros next_expiry;
     micros grace_end; /* 0 until it is closing */
-};
-
-/* What we keep of a connection. */
-struct peer {
-    bool lingers;
 };
 
 static const union MHD_ConnectionInfo *info_of(struct MHD_Connection *connection,
@@ -44,14 +46,19 @@ static void note_connection(void *context, struct MHD_Connection *connection, vo
 {
     struct http *http = context;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-        *state = NEW(struct peer);
+        *state = peer_new(&http->peers,
+                          info_of(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
         return;
     }
     struct peer *peer = *state;
-    if (peer->lingers)
-        lingerers_add(http->lingerers,
-                      info_of(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
-    free(peer);
+    if (peer->lingers && !peer->is_cut)
+        lingerers_add(http->lingerers, peer->socket);
+    peer_free(&http->peers, peer);
+}
+
+static void allow_transfer(struct request *request, size_t bytes)
+{
+    request->peer->deadline = clock_now() + TRANSFER_TIME + (micros)bytes * TIME_PER_BYTE;
 }
 
 /* The only callback that sees the URL before libmicrohttpd decodes it as a whole. */
@@ -61,6 +68,8 @@ static void *open_request(void *context, const char *url, struct MHD_Connection 
     struct request *request = http->handler.open(http->handler.context);
     request->http = http;
     request->connection = connection;
+    request->peer = info_of(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    request->peer->deadline = MIN(request->peer->deadline, clock_now() + TRANSFER_TIME);
     request->url = text_copy(url ? url : "");
     return request;
 }
@@ -75,6 +84,7 @@ static void close_request(void *context, struct MHD_Connection *connection, void
         return;
     *state = NULL;
     http->active -= request->method != NULL;
+    peer_end_request(&http->peers, request->peer);
     http->bytes_in_flight -= request->reserved;
     if (request->response)
         MHD_destroy_response(request->response);
@@ -84,15 +94,19 @@ static void close_request(void *context, struct MHD_Connection *connection, void
     free(url);
 }
 
+/* Anyone may read, so reads leave a quarter for the game's writes. */
 bool http_reserve(struct request *request, size_t bytes, struct fault *err)
 {
     struct http *http = request->http;
-    if (http->bytes_in_flight + bytes > http->limits.bytes_in_flight)
+    if (bytes <= SMALL_BYTES || bytes <= request->reserved)
+        return true;
+    size_t limit = http->limits.bytes_in_flight, others = http->bytes_in_flight - request->reserved;
+    if (others && others + bytes > (request_is_read(request) ? limit / 4 * 3 : limit))
         return fail(err, FAULT_BUSY,
-                    "uploads and large pictures in flight are at their limit of %g MiB",
-                    (double)http->limits.bytes_in_flight / MIB);
-    http->bytes_in_flight += bytes;
-    request->reserved += bytes;
+                    "uploads and large replies in flight are at their limit of %g MiB",
+                    (double)limit / MIB);
+    http->bytes_in_flight = others + bytes;
+    request->reserved = bytes;
     return true;
 }
 
@@ -100,12 +114,12 @@ bool http_reserve(struct request *request, size_t bytes, struct fault *err)
 static void admit_body(struct request *request, size_t size)
 {
     struct fault err;
-    if (request->response || size <= request->reserved)
+    if (request->response)
         return;
     if (size > request->body_limit)
         fault_set(&err, FAULT_TOO_LARGE, "the limit for %s is %zu bytes (%.4g MiB)",
                   request->body_name, request->body_limit, (double)request->body_limit / MIB);
-    else if (http_reserve(request, size - request->reserved, &err))
+    else if (http_reserve(request, size, &err))
         return;
     reply_fault(request, &err);
     buffer_clear(&request->body);
@@ -119,8 +133,15 @@ static void refuse_while_closing(struct request *request)
 static enum MHD_Result send_reply(struct request *request)
 {
     struct http *http = request->http;
+    struct fault err;
+    if (request_is_read(request) && request->status == MHD_HTTP_OK &&
+        !http_reserve(request, request->reply_bytes, &err))
+        reply_fault(request, &err);
+    allow_transfer(request, MAX(request->reply_bytes, SMALL_BYTES));
+    if (request->is_endless)
+        request->peer->deadline = NEVER;
     http->handler.seal(request);
-    if (http->grace_end)
+    if (http->grace_end || request->peer->is_excess)
         reply_header(request, MHD_HTTP_HEADER_CONNECTION, "close");
     return MHD_queue_response(request->connection, request->status, request->response);
 }
@@ -131,6 +152,8 @@ static enum MHD_Result begin_request(struct request *request, const char *method
     struct http *http = request->http;
     request->method = method;
     http->active++;
+    peer_begin_request(&http->peers, request->peer);
+    allow_transfer(request, 0);
     struct fault err;
     if (!target_parse(&request->target, request->url, &err))
         reply_fault(request, &err);
@@ -145,11 +168,9 @@ static enum MHD_Result begin_request(struct request *request, const char *method
     if (!request->response && size)
         buffer_reserve(&request->body, size);
     if (!request->response ||
-        (size <= DRAINED_BYTES && !request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING)))
+        (size <= SMALL_BYTES && !request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING)))
         return MHD_YES;
-    struct peer *peer =
-        info_of(request->connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
-    peer->lingers = true;
+    request->peer->lingers = true;
     return send_reply(request);
 }
 
@@ -162,6 +183,7 @@ static enum MHD_Result act_on_request(struct request *request)
         http->handler.act(request);
     if (!request->is_waiting)
         return send_reply(request);
+    request->peer->deadline = NEVER;
     http_suspend(request);
     return MHD_YES;
 }
@@ -177,8 +199,13 @@ static enum MHD_Result step_request(void *context, struct MHD_Connection *connec
     if (!*upload_size)
         return act_on_request(request);
     admit_body(request, request->body.size + *upload_size);
-    if (!request->response)
+    if (!request->response) {
         buffer_append(&request->body, upload, *upload_size);
+        /* Progress buys time, but none can be saved up. */
+        request->peer->deadline =
+            MIN(request->peer->deadline + (micros)*upload_size * TIME_PER_BYTE,
+                clock_now() + TRANSFER_TIME);
+    }
     *upload_size = 0;
     return MHD_YES;
 }
@@ -206,14 +233,15 @@ struct http *http_start(struct loop *loop, int listener, struct http_handler han
                         struct http_limits limits, struct fault *err)
 {
     struct http *http = NEW(struct http);
-    *http = (struct http){.loop = loop, .handler = handler, .limits = limits};
+    *http = (struct http){
+        .loop = loop, .handler = handler, .limits = limits, .peers.limit = limits.connections};
     /* clang-format off */
     http->daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ERROR_LOG, 0, NULL, NULL, step_request, NULL,
         MHD_OPTION_EXTERNAL_LOGGER, log_library, NULL,
         MHD_OPTION_LISTEN_SOCKET, listener,
-        MHD_OPTION_CONNECTION_LIMIT, limits.connections,
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)limits.connections + SPARE_CONNECTIONS,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)SILENCE_SECONDS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
         MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
         MHD_OPTION_NOTIFY_CONNECTION, note_connection, http,
@@ -240,6 +268,10 @@ void http_turn(struct http *http)
     micros now = clock_now();
     loop_turn(http->loop, now + MIN((micros)milliseconds * MILLISECOND, TURN_TIME));
     MHD_run(http->daemon);
+    if (now < http->next_expiry)
+        return;
+    http->next_expiry = now + TURN_TIME;
+    peers_expire(&http->peers, now);
     lingerers_expire(http->lingerers, now);
 }
 
@@ -259,4 +291,11 @@ void http_stop(struct http *http)
     MHD_stop_daemon(http->daemon);
     lingerers_free(http->lingerers);
     free(http);
+}
+
+bool http_check_room(const struct request *request, struct fault *err)
+{
+    return !request->peer->is_excess ||
+           fail(err, FAULT_BUSY, "the limit of %d connections is reached",
+                request->http->limits.connections);
 }

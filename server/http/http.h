@@ -17,8 +17,13 @@ struct http_handler {
     void *context;
 };
 
+/* For telling clients over the limit so, and answering what cannot wait. */
+enum {
+    SPARE_CONNECTIONS = 32
+};
+
 struct http_limits {
-    unsigned connections;
+    int connections;
     size_t bytes_in_flight;
 };
 
@@ -37,5 +42,7 @@ void http_stop(struct http *http);
 void http_suspend(struct request *request);
 /* Lets a request that has waited go on to its reply. */
 void http_resume(struct request *request);
-/* Counts memory against the limit for all requests together, until this one ends. */
+/* Counts this much memory against the limit for all requests together, until this one ends. */
 bool http_reserve(struct request *request, size_t bytes, struct fault *err);
+/* Fails if its connection is over the limit. */
+bool http_check_room(const struct request *request, struct fault *err);

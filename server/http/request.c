@@ -12,6 +12,11 @@ bool request_is(const struct request *request, const char *method)
     return text_equal(request->method, method);
 }
 
+bool request_is_read(const struct request *request)
+{
+    return request_is(request, "GET") || request_is(request, "HEAD");
+}
+
 /* A search will do: quotes delimit each ETag, and a weak match is enough. */
 bool request_has_etag(const struct request *request, const char *etag)
 {
@@ -25,6 +30,7 @@ void reply_take(struct request *request, unsigned status, const char *type,
     if (request->response)
         MHD_destroy_response(request->response);
     request->status = status;
+    request->reply_bytes = 0;
     request->response = must(response);
     if (type)
         reply_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, type);
@@ -41,6 +47,7 @@ void reply_buffer_take(struct request *request, unsigned status, const char *typ
 {
     reply_take(request, status, type,
                MHD_create_response_from_buffer(body->size, body->bytes, MHD_RESPMEM_MUST_FREE));
+    request->reply_bytes = body->size;
     *body = (struct buffer){0};
 }
 

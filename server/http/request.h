@@ -10,6 +10,7 @@
 struct request {
     struct http *http;
     struct MHD_Connection *connection;
+    struct peer *peer;
     char *url;          /* cut up by `target` */
     const char *method; /* NULL until the headers are in */
     struct target target;
@@ -21,12 +22,16 @@ struct request {
 
     bool is_waiting; /* for another thread */
     unsigned status;
+    size_t reply_bytes; /* that the reply alone keeps in memory */
+    bool is_endless;
     struct MHD_Response *response;
 };
 
 /* NULL without one. */
 const char *request_header(const struct request *request, const char *name);
 bool request_is(const struct request *request, const char *method);
+/* GET or HEAD. */
+bool request_is_read(const struct request *request);
 /* Whether If-None-Match lists this quoted ETag. */
 bool request_has_etag(const struct request *request, const char *etag);
 

@@ -7,7 +7,6 @@ static void refuse(struct call *call)
 {
     if (call->fault.kind > FAULT_BUSY)
         log_error("%s %s: %s", call->route->method, call->route->path, call->fault.message);
-    call->caching = CACHE_NEVER;
     reply_fault(&call->request, &call->fault);
 }
 

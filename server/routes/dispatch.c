@@ -174,6 +174,8 @@ static bool admit(struct call *call, struct fault *err)
     if (!call->route)
         return offer_methods(call, path) || fail(err, FAULT_NOT_FOUND, "there is no such route");
     limit_body(call);
+    if (!call->route->is_vital && !http_check_room(&call->request, err))
+        return false;
     return !route_is_write(call->route) ||
            (access_identify(call, err) && access_check_role(call, err) && check_write(call, err));
 }
@@ -236,6 +238,8 @@ static void add_cache_control(struct call *call)
     struct request *request = &call->request;
     bool shows_token = request_header(request, MHD_HTTP_HEADER_AUTHORIZATION) ||
                        target_parameter(&request->target, "token");
+    if (request->status >= MHD_HTTP_BAD_REQUEST)
+        call->caching = CACHE_NEVER;
     char value[64], *end = stpcpy(value, shows_token ? "private, " : "");
     if (call->caching == CACHE_BY_MAP && call->map->max_age)
         sprintf(end, "%smax-age=%d", shows_token ? "" : "public, ", call->map->max_age);
@@ -249,8 +253,7 @@ static void seal_call(struct request *request)
     add_cache_control(call_of(request));
     reply_header(request, "X-Content-Type-Options", "nosniff");
     /* Tokens are never sent by a browser on its own, so any page may read. */
-    if (request_is(request, "GET") || request_is(request, "HEAD") ||
-        request_is(request, "OPTIONS")) {
+    if (request_is_read(request) || request_is(request, "OPTIONS")) {
         reply_header(request, "Access-Control-Allow-Origin", "*");
         reply_header(request, "Access-Control-Expose-Headers",
                      "ETag, Retry-After, X-Content-Key, X-Map-Bounds, X-Map-Level, X-Tile-Stale");

@@ -51,8 +51,10 @@ static bool send_picture(struct call *call, struct fault *err)
         return false;
     }
     reply_picture_take(call, picture);
-    if (call->route->handle == get_overview)
+    if (call->route->handle == get_overview) {
         describe_overview(&call->request, picture);
+        call->request.reply_bytes = picture->size; /* it may outlast its place in the pool */
+    }
     if (call->ask.is_stale) {
         reply_header(&call->request, "X-Tile-Stale", "1");
         call->request.status = MHD_HTTP_OK; /* a 304 would vouch for the client's copy */

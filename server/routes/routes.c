@@ -10,7 +10,7 @@
 
 /* clang-format off */
 const struct route routes[] = {
-    {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true},
+    {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true, .is_vital = true},
     {"GET", "/overview", get_overview, READS(name_layers), .is_picture = true},
     {"GET", "/view", get_view, READS(name_layers), .is_picture = true},
     {"GET", "/cover", get_cover, READS(NULL)},
@@ -20,7 +20,7 @@ const struct route routes[] = {
     {"GET", "/viewer/{file}", get_viewer_file, OPEN, .ignores_token = true},
     {"GET", "/info", get_info, OPEN},
     {"GET", "/events", get_events, READS(name_layers_if_given)},
-    {"GET", "/health", get_health, OPEN},
+    {"GET", "/health", get_health, OPEN, .is_vital = true},
     {"GET", "/ready", get_ready, OPEN},
 
     {"GET", "/chunks/{x}/{y}", get_chunk, READS(name_layer)},

@@ -27,6 +27,7 @@ struct route {
     enum body body;
     bool is_picture;    /* ".png" may follow */
     bool is_sitewide;   /* it need not name a map */
+    bool is_vital;      /* answered even on a connection over the limit */
     bool ignores_token; /* so that the viewer loads, and can say that its link has expired */
 };
 

@@ -51,8 +51,11 @@ static void draw_view(struct call *call, struct painter *painter)
     struct image image =
         paint_minimap(painter, &call->world, &state->scene, view_in_world(call), state->is_round);
     /* The snapshot ends before encoding, so that it holds up no checkpoint. */
-    if (db_end(painter->db, &call->fault))
-        reply_picture_take(call, picture_new(painter, &call->world, (struct window){0}, image));
+    if (!db_end(painter->db, &call->fault))
+        return;
+    struct picture *picture = picture_new(painter, &call->world, (struct window){0}, image);
+    reply_picture_take(call, picture);
+    call->request.reply_bytes = picture->size;
 }
 
 bool get_view(struct call *call, struct fault *err)
