@@ -1,4 +1,4 @@
-// The view in the page's address, as #x=120&y=-40&span=512.
+// What the page's address holds: the view, as #x=120&y=-40&span=512, and ?layers=a,b.
 
 import { unitsPerPixel } from "./view.js";
 
@@ -28,8 +28,20 @@ export function keepInAddress(view) {
         timer = 0;
         const url = new URL(location.href);
         url.hash = fragment;
-        history.replaceState(null, "", url);
+        if (url.href !== location.href) history.replaceState(null, "", url);
     }, PAUSE_MS);
+}
+
+/** @type {() => string[] | null} */
+export const layersInAddress = () =>
+    new URLSearchParams(location.search).get("layers")?.match(/[^,\s]+/g) ?? null;
+
+/** @param {string[]} names */
+export function keepLayersInAddress(names) {
+    const url = new URL(location.href);
+    url.searchParams.set("layers", names.join());
+    url.search = url.search.replaceAll("%2C", ",");
+    history.replaceState(null, "", url);
 }
 
 /** @type {(view: View) => string} */

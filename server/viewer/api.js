@@ -27,11 +27,16 @@
  * @property {string} [color]
  * @property {number} [heading]
  * @property {string[]} [targets]
+ * @property {boolean} [edge]
+ * @property {number} [min_distance]
+ * @property {number} [max_distance]
+ * @property {number} [ttl]
  * @property {{circle?: number, line?: number[][], polygon?: number[][]}} [shape]
  */
 /** @typedef {{image: ImageBitmap, stale: boolean}} Picture */
 
 const SILENCE_MS = 15_000;
+const MARKERS_PER_PAGE = "10000";
 const token = new URLSearchParams(location.search).get("token");
 
 export const hasToken = Boolean(token);
@@ -48,11 +53,22 @@ export class Refusal extends Error {
     }
 }
 
-/** @type {(path: string, query?: Record<string, string>) => Promise<Response>} */
-async function get(path, query = {}) {
+/** @type {(error: unknown) => boolean} */
+export const isDenial = (error) => error instanceof Refusal && [401, 403].includes(error.status);
+
+/**
+ * With the page's token.
+ * @type {(path: string, query?: Record<string, string>) => URL}
+ */
+export function urlOf(path, query = {}) {
     const url = new URL(path, location.href);
     url.search = new URLSearchParams(token ? { ...query, token } : query).toString();
-    const response = await fetch(url, { signal: AbortSignal.timeout(SILENCE_MS) });
+    return url;
+}
+
+/** @type {(path: string, query?: Record<string, string>) => Promise<Response>} */
+async function get(path, query) {
+    const response = await fetch(urlOf(path, query), { signal: AbortSignal.timeout(SILENCE_MS) });
     if (response.ok) return response;
     // A proxy's error page is not JSON.
     const problem = await response.json().catch(() => null);
@@ -62,19 +78,28 @@ async function get(path, query = {}) {
 /** @type {() => Promise<Info>} */
 export const fetchInfo = async () => (await get("info")).json();
 
+/** @type {() => Promise<{id: string, name: string}[]>} */
+export const fetchMaps = async () => (await (await get("maps")).json()).maps;
+
+/** @type {(name: string) => Promise<ImageBitmap>} */
+export async function fetchIcon(name) {
+    const file = encodeURIComponent(name.endsWith(".png") ? name : `${name}.png`);
+    return createImageBitmap(await (await get(`icons/${file}`)).blob());
+}
+
 /**
  * Every marker that the caller may read.
  * @type {() => Promise<Marker[]>}
  */
 export async function fetchMarkers() {
     const markers = [];
-    let cursor = null;
+    const query = { limit: MARKERS_PER_PAGE, cursor: "" };
     do {
         /** @type {{markers: Marker[], next: string | null}} */
-        const page = await (await get("markers", cursor ? { cursor } : {})).json();
+        const page = await (await get("markers", query)).json();
         markers.push(...page.markers);
-        cursor = page.next;
-    } while (cursor);
+        query.cursor = page.next ?? "";
+    } while (query.cursor);
     return markers;
 }
 
@@ -86,6 +111,3 @@ export async function fetchTile(tile, layers) {
         stale: response.headers.has("X-Tile-Stale"),
     };
 }
-
-/** @type {(marker: Marker, target: "map" | "minimap" | "compass") => boolean} */
-export const isShownOn = (marker, target) => marker.targets?.includes(target) ?? true;

@@ -15,7 +15,10 @@ const zoomOf = (size, span) => Math.log2(Math.min(size.width, size.height) / spa
 /** @type {(a: Place, b: Place) => number} */
 const gapBetween = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.span - b.span);
 
-/** Sends "move" whenever the view has changed, and "steer" when the user is the cause. */
+/**
+ * Sends "move" whenever the view has changed. When the user is the cause it first sends "zoom",
+ * if the centre stays put, or else "steer".
+ */
 export class Camera extends EventTarget {
     /** @type {ZoomLimits} */
     #limits = { nearest: 1, farthest: 0 };
@@ -91,6 +94,11 @@ export class Camera extends EventTarget {
         if (!gliding) this.#glide(this.view, performance.now());
     }
 
+    /** @param {Point} point */
+    centreOn({ x, y }) {
+        this.glideTo({ x, y, span: (this.#goal ?? this.view).span });
+    }
+
     /** @param {Point} offset In screen pixels. */
     panBy(offset) {
         const view = { ...this.view, ...this.#goal };
@@ -107,7 +115,7 @@ export class Camera extends EventTarget {
         const view = { ...this.view, ...this.#goal };
         const { span } = this.#allowed({ ...view, span: view.span / factor });
         const fixed = pivot ? screenToWorld(view, pivot) : view;
-        this.dispatchEvent(new Event("steer"));
+        this.dispatchEvent(new Event(pivot ? "steer" : "zoom"));
         this.glideTo({
             x: fixed.x + ((view.x - fixed.x) * span) / view.span,
             y: fixed.y + ((view.y - fixed.y) * span) / view.span,

@@ -2,6 +2,8 @@
 
 /** @import { Size } from "./view.js" */
 
+export const FONT = 'system-ui, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
+
 /** @type {(canvas?: HTMLCanvasElement) => CanvasRenderingContext2D} */
 export function contextOf(canvas = document.createElement("canvas")) {
     const context = canvas.getContext("2d");
@@ -25,3 +27,24 @@ export const inDevicePixels = ({ width, height }) => ({
     width: Math.round(width * devicePixelRatio),
     height: Math.round(height * devicePixelRatio),
 });
+
+/** Painting that is done once a frame, however often it is asked for. */
+export class Repaint {
+    #paint;
+    #frame = 0;
+
+    /** @param {() => void} paint */
+    constructor(paint) {
+        this.#paint = paint;
+    }
+
+    soon = () => {
+        this.#frame ||= requestAnimationFrame(this.now);
+    };
+
+    now = () => {
+        cancelAnimationFrame(this.#frame);
+        this.#frame = 0;
+        this.#paint();
+    };
+}

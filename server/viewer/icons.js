@@ -85,8 +85,11 @@ const ICONS = {
     },
 };
 
+/** @type {(name: string) => boolean} */
+export const isBuiltIn = (name) => Object.hasOwn(ICONS, name);
+
 /**
  * An unknown name gives the pin.
  * @type {(name?: string) => Icon}
  */
-export const iconNamed = (name = "pin") => (Object.hasOwn(ICONS, name) ? ICONS[name] : ICONS.pin);
+export const iconNamed = (name = "pin") => (isBuiltIn(name) ? ICONS[name] : ICONS.pin);

@@ -4,11 +4,24 @@ viewer_files = \
 	server/viewer/api.js \
 	server/viewer/camera.js \
 	server/viewer/canvas.js \
+	server/viewer/compass.js \
+	server/viewer/drawers.css \
+	server/viewer/drawers.js \
 	server/viewer/icons.js \
 	server/viewer/index.html \
+	server/viewer/layers-drawer.js \
+	server/viewer/layers.js \
+	server/viewer/live.js \
 	server/viewer/main.js \
 	server/viewer/marker-painter.js \
+	server/viewer/marker-set.js \
+	server/viewer/minimap-drawer.js \
+	server/viewer/minimap.css \
+	server/viewer/minimap.js \
 	server/viewer/page.js \
+	server/viewer/preferences.js \
+	server/viewer/search-drawer.js \
+	server/viewer/sprites.js \
 	server/viewer/steering.js \
 	server/viewer/tile-cache.js \
 	server/viewer/tile-painter.js \
@@ -21,6 +34,10 @@ leaflet_files = $(LEAFLET_DIR)/leaflet.js $(LEAFLET_DIR)/leaflet.css
 # package.json lets Node import the modules in tests.
 EXTRA_DIST += $(viewer_files) server/viewer/package.json
 
-viewer_assets.c: $(viewer_files) $(leaflet_files) Makefile
+# The minimap's page is the same one, with the world map closed and no background.
+minimap.html: server/viewer/index.html
+	$(AM_V_GEN)sed 's/<html /<html class="overlay closed" /' $< > $@
+
+viewer_assets.c: $(viewer_files) minimap.html $(leaflet_files) Makefile
 	$(AM_V_GEN)$(embed) viewer_assets $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@
-CLEANFILES += viewer_assets.c
+CLEANFILES += minimap.html viewer_assets.c

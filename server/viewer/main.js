@@ -1,13 +1,18 @@
 // Starts the viewer, and says why when there is nothing to see.
 
-import { Refusal, hasToken } from "./api.js";
-import { showHeading, showNotice } from "./page.js";
+import { Refusal, hasToken, isDenial } from "./api.js";
+import { closeDrawer, wireDrawers } from "./drawers.js";
+import { wireLayersDrawer } from "./layers-drawer.js";
+import { LiveFeed } from "./live.js";
+import { wireMinimapDrawer } from "./minimap-drawer.js";
+import { Minimap } from "./minimap.js";
+import { element, isMapOpen, showHeading, showNotice } from "./page.js";
+import { wireSearchDrawer } from "./search-drawer.js";
+import { steerByGamepad, steerByKeys } from "./steering.js";
 import { WorldMap } from "./world-map.js";
-import { loadWorld } from "./world.js";
 
+/** @import { Commands } from "./steering.js" */
 /** @import { World } from "./world.js" */
-
-const LOOK_AGAIN_MS = 2000;
 
 const EMPTY = {
     title: "Nothing to show yet",
@@ -26,37 +31,74 @@ const UNREACHABLE = {
     detail: "This page keeps trying.",
 };
 
-/** @type {(error: unknown) => boolean} */
-const isDenial = (error) => error instanceof Refusal && [401, 403].includes(error.status);
+/** @type {World | null} */
+let shownWorld = null;
+/** @type {unknown} Why the latest reading failed, or null. */
+let trouble = null;
 
-/** @param {unknown} error */
-function explain(error) {
-    if (isDenial(error)) return hasToken ? EXPIRED : PRIVATE;
-    if (error instanceof Refusal) return { title: "The map cannot be read", detail: error.message };
+/** A map that has been read stays on screen while the daemon is away. */
+function notice() {
+    if (isDenial(trouble)) return hasToken ? EXPIRED : PRIVATE;
+    if (shownWorld) return shownWorld.layers.all.length || shownWorld.bounds ? null : EMPTY;
+    if (trouble instanceof Refusal) {
+        return { title: "The map cannot be read", detail: trouble.message };
+    }
     return UNREACHABLE;
 }
 
-const worldMap = new WorldMap();
-
-/**
- * Shows the map, and looks again for as long as it is empty, out of reach or still filling.
- * @param {World | null} before
- */
-async function refresh(before) {
-    let world;
-    try {
-        world = await loadWorld(before);
-    } catch (error) {
-        showNotice(explain(error));
-        if (!isDenial(error)) setTimeout(refresh, LOOK_AGAIN_MS, before);
-        return;
-    }
-    showHeading(world.info, world.layers, world.markers.length);
-    showNotice(world.bounds || world.markerBounds ? null : EMPTY);
-    worldMap.show(world);
-
-    const settled = world.bounds && JSON.stringify(world.info) === JSON.stringify(before?.info);
-    if (!settled) setTimeout(refresh, LOOK_AGAIN_MS, world);
+function showState() {
+    if (shownWorld) showHeading(shownWorld);
+    showNotice(notice());
+    element("offline").hidden = !trouble || notice() !== null;
 }
 
-refresh(null);
+/** @type {(worldMap: WorldMap, minimap: Minimap) => Commands} */
+function commandsFor(worldMap, minimap) {
+    /** @param {boolean} open */
+    function setOpen(open) {
+        if (open === isMapOpen()) return;
+        closeDrawer();
+        document.documentElement.classList.toggle("closed", !open);
+        if (open) element("map").focus();
+        worldMap.paint();
+        minimap.repaint.now();
+        // It holds nothing private, so any embedding page may hear it.
+        parent.postMessage({ source: "chunkmap", type: open ? "opened" : "closed" }, "*");
+    }
+    return {
+        pan: (offset) => isMapOpen() && worldMap.camera.panBy(offset),
+        zoom: (factor) => (isMapOpen() ? worldMap.camera : minimap).zoomBy(factor),
+        recall: () => worldMap.recall(),
+        toggle: () => setOpen(!isMapOpen()),
+        back() {
+            if (closeDrawer()) return;
+            if (isMapOpen() && worldMap.markers.selected) worldMap.markers.select(null);
+            else setOpen(false);
+        },
+    };
+}
+
+/** @param {World} world */
+function start(world) {
+    shownWorld = world;
+    const worldMap = new WorldMap(world);
+    const minimap = new Minimap(world);
+    const commands = commandsFor(worldMap, minimap);
+    steerByKeys(commands);
+    steerByGamepad(commands);
+    for (const id of ["open", "close"]) element(id).addEventListener("click", commands.toggle);
+    element("minimap").addEventListener("click", () => {
+        if (isMapOpen()) commands.recall();
+        else commands.toggle();
+    });
+    wireDrawers();
+    wireSearchDrawer(world, worldMap);
+    wireLayersDrawer(world);
+    wireMinimapDrawer(world, minimap);
+    world.addEventListener("change", showState);
+}
+
+new LiveFeed(start, (latest) => {
+    trouble = latest;
+    showState();
+});

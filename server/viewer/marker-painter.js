@@ -1,69 +1,70 @@
-// Paints markers as round badges on one canvas, and finds the one under a point.
+// Paints markers and their shapes on one canvas, and finds the one under a point.
+// The smallest groups in view get badges, as far as there is room. The others are dots, thinned
+// out, until the view is near enough. So the work and the clutter depend on the screen alone.
 
 import { clearTo, contextOf, inDevicePixels } from "./canvas.js";
-import { ICON_BOX, iconNamed } from "./icons.js";
-import { iconAngle, radians, worldToScreen } from "./view.js";
+import { byGroup } from "./marker-set.js";
+import { badgeSprite, colorOf, dotSprite, stamp, textSprite } from "./sprites.js";
+import * as rules from "./view.js";
 
-/** @import { Point, View } from "./view.js" */
-/** @import { Marker } from "./api.js" */
-/** @typedef {{marker: Marker, at: Point}} Placed */
+/** @import { Area, Point, View } from "./view.js" */
+/** @import { Pin } from "./marker-set.js" */
+/** @typedef {{pin: Pin, at: Point}} Placed */
+/**
+ * @typedef {object} Style
+ * @property {number} radius Of a badge.
+ * @property {boolean} [names] Whether badges are named, while they are few.
+ * @property {"round" | "square"} [rim] Holds `edge` markers in view.
+ * @property {Pin | null} [grown] Shown larger, above all others.
+ */
 
 // Lengths are CSS pixels.
-const RADIUS = 13;
-const RADIUS_GROWN = 17;
-const RADIUS_CROWDED = 6;
-const CROWD = 400;
+const GROWTH = 4;
 const TOUCH_SLACK = 5;
-const SHADOW = 5;
-const SPRITES_KEPT = 512;
-const INK = "#171b24";
+const RIM_GAP = 7;
+const RADII_PER_BADGE = 8;
+const BADGES_LEAST = 12;
+const NAMES_MOST = 40;
+const DOT_SPACING = 14;
+const SHAPE_LEAST = 3;
 
-/** @type {(marker: Marker) => string} */
-export const colorOf = (marker) => marker.color ?? iconNamed(marker.icon).color;
+/** @type {(area: Area, point: Point, margin: number) => boolean} */
+const isNear = (area, { x, y }, margin) =>
+    x > area[0] - margin && x < area[2] + margin && y > area[1] - margin && y < area[3] + margin;
 
 /**
- * @param {string} color As #rrggbb, which is how a canvas reads back any opaque colour.
+ * One marker for each cell of a grid. The grid is fixed to the world, so a drag keeps the choice.
+ * @type {(view: View, pins: Pin[]) => Pin[]}
  */
-function isLight(color) {
-    const [red, green, blue] = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
-    return 0.299 * red + 0.587 * green + 0.114 * blue > 170;
+function thinned(view, pins) {
+    const cell = 2 ** Math.ceil(Math.log2(DOT_SPACING * rules.unitsPerPixel(view)));
+    const [west, south] = [Math.floor(view.x / cell), Math.floor(view.y / cell)];
+    const taken = new Set();
+    return pins.filter(({ x, y }) => {
+        const key = (Math.floor(x / cell) - west) * 4096 + (Math.floor(y / cell) - south);
+        return !taken.has(key) && taken.add(key);
+    });
 }
 
-/** @type {(marker: Marker, radius: number) => HTMLCanvasElement} */
-function drawBadge(marker, radius) {
-    const context = contextOf();
-    const side = 2 * Math.ceil((radius + SHADOW) * devicePixelRatio);
-    clearTo(context, { width: side, height: side });
-    context.translate(side / 2, side / 2);
-    context.scale((devicePixelRatio * radius) / RADIUS, (devicePixelRatio * radius) / RADIUS);
-
-    context.arc(0, 0, RADIUS, 0, 2 * Math.PI);
-    context.shadowColor = "#000a";
-    context.shadowBlur = 4 * devicePixelRatio;
-    context.shadowOffsetY = devicePixelRatio;
-    context.fillStyle = "#fff";
-    context.fill();
-    context.shadowColor = "transparent";
-
-    context.beginPath();
-    context.arc(0, 0, RADIUS - 1.75, 0, 2 * Math.PI);
-    context.fillStyle = colorOf(marker);
-    context.fill();
-
-    context.fillStyle = isLight(context.fillStyle) ? INK : "#fff";
-    context.scale(15 / ICON_BOX, 15 / ICON_BOX);
-    context.translate(-ICON_BOX / 2, -ICON_BOX / 2);
-    context.fill(new Path2D(iconNamed(marker.icon).path), "evenodd");
-    return context.canvas;
+/** @type {(view: View, pins: Pin[], radius: number) => {badges: Pin[], dots: Pin[]}} */
+function shareRoom(view, pins, radius) {
+    let room = Math.max(BADGES_LEAST, (view.width * view.height) / (RADII_PER_BADGE * radius) ** 2);
+    const groups = [...byGroup(pins).values()].sort((a, b) => a.length - b.length);
+    const fitting = groups.filter((group) => (room -= group.length) >= 0);
+    const crowd = /** @type {Pin[]} */ ([]).concat(...groups.slice(fitting.length));
+    return { badges: fitting.flat(), dots: thinned(view, crowd) };
 }
+
+/** @type {(a: Placed, b: Placed) => number} Southern ones lie on top, and `edge` ones above all. */
+const paintingOrder = (a, b) => Number(a.pin.edge ?? 0) - Number(b.pin.edge ?? 0) || a.at.y - b.at.y;
 
 export class MarkerPainter {
     #context;
-    /** @type {Map<string, HTMLCanvasElement>} */
-    #sprites = new Map();
     /** @type {Placed[]} As last painted. */
-    #placed = [];
-    #radius = RADIUS;
+    #badges = [];
+    /** @type {Placed[]} */
+    #dots = [];
+    #radius = 0;
 
     /** @param {HTMLCanvasElement} canvas */
     constructor(canvas) {
@@ -72,32 +73,111 @@ export class MarkerPainter {
 
     /**
      * @param {View} view
-     * @param {Marker[]} markers Later ones lie on top.
-     * @param {Marker | null} grown The one to show larger, above all others.
+     * @param {Pin[]} pins
+     * @param {Style} style
      */
-    paint(view, markers, grown) {
-        this.#placed = markers
-            .map((marker) => ({ marker, at: worldToScreen(view, marker) }))
-            .filter(({ at }) => Math.abs(at.x - view.width / 2) < view.width / 2 + RADIUS_GROWN)
-            .filter(({ at }) => Math.abs(at.y - view.height / 2) < view.height / 2 + RADIUS_GROWN);
-        this.#radius = this.#placed.length > CROWD ? RADIUS_CROWDED : RADIUS;
-        if (this.#sprites.size > SPRITES_KEPT + this.#placed.length) this.#sprites.clear();
+    paint(view, pins, { radius, names, rim, grown }) {
+        const pixel = rules.unitsPerPixel(view);
+        const area = rules.growArea(rules.visibleArea(view), radius * pixel);
+        const inView = pins.filter((pin) => (rim && pin.edge) || isNear(area, pin, 0));
+        const { badges, dots } = shareRoom(view, inView, radius);
+        /** @type {(pin: Pin) => Placed} */
+        const place = (pin) => ({
+            pin,
+            at:
+                rim && pin.edge
+                    ? rules.clampToEdge(view, pin, rim, radius + RIM_GAP)
+                    : rules.worldToScreen(view, pin),
+        });
+        this.#badges = badges.map(place).sort(paintingOrder);
+        this.#dots = dots.map(place);
+        this.#radius = radius;
 
         clearTo(this.#context, inDevicePixels(view));
-        for (const placed of this.#placed) this.#draw(view, placed, this.#radius);
-        if (grown)
-            this.#draw(view, { marker: grown, at: worldToScreen(view, grown) }, RADIUS_GROWN);
+        for (const pin of pins) {
+            const isVisible = pin.reach > SHAPE_LEAST * pixel && isNear(area, pin, pin.reach);
+            if (isVisible) this.#drawShape(view, pin);
+        }
+        this.#drawDots();
+        if (names && badges.length <= NAMES_MOST) this.#drawNames(grown);
+        for (const placed of this.#badges) this.#drawBadge(view, placed, radius);
+        if (grown) this.#drawBadge(view, place(grown), radius + GROWTH);
     }
 
     /** @param {Point} point On the screen. */
     markerAt(point) {
-        let found = null;
-        let least = this.#radius + TOUCH_SLACK;
-        for (const { marker, at } of this.#placed) {
-            const distance = Math.hypot(at.x - point.x, at.y - point.y);
-            if (distance <= least) [found, least] = [marker, distance];
+        /** @type {(candidates: Placed[], reach: number) => Pin | null} */
+        const nearest = (candidates, reach) => {
+            let found = null;
+            for (const { pin, at } of candidates) {
+                const distance = rules.distanceBetween(at, point);
+                if (distance <= reach) [found, reach] = [pin, distance];
+            }
+            return found;
+        };
+        return (
+            nearest(this.#badges, this.#radius + TOUCH_SLACK) ??
+            nearest(this.#dots, 2 * TOUCH_SLACK)
+        );
+    }
+
+    #drawDots() {
+        let [color, sprite] = ["", /** @type {HTMLCanvasElement | null} */ (null)];
+        for (const { pin, at } of this.#dots) {
+            if (!sprite || color !== colorOf(pin)) sprite = dotSprite((color = colorOf(pin)));
+            stamp(this.#context, sprite, at);
         }
-        return found;
+    }
+
+    /**
+     * Each under its badge, unless it would touch another name or badge.
+     * @param {Pin | null} [except]
+     */
+    #drawNames(except) {
+        const taken = this.#badges.map(({ at: { x, y } }) =>
+            rules.growArea([x, y, x, y], this.#radius - 1),
+        );
+        for (const { pin, at } of [...this.#badges].reverse()) {
+            if (!pin.name || pin === except) continue;
+            const sprite = textSprite(pin.name);
+            const [across, down] = [sprite.width, sprite.height].map(
+                (side) => side / devicePixelRatio / 2,
+            );
+            const y = at.y + this.#radius + down + 1;
+            /** @type {Area} */
+            const box = [at.x - across, y - down, at.x + across, y + down];
+            if (taken.some((other) => rules.areasOverlap(box, other))) continue;
+            taken.push(box);
+            stamp(this.#context, sprite, { x: at.x, y });
+        }
+    }
+
+    /**
+     * @param {View} view
+     * @param {Pin} pin
+     */
+    #drawShape(view, pin) {
+        const { circle, line, polygon } = pin.shape ?? {};
+        const context = this.#context;
+        context.save();
+        context.scale(devicePixelRatio, devicePixelRatio);
+        context.beginPath();
+        if (circle) {
+            const { x, y } = rules.worldToScreen(view, pin);
+            context.arc(x, y, circle / rules.unitsPerPixel(view), 0, 2 * Math.PI);
+        }
+        for (const [x, y] of line ?? polygon ?? []) {
+            const corner = rules.worldToScreen(view, { x, y });
+            context.lineTo(corner.x, corner.y);
+        }
+        if (!line) context.closePath();
+        context.strokeStyle = context.fillStyle = colorOf(pin);
+        context.lineWidth = line ? 3 : 2;
+        context.lineJoin = context.lineCap = "round";
+        context.stroke();
+        context.globalAlpha = 0.16;
+        if (!line) context.fill();
+        context.restore();
     }
 
     /**
@@ -105,38 +185,20 @@ export class MarkerPainter {
      * @param {Placed} placed
      * @param {number} radius
      */
-    #draw(view, { marker, at }, radius) {
-        const key = `${radius} ${devicePixelRatio} ${marker.color} ${marker.icon}`;
-        const sprite = this.#sprites.get(key) ?? drawBadge(marker, radius);
-        this.#sprites.set(key, sprite);
-
-        const x = Math.round(at.x * devicePixelRatio);
-        const y = Math.round(at.y * devicePixelRatio);
-        if (marker.heading !== undefined) {
-            this.#drawPointer({ x, y }, radius, iconAngle(view, marker.heading));
-        }
-        this.#context.drawImage(sprite, x - sprite.width / 2, y - sprite.height / 2);
-    }
-
-    /**
-     * @param {Point} at In device pixels.
-     * @param {number} radius
-     * @param {number} angle
-     */
-    #drawPointer(at, radius, angle) {
+    #drawBadge(view, { pin, at }, radius) {
         const context = this.#context;
-        context.translate(at.x, at.y);
-        context.rotate(radians(angle));
-        context.scale(radius * devicePixelRatio, radius * devicePixelRatio);
-        context.beginPath();
-        context.moveTo(-0.6, -0.8);
-        context.lineTo(0, -1.65);
-        context.lineTo(0.6, -0.8);
-        context.fillStyle = "#fff";
-        context.strokeStyle = "#0006";
-        context.lineWidth = 0.12;
-        context.stroke();
-        context.fill();
-        context.resetTransform();
+        if (pin.heading !== undefined) {
+            const ratio = devicePixelRatio;
+            context.save();
+            context.translate(Math.round(at.x * ratio), Math.round(at.y * ratio));
+            context.rotate(rules.radians(rules.iconAngle(view, pin.heading)));
+            context.scale(radius * ratio, radius * ratio);
+            const pointer = new Path2D("M-.6-.8L0-1.65L.6-.8");
+            Object.assign(context, { fillStyle: "#fff", strokeStyle: "#0006", lineWidth: 0.12 });
+            context.stroke(pointer);
+            context.fill(pointer);
+            context.restore();
+        }
+        stamp(context, badgeSprite(pin, radius), at);
     }
 }

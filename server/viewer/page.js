@@ -1,7 +1,13 @@
-// The text on the page. All of it goes through textContent, so none is ever markup.
+// The page's elements and text. All text goes in as text nodes, so none is ever markup.
+
+import { WORLD, isGround, titleOf } from "./layers.js";
+import { badgeSprite } from "./sprites.js";
 
 /** @import { Point } from "./view.js" */
-/** @import { Info, Layer } from "./api.js" */
+/** @import { Info, Marker } from "./api.js" */
+/** @import { World } from "./world.js" */
+
+const LIST_BADGE_RADIUS = 10;
 
 /** @type {(id: string) => HTMLElement} */
 export function element(id) {
@@ -13,30 +19,81 @@ export function element(id) {
 /** @type {(id: string) => HTMLCanvasElement} */
 export const canvasElement = (id) => /** @type {HTMLCanvasElement} */ (element(id));
 
+/** @type {(id: string) => HTMLInputElement} Also for a select, which is used alike. */
+export const inputElement = (id) => /** @type {HTMLInputElement} */ (element(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+    const made = document.createElement(tag);
+    Object.assign(made, properties);
+    made.append(...children);
+    return made;
+}
+
+/**
+ * Equal text is left alone, which spares a layout on every frame.
+ * @type {(id: string, text: string) => void}
+ */
+export function setText(id, text) {
+    if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+/**
+ * Builds a list again only when its content differs, so that focus and open menus survive.
+ * @type {(id: string, content: unknown, build: () => Node[]) => void}
+ */
+export function fill(id, content, build) {
+    const signature = JSON.stringify(content);
+    if (signatures.get(id) !== signature) element(id).replaceChildren(...build());
+    signatures.set(id, signature);
+}
+/** @type {Map<string, string>} */
+const signatures = new Map();
+
+/** @type {(marker: Marker) => HTMLCanvasElement} */
+export function badgeElement(marker) {
+    const sprite = badgeSprite(marker, LIST_BADGE_RADIUS);
+    const canvas = make("canvas", { width: sprite.width, height: sprite.height });
+    canvas.getContext("2d")?.drawImage(sprite, 0, 0);
+    return canvas;
+}
+
+export const isMapOpen = () => !document.documentElement.classList.contains("closed");
+
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @type {(info: Info, layers: Layer[], markerCount: number) => void} */
-export function showHeading(info, layers, markerCount) {
+/** @param {World} world */
+export function showHeading({ info, layers, markers }) {
     const name = info.name || info.id;
-    const facts = layers.length === 1 ? [counted(layers[0].chunks, "chunk")] : [];
-    const titles = layers
-        .filter((layer) => layer.name !== "world")
-        .map((layer) => layer.title ?? layer.name);
+    const ground = layers.shown.filter((layer) => isGround(layer.name));
+    const main = ground.length ? ground : layers.shown;
+    const facts = main.length === 1 ? [counted(main[0].chunks, "chunk")] : [];
+    const titles = main.filter((layer) => layer.name !== WORLD).map(titleOf);
     if (titles.length) facts.unshift(titles.join(", "));
-    if (markerCount) facts.push(counted(markerCount, "marker"));
+    if (markers.listed.length) facts.push(counted(markers.listed.length, "marker"));
 
     document.title = `${name} · chunkmap`;
     document.body.style.setProperty("--background", info.background);
-    element("map-name").textContent = name;
-    element("map-facts").textContent = facts.join(" · ");
+    setText("map-name", name);
+    setText("map-facts", facts.join(" · "));
 }
 
-/** @type {(notice: {title: string, detail: string} | null) => void} */
+/**
+ * A notice takes the place of the map.
+ * @type {(notice: {title: string, detail: string} | null) => void}
+ */
 export function showNotice(notice) {
+    document.body.classList.toggle("blank", notice !== null);
     element("notice").hidden = !notice;
-    element("notice-title").textContent = notice?.title ?? "";
-    element("notice-detail").textContent = notice?.detail ?? "";
+    setText("notice-title", notice?.title ?? "");
+    setText("notice-detail", notice?.detail ?? "");
 }
 
 /**

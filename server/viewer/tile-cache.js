@@ -72,11 +72,20 @@ export class TileCache extends EventTarget {
         this.#startLoads();
     }
 
-    /** Drops every picture, those on their way included. */
-    reset() {
-        for (const entry of this.#entries.values()) this.#drop(entry);
-        this.dispatchEvent(new Event("change"));
+    /** For when the layers change: what is on screen stays until replaced, and the rest goes. */
+    renew() {
+        const spared = new Set(this.#wanted().map(keyOf));
+        for (const [key, entry] of this.#entries) {
+            if (spared.has(key)) entry.due = true;
+            else this.#drop(entry);
+        }
         this.#startLoads();
+    }
+
+    /** Drops every picture, those on their way included, and loads no more. */
+    close() {
+        this.#wishes.clear();
+        for (const entry of this.#entries.values()) this.#drop(entry);
     }
 
     /** @param {Entry} entry */
@@ -102,7 +111,10 @@ export class TileCache extends EventTarget {
 
     #startLoads() {
         const wanted = this.#wanted();
-        for (const tile of wanted) {
+        // Missing pictures go first, or tiles that never stop changing would keep them waiting.
+        /** @type {(tile: Tile) => number} */
+        const held = (tile) => (this.#entries.get(keyOf(tile))?.image ? 1 : 0);
+        for (const tile of wanted.sort((a, b) => held(a) - held(b))) {
             if (this.#loads >= LOADS_AT_ONCE) break;
             const known = this.#entries.get(keyOf(tile));
             const entry = known ?? { tile, image: null, due: true, busy: false, failures: 0 };

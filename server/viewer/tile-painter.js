@@ -6,6 +6,8 @@ import * as rules from "./view.js";
 
 /** @import { Area, Tile, View } from "./view.js" */
 /** @import { TileCache } from "./tile-cache.js" */
+/** @import { Sheet } from "./layers.js" */
+/** @typedef {{maxTiles: number, turning: boolean}} Options */
 /** @typedef {{place: Tile, source: Tile}} Piece */
 
 // From this many device pixels to a block, blocks have hard edges.
@@ -36,88 +38,66 @@ function screenBox(view, [west, south, east, north]) {
 
 export class TilePainter {
     #context;
-    #cache;
-    #coverRules;
     /** A turning view is put together north up, and then turned as one picture. */
-    #upright;
-    /** @type {View | null} */
-    #view = null;
-    #frame = 0;
+    #upright = contextOf();
+    /** @type {Sheet[]} As last painted. */
+    #sheets = [];
 
-    #repaintSoon = () => {
-        cancelAnimationFrame(this.#frame);
-        this.#frame = requestAnimationFrame(() => this.#view && this.paint(this.#view));
-    };
-
-    /**
-     * @param {HTMLCanvasElement} canvas
-     * @param {TileCache} cache
-     * @param {{maxTiles: number, turning: boolean}} options
-     */
-    constructor(canvas, cache, options) {
+    /** @param {HTMLCanvasElement} canvas */
+    constructor(canvas) {
         this.#context = contextOf(canvas);
-        this.#cache = cache;
-        this.#coverRules = { ...options, scale: cache.scale };
-        this.#upright = options.turning ? contextOf() : null;
-        cache.addEventListener("change", this.#repaintSoon);
     }
 
-    /** Stops loading and painting. */
-    release() {
-        cancelAnimationFrame(this.#frame);
-        this.#cache.removeEventListener("change", this.#repaintSoon);
-        this.#cache.want(this, []);
+    /** Stops loading. */
+    rest() {
+        for (const { cache } of this.#sheets) cache.want(this, []);
     }
 
     /**
-     * Paints what the cache holds, asks it for the rest, and paints that as it arrives.
+     * Paints what the caches hold, and asks them for the rest.
      * @param {View} cssView
+     * @param {Sheet[]} sheets Lowest first.
+     * @param {Options} options
      */
-    paint(cssView) {
-        cancelAnimationFrame(this.#frame);
-        this.#view = cssView;
+    paint(cssView, sheets, options) {
+        this.#sheets = sheets;
         const view = { ...cssView, ...inDevicePixels(cssView) };
-        const { level, tiles } = rules.cover(view, this.#coverRules);
-        this.#cache.want(this, tiles);
-        const pieces = tiles
-            .filter((tile) => tile[0] === level)
-            .flatMap((tile) => piecesFor(tile, (each) => this.#cache.image(each) !== null));
-
-        if (this.#upright) this.#paintTurned(this.#upright, view, pieces);
-        else this.#paintUpright(this.#context, view, pieces);
-    }
-
-    /**
-     * @param {CanvasRenderingContext2D} upright
-     * @param {View} view
-     * @param {Piece[]} pieces
-     */
-    #paintTurned(upright, view, pieces) {
         const side = 2 * Math.ceil(Math.hypot(view.width, view.height) / 2);
         const span = side * rules.unitsPerPixel(view);
-        this.#paintUpright(
-            upright,
-            { ...view, span, rotation: 0, width: side, height: side },
-            pieces,
-        );
+        const [context, northUp] = options.turning
+            ? [this.#upright, { ...view, span, rotation: 0, width: side, height: side }]
+            : [this.#context, view];
+
+        clearTo(context, northUp);
+        for (const { cache, opacity } of sheets) {
+            const { level, tiles } = rules.cover(view, { ...options, scale: cache.scale });
+            cache.want(this, tiles);
+            const pieces = tiles
+                .filter((tile) => tile[0] === level)
+                .flatMap((tile) => piecesFor(tile, (each) => cache.image(each) !== null));
+            context.globalAlpha = opacity;
+            this.#paintPieces(context, northUp, cache, pieces);
+        }
+        context.globalAlpha = 1;
+        if (!options.turning) return;
 
         clearTo(this.#context, view);
         this.#context.translate(view.width / 2, view.height / 2);
         this.#context.rotate(-rules.radians(view.rotation));
-        this.#context.drawImage(upright.canvas, -side / 2, -side / 2);
+        this.#context.drawImage(context.canvas, -side / 2, -side / 2);
     }
 
     /**
      * @param {CanvasRenderingContext2D} context
-     * @param {View} view
+     * @param {View} view North up.
+     * @param {TileCache} cache
      * @param {Piece[]} pieces
      */
-    #paintUpright(context, view, pieces) {
-        clearTo(context, view);
-        const { scale } = this.#cache;
+    #paintPieces(context, view, cache, pieces) {
+        const { scale } = cache;
         const crisp = scale / rules.unitsPerPixel(view) >= CRISP_FROM;
         for (const { place, source } of pieces) {
-            const image = this.#cache.image(source);
+            const image = cache.image(source);
             if (!image) continue;
             const area = rules.tileArea(place, scale);
             const [left, top, right, bottom] = screenBox(view, area).map(Math.round);

@@ -29,10 +29,19 @@ const STAND_IN_LEVELS = 2;
 const SPAN_WITHOUT_BOUNDS = 100_000;
 
 /** @type {(value: number, least: number, most: number) => number} The least wins a conflict. */
-const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 /** @type {(degrees: number) => number} */
 export const radians = (degrees) => (degrees * Math.PI) / 180;
+
+/** @type {(from: Point, to: Point) => number} */
+export const distanceBetween = (from, to) => Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2);
+
+/** @type {(from: Point, to: Point) => number} Degrees clockwise from north. */
+export const bearingOf = (from, to) => (Math.atan2(to.x - from.x, to.y - from.y) * 180) / Math.PI;
+
+/** @type {(from: number, to: number) => number} The shorter way round, in [-180, 180). */
+export const turnBetween = (from, to) => ((((to - from) % 360) + 540) % 360) - 180;
 
 /** @type {(view: View) => number} */
 export const unitsPerPixel = (view) => view.span / Math.min(view.width, view.height);

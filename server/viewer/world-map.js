@@ -2,106 +2,142 @@
 
 import { keepInAddress, placeInAddress } from "./address.js";
 import { Camera } from "./camera.js";
-import { canvasElement, coordinatesOf, element } from "./page.js";
-import { steerByKeys, steerByPointer } from "./steering.js";
+import { Repaint } from "./canvas.js";
+import { canvasElement, coordinatesOf, element, isMapOpen, setText } from "./page.js";
+import { steerByPointer } from "./steering.js";
 import { TilePainter } from "./tile-painter.js";
 import { growArea, screenToWorld, uniteAreas, wholeSpan } from "./view.js";
 import { WorldMarkers } from "./world-markers.js";
 
 /** @import { Area, Point } from "./view.js" */
+/** @import { Pin } from "./marker-set.js" */
 /** @import { World } from "./world.js" */
 
 // Enough for a large, dense screen, and leaves room in the cache for stand-ins and a minimap.
 const COVER = { maxTiles: 128, turning: false };
 const MARGIN_SHARE = 0.04;
+// Going to a marker or a place zooms in at least this far.
+const VISIT_MINIMAP_SPANS = 2;
 
 /** @type {(area: Area | null) => Area | null} */
 const withMargin = (area) =>
     area && growArea(area, MARGIN_SHARE * Math.max(area[2] - area[0], area[3] - area[1]));
 
 export class WorldMap {
-    #camera = new Camera(element("map"));
-    #markers = new WorldMarkers(this.#camera);
-    /** @type {World | null} */
-    #world = null;
-    /** @type {TilePainter | null} */
-    #painter = null;
+    camera = new Camera(element("map"));
+    #painter = new TilePainter(canvasElement("tiles"));
+    #repaint = new Repaint(() => this.#paintTiles());
+    #world;
     /** @type {Point | null} */
     #cursor = null;
-    /** Until the user moves it, the view follows the size of the map and of the window. */
-    #showsWhole = true;
+    /** @type {"whole" | "followed" | null} What the view keeps to, until the user moves it. */
+    #anchor = null;
 
-    constructor() {
-        const camera = this.#camera;
+    /** @param {World} world */
+    constructor(world) {
+        const { camera } = this;
+        this.#world = world;
+        this.markers = new WorldMarkers(world, camera);
         steerByPointer(camera);
-        steerByKeys(camera);
         L.control.scale({ imperial: false, maxWidth: 120 }).addTo(camera.map);
+        this.#limit();
+        this.#followAddress();
 
-        camera.addEventListener("steer", () => (this.#showsWhole = false));
-        camera.addEventListener("move", () => this.#moved());
-        camera.map.on("resize", () => this.#keepWhole());
+        world.addEventListener("change", () => this.#keepAnchor());
+        world.layers.addEventListener("tiles", this.#repaint.soon);
+        world.markers.addEventListener("move", () => {
+            if (this.#anchor === "followed" && isMapOpen()) this.#keepAnchor();
+        });
+        camera.addEventListener("steer", () => (this.#anchor = null));
+        camera.addEventListener("zoom", () => this.#anchor === "whole" && (this.#anchor = null));
+        camera.addEventListener("move", () => this.paint());
+        camera.map.on("resize", () => this.#keepAnchor());
         camera.map.on("mousemove", (event) => this.#pointAt(event.containerPoint));
         camera.map.on("mouseout", () => this.#pointAt(null));
         addEventListener("hashchange", () => this.#followAddress());
+        this.#wireButtons();
+        this.paint();
+    }
 
-        element("zoom-in").addEventListener("click", () => camera.zoomBy(2));
-        element("zoom-out").addEventListener("click", () => camera.zoomBy(1 / 2));
+    paint() {
+        this.#repaint.now();
+        this.markers.repaint.now();
+        this.#pointAt(this.#cursor);
+        keepInAddress(this.#anchor === "whole" ? null : this.camera.view);
+    }
+
+    /** @param {Pin} pin */
+    visit(pin) {
+        this.#anchor = null;
+        this.#approach(pin);
+        this.markers.select(pin);
+    }
+
+    /** Returns to the followed marker, and stays with it. */
+    recall() {
+        const { followed } = this.#world;
+        if (!followed) return;
+        this.#anchor = "followed";
+        this.#approach(followed);
+    }
+
+    #wireButtons() {
+        element("zoom-in").addEventListener("click", () => this.camera.zoomBy(2));
+        element("zoom-out").addEventListener("click", () => this.camera.zoomBy(1 / 2));
+        element("recall").addEventListener("click", () => this.recall());
         element("zoom-whole").addEventListener("click", () => {
-            this.#showsWhole = true;
-            camera.glideTo(this.#whole());
+            this.#anchor = "whole";
+            this.#keepAnchor();
+        });
+        element("follow").addEventListener("click", () => {
+            this.#world.preferences.set("follow", this.markers.selected?.key ?? "");
+            this.markers.select(null);
+            this.recall();
         });
     }
 
-    /** @param {World} world */
-    show(world) {
-        const isFirst = !this.#world;
-        const { info, tiles, bounds, markerBounds } = world;
-        this.#world = world;
-        // No painter while the camera settles: the places on its way are not worth their tiles.
-        this.#painter?.release();
-        this.#painter = null;
-        this.#camera.limit(info.zoom, withMargin(uniteAreas(bounds, markerBounds)));
-        if (isFirst) this.#followAddress();
-        else this.#keepWhole();
-
-        document.body.classList.toggle("blank", !bounds && !markerBounds);
-        element("tiles").hidden = !tiles;
-        this.#painter = tiles && new TilePainter(canvasElement("tiles"), tiles, COVER);
-        this.#markers.show(info, world.markers);
-        this.#moved();
+    /** @param {Point} point */
+    #approach({ x, y }) {
+        const near = VISIT_MINIMAP_SPANS * this.#world.info.minimap_span;
+        this.#limit();
+        this.camera.glideTo({ x, y, span: Math.min(this.camera.view.span, near) });
     }
 
     #whole() {
-        const area = withMargin(this.#world?.bounds ?? this.#world?.markerBounds ?? null);
+        const area = withMargin(this.#world.bounds);
         const [west, south, east, north] = area ?? [0, 0, 0, 0];
-        const span = wholeSpan(this.#camera.view, area);
+        const span = wholeSpan(this.camera.view, area);
         return { x: (west + east) / 2, y: (south + north) / 2, span };
     }
 
-    #keepWhole() {
-        if (this.#showsWhole) this.#camera.jumpTo(this.#whole());
+    #limit() {
+        const { info, layers, markers } = this.#world;
+        this.camera.limit(info.zoom, withMargin(uniteAreas(layers.bounds, markers.bounds)));
+    }
+
+    #keepAnchor() {
+        const { followed } = this.#world;
+        this.#limit();
+        if (this.#anchor === "whole") this.camera.glideTo(this.#whole());
+        if (this.#anchor === "followed" && followed) this.camera.centreOn(followed);
     }
 
     #followAddress() {
         const place = placeInAddress();
-        this.#showsWhole = !place;
-        this.#camera.jumpTo(place ?? this.#whole());
+        this.#anchor = place ? null : "whole";
+        this.camera.jumpTo(place ?? this.#whole());
     }
 
-    #moved() {
-        if (!this.#world) return;
-        const { view } = this.#camera;
-        this.#painter?.paint(view);
-        this.#pointAt(this.#cursor);
-        keepInAddress(this.#showsWhole ? null : view);
+    #paintTiles() {
+        if (isMapOpen()) this.#painter.paint(this.camera.view, this.#world.layers.sheets, COVER);
+        else this.#painter.rest();
     }
 
     /** @param {Point | null} cursor Without one, as on a phone, the middle counts. */
     #pointAt(cursor) {
         this.#cursor = cursor;
-        if (!this.#world) return;
-        const { view } = this.#camera;
+        const { view } = this.camera;
         const point = cursor ? screenToWorld(view, cursor) : view;
-        element("coordinates").textContent = coordinatesOf(this.#world.info, point);
+        setText("coordinates", coordinatesOf(this.#world.info, point));
     }
 }

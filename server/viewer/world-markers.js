@@ -1,100 +1,100 @@
-// The world map's markers: badges on a canvas, shapes through Leaflet, a name on hover or tap.
+// The world map's markers. Hovering names one; a click keeps its card open, with a Follow button.
 
-import { isShownOn } from "./api.js";
-import { MarkerPainter, colorOf } from "./marker-painter.js";
-import { canvasElement, coordinatesOf, element } from "./page.js";
-import { worldToScreen } from "./view.js";
+import { Repaint } from "./canvas.js";
+import { MarkerPainter } from "./marker-painter.js";
+import { isShownOn, nameOf } from "./marker-set.js";
+import { canvasElement, coordinatesOf, element, isMapOpen, setText } from "./page.js";
+import { iconEvents } from "./sprites.js";
+import { clamp, worldToScreen } from "./view.js";
 
-/** @import { Point } from "./view.js" */
-/** @import { Info, Marker } from "./api.js" */
+/** @import { Point, Size } from "./view.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Pin } from "./marker-set.js" */
+/** @import { World } from "./world.js" */
 
+const RADIUS = 13;
+const RADIUS_ON_PHONES = 11;
+const PHONE_WIDTH = 600;
 const LABEL_GAP = 24;
 const LABEL_MARGIN = 8;
 
-/** @type {(marker: Marker) => L.Path[]} */
-function shapesOf(marker) {
-    const { circle, line, polygon } = marker.shape ?? {};
-    const style = { color: colorOf(marker), weight: 2, fillOpacity: 0.16, interactive: false };
-    /** @type {(points: number[][]) => L.LatLng[]} */
-    const corners = (points) => points.map(([x, y]) => L.latLng(y, x));
-    if (circle) return [L.circle([marker.y, marker.x], { ...style, radius: circle })];
-    if (line) return [L.polyline(corners(line), { ...style, weight: 3 })];
-    if (polygon) return [L.polygon(corners(polygon), style)];
-    return [];
-}
-
 export class WorldMarkers {
-    #camera;
+    repaint = new Repaint(() => this.#paint());
     #painter = new MarkerPainter(canvasElement("markers"));
-    #shapes = L.layerGroup();
-    /** @type {Marker[]} */
-    #markers = [];
-    /** @type {Marker | null} */
-    #named = null;
-    /** @type {Info | null} */
-    #info = null;
-
-    /** @param {Camera} camera */
-    constructor(camera) {
-        this.#camera = camera;
-        this.#shapes.addTo(camera.map);
-        camera.addEventListener("move", () => this.#paint());
-        camera.addEventListener("steer", () => this.#name(null));
-        camera.map.on("mousemove click", (event) => {
-            const { containerPoint } = /** @type {L.LeafletMouseEvent} */ (event);
-            this.#name(this.#painter.markerAt(containerPoint));
-        });
-        camera.map.on("mouseout", () => this.#name(null));
-    }
+    #world;
+    #camera;
+    /** @type {Pin | null} */
+    #hovered = null;
+    /** @type {Pin | null} One without an id is a bare place. */
+    selected = null;
 
     /**
-     * @param {Info} info
-     * @param {Marker[]} markers
+     * @param {World} world
+     * @param {Camera} camera
      */
-    show(info, markers) {
-        this.#info = info;
-        this.#markers = markers
-            .filter((marker) => isShownOn(marker, "map"))
-            .sort((a, b) => b.y - a.y);
-        this.#shapes.clearLayers();
-        for (const shape of this.#markers.flatMap(shapesOf)) this.#shapes.addLayer(shape);
-
-        const named = this.#named;
-        this.#named =
-            this.#markers.find(({ id, layer }) => id === named?.id && layer === named.layer) ??
-            null;
-        this.#paint();
+    constructor(world, camera) {
+        this.#world = world;
+        this.#camera = camera;
+        world.markers.addEventListener("move", this.repaint.soon);
+        iconEvents.addEventListener("load", this.repaint.soon);
+        camera.addEventListener("steer", () => this.#hover(null));
+        camera.map.on("mousemove", ({ containerPoint, originalEvent }) => {
+            this.#hover(originalEvent.buttons ? null : this.#painter.markerAt(containerPoint));
+        });
+        camera.map.on("mouseout", () => this.#hover(null));
+        camera.map.on("click", (event) => {
+            const { containerPoint } = /** @type {L.LeafletMouseEvent} */ (event);
+            this.select(this.#painter.markerAt(containerPoint));
+        });
     }
 
-    /** @param {Marker | null} marker */
-    #name(marker) {
-        if (marker === this.#named) return;
-        this.#named = marker;
-        this.#paint();
+    /** @param {Pin | null} pin */
+    select(pin) {
+        this.selected = pin;
+        this.#hovered = null;
+        this.repaint.soon();
+    }
+
+    /** @param {Pin | null} pin */
+    #hover(pin) {
+        if (pin === this.#hovered) return;
+        this.#hovered = pin;
+        element("map").classList.toggle("over-marker", pin !== null);
+        this.repaint.soon();
     }
 
     #paint() {
+        if (!isMapOpen()) return;
+        const { markers, info } = this.#world;
         const { view } = this.#camera;
-        const marker = this.#named;
-        this.#painter.paint(view, this.#markers, marker);
-        element("label").hidden = !marker;
-        element("map").classList.toggle("over-marker", marker !== null);
-        if (!marker || !this.#info) return;
-        element("label-name").textContent = marker.name || marker.id;
-        element("label-place").textContent = coordinatesOf(this.#info, marker);
-        placeLabel(worldToScreen(view, marker), view.width);
+        /** @type {(pin: Pin | null) => Pin | null} It may have been replaced or removed. */
+        const current = (pin) => (pin?.id ? markers.find(pin.key) : pin);
+        this.selected = current(this.selected);
+        const grown = current(this.#hovered) ?? this.selected;
+
+        const pins = markers.shown.filter((pin) => isShownOn(pin, "map"));
+        const radius = view.width > PHONE_WIDTH ? RADIUS : RADIUS_ON_PHONES;
+        this.#painter.paint(view, pins, { radius, names: true, grown });
+
+        const at = grown && worldToScreen(view, grown);
+        const isInView = at && at.x > 0 && at.y > 0 && at.x < view.width && at.y < view.height;
+        element("label").hidden = !isInView;
+        if (!grown || !isInView) return;
+        setText("label-name", nameOf(grown));
+        setText("label-place", coordinatesOf(info, grown));
+        element("follow").hidden = grown !== this.selected || !grown.id;
+        placeLabel(at, view);
     }
 }
 
 /**
  * Above the point, or below it where there is no room, and never past the sides.
- * @type {(point: Point, screenWidth: number) => void}
+ * @type {(point: Point, screen: Size) => void}
  */
-function placeLabel(point, screenWidth) {
+function placeLabel(point, screen) {
     const label = element("label");
-    const farthest = screenWidth - label.offsetWidth - LABEL_MARGIN;
-    const left = Math.max(LABEL_MARGIN, Math.min(point.x - label.offsetWidth / 2, farthest));
+    const farthest = screen.width - label.offsetWidth - LABEL_MARGIN;
+    const left = clamp(point.x - label.offsetWidth / 2, LABEL_MARGIN, farthest);
     const above = point.y - LABEL_GAP - label.offsetHeight;
     const top = above >= LABEL_MARGIN ? above : point.y + LABEL_GAP;
     label.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;

@@ -1,73 +1,62 @@
-// What the page knows of its map. Every view of the map is handed the same World.
+// What the page knows of its map. The maps and the panels all look at one World.
 
-import { fetchInfo, fetchMarkers, fetchTile } from "./api.js";
-import { TileCache } from "./tile-cache.js";
-import { growArea, uniteAreas } from "./view.js";
+import { Layers } from "./layers.js";
+import { MarkerSet } from "./marker-set.js";
+import { Preferences } from "./preferences.js";
 
-/** @import { Area } from "./view.js" */
-/** @import { Info, Layer, Marker } from "./api.js" */
-/**
- * @typedef {object} World
- * @property {Info} info
- * @property {Layer[]} layers Those shown, topmost first.
- * @property {Area | null} bounds Around their chunks.
- * @property {TileCache | null} tiles Null while there are no chunks.
- * @property {Marker[]} markers
- * @property {Area | null} markerBounds
- */
+/** @import { Info, Marker } from "./api.js" */
+/** @import { Pin } from "./marker-set.js" */
 
-const LAYERS_MAX = 32;
-const ROOM_AROUND_MARKER = 16;
+/** Sends "change" when its facts, its layers or its list of markers have changed. */
+export class World extends EventTarget {
+    layers = new Layers();
+    markers = new MarkerSet((layer) => this.layers.showsMarkersOf(layer));
 
-/**
- * Those that ?layers= names; or else the world; or else whatever this visitor may see.
- * @type {(info: Info) => Layer[]}
- */
-function chooseLayers(info) {
-    const filled = info.layers.filter((layer) => layer.chunks > 0);
-    /** @type {(name: string) => Layer[]} */
-    const named = (name) => filled.filter((layer) => layer.name === name.trim());
-    const asked = new URLSearchParams(location.search).get("layers");
-    if (asked) return asked.split(",").flatMap(named);
-    return named("world").length ? named("world") : filled.slice(0, LAYERS_MAX);
-}
-
-/**
- * Equal for two worlds whose pictures can stand in for each other.
- * @type {(info: Info, layers: Layer[]) => string}
- */
-const identityOf = (info, layers) =>
-    JSON.stringify([info.content_key, info.scale, layers.map((layer) => layer.name)]);
-
-/** @type {(info: Info, layers: Layer[], before: World | null) => TileCache | null} */
-function tilesFor(info, layers, before) {
-    if (before && identityOf(before.info, before.layers) === identityOf(info, layers)) {
-        if (JSON.stringify(layers) !== JSON.stringify(before.layers)) {
-            before.tiles?.invalidate([-Infinity, -Infinity, Infinity, Infinity]);
-        }
-        return before.tiles;
+    /** @param {Info} info */
+    constructor(info) {
+        super();
+        this.info = info;
+        this.preferences = new Preferences(info.id);
+        this.layers.addEventListener("change", () => this.markers.review());
+        this.markers.addEventListener("change", () => this.dispatchEvent(new Event("change")));
     }
-    const names = layers.map((layer) => layer.name);
-    return names.length ? new TileCache(info.scale, (tile) => fetchTile(tile, names)) : null;
-}
 
-/** @type {(areas: (Area | null)[]) => Area | null} */
-const around = (areas) => areas.reduce(uniteAreas, null);
+    /** @param {Info} info */
+    isDescribedBy({ id, content_key, scale }) {
+        const known = this.info;
+        return id === known.id && content_key === known.content_key && scale === known.scale;
+    }
 
-/**
- * Reads the map as it is now. Tiles carry over from `before` while they show the same world.
- * @type {(before: World | null) => Promise<World>}
- */
-export async function loadWorld(before) {
-    const info = await fetchInfo();
-    const markers = await fetchMarkers();
-    const layers = chooseLayers(info);
-    return {
-        info,
-        layers,
-        bounds: around(layers.map((layer) => layer.bounds)),
-        tiles: tilesFor(info, layers, before),
-        markers,
-        markerBounds: around(markers.map(({ x, y }) => growArea([x, y, x, y], ROOM_AROUND_MARKER))),
-    };
+    /** @param {Info} info */
+    describe(info) {
+        this.info = info;
+        this.layers.describe(info);
+    }
+
+    /**
+     * Takes a fresh reading. Pictures of the same world stay on screen until they are replaced.
+     * @param {Info} info
+     * @param {Marker[]} markers
+     */
+    replace(info, markers) {
+        if (this.isDescribedBy(info)) this.layers.renew();
+        else this.layers.forget();
+        this.describe(info);
+        this.markers.replace(markers);
+    }
+
+    /** Around the chunks on show, or else around the markers. */
+    get bounds() {
+        return this.layers.bounds ?? this.markers.bounds;
+    }
+
+    /**
+     * The marker that the user chose, or else the first that moves. An overlay that names its
+     * marker in the address never shows somebody else.
+     * @returns {Pin | null}
+     */
+    get followed() {
+        const chosen = this.markers.find(this.preferences.values.follow);
+        return chosen ?? (this.preferences.isInAddress("follow") ? null : this.markers.firstMover);
+    }
 }

@@ -19,31 +19,48 @@ export const launchBrowser = () =>
         args: ["--disable-gpu", "--disable-quic"],
     });
 
-/** Stops when the test ends. */
+/** Stops when the test ends. Once stopped, it can start again on the same store and port. */
 export async function startDaemon(t, ...options) {
     const folder = await mkdtemp(join(tmpdir(), "chunkmap-browser-"));
+    let running = launch(folder, "127.0.0.1:0", options);
+    t.after(async () => {
+        await running.stop();
+        await rm(folder, { recursive: true });
+    });
+    const url = await running.url;
+    return {
+        url,
+        write: (method, path, body) => write(new URL(path, url), method, body),
+        stop: () => running.stop(),
+        start: () => (running = launch(folder, new URL(url).host, options)).url,
+    };
+}
+
+function launch(folder, address, options) {
     const daemon = spawn(
         process.env.CHUNKMAP,
-        ["serve", "--listen", "127.0.0.1:0", "--db", join(folder, "map.db"), ...options],
+        ["serve", "--listen", address, "--db", join(folder, "map.db"), ...options],
         { env: { ...process.env, CHUNKMAP_TOKEN: TOKEN } },
     );
     let log = "";
     daemon.stderr.on("data", (text) => (log += text));
     const closed = once(daemon, "close");
-    t.after(async () => {
-        daemon.kill();
-        await closed;
-        await rm(folder, { recursive: true });
-    });
 
-    for await (const line of createInterface(daemon.stdout)) {
-        const url = line.match(/^listening on (\S+)/)?.[1];
-        if (!url) continue;
-        daemon.stdout.resume();
-        return { url, write: (method, path, body) => write(new URL(path, url), method, body) };
+    async function announcedUrl() {
+        for await (const line of createInterface(daemon.stdout)) {
+            const url = line.match(/^listening on (\S+)/)?.[1];
+            if (!url) continue;
+            daemon.stdout.resume();
+            return url;
+        }
+        await closed;
+        assert.fail(`the daemon did not start: ${log}`);
     }
-    await closed;
-    assert.fail(`the daemon did not start: ${log}`);
+    function stop() {
+        daemon.kill();
+        return closed;
+    }
+    return { url: announcedUrl(), stop };
 }
 
 async function write(url, method, body) {
@@ -52,11 +69,13 @@ async function write(url, method, body) {
         headers: { Authorization: `Bearer ${TOKEN}` },
         body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
-    assert.ok(response.ok, `${method} ${url}: ${await response.text()}`);
+    const text = await response.text();
+    assert.ok(response.ok, `${method} ${url}: ${text}`);
+    return text && JSON.parse(text);
 }
 
 /** Fills the blocks of [-reach, reach) both ways with `colorAt(x, y)`, an RGBA list. */
-export function pushSquare(daemon, reach, colorAt) {
+export function pushSquare(daemon, reach, colorAt, layer = "world") {
     const records = [];
     for (let y = -reach; y < reach; y += 16) {
         for (let x = -reach; x < reach; x += 16) {
@@ -68,7 +87,7 @@ export function pushSquare(daemon, reach, colorAt) {
             records.push(record);
         }
     }
-    return daemon.write("POST", "chunks?format=rgba", Buffer.concat(records));
+    return daemon.write("POST", `chunks?format=rgba&layers=${layer}`, Buffer.concat(records));
 }
 
 /** Its `problems` collects errors in the console and requests to any other host. */

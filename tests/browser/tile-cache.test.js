@@ -59,6 +59,14 @@ test("an invalidation reaches the neighbour's border and spares the rest", async
     assert.equal(cache.image([0, 0, 0]).name, "new");
 });
 
+test("tiles that keep changing do not hold up a missing one", async () => {
+    const { cache, pending, answer } = heldCache();
+    cache.want(VIEW, row(5));
+    cache.invalidate([0, 0, 1000, 16]);
+    await answer("already old");
+    assert.deepEqual(pending(), row(5).slice(1));
+});
+
 test("an invalidation during a load asks again", async () => {
     const { cache, pending, answer } = heldCache();
     cache.want(VIEW, row(1));
@@ -67,17 +75,17 @@ test("an invalidation during a load asks again", async () => {
     assert.deepEqual(pending(), row(1));
 });
 
-test("a reset drops what is held and what is on its way", async () => {
+test("closing drops what is held and what is on its way", async () => {
     const { cache, pending, answer } = heldCache();
     cache.want(VIEW, row(2));
     await answer("old world");
-    cache.reset();
+    cache.close();
     await answer("old world");
     assert.deepEqual(
         row(2).map((tile) => cache.image(tile)),
         [null, null],
     );
-    assert.deepEqual(pending(), row(2));
+    assert.deepEqual(pending(), []);
 });
 
 test("a failure and a stale picture are both asked for again", async () => {

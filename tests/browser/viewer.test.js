@@ -1,69 +1,21 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { eventually, pushSquare, readCanvas } from "./harness.js";
 import {
-    eventually,
-    launchBrowser,
-    newPage,
-    pushSquare,
-    readCanvas,
-    startDaemon,
-} from "./harness.js";
-
-// The page is 800 by 600, and the map's blocks run over [-REACH, REACH).
-const REACH = 512;
-const AWKWARD_NAME = "<img src=x onerror=alert(1)> O'Neil & 玩家";
-const [RED, GREEN, BLUE, YELLOW] = [
-    [200, 0, 0, 255],
-    [0, 200, 0, 255],
-    [0, 0, 200, 255],
-    [200, 200, 0, 255],
-];
-
-const everyBlockDiffers = (x, y) => [(x * 7) & 255, (y * 11) & 255, (x >> 4) & 255, 255];
-const quadrants = (x, y) => (y >= 0 ? (x < 0 ? RED : GREEN) : x < 0 ? BLUE : YELLOW);
-
-function viewerTest(name, { colorAt, serve = [], device }, story) {
-    test(name, async (t) => {
-        const browser = await launchBrowser();
-        t.after(() => browser.close());
-        const daemon = await startDaemon(t, ...serve);
-        if (colorAt) await pushSquare(daemon, REACH, colorAt);
-        const { page, problems } = await newPage(browser, daemon, device);
-        await story({ page, daemon, problems, open: (path = "") => page.goto(daemon.url + path) });
-        assert.deepEqual(problems, []);
-    });
-}
-
-/** The first pixel of a canvas that is not what `expectedAt` says, in words. */
-async function firstMismatch(
-    page,
-    expectedAt,
-    { selector = "#tiles", width = 800, height = 600 } = {},
-) {
-    const colorAt = await readCanvas(page, selector);
-    for (let y = 0; y < height; y++) {
-        for (let x = 0; x < width; x++) {
-            const [actual, expected] = [colorAt(x, y), expectedAt(x, y)];
-            if (expected?.some((value, i) => value !== actual[i]))
-                return `${x},${y} is ${actual}, not ${expected}`;
-        }
-    }
-    return null;
-}
-
-const expectCanvas = (page, ...rest) => eventually(page, () => firstMismatch(page, ...rest), null);
-const expectText = (page, selector, text) =>
-    eventually(page, () => page.textContent(selector), text);
-const expectPlace = (page, place) =>
-    eventually(page, () => page.evaluate(() => location.hash), place);
-
-/** Takes the problems so far, without the browser's own report of each 401. */
-const besidesDenials = (problems) => problems.splice(0).filter((text) => !text.includes("401"));
-
-async function openAt(page, open, place) {
-    await open(place);
-    await page.locator("#zoom").waitFor();
-}
+    AWKWARD_NAME,
+    BLUE,
+    GREEN,
+    REACH,
+    RED,
+    YELLOW,
+    besidesDenials,
+    everyBlockDiffers,
+    expectCanvas,
+    expectPlace,
+    expectText,
+    openAt,
+    quadrants,
+    viewerTest,
+} from "./stories.js";
 
 viewerTest(
     "the canvas shows every block of the tiles",
@@ -109,33 +61,6 @@ viewerTest("a delayed tile shows its part of a coarser one", {}, async ({ page, 
         x === 530 && y === 169 ? BLUE : quadrants(x - 528, 235 - y),
     );
 });
-
-viewerTest(
-    "a turning painter puts the heading at the top",
-    { colorAt: quadrants },
-    async ({ page, open }) => {
-        await open();
-        await page.evaluate(async () => {
-            const { TilePainter } = await import("./viewer/tile-painter.js");
-            const { loadWorld } = await import("./viewer/world.js");
-            const canvas = Object.assign(document.createElement("canvas"), { id: "turned" });
-            document.body.append(canvas);
-            const painter = new TilePainter(canvas, (await loadWorld(null)).tiles, {
-                maxTiles: 64,
-                turning: true,
-            });
-            painter.paint({ x: 0, y: 0, span: 200, rotation: 45, width: 200, height: 200 });
-        });
-        const isBlurred = (right, up) => Math.abs(Math.abs(right) - Math.abs(up)) < 4;
-        const northEastUp = (right, up) =>
-            isBlurred(right, up) ? null : quadrants(up + right, up - right);
-        await expectCanvas(page, (x, y) => northEastUp(x - 100, 100 - y), {
-            selector: "#turned",
-            width: 200,
-            height: 200,
-        });
-    },
-);
 
 viewerTest(
     "it opens on the whole map, north up, and returns to it",
@@ -268,8 +193,8 @@ viewerTest(
         const colorAt = await readCanvas(page, "#markers");
         assert.deepEqual(colorAt(508, 250), [0x12, 0x34, 0x56, 255]);
         assert.deepEqual(colorAt(300, 250), [0, 0, 0, 0]);
-        const circle = await page.locator("#map path").evaluate((path) => path.getBBox().width);
-        assert.equal(Math.round(circle), 80);
+        assert.ok(colorAt(539, 250)[3] > 200, "the circle has an outline");
+        assert.deepEqual(colorAt(543, 250), [0, 0, 0, 0]);
 
         await page.mouse.move(500, 250);
         await page.getByRole("tooltip").waitFor();
@@ -302,30 +227,11 @@ viewerTest(
     },
 );
 
-viewerTest(
-    "the page's token goes with every request",
-    { colorAt: quadrants },
-    async ({ page, open }) => {
-        const asked = new Set();
-        await page.route(/\/(info|markers|tiles)\b[^.]*$/, (route) => {
-            const url = new URL(route.request().url());
-            asked.add(`${url.pathname.split("/")[1]} ${url.searchParams.get("token")}`);
-            url.searchParams.delete("token"); // It is made up, and the map is public.
-            return route.continue({ url: url.href });
-        });
-        await open("?token=a%2Bb#x=0&y=0&span=600");
-        await expectCanvas(page, (x, y) => quadrants(x - 400, 299 - y));
-        assert.deepEqual([...asked], ["info a+b", "markers a+b", "tiles a+b"]);
-    },
-);
-
 viewerTest("markers beyond the first page are shown", {}, async ({ page, open, daemon }) => {
-    for (let y = 0; y < 21; y++) {
-        const put = (_, x) => daemon.write("PUT", `markers/${x}.${y}`, { x, y });
-        await Promise.all(Array.from({ length: 50 }, put));
-    }
+    const markers = Array.from({ length: 10_050 }, (_, i) => ({ id: `${i}`, x: i, y: i % 99 }));
+    await daemon.write("POST", "markers", markers);
     await open();
-    await expectText(page, "#map-facts", "1,050 markers");
+    await expectText(page, "#map-facts", "10,050 markers");
 });
 
 viewerTest("a link with an unknown token says so", {}, async ({ page, open, problems }) => {

@@ -1,0 +1,106 @@
+// The choice of map, layers and marker groups.
+
+import { fetchMaps, urlOf } from "./api.js";
+import { WORLD, isGround, titleOf } from "./layers.js";
+import { badgeElement, element, fill, inputElement, make } from "./page.js";
+
+/** @import { Layer } from "./api.js" */
+/** @import { World } from "./world.js" */
+
+/** @type {(a: string, b: string) => number} */
+const alphabetical = (a, b) => a.localeCompare(b, undefined, { numeric: true });
+
+/** @type {(a: Layer, b: Layer) => number} */
+const worldFirst = (a, b) =>
+    Number(b.name === WORLD) - Number(a.name === WORLD) || alphabetical(titleOf(a), titleOf(b));
+
+/** @type {(name: string, set: (on: boolean) => void, ...label: (Node | string)[]) => HTMLElement} */
+function checkRow(name, set, ...label) {
+    const box = make("input", { type: "checkbox", name });
+    box.addEventListener("change", () => set(box.checked));
+    return make("label", { className: "row" }, box, ...label);
+}
+
+/** @type {(world: World, layer: Layer) => HTMLElement} */
+function layerRow({ layers }, layer) {
+    const { name } = layer;
+    const title = name === WORLD ? "Everything explored" : titleOf(layer);
+    const text = make("span", { className: isGround(name) ? "" : "word" }, title);
+    const row = checkRow(name, (on) => layers.choose(name, on), text);
+    if (isGround(name)) return row;
+    const slider = make("input", { type: "range", name, min: "0", max: "1", step: "0.05" });
+    slider.ariaLabel = `Opacity of ${title}`;
+    slider.oninput = () => layers.setOpacity(name, slider.valueAsNumber);
+    return make("div", { className: "pair" }, row, slider);
+}
+
+/** @param {World} world */
+function showLayers(world) {
+    const { layers } = world;
+    for (const id of ["ground", "overlays"]) {
+        const members = layers.all.filter(({ name }) => isGround(name) === (id === "ground"));
+        members.sort(worldFirst);
+        const content = members.map(({ name, title }) => [name, title]);
+        fill(id, content, () => members.map((layer) => layerRow(world, layer)));
+        for (const input of element(id).querySelectorAll("input")) {
+            if (input.type === "checkbox") input.checked = layers.isShown(input.name);
+            else {
+                input.valueAsNumber = layers.opacityOf(input.name);
+                input.disabled = !layers.isShown(input.name);
+            }
+        }
+    }
+}
+
+/** @param {World} world */
+function showGroups({ markers }) {
+    const groups = [...markers.groups].sort(([a], [b]) => alphabetical(a, b));
+    const names = groups.map(([name]) => name);
+    fill("groups", names, () =>
+        groups.map(([name, [sample]]) =>
+            checkRow(
+                name,
+                (on) => markers.showGroup(name, on),
+                badgeElement(sample),
+                make("span", { className: "word" }, name || "Other markers"),
+                make("small", {}),
+            ),
+        ),
+    );
+    element("groups")
+        .querySelectorAll("label")
+        .forEach((row, i) => {
+            const [name, members] = groups[i];
+            /** @type {HTMLInputElement} */ (row.control).checked = markers.showsGroup(name);
+            row.lastElementChild?.replaceChildren(members.length.toLocaleString("en"));
+        });
+}
+
+/** @param {World} world */
+async function showMaps(world) {
+    const maps = await fetchMaps().catch(() => []);
+    element("map-choice").hidden = maps.length < 2;
+    fill("maps", maps, () => maps.map(({ id, name }) => new Option(name || id, id)));
+    inputElement("maps").value = world.info.id;
+}
+
+/** @type {(world: World, id: string) => void} */
+function goToMap({ info }, id) {
+    const [, folder, own] = location.pathname.split("/").reverse();
+    const isMapsOwnPage = own === "maps" && folder === info.id;
+    location.assign(urlOf(`${isMapsOwnPage ? ".." : "maps"}/${id}/`));
+}
+
+/** @param {World} world */
+export function wireLayersDrawer(world) {
+    const drawer = element("layers-drawer");
+    const show = () => {
+        if (drawer.hidden) return;
+        showLayers(world);
+        showGroups(world);
+    };
+    world.addEventListener("change", show);
+    drawer.addEventListener("open", show);
+    drawer.addEventListener("open", () => showMaps(world));
+    element("maps").addEventListener("change", () => goToMap(world, inputElement("maps").value));
+}
