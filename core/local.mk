@@ -37,10 +37,17 @@ libcore_a_SOURCES = \
 	core/source/wipe.c core/source/wipe.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/map_file.c \
+	core/source/7dtd/overlays.c \
 	core/source/7dtd/places.c core/source/7dtd/places.h \
 	core/source/7dtd/players.c core/source/7dtd/players.h \
+	core/source/7dtd/prefab_name.c core/source/7dtd/prefab_name.h \
+	core/source/7dtd/prefabs.c \
+	core/source/7dtd/preview.c \
+	core/source/7dtd/raster.c core/source/7dtd/raster.h \
 	core/source/7dtd/region_file.c \
+	core/source/7dtd/relief.c core/source/7dtd/relief.h \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
+	core/source/7dtd/world.c core/source/7dtd/world.h \
 	core/store/backup.c core/store/backup.h \
 	core/store/batch.c core/store/batch.h \
 	core/store/catalog.c core/store/catalog.h \

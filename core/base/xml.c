@@ -1,7 +1,6 @@
 #include "core/base/xml.h"
 
 #include "core/base/file.h"
-#include "core/base/log.h"
 
 #include <expat.h>
 
@@ -52,14 +51,4 @@ const char *xml_attribute(const struct xml_element *element, const char *name)
         if (text_equal(pair[0], name))
             return pair[1];
     return NULL;
-}
-
-bool xml_numbers(const struct xml_element *element, const char *name, double *values, int count)
-{
-    const char *text = xml_attribute(element, name);
-    if (!text || text_to_numbers(text, values, count))
-        return text;
-    log_warning("%s, line %lu: %s=\"%.80s\" is not %d numbers, and is passed over", element->path,
-                element->line, name, text, count);
-    return false;
 }

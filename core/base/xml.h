@@ -17,5 +17,3 @@ typedef void xml_visitor(void *context, const struct xml_element *element);
 bool xml_read(const char *path, xml_visitor *visit, void *context, struct fault *err);
 /* NULL if it has none. */
 const char *xml_attribute(const struct xml_element *element, const char *name);
-/* An attribute like "1, 2, 3". If it is there but is not that, a warning says where. */
-bool xml_numbers(const struct xml_element *element, const char *name, double *values, int count);

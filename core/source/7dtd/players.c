@@ -42,7 +42,7 @@ static void open_player(struct player *player, const struct xml_element *element
                               .name = text_shorten(is_named ? name : id, PLAYER_NAME_MAX)};
     if (is_named)
         *list_add(&player->sink->titles) = (struct title){player->layer, text_copy(player->name)};
-    json_t *fields = place_fields(element, "position", &position);
+    json_t *fields = place_fields(player->sink, element, "position", &position);
     if (fields) {
         json_object_set_new(fields, "edge", json_true());
         place_add(player->sink, element, fields, player->layer.text, text_copy("position"),
@@ -51,15 +51,10 @@ static void open_player(struct player *player, const struct xml_element *element
     free(id);
 }
 
-static double number(const json_t *fields, const char *name)
-{
-    return json_number_value(json_object_get(fields, name));
-}
-
 /* 41 blocks square, the claim block being the middle one. */
 static char *shape_claim(json_t *fields)
 {
-    double x = number(fields, "x"), y = number(fields, "y");
+    double x = place_number(fields, "x"), y = place_number(fields, "y");
     json_t *corners = json_array();
     for (int i = 0; i < 4; i++)
         json_array_append_new(
@@ -67,7 +62,7 @@ static char *shape_claim(json_t *fields)
             json_pack("[oo]", json_plain_number(x + (i % 3 ? CLAIM_REACH + 1 : -CLAIM_REACH)),
                       json_plain_number(y + (i / 2 ? CLAIM_REACH + 1 : -CLAIM_REACH))));
     json_object_set_new(fields, "shape", json_pack("{s:o}", "polygon", corners));
-    return text_format("claim-%.0f-%.0f-%.0f", x, number(fields, "height"), y);
+    return text_format("claim-%.0f-%.0f-%.0f", x, place_number(fields, "height"), y);
 }
 
 static char *quest_id(const struct xml_element *element)
@@ -87,8 +82,9 @@ static void add_belonging(struct player *player, const struct xml_element *eleme
                       {"position", "quest", &quest},
                       {"lpblock", "land claim", &claim}};
     for (const struct belonging *it = belongings; it < belongings + COUNT(belongings); it++) {
-        json_t *fields =
-            text_equal(element->name, it->element) ? place_fields(element, "pos", it->kind) : NULL;
+        json_t *fields = text_equal(element->name, it->element)
+                             ? place_fields(player->sink, element, "pos", it->kind)
+                             : NULL;
         if (!fields)
             continue;
         char *name = text_format("%s: %s", player->name, it->label);
