@@ -1,7 +1,7 @@
 // Small pictures of markers and their names, drawn once and stamped many times.
 // Lengths are CSS pixels; sprites are in device pixels.
 
-import { fetchIcon } from "./api.js";
+import { Refusal, fetchIcon } from "./api.js";
 import { FONT, clearTo, contextOf } from "./canvas.js";
 import { ICON_BOX, iconNamed, isBuiltIn } from "./icons.js";
 
@@ -13,6 +13,7 @@ const SHADOW = 5;
 const DOT_RADIUS = 2.25;
 const SPRITES_KEPT = 1024;
 const NAME_LONGEST = 28;
+const ICON_RETRY_MS = 30_000;
 const INK = "#171b24";
 
 /** @type {Map<string, HTMLCanvasElement>} */
@@ -36,7 +37,11 @@ function customIcon(name) {
                 customIcons.set(name, image);
                 iconEvents.dispatchEvent(new Event("load"));
             },
-            () => {}, // The pin stands in.
+            // The pin stands in: for good if the file is missing, else until the next try.
+            (error) => {
+                if (error instanceof Refusal && error.status === 404) return;
+                setTimeout(() => customIcons.delete(name), ICON_RETRY_MS);
+            },
         );
     }
     return customIcons.get(name) ?? null;

@@ -4,9 +4,11 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
+import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { pipeline } from "node:stream";
 import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 
@@ -63,6 +65,22 @@ function launch(folder, address, options) {
     return { url: announcedUrl(), stop };
 }
 
+/** Serves the daemon under a subpath, and nothing outside it. Gives the address. */
+export async function startProxy(t, daemon, subpath) {
+    const proxy = createServer((asked, reply) => {
+        if (!asked.url.startsWith(subpath)) return reply.writeHead(404).end();
+        request(daemon.url + asked.url.slice(subpath.length), (answer) => {
+            reply.writeHead(answer.statusCode, answer.headers);
+            pipeline(answer, reply, () => {});
+        })
+            .on("error", () => reply.destroy())
+            .end();
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    t.after(() => proxy.close().closeAllConnections());
+    return `http://127.0.0.1:${proxy.address().port}${subpath}`;
+}
+
 async function write(url, method, body) {
     const response = await fetch(url, {
         method,
@@ -96,11 +114,11 @@ export async function newPage(browser, daemon, options) {
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-    page.on(
-        "request",
-        (request) => request.url().startsWith(daemon.url) || problems.push(request.url()),
-    );
-    return { page, problems };
+    const allowed = [daemon.url];
+    page.on("request", (request) => {
+        if (!allowed.some((url) => request.url().startsWith(url))) problems.push(request.url());
+    });
+    return { page, problems, allowRequestsTo: (url) => allowed.push(url) };
 }
 
 /** Reads again after each frame of the page, until the answer is the expected one. */

@@ -1,12 +1,17 @@
 # Listed one by one, to keep node_modules out of the archive.
 EXTRA_DIST += \
+	tests/browser/drawers.test.js \
 	tests/browser/eslint.config.js \
+	tests/browser/frame-rate.js \
 	tests/browser/harness.js \
 	tests/browser/install \
 	tests/browser/lint \
+	tests/browser/live.test.js \
+	tests/browser/minimap.test.js \
 	tests/browser/package-lock.json \
 	tests/browser/package.json \
 	tests/browser/run \
+	tests/browser/stories.js \
 	tests/browser/tile-cache.test.js \
 	tests/browser/tsconfig.json \
 	tests/browser/view.test.js \

@@ -32,10 +32,11 @@ export function viewerTest(name, { colorAt, serve = [], device }, story) {
         const daemon = await startDaemon(t, ...serve);
         if (colorAt) await pushSquare(daemon, REACH, colorAt);
         browser ??= launchBrowser();
-        const { page, problems } = await newPage(await browser, daemon, device);
+        const visit = await newPage(await browser, daemon, device);
+        const { page, problems } = visit;
         t.after(() => page.close());
         const open = (path = "") => page.goto(daemon.url + path);
-        await story({ t, page, daemon, problems, open });
+        await story({ ...visit, t, daemon, open });
         assert.deepEqual(problems, []);
     });
 }
