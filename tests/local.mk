@@ -72,7 +72,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/tiles.c \
 	tests/daemon/tokens.c \
 	tests/daemon/watch.c \
-	tests/daemon/wipe.c
+	tests/daemon/wipe.c \
+	tests/daemon/world_folder.c
 
 # clang-tidy reads its flags from this file.
 compile_flags.txt: Makefile
