@@ -11,6 +11,7 @@ packages_for() {
         libisal-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev ;;
     tests) echo check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium ;;
     lint) echo clang-format clang-tidy shellcheck ;;
+    bench) echo nginx-light=nginx wrk=wrk libvips-tools=vips nodejs=node ;;
     esac
 }
 

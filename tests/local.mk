@@ -1,4 +1,5 @@
 EXTRA_DIST += tests/run
+include tests/bench/local.mk
 include tests/browser/local.mk
 
 test_cppflags = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_top_srcdir)"'

@@ -1,0 +1,67 @@
+// Child processes and scratch files, which all end with the run, and what Linux says of a process.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const children = new Set();
+const scratch = mkdtempSync(join(tmpdir(), "chunkmap-bench-"));
+
+process.on("exit", () => {
+    for (const child of children) child.kill("SIGKILL");
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+});
+for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+export const newFolder = () => mkdtempSync(join(scratch, "part-"));
+export const remove = (path) => rmSync(path, { recursive: true });
+export const built = (name) => join(process.env.BENCH_BUILD, name);
+
+/** `output` is all that it printed, and rejects if it fails. */
+export function start(command, { core, env } = {}) {
+    const [program, ...rest] = core === undefined ? command : ["taskset", "-c", core, ...command];
+    const child = spawn(program, rest.map(String), { env: { ...process.env, ...env } });
+    const printed = [];
+    let log = "";
+    children.add(child);
+    child.stdout.on("data", (bytes) => printed.push(bytes));
+    child.stderr.on("data", (text) => (log += text));
+    const output = once(child, "close").then(([status, signal]) => {
+        children.delete(child);
+        if (status !== 0) throw new Error(`${command[0]} ended with ${status ?? signal}: ${log}`);
+        return Buffer.concat(printed);
+    });
+    const stop = () => {
+        child.kill();
+        return output;
+    };
+    return { child, pid: child.pid, output, stop };
+}
+
+export function run(command, { input, ...options } = {}) {
+    const { child, output } = start(command, options);
+    child.stdin.end(input);
+    return output;
+}
+
+const status = (pid, field) =>
+    readFileSync(`/proc/${pid}/status`, "utf8").match(`${field}:\\s+(\\S+)`)[1];
+
+/** The numbers of the cores that this run may use. */
+export const cores = status("self", "Cpus_allowed_list")
+    .split(",")
+    .flatMap((range) => {
+        const [first, last = first] = range.split("-").map(Number);
+        return Array.from({ length: last - first + 1 }, (_, i) => first + i);
+    });
+
+export const residentMB = (pid) => (status(pid, "VmRSS") * 1024) / 1e6;
+export const peakMB = (pid) => (status(pid, "VmHWM") * 1024) / 1e6;
+
+/** User and kernel time of all its threads. */
+export const cpuMs = (pid) =>
+    readdirSync(`/proc/${pid}/task`)
+        .map((task) => parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8")))
+        .reduce((total, nanoseconds) => total + nanoseconds / 1e6, 0);
