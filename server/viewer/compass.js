@@ -1,9 +1,10 @@
-// The compass strip: a little over half the horizon, with the followed marker's heading in the middle.
+// The compass strip, with the followed marker's heading in the middle. `edge` markers that lie
+// behind are held at its ends.
 
 import { FONT, clearTo, contextOf, inDevicePixels } from "./canvas.js";
 import { isShownOn } from "./marker-set.js";
 import { badgeSprite, stamp } from "./sprites.js";
-import { bearingOf, distanceBetween, turnBetween } from "./view.js";
+import { bearingOf, clamp, distanceBetween, turnBetween } from "./view.js";
 
 /** @import { Pin } from "./marker-set.js" */
 
@@ -54,11 +55,12 @@ export function paintCompass(canvas, from, pins) {
 
     const ahead = pins.filter((pin) => {
         if (!isShownOn(pin, "compass")) return false;
-        return Math.abs(across(bearingOf(from, pin)) - width / 2) <= width / 2;
+        return pin.edge || Math.abs(across(bearingOf(from, pin)) - width / 2) <= width / 2;
     });
     const room = Math.max(1, Math.floor(width / PIXELS_PER_MARKER));
     for (const pin of mostNotable(from, ahead, room).reverse()) {
-        const at = { x: across(bearingOf(from, pin)), y: height - MARKER_RADIUS - 4 };
-        stamp(context, badgeSprite(pin, MARKER_RADIUS), at);
+        const inset = MARKER_RADIUS + 4;
+        const x = clamp(across(bearingOf(from, pin)), inset, width - inset);
+        stamp(context, badgeSprite(pin, MARKER_RADIUS), { x, y: height - inset });
     }
 }

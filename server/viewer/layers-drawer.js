@@ -14,7 +14,7 @@ const alphabetical = (a, b) => a.localeCompare(b, undefined, { numeric: true });
 const worldFirst = (a, b) =>
     Number(b.name === WORLD) - Number(a.name === WORLD) || alphabetical(titleOf(a), titleOf(b));
 
-/** @type {(name: string, set: (on: boolean) => void, ...label: (Node | string)[]) => HTMLElement} */
+/** @type {(name: string, set: (on: boolean) => void, ...label: Node[]) => HTMLElement} */
 function checkRow(name, set, ...label) {
     const box = make("input", { type: "checkbox", name });
     box.addEventListener("change", () => set(box.checked));

@@ -22,7 +22,7 @@ import * as rules from "./view.js";
 const GROWTH = 4;
 const TOUCH_SLACK = 5;
 const RIM_GAP = 7;
-const RADII_PER_BADGE = 8;
+const RADII_PER_BADGE = 11;
 const BADGES_LEAST = 12;
 const NAMES_MOST = 40;
 const DOT_SPACING = 14;
@@ -51,12 +51,14 @@ function shareRoom(view, pins, radius) {
     let room = Math.max(BADGES_LEAST, (view.width * view.height) / (RADII_PER_BADGE * radius) ** 2);
     const groups = [...byGroup(pins).values()].sort((a, b) => a.length - b.length);
     const fitting = groups.filter((group) => (room -= group.length) >= 0);
-    const crowd = /** @type {Pin[]} */ ([]).concat(...groups.slice(fitting.length));
+    const crowded = new Set(groups.slice(fitting.length).map(([pin]) => pin.group));
+    const crowd = pins.filter((pin) => crowded.has(pin.group));
     return { badges: fitting.flat(), dots: thinned(view, crowd) };
 }
 
 /** @type {(a: Placed, b: Placed) => number} Southern ones lie on top, and `edge` ones above all. */
-const paintingOrder = (a, b) => Number(a.pin.edge ?? 0) - Number(b.pin.edge ?? 0) || a.at.y - b.at.y;
+const paintingOrder = (a, b) =>
+    Number(a.pin.edge ?? 0) - Number(b.pin.edge ?? 0) || a.at.y - b.at.y;
 
 export class MarkerPainter {
     #context;

@@ -185,7 +185,13 @@ export class MarkerSet extends EventTarget {
         const listed = [...this.#pins.values()].filter((pin) => this.#showsLayer(pin.layer));
         const shown = listed.filter((pin) => this.showsGroup(pin.group));
         const movers = listed.filter(isMover).sort(playersFirst);
-        this.#index = { listed, shown, movers, groups: byGroup(listed), bounds: areaAround(listed) };
+        this.#index = {
+            listed,
+            shown,
+            movers,
+            groups: byGroup(listed),
+            bounds: areaAround(listed),
+        };
         return this.#index;
     }
 

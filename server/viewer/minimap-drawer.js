@@ -32,7 +32,10 @@ export function wireMinimapDrawer(world, minimap) {
         if (drawer.hidden) return;
         showFollowed(world);
         const { nearest, farthest } = minimap.limits;
-        const range = { min: -Math.ceil(Math.log2(farthest)), max: -Math.floor(Math.log2(nearest)) };
+        const range = {
+            min: -Math.ceil(Math.log2(farthest)),
+            max: -Math.floor(Math.log2(nearest)),
+        };
         Object.assign(inputElement("minimap-zoom"), range);
         const values = { ...preferences.values, span: -Math.log2(minimap.span) };
         for (const input of drawer.querySelectorAll("input")) {

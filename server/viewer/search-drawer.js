@@ -21,7 +21,10 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
  * @type {(info: Info, text: string) => Pin[]}
  */
 function placeIn({ axes }, text) {
-    const words = folded(text).replaceAll("−", "-").match(/[-+]?\d+(\.\d+)?|\p{L}+/gu) ?? [];
+    const words =
+        folded(text)
+            .replaceAll("−", "-")
+            .match(/[-+]?\d+(\.\d+)?|\p{L}+/gu) ?? [];
     const axisNames = ["x", "y", "z", folded(axes.x.name), folded(axes.y.name)];
     const numbers = words.filter((word) => !axisNames.includes(word)).map(Number);
     if (numbers.length < 2 || numbers.length > 3 || !numbers.every(Number.isFinite)) return [];
@@ -39,7 +42,9 @@ function markersMatching(pins, text, from) {
         .map((pin) => ({ pin, about: folded(`${nameOf(pin)} ${pin.id} ${pin.group}`) }))
         .filter(({ about }) => words.every((word) => about.includes(word)))
         .map(({ pin, about }) => ({ pin, lag: about.startsWith(words[0]) ? 0 : 1 }))
-        .sort((a, b) => a.lag - b.lag || distanceBetween(from, a.pin) - distanceBetween(from, b.pin))
+        .sort(
+            (a, b) => a.lag - b.lag || distanceBetween(from, a.pin) - distanceBetween(from, b.pin),
+        )
         .map(({ pin }) => pin);
 }
 

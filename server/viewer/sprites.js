@@ -85,7 +85,11 @@ function isLight(color) {
     return 0.299 * red + 0.587 * green + 0.114 * blue > 170;
 }
 
-/** @type {(marker: Marker, radius: number, image: ImageBitmap | null) => CanvasRenderingContext2D} */
+/**
+ * @param {Marker} marker
+ * @param {number} radius
+ * @param {ImageBitmap | null} image
+ */
 function drawBadge(marker, radius, image) {
     const context = blank(radius + SHADOW, radius + SHADOW);
     context.scale(radius / BADGE_BOX, radius / BADGE_BOX);

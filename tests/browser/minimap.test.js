@@ -60,11 +60,16 @@ minimapTest("the rim, the gates and the compass", async ({ page, open, daemon })
     await open(SMALL);
     await expectPixel(page, "#minimap-markers", [189, 100], BLUE);
     const colorAt = await readCanvas(page, "#minimap-markers");
-    assert.deepEqual([colorAt(55, 100), colorAt(100, 50), colorAt(100, 150)], [GREEN, CLEAR, CLEAR]);
+    assert.deepEqual(
+        [colorAt(55, 100), colorAt(100, 50), colorAt(100, 150)],
+        [GREEN, CLEAR, CLEAR],
+    );
 
     await expectPixel(page, "#compass", [104, 26], BLUE);
     await daemon.write("PATCH", "markers/me", { heading: 40 });
     await expectPixel(page, "#compass", [154, 26], BLUE);
+    await daemon.write("PATCH", "markers/me", { heading: 230 });
+    await expectPixel(page, "#compass", [16, 26], BLUE);
 });
 
 minimapTest("settings show at once and are remembered", async ({ page, open }) => {

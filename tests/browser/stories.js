@@ -58,14 +58,16 @@ async function firstMismatch(
     return null;
 }
 
-export const expectCanvas = (page, ...rest) => eventually(page, () => firstMismatch(page, ...rest), null);
+export const expectCanvas = (page, ...rest) =>
+    eventually(page, () => firstMismatch(page, ...rest), null);
 export const expectText = (page, selector, text) =>
     eventually(page, () => page.textContent(selector), text);
 export const expectPlace = (page, place) =>
     eventually(page, () => page.evaluate(() => location.hash), place);
 
 /** Takes the problems so far, without the browser's own report of each 401. */
-export const besidesDenials = (problems) => problems.splice(0).filter((text) => !text.includes("401"));
+export const besidesDenials = (problems) =>
+    problems.splice(0).filter((text) => !text.includes("401"));
 
 export async function openAt(page, open, place) {
     await open(place);

@@ -10,6 +10,7 @@ import {
     besidesDenials,
     everyBlockDiffers,
     expectCanvas,
+    expectPixel,
     expectPlace,
     expectText,
     openAt,
@@ -232,6 +233,20 @@ viewerTest("markers beyond the first page are shown", {}, async ({ page, open, d
     await daemon.write("POST", "markers", markers);
     await open();
     await expectText(page, "#map-facts", "10,050 markers");
+});
+
+viewerTest("a crowd is dots until the view is near", {}, async ({ page, open, daemon }) => {
+    const crowd = Array.from({ length: 900 }, (_, i) => {
+        return { id: `${i}`, x: 40 * (i % 30), y: 40 * Math.floor(i / 30), color: "#0000c8" };
+    });
+    const rare = { id: "rare", group: "rare", x: -100, y: 0, color: "#00c800" };
+    await daemon.write("POST", "markers", [...crowd, rare]);
+    await open("#x=200&y=200&span=600");
+    await expectPixel(page, "#markers", [108, 500], GREEN);
+    await expectPixel(page, "#markers", [400, 300], BLUE);
+    await expectPixel(page, "#markers", [408, 300], [0, 0, 0, 0]);
+    await open("#x=200&y=200&span=150");
+    await expectPixel(page, "#markers", [408, 300], BLUE);
 });
 
 viewerTest("a link with an unknown token says so", {}, async ({ page, open, problems }) => {
