@@ -22,6 +22,8 @@ chunkmap_tests_DEPENDENCIES = libcore.a list-routes$(EXEEXT)
 chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/api.c \
 	tests/support/api.h \
+	tests/support/config.c \
+	tests/support/config.h \
 	tests/support/daemon.c \
 	tests/support/daemon.h \
 	tests/support/events.c \
@@ -34,6 +36,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/model.h \
 	tests/support/pictures.c \
 	tests/support/pictures.h \
+	tests/support/png_files.c \
+	tests/support/png_files.h \
 	tests/support/process.c \
 	tests/support/process.h \
 	tests/support/rig.c \
@@ -54,22 +58,28 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/access.c \
 	tests/daemon/chunks.c \
 	tests/daemon/command_line.c \
+	tests/daemon/config.c \
+	tests/daemon/config_schema.c \
 	tests/daemon/content_keys.c \
 	tests/daemon/demo.c \
 	tests/daemon/events.c \
 	tests/daemon/fog.c \
 	tests/daemon/http.c \
 	tests/daemon/invalidate.c \
+	tests/daemon/maps.c \
 	tests/daemon/marker_queries.c \
 	tests/daemon/markers.c \
 	tests/daemon/overview.c \
+	tests/daemon/picture.c \
 	tests/daemon/players.c \
 	tests/daemon/privacy.c \
 	tests/daemon/pyramid.c \
 	tests/daemon/real_saves.c \
+	tests/daemon/reload.c \
 	tests/daemon/saves.c \
 	tests/daemon/shutdown.c \
 	tests/daemon/views.c \
+	tests/daemon/table.c \
 	tests/daemon/tiles.c \
 	tests/daemon/tokens.c \
 	tests/daemon/watch.c \

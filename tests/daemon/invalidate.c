@@ -98,3 +98,16 @@ TEST(an_empty_object_counts_as_no_body_however_it_is_typed)
     expect_status(post(admin, "/invalidate", bytes_of("{ }\r\n")), 200);
     expect_problem(post(admin, "/invalidate", json("{'area':'0,0,1,1'}")), 400, "query");
 }
+
+TEST_ROWS(a_write_token_restores_only_the_layers_that_it_names, 2)
+{
+    const char *layers[] = {"player.7", "world"}, *named = layers[row], *other = layers[!row];
+    write_map_file(MAP_FILE, 3, CHUNKS(plain(0, 0, RED)));
+    struct daemon *daemon = serve("save", "--no-watch");
+    struct client *writer = grant(daemon, text("'role':'write','layers':['%s']", named));
+    expect_status(del(daemon->admin, "/chunks?area=all&layers=world,player.7"), 200);
+
+    expect_json(post(writer, text("/invalidate?layers=%s", named), NO_BYTES), "{'changed':1}");
+    expect_only(daemon->admin, named, CHUNKS(plain(0, 0, RED)));
+    expect_only(daemon->admin, other, NO_CHUNKS);
+}

@@ -138,3 +138,58 @@ TEST(losing_one_small_player_is_no_wipe)
     expect_chunk(daemon->admin, "player.8", plain(9, 9, GREEN));
     ck_assert_ptr_null(strstr(daemon_log(daemon), "is paused"));
 }
+
+/* The same 1,600 places, of which only the first `kept` have their old colours. */
+static struct chunks repainted(size_t kept)
+{
+    struct chunks old = speckled_block((struct area){0, 0, 40, 40}, 1);
+    struct chunk *chunks = scratch(old.count * sizeof *chunks);
+    for (size_t i = 0; i < old.count; i++)
+        chunks[i] = i < kept ? old.items[i] : plain(old.items[i].x, old.items[i].y, BLUE);
+    return (struct chunks){chunks, old.count};
+}
+
+TEST_ROWS(a_large_save_pauses_only_when_nearly_all_of_it_is_repainted, 2)
+{
+    bool is_another_world = row;
+    struct chunks before = repainted(1600), after = repainted(is_another_world ? 50 : 800);
+    write_save(before, "1");
+    stop(serve("save"));
+    write_save(after, "1");
+    struct daemon *daemon = serve("save");
+    await_source(daemon, is_another_world ? "paused" : "current",
+                 is_another_world ? "content key" : NULL);
+    expect_chunk(daemon->guest, "world", (is_another_world ? before : after).items[1599]);
+}
+
+TEST(another_save_at_a_new_path_pauses)
+{
+    stop(serve_old_world());
+    write_save(NEW_WORLD, "2");
+    remove_tree("save/Player/EOS_7/r.1.0.7rm");
+    ck_assert_int_eq(rename("save", "other"), 0);
+    struct daemon *daemon = serve("other");
+    expect_pause(daemon);
+    expect_one_key_to_start_anew(daemon, NEW_WORLD);
+}
+
+TEST(the_same_save_at_a_new_path_carries_on)
+{
+    stop(serve_old_world());
+    write_save(OLD_WORLD, "2");
+    ck_assert_int_eq(rename("save", "moved"), 0);
+    struct daemon *daemon = serve("moved");
+    expect_json(get(daemon->admin, "/info"), "{'sources':[{'state':'current'}]}");
+    expect_world(daemon, OLD_WORLD, "2");
+}
+
+TEST(a_vanished_players_xml_keeps_its_markers_until_it_is_back)
+{
+    struct daemon *daemon = serve_old_world();
+    remove_tree("save/players.xml");
+    expect_status(post(daemon->admin, "/invalidate", NO_BYTES), 200);
+    expect_world(daemon, OLD_WORLD, "1");
+    write_save(OLD_WORLD, "2");
+    expect_status(post(daemon->admin, "/invalidate", NO_BYTES), 200);
+    expect_world(daemon, OLD_WORLD, "2");
+}
