@@ -83,6 +83,9 @@ static void note_reread(struct reread *reread, const struct sync_report *report,
         *list_add(&reread->problems) = text_copy(*problem);
     if (err && report->store_failed)
         reread->fault = *err;
+    else if (report->was_busy)
+        fault_set(&reread->fault, FAULT_BUSY,
+                  "another program has locked a source or is replacing it");
 }
 
 /* Returns whether it is worth trying again soon. */
@@ -102,7 +105,8 @@ static bool run_pass(struct follower *follower, size_t index, struct reread *rer
     bool ok = sync_run(&sync, &report, &err);
     if (!ok)
         *list_add(&report.problems) = text_copy(err.message);
-    bool retries = !ok || (follower->watches && report.problems.count && !report.is_paused);
+    bool retries =
+        !ok || report.was_busy || (follower->watches && report.problems.count && !report.is_paused);
     list_each (complaint, &report.complaints)
         *list_add(&report.problems) = text_copy(*complaint);
     if (reread)
@@ -119,7 +123,7 @@ static bool run_pass(struct follower *follower, size_t index, struct reread *rer
                   &report);
         status->has_been_read |= ok && !reread;
     }
-    follower->is_woken |= watches_more;
+    follower->is_woken |= watches_more || (reread && (!ok || report.was_busy));
     pthread_mutex_unlock(&follower->lock);
     sync_report_clear(&report);
     return retries;

@@ -172,6 +172,7 @@ static void end_turn(struct reading *reading, const struct fault *problem)
         report->parts_read++;
     else if (!intake->fault.kind)
         *list_add(&report->problems) = text_copy(problem->message);
+    report->was_busy |= problem && problem->kind == FAULT_BUSY;
     intake->turn++;
     pthread_cond_broadcast(&intake->moved);
     pthread_mutex_unlock(&intake->lock);

@@ -45,7 +45,9 @@ static bool find_scale(const struct source *source, struct png_size size, double
 {
     struct extent bounds = source->bounds;
     double across = bounds.east - bounds.west, up = bounds.north - bounds.south;
-    *scale = source->scale ? source->scale : across / size.width;
+    /* By the longer side, where a fraction of a pixel matters least. */
+    double own_scale = size.width >= size.height ? across / size.width : up / size.height;
+    *scale = source->scale ? source->scale : own_scale;
     if (!(*scale >= SCALE_MIN && *scale <= SCALE_MAX))
         return fail(err, FAULT_PAST_LIMIT,
                     "its bounds make %g units per pixel; the limits are %g and %g", *scale,

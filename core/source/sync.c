@@ -207,6 +207,7 @@ bool sync_run(const struct sync *sync, struct sync_report *report, struct fault 
     bool ok = is_readable && update_record(&pass, err) && update_scale(&pass, err) &&
               (report->is_paused || (retire_vanished_parts(&pass, err) && intake_run(&pass, err)));
     report->store_failed = is_readable && !ok;
+    report->was_busy |= !is_readable && err->kind == FAULT_BUSY;
     survey_clear(&pass.survey);
     parts_clear(&pass.known);
     return ok;

@@ -24,6 +24,7 @@ struct sync_report {
     char content_key[CONTENT_KEY_MAX + 1]; /* of the world that it fills */
     bool is_paused;    /* it looks wiped or has another scale, so nothing was read */
     bool store_failed; /* the failure is not the source's */
+    bool was_busy;     /* another program was in the way of some of it */
     size_t parts_read; /* to their end */
     size_t parts_unchanged;
     int64_t changed;      /* chunks */

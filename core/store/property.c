@@ -10,5 +10,8 @@ char *property_get(struct db *db, const char *name)
 
 void property_set(struct db *db, const char *name, const char *value)
 {
-    db_run(db, "REPLACE INTO properties VALUES (?, ?)", DB_TEXT(name), DB_TEXT(value));
+    if (!value)
+        db_run(db, "DELETE FROM properties WHERE name = ?", DB_TEXT(name));
+    else
+        db_run(db, "REPLACE INTO properties VALUES (?, ?)", DB_TEXT(name), DB_TEXT(value));
 }

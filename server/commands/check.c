@@ -7,9 +7,10 @@ bool check(const struct options *options, struct settings *settings, struct faul
 {
     (void)options, (void)err;
     list_each (map, &settings->maps) {
-        printf("map %s: ok\n", map->id.text);
+        printf("map %s\n", map->id.text);
         list_each (source, &map->sources)
             printf("  layer %s: %s\n", source->layer.text, source->path);
     }
+    puts("no mistakes found");
     return true;
 }

@@ -114,6 +114,16 @@ static void take_source_flags(struct settings *settings, const struct options *o
         map->name = name_source(map->sources.items[0].path);
 }
 
+/* With nothing to fill it, a map that the config lacks is a typing mistake. */
+static void check_map_flag(const struct settings *settings, const struct options *options,
+                           struct mistakes *mistakes)
+{
+    if (options->map && settings->is_from_file && !options->source_count && !options->demo &&
+        !settings_find_map(settings, options->map))
+        *list_add(&mistakes->fatal) =
+            text_format("--map: %s has no map \"%s\"", options->config, options->map);
+}
+
 struct settings *settings_load(const struct options *options, const char *open_store,
                                struct mistakes *mistakes)
 {
@@ -121,6 +131,7 @@ struct settings *settings_load(const struct options *options, const char *open_s
     if (options->config)
         config_file_read(settings, options->config, mistakes);
     take_daemon_flags(settings, options);
+    check_map_flag(settings, options, mistakes);
     take_source_flags(settings, options);
     /* Opening and closing the file beside SQLite would drop the locks of a store that is open. */
     struct fault ignored;

@@ -12,6 +12,7 @@ struct plan {
     struct mistakes *mistakes;
     const struct source_kind **kinds; /* NULL where it cannot be told yet */
     LIST(struct claim) claims;
+    double scale; /* of the first source that has one */
 };
 
 static void note(text_list *list, const struct source *source, const char *message)
@@ -79,6 +80,19 @@ static bool claim(struct plan *plan, const struct source *source, const struct n
     return false;
 }
 
+static void claim_scale(struct plan *plan, const struct source *source, double scale)
+{
+    if (!plan->scale)
+        plan->scale = scale;
+    if (scales_agree(plan->scale, scale))
+        return;
+    char *message =
+        text_format("a map has one scale, but %s has %.9g units per pixel and another source %.9g",
+                    source->path, scale, plan->scale);
+    note(&plan->mistakes->fatal, source, message);
+    free(message);
+}
+
 static void look_into(struct plan *plan, const struct source *source,
                       const struct source_kind *kind)
 {
@@ -95,7 +109,8 @@ static void look_into(struct plan *plan, const struct source *source,
     if (!kind->survey(source, &survey, &err)) {
         bool is_lasting = fault_is_refusal(err.kind) && err.kind != FAULT_NOT_FOUND;
         note(is_lasting ? &plan->mistakes->fatal : &plan->mistakes->passing, source, err.message);
-    }
+    } else if (survey.scale)
+        claim_scale(plan, source, survey.scale);
     for (size_t i = 0; i < survey.parts.count && claim(plan, source, &survey.parts.items[i].layer);)
         i++;
     survey_clear(&survey);

@@ -1,7 +1,7 @@
 /* --config, and `chunkmap check`. */
+#include "tests/support/config.h"
 #include "core/base/file.h"
 #include "tests/support/api.h"
-#include "tests/support/config.h"
 #include "tests/support/png_files.h"
 #include "tests/support/saves.h"
 
@@ -16,7 +16,7 @@ static const char *mistakes_in(const char *config)
 TEST(a_maps_definition_is_shown_in_info)
 {
 #define DEFINITION                                                                                 \
-    "{'id':'cave','name':'Höhle','scale':0.5,'background':'#102030','minimap_span':40,"            \
+    "{'id':'cave','name':'Höhle','scale':0.5,'background':'#102030','minimap_span':40,"           \
     "'zoom':{'nearest':4,'farthest':900},"                                                         \
     "'axes':{'x':{'name':'east','sign':1},'y':{'name':'z','sign':-1}}}"
     expect_json(get(serve_config("{'maps':[" DEFINITION "]}")->guest, "/info"), DEFINITION);
@@ -46,8 +46,8 @@ TEST_ROWS(sources_on_the_command_line_replace_those_of_one_map, 2)
     write_map_file("two/Player/7.map", 3, CHUNKS(plain(0, 0, BLUE), plain(1, 0, BLUE)));
     write_config("{'db':'unused.db','default_map':'b',"
                  "'maps':[{'id':'a','sources':['one']},{'id':'b','sources':['one']}]}");
-    struct daemon *daemon = row ? serve("--config", CONFIG, "two", "--map", "a")
-                                : serve("--config", CONFIG, "two");
+    struct daemon *daemon =
+        row ? serve("--config", CONFIG, "two", "--map", "a") : serve("--config", CONFIG, "two");
     const char *info = "{'layers':[{'chunks':%d},{'chunks':%d}]}";
     expect_json(get(daemon->admin, "/maps/a/info"), text(info, 1 + row, 1 + row));
     expect_json(get(daemon->admin, "/maps/b/info"), text(info, 2 - row, 2 - row));
@@ -57,8 +57,9 @@ TEST_ROWS(sources_on_the_command_line_replace_those_of_one_map, 2)
 TEST(a_mistyped_map_is_refused)
 {
     write_config("{'maps':[{'id':'nether'}]}");
-    expect_contains(run_chunkmap(1, "import", "--config", CONFIG, "--db", STORE, "--map", "neter").log,
-                    "no map \"neter\"");
+    expect_contains(
+        run_chunkmap(1, "import", "--config", CONFIG, "--db", STORE, "--map", "neter").log,
+        "no map \"neter\"");
 }
 
 TEST(limits_come_from_the_file)

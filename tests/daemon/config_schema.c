@@ -32,7 +32,8 @@ static void compare_keys(json_t *properties, struct slot slot)
         if (text_equal(key, "$schema"))
             continue;
         keys = text("%s%s%s", keys, *keys ? ", " : "", key);
-        compare(property, (struct slot){text("%s{'%s':", slot.before, key), text("}%s", slot.after)});
+        compare(property,
+                (struct slot){text("%s{'%s':", slot.before, key), text("}%s", slot.after)});
     }
     expect_contains(mistakes_with(slot, "{'?':1}"), text("the keys here are %s\n", keys));
 }
@@ -53,7 +54,8 @@ static void compare(json_t *schema, struct slot slot)
                         text("from %.10g to %.10g\n", json_number_value(least),
                              json_number_value(json_object_get(schema, "maximum"))));
     else
-        expect(!strstr(mistakes_with(slot, "{'?':1}"), "the keys here"), "%s has keys", slot.before);
+        expect(!strstr(mistakes_with(slot, "{'?':1}"), "the keys here"), "%s has keys",
+               slot.before);
 }
 
 TEST(the_schema_has_the_parsers_keys_and_ranges)

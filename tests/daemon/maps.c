@@ -144,7 +144,7 @@ TEST(a_config_serves_its_own_maps_and_no_config_serves_all)
     expect_json(get(daemon->guest, "/maps"), "{'maps':[{'id':'new'}]}");
     expect_status(get(daemon->admin, "/maps/old/info"), 404);
     stop(daemon);
-    expect_json(get(serve()->guest, "/maps/old/info"), "{'layers':[{'chunks':1}]}");
+    expect_json(get(serve()->guest, "/maps/old/info"), "{'layers':[{'chunks':4}]}");
 }
 
 TEST(icons_come_from_the_maps_own_folder)
@@ -157,10 +157,10 @@ TEST(icons_come_from_the_maps_own_folder)
     struct reply icon = expect_status(get(guest, "/icons/T%C3%BCr%201"), 200);
     expect_header(icon, "Content-Type", "image/png");
     ck_assert(bytes_equal(icon.body, read_file("icons/Tür 1.PNG")));
-    expect_status(ask(guest, (struct request){"GET", "/maps/a/icons/T%C3%BCr%201.png",
-                                              .headers = {text("If-None-Match: %s",
-                                                               header(icon, "ETag"))}}),
-                  304);
+    expect_status(
+        ask(guest, (struct request){"GET", "/maps/a/icons/T%C3%BCr%201.png",
+                                    .headers = {text("If-None-Match: %s", header(icon, "ETag"))}}),
+        304);
     expect_status(get(guest, "/icons/T%C3%BCr%201.PNG"), 200);
     expect_problem(get(guest, "/maps/b/icons/T%C3%BCr%201"), 404, "icon");
     expect_problem(get(guest, "/icons/page"), 404, "icon");

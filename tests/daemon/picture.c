@@ -48,14 +48,11 @@ TEST(a_real_picture_comes_back_pixel_for_pixel)
 static const struct {
     int colour_type, depth;
 } forms[] = {
-    {PNG_COLOR_TYPE_GRAY, 1},        {PNG_COLOR_TYPE_GRAY, 2},
-    {PNG_COLOR_TYPE_GRAY, 4},        {PNG_COLOR_TYPE_GRAY, 8},
-    {PNG_COLOR_TYPE_GRAY, 16},       {PNG_COLOR_TYPE_PALETTE, 1},
-    {PNG_COLOR_TYPE_PALETTE, 2},     {PNG_COLOR_TYPE_PALETTE, 4},
-    {PNG_COLOR_TYPE_PALETTE, 8},     {PNG_COLOR_TYPE_RGB, 8},
-    {PNG_COLOR_TYPE_RGB, 16},        {PNG_COLOR_TYPE_GRAY_ALPHA, 8},
-    {PNG_COLOR_TYPE_GRAY_ALPHA, 16}, {PNG_COLOR_TYPE_RGB_ALPHA, 8},
-    {PNG_COLOR_TYPE_RGB_ALPHA, 16},
+    {PNG_COLOR_TYPE_GRAY, 1},        {PNG_COLOR_TYPE_GRAY, 2},      {PNG_COLOR_TYPE_GRAY, 4},
+    {PNG_COLOR_TYPE_GRAY, 8},        {PNG_COLOR_TYPE_GRAY, 16},     {PNG_COLOR_TYPE_PALETTE, 1},
+    {PNG_COLOR_TYPE_PALETTE, 2},     {PNG_COLOR_TYPE_PALETTE, 4},   {PNG_COLOR_TYPE_PALETTE, 8},
+    {PNG_COLOR_TYPE_RGB, 8},         {PNG_COLOR_TYPE_RGB, 16},      {PNG_COLOR_TYPE_GRAY_ALPHA, 8},
+    {PNG_COLOR_TYPE_GRAY_ALPHA, 16}, {PNG_COLOR_TYPE_RGB_ALPHA, 8}, {PNG_COLOR_TYPE_RGB_ALPHA, 16},
 };
 
 TEST_ROWS(every_form_of_png_comes_back_pixel_for_pixel, COUNT(forms))
@@ -85,7 +82,8 @@ TEST(bounds_set_the_scale_so_that_markers_and_areas_are_in_metres)
 {
     struct image picture = write_picture(LEVEL, CENTRED(320, 160), 1);
     struct daemon *daemon = serve(LEVEL, "--bounds", "-20,-10,20,10");
-    expect_json(get(daemon->guest, "/info"), "{'scale':0.125,'layers':[{'bounds':[-20,-10,20,10]}]}");
+    expect_json(get(daemon->guest, "/info"),
+                "{'scale':0.125,'layers':[{'bounds':[-20,-10,20,10]}]}");
     expect_picture(daemon, picture);
     expect_header(get(daemon->guest, "/overview?area=0,0,1,1"), "X-Map-Bounds",
                   "-0.25,-0.25,1.25,1.25");

@@ -107,8 +107,9 @@ TEST(an_invalidation_reads_and_deletes_in_its_area_alone)
     expect_only(daemon->guest, "world",
                 CHUNKS(plain(0, 0, BLUE), plain(1, 1, BLUE), plain(0, 5, RED), plain(5, 0, RED)));
     stop(daemon);
-    expect_only(serve(GAME_DB)->guest, "world",
-                CHUNKS(plain(0, 0, BLUE), plain(1, 1, BLUE), plain(0, 5, BLUE), plain(-1, 0, BLUE)));
+    expect_only(
+        serve(GAME_DB)->guest, "world",
+        CHUNKS(plain(0, 0, BLUE), plain(1, 1, BLUE), plain(0, 5, BLUE), plain(-1, 0, BLUE)));
 }
 
 TEST_ROWS(commits_are_followed_with_either_journal, 2)
@@ -155,14 +156,14 @@ TEST(a_database_of_another_shape_is_refused_with_the_cause)
     expect_contains(run_chunkmap(1, "check", "texts.db").log, "INTEGER");
 }
 
-TEST(a_writer_that_holds_its_lock_costs_nothing_and_holds_up_no_request)
+TEST(a_locked_database_removes_nothing_and_is_read_once_it_is_free)
 {
     sqlite3 *game = open_game(GAME_DB, KEYED);
     save(game, CHUNKS(plain(0, 0, RED)));
     struct daemon *daemon = serve(GAME_DB, "--no-watch");
     run_sql(game, "BEGIN EXCLUSIVE; DELETE FROM chunks");
     save(game, CHUNKS(plain(1, 1, BLUE)));
-    expect_contains(invalidate(daemon, "all").body.data, "locked");
+    expect_problem(invalidate(daemon, "all"), 503, "locked");
     expect_only(daemon->guest, "world", CHUNKS(plain(0, 0, RED)));
 
     run_sql(game, "COMMIT");
