@@ -12,6 +12,7 @@ libserver_a_SOURCES = \
 	server/keyring.c server/keyring.h \
 	server/setup.c server/setup.h \
 	server/site.c server/site.h \
+	server/commands/backup.c \
 	server/commands/check.c \
 	server/commands/commands.h \
 	server/commands/import.c \

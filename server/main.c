@@ -13,7 +13,10 @@ static const struct command {
 } commands[] = {
     {"serve", SERVE, "[SOURCE...]", "Serve a map over HTTP, and follow its sources.", serve},
     {"import", IMPORT, "SOURCE...", "Read sources into a store, and stop.", import},
-    {"check", CHECK, "[SOURCE...]", "Report every mistake in a config and its sources.", check},
+    {"check", CHECK, "[SOURCE...]",
+     "Report every mistake in a config, its sources, or the store of --db.", check},
+    {"backup", BACKUP, "FILE [SOURCE]", "Copy a store, even one in use. A SOURCE only says which.",
+     backup},
 };
 
 /* `only` is NULL for all commands. */

@@ -195,7 +195,7 @@ static void read_part(void *context, size_t item, int lane)
     struct reading reading = {.sink = {.area = intake->area, .take = take_patch},
                               .intake = intake,
                               .turn = item,
-                              .is_first = !record,
+                              .is_first = !record || !record->stamp,
                               .is_confined = pass->sync->is_confined && record &&
                                              record->stamp == part->stamp};
     struct fault problem;

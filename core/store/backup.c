@@ -1,17 +1,16 @@
 #include "core/store/backup.h"
 
 #include "core/base/draft.h"
-#include "core/store/schema.h"
+#include "core/store/store.h"
 
 #include <sys/stat.h>
 
 bool store_back_up(const char *store_path, const char *copy_path, struct fault *err)
 {
-    struct stat status;
-    if (stat(store_path, &status) != 0)
-        return fail_errno(err, "read the store", store_path);
+    struct stat status = {0};
     struct draft draft;
-    if (!schema_recognise(store_path, err) ||
+    stat(store_path, &status);
+    if (!store_check_exists(store_path, err) ||
         !draft_begin(&draft, copy_path, status.st_mode & 0666, err))
         return false;
     /* Any format will do, so that a store can be saved before an upgrade. */

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool refuse_second_writer(const struct store *store, struct fault *err)
@@ -81,6 +82,15 @@ void store_close(struct store *store)
         close(store->lock_file);
     free(store->path);
     free(store);
+}
+
+bool store_check_exists(const char *path, struct fault *err)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !status.st_size)
+        return fail(err, FAULT_NOT_FOUND,
+                    "there is no store at %s; --db takes the path that `serve` logs", path);
+    return schema_recognise(path, err);
 }
 
 struct db *store_open_reader(const char *path, struct fault *err)

@@ -17,5 +17,7 @@ struct store *store_open(const char *path, const char *holder, struct fault *err
 /* Close its readers first. */
 void store_close(struct store *store);
 
+/* For the commands that must not create one. */
+bool store_check_exists(const char *path, struct fault *err);
 /* A read-only connection, which works whether or not a writer has the store open. */
 struct db *store_open_reader(const char *path, struct fault *err);

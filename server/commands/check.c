@@ -1,16 +1,96 @@
+#include "core/base/log.h"
+#include "core/store/store.h"
+#include "core/store/verify.h"
 #include "server/commands/commands.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
-/* Loading the settings has done the checking. */
+static void clear_verdict(struct verdict *verdict)
+{
+    text_list_clear(&verdict->findings);
+    *verdict = (struct verdict){0};
+}
+
+static void repair_in(void *verdict, struct txn *txn)
+{
+    clear_verdict(verdict);
+    store_verify(txn->db, true, verdict);
+}
+
+static bool repair(const char *path, struct verdict *verdict, struct fault *err)
+{
+    struct store *store = store_open(path, "chunkmap check --repair", err);
+    if (!store)
+        return false;
+    bool ok = writer_run(store->writer, repair_in, verdict, err);
+    store_close(store);
+    return ok;
+}
+
+static bool verify(const char *path, struct verdict *verdict, struct fault *err)
+{
+    struct db *db = store_open_reader(path, err);
+    if (!db)
+        return false;
+    db_begin_read(db);
+    store_verify(db, false, verdict);
+    bool ok = db_end(db, err);
+    db_close(db);
+    return ok;
+}
+
+static bool conclude(const char *path, const struct verdict *verdict, struct fault *err)
+{
+    int64_t lost = verdict->lost_pages, derived = verdict->derived_faults;
+    if (verdict->other_faults)
+        return fail(err, FAULT_DAMAGED,
+                    "%s is damaged beyond what --repair mends; restore a backup", path);
+    if (lost && verdict->is_repaired)
+        return fail(err, FAULT_DAMAGED,
+                    "%s is sound again, but %" PRId64
+                    " damaged pages of level 0 are fog now. Sources "
+                    "will fill them again; chunks that were pushed must be sent again",
+                    path, lost);
+    if (lost)
+        return fail(
+            err, FAULT_DAMAGED,
+            "%s has %" PRId64
+            " damaged pages of level 0; restore a backup, or let --repair turn them into fog",
+            path, lost);
+    if (derived && !verdict->is_repaired)
+        return fail(err, FAULT_DAMAGED,
+                    "%s has %" PRId64 " faults that --repair mends from level 0", path, derived);
+    if (derived)
+        printf("store %s: repaired %" PRId64 " faults\n", path, derived);
+    else
+        printf("store %s: ok (%" PRId64 " layers, %" PRId64 " pages, %" PRId64 " markers)\n", path,
+               verdict->layers, verdict->pages, verdict->markers);
+    return true;
+}
+
+static bool check_store(const char *path, bool repairs, struct fault *err)
+{
+    struct verdict verdict = {0};
+    bool ok = store_check_exists(path, err) && (repairs ? repair : verify)(path, &verdict, err);
+    list_each (finding, &verdict.findings)
+        log_warning("%s", *finding);
+    ok = ok && conclude(path, &verdict, err);
+    clear_verdict(&verdict);
+    return ok;
+}
+
+/* Loading the settings has checked the config and its sources. */
 bool check(const struct options *options, struct settings *settings, struct fault *err)
 {
-    (void)options, (void)err;
     list_each (map, &settings->maps) {
         printf("map %s\n", map->id.text);
         list_each (source, &map->sources)
             printf("  layer %s: %s\n", source->layer.text, source->path);
     }
+    bool is_to_come = (options->config || options->source_count) && !file_exists(settings->db);
+    if ((options->repair || (options->db && !is_to_come)) && !check_store(settings->db, options->repair, err))
+        return false;
     puts("no mistakes found");
     return true;
 }

@@ -5,3 +5,4 @@
 bool serve(const struct options *options, struct settings *settings, struct fault *err);
 bool import(const struct options *options, struct settings *settings, struct fault *err);
 bool check(const struct options *options, struct settings *settings, struct fault *err);
+bool backup(const struct options *options, struct settings *settings, struct fault *err);

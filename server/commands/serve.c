@@ -47,7 +47,8 @@ static struct limits fit_to_descriptors(const struct settings *settings)
     setrlimit(RLIMIT_NOFILE, &descriptors);
     getrlimit(RLIMIT_NOFILE, &descriptors);
     rlim_t ours = 64 + 3 * (rlim_t)settings->daemon.workers + 8 * settings->maps.count;
-    rlim_t theirs = descriptors.rlim_cur - MIN(ours + LINGERERS_MAX, descriptors.rlim_cur * 7 / 8);
+    rlim_t theirs = descriptors.rlim_cur -
+                    MIN(ours + LINGERERS_MAX + SPARE_CONNECTIONS, descriptors.rlim_cur * 7 / 8);
     struct limits limits = settings->daemon.limits;
     if ((rlim_t)limits.connections <= theirs)
         return limits;

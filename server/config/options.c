@@ -10,7 +10,8 @@
 
 #define FIELD(name) offsetof(struct options, name)
 #define ANY UINT_MAX
-#define READERS (SERVE | IMPORT | CHECK)
+#define READERS (SERVE | IMPORT | CHECK) /* of sources */
+#define WRITERS BACKUP                   /* of a file that they name first */
 
 static const struct flag {
     const char *name, *value;
@@ -20,16 +21,17 @@ static const struct flag {
 } flags[] = {
     {"config", "FILE", FIELD(config), ANY, "maps and settings as JSON; flags win over it"},
     {"db", "FILE", FIELD(db), ANY, "the store (default: in ~/.local/state/chunkmap)"},
-    {"map", "ID", FIELD(map), ANY, "the map that the sources fill (default: main)"},
+    {"map", "ID", FIELD(map), READERS, "the map that the sources fill (default: main)"},
     {"layer", "NAME", FIELD(layer), READERS, "the first source's main layer (default: world)"},
     {"bounds", "W,S,E,N", FIELD(bounds), READERS, "where a picture lies, in world units"},
-    {"demo", NULL, FIELD(demo), SERVE, "serve a generated world"},
+    {"demo", NULL, FIELD(demo), SERVE | WRITERS, "a generated world"},
     {"listen", "HOST:PORT", FIELD(listen), SERVE,
      "default: 127.0.0.1:8190; port 0 picks a free one"},
     {"workers", "N", FIELD(workers), SERVE, "threads that draw tiles (default: one per core)"},
     {"pool-mb", "N", FIELD(pool_mb), SERVE, "MiB of finished pictures to keep (default: 50)"},
     {"private", NULL, FIELD(private), SERVE, "show nothing without a token"},
     {"no-watch", NULL, FIELD(no_watch), SERVE, "read sources at the start and on request only"},
+    {"repair", NULL, FIELD(repair), CHECK, "rebuild coarse levels; the daemon must be stopped"},
     {"log-level", "LEVEL", FIELD(log_level), ANY, "error, warning, info (default) or debug"},
     {"help", NULL, FIELD(help), ANY, "show this help"},
     {"version", NULL, FIELD(version), ANY, "show the version"},
@@ -100,8 +102,8 @@ static bool check_sources(const struct options *options, struct fault *err)
         return fail(err, FAULT_INVALID, "--layer and --bounds go with a SOURCE");
     if (options->command == IMPORT && !options->config)
         return fail(err, FAULT_INVALID, "`import` needs a SOURCE or --config");
-    return options->command != CHECK || options->config ||
-           fail(err, FAULT_INVALID, "`check` needs a SOURCE or --config");
+    return options->command != CHECK || options->config || options->db ||
+           fail(err, FAULT_INVALID, "`check` needs a SOURCE, --config or --db");
 }
 
 bool options_parse(struct options *options, enum command_id command, int count, char **arguments,
@@ -115,10 +117,13 @@ bool options_parse(struct options *options, enum command_id command, int count, 
     for (int code; (code = getopt_long(count, arguments, ":h", known, NULL)) != -1;)
         if (!take_flag(options, code, arguments, err))
             return false;
+    if (options->help || options->version)
+        return true;
+    if (command & WRITERS && (optind == count || !*(options->output = arguments[optind++])))
+        return fail(err, FAULT_INVALID, "`%s` needs the path to write", arguments[0]);
     options->sources = arguments + optind;
     options->source_count = count - optind;
-    return options->help || options->version ||
-           (parse_values(options, err) && check_sources(options, err));
+    return parse_values(options, err) && check_sources(options, err);
 }
 
 void options_print_help(unsigned commands)

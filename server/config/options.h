@@ -14,15 +14,17 @@ enum command_id {
     SERVE = 1 << 0,
     IMPORT = 1 << 1,
     CHECK = 1 << 2,
+    BACKUP = 1 << 3,
 };
 
 /* A flag's text, "" for one without a value, or NULL if it was not given. */
 struct options {
     enum command_id command;
+    const char *output; /* the file that the command writes */
     char **sources;
     int source_count;
     const char *config, *db, *map, *layer, *bounds, *listen, *workers, *pool_mb, *log_level;
-    const char *demo, *private, *no_watch, *help, *version;
+    const char *demo, *private, *no_watch, *repair, *help, *version;
     struct {
         struct address address;
         struct extent bounds;
