@@ -60,8 +60,6 @@ int64_t part_save(struct txn *txn, int64_t source, const struct part_record *par
 void part_save_tally(struct txn *txn, int64_t part, const struct tally *tally);
 /* Adds the chunks that the part ever gave to the tally, which is then unsorted. */
 void part_tally_given(struct db *db, int64_t part, struct tally *tally);
-/* Adds the chunks that the part ever gave. */
-void part_tally_given(struct db *db, int64_t part, struct tally *tally);
 
 /* Of the chunks that a part ever gave, those in a tally, and those with the same colours there. */
 struct overlap {

@@ -73,7 +73,7 @@ static const char *const schemas[] = {
     KEYED " WITHOUT ROWID",
     "CREATE TABLE chunks (x, y, colors)",
     "CREATE TABLE Chunks (id INTEGER PRIMARY KEY, Colors BLOB, Y REAL, X REAL, UNIQUE (Y, X))",
-    "PRAGMA journal_mode = WAL;" KEYED,
+    ("PRAGMA journal_mode = WAL;" KEYED),
 };
 
 /* More rows than one transaction reads, so the gaps fall on either side of its ends. */
