@@ -86,6 +86,11 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/wipe.c \
 	tests/daemon/world_folder.c
 
+# The whole suite, with its seeded tests at full size.
+.PHONY: soak
+soak:
+	SOAK=1 $(MAKE) $(AM_MAKEFLAGS) check
+
 # clang-tidy reads its flags from this file.
 compile_flags.txt: Makefile
 	$(AM_V_GEN)printf '%s\n' $(DEFS) $(test_cppflags) $(AM_CFLAGS) > $@

@@ -11,6 +11,7 @@
 
 enum {
     TIMEOUT_SECONDS = 60,
+    SOAK_TIMEOUT_SECONDS = 600,
     MESSAGE_MAX = 4000,
 };
 
@@ -80,6 +81,12 @@ char *text(const char *format, ...)
     return at_end(free, length < 0 ? NULL : result);
 }
 
+int test_size(int usual, int in_soak)
+{
+    const char *soak = getenv("SOAK");
+    return soak && text_equal(soak, "1") ? in_soak : usual;
+}
+
 uint32_t random_below(uint64_t *seed, uint32_t limit)
 {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
@@ -117,7 +124,7 @@ void test_run(void (*story)(int row), int row)
 static void add_case(Suite *suite, const struct declared *entry)
 {
     TCase *test_case = tcase_create(entry->test.name);
-    tcase_set_timeout(test_case, TIMEOUT_SECONDS);
+    tcase_set_timeout(test_case, test_size(TIMEOUT_SECONDS, SOAK_TIMEOUT_SECONDS));
     tcase_add_loop_test(test_case, &entry->test, 0, entry->rows);
     suite_add_tcase(suite, test_case);
 }

@@ -52,6 +52,9 @@ __attribute__((returns_nonnull)) void *at_end(void (*finish)(void *), void *thin
 __attribute__((returns_nonnull)) void *scratch(size_t size);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text(const char *format, ...);
 
+/* How much a seeded test does: `usual`, or `in_soak` under `make soak`, which sets SOAK=1. */
+int test_size(int usual, int in_soak);
+
 /* Below `limit`. The sequence depends on the seed alone. */
 uint32_t random_below(uint64_t *seed, uint32_t limit);
 
