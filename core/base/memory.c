@@ -12,6 +12,7 @@ void memory_init(void)
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 2 * MIB);
     mallopt(M_TRIM_THRESHOLD, 24 * MIB);
+    mallopt(M_TOP_PAD, MIB);
     mallopt(M_ARENA_MAX, 2);
 #endif
 }

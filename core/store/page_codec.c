@@ -42,6 +42,12 @@ static uint32_t checksum(page_key key, const unsigned char *bytes, size_t size)
     return (uint32_t)XXH3_64bits_withSeed(bytes + sizeof(uint32_t), size - sizeof(uint32_t), key);
 }
 
+static void seal(page_key key, struct buffer *page)
+{
+    uint32_t sum = checksum(key, page->bytes, page->size);
+    memcpy(page->bytes, &sum, sizeof sum);
+}
+
 static void append_compressed(struct page_codec *codec, const void *plain, size_t size,
                               struct buffer *out)
 {
@@ -103,8 +109,15 @@ void page_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE
         append_compressed(codec, codec->indices, sizeof codec->indices, out);
     } else
         append_compressed(codec, pixels, PAGE_PIXELS * sizeof(pixel), out);
-    header.checksum = checksum(key, out->bytes, out->size);
-    memcpy(out->bytes, &header, sizeof header);
+    seal(key, out);
+}
+
+void page_encode_alike(page_key key, const struct buffer *other, struct buffer *out)
+{
+    out->size = 0;
+    buffer_append(out, other->bytes, other->size);
+    if (out->size)
+        seal(key, out);
 }
 
 /* `indices` are those of `area`. */

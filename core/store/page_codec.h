@@ -20,6 +20,8 @@ void page_codec_free(struct page_codec *codec);
 /* Replaces the content of `out`. A blank page gives no bytes, and is not stored. */
 void page_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE_PIXELS],
                  struct buffer *out);
+/* The same, from the bytes of an equal page at the same place in another layer. */
+void page_encode_alike(page_key key, const struct buffer *other, struct buffer *out);
 /* Writes the part of the page that overlaps `target`. False if the bytes are damaged. */
 bool page_decode(struct page_codec *codec, page_key key, const void *bytes, size_t size,
                  struct image target);

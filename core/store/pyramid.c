@@ -7,7 +7,8 @@
 enum {
     OPEN_PAGES_MAX = 1024, /* 16 MiB of pixels; a larger write flushes as it goes */
     CHANGES_PER_LAYER = 64,
-    PAGES_PER_THREAD = 16,
+    PAGES_PER_THREAD = 8,
+    TWINS_COMPARED = 8,
 };
 
 struct open_layer {
@@ -28,6 +29,7 @@ struct open_page {
     bool moves_fog;          /* level 0 only */
     struct open_page *parent;
     bool changes_parent;
+    struct open_page *twin; /* the next of those at its place, in other layers */
     struct buffer encoded;
     pixel pixels[PAGE_PIXELS];
 };
@@ -37,7 +39,8 @@ typedef LIST(struct open_page *) page_list;
 struct pyramid {
     struct open_layer *layers;
     struct open_page *pages;
-    page_list level; /* the edited pages of the level being flushed */
+    page_list level;  /* the edited pages of the level being flushed */
+    page_list places; /* the first of them at each place */
     struct page_codec *codecs[PARALLEL_MAX];
 };
 
@@ -80,6 +83,7 @@ void pyramid_free(struct pyramid *pyramid)
     for (int lane = 0; lane < PARALLEL_MAX; lane++)
         page_codec_free(pyramid->codecs[lane]);
     free(pyramid->level.items);
+    free(pyramid->places.items);
     free(pyramid);
 }
 
@@ -124,7 +128,8 @@ static struct open_page *open_page(struct txn *txn, struct open_layer *layer, pa
     HASH_FIND(hh, pyramid->pages, &key, sizeof key, page);
     if (page)
         return page;
-    page = NEW(struct open_page);
+    /* Not calloc: fresh memory that is read before it is written faults twice, and slowly. */
+    page = memset(allocate(sizeof *page), 0, sizeof *page);
     page->key = key;
     page->layer = layer;
     page->image = (struct image){page_key_window(key).area, page->pixels, PAGE_SIDE};
@@ -245,15 +250,47 @@ static void record_changes(struct txn *txn, const page_list *pages)
     }
 }
 
-/* Safe side by side: siblings write to different quarters of their parent. */
+static int compare_places(const void *a, const void *b)
+{
+    return memcmp(&(*(struct open_page *const *)a)->image.area,
+                  &(*(struct open_page *const *)b)->image.area, sizeof(struct area));
+}
+
+static void group_by_place(struct pyramid *pyramid)
+{
+    page_list *places = &pyramid->places;
+    places->count = 0;
+    list_each (page, &pyramid->level)
+        *list_add(places) = *page;
+    list_sort(places, compare_places);
+    size_t count = 0;
+    list_each (page, places) {
+        bool is_twin = count && compare_places(page, &places->items[count - 1]) == 0;
+        (*page)->twin = is_twin ? places->items[--count] : NULL;
+        places->items[count++] = *page;
+    }
+    places->count = count;
+}
+
+/* Players mostly see the same, so one encoding often serves several layers.
+ * Safe side by side: siblings write to different quarters of their parent. */
 static void encode_and_reduce(void *context, size_t item, int lane)
 {
     struct pyramid *pyramid = context;
-    struct open_page *page = pyramid->level.items[item];
-    page_encode(codec_of(pyramid, lane), page->key, page->pixels, &page->encoded);
-    if (page->parent)
-        page->changes_parent = image_reduce(
-            image_crop(page->parent->image, area_cells(page->image.area, 1)), page->image);
+    struct open_page *first = pyramid->places.items[item];
+    for (struct open_page *page = first; page; page = page->twin) {
+        const struct open_page *equal = first;
+        for (int looks = 0;
+             equal != page && memcmp(equal->pixels, page->pixels, sizeof page->pixels) != 0;)
+            equal = ++looks < TWINS_COMPARED ? equal->twin : page;
+        if (equal == page)
+            page_encode(codec_of(pyramid, lane), page->key, page->pixels, &page->encoded);
+        else
+            page_encode_alike(page->key, &equal->encoded, &page->encoded);
+        if (page->parent)
+            page->changes_parent = image_reduce(
+                image_crop(page->parent->image, area_cells(page->image.area, 1)), page->image);
+    }
 }
 
 /* Stores the level's pages, and leaves in their place the parents that changed. */
@@ -263,7 +300,8 @@ static void flush_level(struct txn *txn, int level)
     if (level < LEVEL_MAX)
         list_each (page, pages)
             (*page)->parent = open_page(txn, (*page)->layer, page_key_parent((*page)->key));
-    parallel_for(pages->count, PAGES_PER_THREAD, encode_and_reduce, txn->pyramid);
+    group_by_place(txn->pyramid);
+    parallel_for(txn->pyramid->places.count, PAGES_PER_THREAD, encode_and_reduce, txn->pyramid);
 
     size_t parents = 0;
     for (size_t i = 0; i < pages->count; i++) {
