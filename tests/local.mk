@@ -44,8 +44,12 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/rig.h \
 	tests/support/saves.c \
 	tests/support/saves.h \
+	tests/support/sockets.c \
+	tests/support/sockets.h \
 	tests/support/test.c \
 	tests/support/test.h \
+	tests/support/usage.c \
+	tests/support/usage.h \
 	tests/core/geo.c \
 	tests/core/page_codec.c \
 	tests/core/pixels.c \
@@ -60,15 +64,18 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/command_line.c \
 	tests/daemon/config.c \
 	tests/daemon/config_schema.c \
+	tests/daemon/connections.c \
 	tests/daemon/content_keys.c \
 	tests/daemon/demo.c \
 	tests/daemon/events.c \
 	tests/daemon/fog.c \
 	tests/daemon/http.c \
 	tests/daemon/invalidate.c \
+	tests/daemon/limits.c \
 	tests/daemon/maps.c \
 	tests/daemon/marker_queries.c \
 	tests/daemon/markers.c \
+	tests/daemon/overload.c \
 	tests/daemon/overview.c \
 	tests/daemon/picture.c \
 	tests/daemon/players.c \
@@ -80,6 +87,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/shutdown.c \
 	tests/daemon/views.c \
 	tests/daemon/table.c \
+	tests/daemon/text.c \
 	tests/daemon/tiles.c \
 	tests/daemon/tokens.c \
 	tests/daemon/watch.c \

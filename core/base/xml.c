@@ -5,13 +5,30 @@
 #include <expat.h>
 
 #define XML_BYTES_MAX (16 * MIB)
+#define XML_DEPTH_MAX 100
 
 struct reader {
     XML_Parser parser;
     struct xml_element element;
     xml_visitor *visit;
     void *context;
+    const char *refusal;
 };
+
+static void refuse(struct reader *reader, const char *reason)
+{
+    reader->refusal = reason;
+    XML_StopParser(reader->parser, false);
+}
+
+/* Entities and default attributes would let a file grow a hundredfold, and no game writes any. */
+static void open_doctype(void *data, const char *name, const char *system_id, const char *public_id,
+                         int has_declarations)
+{
+    (void)name, (void)system_id, (void)public_id;
+    if (has_declarations)
+        refuse(data, "its DOCTYPE declares entities or the like, which chunkmap does not expand");
+}
 
 static void open_element(void *data, const char *name, const char **attributes)
 {
@@ -20,7 +37,8 @@ static void open_element(void *data, const char *name, const char **attributes)
     reader->element.attributes = attributes;
     reader->element.line = XML_GetCurrentLineNumber(reader->parser);
     reader->visit(reader->context, &reader->element);
-    reader->element.depth++;
+    if (++reader->element.depth > XML_DEPTH_MAX)
+        refuse(reader, "its elements are nested past the limit of 100");
 }
 
 static void close_element(void *data, const char *name)
@@ -32,14 +50,16 @@ static void close_element(void *data, const char *name)
 bool xml_read(const char *path, xml_visitor *visit, void *context, struct fault *err)
 {
     struct buffer content = {0};
-    struct reader reader = {must(XML_ParserCreate(NULL)), {.path = path}, visit, context};
+    struct reader reader = {must(XML_ParserCreate(NULL)), {.path = path}, visit, context, NULL};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, open_element, close_element);
-    bool ok = file_read(path, XML_BYTES_MAX, &content, err) &&
-              (XML_Parse(reader.parser, (const char *)content.bytes, (int)content.size, true) ||
-               fail(err, FAULT_DAMAGED, "%s, line %lu, is not valid XML: %s", path,
-                    XML_GetCurrentLineNumber(reader.parser),
-                    XML_ErrorString(XML_GetErrorCode(reader.parser))));
+    XML_SetStartDoctypeDeclHandler(reader.parser, open_doctype);
+    bool ok =
+        file_read(path, XML_BYTES_MAX, &content, err) &&
+        (XML_Parse(reader.parser, (const char *)content.bytes, (int)content.size, true) ||
+         fail(err, FAULT_DAMAGED, "%s, line %lu, is not valid XML: %s", path,
+              XML_GetCurrentLineNumber(reader.parser),
+              reader.refusal ? reader.refusal : XML_ErrorString(XML_GetErrorCode(reader.parser))));
     XML_ParserFree(reader.parser);
     buffer_clear(&content);
     return ok;

@@ -1,5 +1,16 @@
 #include "core/source/foreign_db.h"
 
+/* A recursive view need never end, and its reader could not be stopped. */
+static int refuse_recursion(void *db, int action, const char *first, const char *second,
+                            const char *schema, const char *view)
+{
+    (void)first, (void)second, (void)schema, (void)view;
+    if (action != SQLITE_RECURSIVE)
+        return SQLITE_OK;
+    (void)db_fail((struct db *)db, FAULT_INVALID, "a recursive view cannot be a source");
+    return SQLITE_DENY;
+}
+
 struct db *foreign_db_open(const char *path, struct fault *err)
 {
     struct db *db = db_open(path, SQLITE_OPEN_READONLY, err);
@@ -8,6 +19,7 @@ struct db *foreign_db_open(const char *path, struct fault *err)
         return NULL;
     }
     sqlite3_db_config(db->sqlite, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_set_authorizer(db->sqlite, refuse_recursion, db);
     sqlite3_limit(db->sqlite, SQLITE_LIMIT_LENGTH, 64 * MIB);
     return db;
 }

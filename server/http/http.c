@@ -110,6 +110,12 @@ bool http_reserve(struct request *request, size_t bytes, struct fault *err)
     return true;
 }
 
+/* No read has use for one, and any stranger could otherwise fill memory with small ones. */
+static bool keeps_body(const struct request *request)
+{
+    return !request->response && !request_is_read(request);
+}
+
 /* Replies if a body of this size cannot be taken. */
 static void admit_body(struct request *request, size_t size)
 {
@@ -165,7 +171,7 @@ static enum MHD_Result begin_request(struct request *request, const char *method
     const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
     size_t size = length ? strtoull(length, NULL, 10) : 0;
     admit_body(request, size);
-    if (!request->response && size)
+    if (keeps_body(request) && size)
         buffer_reserve(&request->body, size);
     if (!request->response ||
         (size <= SMALL_BYTES && !request_header(request, MHD_HTTP_HEADER_TRANSFER_ENCODING)))
@@ -198,8 +204,9 @@ static enum MHD_Result step_request(void *context, struct MHD_Connection *connec
         return begin_request(request, method);
     if (!*upload_size)
         return act_on_request(request);
-    admit_body(request, request->body.size + *upload_size);
-    if (!request->response) {
+    request->received += *upload_size;
+    admit_body(request, request->received);
+    if (keeps_body(request)) {
         buffer_append(&request->body, upload, *upload_size);
         /* Progress buys time, but none can be saved up. */
         request->peer->deadline =

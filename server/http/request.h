@@ -16,7 +16,7 @@ struct request {
     struct target target;
 
     struct buffer body;
-    size_t body_limit;
+    size_t received, body_limit;
     const char *body_name; /* for the refusal */
     size_t reserved;       /* of the bytes in flight */
 
