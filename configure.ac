@@ -12,7 +12,7 @@ AC_C_BIGENDIAN([AC_MSG_ERROR([chunkmap needs a little-endian machine])], [:], [:
 
 PKG_CHECK_MODULES([CORE],
     [sqlite3 >= 3.38 libpng jansson libdeflate libisal libzstd libxxhash libsodium libutf8proc expat])
-PKG_CHECK_MODULES([HTTP], [libmicrohttpd >= 0.9.75])
+PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 libsystemd])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
 
 PKG_CHECK_MODULES([TEST], [check libcurl zlib], [have_test_libs=yes], [have_test_libs=no])

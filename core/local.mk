@@ -14,8 +14,14 @@ libcore_a_SOURCES = \
 	core/base/text.c core/base/text.h \
 	core/base/thread.c core/base/thread.h \
 	core/base/xml.c core/base/xml.h \
+	core/export/export.c core/export/export.h \
+	core/export/folder.c \
+	core/export/mbtiles.c \
+	core/export/picture.c \
+	core/export/tilejson.c core/export/tilejson.h \
 	core/geo/geo.c core/geo/geo.h \
 	core/geo/view.c core/geo/view.h \
+	core/geo/xyz.c core/geo/xyz.h \
 	core/image/fog.c core/image/fog.h \
 	core/image/image.c core/image/image.h \
 	core/image/palette.c core/image/palette.h \

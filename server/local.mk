@@ -5,7 +5,7 @@ chunkmap_DEPENDENCIES = libserver.a libcore.a
 
 # All but main(), so that tests can link to it too.
 noinst_LIBRARIES += libserver.a
-server_libs = libserver.a $(core_libs) $(HTTP_LIBS)
+server_libs = libserver.a $(core_libs) $(SERVER_LIBS)
 nodist_libserver_a_SOURCES = viewer_assets.c
 libserver_a_SOURCES = \
 	server/greeting.c server/greeting.h \
@@ -15,6 +15,7 @@ libserver_a_SOURCES = \
 	server/commands/backup.c \
 	server/commands/check.c \
 	server/commands/commands.h \
+	server/commands/export.c \
 	server/commands/import.c \
 	server/commands/serve.c \
 	server/config/config_file.c server/config/config_file.h \
@@ -45,6 +46,7 @@ libserver_a_SOURCES = \
 	server/routes/access.c server/routes/access.h \
 	server/routes/call.c server/routes/call.h \
 	server/routes/chunks.c \
+	server/routes/dashboard.c \
 	server/routes/dispatch.c server/routes/dispatch.h \
 	server/routes/events.c \
 	server/routes/facts.c \
@@ -53,11 +55,14 @@ libserver_a_SOURCES = \
 	server/routes/maps.c \
 	server/routes/marker_list.c \
 	server/routes/markers.c \
+	server/routes/metrics.c \
 	server/routes/parameters.c server/routes/parameters.h \
 	server/routes/pictures.c server/routes/pictures.h \
 	server/routes/routes.c server/routes/routes.h \
 	server/routes/sweeps.c \
 	server/routes/tokens.c \
+	server/routes/traffic.c server/routes/traffic.h \
 	server/routes/viewer.c \
 	server/routes/views.c \
-	server/routes/worlds.c
+	server/routes/worlds.c \
+	server/routes/xyz.c

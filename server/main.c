@@ -15,6 +15,8 @@ static const struct command {
     {"import", IMPORT, "SOURCE...", "Read sources into a store, and stop.", import},
     {"check", CHECK, "[SOURCE...]",
      "Report every mistake in a config, its sources, or the store of --db.", check},
+    {"export", EXPORT, "OUTPUT [SOURCE]",
+     "Write a map as one .png, as .mbtiles, or as a folder of XYZ tiles.", export_map},
     {"backup", BACKUP, "FILE [SOURCE]", "Copy a store, even one in use. A SOURCE only says which.",
      backup},
 };

@@ -8,13 +8,7 @@ static void create_maps(void *context, struct txn *txn)
     struct settings *settings = context;
     list_each (map, &settings->maps)
         map_create(txn, map->id.text);
-    name_list stored = {0};
-    if (!settings->is_from_file)
-        maps_list(txn->db, &stored);
-    list_each (id, &stored)
-        if (!settings_find_map(settings, id->text))
-            settings_add_map(settings, id->text);
-    free(stored.items);
+    settings_add_stored_maps(settings, txn->db);
     if (!settings->maps.count)
         map_create(txn, settings_add_map(settings, MAIN_MAP)->id.text);
 

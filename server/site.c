@@ -3,6 +3,7 @@
 #include "core/store/property.h"
 #include "server/demo/demo.h"
 #include "server/demo/explorers.h"
+#include "server/routes/traffic.h"
 #include "server/setup.h"
 
 enum {
@@ -92,6 +93,7 @@ struct site *site_open(struct settings *settings, struct limits limits, struct l
     site->loop = loop;
     site->settings = settings_retain(settings);
     site->limits = limits;
+    site->traffic = traffic_new();
     site->streams = streams_new(loop);
     site->address = settings->daemon.address;
     if (start(site, err))
@@ -143,6 +145,7 @@ void site_close(struct site *site)
         store_close(site->store);
     tiles_free(site->tiles);
     streams_free(site->streams);
+    traffic_free(site->traffic);
     keyring_free(site->keyring);
     settings_release(site->settings);
     free(site);
@@ -150,10 +153,7 @@ void site_close(struct site *site)
 
 const struct map_settings *site_default_map(const struct site *site)
 {
-    const struct settings *settings = site->settings;
-    const struct map_settings *map = settings_find_map(settings, site->chosen_map.text);
-    map = map ? map : settings_find_map(settings, settings->default_map.text);
-    return map ? map : &settings->maps.items[0];
+    return settings_default_map(site->settings, site->chosen_map.text);
 }
 
 void site_choose_default_map(struct site *site, const struct name *id)

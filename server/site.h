@@ -7,8 +7,6 @@
 #include "server/events/streams.h"
 #include "server/keyring.h"
 
-#define DEFAULT_MAP_PROPERTY "default_map"
-
 struct site {
     struct loop *loop;
     struct settings *settings;
@@ -19,6 +17,7 @@ struct site {
     struct tiles *tiles;
     struct streams *streams;
     struct explorers *explorers;
+    struct traffic *traffic;
     /* Three queues, so that no kind of work holds up another. */
     struct workers *tile_workers, *large_workers, *query_workers;
     LIST(struct follower *) followers; /* one for each map with sources */

@@ -11,7 +11,7 @@ static _Atomic enum log_level threshold = LOG_LEVEL_INFO;
 bool log_set_level(const char *name)
 {
     static const char *const names[] = {"error", "warning", "info", "debug"};
-    for (enum log_level level = 0; level < COUNT(names); level++)
+    for (int level = 0; level < (int)COUNT(names); level++)
         if (strcasecmp(names[level], name) == 0) {
             threshold = level;
             return true;
@@ -31,7 +31,7 @@ void log_line(enum log_level level, const char *format, ...)
     va_end(arguments);
 
     struct buffer line = {0};
-    buffer_append_text(&line, prefixes[level]);
+    buffer_append_text(&line, level < 0 ? "" : prefixes[level]);
     for (const unsigned char *c = (const unsigned char *)message; *c; c++) {
         if (*c < ' ' || *c == 0x7f)
             buffer_printf(&line, "\\x%02x", *c);

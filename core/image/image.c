@@ -21,6 +21,22 @@ void image_erase(struct image image)
         memset(image_at(image, image.area.west, y), 0, area_width(image.area) * sizeof(pixel));
 }
 
+void image_keep_only(struct image image, struct area area)
+{
+    struct area all = image.area, kept = area_intersect(all, area);
+    if (area_is_empty(kept)) {
+        image_erase(image);
+        return;
+    }
+    const struct area sides[] = {{all.west, all.south, all.east, kept.south},
+                                 {all.west, kept.north, all.east, all.north},
+                                 {all.west, kept.south, kept.west, kept.north},
+                                 {kept.east, kept.south, all.east, kept.north}};
+    for (size_t i = 0; i < sizeof sides / sizeof *sides; i++)
+        if (!area_is_empty(sides[i]))
+            image_erase(image_crop(image, sides[i]));
+}
+
 void image_copy(struct image target, struct image source)
 {
     struct area shared = area_intersect(target.area, source.area);

@@ -28,6 +28,8 @@ static inline struct image chunk_image(struct chunk *chunk)
 
 bool image_is_blank(struct image image);
 void image_erase(struct image image);
+/* Erases what lies outside the area. */
+void image_keep_only(struct image image, struct area area);
 /* These two act where the images overlap. */
 void image_copy(struct image target, struct image source);
 void image_lay_over(struct image target, struct image top);

@@ -22,6 +22,8 @@ enum state {
     PAUSED
 };
 
+const char *const source_states[] = {"reading", "current", "waiting", "paused", NULL};
+
 struct status {
     enum state state;
     const struct source_kind *kind;
@@ -289,7 +291,6 @@ bool follower_is_ready(struct follower *follower)
 
 json_t *follower_describe(struct follower *follower)
 {
-    static const char *const states[] = {"reading", "current", "waiting", "paused"};
     json_t *described = json_array();
     pthread_mutex_lock(&follower->lock);
     for (size_t i = 0; i < follower->sources.count; i++) {
@@ -302,7 +303,7 @@ json_t *follower_describe(struct follower *follower)
                                                    source->layer.text, "kind",
                                                    status->kind ? status->kind->id : NULL, "fills",
                                                    status->content_key, "state",
-                                                   states[status->state], "error", error));
+                                                   source_states[status->state], "error", error));
     }
     pthread_mutex_unlock(&follower->lock);
     return described;

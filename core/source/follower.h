@@ -3,6 +3,9 @@
 
 #include "core/source/sync.h"
 
+/* What follower_describe() may say. Ends with NULL. */
+extern const char *const source_states[];
+
 /* A request to read an area again, whatever the stamps say. */
 struct reread {
     struct extent area;

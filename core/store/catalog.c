@@ -103,6 +103,14 @@ struct layer layer_find(struct db *db, int64_t world, const char *name)
     return db_row(db, row) ? layer_of_row(row) : (struct layer){.name = name_of(name)};
 }
 
+struct area layers_bounds(struct db *db, int64_t world, const struct layer_list *layers)
+{
+    struct area bounds = {0};
+    for (int i = 0; i < layers->count; i++)
+        bounds = area_unite(bounds, layer_find(db, world, layers->names[i].text).bounds);
+    return bounds;
+}
+
 void layers_list(struct db *db, int64_t world, layer_rows *layers)
 {
     sqlite3_stmt *rows = db_query(db, SELECT_LAYERS " ORDER BY name", DB_INT(world));

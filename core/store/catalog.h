@@ -49,6 +49,8 @@ bool world_with_id(struct db *db, int64_t id, struct world *world);
 
 /* A layer that was never written is empty and has the id 0. */
 struct layer layer_find(struct db *db, int64_t world, const char *name);
+/* Of all these layers together. */
+struct area layers_bounds(struct db *db, int64_t world, const struct layer_list *layers);
 /* By name. */
 void layers_list(struct db *db, int64_t world, layer_rows *layers);
 void layer_save_extent(struct db *db, int64_t layer, int64_t chunks, struct area bounds);

@@ -39,6 +39,7 @@ struct writer {
     struct listener listeners[4];
     size_t listener_count;
     bool stopping;
+    struct writer_counts counts;
 };
 
 static void publish(struct writer *writer)
@@ -104,6 +105,11 @@ static void run_group(struct writer *writer, struct write_job *group, int count)
     DL_FOREACH_SAFE (group, job, next) {
         if (!committed && !commit_jobs(writer, job, 1, &err))
             job->fault = err;
+        pthread_mutex_lock(&writer->lock);
+        writer->counts.jobs++;
+        writer->counts.failures += job->fault.kind && !fault_is_refusal(job->fault.kind);
+        writer->counts.commits += committed ? !next : !job->fault.kind;
+        pthread_mutex_unlock(&writer->lock);
         job->done(job);
     }
 }
@@ -218,6 +224,16 @@ void writer_submit(struct writer *writer, struct write_job *job)
     DL_APPEND(writer->queue, job);
     pthread_cond_signal(&writer->wake);
     pthread_mutex_unlock(&writer->lock);
+}
+
+struct writer_counts writer_count(struct writer *writer)
+{
+    const struct write_job *job;
+    pthread_mutex_lock(&writer->lock);
+    struct writer_counts counts = writer->counts;
+    DL_COUNT(writer->queue, job, counts.queued);
+    pthread_mutex_unlock(&writer->lock);
+    return counts;
 }
 
 struct awaited_job {

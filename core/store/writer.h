@@ -25,6 +25,12 @@ void writer_stop(struct writer *writer);
 /* Listeners must outlive the writer. */
 void writer_listen(struct writer *writer, change_listener *listener, void *context);
 void writer_submit(struct writer *writer, struct write_job *job);
+struct writer_counts {
+    uint64_t jobs, failures, commits; /* a refusal is no failure */
+    size_t queued;
+};
+
+struct writer_counts writer_count(struct writer *writer);
 /* Submits a job and waits for it. */
 bool writer_run(struct writer *writer, void (*apply)(void *context, struct txn *txn), void *context,
                 struct fault *err);

@@ -4,14 +4,6 @@ _Static_assert(sizeof(struct framing) ==
                    sizeof(struct extent) + sizeof(struct window) + 3 * sizeof(int),
                "a framing must have no padding");
 
-static struct area bounds_of_layers(struct db *db, int64_t world, const struct layer_list *layers)
-{
-    struct area bounds = {0};
-    for (int i = 0; i < layers->count; i++)
-        bounds = area_unite(bounds, layer_find(db, world, layers->names[i].text).bounds);
-    return bounds;
-}
-
 static struct window frame(struct db *db, const struct world *world,
                            const struct picture_spec *spec)
 {
@@ -20,24 +12,12 @@ static struct window frame(struct db *db, const struct world *world,
         return framing->window;
     struct area area = framing->kind == FRAME_AREA
                            ? extent_to_area(framing->area, world->scale)
-                           : bounds_of_layers(db, world->id, &spec->scene.layers);
+                           : layers_bounds(db, world->id, &spec->scene.layers);
     struct window window = window_fit(area, OVERVIEW_MARGIN, framing->max_side);
     if (area_width(window.area) > framing->max_side || area_height(window.area) > framing->max_side)
         (void)db_fail(db, FAULT_PAST_LIMIT, "even the coarsest overview is %dx%d, more than `max`",
                       area_width(window.area), area_height(window.area));
     return window;
-}
-
-/* An area may cut through explored land, which must not show in the margin. */
-static void erase_margin(struct image image)
-{
-    struct area all = image.area, inside = area_grow(all, -OVERVIEW_MARGIN);
-    const struct area sides[] = {{all.west, all.south, all.east, inside.south},
-                                 {all.west, inside.north, all.east, all.north},
-                                 {all.west, all.south, inside.west, all.north},
-                                 {inside.east, all.south, all.east, all.north}};
-    for (size_t i = 0; i < COUNT(sides); i++)
-        image_erase(image_crop(image, sides[i]));
 }
 
 struct picture *picture_render(struct painter *painter, const struct picture_spec *spec,
@@ -48,8 +28,9 @@ struct picture *picture_render(struct painter *painter, const struct picture_spe
     world_current(painter->db, spec->scene.map.text, &world);
     struct window window = frame(painter->db, &world, spec);
     struct image image = paint(painter, world.id, &spec->scene, window);
+    /* An area may cut through explored land, which must not show in the margin. */
     if (spec->framing.kind == FRAME_AREA)
-        erase_margin(image);
+        image_keep_only(image, area_grow(window.area, -OVERVIEW_MARGIN));
     /* The snapshot ends before encoding, so that it holds up no checkpoint. */
     return db_end(painter->db, err) ? picture_new(painter, &world, window, image) : NULL;
 }

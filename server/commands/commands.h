@@ -6,3 +6,4 @@ bool serve(const struct options *options, struct settings *settings, struct faul
 bool import(const struct options *options, struct settings *settings, struct fault *err);
 bool check(const struct options *options, struct settings *settings, struct fault *err);
 bool backup(const struct options *options, struct settings *settings, struct fault *err);
+bool export_map(const struct options *options, struct settings *settings, struct fault *err);

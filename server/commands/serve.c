@@ -8,6 +8,7 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 struct signals {
@@ -74,6 +75,7 @@ static void reload(struct site *site, const struct options *options,
 {
     struct mistakes mistakes = {0};
     struct fault err;
+    sd_notify(false, "RELOADING=1");
     struct settings *settings = settings_load(options, site->store->path, &mistakes);
     if (!mistakes_tell(&mistakes, false))
         log_error("not reloaded: the running configuration stays");
@@ -86,6 +88,7 @@ static void reload(struct site *site, const struct options *options,
             log_error("cannot reload: %s", err.message);
     }
     settings_release(settings);
+    sd_notify(false, "READY=1");
 }
 
 static void turn(struct site *site, struct http *http)
@@ -108,6 +111,7 @@ static bool run(struct site *site, const struct options *options, const struct s
         return false;
     greeting_log_maps(site->settings);
     greeting_announce(site);
+    sd_notify(false, "READY=1");
 
     while (!signals->says_stop) {
         turn(site, http);
@@ -116,6 +120,7 @@ static bool run(struct site *site, const struct options *options, const struct s
         signals->says_reload = false;
     }
     log_info("stopping");
+    sd_notify(false, "STOPPING=1");
     http_begin_closing(http);
     site_wind_down(site);
     while (!http_is_drained(http))

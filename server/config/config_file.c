@@ -215,6 +215,8 @@ static void read_settings(const struct entry *entry)
         {"workers", read_integer, IN_SETTINGS(daemon.workers), 1, WORKERS_MAX},
         {"pool_mb", read_mebibytes, IN_SETTINGS(daemon.limits.pool), 0, MEBIBYTES_MAX},
         {"limits", read_limits, IN_SETTINGS(daemon.limits)},
+        {"access_log", read_flag, IN_SETTINGS(logs_access)},
+        {"open_metrics", read_flag, IN_SETTINGS(has_open_metrics)},
         {"default_map", read_name, IN_SETTINGS(default_map)},
         {"maps", read_maps, 0},
         {0},

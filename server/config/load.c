@@ -59,6 +59,7 @@ static void take_daemon_flags(struct settings *settings, const struct options *o
         settings->daemon.workers = (int)options->values.workers;
     if (options->pool_mb)
         settings->daemon.limits.pool = (size_t)options->values.pool_mb * MIB;
+    settings->logs_access |= options->access_log != NULL;
     settings->is_private = options->private;
     list_each (map, &settings->maps)
         if (settings->is_private)

@@ -11,7 +11,7 @@
 #define FIELD(name) offsetof(struct options, name)
 #define ANY UINT_MAX
 #define READERS (SERVE | IMPORT | CHECK) /* of sources */
-#define WRITERS BACKUP                   /* of a file that they name first */
+#define WRITERS (BACKUP | EXPORT)        /* of a file that they name first */
 
 static const struct flag {
     const char *name, *value;
@@ -21,7 +21,7 @@ static const struct flag {
 } flags[] = {
     {"config", "FILE", FIELD(config), ANY, "maps and settings as JSON; flags win over it"},
     {"db", "FILE", FIELD(db), ANY, "the store (default: in ~/.local/state/chunkmap)"},
-    {"map", "ID", FIELD(map), READERS, "the map that the sources fill (default: main)"},
+    {"map", "ID", FIELD(map), READERS | EXPORT, "the map to fill or export (default: main)"},
     {"layer", "NAME", FIELD(layer), READERS, "the first source's main layer (default: world)"},
     {"bounds", "W,S,E,N", FIELD(bounds), READERS, "where a picture lies, in world units"},
     {"demo", NULL, FIELD(demo), SERVE | WRITERS, "a generated world"},
@@ -29,8 +29,14 @@ static const struct flag {
      "default: 127.0.0.1:8190; port 0 picks a free one"},
     {"workers", "N", FIELD(workers), SERVE, "threads that draw tiles (default: one per core)"},
     {"pool-mb", "N", FIELD(pool_mb), SERVE, "MiB of finished pictures to keep (default: 50)"},
-    {"private", NULL, FIELD(private), SERVE, "show nothing without a token"},
+    {"private", NULL, FIELD(private), SERVE | EXPORT, "show nothing without a token"},
     {"no-watch", NULL, FIELD(no_watch), SERVE, "read sources at the start and on request only"},
+    {"access-log", NULL, FIELD(access_log), SERVE, "log every request"},
+    {"layers", "A,B", FIELD(layers), EXPORT,
+     "the layers to export, top first (default: the public ones)"},
+    {"area", "W,S,E,N", FIELD(area), EXPORT, "the part to export (default: all)"},
+    {"level", "N", FIELD(level), EXPORT, "of an exported PNG (default: the finest that fits)"},
+    {"soft-fog", NULL, FIELD(soft_fog), EXPORT, "fade the edges of what is explored"},
     {"repair", NULL, FIELD(repair), CHECK, "rebuild coarse levels; the daemon must be stopped"},
     {"log-level", "LEVEL", FIELD(log_level), ANY, "error, warning, info (default) or debug"},
     {"help", NULL, FIELD(help), ANY, "show this help"},
@@ -84,6 +90,14 @@ static bool parse_values(struct options *options, struct fault *err)
             fail_at(err, "--listen")) &&
            (!options->bounds || extent_parse(&options->values.bounds, options->bounds, err) ||
             fail_at(err, "--bounds")) &&
+           parse_count("level", options->level, 0, LEVEL_MAX, &options->values.level, err) &&
+           (!options->level || text_has_ending(options->output, ".png") ||
+            fail(err, FAULT_INVALID,
+                 "--level goes with a .png; tiles are exported at every level")) &&
+           (!options->area || extent_parse(&options->values.area, options->area, err) ||
+            fail_at(err, "--area")) &&
+           (!options->layers || layer_list_parse(&options->values.layers, options->layers, err) ||
+            fail_at(err, "--layers")) &&
            (!options->map || name_parse(&name, options->map, "map", err)) &&
            (!options->layer || name_parse(&name, options->layer, "layer", err)) &&
            (!options->log_level || log_set_level(options->log_level) ||

@@ -1,6 +1,7 @@
 /* The command line. */
 #pragma once
 
+#include "core/base/name.h"
 #include "core/geo/geo.h"
 #include "server/http/listener.h"
 
@@ -15,6 +16,7 @@ enum command_id {
     IMPORT = 1 << 1,
     CHECK = 1 << 2,
     BACKUP = 1 << 3,
+    EXPORT = 1 << 4,
 };
 
 /* A flag's text, "" for one without a value, or NULL if it was not given. */
@@ -24,11 +26,13 @@ struct options {
     char **sources;
     int source_count;
     const char *config, *db, *map, *layer, *bounds, *listen, *workers, *pool_mb, *log_level;
-    const char *demo, *private, *no_watch, *repair, *help, *version;
+    const char *demo, *private, *no_watch, *repair, *access_log, *help, *version;
+    const char *layers, *area, *level, *soft_fog;
     struct {
         struct address address;
-        struct extent bounds;
-        int64_t workers, pool_mb;
+        struct extent bounds, area;
+        struct layer_list layers;
+        int64_t workers, pool_mb, level;
     } values; /* of those that were given */
 };
 

@@ -54,3 +54,21 @@ struct map_settings *settings_add_map(struct settings *settings, const char *id)
         *list_add(&map->public_layers) = text_copy(WORLD_LAYER);
     return map;
 }
+
+const struct map_settings *settings_default_map(const struct settings *settings, const char *chosen)
+{
+    const struct map_settings *map = settings_find_map(settings, chosen);
+    map = map ? map : settings_find_map(settings, settings->default_map.text);
+    return map ? map : settings->maps.items;
+}
+
+void settings_add_stored_maps(struct settings *settings, struct db *db)
+{
+    name_list stored = {0};
+    if (!settings->is_from_file)
+        maps_list(db, &stored);
+    list_each (id, &stored)
+        if (!settings_find_map(settings, id->text))
+            settings_add_map(settings, id->text);
+    free(stored.items);
+}

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "core/source/source.h"
+#include "core/store/catalog.h"
 #include "server/http/listener.h"
 
 #define MAIN_MAP "main"
+#define DEFAULT_MAP_PROPERTY "default_map"
 
 enum {
     WORKERS_MAX = 256,
@@ -42,6 +44,7 @@ struct daemon_settings {
 struct settings {
     int references;
     char *db;
+    bool logs_access, has_open_metrics;
     bool db_is_default, is_private;
     struct name demo_map; /* "" without --demo */
     bool is_from_file;    /* then the store's other maps are not served */
@@ -57,6 +60,11 @@ void settings_release(struct settings *settings);
 
 /* NULL if there is none. */
 struct map_settings *settings_find_map(const struct settings *settings, const char *id);
+/* `chosen` is that of PUT /default-map, or "". NULL only if there are no maps. */
+const struct map_settings *settings_default_map(const struct settings *settings,
+                                                const char *chosen);
+/* Unless a config lists the maps. */
+void settings_add_stored_maps(struct settings *settings, struct db *db);
 /* With the defaults. */
 struct map_settings *settings_add_map(struct settings *settings, const char *id);
 

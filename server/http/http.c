@@ -157,6 +157,7 @@ static enum MHD_Result begin_request(struct request *request, const char *method
 {
     struct http *http = request->http;
     request->method = method;
+    request->began = clock_now();
     http->active++;
     peer_begin_request(&http->peers, request->peer);
     allow_transfer(request, 0);
@@ -305,4 +306,9 @@ bool http_check_room(const struct request *request, struct fault *err)
     return !request->peer->is_excess ||
            fail(err, FAULT_BUSY, "the limit of %d connections is reached",
                 request->http->limits.connections);
+}
+
+struct http_counts http_count(const struct http *http)
+{
+    return (struct http_counts){http->peers.count, http->bytes_in_flight};
 }

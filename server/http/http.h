@@ -38,6 +38,12 @@ void http_begin_closing(struct http *http);
 bool http_is_drained(const struct http *http);
 void http_stop(struct http *http);
 
+struct http_counts {
+    size_t connections, bytes_in_flight;
+};
+
+struct http_counts http_count(const struct http *http);
+
 /* For a reply that has nothing to send just now. */
 void http_suspend(struct request *request);
 /* Lets a request that has waited go on to its reply. */

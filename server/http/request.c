@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <netdb.h>
+
 const char *request_header(const struct request *request, const char *name)
 {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
@@ -10,6 +12,19 @@ const char *request_header(const struct request *request, const char *name)
 bool request_is(const struct request *request, const char *method)
 {
     return text_equal(request->method, method);
+}
+
+char *request_client(const struct request *request)
+{
+    const struct sockaddr *address =
+        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+            ->client_addr;
+    char host[NI_MAXHOST] = "-";
+    getnameinfo(address,
+                address->sa_family == AF_INET ? sizeof(struct sockaddr_in)
+                                              : sizeof(struct sockaddr_in6),
+                host, sizeof host, NULL, 0, NI_NUMERICHOST);
+    return text_copy(host);
 }
 
 bool request_is_read(const struct request *request)

@@ -1,6 +1,7 @@
 /* One request and its reply. It belongs to the loop, or while it waits, to whoever it waits for. */
 #pragma once
 
+#include "core/base/clock.h"
 #include "core/base/json.h"
 #include "core/base/memory.h"
 #include "server/http/target.h"
@@ -13,6 +14,7 @@ struct request {
     struct peer *peer;
     char *url;          /* cut up by `target` */
     const char *method; /* NULL until the headers are in */
+    micros began;
     struct target target;
 
     struct buffer body;
@@ -30,6 +32,8 @@ struct request {
 /* NULL without one. */
 const char *request_header(const struct request *request, const char *name);
 bool request_is(const struct request *request, const char *method);
+/* The address at the other end. The caller frees it. */
+char *request_client(const struct request *request);
 /* GET or HEAD. */
 bool request_is_read(const struct request *request);
 /* Whether If-None-Match lists this quoted ETag. */

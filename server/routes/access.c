@@ -1,26 +1,45 @@
 #include "server/routes/access.h"
 
 #define SCHEME "Bearer "
+#define DASHBOARD_HEADER "X-SDTD-API-SECRET"
+
+static const char *dashboard_secret(const struct call *call)
+{
+    return call->route && call->route->is_dashboard
+               ? request_header(&call->request, DASHBOARD_HEADER)
+               : NULL;
+}
+
+static enum fault_kind unidentified(const struct call *call)
+{
+    return call->route->is_dashboard ? FAULT_FORBIDDEN : FAULT_UNIDENTIFIED;
+}
+
+bool access_has_token(const struct call *call)
+{
+    return request_header(&call->request, MHD_HTTP_HEADER_AUTHORIZATION) ||
+           dashboard_secret(call) || target_parameter(&call->request.target, "token");
+}
 
 bool access_identify(struct call *call, struct fault *err)
 {
     const char *header = request_header(&call->request, MHD_HTTP_HEADER_AUTHORIZATION);
     /* Other schemes are for a proxy in front of us. */
-    bool in_header = header && strncasecmp(header, SCHEME, strlen(SCHEME)) == 0;
-    const char *shown =
-        in_header ? header + strlen(SCHEME) : target_parameter(&call->request.target, "token");
+    bool is_bearer = header && strncasecmp(header, SCHEME, strlen(SCHEME)) == 0;
+    const char *in_header = is_bearer ? header + strlen(SCHEME) : dashboard_secret(call);
+    const char *shown = in_header ? in_header : target_parameter(&call->request.target, "token");
     token_release(call->token);
     call->token = NULL;
     if (!shown)
         return !header || !keyring_find(call->site->keyring, header) ||
-               fail(err, FAULT_UNIDENTIFIED, "write the header as `Authorization: Bearer TOKEN`");
+               fail(err, unidentified(call), "write the header as `Authorization: Bearer TOKEN`");
     char *secret = text_trim(shown);
     struct token *token = keyring_find(call->site->keyring, secret);
     free(secret);
     if (!token)
-        return fail(err, FAULT_UNIDENTIFIED, "the token is unknown, expired or revoked");
+        return fail(err, unidentified(call), "the token is unknown, expired or revoked");
     if (!in_header && token->role != ROLE_READ)
-        return fail(err, FAULT_UNIDENTIFIED,
+        return fail(err, unidentified(call),
                     "only read tokens work as `token=`; send this one as `Authorization: Bearer`");
     call->token = token_retain(token);
     return true;
@@ -36,7 +55,7 @@ static enum role role_of(const struct call *call)
 
 static enum fault_kind refusal(const struct call *call)
 {
-    return call->token ? FAULT_FORBIDDEN : FAULT_UNIDENTIFIED;
+    return call->token ? FAULT_FORBIDDEN : unidentified(call);
 }
 
 bool access_is_admin(const struct call *call)
@@ -60,6 +79,12 @@ bool access_shows(const struct call *call, const char *layer)
            access_may_read(call, layer);
 }
 
+static bool sees_everything(const struct call *call)
+{
+    return token_covers(call, "*") &&
+           (!call->token->map.text[0] || call->settings->maps.count == 1);
+}
+
 bool access_check_role(const struct call *call, struct fault *err)
 {
     switch (call->route->access) {
@@ -72,6 +97,11 @@ bool access_check_role(const struct call *call, struct fault *err)
         return role_of(call) >= ROLE_WRITE ||
                fail(err, refusal(call),
                     "this needs a write token for this map, or the admin token");
+    case ACCESS_MONITOR:
+        return call->settings->has_open_metrics || sees_everything(call) ||
+               fail(err, refusal(call),
+                    "this needs a token for every layer of every map, or \"open_metrics\" in the "
+                    "config");
     default:
         return access_is_admin(call) || fail(err, refusal(call), "this needs the admin token");
     }

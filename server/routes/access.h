@@ -3,6 +3,8 @@
 
 #include "server/routes/routes.h"
 
+/* Whether or not it is valid. */
+bool access_has_token(const struct call *call);
 /* Sets call->token. Fails if a token is shown that is not valid here. */
 bool access_identify(struct call *call, struct fault *err);
 /* These two are the whole check of a route: before its body is read, and after. */

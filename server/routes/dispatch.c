@@ -1,6 +1,7 @@
 #include "server/routes/dispatch.h"
 
 #include "server/routes/access.h"
+#include "server/routes/traffic.h"
 
 #include <stdio.h>
 
@@ -236,8 +237,7 @@ static void act_on_call(struct request *request)
 static void add_cache_control(struct call *call)
 {
     struct request *request = &call->request;
-    bool shows_token = request_header(request, MHD_HTTP_HEADER_AUTHORIZATION) ||
-                       target_parameter(&request->target, "token");
+    bool shows_token = access_has_token(call);
     if (request->status >= MHD_HTTP_BAD_REQUEST)
         call->caching = CACHE_NEVER;
     char value[64], *end = stpcpy(value, shows_token ? "private, " : "");
@@ -251,6 +251,7 @@ static void add_cache_control(struct call *call)
 static void seal_call(struct request *request)
 {
     add_cache_control(call_of(request));
+    traffic_note(call_of(request)->site->traffic, call_of(request));
     reply_header(request, "X-Content-Type-Options", "nosniff");
     /* Tokens are never sent by a browser on its own, so any page may read. */
     if (request_is_read(request) || request_is(request, "OPTIONS")) {

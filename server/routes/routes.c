@@ -47,6 +47,14 @@ const struct route routes[] = {
     {"POST", "/tokens", post_token, ADMIN, .body = BODY_JSON, .is_sitewide = true},
     {"GET", "/tokens", get_tokens, ADMIN},
     {"DELETE", "/tokens/{id}", delete_token, ADMIN, .is_sitewide = true},
+
+    {"GET", "/metrics", get_metrics, .access = ACCESS_MONITOR, .is_vital = true},
+
+    {"GET", "/xyz/{z}/{x}/{y}", get_xyz_tile, READS(name_layers), .is_picture = true, .is_vital = true},
+    {"GET", "/tilejson.json", get_tilejson, READS(name_layers)},
+    {"GET", "/map/{z}/{x}/{y}", get_dashboard_tile, READS(name_layers), .is_picture = true, .is_dashboard = true},
+    {"GET", "/map/mapinfo.json", get_dashboard_map_info, READS(name_layers), .is_dashboard = true},
+    {"GET", "/api/map/config", get_dashboard_config, READS(name_layers), .is_dashboard = true},
     {0},
 };
 /* clang-format on */

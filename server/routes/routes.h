@@ -5,10 +5,11 @@
 #include "server/routes/call.h"
 
 enum access {
-    ACCESS_ADMIN, /* first, so that a route that forgets to say is closed */
-    ACCESS_WRITE, /* to the layers that it names */
-    ACCESS_READ,  /* of those that it names; naming none, it must filter with access_shows() */
-    ACCESS_OPEN,  /* it tells nothing of a layer without asking access_may_read() */
+    ACCESS_ADMIN,   /* first, so that a route that forgets to say is closed */
+    ACCESS_MONITOR, /* its counts cover every layer of every map, and so must the token */
+    ACCESS_WRITE,   /* to the layers that it names */
+    ACCESS_READ,    /* of those that it names; naming none, it must filter with access_shows() */
+    ACCESS_OPEN,    /* it tells nothing of a layer without asking access_may_read() */
 };
 
 enum body {
@@ -28,6 +29,7 @@ struct route {
     bool is_picture;    /* ".png" may follow */
     bool is_sitewide;   /* it need not name a map */
     bool is_vital;      /* answered even on a connection over the limit */
+    bool is_dashboard;  /* takes that API's token header, and refuses with 403 alone */
     bool ignores_token; /* so that the viewer loads, and can say that its link has expired */
 };
 
@@ -47,6 +49,9 @@ call_step delete_chunks, post_reveal, post_invalidate;
 call_step put_content_key, get_content_keys, delete_content_key;
 call_step get_markers, get_marker, put_marker, patch_marker, delete_marker, post_markers;
 call_step get_icon, get_events;
+call_step get_metrics;
+call_step get_xyz_tile, get_tilejson;
+call_step get_dashboard_tile, get_dashboard_map_info, get_dashboard_config;
 call_step get_maps, put_default_map;
 call_step post_token, get_tokens, delete_token;
 

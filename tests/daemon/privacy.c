@@ -29,6 +29,7 @@ static const struct {
     const char *name, *values;
 } captures[] = {
     {"{level}", "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17"},
+    {"{z}", "1 4"},
     {"{x}", "0 1"},
     {"{y}", "0"},
     {"{id}", "bedroll hoard 1"},

@@ -1,0 +1,34 @@
+/* Writing one moment of a map out to files. The store may be in use meanwhile. */
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/geo/xyz.h"
+#include "core/tiles/painter.h"
+
+/* Made inside a read transaction of painter->db, which lasts until the export is done. */
+struct export_job {
+    struct painter *painter;
+    struct world world;
+    struct scene scene;
+    struct area area; /* not empty; nothing outside it is shown */
+    const char *name;
+    int level;        /* of one picture, or -1 for the finest that fits */
+    const char *path; /* which must be new */
+    micros next_progress;
+};
+
+typedef bool exporter(struct export_job *job, struct fault *err);
+
+exporter export_folder; /* <z>/<x>/<y>.png, and tilejson.json */
+exporter export_mbtiles;
+exporter export_picture;
+
+/* For the exporters. */
+typedef bool tile_taker(void *context, struct xyz tile, const struct buffer *png,
+                        struct fault *err);
+/* Every tile that is not blank, of every level. */
+bool export_each_tile(struct export_job *job, tile_taker *take, void *context, struct fault *err);
+/* As paint(), but blank outside the job's area. */
+bool export_paint(struct export_job *job, struct window window, struct image *image,
+                  struct fault *err);
+void export_show_progress(struct export_job *job, double share);

@@ -1,0 +1,98 @@
+#include "core/export/export.h"
+#include "core/base/log.h"
+#include "core/store/property.h"
+#include "core/store/store.h"
+#include "server/commands/commands.h"
+
+static exporter *exporter_for(const char *path)
+{
+    if (text_has_ending(path, ".png"))
+        return export_picture;
+    return text_has_ending(path, ".mbtiles") ? export_mbtiles : export_folder;
+}
+
+/* The one that the daemon would serve at its root, unless --map names another. */
+static const struct map_settings *choose_map(struct db *db, const struct options *options,
+                                             struct settings *settings)
+{
+    settings_add_stored_maps(settings, db);
+    char *chosen = property_get(db, DEFAULT_MAP_PROPERTY);
+    const struct map_settings *map = options->map
+                                         ? settings_find_map(settings, options->map)
+                                         : settings_default_map(settings, chosen ? chosen : "");
+    free(chosen);
+    return map;
+}
+
+/* `world` goes on top, as in the viewer. */
+static bool list_public_layers(struct db *db, const struct map_settings *map,
+                               struct export_job *job, struct fault *err)
+{
+    layer_rows layers = {0};
+    layers_list(db, job->world.id, &layers);
+    bool ok = !name_matches_any(WORLD_LAYER, &map->public_layers) ||
+              layer_list_add(&job->scene.layers, WORLD_LAYER, err);
+    list_each (layer, &layers)
+        if (ok && layer->chunks && name_matches_any(layer->name.text, &map->public_layers))
+            ok = layer_list_add(&job->scene.layers, layer->name.text, err);
+    free(layers.items);
+    return ok && (job->scene.layers.count ||
+                  fail(err, FAULT_INVALID, "map %s has no public layers; name some with --layers",
+                       map->id.text));
+}
+
+static bool choose_layers(struct db *db, const struct options *options,
+                          const struct map_settings *map, struct export_job *job, struct fault *err)
+{
+    if (!options->layers)
+        return list_public_layers(db, map, job, err);
+    const struct layer_list *named = &options->values.layers;
+    for (int i = 0; i < named->count; i++)
+        if (!layer_find(db, job->world.id, named->names[i].text).id)
+            return fail(err, FAULT_NOT_FOUND, "map %s has no layer \"%s\"", map->id.text,
+                        named->names[i].text);
+    job->scene.layers = *named;
+    return true;
+}
+
+static bool plan(struct export_job *job, const struct options *options, struct settings *settings,
+                 struct fault *err)
+{
+    struct db *db = job->painter->db;
+    const struct map_settings *map = choose_map(db, options, settings);
+    if (!map || !world_current(db, map->id.text, &job->world))
+        return fail(err, FAULT_NOT_FOUND, "%s has no map \"%s\"", settings->db,
+                    map            ? map->id.text
+                    : options->map ? options->map
+                                   : MAIN_MAP);
+    job->scene.map = map->id;
+    job->name = map_name(map);
+    if (!choose_layers(db, options, map, job, err))
+        return false;
+    struct area bounds = layers_bounds(db, job->world.id, &job->scene.layers);
+    job->area = options->area ? extent_to_area(options->values.area, job->world.scale) : bounds;
+    if (area_is_empty(area_intersect(job->area, bounds)))
+        return fail(err, FAULT_NOT_FOUND, "there is nothing to export: the layers have no chunks%s",
+                    options->area ? " in that area" : "");
+    for (int i = 0; i < job->scene.layers.count; i++)
+        log_info("exporting layer %s of map %s", job->scene.layers.names[i].text, map->id.text);
+    return true;
+}
+
+bool export_map(const struct options *options, struct settings *settings, struct fault *err)
+{
+    struct painter *painter =
+        store_check_exists(settings->db, err) ? painter_new(settings->db, err) : NULL;
+    if (!painter)
+        return false;
+    struct export_job job = {.painter = painter,
+                             .scene.soft_fog = options->soft_fog,
+                             .level = options->level ? (int)options->values.level : -1,
+                             .path = options->output};
+    db_begin_read(painter->db);
+    bool ok = plan(&job, options, settings, err) && exporter_for(job.path)(&job, err);
+    painter_free(painter);
+    if (ok)
+        log_info("wrote %s", job.path);
+    return ok;
+}

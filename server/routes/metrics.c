@@ -1,0 +1,102 @@
+/* GET /metrics, in Prometheus's text format. Label values are names, which need no escaping. */
+#include "server/routes/traffic.h"
+
+#include <sys/stat.h>
+
+static void begin_family(struct buffer *text, const char *name, const char *help)
+{
+    buffer_printf(text, "# HELP chunkmap_%s %s\n# TYPE chunkmap_%s %s\n", name, help, name,
+                  text_has_ending(name, "_total") ? "counter" : "gauge");
+}
+
+static size_t file_size(const char *path, const char *ending)
+{
+    char *whole = text_format("%s%s", path, ending);
+    struct stat status;
+    size_t size = stat(whole, &status) == 0 ? (size_t)status.st_size : 0;
+    free(whole);
+    return size;
+}
+
+static void describe_numbers(const struct call *call, struct buffer *text)
+{
+    const struct site *site = call->site;
+    struct tiles_counts tiles = tiles_count(site->tiles);
+    struct writer_counts writes = writer_count(site->store->writer);
+    struct http_counts http = http_count(call->request.http);
+    const struct {
+        const char *name, *help;
+        uint64_t value;
+    } numbers[] = {
+        {"http_connections", "Open connections.", http.connections},
+        {"http_in_flight_bytes", "Uploads and large replies held in memory.", http.bytes_in_flight},
+        {"event_streams", "Open event streams.", streams_count(site->streams)},
+        {"pool_hits_total", "Pictures answered from the pool.", tiles.hits},
+        {"pool_misses_total", "Pictures that had to wait for a render.", tiles.misses},
+        {"pool_evictions_total", "Pictures pushed out of the pool.", tiles.evictions},
+        {"pool_stale_answers_total", "Old pictures sent because new ones could not be drawn.",
+         tiles.stale_answers},
+        {"pool_pictures", "Pictures in the pool.", tiles.pool_pictures},
+        {"pool_bytes", "Memory that the pool uses.", tiles.pool_bytes},
+        {"pool_limit_bytes", "Memory that the pool may use.", site->limits.pool},
+        {"renders_total", "Pictures drawn for the pool.", tiles.renders},
+        {"render_failures_total", "Renders that failed.", tiles.failures},
+        {"writes_total", "Writes run by the writer.", writes.jobs},
+        {"write_failures_total", "Writes that failed in the store.", writes.failures},
+        {"write_commits_total", "Transactions, each of one or more writes.", writes.commits},
+        {"store_bytes", "Size of the store's file.", file_size(site->store->path, "")},
+        {"store_log_bytes", "Size of its write-ahead log.", file_size(site->store->path, "-wal")},
+    };
+    for (size_t i = 0; i < COUNT(numbers); i++) {
+        begin_family(text, numbers[i].name, numbers[i].help);
+        buffer_printf(text, "chunkmap_%s %ju\n", numbers[i].name, (uintmax_t)numbers[i].value);
+    }
+    begin_family(text, "queue_length", "Tasks that wait for a thread.");
+    buffer_printf(text, "chunkmap_queue_length{queue=\"tiles\"} %zu\n",
+                  workers_queued(site->tile_workers));
+    buffer_printf(text, "chunkmap_queue_length{queue=\"large\"} %zu\n",
+                  workers_queued(site->large_workers));
+    buffer_printf(text, "chunkmap_queue_length{queue=\"queries\"} %zu\n",
+                  workers_queued(site->query_workers));
+    buffer_printf(text, "chunkmap_queue_length{queue=\"writes\"} %zu\n", writes.queued);
+}
+
+static void describe_sources(const struct site *site, struct buffer *text)
+{
+    struct buffer problems = {0};
+    begin_family(text, "source_state", "1 for the state that a source is in.");
+    begin_family(&problems, "source_has_error",
+                 "Whether the last pass over a source met a problem.");
+    list_each (follower, &site->followers) {
+        json_t *sources = follower_describe(*follower), *source;
+        size_t index;
+        json_array_foreach (sources, index, source) {
+            char *labels = text_format("map=\"%s\",layer=\"%s\"", follower_map(*follower),
+                                       json_string_value(json_object_get(source, "layer")));
+            for (const char *const *state = source_states; *state; state++)
+                buffer_printf(
+                    text, "chunkmap_source_state{%s,state=\"%s\"} %d\n", labels, *state,
+                    text_equal(*state, json_string_value(json_object_get(source, "state"))));
+            buffer_printf(&problems, "chunkmap_source_has_error{%s} %d\n", labels,
+                          json_is_string(json_object_get(source, "error")));
+            free(labels);
+        }
+        json_decref(sources);
+    }
+    buffer_append(text, problems.bytes, problems.size);
+    buffer_clear(&problems);
+}
+
+bool get_metrics(struct call *call, struct fault *err)
+{
+    (void)err;
+    struct buffer text = {0};
+    begin_family(&text, "build_info", "Always 1.");
+    buffer_append_text(&text, "chunkmap_build_info{version=\"" PACKAGE_VERSION "\"} 1\n");
+    traffic_describe(call->site->traffic, &text);
+    describe_numbers(call, &text);
+    describe_sources(call->site, &text);
+    reply_buffer_take(&call->request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",
+                      &text);
+    return true;
+}

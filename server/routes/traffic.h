@@ -1,0 +1,11 @@
+/* Counting and logging answered requests. It belongs to the loop. */
+#pragma once
+
+#include "server/routes/routes.h"
+
+struct traffic *traffic_new(void);
+void traffic_free(struct traffic *traffic);
+
+void traffic_note(struct traffic *traffic, const struct call *call);
+/* In Prometheus's text format. */
+void traffic_describe(const struct traffic *traffic, struct buffer *text);
