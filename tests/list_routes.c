@@ -7,6 +7,7 @@
 int main(void)
 {
     static const char *const accesses[] = {[ACCESS_ADMIN] = "admin",
+                                           [ACCESS_MONITOR] = "monitor",
                                            [ACCESS_WRITE] = "write",
                                            [ACCESS_READ] = "read",
                                            [ACCESS_OPEN] = "open"};

@@ -17,6 +17,8 @@ bool export_paint(struct export_job *job, struct window window, struct image *im
 
 void export_show_progress(struct export_job *job, double share)
 {
+    if (!job->next_progress)
+        job->next_progress = clock_now() + PROGRESS_INTERVAL / 2;
     if (clock_now() < job->next_progress)
         return;
     job->next_progress = clock_now() + PROGRESS_INTERVAL;

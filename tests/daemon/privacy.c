@@ -1,7 +1,9 @@
 /* Nothing of player B reaches those who may not read it. Two daemons run side by side, alike but
  * that B never existed in one of them, and every route must answer the same in both. */
 #include "tests/support/api.h"
+#include "tests/support/config.h"
 #include "tests/support/events.h"
+#include "tests/support/png_files.h"
 #include "tests/support/rig.h"
 #include "tests/support/saves.h"
 
@@ -35,6 +37,7 @@ static const struct {
     {"{id}", "bedroll hoard 1"},
     {"{key}", "initial"},
     {"{file}", "main.js"},
+    {"{name}", "flag"},
 };
 
 /* A write gets only the parameters that it takes, since it refuses any other. */
@@ -92,8 +95,10 @@ static struct twin start_twin(int which, const struct caller *caller)
 {
     const char *save = text("%d/save", which);
     write_save(save, which == WITH_B);
-    struct daemon *daemon = serve(save, "--db", text("%s.db", save), "--layer", "merged",
-                                  caller->is_private ? "--private" : NULL);
+    write_picture("icons/flag.png", (struct area){0, 0, 8, 8}, 1);
+    write_config("{'maps':[{'id':'main','icons':'icons'}]}");
+    struct daemon *daemon = serve(save, "--config", CONFIG, "--db", text("%s.db", save), "--layer",
+                                  "merged", caller->is_private ? "--private" : NULL);
     write_chunks(daemon, "world", CHUNKS(speckled(0, 0, 4), speckled(-1, -1, 4)));
     expect_status(put(daemon->admin, "/markers/bedroll", json("{'x':0,'y':0}")), 201);
     return (struct twin){
@@ -111,6 +116,7 @@ static const char *headers_without_date(struct reply reply)
 
 static struct reply ask_anything(struct client *client, struct request request)
 {
+    request.headers[request.headers[0] != NULL] = "Host: twin.test"; /* TileJSON repeats it */
     if (!text_equal(request.method, "GET") || !strstr(request.path, "/events?"))
         return ask(client, request);
     struct stream *stream = stream_open(client, request.path, request.headers[0]);
