@@ -1,9 +1,19 @@
 #include "core/store/backup.h"
 
 #include "core/base/draft.h"
+#include "core/base/text.h"
 #include "core/store/store.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* SQLite keeps the journal of a copy that it could not finish. */
+static void remove_journal(const char *path)
+{
+    char *journal = text_format("%s-journal", path);
+    unlink(journal);
+    free(journal);
+}
 
 bool store_back_up(const char *store_path, const char *copy_path, struct fault *err)
 {
@@ -20,5 +30,6 @@ bool store_back_up(const char *store_path, const char *copy_path, struct fault *
     bool ok =
         (db && db_end(db, err)) || fail_at(err, "cannot copy %s to %s", store_path, copy_path);
     db_close(db);
+    remove_journal(draft.path);
     return draft_end(&draft, ok, err);
 }

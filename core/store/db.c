@@ -1,16 +1,20 @@
 #include "core/store/db.h"
 
+#include "core/base/file.h"
+
+#include <errno.h>
 #include <string.h>
 
 enum {
     BUSY_TIMEOUT_MS = 2000
 };
 
+/* Right after the call. sqlite3_system_errno() would not do: a failed COMMIT leaves it unset. */
 static void check(struct db *db, int result)
 {
     if (result == SQLITE_OK || !db_ok(db))
         return;
-    int primary = result & 0xff, system_error = sqlite3_system_errno(db->sqlite);
+    int primary = result & 0xff, system_error = errno;
     const char *message = sqlite3_errmsg(db->sqlite);
     bool from_system = (primary == SQLITE_IOERR || primary == SQLITE_CANTOPEN) && system_error;
     if (primary == SQLITE_FULL || (from_system && errno_means_full(system_error)))
@@ -28,8 +32,9 @@ static void check(struct db *db, int result)
 struct db *db_open(const char *path, int flags, struct fault *err)
 {
     struct db *db = NEW(struct db);
-    int result = sqlite3_open_v2(path, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL);
-    check(db, result);
+    char *absolute = path_resolve(path); /* so that "file:" and ":memory:" are names like any */
+    check(db, sqlite3_open_v2(absolute, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    free(absolute);
     if (!db_ok(db)) {
         *err = db->fault;
         db_close(db);
@@ -58,6 +63,23 @@ void db_begin_read(struct db *db)
 void db_begin_write(struct db *db)
 {
     db_run_plain(db, "BEGIN IMMEDIATE");
+    if (!db->has_stray_commit)
+        return;
+    /* Any write covers it up, but this transaction may turn out to have none. */
+    char *rewrite =
+        text_format("PRAGMA user_version = %d", (int)db_run_plain(db, "PRAGMA user_version"));
+    db_run_script(db, rewrite);
+    free(rewrite);
+}
+
+static void commit(struct db *db)
+{
+    bool writes = sqlite3_txn_state(db->sqlite, NULL) == SQLITE_TXN_WRITE;
+    db_run_plain(db, "COMMIT");
+    int result = sqlite3_extended_errcode(db->sqlite);
+    /* A commit that could not be written to its end does not count in the log. */
+    if (writes && result != SQLITE_FULL && result != SQLITE_IOERR_WRITE)
+        db->has_stray_commit = !db_ok(db);
 }
 
 bool db_end(struct db *db, struct fault *err)
@@ -65,8 +87,8 @@ bool db_end(struct db *db, struct fault *err)
     /* A statement left running would hold its snapshot, and so keep the WAL from shrinking. */
     list_each (statement, &db->statements)
         sqlite3_reset(statement->prepared);
-    if (!sqlite3_get_autocommit(db->sqlite))
-        db_run_plain(db, "COMMIT");
+    if (db_ok(db) && !sqlite3_get_autocommit(db->sqlite))
+        commit(db);
     if (db_ok(db))
         return true;
     if (!sqlite3_get_autocommit(db->sqlite))

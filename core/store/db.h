@@ -21,6 +21,8 @@ struct db {
     sqlite3 *sqlite;
     struct fault fault;
     LIST(struct db_statement) statements;
+    /* One that failed in its sync may lie whole in the log, and would be back after a crash. */
+    bool has_stray_commit;
 };
 
 /* Text and blobs are borrowed until the statement has run. NULL text is SQL's NULL. */

@@ -1,11 +1,12 @@
 #include "core/store/schema.h"
 
 #include "core/base/asset.h"
-#include "core/base/text.h"
+#include "core/base/file.h"
 
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 extern const struct asset migrations[];
@@ -14,6 +15,8 @@ extern const struct asset migrations[];
 #define APPLICATION_ID_NUMBER "0x636b6d70"
 enum {
     HEADER_BYTES = 100,
+    JOURNAL_MODE_OFFSET = 18,
+    JOURNAL_MODE_WAL = 2,
     VERSION_OFFSET = 60,
     APPLICATION_ID_OFFSET = 68
 };
@@ -32,6 +35,22 @@ static bool check_version(int version, struct fault *err)
            fail(err, FAULT_CONFLICT,
                 "it is in format %d, from a newer release of chunkmap; this one reads up to %d",
                 version, latest_version());
+}
+
+/* A backup is not in WAL mode until it is first served. So a log beside it is that of the store it
+ * replaced, and SQLite would mix the two. */
+static bool check_log_is_own(const char *path, const char *header, struct fault *err)
+{
+    char *resolved = path_resolve(path), *log = text_format("%s-wal", resolved);
+    struct stat status;
+    bool ok =
+        header[JOURNAL_MODE_OFFSET] == JOURNAL_MODE_WAL || stat(log, &status) != 0 ||
+        !status.st_size ||
+        fail(err, FAULT_CONFLICT,
+             "it is a backup, but %s is left from the store that it replaced; move that away", log);
+    free(log);
+    free(resolved);
+    return ok;
 }
 
 bool schema_recognise(const char *path, struct fault *err)
@@ -53,7 +72,7 @@ bool schema_recognise(const char *path, struct fault *err)
                     "%s is not a chunkmap store, but another program's database", path);
     uint32_t version;
     memcpy(&version, header + VERSION_OFFSET, sizeof version);
-    return check_version((int)be32toh(version), err) ||
+    return (check_version((int)be32toh(version), err) && check_log_is_own(path, header, err)) ||
            fail_at(err, "cannot open the store %s", path);
 }
 

@@ -6,6 +6,8 @@
 #include "core/store/pages.h"
 #include "core/store/parts.h"
 
+#include <inttypes.h>
+
 enum {
     FINDINGS_MAX = 20
 };
@@ -169,6 +171,19 @@ static void audit_map(struct audit *audit, const char *map)
     free(worlds.items);
 }
 
+/* A later layer with that id would show them. */
+static void audit_stray_pages(struct audit *audit)
+{
+#define STRAY_PAGES " FROM pages WHERE key >> ? NOT IN (SELECT id FROM layers)"
+    int64_t count = db_run(audit->db, "SELECT count(*)" STRAY_PAGES, DB_INT(PAGE_PATH_BITS));
+    if (!count)
+        return;
+    note_take(audit, &audit->verdict->derived_faults,
+              text_format("%" PRId64 " pages belong to no layer", count));
+    if (audit->repairs)
+        db_run(audit->db, "DELETE" STRAY_PAGES, DB_INT(PAGE_PATH_BITS));
+}
+
 static void audit_markers(struct audit *audit)
 {
     sqlite3_stmt *rows = db_prepare(audit->db, "SELECT json, layer, id FROM markers", NULL);
@@ -210,6 +225,7 @@ void store_verify(struct db *db, bool repairs, struct verdict *verdict)
     audit->repairs = repairs && !verdict->other_faults;
     verdict->is_repaired = audit->repairs;
     audit_markers(audit);
+    audit_stray_pages(audit);
     name_list maps = {0};
     maps_list(db, &maps);
     list_each (map, &maps)

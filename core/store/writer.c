@@ -174,6 +174,8 @@ static int take_group(struct writer *writer, struct write_job **group)
 static void *run_writer(void *argument)
 {
     struct writer *writer = argument;
+    /* This syncs what a crash left in the log, on which a write that changes nothing relies. */
+    checkpoint(writer);
     for (;;) {
         struct write_job *group = NULL;
         int count = take_group(writer, &group);
@@ -189,7 +191,6 @@ struct writer *writer_start(struct db *db, struct live_markers *live_markers)
     struct writer *writer = NEW(struct writer);
     writer->txn = (struct txn){.db = db, .pyramid = pyramid_new(), .live_markers = live_markers};
     writer->expiry = (struct write_job){.apply = expire_markers, .done = schedule_next_expiry};
-    writer->next_checkpoint = CHECKPOINT_FRAMES;
     sqlite3_wal_hook(db->sqlite, note_log_size, writer);
     sqlite3_busy_timeout(db->sqlite, RESTART_WAIT_MS);
     pthread_mutex_init(&writer->lock, NULL);

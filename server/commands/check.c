@@ -73,6 +73,11 @@ static bool check_store(const char *path, bool repairs, struct fault *err)
 {
     struct verdict verdict = {0};
     bool ok = store_check_exists(path, err) && (repairs ? repair : verify)(path, &verdict, err);
+    if (!ok && err->kind == FAULT_DAMAGED) { /* so much that SQLite could not go on */
+        *list_add(&verdict.findings) = text_copy(err->message);
+        verdict.other_faults++;
+        ok = true;
+    }
     list_each (finding, &verdict.findings)
         log_warning("%s", *finding);
     ok = ok && conclude(path, &verdict, err);
@@ -89,7 +94,8 @@ bool check(const struct options *options, struct settings *settings, struct faul
             printf("  layer %s: %s\n", source->layer.text, source->path);
     }
     bool is_to_come = (options->config || options->source_count) && !file_exists(settings->db);
-    if ((options->repair || (options->db && !is_to_come)) && !check_store(settings->db, options->repair, err))
+    bool checks_store = options->repair || (options->db && !is_to_come);
+    if (checks_store && !check_store(settings->db, options->repair, err))
         return false;
     puts("no mistakes found");
     return true;
