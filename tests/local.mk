@@ -1,11 +1,11 @@
-EXTRA_DIST += tests/run
+EXTRA_DIST += tests/run tests/stores
 include tests/bench/local.mk
 include tests/browser/local.mk
 
 test_cppflags = $(AM_CPPFLAGS) $(TEST_CFLAGS) -DSOURCE_FOLDER='"$(abs_top_srcdir)"'
 
 if HAVE_TEST_LIBS
-check_PROGRAMS = chunkmap-tests list-routes
+check_PROGRAMS = chunkmap-tests list-routes faulty-vfs.so
 TESTS = chunkmap-tests
 else
 check-local:
@@ -16,16 +16,25 @@ list_routes_SOURCES = tests/list_routes.c
 list_routes_LDADD = $(server_libs)
 list_routes_DEPENDENCIES = libserver.a libcore.a
 
+faulty_vfs_so_SOURCES = tests/support/faulty_vfs.c tests/support/disk_state.h
+faulty_vfs_so_CFLAGS = $(AM_CFLAGS) -fPIC
+faulty_vfs_so_LDFLAGS = -shared
+faulty_vfs_so_LDADD = $(CORE_LIBS)
+
 chunkmap_tests_CPPFLAGS = $(test_cppflags)
 chunkmap_tests_LDADD = $(core_libs) $(TEST_LIBS)
-chunkmap_tests_DEPENDENCIES = libcore.a list-routes$(EXEEXT)
+chunkmap_tests_DEPENDENCIES = libcore.a list-routes$(EXEEXT) faulty-vfs.so$(EXEEXT)
 chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/api.c \
 	tests/support/api.h \
 	tests/support/config.c \
 	tests/support/config.h \
+	tests/support/crowd.c \
+	tests/support/crowd.h \
 	tests/support/daemon.c \
 	tests/support/daemon.h \
+	tests/support/disk.c \
+	tests/support/disk.h \
 	tests/support/events.c \
 	tests/support/events.h \
 	tests/support/files.c \
@@ -46,6 +55,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/saves.h \
 	tests/support/sockets.c \
 	tests/support/sockets.h \
+	tests/support/stores.c \
+	tests/support/stores.h \
 	tests/support/test.c \
 	tests/support/test.h \
 	tests/support/usage.c \
@@ -60,18 +71,24 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/core/workers.c \
 	tests/core/writer.c \
 	tests/daemon/access.c \
+	tests/daemon/backup.c \
 	tests/daemon/chunks.c \
 	tests/daemon/command_line.c \
 	tests/daemon/config.c \
 	tests/daemon/config_schema.c \
 	tests/daemon/connections.c \
 	tests/daemon/content_keys.c \
+	tests/daemon/crashes.c \
+	tests/daemon/damage.c \
 	tests/daemon/demo.c \
 	tests/daemon/events.c \
 	tests/daemon/fog.c \
+	tests/daemon/formats.c \
+	tests/daemon/freshness.c \
 	tests/daemon/http.c \
 	tests/daemon/invalidate.c \
 	tests/daemon/limits.c \
+	tests/daemon/library_traps.c \
 	tests/daemon/maps.c \
 	tests/daemon/marker_queries.c \
 	tests/daemon/markers.c \
@@ -85,6 +102,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/reload.c \
 	tests/daemon/saves.c \
 	tests/daemon/shutdown.c \
+	tests/daemon/storage_faults.c \
 	tests/daemon/views.c \
 	tests/daemon/table.c \
 	tests/daemon/text.c \

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char *built_program(const char *name)
+char *built_program(const char *name)
 {
     char *own = at_end(free, realpath("/proc/self/exe", NULL));
     return text("%s/%s", (char *)at_end(free, path_parent(own)), name);

@@ -20,6 +20,9 @@ struct outcome {
     const char *output, *log;
 };
 
+/* The path of a file that was built beside the tests. */
+char *built_program(const char *name);
+
 struct process process_start(const char *const *arguments);
 struct process process_start_on_terminal(const char *const *arguments);
 /* Another program of the same build. */

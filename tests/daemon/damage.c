@@ -1,0 +1,197 @@
+/* Damaged stores: what the daemon answers, and what `chunkmap check` finds and repairs. */
+#include "core/base/file.h"
+#include "core/store/page_key.h"
+#include "tests/support/api.h"
+#include "tests/support/saves.h"
+#include "tests/support/stores.h"
+
+#include <inttypes.h>
+
+#define SPOIL "UPDATE pages SET data = CAST(substr(data, 1, 9) || 'x' || substr(data, 10) AS BLOB)"
+
+enum {
+    WORLD_LAYER_ID = 1
+};
+
+/* Two pages side by side at level 0. */
+static struct chunks ground(void)
+{
+    return speckled_block((struct area){3, 0, 5, 1}, 1);
+}
+
+static void make_store(void)
+{
+    struct daemon *daemon = serve();
+    write_chunks(daemon, "world", ground());
+    expect_status(put(daemon->admin, "/markers/a", json("{'x':1,'y':2}")), 201);
+    stop(daemon);
+}
+
+/* Runs the statement on the page of that level at the origin. */
+static void damage_page(const char *statement, int level)
+{
+    ck_assert_int_eq(sql_run_on(STORE, text("%s WHERE key = %" PRId64 "; SELECT changes()",
+                                            statement, page_key_at(WORLD_LAYER_ID, level, 0, 0))),
+                     1);
+}
+
+static void expect_level(struct daemon *daemon, int level, struct chunks chunks)
+{
+    struct image tile = get_tile(daemon->guest, (struct tile_id){level, 0, 0}, "");
+    expect_same_image(tile, model_draw(model_of(chunks), (struct window){level, tile.area}),
+                      "a tile");
+}
+
+TEST(a_damaged_page_is_reported_by_every_route_and_the_rest_is_served)
+{
+    make_store();
+    damage_page(SPOIL, 0);
+    struct daemon *daemon = serve();
+    expect_problem(get(daemon->guest, "/tiles/0/0/0"), 503, "damaged");
+    expect_problem(get(daemon->guest, "/overview"), 503, "damaged");
+    expect_problem(get(daemon->guest, "/view?x=48&y=0&span=64&width=64&height=64"), 500, "damaged");
+    expect_problem(get(daemon->guest, "/chunks/3/0"), 500, "damaged");
+    expect_problem(put(daemon->admin, "/chunks/0/0", rgb555_body(plain(0, 0, RED))), 500,
+                   "--repair");
+    expect_problem(post(daemon->admin, "/reveal?layers=copy", NO_BYTES), 500, "damaged");
+    expect_contains(daemon_log(daemon), "level 0 at pixels 0,0,64,64 is damaged");
+
+    expect_level(daemon, 1, ground());
+    expect_chunk(daemon->guest, "world", ground().items[1]);
+    write_chunks(daemon, "world", CHUNKS(plain(4, 0, RED)));
+}
+
+TEST(a_flipped_bit_in_the_file_is_never_drawn)
+{
+    make_store();
+    struct bytes sound = read_file(STORE);
+    struct chunk chunk = ground().items[0];
+    sqlite3 *sqlite = sql_open(STORE);
+    sqlite3_blob *blob;
+    char start[32];
+    sqlite3_blob_open(sqlite, "main", "pages", "data", page_key_at(WORLD_LAYER_ID, 0, 0, 0), 0,
+                      &blob);
+    ck_assert_int_eq(sqlite3_blob_read(blob, start, sizeof start, 0), SQLITE_OK);
+    uint32_t size = sqlite3_blob_bytes(blob);
+    sqlite3_blob_close(blob);
+    sqlite3_close(sqlite);
+    char *page = must(memmem(sound.data, sound.size, start, sizeof start));
+
+    uint64_t seed = 1;
+    for (int flips = test_size(4, 200); flips--;) {
+        char *byte = page + random_below(&seed, size), was = *byte;
+        *byte = (char)(was ^ 1 << random_below(&seed, 8));
+        write_file(STORE, sound);
+        *byte = was;
+        struct daemon *daemon = serve();
+        expect_problem(get(daemon->guest, "/tiles/0/0/0"), 503, "damaged");
+        stop(daemon);
+    }
+    write_file(STORE, sound);
+    expect_chunk(serve()->guest, "world", chunk);
+}
+
+static const struct {
+    const char *statement;
+    int level; /* of the page that it is for, or -1 */
+    const char *finding;
+} mendable[] = {
+    {SPOIL, 2, "level 2 at pixels 0,0,256,256 is damaged"},
+    {"DELETE FROM pages", 1, "level 1 at pixels 0,0,128,128 is missing"},
+    {"DELETE FROM pages", LEVEL_MAX, "level 17"},
+    {"UPDATE layers SET chunks = 7", -1, "count of chunks"},
+    {"UPDATE layers SET north = 64", -1, "bounds"},
+    {"INSERT INTO pages SELECT key + (1 << 41), data FROM pages", -1, "no layer"},
+};
+
+TEST_ROWS(what_follows_from_level_0_is_checked_and_repaired, COUNT(mendable))
+{
+    make_store();
+    expect_contains(run_chunkmap(0, "check", "--db", STORE).output,
+                    "1 layers, 19 pages, 1 markers");
+    if (mendable[row].level < 0)
+        sql_run_on(STORE, mendable[row].statement);
+    else
+        damage_page(mendable[row].statement, mendable[row].level);
+    struct bytes damaged = read_file(STORE);
+    const char *log = run_chunkmap(1, "check", "--db", STORE).log;
+    expect_contains(log, mendable[row].finding);
+    expect_contains(log, "--repair mends");
+    ck_assert(bytes_equal(read_file(STORE), damaged));
+
+    expect_contains(run_chunkmap(0, "check", "--repair", "--db", STORE).output, "repaired");
+    expect_sound(STORE);
+    struct daemon *daemon = serve();
+    expect_only(daemon->guest, "world", ground());
+    for (int level = 0; level < 5; level++)
+        expect_level(daemon, level, ground());
+}
+
+TEST(coarse_levels_that_show_what_level_0_lacks_are_found)
+{
+    make_store();
+    damage_page("DELETE FROM pages", 0);
+    expect_contains(run_chunkmap(1, "check", "--db", STORE).log, "disagrees with level 0");
+    run_chunkmap(0, "check", "--repair", "--db", STORE);
+    expect_level(serve(), 3, CHUNKS(ground().items[1]));
+}
+
+TEST(a_lost_page_becomes_fog_until_its_source_is_read_again)
+{
+    write_regions("save/Player/1", ground());
+    run_chunkmap(0, "import", "save", "--db", STORE);
+    damage_page(SPOIL, 0);
+    expect_contains(run_chunkmap(1, "check", "--db", STORE).log, "restore a backup");
+    expect_contains(run_chunkmap(1, "check", "--repair", "--db", STORE).log, "fog now");
+    expect_sound(STORE);
+
+    struct daemon *daemon = serve();
+    expect_only(daemon->guest, "world", CHUNKS(ground().items[1]));
+    stop(daemon);
+    expect_only(serve("save")->guest, "world", ground());
+}
+
+TEST(a_damaged_marker_is_named)
+{
+    make_store();
+    sql_run_on(STORE, "UPDATE markers SET json = substr(json, 2)");
+    expect_contains(run_chunkmap(1, "check", "--db", STORE).log, "marker \"a\" of layer world");
+    expect_problem(get(serve()->guest, "/markers/a"), 500, "damaged");
+}
+
+static const char *const tables[] = {"pages", "layers", "markers", "marker_boxes_node", "tokens"};
+
+TEST_ROWS(a_file_whose_structure_is_broken_needs_a_backup_and_is_not_repaired, COUNT(tables))
+{
+    make_store();
+    int64_t page_size = sql_run_on(STORE, "PRAGMA page_size");
+    int64_t root = sql_run_on(
+        STORE, text("SELECT rootpage FROM sqlite_schema WHERE name = '%s'", tables[row]));
+    struct bytes broken = read_file(STORE);
+    memset(broken.data + (root - 1) * page_size, 0, page_size);
+    write_file(STORE, broken);
+    expect_contains(run_chunkmap(1, "check", "--db", STORE).log, "restore a backup");
+    expect_contains(run_chunkmap(1, "check", "--repair", "--db", STORE).log, "restore a backup");
+    ck_assert(bytes_equal(read_file(STORE), broken));
+}
+
+TEST(a_store_that_is_cut_short_is_refused_as_damaged)
+{
+    make_store();
+    struct bytes half = read_file(STORE);
+    half.size /= 2;
+    write_file(STORE, half);
+    expect_contains(run_chunkmap(1, "serve", "--listen", "127.0.0.1:0", "--db", STORE).log,
+                    "damaged");
+    expect_contains(run_chunkmap(1, "check", "--db", STORE).log, "restore a backup");
+    expect_contains(run_chunkmap(1, "backup", "copy.db", "--db", STORE).log, "damaged");
+    ck_assert(bytes_equal(read_file(STORE), half));
+}
+
+TEST(a_repair_needs_a_store_that_is_there_and_not_in_use)
+{
+    expect_contains(run_chunkmap(1, "check", "--repair", "--db", STORE).log, "no store at");
+    ck_assert(!file_exists(STORE));
+    serve();
+    expect_contains(run_chunkmap(1, "check", "--repair", "--db", STORE).log, "in use by");
+}
