@@ -11,12 +11,21 @@ enum {
     TWINS_COMPARED = 8,
 };
 
+struct layer_key {
+    int64_t world;
+    struct name name;
+};
+
+/* Without the padding. */
+#define LAYER_KEY_BYTES (offsetof(struct layer_key, name) + sizeof(struct name))
+
 struct open_layer {
+    struct layer_key key;
+    UT_hash_handle hh;
     struct world world;
     struct layer row;
     bool edited;
     bool shrank; /* a chunk at the edge of the bounds went */
-    struct open_layer *next;
 };
 
 struct open_page {
@@ -71,10 +80,12 @@ static void close_pages(struct pyramid *pyramid)
 void pyramid_reset(struct pyramid *pyramid)
 {
     close_pages(pyramid);
-    struct open_layer *layer, *next;
-    LL_FOREACH_SAFE (pyramid->layers, layer, next)
+    struct open_layer *layer = pyramid->layers, *next;
+    HASH_CLEAR(hh, pyramid->layers);
+    for (; layer; layer = next) {
+        next = layer->hh.next;
         free(layer);
-    pyramid->layers = NULL;
+    }
 }
 
 void pyramid_free(struct pyramid *pyramid)
@@ -90,13 +101,13 @@ void pyramid_free(struct pyramid *pyramid)
 struct open_layer *layer_open(struct txn *txn, const struct world *world, const char *name)
 {
     struct open_layer *layer;
-    LL_FOREACH (txn->pyramid->layers, layer)
-        if (layer->world.id == world->id && name_is(&layer->row.name, name))
-            break;
+    struct layer_key key = {world->id, name_of(name)};
+    HASH_FIND(hh, txn->pyramid->layers, &key, LAYER_KEY_BYTES, layer);
     if (!layer) {
         layer = NEW(struct open_layer);
         layer->row = layer_find(txn->db, world->id, name);
-        LL_PREPEND(txn->pyramid->layers, layer);
+        layer->key = key;
+        HASH_ADD(hh, txn->pyramid->layers, key, LAYER_KEY_BYTES, layer);
     }
     layer->world = *world;
     return layer;
@@ -340,8 +351,7 @@ void pyramid_flush(struct txn *txn)
         flush_level(txn, level);
     close_pages(pyramid);
 
-    struct open_layer *layer;
-    LL_FOREACH (pyramid->layers, layer)
+    for (struct open_layer *layer = pyramid->layers; layer; layer = layer->hh.next)
         if (layer->edited)
             flush_layer(txn, layer);
 }

@@ -61,6 +61,15 @@ static void allow_transfer(struct request *request, size_t bytes)
     request->peer->deadline = clock_now() + TRANSFER_TIME + (micros)bytes * TIME_PER_BYTE;
 }
 
+/* libmicrohttpd would list the parameters too. When they outgrow its memory, it neither answers
+ * the request nor ever closes it. The URL lies in its read buffer, which it cuts up itself. */
+static void hide_query(const char *url)
+{
+    char *mark = url ? strchr(url, '?') : NULL;
+    if (mark)
+        mark[1] = '\0';
+}
+
 /* The only callback that sees the URL before libmicrohttpd decodes it as a whole. */
 static void *open_request(void *context, const char *url, struct MHD_Connection *connection)
 {
@@ -71,6 +80,7 @@ static void *open_request(void *context, const char *url, struct MHD_Connection 
     request->peer = info_of(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     request->peer->deadline = MIN(request->peer->deadline, clock_now() + TRANSFER_TIME);
     request->url = text_copy(url ? url : "");
+    hide_query(url);
     return request;
 }
 

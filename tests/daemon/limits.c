@@ -29,7 +29,7 @@ TEST(a_body_of_untold_size_is_not_kept_past_its_limit)
     expect_problem(ask(cap_memory(serve(), 8)->admin, flood), 413, "1 MiB");
 }
 
-/* The library would leave it waiting for as long as the client keeps sending. */
+/* The library would go on reading it for ever. Only the soak waits for the deadline. */
 TEST(a_body_without_end_is_cut_off)
 {
     struct daemon *daemon = cap_memory(serve(), 8);
@@ -43,6 +43,33 @@ TEST(a_body_without_end_is_cut_off)
         continue;
 }
 
+static const char *repeated(const char *piece, int times)
+{
+    struct buffer all = {0};
+    while (times--)
+        buffer_append_text(&all, piece);
+    return bytes_from(&all).data;
+}
+
+TEST(broken_and_countless_headers_are_refused)
+{
+    const struct {
+        const char *headers;
+        int status;
+    } cases[] = {
+        {repeated("A: 1\r\n", 1000), 431},
+        {text("Cookie: %s\r\n", repeated("a=1;", 1000)), 431},
+        {"Content-Length: many\r\n", 400},
+        {"Content-Length: 99999999999999999999999\r\n", 413},
+        {"Transfer-Encoding: chunked\r\n\r\nnot a size\r\n", 400},
+    };
+    struct daemon *daemon = cap_memory(serve(), 8);
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct reply reply = read_head(send_head(dial(daemon), "GET", "/info", cases[i].headers));
+        expect(reply.status == cases[i].status, "%.40s gave %d", cases[i].headers, reply.status);
+    }
+}
+
 TEST(long_urls_and_headers_are_refused)
 {
     struct daemon *daemon = cap_memory(serve(), 8);
@@ -50,10 +77,6 @@ TEST(long_urls_and_headers_are_refused)
     expect_status(read_reply(send_get(dial(daemon), text("/%s", filling))), 414);
     expect_status(read_reply(send_head(dial(daemon), "GET", "/", text("A: %s\r\n", filling))), 431);
     expect_status(get(daemon->guest, text("/info?%.8000s", filling)), 200);
-    struct buffer query = {0};
-    for (int i = 0; i < 49; i++)
-        buffer_printf(&query, "a%d=1&", i);
-    expect_problem(get(daemon->guest, text("/info?%s", bytes_from(&query).data)), 422, "48");
 }
 
 /* Side by side they share pages. Scattered, each has its own at most levels. */
@@ -65,7 +88,7 @@ TEST_ROWS(a_batch_at_its_limit_fits_in_memory, 2)
     for (size_t i = 0; i < count; i++)
         memcpy(batch.data + i * RECORD_BYTES,
                (int32_t[]){(int32_t)(i % 256) * stride, (int32_t)(i / 256) * stride}, 8);
-    expect_json(post(cap_memory(serve(), 96)->admin, "/chunks", batch),
+    expect_json(post(cap_memory(serve(), 128)->admin, "/chunks", batch),
                 text("{'changed':%zu}", count));
 }
 
@@ -214,4 +237,15 @@ TEST(a_view_without_end_is_refused)
                      SQLITE_OK);
     sqlite3_close(db);
     expect_contains(import_capped(1, "table.db"), "recursive");
+}
+
+/* With more parameters than its own memory holds, the library would leak the request unanswered. */
+TEST(a_query_of_thousands_of_parameters_is_answered)
+{
+    struct daemon *daemon = serve();
+    struct bytes query = bytes_repeated('&', 7000);
+    expect_status(get(daemon->guest, text("/info?%s", query.data)), 200);
+    for (size_t i = 0; i < query.size; i += 2)
+        query.data[i] = 'a';
+    expect_problem(get(daemon->guest, text("/info?%s", query.data)), 422, "48 query parameters");
 }

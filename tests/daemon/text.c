@@ -77,6 +77,21 @@ TEST(text_forges_no_line_of_the_log_and_steers_no_terminal)
     ck_assert_ptr_null(strstr(daemon_log(daemon), "secret-of-a-guest"));
 }
 
+TEST(nothing_that_a_client_wrote_becomes_a_metric_label_or_a_line_of_the_access_log)
+{
+    struct daemon *daemon = serve("--access-log");
+    get(daemon->guest, "/" FORGERY_IN_URL);
+    get(daemon->guest, "/tiles/0/0/" FORGERY_IN_URL);
+    get(daemon->guest, "/tiles/0/0/0?layers=" FORGERY_IN_URL);
+    ask(daemon->guest, (struct request){.method = "Forged\"", .path = "/info"});
+    const char *metrics = get(daemon->admin, "/metrics").body.data;
+    expect_contains(metrics, "route=\"other\",code=\"405\"} 1\n");
+    ck_assert_ptr_null(strstr(metrics, "Forged"));
+    stop(daemon);
+    expect_contains(daemon_log(daemon), "GET /tiles/0/0/{y} 400");
+    ck_assert_ptr_null(strstr(daemon_log(daemon), "Forged"));
+}
+
 TEST(pages_run_only_their_own_scripts_and_send_no_referrer)
 {
     static const char *const pages[] = {"/?token=a", "/maps/main/", "/viewer/index.html"};
