@@ -15,3 +15,4 @@ include core/local.mk
 include server/viewer/local.mk
 include server/local.mk
 include tests/local.mk
+include tests/fuzz/local.mk

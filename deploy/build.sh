@@ -12,6 +12,7 @@ packages_for() {
     tests) echo check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium ;;
     lint) echo clang-format clang-tidy shellcheck python3-jsonschema ;;
     bench) echo nginx-light=nginx wrk=wrk libvips-tools=vips nodejs=node ;;
+    fuzz) echo clang libclang-rt-dev ;;
     esac
 }
 

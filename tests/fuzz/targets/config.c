@@ -1,0 +1,20 @@
+#include "server/config/config_file.h"
+#include "tests/fuzz/fuzz.h"
+
+void fuzz_begin(void)
+{
+    seed(read_file(SOURCE_FOLDER "/deploy/chunkmap.example.json"));
+    seed(bytes_of(BYTE_ORDER_MARK "{\"listen\":\"[::1]:0\",\"workers\":2,\"db\":\"~/a.db\","
+                                  "\"limits\":{\"json_body_mb\":0.5,\"connections\":9},}"));
+}
+
+void fuzz(struct bytes input)
+{
+    struct settings *settings = settings_new();
+    struct mistakes mistakes = {0};
+    put_file("chunkmap.json", input);
+    config_file_read(settings, "chunkmap.json", &mistakes);
+    text_list_clear(&mistakes.fatal);
+    text_list_clear(&mistakes.passing);
+    settings_release(settings);
+}
