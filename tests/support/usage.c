@@ -2,14 +2,14 @@
 
 #include "core/base/file.h"
 
+#include <dlfcn.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define CAN_CAP false
-#else
-#define CAN_CAP true
-#endif
+static bool is_sanitized(void)
+{
+    return dlsym(RTLD_DEFAULT, "__asan_init") || dlsym(RTLD_DEFAULT, "__tsan_init");
+}
 
 static size_t status_bytes(pid_t pid, const char *field)
 {
@@ -24,7 +24,7 @@ static size_t status_bytes(pid_t pid, const char *field)
 
 static void cap(pid_t pid, size_t bytes)
 {
-    expect(!CAN_CAP || prlimit(pid, RLIMIT_DATA, &(struct rlimit){bytes, bytes}, NULL) == 0,
+    expect(is_sanitized() || prlimit(pid, RLIMIT_DATA, &(struct rlimit){bytes, bytes}, NULL) == 0,
            "cannot cap memory: %m");
 }
 
