@@ -8,6 +8,7 @@
 
 #define POOLED "/tiles/0/0/0"
 #define STACK "world,a,b,c,d,e,f,g"
+#define COSTLY_TILE ("/tiles/1/0/0?layers=" STACK ",absent")
 #define LARGE_VIEW "/view?x=512&y=512&span=1024&width=2048&height=2048"
 
 /* Noise, which no picture of it can compress. */
@@ -58,7 +59,7 @@ TEST(a_flood_of_misses_is_shed)
     int count = test_size(2000, 11000);
     struct daemon *daemon = serve_noise("{'workers':1}", STACK, 16);
     cap_memory(daemon, 32 + count / 30);
-    int *crowd = send_crowd(daemon, count, "/tiles/1/0/0?layers=" STACK ",absent");
+    int *crowd = send_crowd(daemon, count, COSTLY_TILE);
     expect_vital_signs(daemon);
     expect_some_served_and_the_rest_refused(crowd, count);
     expect_status(get(daemon->admin, "/tiles/1/0/0?layers=" STACK), 200);
@@ -151,7 +152,7 @@ TEST(replies_that_nobody_reads_count_as_in_flight)
 
 TEST(clients_that_hang_up_leave_nothing_behind)
 {
-    static const char *const paths[] = {"/tiles/1/0/0?layers=" STACK ",absent", "/overview?max=1",
+    static const char *const paths[] = {COSTLY_TILE, "/overview?max=1",
                                         "/view?x=0&y=0&span=", "/events?n=", "/markers?limit="};
     struct daemon *daemon = cap_memory(serve_noise("{'workers':1}", STACK, 16), 64);
     int descriptors = count_descriptors(daemon);
@@ -176,7 +177,7 @@ TEST(a_stop_under_every_kind_of_load_is_clean)
         expect_status(read_head(streams[i]), 200);
     expect_status(offer_body(dial(daemon), "/chunks", MIB), 100);
     send_get(dial_narrow(daemon), LARGE_VIEW);
-    int *misses = send_crowd(daemon, 500, "/tiles/1/0/0?layers=" STACK ",absent");
+    int *misses = send_crowd(daemon, 500, COSTLY_TILE);
     stop(daemon);
     for (int i = 0; i < 300; i++)
         await_text(streams[i], "\r\n0\r\n\r\n");

@@ -26,9 +26,9 @@ void seed(struct bytes input)
 }
 
 /* Readers wait for a fresh file to settle, and every input is fresh. */
-int nanosleep(const struct timespec *time, struct timespec *left)
+int nanosleep(const struct timespec *requested_time, struct timespec *remaining)
 {
-    (void)time, (void)left;
+    (void)requested_time, (void)remaining;
     return 0;
 }
 
