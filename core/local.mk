@@ -29,6 +29,7 @@ libcore_a_SOURCES = \
 	core/image/png_encoder.c core/image/png_encoder.h \
 	core/image/png_reader.c core/image/png_reader.h \
 	core/image/reduce.c core/image/reduce.h \
+	core/source/colours.c core/source/colours.h \
 	core/source/delivery.c core/source/delivery.h \
 	core/source/follower.c core/source/follower.h \
 	core/source/foreign_db.c core/source/foreign_db.h \
@@ -86,7 +87,7 @@ libcore_a_SOURCES = \
 	core/tiles/workers.c core/tiles/workers.h
 nodist_libcore_a_SOURCES = migrations.c
 
-migration_files = schema/001-worlds.sql schema/002-tokens.sql
+migration_files = schema/001-worlds.sql schema/002-tokens.sql schema/003-memos.sql
 
 migrations.c: $(migration_files) Makefile
 	$(AM_V_GEN)$(embed) migrations $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@

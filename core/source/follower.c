@@ -175,11 +175,14 @@ static bool take_wake(struct follower *follower)
 static void *follow(void *argument)
 {
     struct follower *follower = argument;
-    micros next_pass = 0, retry = FIRST_RETRY;
+    micros next_pass = 0, rested = 0, retry = FIRST_RETRY;
     while (!follower->stopping) {
         bool is_busy = take_wake(follower) || clock_now() >= next_pass;
         if (is_busy) {
+            /* A game that saves all the time must not keep us reading all the time. */
+            micros start = clock_now();
             bool retries = run_passes(follower, NULL);
+            rested = clock_now() + MIN(clock_now() - start, RESCAN_INTERVAL);
             if (retries)
                 next_pass = clock_now() + retry;
             else
@@ -188,7 +191,7 @@ static void *follow(void *argument)
         }
         is_busy |= serve_reread(follower);
         if (watch_wait(follower->watch, is_busy ? 0 : next_pass))
-            next_pass = 0;
+            next_pass = MIN(next_pass, rested);
     }
     return NULL;
 }

@@ -18,7 +18,7 @@ struct intake {
     struct area area;
     LIST(const struct part *) parts;
 
-    pthread_mutex_t lock; /* guards everything below, and the report */
+    pthread_mutex_t lock; /* guards everything below, the report and the reader */
     pthread_cond_t moved;
     size_t turn; /* the part whose patches may go to the writer */
     int in_flight;
@@ -107,9 +107,11 @@ static void send_held(struct reading *reading, const struct part *finished)
     if (finished) {
         tally_sort(&reading->tally);
         parcel->delivery.tally = reading->tally;
-        parcel->delivery.notes =
-            (struct sink){.markers = reading->sink.markers, .titles = reading->sink.titles};
+        parcel->delivery.notes = (struct sink){.memo = reading->sink.memo,
+                                               .markers = reading->sink.markers,
+                                               .titles = reading->sink.titles};
         reading->tally = (struct tally){0};
+        reading->sink.memo = (struct buffer){0};
         reading->sink.markers = (marker_list){0};
         reading->sink.titles = (title_list){0};
     }
@@ -185,6 +187,16 @@ static struct area ground_of(const struct intake *intake, const struct part *par
     return record ? area_unite(record->area, part->area) : part->area;
 }
 
+/* Without one, the part is simply read whole. */
+static void load_memo(struct intake *intake, const struct part_record *record, struct buffer *memo)
+{
+    struct fault ignored;
+    pthread_mutex_lock(&intake->lock);
+    part_load_memo(intake->pass->sync->reader, record->id, memo);
+    db_end(intake->pass->sync->reader, &ignored);
+    pthread_mutex_unlock(&intake->lock);
+}
+
 static void read_part(void *context, size_t item, int lane)
 {
     (void)lane;
@@ -198,6 +210,8 @@ static void read_part(void *context, size_t item, int lane)
                               .is_first = !record || !record->stamp,
                               .is_confined = pass->sync->is_confined && record &&
                                              record->stamp == part->stamp};
+    if (record && !pass->sync->forced)
+        load_memo(intake, record, &reading.sink.last_memo);
     struct fault problem;
     bool ok = check_going(intake, &problem) &&
               part->read(pass->sync->source, part, &reading.sink, &problem);
@@ -211,6 +225,7 @@ static void read_part(void *context, size_t item, int lane)
     end_turn(&reading, ok ? NULL : &problem);
     patch_clear(&reading.held);
     free(reading.tally.positions.items);
+    buffer_clear(&reading.sink.last_memo);
     sink_clear(&reading.sink);
 }
 

@@ -104,7 +104,7 @@ static bool survey_picture(const struct source *source, struct survey *survey, s
 const struct source_kind picture_source = {
     .id = "picture",
     .title = "a PNG picture",
-    .takes_bounds = true,
+    .options = OPTION_BOUNDS,
     .recognise = recognise,
     .survey = survey_picture,
 };

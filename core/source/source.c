@@ -51,6 +51,21 @@ const struct source_kind *source_kind_named(const char *id)
     return NULL;
 }
 
+unsigned source_options(const struct source *source)
+{
+    const struct drawing *drawing = &source->drawing;
+    return (source->has_bounds ? OPTION_BOUNDS : 0) | (drawing->colours ? OPTION_COLOURS : 0) |
+           (drawing->is_flat ? OPTION_SHADING : 0) | (drawing->has_heights ? OPTION_HEIGHTS : 0) |
+           (drawing->shows_unfinished ? OPTION_UNFINISHED : 0);
+}
+
+void source_clear(struct source *source)
+{
+    free(source->path);
+    free(source->origin);
+    free(source->drawing.colours);
+}
+
 source_list source_list_copy(const source_list *sources)
 {
     source_list copy = {0};
@@ -58,6 +73,7 @@ source_list source_list_copy(const source_list *sources)
         struct source *twin = list_add(&copy);
         *twin = *source;
         twin->path = text_copy(source->path);
+        twin->drawing.colours = text_copy(source->drawing.colours);
         twin->origin = text_copy(source->origin);
     }
     return copy;
@@ -66,9 +82,11 @@ source_list source_list_copy(const source_list *sources)
 static bool sources_equal(const struct source *a, const struct source *b)
 {
     return text_equal(a->path, b->path) && name_is(&a->layer, b->layer.text) &&
-           a->is_backdrop == b->is_backdrop && a->scale == b->scale &&
-           a->bounds.west == b->bounds.west && a->bounds.south == b->bounds.south &&
-           a->bounds.east == b->bounds.east && a->bounds.north == b->bounds.north;
+           a->is_backdrop == b->is_backdrop &&
+           stamp_mix_drawing(0, &a->drawing) == stamp_mix_drawing(0, &b->drawing) &&
+           a->scale == b->scale && a->bounds.west == b->bounds.west &&
+           a->bounds.south == b->bounds.south && a->bounds.east == b->bounds.east &&
+           a->bounds.north == b->bounds.north;
 }
 
 bool source_lists_equal(const source_list *a, const source_list *b)
@@ -81,10 +99,8 @@ bool source_lists_equal(const source_list *a, const source_list *b)
 
 void source_list_clear(source_list *sources)
 {
-    list_each (source, sources) {
-        free(source->path);
-        free(source->origin);
-    }
+    list_each (source, sources)
+        source_clear(source);
     free(sources->items);
     *sources = (source_list){0};
 }
@@ -92,6 +108,14 @@ void source_list_clear(source_list *sources)
 int64_t stamp_mix(int64_t stamp, const void *bytes, size_t size)
 {
     return (int64_t)(XXH3_64bits_withSeed(bytes, size, stamp) | 1); /* never 0 */
+}
+
+int64_t stamp_mix_drawing(int64_t stamp, const struct drawing *drawing)
+{
+    int facts[] = {drawing->is_flat, drawing->shows_unfinished, drawing->has_heights,
+                   drawing->lowest, drawing->highest};
+    const char *colours = drawing->colours ? drawing->colours : "";
+    return stamp_mix(stamp_mix(stamp, facts, sizeof facts), colours, strlen(colours));
 }
 
 /* The change time gives away a file that was copied in with its old size and date. */
@@ -117,12 +141,22 @@ struct part *survey_add_file(struct survey *survey, const char *name, char *path
                           .path = path,
                           .stamp = file_stamp(&status),
                           .modified = micros_of(status.st_mtim),
-                          .area = AREA_EVERYWHERE};
+                          .area = AREA_EVERYWHERE,
+                          .shared = survey->shared};
     return part;
+}
+
+void survey_finish(struct survey *survey)
+{
+    if (survey->finish)
+        survey->finish(survey->shared, &survey->complaints);
+    survey->finish = NULL;
 }
 
 void survey_clear(struct survey *survey)
 {
+    survey_finish(survey);
+    text_list_clear(&survey->complaints);
     list_each (part, &survey->parts) {
         free(part->name);
         free(part->path);
@@ -167,6 +201,7 @@ void sink_complain(struct sink *sink, const char *format, ...)
 void sink_clear(struct sink *sink)
 {
     text_list_clear(&sink->complaints);
+    buffer_clear(&sink->memo);
     marker_list_clear(&sink->markers);
     list_each (title, &sink->titles)
         free(title->text);

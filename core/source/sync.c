@@ -208,6 +208,9 @@ bool sync_run(const struct sync *sync, struct sync_report *report, struct fault 
               (report->is_paused || (retire_vanished_parts(&pass, err) && intake_run(&pass, err)));
     report->store_failed = is_readable && !ok;
     report->was_busy |= !is_readable && err->kind == FAULT_BUSY;
+    survey_finish(&pass.survey);
+    list_each (complaint, &pass.survey.complaints)
+        *list_add(&report->complaints) = text_copy(*complaint);
     survey_clear(&pass.survey);
     parts_clear(&pass.known);
     return ok;

@@ -146,6 +146,22 @@ int64_t part_save(struct txn *txn, int64_t source, const struct part_record *par
                   DB_TEXT(part->layer.text), DB_AREA(part->area));
 }
 
+void part_save_memo(struct txn *txn, int64_t part, const struct buffer *memo)
+{
+    db_run(txn->db, "UPDATE parts SET memo = ?1 WHERE id = ?2 AND memo IS NOT ?1",
+           DB_BLOB(memo->bytes, memo->size), DB_INT(part));
+}
+
+void part_load_memo(struct db *db, int64_t part, struct buffer *memo)
+{
+    sqlite3_stmt *row =
+        db_query(db, "SELECT memo FROM parts WHERE id = ? AND stamp != 0", DB_INT(part));
+    if (!db_row(db, row))
+        return;
+    const void *bytes = sqlite3_column_blob(row, 0);
+    buffer_append(memo, bytes, sqlite3_column_bytes(row, 0));
+}
+
 /* The caller frees the positions. */
 static struct tally load_given(struct db *db, int64_t part)
 {

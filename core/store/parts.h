@@ -57,6 +57,8 @@ void parts_clear(part_records *parts);
 
 /* Saves the name, stamp, layer and area. Returns the part's id. */
 int64_t part_save(struct txn *txn, int64_t source, const struct part_record *part);
+void part_save_memo(struct txn *txn, int64_t part, const struct buffer *memo);
+void part_load_memo(struct db *db, int64_t part, struct buffer *memo);
 void part_save_tally(struct txn *txn, int64_t part, const struct tally *tally);
 /* Adds the chunks that the part ever gave to the tally, which is then unsorted. */
 void part_tally_given(struct db *db, int64_t part, struct tally *tally);

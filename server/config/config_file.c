@@ -31,12 +31,39 @@ static void read_bounds(const struct entry *entry)
         source->has_bounds = true;
 }
 
+static void read_heights(const struct entry *entry)
+{
+    struct drawing *drawing = entry->target;
+    double heights[2];
+    drawing->has_heights =
+        json_unpack((json_t *)entry->value, "[FF!]", &heights[0], &heights[1]) == 0 &&
+        heights_are_sound(heights);
+    if (!drawing->has_heights) {
+        entry_refuse(entry,
+                     "must be two whole numbers [lowest, highest], in that order, within %d of 0",
+                     HEIGHT_LIMIT);
+        return;
+    }
+    drawing->lowest = (int)heights[0];
+    drawing->highest = (int)heights[1];
+}
+
+static void read_shading(const struct entry *entry)
+{
+    read_flag(entry);
+    *(bool *)entry->target = json_is_false(entry->value);
+}
+
 static void read_source(const struct entry *entry)
 {
     static const struct field fields[] = {
         {"path", read_path, IN_SOURCE(path)},
         {"layer", read_name, IN_SOURCE(layer)},
         {"bounds", read_bounds, 0},
+        {"colors", read_path, IN_SOURCE(drawing.colours)},
+        {"heights", read_heights, IN_SOURCE(drawing)},
+        {"shading", read_shading, IN_SOURCE(drawing.is_flat)},
+        {"unfinished", read_flag, IN_SOURCE(drawing.shows_unfinished)},
         {0},
     };
     struct source source = {0};
@@ -46,8 +73,10 @@ static void read_source(const struct entry *entry)
         read_path(&own);
     else if (read_fields(&own, fields) && !source.path)
         entry_refuse(entry, "a source needs a \"path\"");
-    if (!source.path)
+    if (!source.path) {
+        source_clear(&source);
         return;
+    }
     source.origin = text_format("%s: %s", entry->file, entry->place);
     *list_add((source_list *)entry->target) = source;
 }

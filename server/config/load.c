@@ -76,15 +76,51 @@ static struct map_settings *flagged_map(struct settings *settings, const struct 
     return map ? map : settings_add_map(settings, *id ? id : MAIN_MAP);
 }
 
-static struct source *first_picture(const source_list *sources)
+/* Else the first, so that it is told that it has no use for them. */
+static struct source *first_that_takes(const source_list *sources, unsigned options)
 {
     struct fault ignored;
     list_each (source, sources) {
         const struct source_kind *kind = source_kind_of(source->path, "", &ignored);
-        if (kind && kind->takes_bounds)
+        if (kind && kind->options & options)
             return source;
     }
     return sources->items;
+}
+
+static struct drawing drawing_of(const struct options *options)
+{
+    return (struct drawing){.colours = options->colors ? path_resolve(options->colors) : NULL,
+                            .is_flat = options->no_shading,
+                            .shows_unfinished = options->unfinished,
+                            .has_heights = options->heights,
+                            .lowest = (int)options->values.heights[0],
+                            .highest = (int)options->values.heights[1]};
+}
+
+/* A config names its maps itself. */
+static void add_companions(struct settings *settings, const struct options *options, struct name id)
+{
+    struct fault ignored;
+    const char *path = settings_find_map(settings, id.text)->sources.items[0].path;
+    const struct source_kind *kind = source_kind_of(path, "", &ignored);
+    companion_list companions = {0};
+    if (kind && kind->find_companions && !options->config)
+        kind->find_companions(path, &companions);
+    list_each (companion, &companions) {
+        char *own_id = name_is(&id, MAIN_MAP) ? text_copy(companion->id)
+                                              : text_format("%.50s-%s", id.text, companion->id);
+        struct map_settings *map = settings_add_map(settings, own_id);
+        map->name =
+            text_format("%s: %s", settings_find_map(settings, id.text)->name, companion->title);
+        struct source *source = list_add(&map->sources);
+        *source = (struct source){.path = companion->path,
+                                  .layer = name_of(options->layer ? options->layer : ""),
+                                  .drawing = drawing_of(options)};
+        source->drawing.has_heights = false; /* those of one place mean nothing in another */
+        free(own_id);
+    }
+    free(companions.items);
 }
 
 static void take_source_flags(struct settings *settings, const struct options *options)
@@ -108,11 +144,13 @@ static void take_source_flags(struct settings *settings, const struct options *o
         *list_add(&map->sources) = (struct source){.path = path_resolve(options->sources[i])};
     if (options->layer)
         map->sources.items[0].layer = name_of(options->layer);
-    struct source *picture = first_picture(&map->sources);
+    struct source *picture = first_that_takes(&map->sources, OPTION_BOUNDS);
     picture->has_bounds = options->bounds;
     picture->bounds = options->values.bounds;
     if (!map->name && !options->config)
         map->name = name_source(map->sources.items[0].path);
+    first_that_takes(&map->sources, OPTION_COLOURS)->drawing = drawing_of(options);
+    add_companions(settings, options, map->id);
 }
 
 /* With nothing to fill it, a map that the config lacks is a typing mistake. */

@@ -24,6 +24,10 @@ static const struct flag {
     {"map", "ID", FIELD(map), READERS | EXPORT, "the map to fill or export (default: main)"},
     {"layer", "NAME", FIELD(layer), READERS, "the first source's main layer (default: world)"},
     {"bounds", "W,S,E,N", FIELD(bounds), READERS, "where a picture lies, in world units"},
+    {"colors", "FILE", FIELD(colors), READERS, "block colours for a Minecraft or Luanti world"},
+    {"heights", "LOW,HIGH", FIELD(heights), READERS, "draw only the blocks between these heights"},
+    {"no-shading", NULL, FIELD(no_shading), READERS, "draw blocks without relief"},
+    {"unfinished", NULL, FIELD(unfinished), READERS, "also draw Minecraft's half-generated chunks"},
     {"demo", NULL, FIELD(demo), SERVE | WRITERS, "a generated world"},
     {"listen", "HOST:PORT", FIELD(listen), SERVE,
      "default: 127.0.0.1:8190; port 0 picks a free one"},
@@ -98,6 +102,12 @@ static bool parse_values(struct options *options, struct fault *err)
             fail_at(err, "--area")) &&
            (!options->layers || layer_list_parse(&options->values.layers, options->layers, err) ||
             fail_at(err, "--layers")) &&
+           (!options->heights ||
+            (text_to_numbers(options->heights, options->values.heights, 2) &&
+             heights_are_sound(options->values.heights)) ||
+            fail(err, FAULT_INVALID,
+                 "--heights must be two whole numbers LOW,HIGH, in that order, within %d of 0",
+                 HEIGHT_LIMIT)) &&
            (!options->map || name_parse(&name, options->map, "map", err)) &&
            (!options->layer || name_parse(&name, options->layer, "layer", err)) &&
            (!options->log_level || log_set_level(options->log_level) ||
@@ -114,6 +124,9 @@ static bool check_sources(const struct options *options, struct fault *err)
                fail(err, FAULT_INVALID, "--demo is a world of its own, and takes no SOURCE");
     if (options->layer || options->bounds)
         return fail(err, FAULT_INVALID, "--layer and --bounds go with a SOURCE");
+    if (options->colors || options->heights || options->no_shading || options->unfinished)
+        return fail(err, FAULT_INVALID,
+                    "--colors, --heights, --no-shading and --unfinished go with a SOURCE");
     if (options->command == IMPORT && !options->config)
         return fail(err, FAULT_INVALID, "`import` needs a SOURCE or --config");
     return options->command != CHECK || options->config || options->db ||

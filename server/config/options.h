@@ -27,12 +27,14 @@ struct options {
     int source_count;
     const char *config, *db, *map, *layer, *bounds, *listen, *workers, *pool_mb, *log_level;
     const char *demo, *private, *no_watch, *repair, *access_log, *help, *version;
+    const char *colors, *no_shading, *heights, *unfinished;
     const char *layers, *area, *level, *soft_fog;
     struct {
         struct address address;
         struct extent bounds, area;
         struct layer_list layers;
         int64_t workers, pool_mb, level;
+        double heights[2];
     } values; /* of those that were given */
 };
 

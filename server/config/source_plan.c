@@ -93,15 +93,29 @@ static void claim_scale(struct plan *plan, const struct source *source, double s
     free(message);
 }
 
+static void check_options(struct plan *plan, const struct source *source,
+                          const struct source_kind *kind)
+{
+    static const struct {
+        enum source_option option;
+        const char *use;
+    } uses[] = {{OPTION_BOUNDS, "bounds place a picture"},
+                {OPTION_COLOURS, "colors are for a world of blocks"},
+                {OPTION_SHADING, "shading is for a world of blocks"},
+                {OPTION_HEIGHTS, "heights are for a world of blocks"},
+                {OPTION_UNFINISHED, "unfinished chunks are Minecraft's"}};
+    for (size_t i = 0; i < COUNT(uses); i++)
+        if (source_options(source) & ~kind->options & uses[i].option) {
+            char *message = text_format("%s, but %s is %s", uses[i].use, source->path, kind->title);
+            note(&plan->mistakes->fatal, source, message);
+            free(message);
+        }
+}
+
 static void look_into(struct plan *plan, const struct source *source,
                       const struct source_kind *kind)
 {
-    if (source->has_bounds && !kind->takes_bounds) {
-        char *message =
-            text_format("bounds place a picture, but %s is %s", source->path, kind->title);
-        note(&plan->mistakes->fatal, source, message);
-        free(message);
-    }
+    check_options(plan, source, kind);
     if (!kind->recognise(source->path))
         return;
     struct survey survey = {0};

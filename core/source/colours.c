@@ -1,0 +1,193 @@
+#include "core/source/colours.h"
+
+#include "core/base/table.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+
+#define FILE_BYTES_MAX (16 * MIB)
+#define SPACES " \t\r"
+
+enum {
+    WORDS_MAX = 6,
+    UNKNOWN_KEPT = 4096,
+    UNKNOWN_NAMED = 20,
+    UNKNOWN_NAME_MAX = 100,
+    PROBLEMS_MAX = 5
+};
+
+struct entry {
+    UT_hash_handle hh;
+    int64_t value; /* a colour, or a count */
+    char name[];
+};
+
+struct colours {
+    struct entry *known;
+    int64_t stamp;
+
+    pthread_mutex_t lock; /* guards the unknown */
+    struct entry *unknown;
+};
+
+struct colours *colours_new(void)
+{
+    struct colours *colours = NEW(struct colours);
+    pthread_mutex_init(&colours->lock, NULL);
+    return colours;
+}
+
+static void clear(struct entry **table)
+{
+    struct entry *entry = *table;
+    HASH_CLEAR(hh, *table);
+    for (struct entry *next; entry; entry = next) {
+        next = entry->hh.next;
+        free(entry);
+    }
+}
+
+void colours_free(struct colours *colours)
+{
+    clear(&colours->known);
+    clear(&colours->unknown);
+    free(colours);
+}
+
+static struct entry *find(struct entry *table, const char *name, size_t length)
+{
+    struct entry *entry;
+    HASH_FIND(hh, table, name, length, entry);
+    return entry;
+}
+
+static struct entry *find_or_add(struct entry **table, const char *name, size_t length)
+{
+    struct entry *entry = find(*table, name, length);
+    if (entry)
+        return entry;
+    entry = allocate_zeroed(1, sizeof *entry + length + 1);
+    memcpy(entry->name, name, length);
+    HASH_ADD(hh, *table, name, length, entry);
+    return entry;
+}
+
+static bool parse_hexadecimal(const char *word, pixel *colour)
+{
+    size_t digits = strspn(word, "0123456789abcdefABCDEF");
+    unsigned long value = strtoul(word, NULL, 16);
+    *colour = pixel_rgb(value >> 16 & 255, value >> 8 & 255, value & 255);
+    return digits == 6 && !word[digits];
+}
+
+/* A fifth number, which old files have, is passed over. */
+static bool parse_colour(char *const *words, size_t count, pixel *colour)
+{
+    *colour = 0;
+    if (count == 1)
+        return strcasecmp(words[0], "none") == 0 || parse_hexadecimal(words[0], colour);
+    int64_t channels[WORDS_MAX] = {0, 0, 0, 255};
+    for (size_t i = 0; i < count; i++)
+        if (!text_to_integer(words[i], &channels[i]) || channels[i] < 0 || channels[i] > 255)
+            return false;
+    *colour = pixel_rgba(channels[0], channels[1], channels[2], channels[3]);
+    return count >= 3;
+}
+
+static bool add_line(struct colours *colours, char *line)
+{
+    char *words[WORDS_MAX], *rest;
+    size_t count = 0;
+    for (char *word = strtok_r(line, SPACES, &rest); word && count < WORDS_MAX;
+         word = strtok_r(NULL, SPACES, &rest)) {
+        pixel ignored;
+        if (count == 1 && *word == '#' && parse_hexadecimal(word + 1, &ignored))
+            word++;
+        bool has_comment = strchr(word, '#');
+        word[strcspn(word, "#")] = '\0';
+        if (*word)
+            words[count++] = word;
+        if (has_comment)
+            break;
+    }
+    pixel colour;
+    if (count < 2 || !parse_colour(words + 1, count - 1, &colour))
+        return count == 0;
+    find_or_add(&colours->known, words[0], strlen(words[0]))->value = colour;
+    return true;
+}
+
+void colours_add_text(struct colours *colours, const char *text, const char *origin,
+                      text_list *problems)
+{
+    colours->stamp = stamp_mix(colours->stamp, text, strlen(text));
+    char *copy =
+        text_copy(text + (text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    const char *line_end = strchr(copy, '\n') ? "\n" : "\r";
+    int number = 1, bad = 0;
+    for (char *rest = copy; rest; number++)
+        if (!add_line(colours, strsep(&rest, line_end)) && bad++ < PROBLEMS_MAX)
+            *list_add(problems) = text_format("%s, line %d, is passed over: it is not a name and a "
+                                              "colour, such as \"mod:stone 112 112 112\"",
+                                              origin, number);
+    free(copy);
+}
+
+bool colours_add_file(struct colours *colours, const char *path, text_list *problems,
+                      struct fault *err)
+{
+    struct buffer content = {0};
+    bool ok =
+        file_read(path, FILE_BYTES_MAX, &content, err) &&
+        (strlen((const char *)content.bytes) == content.size ||
+         fail(err, FAULT_INVALID, "%s is not plain text; if it is UTF-16, save it as UTF-8", path));
+    if (ok)
+        colours_add_text(colours, (const char *)content.bytes, path, problems);
+    buffer_clear(&content);
+    return ok;
+}
+
+int64_t colours_stamp(const struct colours *colours)
+{
+    return colours->stamp;
+}
+
+bool colours_find(const struct colours *colours, const char *name, size_t length, pixel *colour)
+{
+    const struct entry *entry = find(colours->known, name, length);
+    if (entry)
+        *colour = (pixel)entry->value;
+    return entry;
+}
+
+void colours_note_unknown(struct colours *colours, const char *name, size_t length, int64_t count)
+{
+    length = length < UNKNOWN_NAME_MAX ? length : UNKNOWN_NAME_MAX;
+    pthread_mutex_lock(&colours->lock);
+    if (HASH_COUNT(colours->unknown) < UNKNOWN_KEPT || find(colours->unknown, name, length))
+        find_or_add(&colours->unknown, name, length)->value += count;
+    pthread_mutex_unlock(&colours->lock);
+}
+
+static int compare_counts(const struct entry *a, const struct entry *b)
+{
+    return a->value != b->value ? (a->value < b->value) - (a->value > b->value)
+                                : strcmp(a->name, b->name);
+}
+
+char *colours_sum_up_unknown(struct colours *colours)
+{
+    if (!colours->unknown)
+        return NULL;
+    HASH_SORT(colours->unknown, compare_counts);
+    struct buffer summary = {0};
+    unsigned named = 0;
+    for (const struct entry *entry = colours->unknown; entry && named < UNKNOWN_NAMED;
+         entry = entry->hh.next)
+        buffer_printf(&summary, "%s%s (%" PRId64 ")", named++ ? ", " : "", entry->name,
+                      entry->value);
+    if (HASH_COUNT(colours->unknown) > named)
+        buffer_printf(&summary, " and %u more", HASH_COUNT(colours->unknown) - named);
+    buffer_append(&summary, "", 1);
+    return (char *)summary.bytes;
+}
