@@ -68,7 +68,7 @@ TEST(escapes_in_a_path_are_no_separators)
 
 TEST(text_forges_no_line_of_the_log_and_steers_no_terminal)
 {
-    write_file("save/Player/7/r.\nerror: forged\x1b[2J\xc2\x9b.7rm", NO_BYTES);
+    write_file("save/Player/7/r.\nerror: forged\x1b[2J\xc2\x9b.7rm", bytes_of(""));
     struct daemon *daemon = serve("save", "--log-level", "debug");
     get(daemon->guest, "/" FORGERY_IN_URL "?token=secret-of-a-guest");
     stop(daemon);

@@ -2,7 +2,7 @@
 
 void fuzz_begin(void)
 {
-    write_file("save/players.xml", NO_BYTES);
+    write_file("save/players.xml", bytes_of(""));
     seed(bytes_of("<persistentplayerdata>"
                   "<player platform='EOS' userid='7' playername='Zo&#235;' position='1,60,-2'>"
                   "<bedroll pos='3,60,4'/><backpack pos='5,6,7'/><lpblock pos='-8,9,10'/>"
