@@ -6,6 +6,7 @@
 
 #include <sys/param.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #define LOG STORE "-wal"
 
@@ -161,7 +162,8 @@ TEST(the_checkpoint_of_a_stop_may_fail_at_any_operation)
     int nth = 0;
     struct daemon *daemon = serve();
     do {
-        write_chunks(daemon, "world", CHUNKS(speckled(0, 0, ++nth)));
+        nth++;
+        write_chunks(daemon, "world", CHUNKS(speckled(0, 0, nth)));
         disk_break(disk, nth, (struct disk_fault){EIO, true, ANY_OPERATION});
         stop(daemon);
         disk_mend(disk);
@@ -211,12 +213,28 @@ static void *keep_reading(void *argument)
     return NULL;
 }
 
+/* Requests leave gaps, in which the log would start over by itself. This leaves none. */
+static void *keep_a_snapshot(void *argument)
+{
+    const struct churn *churn = argument;
+    sqlite3 *held = NULL;
+    while (!churn->is_over) {
+        sqlite3 *next = sql_open(STORE);
+        sql_run(next, "BEGIN; SELECT count(*) FROM maps");
+        sqlite3_close(held);
+        held = next;
+        usleep(20000);
+    }
+    sqlite3_close(held);
+    return NULL;
+}
+
 TEST(the_log_stays_bounded_under_constant_reading)
 {
     struct churn *churn = churn_new(serve("--workers", "4"));
     pthread_t readers[4];
     for (size_t i = 0; i < COUNT(readers); i++)
-        readers[i] = thread_start("reader", keep_reading, churn);
+        readers[i] = thread_start("reader", i ? keep_reading : keep_a_snapshot, churn);
     size_t largest = churn_on(churn, test_size(80, 400));
     churn->is_over = true;
     for (size_t i = 0; i < COUNT(readers); i++)
