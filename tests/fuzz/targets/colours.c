@@ -1,0 +1,18 @@
+/* A file of block colours. */
+#include "core/source/colours.h"
+#include "tests/fuzz/fuzz.h"
+
+void fuzz_begin(void)
+{
+    seed(bytes_of(BYTE_ORDER_MARK "a:stone 128 128 128 # grey\r\nore #707070\nglass none\n"));
+    seed(bytes_of("water 0 0 255 128 9\rleaf 00ff00\r"));
+}
+
+void fuzz(struct bytes input)
+{
+    struct colours *colours = colours_new();
+    text_list problems = {0};
+    colours_add_text(colours, input.data, "the input", &problems);
+    text_list_clear(&problems);
+    colours_free(colours);
+}
