@@ -11,6 +11,14 @@ CLEANFILES =
 # configure's closing "rm -f core" trips over our folder of that name and leaves this file.
 DISTCLEANFILES = confdefs.h
 
+man_MANS = deploy/chunkmap.1
+# Side by side, so that the example's "$schema" still leads to the schema.
+examplesdir = $(pkgdatadir)/examples
+examples_DATA = deploy/chunkmap.example.json deploy/chunkmap.service deploy/chunkmap.sysusers \
+	deploy/nginx.conf
+schemadir = $(pkgdatadir)/schema
+schema_DATA = schema/config.schema.json
+
 include core/local.mk
 include server/viewer/local.mk
 include server/local.mk

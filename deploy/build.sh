@@ -1,7 +1,8 @@
 # shellcheck shell=sh
-# Installing and building, for deploy/run, tests/run and .ci/run. They set $root, then source this.
+# Installing and building, for the project's scripts. They set $root, then source this.
 
 : "${root:?must be the top of the source tree}"
+PATH=$PATH:/usr/sbin:/sbin
 
 # Prints the Debian packages for one purpose. NAME=COMMAND is not needed if COMMAND is on the PATH.
 packages_for() {
@@ -11,6 +12,9 @@ packages_for() {
         libisal-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
     tests) echo check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium ;;
     lint) echo clang-format clang-tidy shellcheck python3-jsonschema ;;
+    deb) echo debhelper ;;
+    proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool nodejs=node ;;
+    package) echo systemd man-db acl curl=curl ;;
     bench) echo nginx-light=nginx wrk=wrk libvips-tools=vips nodejs=node ;;
     fuzz) echo clang libclang-rt-dev ;;
     esac
@@ -42,12 +46,27 @@ quietly() {
     return 1
 }
 
-apt_install() {
+# Debian starts a server that it installs, unless a policy file says no, and again at each boot.
+# We want only the programs. A server that was there before is left as it is.
+apt_install() (
+    policy=/usr/sbin/policy-rc.d
+    if [ ! -e $policy ]; then
+        trap 'as_root rm -f $policy' EXIT
+        trap 'exit 1' HUP INT TERM
+        printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin $policy || exit
+    fi
+    new_servers=
+    for server in nginx prometheus; do
+        [ -e /etc/init.d/$server ] || new_servers="$new_servers $server"
+    done
     # One unreachable repository need not matter: the install says whether it did.
     quietly as_root apt-get update || true
     quietly as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
-}
+        apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "$@" || exit
+    for server in $new_servers; do
+        [ ! -e "/etc/init.d/$server" ] || quietly as_root update-rc.d "$server" disable || exit
+    done
+)
 
 # install_packages PURPOSE...
 # Without apt it cannot tell what is missing, so it leaves a hint for a build that fails.

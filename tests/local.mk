@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/run tests/stores
+EXTRA_DIST += tests/run tests/deploy tests/stores
 include tests/bench/local.mk
 include tests/browser/local.mk
 
@@ -71,6 +71,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/core/workers.c \
 	tests/core/writer.c \
 	tests/daemon/access.c \
+	tests/daemon/access_log.c \
 	tests/daemon/backup.c \
 	tests/daemon/chunks.c \
 	tests/daemon/command_line.c \
@@ -89,9 +90,12 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/invalidate.c \
 	tests/daemon/limits.c \
 	tests/daemon/library_traps.c \
+	tests/daemon/manual.c \
 	tests/daemon/maps.c \
 	tests/daemon/marker_queries.c \
 	tests/daemon/markers.c \
+	tests/daemon/metrics.c \
+	tests/daemon/notify.c \
 	tests/daemon/overload.c \
 	tests/daemon/overview.c \
 	tests/daemon/picture.c \

@@ -75,7 +75,7 @@ static void reload(struct site *site, const struct options *options,
 {
     struct mistakes mistakes = {0};
     struct fault err;
-    sd_notify(false, "RELOADING=1");
+    sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%jd", (intmax_t)clock_now());
     struct settings *settings = settings_load(options, site->store->path, &mistakes);
     if (!mistakes_tell(&mistakes, false))
         log_error("not reloaded: the running configuration stays");

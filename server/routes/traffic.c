@@ -18,8 +18,7 @@ struct route_traffic {
     micros time;
 };
 
-/* One for each route, and a last for requests that found none. So labels never come from a client.
- */
+/* One for each route, and a last for requests that found none: no label comes from a client. */
 struct traffic {
     size_t route_count;
     struct route_traffic *by_route;
@@ -52,24 +51,24 @@ static void count_status(struct route_traffic *route, unsigned status)
     *list_add(&route->statuses) = (struct status_count){status, 1};
 }
 
-/* A token can turn up anywhere in a mistyped URL. So the line is made from the route, with only
- * the numbers of its path and the layers that were allowed. */
+/* A token can turn up anywhere in a mistyped URL, even as a layer's name. So the line is made from
+ * the route's pattern, filled in with nothing but a picture's or a chunk's place. */
 static void log_access(const struct call *call, micros time)
 {
     struct buffer line = {0};
     if (call->route && call->names_map)
         buffer_printf(&line, "/maps/%s", call->map->id.text);
     const char *pattern = call->route ? call->route->path : "-", *const *capture = call->captures;
+    bool has_place = strstr(pattern, "{x}");
     for (size_t length; *pattern; pattern += length) {
         int64_t number;
         length = *pattern == '{' ? strcspn(pattern, "/") : strcspn(pattern, "{");
-        if (*pattern == '{' && text_to_integer(*capture++, &number) && number == (int32_t)number)
+        if (*pattern == '{' && has_place && text_to_integer(*capture++, &number) &&
+            number == (int32_t)number)
             buffer_printf(&line, "%" PRId64, number);
         else
             buffer_append(&line, pattern, length);
     }
-    for (int i = 0; i < call->layers.count && call->request.status < MHD_HTTP_BAD_REQUEST; i++)
-        buffer_printf(&line, "%s%s", i ? "," : "?layers=", call->layers.names[i].text);
     char *client = request_client(&call->request);
     log_always("access: %s %s %.*s %u %.2f ms", client, call->route ? call->request.method : "-",
                (int)line.size, line.bytes, call->request.status, (double)time / MILLISECOND);
