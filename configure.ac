@@ -11,7 +11,7 @@ AC_SYS_LARGEFILE
 AC_C_BIGENDIAN([AC_MSG_ERROR([chunkmap needs a little-endian machine])], [:], [:], [:])
 
 PKG_CHECK_MODULES([CORE],
-    [sqlite3 >= 3.38 libpng jansson libdeflate libisal libzstd libxxhash libsodium libutf8proc expat])
+    [sqlite3 >= 3.38 libpng jansson libdeflate libisal liblz4 libzstd libxxhash libsodium libutf8proc expat])
 PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 libsystemd])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
 

@@ -36,6 +36,7 @@ libcore_a_SOURCES = \
 	core/source/intake.c core/source/intake.h \
 	core/source/pass.h \
 	core/source/picture.c core/source/picture.h \
+	core/source/region_name.c core/source/region_name.h \
 	core/source/source.c core/source/source.h \
 	core/source/strips.c core/source/strips.h \
 	core/source/sync.c core/source/sync.h \
@@ -55,6 +56,16 @@ libcore_a_SOURCES = \
 	core/source/7dtd/relief.c core/source/7dtd/relief.h \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
+	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
+	core/source/minecraft/blocks.c core/source/minecraft/blocks.h \
+	core/source/minecraft/folders.c core/source/minecraft/folders.h \
+	core/source/minecraft/indices.c core/source/minecraft/indices.h \
+	core/source/minecraft/nbt.c core/source/minecraft/nbt.h \
+	core/source/minecraft/region.c core/source/minecraft/region.h \
+	core/source/minecraft/sections.c core/source/minecraft/sections.h \
+	core/source/minecraft/shading.c core/source/minecraft/shading.h \
+	core/source/minecraft/surface.c core/source/minecraft/surface.h \
+	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/store/backup.c core/store/backup.h \
 	core/store/batch.c core/store/batch.h \
 	core/store/catalog.c core/store/catalog.h \
@@ -85,10 +96,15 @@ libcore_a_SOURCES = \
 	core/tiles/pool.c core/tiles/pool.h \
 	core/tiles/tiles.c core/tiles/tiles.h \
 	core/tiles/workers.c core/tiles/workers.h
-nodist_libcore_a_SOURCES = migrations.c
+nodist_libcore_a_SOURCES = migrations.c minecraft_colours.c
 
 migration_files = schema/001-worlds.sql schema/002-tokens.sql schema/003-memos.sql
 
 migrations.c: $(migration_files) Makefile
 	$(AM_V_GEN)$(embed) migrations $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@
 CLEANFILES += migrations.c
+
+minecraft_colours.c: core/source/minecraft/block-colors.txt
+	$(AM_V_GEN)$(embed) minecraft_colours $< > $@.tmp && mv $@.tmp $@
+EXTRA_DIST += core/source/minecraft/block-colors.txt
+CLEANFILES += minecraft_colours.c

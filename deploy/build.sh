@@ -9,7 +9,7 @@ packages_for() {
     case $1 in
     daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
-        libisal-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
+        libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
     tests) echo check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium ;;
     lint) echo clang-format clang-tidy shellcheck python3-jsonschema ;;
     deb) echo debhelper ;;

@@ -108,6 +108,18 @@ bool folder_list(const char *path, text_list *names, struct fault *err)
     return true;
 }
 
+bool folder_holds(const char *folder, const char *ending)
+{
+    text_list names = {0};
+    struct fault ignored;
+    bool found = false;
+    folder_list(folder, &names, &ignored);
+    list_each (name, &names)
+        found |= text_has_ending(*name, ending);
+    text_list_clear(&names);
+    return found;
+}
+
 char *folder_find(const char *path, const char *name)
 {
     text_list names = {0};

@@ -17,6 +17,8 @@ bool folder_make(const char *path, unsigned mode, struct fault *err);
 
 /* The sorted names in a folder, without hidden ones. */
 bool folder_list(const char *path, text_list *names, struct fault *err);
+/* Whether any name in it has this ending, in any letter case. */
+bool folder_holds(const char *folder, const char *ending);
 /* The path of the entry with this name in any letter case, or NULL. */
 char *folder_find(const char *path, const char *name);
 

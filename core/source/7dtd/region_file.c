@@ -1,6 +1,8 @@
 /* A .7rm file: the int32 1, then one gzip member of 32x32 chunks, the southern row first. */
 #include "core/source/7dtd/explored.h"
 
+#include "core/source/region_name.h"
+
 #include <libdeflate.h>
 
 enum {
@@ -12,17 +14,11 @@ enum {
 
 bool region_file_area(const char *name, struct area *area)
 {
-    char *copy = text_copy(name), *rest = copy, *fields[4];
-    for (size_t i = 0; i < COUNT(fields); i++)
-        fields[i] = strsep(&rest, ".");
-    int64_t x, y, limit = CHUNK_LIMIT >> REGION_SHIFT;
-    bool ok = fields[3] && !rest && strcasecmp(fields[0], "r") == 0 &&
-              text_to_integer(fields[1], &x) && text_to_integer(fields[2], &y) && x >= -limit &&
-              x < limit && y >= -limit && y < limit;
-    if (ok)
-        *area = area_of_cell((int32_t)x, (int32_t)y, REGION_SHIFT + CHUNK_SHIFT);
-    free(copy);
-    return ok;
+    int32_t place[2];
+    if (!region_name_parse(name, "7rm", CHUNK_LIMIT >> REGION_SHIFT, place))
+        return false;
+    *area = area_of_cell(place[0], place[1], REGION_SHIFT + CHUNK_SHIFT);
+    return true;
 }
 
 static bool inflate_region(const char *path, const struct buffer *file, unsigned char *plain,

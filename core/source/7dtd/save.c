@@ -23,18 +23,6 @@ struct name player_layer(const char *id)
     return layer;
 }
 
-static bool holds_file(const char *folder, const char *ending)
-{
-    text_list names = {0};
-    struct fault ignored;
-    bool found = false;
-    folder_list(folder, &names, &ignored);
-    list_each (name, &names)
-        found |= text_has_ending(*name, ending);
-    text_list_clear(&names);
-    return found;
-}
-
 static bool holds_players(const char *folder)
 {
     text_list names = {0};
@@ -43,7 +31,7 @@ static bool holds_players(const char *folder)
     folder_list(folder, &names, &ignored);
     for (size_t i = 0; i < names.count && !found; i++) {
         char *path = path_join(folder, names.items[i]);
-        found = text_has_ending(path, MAP_ENDING) || holds_file(path, REGION_ENDING);
+        found = text_has_ending(path, MAP_ENDING) || folder_holds(path, REGION_ENDING);
         free(path);
     }
     text_list_clear(&names);
@@ -65,7 +53,7 @@ static bool recognise(const char *path)
                file_starts_with(path, MAP_FILE_MAGIC, sizeof MAP_FILE_MAGIC);
     return holds_entry(path, "Player") || holds_entry(path, "players.xml") ||
            holds_entry(path, "main.ttw") || strcasecmp(path_base(path), "Player") == 0 ||
-           holds_file(path, REGION_ENDING) || holds_players(path);
+           folder_holds(path, REGION_ENDING) || holds_players(path);
 }
 
 static void add_map_file(struct survey *survey, const char *folder, const char *name)
@@ -77,7 +65,7 @@ static void add_map_file(struct survey *survey, const char *folder, const char *
     char *id = must(strndup(name, strlen(name) - ending)), *regions = path_join(folder, id);
     part->layer = player_layer(id);
     part->read = map_file_read;
-    part->role = holds_file(regions, REGION_ENDING) ? MAP_FILE_SUPERSEDED : 0;
+    part->role = folder_holds(regions, REGION_ENDING) ? MAP_FILE_SUPERSEDED : 0;
     free(regions);
     free(id);
 }

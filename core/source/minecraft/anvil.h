@@ -1,0 +1,41 @@
+/* A region file, r.<x>.<z>.mca: a table of 32x32 slots, then each chunk's compressed NBT. */
+#pragma once
+
+#include "core/base/fault.h"
+#include "core/base/memory.h"
+
+#include <stdint.h>
+
+enum {
+    ANVIL_SHIFT = 5,
+    ANVIL_SIDE = 1 << ANVIL_SHIFT,
+    ANVIL_SLOTS = ANVIL_SIDE * ANVIL_SIDE
+};
+
+/* In the game's own coordinates, where z grows south. */
+struct region_id {
+    int32_t x, z;
+};
+
+/* False if it is not a region's name, within our coordinate limits. */
+bool anvil_parse_name(const char *name, struct region_id *id);
+
+/* A file of no bytes is a region without chunks. */
+struct anvil *anvil_open(const char *path, struct region_id id, struct fault *err);
+/* Takes NULL too. */
+void anvil_close(struct anvil *anvil);
+bool anvil_is_blank(const struct anvil *anvil);
+
+/* A chunk as it is stored. */
+struct packed_chunk {
+    struct buffer file_bytes;
+    const unsigned char *bytes; /* NULL for an empty slot */
+    size_t size;
+    int compression;
+};
+
+/* x and z count from the region's corner. */
+bool anvil_read(struct anvil *anvil, int x, int z, struct packed_chunk *chunk, struct fault *err);
+/* The NBT holds until the next call. */
+const struct buffer *anvil_unpack(struct anvil *anvil, const struct packed_chunk *chunk,
+                                  struct fault *err);

@@ -1,0 +1,43 @@
+#include "core/source/minecraft/indices.h"
+
+enum {
+    BITS_MIN = 4,
+    LAYER_CELLS = SECTION_SIDE * SECTION_SIDE
+};
+
+static size_t count_longs(const struct indices *indices)
+{
+    return indices->packing == PACKED_ACROSS_LONGS
+               ? SECTION_CELLS * indices->bits / 64
+               : (SECTION_CELLS + indices->per_long - 1) / indices->per_long;
+}
+
+bool indices_find(struct indices *indices, const struct section *section, bool crosses_longs)
+{
+    static const unsigned char zeros[SECTION_CELLS * BITS_MIN / 8];
+    unsigned bits = BITS_MIN;
+    while ((size_t)1 << bits < section->palette_size)
+        bits++;
+    bool is_uniform = section->palette_size <= 1;
+    enum packing packing = crosses_longs ? PACKED_ACROSS_LONGS : PACKED_WITH_PADDING;
+    *indices = (struct indices){bits == BITS_MIN ? PACKED_IN_NIBBLES : packing,
+                                is_uniform ? zeros : section->longs, bits, 64 / bits,
+                                (1 << 20) / (64 / bits) + 1};
+    return is_uniform || section->long_count == count_longs(indices);
+}
+
+int indices_top_other_than(const struct indices *indices, unsigned index)
+{
+    if (indices->packing == PACKED_ACROSS_LONGS)
+        return SECTION_SIDE - 1;
+    uint64_t all_alike = 0;
+    for (unsigned i = 0; i < indices->per_long; i++)
+        all_alike = all_alike << indices->bits | index;
+    size_t whole = SECTION_CELLS / indices->per_long;
+    for (unsigned cell = whole * indices->per_long; cell < SECTION_CELLS; cell++)
+        if (index_at(indices, indices->packing, cell) != index)
+            return SECTION_SIDE - 1;
+    while (whole && indices_long(indices, whole - 1) == all_alike)
+        whole--;
+    return (int)((whole * indices->per_long + LAYER_CELLS - 1) / LAYER_CELLS) - 1;
+}

@@ -1,0 +1,50 @@
+/* A section's palette index for each block, read where it lies in the big-endian longs. */
+#pragma once
+
+#include "core/source/minecraft/sections.h"
+
+#include <endian.h>
+
+enum packing {
+    PACKED_IN_NIBBLES, /* by far the commonest */
+    PACKED_WITH_PADDING,
+    PACKED_ACROSS_LONGS, /* before 1.16 */
+};
+
+struct indices {
+    enum packing packing;
+    const unsigned char *longs;
+    unsigned bits;
+    uint32_t per_long, reciprocal; /* a division for each block would be the main cost */
+};
+
+/* False if the section has not as many longs as its palette calls for. */
+bool indices_find(struct indices *indices, const struct section *section, bool crosses_longs);
+/* A layer above which every block has this index, or -1. It may be higher than need be. */
+int indices_top_other_than(const struct indices *indices, unsigned index);
+
+static inline uint64_t indices_long(const struct indices *indices, size_t number)
+{
+    uint64_t value;
+    memcpy(&value, indices->longs + number * sizeof value, sizeof value);
+    return be64toh(value);
+}
+
+/* `packing` is theirs. It is apart so that a caller can make it a constant. */
+static inline unsigned index_at(const struct indices *indices, enum packing packing, unsigned cell)
+{
+    if (packing == PACKED_IN_NIBBLES)
+        return indices->longs[cell / 2 ^ 7] >> cell % 2 * 4 & 15;
+    unsigned mask = (1U << indices->bits) - 1;
+    if (packing == PACKED_WITH_PADDING) {
+        unsigned number = cell * indices->reciprocal >> 20;
+        return indices_long(indices, number) >>
+                   (cell - number * indices->per_long) * indices->bits &
+               mask;
+    }
+    unsigned number = cell * indices->bits / 64, shift = cell * indices->bits % 64;
+    uint64_t value = indices_long(indices, number) >> shift;
+    if (shift + indices->bits > 64)
+        value |= indices_long(indices, number + 1) << (64 - shift);
+    return value & mask;
+}

@@ -1,0 +1,120 @@
+#include "core/source/minecraft/nbt.h"
+
+#include <endian.h>
+
+/* The game's own limit. */
+enum {
+    DEPTH_MAX = 512
+};
+
+static void give_up(struct nbt *nbt)
+{
+    nbt->is_broken = true;
+    nbt->at = nbt->end;
+}
+
+/* Whether there were so many. They start at what was `at`. */
+static inline bool take(struct nbt *nbt, size_t size)
+{
+    if (size > (size_t)(nbt->end - nbt->at)) {
+        give_up(nbt);
+        return false;
+    }
+    nbt->at += size;
+    return true;
+}
+
+static inline uint32_t number(struct nbt *nbt, size_t size)
+{
+    const unsigned char *bytes = nbt->at;
+    uint32_t value = 0;
+    if (take(nbt, size))
+        memcpy(&value, bytes, size);
+    return be32toh(value) >> 8 * (sizeof value - size);
+}
+
+int32_t nbt_integer(struct nbt *nbt, enum nbt_tag tag)
+{
+    if (tag == NBT_BYTE)
+        return (int32_t)(number(nbt, 1) ^ 0x80) - 0x80;
+    return tag == NBT_SHORT ? (int16_t)number(nbt, 2) : (int32_t)number(nbt, 4);
+}
+
+struct nbt_text nbt_string(struct nbt *nbt)
+{
+    size_t size = number(nbt, 2);
+    const char *bytes = (const char *)nbt->at;
+    return (struct nbt_text){bytes, take(nbt, size) ? size : 0};
+}
+
+bool nbt_next(struct nbt *nbt, struct nbt_field *field)
+{
+    field->tag = number(nbt, 1);
+    if (field->tag == NBT_END)
+        return false;
+    field->name = nbt_string(nbt);
+    return !nbt->is_broken;
+}
+
+size_t nbt_list(struct nbt *nbt, enum nbt_tag *item)
+{
+    *item = number(nbt, 1);
+    int32_t count = (int32_t)number(nbt, 4);
+    if (count > nbt->end - nbt->at)
+        give_up(nbt);
+    return nbt->is_broken || count < 0 || *item == NBT_END ? 0 : count;
+}
+
+const unsigned char *nbt_longs(struct nbt *nbt, size_t *count)
+{
+    *count = number(nbt, 4);
+    const unsigned char *bytes = nbt->at;
+    if (!take(nbt, *count * sizeof(uint64_t)))
+        *count = 0;
+    return bytes;
+}
+
+static void skip(struct nbt *nbt, enum nbt_tag tag, int depth);
+
+/* Most of a chunk's tags are the strings of its palettes, so those get a loop of their own. */
+static void skip_compound(struct nbt *nbt, int depth)
+{
+    enum {
+        SAFE_BYTES = 5 + 2 * UINT8_MAX
+    };
+    for (;;) {
+        const unsigned char *at = nbt->at;
+        while (nbt->end - at > SAFE_BYTES && at[0] == NBT_STRING && !at[1] && !at[3 + at[2]])
+            at += 5 + at[2] + at[4 + at[2]];
+        nbt->at = at;
+        enum nbt_tag tag = number(nbt, 1);
+        if (tag == NBT_END || !take(nbt, number(nbt, 2)))
+            return;
+        skip(nbt, tag, depth + 1);
+    }
+}
+
+static void skip(struct nbt *nbt, enum nbt_tag tag, int depth)
+{
+    static const uint8_t sizes[] = {
+        [NBT_BYTE] = 1,   [NBT_SHORT] = 2, [NBT_INT] = 4,  [NBT_LONG] = 8, [NBT_FLOAT] = 4,
+        [NBT_DOUBLE] = 8, [NBT_BYTES] = 1, [NBT_INTS] = 4, [NBT_LONGS] = 8};
+    if (tag == NBT_STRING)
+        take(nbt, number(nbt, 2));
+    else if (tag <= NBT_DOUBLE)
+        take(nbt, sizes[tag]);
+    else if (tag > NBT_LONGS || depth > DEPTH_MAX)
+        give_up(nbt);
+    else if (tag == NBT_COMPOUND)
+        skip_compound(nbt, depth);
+    else if (tag == NBT_LIST)
+        for (size_t left = nbt_list(nbt, &tag); left && !nbt->is_broken; left--)
+            skip(nbt, tag, depth + 1);
+    else
+        take(nbt, (size_t)number(nbt, 4) * sizes[tag]);
+}
+
+void nbt_skip(struct nbt *nbt, enum nbt_tag tag)
+{
+    skip(nbt, tag, 0);
+}

@@ -1,0 +1,61 @@
+/* Walking Minecraft's NBT in place, without building a tree.
+ * Reading past the end, or anything else that is wrong, sticks: all later reads give nothing. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum nbt_tag {
+    NBT_END,
+    NBT_BYTE,
+    NBT_SHORT,
+    NBT_INT,
+    NBT_LONG,
+    NBT_FLOAT,
+    NBT_DOUBLE,
+    NBT_BYTES,
+    NBT_STRING,
+    NBT_LIST,
+    NBT_COMPOUND,
+    NBT_INTS,
+    NBT_LONGS,
+};
+
+struct nbt {
+    const unsigned char *at, *end;
+    bool is_broken;
+};
+
+/* Not NUL-terminated. */
+struct nbt_text {
+    const char *bytes;
+    size_t size;
+};
+
+struct nbt_field {
+    enum nbt_tag tag;
+    struct nbt_text name;
+};
+
+static inline bool nbt_text_is(struct nbt_text text, const char *literal)
+{
+    return text.size == strlen(literal) && memcmp(text.bytes, literal, text.size) == 0;
+}
+
+static inline bool nbt_field_is(struct nbt_field field, enum nbt_tag tag, const char *name)
+{
+    return field.tag == tag && nbt_text_is(field.name, name);
+}
+
+/* The next field of a compound, whose value must then be read or skipped. False at its end. */
+bool nbt_next(struct nbt *nbt, struct nbt_field *field);
+void nbt_skip(struct nbt *nbt, enum nbt_tag tag);
+/* For NBT_BYTE to NBT_INT. */
+int32_t nbt_integer(struct nbt *nbt, enum nbt_tag tag);
+struct nbt_text nbt_string(struct nbt *nbt);
+/* Reads the start of a list, and returns how many items follow. */
+size_t nbt_list(struct nbt *nbt, enum nbt_tag *item);
+/* Returns where the big-endian numbers start. */
+const unsigned char *nbt_longs(struct nbt *nbt, size_t *count);

@@ -1,0 +1,187 @@
+#include "core/source/minecraft/region.h"
+
+#include "core/source/minecraft/shading.h"
+
+#include <xxhash.h>
+
+enum {
+    REGION_PIXEL_SHIFT = ANVIL_SHIFT + CHUNK_SHIFT
+};
+
+/* A chunk, unpacked only when it or its southern neighbour has to be drawn. */
+struct slot {
+    struct anvil *anvil; /* NULL beyond the world's edge */
+    struct packed_chunk packed;
+    uint64_t hash;
+    enum {
+        SLOT_EMPTY,
+        SLOT_PACKED,
+        SLOT_SCANNED,
+        SLOT_DAMAGED
+    } state;
+    struct surface surface;
+    struct fault fault;
+};
+
+struct reader {
+    const struct source *source;
+    const struct part *part;
+    const struct dimension *dimension;
+    struct sink *sink;
+    struct region_id id;
+    struct anvil *own, *north;
+    struct scanner *scanner;
+    struct sections sections;
+    struct slot slots[2];
+    struct patch patch;
+    /* The memo: for each slot, a hash of all that its picture was made from, or 0. */
+    uint32_t drawn[ANVIL_SLOTS];
+};
+
+struct area region_area(struct region_id id)
+{
+    return area_of_cell(id.x, -id.z - 1, REGION_PIXEL_SHIFT);
+}
+
+static void load(struct slot *slot, struct anvil *anvil, int x, int z)
+{
+    slot->anvil = anvil;
+    slot->hash = 0;
+    slot->state = SLOT_EMPTY;
+    if (anvil && !anvil_read(anvil, x, z, &slot->packed, &slot->fault))
+        slot->state = SLOT_DAMAGED;
+    else if (anvil && slot->packed.bytes) {
+        slot->state = SLOT_PACKED;
+        slot->hash = XXH3_64bits(slot->packed.bytes, slot->packed.size);
+    }
+}
+
+static void scan(struct reader *reader, struct slot *slot, bool is_drawn)
+{
+    if (slot->state != SLOT_PACKED)
+        return;
+    struct sections *sections = &reader->sections;
+    const struct buffer *nbt = anvil_unpack(slot->anvil, &slot->packed, &slot->fault);
+    slot->state = SLOT_DAMAGED;
+    if (!nbt || !sections_find(sections, nbt->bytes, nbt->size, &slot->fault))
+        return;
+    if (!sections->is_finished && !reader->source->drawing.shows_unfinished)
+        slot->state = SLOT_EMPTY;
+    else if (surface_scan(&slot->surface, reader->scanner, sections, &reader->dimension->rules,
+                          is_drawn, &slot->fault))
+        slot->state = SLOT_SCANNED;
+}
+
+static void draw(struct reader *reader, struct slot *slot, struct slot *north, int x, int z)
+{
+    uint64_t inputs[] = {slot->hash, slot->hash ? north->hash : 0};
+    uint32_t fingerprint = (uint32_t)stamp_mix(reader->dimension->stamp, inputs, sizeof inputs);
+    uint32_t *drawn = &reader->drawn[z * ANVIL_SIDE + x];
+    if (*drawn == fingerprint && slot->state != SLOT_DAMAGED)
+        return;
+    int32_t game_x = reader->id.x * ANVIL_SIDE + x, game_z = reader->id.z * ANVIL_SIDE + z;
+    scan(reader, slot, true);
+    *drawn = slot->state == SLOT_DAMAGED ? 0 : fingerprint;
+    if (slot->state == SLOT_DAMAGED) {
+        sink_complain(reader->sink, "%s: chunk %d,%d is skipped: %s", reader->part->path, game_x,
+                      game_z, slot->fault.message);
+        return;
+    }
+    struct chunk *chunk = patch_add(&reader->patch, game_x, -game_z - 1);
+    if (slot->state == SLOT_EMPTY) {
+        memset(chunk->pixels, 0, sizeof chunk->pixels);
+        return;
+    }
+    scan(reader, north, false);
+    surface_paint(&slot->surface, north->state == SLOT_SCANNED ? &north->surface : NULL,
+                  reader->source->drawing.is_flat, chunk);
+}
+
+/* From north to south, since a chunk's first row is shaded by the one before. */
+static void draw_column(struct reader *reader, int x, int first_z, int end_z)
+{
+    load(&reader->slots[~first_z & 1], first_z ? reader->own : reader->north, x,
+         (first_z + ANVIL_SIDE - 1) % ANVIL_SIDE);
+    for (int z = first_z; z < end_z; z++) {
+        load(&reader->slots[z & 1], reader->own, x, z);
+        draw(reader, &reader->slots[z & 1], &reader->slots[~z & 1], x, z);
+    }
+}
+
+/* One that cannot be read only costs a row its shading, until it changes again. */
+static struct anvil *open_northern(const struct part *part, struct region_id id)
+{
+    struct fault ignored;
+    char *folder = path_parent(part->path),
+         *path = text_format("%s/r.%d.%d.mca", folder, id.x, id.z - 1);
+    struct anvil *anvil = anvil_open(path, (struct region_id){id.x, id.z - 1}, &ignored);
+    free(path);
+    free(folder);
+    return anvil;
+}
+
+static bool draw_region(struct reader *reader, struct fault *err)
+{
+    struct sink *sink = reader->sink;
+    if (sink->last_memo.size == sizeof reader->drawn)
+        memcpy(reader->drawn, sink->last_memo.bytes, sizeof reader->drawn);
+    struct area all = area_cells(reader->part->area, CHUNK_SHIFT);
+    struct area wanted = area_intersect(all, area_cells(sink->area, CHUNK_SHIFT));
+    for (int32_t x = wanted.west; x < wanted.east; x++)
+        draw_column(reader, x - all.west, all.north - wanted.north, all.north - wanted.south);
+    buffer_append(&sink->memo, reader->drawn, sizeof reader->drawn);
+    return sink->take(sink, &reader->patch, err);
+}
+
+bool region_read(const struct source *source, const struct part *part, struct sink *sink,
+                 struct fault *err)
+{
+    struct area cell = area_cells(part->area, REGION_PIXEL_SHIFT);
+    struct region_id id = {cell.west, -cell.north};
+    struct anvil *own = anvil_open(part->path, id, err);
+    /* The game never empties a file, but a copy that is under way does. */
+    if (!own || anvil_is_blank(own)) {
+        bool is_readable = own;
+        anvil_close(own);
+        return is_readable;
+    }
+    struct reader *reader = NEW(struct reader);
+    reader->source = source;
+    reader->part = part;
+    reader->dimension = part->shared;
+    reader->sink = sink;
+    reader->id = id;
+    reader->own = own;
+    reader->north = open_northern(part, id);
+    reader->scanner = scanner_new();
+    reader->patch.layer = part->layer;
+    bool ok = draw_region(reader, err);
+    for (size_t i = 0; i < COUNT(reader->slots); i++)
+        buffer_clear(&reader->slots[i].packed.file_bytes);
+    free(reader->scanner);
+    anvil_close(reader->north);
+    anvil_close(own);
+    free(reader);
+    return ok;
+}
+
+enum region_age region_age(const char *path, struct region_id id)
+{
+    struct fault ignored;
+    struct anvil *anvil = anvil_open(path, id, &ignored);
+    struct packed_chunk packed = {0};
+    struct sections *sections = NEW(struct sections);
+    bool has_old = false, has_new = false;
+    for (int slot = 0; anvil && slot < ANVIL_SLOTS && !has_new; slot++) {
+        bool is_there =
+            anvil_read(anvil, slot % ANVIL_SIDE, slot / ANVIL_SIDE, &packed, &ignored) &&
+            packed.bytes;
+        const struct buffer *nbt = is_there ? anvil_unpack(anvil, &packed, &ignored) : NULL;
+        has_new = nbt && sections_find(sections, nbt->bytes, nbt->size, &ignored);
+        has_old |= sections->is_too_old;
+    }
+    free(sections);
+    buffer_clear(&packed.file_bytes);
+    anvil_close(anvil);
+    return has_new ? AGE_NEW : has_old ? AGE_OLD : AGE_UNKNOWN;
+}

@@ -1,0 +1,24 @@
+/* Drawing the chunks of a region that have changed. */
+#pragma once
+
+#include "core/source/minecraft/anvil.h"
+#include "core/source/minecraft/surface.h"
+
+/* What the parts of one survey share. */
+struct dimension {
+    struct scan_rules rules;
+    int64_t stamp; /* of all that decides how a chunk is drawn */
+};
+
+struct area region_area(struct region_id id);
+bool region_read(const struct source *source, const struct part *part, struct sink *sink,
+                 struct fault *err);
+
+enum region_age {
+    AGE_UNKNOWN,
+    AGE_OLD,
+    AGE_NEW
+};
+
+/* New if any chunk is of 1.13 or later, else old if any is from before. */
+enum region_age region_age(const char *path, struct region_id id);

@@ -1,0 +1,7 @@
+/* A Minecraft Java world of 1.13 or later: one dimension of it. Its z grows south, so our y is -z
+ * - 1. */
+#pragma once
+
+#include "core/source/source.h"
+
+extern const struct source_kind minecraft_world;
