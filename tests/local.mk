@@ -41,6 +41,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/files.h \
 	tests/support/http.c \
 	tests/support/http.h \
+	tests/support/minecraft.c \
+	tests/support/minecraft.h \
 	tests/support/model.c \
 	tests/support/model.h \
 	tests/support/pictures.c \
@@ -97,11 +99,13 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/metrics.c \
 	tests/daemon/notify.c \
 	tests/daemon/overload.c \
+	tests/daemon/minecraft.c \
 	tests/daemon/overview.c \
 	tests/daemon/picture.c \
 	tests/daemon/players.c \
 	tests/daemon/privacy.c \
 	tests/daemon/pyramid.c \
+	tests/daemon/real_minecraft.c \
 	tests/daemon/real_saves.c \
 	tests/daemon/reload.c \
 	tests/daemon/saves.c \

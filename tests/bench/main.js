@@ -7,6 +7,7 @@ import { freshness } from "./measures/freshness.js";
 import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
 import { levels } from "./measures/levels.js";
+import { minecraft } from "./measures/minecraft.js";
 import { miss } from "./measures/miss.js";
 import { pictures } from "./measures/pictures.js";
 import { scale } from "./measures/scale.js";
@@ -24,6 +25,7 @@ const MEASURES = {
     levels,
     hits,
     import: importing,
+    minecraft,
     freshness,
     scale,
     writes,

@@ -30,7 +30,7 @@ export const ownAtMost = (unit) => ({
 
 export function compared(measure, { ours, peer, beside, unit, goal, must, aim }) {
     const ratio = goal.ratio(ours, peer);
-    const verdicts = [must, aim].map((target) => goal.judge(target, ratio, ours));
+    const verdicts = [must, aim].map((target) => (target ? goal.judge(target, ratio, ours) : ""));
     const theirs = `${beside}: ${figure(peer, unit)}`;
     return { main: [measure, figure(ours, unit), theirs, goal.text(ratio), ...verdicts] };
 }

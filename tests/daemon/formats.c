@@ -8,7 +8,7 @@
 #include <zlib.h>
 
 enum {
-    FORMATS = 2,
+    FORMATS = 3,
     FIRST_WITH_TOKENS = 2,
 };
 

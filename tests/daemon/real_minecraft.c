@@ -1,0 +1,102 @@
+#include "tests/support/api.h"
+
+#include <zlib.h>
+
+enum {
+    MAP_SIDE = 128,
+    GAME_MAPS = 9
+};
+
+static const struct {
+    const char *name;
+    int chunks;
+} worlds[] = {
+    {"1.13.2", 75},         {"1.14.4", 299},       {"1.15.2-with-maps", 1024},
+    {"1.16.5-modded", 20},  {"1.17.1-coast", 653}, {"1.17.1-tall", 238},
+    {"1.18.1-forest", 593}, {"1.21.1", 16},        {"1.21.11-snow", 526},
+};
+
+TEST_ROWS(a_real_world_gives_its_finished_chunks, COUNT(worlds))
+{
+    const char *world = real_data(text("minecraft/%s", worlds[row].name));
+    if (!world)
+        return;
+    struct daemon *daemon = serve(world);
+    expect_json(get(daemon->guest, "/info"),
+                text("{'layers':[{'chunks':%d}]}", worlds[row].chunks));
+    await_source(daemon, "current",
+                 strstr(world, "modded") ? "twilightforest:canopy_leaves" : NULL);
+}
+
+TEST(a_real_world_from_before_palettes_is_refused)
+{
+    const char *world = real_data("minecraft/1.12.2");
+    if (world)
+        expect_contains(run_chunkmap(1, "import", world, "--db", STORE).log,
+                        "before Minecraft 1.13");
+}
+
+static struct bytes gunzip(const char *path)
+{
+    struct bytes plain = bytes_repeated(0, MIB);
+    gzFile file = gzopen(path, "rb");
+    plain.size = gzread(file, plain.data, plain.size);
+    gzclose(file);
+    return plain;
+}
+
+/* What follows a field's name in the NBT. */
+static const unsigned char *value_of(struct bytes nbt, const char *name)
+{
+    const unsigned char *found = memmem(nbt.data, nbt.size, name, strlen(name));
+    expect(found, "the map has no %s", name);
+    return found + strlen(name);
+}
+
+static int32_t integer_of(struct bytes nbt, const char *name)
+{
+    uint32_t value;
+    memcpy(&value, value_of(nbt, name), sizeof value);
+    return (int32_t)be32toh(value);
+}
+
+static pixel game_colour(const char *base_colours, int code)
+{
+    static const int shades[] = {180, 220, 255, 135};
+    const char *line = strstr(base_colours, text("\n%d\t", code / 4));
+    expect(line, "no base colour %d", code / 4);
+    long base = strtol(strchr(strchr(line, '\t') + 1, '\t') + 1, NULL, 16),
+         shade = shades[code % 4];
+    return RGB((base >> 16) * shade / 255, (base >> 8 & 255) * shade / 255,
+               (base & 255) * shade / 255);
+}
+
+TEST(the_maps_that_the_game_drew_are_matched)
+{
+    const char *world = real_data("minecraft/1.15.2-with-maps");
+    if (!world)
+        return;
+    const char *base_colours = read_file(real_data("minecraft/base-colours.tsv")).data;
+    struct image ours = overview_of(get(serve(world)->guest, "/overview"));
+    pixel colours[256] = {0};
+    int compared = 0, equal = 0;
+    for (int number = 0; number < GAME_MAPS; number++) {
+        struct bytes map = gunzip(text("%s/data/map_%d.dat", world, number));
+        ck_assert_int_eq(*value_of(map, "scale"), 0);
+        const unsigned char *codes = value_of(map, "colors") + sizeof(int32_t);
+        int west = integer_of(map, "xCenter") - MAP_SIDE / 2,
+            north = integer_of(map, "zCenter") - MAP_SIDE / 2;
+        for (int i = 0; i < MAP_SIDE * MAP_SIDE; i++) {
+            int x = west + i % MAP_SIDE, y = -(north + i / MAP_SIDE) - 1;
+            if (!codes[i] || !area_contains(area_grow(ours.area, -2), area_of_cell(x, y, 0)))
+                continue;
+            if (!colours[codes[i]])
+                colours[codes[i]] = game_colour(base_colours, codes[i]);
+            compared++;
+            equal += colour_at(ours, x, y) == colours[codes[i]];
+        }
+    }
+    printf("%d of the %d pixels that Minecraft drew are matched\n", equal, compared);
+    ck_assert_int_gt(compared, 50000);
+    ck_assert_int_ge(equal, compared - compared / 200);
+}
