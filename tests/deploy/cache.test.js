@@ -29,8 +29,10 @@ async function askUntilExpired(edge, maxAge) {
     }
 }
 
-const cachedFiles = (edge) =>
-    readdirSync(join(edge.folder, "chunkmap"), { recursive: true }).filter((name) => name.length > 32);
+function cachedFiles(edge) {
+    const paths = readdirSync(join(edge.folder, "chunkmap"), { recursive: true });
+    return paths.filter((path) => /[0-9a-f]{32}/.test(path));
+}
 
 test("the daemon is asked once by each edge for each tile", async (t) => {
     const { daemon, edges } = await startSite(t, { max_age: 3600 });
@@ -100,7 +102,8 @@ test("without max_age every request sees the latest write", async (t) => {
 test("a request with a token is neither stored nor answered from the cache", async (t) => {
     const { daemon, edges } = await startSite(t, { max_age: 3600 });
     await daemon.paint(3, "/chunks/0/0?layers=player.7");
-    const { id, token } = await daemon.write("POST", "/tokens", { role: "read", layers: ["player.7"] });
+    const grant = { role: "read", layers: ["player.7"] };
+    const { id, token } = await daemon.write("POST", "/tokens", grant);
     const tile = (layer) => `/map/4/0/0.png?layers=${layer}`;
     const ways = [
         (edge, path) => edge.ask(path, { headers: bearer(token) }),

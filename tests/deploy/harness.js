@@ -48,7 +48,10 @@ function start(t, program, words, options) {
     for (const output of outputs) output.on("data", (text) => (log += text));
     const said = (pattern, from = log.length) =>
         new Promise((resolve, reject) => {
-            const look = () => pattern.test(log.slice(from)) && resolve(log.slice(from).match(pattern));
+            function look() {
+                const match = log.slice(from).match(pattern);
+                if (match) resolve(match);
+            }
             for (const output of outputs) output.on("data", look);
             closed.then(() => reject(new Error(`${program} has ended: ${log}`)), reject);
         });
@@ -90,7 +93,8 @@ export async function startDaemon(t, config) {
     const daemon = start(t, process.env.CHUNKMAP, words, { cwd, env });
     const [, port] = await daemon.said(/listening on http:\S+:(\d+)\//);
     const direct = client(t, http, port, "");
-    const metrics = async () => `${(await direct.ask("/metrics", { headers: bearer(ADMIN_TOKEN) })).body}`;
+    const asAdmin = { headers: bearer(ADMIN_TOKEN) };
+    const metrics = async () => `${(await direct.ask("/metrics", asAdmin)).body}`;
 
     async function tilesAnswered(status) {
         const count = new RegExp(`route="/tiles/[^"]*",code="${status}"} (\\d+)`);

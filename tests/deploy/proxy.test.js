@@ -7,6 +7,8 @@ import { createInterface } from "node:readline";
 import test from "node:test";
 import { startDaemon, startEdge } from "./harness.js";
 
+const allowing = (count) => ({ "rate=200r/s": "rate=1r/m", "burst=600": `burst=${count - 1}` });
+
 async function startSite(t, edits) {
     const daemon = await startDaemon(t, { open_metrics: true });
     return { daemon, edge: await startEdge(t, daemon, edits) };
@@ -15,7 +17,8 @@ async function startSite(t, edits) {
 test("the viewer, redirects and TileJSON work under the subpath", async (t) => {
     const { edge } = await startSite(t);
     const base = `https://127.0.0.1:${edge.port}/chunkmap`;
-    const target = async (path) => new URL((await edge.ask(path)).headers.location, base + path).href;
+    const target = async (path) =>
+        new URL((await edge.ask(path)).headers.location, base + path).href;
     assert.equal(await target("?x=1"), `${base}/?x=1`);
     assert.equal(await target("/maps/main?x=1"), `${base}/maps/main/?x=1`);
 
@@ -58,7 +61,7 @@ test("each event passes at once", async (t) => {
 });
 
 test("a client past its rate is refused, and others are not", async (t) => {
-    const { edge } = await startSite(t, { "rate=200r/s": "rate=1r/m", "burst=600": "burst=4" });
+    const { edge } = await startSite(t, allowing(5));
     const statuses = [];
     for (let i = 0; i < 7; i++) statuses.push((await edge.ask("/health")).status);
     assert.deepEqual(statuses, [200, 200, 200, 200, 200, 429, 429]);
@@ -73,9 +76,10 @@ test("a client can hold only so many streams", async (t) => {
 });
 
 test("nginx logs no token, even for a refusal or a daemon that is down", async (t) => {
-    const { daemon, edge } = await startSite(t, { "rate=200r/s": "rate=1r/m", "burst=600": "burst=1" });
+    const { daemon, edge } = await startSite(t, allowing(2));
     const { token } = await daemon.write("POST", "/tokens", { role: "read", layers: ["*"] });
-    const ask = () => edge.ask(`/info?token=${token}`, { headers: { Referer: `/?token=${token}` } });
+    const path = `/info?token=${token}`;
+    const ask = () => edge.ask(path, { headers: { Referer: path } });
     await ask();
     await daemon.stop();
     await ask();
@@ -83,7 +87,9 @@ test("nginx logs no token, even for a refusal or a daemon that is down", async (
     await edge.stop();
     const logs = ["access", "error"].map((kind) => join(edge.folder, `chunkmap.${kind}.log`));
     const logged = logs.map((path) => readFileSync(path)).join("") + edge.log();
-    for (const status of [200, 502, 429]) assert.ok(logged.includes(`"GET /chunkmap/info" ${status}`));
+    for (const status of [200, 502, 429]) {
+        assert.ok(logged.includes(`"GET /chunkmap/info" ${status}`), logged);
+    }
     assert.ok(!logged.includes(token), logged);
 });
 
