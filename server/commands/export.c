@@ -4,11 +4,35 @@
 #include "core/store/store.h"
 #include "server/commands/commands.h"
 
-static exporter *exporter_for(const char *path)
+#include <ctype.h>
+
+/* An ending of letters asks for a format, and must not quietly give a folder of that name. */
+static bool has_file_ending(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && isalpha((unsigned char)dot[1]) && !strchr(dot, '/');
+}
+
+static exporter *exporter_for(const char *path, struct fault *err)
 {
     if (text_has_ending(path, ".png"))
         return export_picture;
-    return text_has_ending(path, ".mbtiles") ? export_mbtiles : export_folder;
+    if (text_has_ending(path, ".mbtiles"))
+        return export_mbtiles;
+    if (!has_file_ending(path))
+        return export_folder;
+    fault_set(err, FAULT_INVALID,
+              "cannot export to %s: name a .png, an .mbtiles, or a folder (end it with /)", path);
+    return NULL;
+}
+
+static bool check_store(const struct options *options, const char *path, struct fault *err)
+{
+    return store_check_exists(path, err) ||
+           (options->source_count &&
+            fail(err, FAULT_NOT_FOUND,
+                 "there is no store at %s; run `chunkmap import` or `serve` on %s first", path,
+                 options->sources[0]));
 }
 
 /* The one that the daemon would serve at its root, unless --map names another. */
@@ -34,7 +58,10 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
               layer_list_add(&job->scene.layers, WORLD_LAYER, err);
     list_each (layer, &layers)
         if (ok && layer->chunks && name_matches_any(layer->name.text, &map->public_layers))
-            ok = layer_list_add(&job->scene.layers, layer->name.text, err);
+            ok = layer_list_add(&job->scene.layers, layer->name.text, err) ||
+                 fail(err, FAULT_PAST_LIMIT,
+                      "map %s has more than %d public layers; name some with --layers",
+                      map->id.text, LAYERS_MAX);
     free(layers.items);
     return ok && (job->scene.layers.count ||
                   fail(err, FAULT_INVALID, "map %s has no public layers; name some with --layers",
@@ -81,8 +108,10 @@ static bool plan(struct export_job *job, const struct options *options, struct s
 
 bool export_map(const struct options *options, struct settings *settings, struct fault *err)
 {
-    struct painter *painter =
-        store_check_exists(settings->db, err) ? painter_new(settings->db, err) : NULL;
+    exporter *write_out = exporter_for(options->output, err);
+    struct painter *painter = write_out && check_store(options, settings->db, err)
+                                  ? painter_new(settings->db, err)
+                                  : NULL;
     if (!painter)
         return false;
     struct export_job job = {.painter = painter,
@@ -90,7 +119,7 @@ bool export_map(const struct options *options, struct settings *settings, struct
                              .level = options->level ? (int)options->values.level : -1,
                              .path = options->output};
     db_begin_read(painter->db);
-    bool ok = plan(&job, options, settings, err) && exporter_for(job.path)(&job, err);
+    bool ok = plan(&job, options, settings, err) && write_out(&job, err);
     painter_free(painter);
     if (ok)
         log_info("wrote %s", job.path);
