@@ -10,7 +10,8 @@ packages_for() {
     daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
-    tests) echo check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium ;;
+    tests) echo check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium \
+        curl=curl gdal-bin=gdal_translate godot3-server=godot3-server ;;
     lint) echo clang-format clang-tidy shellcheck python3-jsonschema ;;
     deb) echo debhelper ;;
     proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool nodejs=node ;;

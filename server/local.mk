@@ -6,7 +6,7 @@ chunkmap_DEPENDENCIES = libserver.a libcore.a
 # All but main(), so that tests can link to it too.
 noinst_LIBRARIES += libserver.a
 server_libs = libserver.a $(core_libs) $(SERVER_LIBS)
-nodist_libserver_a_SOURCES = viewer_assets.c
+nodist_libserver_a_SOURCES = openapi_assets.c viewer_assets.c
 libserver_a_SOURCES = \
 	server/greeting.c server/greeting.h \
 	server/keyring.c server/keyring.h \
@@ -56,6 +56,7 @@ libserver_a_SOURCES = \
 	server/routes/marker_list.c \
 	server/routes/markers.c \
 	server/routes/metrics.c \
+	server/routes/openapi.c \
 	server/routes/parameters.c server/routes/parameters.h \
 	server/routes/pictures.c server/routes/pictures.h \
 	server/routes/routes.c server/routes/routes.h \
@@ -66,3 +67,7 @@ libserver_a_SOURCES = \
 	server/routes/views.c \
 	server/routes/worlds.c \
 	server/routes/xyz.c
+
+openapi_assets.c: schema/openapi.json
+	$(AM_V_GEN)$(embed) openapi_assets $< > $@.tmp && mv $@.tmp $@
+CLEANFILES += openapi_assets.c

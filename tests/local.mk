@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/run tests/deploy tests/stores
+EXTRA_DIST += tests/run tests/daemon/godot.gd tests/deploy tests/stores
 include tests/bench/local.mk
 include tests/browser/local.mk
 
@@ -84,10 +84,13 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/crashes.c \
 	tests/daemon/damage.c \
 	tests/daemon/demo.c \
+	tests/daemon/docs.c \
 	tests/daemon/events.c \
+	tests/daemon/export.c \
 	tests/daemon/fog.c \
 	tests/daemon/formats.c \
 	tests/daemon/freshness.c \
+	tests/daemon/godot.c \
 	tests/daemon/http.c \
 	tests/daemon/invalidate.c \
 	tests/daemon/limits.c \
@@ -98,6 +101,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/markers.c \
 	tests/daemon/metrics.c \
 	tests/daemon/notify.c \
+	tests/daemon/openapi.c \
 	tests/daemon/overload.c \
 	tests/daemon/minecraft.c \
 	tests/daemon/overview.c \
@@ -112,6 +116,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/shutdown.c \
 	tests/daemon/storage_faults.c \
 	tests/daemon/views.c \
+	tests/daemon/stock_clients.c \
 	tests/daemon/table.c \
 	tests/daemon/text.c \
 	tests/daemon/tiles.c \

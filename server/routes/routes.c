@@ -22,6 +22,7 @@ const struct route routes[] = {
     {"GET", "/events", get_events, READS(name_layers_if_given)},
     {"GET", "/health", get_health, OPEN, .is_vital = true},
     {"GET", "/ready", get_ready, OPEN},
+    {"GET", "/openapi.json", get_openapi, OPEN, .ignores_token = true},
 
     {"GET", "/chunks/{x}/{y}", get_chunk, READS(name_layer)},
     {"PUT", "/chunks/{x}/{y}", put_chunk, WRITES(name_layers), "layers, format, content_key", BODY_CHUNKS},

@@ -43,7 +43,7 @@ static inline bool route_is_write(const struct route *route)
 
 call_step get_viewer, get_minimap_page, get_viewer_file;
 call_step get_tile, get_overview, get_view, get_cover;
-call_step get_info, get_health, get_ready;
+call_step get_info, get_health, get_ready, get_openapi;
 call_step get_chunk, put_chunk, post_chunks;
 call_step delete_chunks, post_reveal, post_invalidate;
 call_step put_content_key, get_content_keys, delete_content_key;

@@ -1,5 +1,6 @@
 # Listed one by one, to keep node_modules out of the archive.
 EXTRA_DIST += \
+	tests/browser/clients.test.js \
 	tests/browser/drawers.test.js \
 	tests/browser/eslint.config.js \
 	tests/browser/frame-rate.js \

@@ -103,3 +103,14 @@ struct outcome process_run(int status, const char *const *arguments)
            *arguments ? *arguments : "", outcome.status, status, outcome.log);
     return outcome;
 }
+
+struct outcome run_shell(const char *script)
+{
+    int ends[2];
+    expect(pipe2(ends, O_CLOEXEC) == 0, "cannot make a pipe: %m");
+    struct process process = spawn((char **)ARGUMENTS("/bin/sh", "-euc", script), ends);
+    struct outcome outcome = process_wait(&process);
+    expect(outcome.status == 0, "%s\nended with %d: %s%s", script, outcome.status, outcome.log,
+           outcome.output);
+    return outcome;
+}

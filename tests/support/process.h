@@ -34,3 +34,5 @@ const char *process_log(const struct process *process);
 /* Runs a command to its end, and expects an exit status. */
 #define run_chunkmap(status, ...) process_run(status, ARGUMENTS(__VA_ARGS__))
 struct outcome process_run(int status, const char *const *arguments);
+/* Runs a script with `sh -eu`, and expects it to succeed. */
+struct outcome run_shell(const char *script);

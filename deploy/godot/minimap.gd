@@ -1,0 +1,83 @@
+# A minimap for Godot 3, and the calls that fill it. Attach it to a TextureRect.
+# Each call can be waited for: yield(minimap.show_around(player), "completed").
+extends TextureRect
+
+const PATIENCE_MSEC := 15000
+const UNDER_WAY := [
+	HTTPClient.STATUS_RESOLVING, HTTPClient.STATUS_CONNECTING, HTTPClient.STATUS_REQUESTING]
+
+export var host := "127.0.0.1"  # start it with https:// for TLS
+export var port := 8190
+export var prefix := ""  # such as /maps/arena
+export var token := ""  # a write token; a read token or none is enough for show_around()
+export var span := 128.0  # world units across
+
+
+# A round map around the node, with the way that it faces on top.
+func show_around(node: Spatial):
+	var at := place_of(node)
+	var path := "/view?shape=round&x=%f&y=%f&rotation=%f&span=%f&width=%d&height=%d" % [
+		at.x, at.y, at.heading, span, rect_size.x, rect_size.y]
+	var png = yield(ask(HTTPClient.METHOD_GET, path), "completed")
+	var image := Image.new()
+	if png and image.load_png_from_buffer(png) == OK:
+		texture = ImageTexture.new()
+		texture.create_from_image(image)
+
+
+# The image is 16x16 and north up. Its corners are (16x, -16y) and (16x + 16, -16y - 16) in x and z.
+func push_chunk(x: int, y: int, image: Image):
+	var rows := image.duplicate() as Image
+	rows.convert(Image.FORMAT_RGBA8)
+	rows.clear_mipmaps()
+	rows.flip_y()  # the southern row goes first
+	var path := "/chunks/%d/%d?format=rgba" % [x, y]
+	yield(ask(HTTPClient.METHOD_PUT, path, rows.get_data()), "completed")
+
+
+# Call it a few times a second. The marker goes when the calls stop.
+func push_marker(id: String, node: Spatial):
+	var marker := place_of(node)
+	marker.icon = "player"
+	marker.ttl = 30
+	var path := "/markers/" + id.http_escape()
+	yield(ask(HTTPClient.METHOD_PUT, path, to_json(marker).to_utf8()), "completed")
+
+
+# Godot's forward, -z, is north.
+static func place_of(node: Spatial) -> Dictionary:
+	var at := node.global_transform.origin
+	var ahead := -node.global_transform.basis.z
+	var heading := fposmod(rad2deg(atan2(ahead.x, -ahead.z)), 360)
+	return {"x": at.x, "y": -at.z, "height": at.y, "heading": heading}
+
+
+# Gives the reply's body, or null after reporting why there is none.
+# HTTPRequest would be shorter, but in Godot 3.2 it sends only text.
+func ask(method: int, path: String, body := PoolByteArray()):
+	var http := HTTPClient.new()
+	var headers := ["Content-Length: %d" % body.size()]
+	if token:
+		headers.append("Authorization: Bearer " + token)
+	var reply := PoolByteArray()
+	var deadline := OS.get_ticks_msec() + PATIENCE_MSEC
+	var is_sent := false
+	http.read_chunk_size = 1 << 18
+	http.connect_to_host(host, port)
+	while OS.get_ticks_msec() < deadline:
+		yield(get_tree(), "idle_frame")
+		http.poll()
+		var status := http.get_status()
+		if status == HTTPClient.STATUS_CONNECTED and not is_sent:
+			http.request_raw(method, prefix + path, headers, body)
+			is_sent = true
+		elif status == HTTPClient.STATUS_BODY:
+			reply.append_array(http.read_response_body_chunk())
+			if reply.size() == http.get_response_body_length():
+				break
+		elif not status in UNDER_WAY:
+			break
+	if http.get_response_code() in [200, 201] and reply.size() == http.get_response_body_length():
+		return reply
+	push_error("%s: %s" % [path, reply.get_string_from_utf8() if reply else "no answer"])
+	return null
