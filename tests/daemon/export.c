@@ -119,27 +119,33 @@ TEST(only_public_layers_go_out_unless_others_are_named)
     expect_contains(export(1, "none.png", "--private").log, "no public layers");
 }
 
-/* Each write repaints all the land in one colour, so an export of one moment has one colour. */
-TEST(an_export_is_one_moment_while_the_daemon_writes)
+enum {
+    TRAIL_CHUNKS = 300
+};
+
+/* One chunk in each tile, eastwards. */
+static void write_trail(struct daemon *daemon, pixel colour)
 {
-    enum {
-        COUNT_OF_CHUNKS = 40
-    };
+    struct chunk *chunks = scratch(TRAIL_CHUNKS * sizeof *chunks);
+    for (int i = 0; i < TRAIL_CHUNKS; i++)
+        chunks[i] = plain(16 * i, 0, colour);
+    write_chunks(daemon, "world", (struct chunks){chunks, TRAIL_CHUNKS});
+}
+
+TEST(an_export_is_one_moment_and_holds_up_no_write)
+{
     struct daemon *daemon = serve();
-    struct process exporting = {0};
-    for (int turn = 0; access("tiles/tilejson.json", F_OK) != 0; turn++) {
-        struct chunk chunks[COUNT_OF_CHUNKS];
-        for (int i = 0; i < COUNT_OF_CHUNKS; i++)
-            chunks[i] = plain(64 * i, 0, RGB(turn & 255, turn >> 8, 0));
-        write_chunks(daemon, "world", (struct chunks){chunks, COUNT_OF_CHUNKS});
-        if (!turn)
-            exporting = process_start(ARGUMENTS("export", "--db", STORE, "tiles"));
-    }
+    write_trail(daemon, RED);
+    struct process exporting = process_start(ARGUMENTS("export", "--db", STORE, "tiles"));
+    while (access("tiles/1", F_OK) != 0)
+        usleep(POLL_MICROSECONDS);
+    kill(exporting.pid, SIGSTOP);
+    write_trail(daemon, BLUE);
+    kill(exporting.pid, SIGCONT);
     ck_assert_int_eq(process_wait(&exporting).status, 0);
-    pixel colour = colour_at(decode_png(read_file("tiles/1/1/0.png"), 0, 0), 0, 0);
-    for (int i = 0; i < COUNT_OF_CHUNKS; i++) {
-        struct bytes png = read_file(text("tiles/18/%d/131071.png", 131072 + 4 * i));
-        expect_colour(decode_png(png, 0, 0), 0, 0, colour);
+    for (int i = 0; i < TRAIL_CHUNKS; i++) {
+        struct bytes png = read_file(text("tiles/18/%d/131071.png", 131072 + i));
+        expect_colour(decode_png(png, 0, 0), 0, 0, RED);
     }
 }
 
