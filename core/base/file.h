@@ -11,6 +11,7 @@ bool file_write_secret(const char *path, const char *line, struct fault *err);
 /* `size` is at most 64. */
 bool file_starts_with(const char *path, const void *start, size_t size);
 bool file_exists(const char *path);
+bool files_are_same(const char *a, const char *b);
 bool folder_exists(const char *path);
 /* Makes the folder and those above it. */
 bool folder_make(const char *path, unsigned mode, struct fault *err);

@@ -6,9 +6,9 @@
 
 #include <inttypes.h>
 
-/* Enough for the writer to commit many together, and few enough to bound the memory. */
+/* Two of the writer's groups, so that one is decoded while the other is stored. */
 enum {
-    PARCELS_IN_FLIGHT = 24
+    PARCELS_IN_FLIGHT = 32
 };
 
 #define PROGRESS_INTERVAL (2 * SECOND)
@@ -94,7 +94,8 @@ static void send_held(struct reading *reading, const struct part *finished)
 {
     struct intake *intake = reading->intake;
     struct parcel *parcel = NEW(struct parcel);
-    parcel->job = (struct write_job){.apply = apply_parcel, .done = finish_parcel};
+    parcel->job =
+        (struct write_job){.apply = apply_parcel, .done = finish_parcel, .is_bulky = true};
     parcel->intake = intake;
     parcel->delivery =
         (struct delivery){.pass = intake->pass,

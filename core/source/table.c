@@ -135,7 +135,9 @@ static bool check_table(const char *path, struct fault *err)
     if (!db)
         return false;
     db_begin_read(db);
-    if (!is_table_source(db))
+    if (foreign_db_has_column(db, "worlds", "content_key"))
+        (void)db_fail(db, FAULT_INVALID, "it is a chunkmap store, not a source; name it with --db");
+    else if (!is_table_source(db))
         (void)db_fail(db, FAULT_INVALID, "it has no table chunks(x, y, colors)");
     else if (has_text_coordinates(db))
         (void)db_fail(db, FAULT_INVALID, "its x or y is a column of text; declare both INTEGER");

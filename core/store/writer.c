@@ -11,6 +11,7 @@
 
 enum {
     GROUP_MAX = 256,
+    BULKY_MAX = 16,
     /* In frames of the write-ahead log, 16 KiB each. */
     CHECKPOINT_FRAMES = 512,
     RESTART_FRAMES = 2048,
@@ -162,8 +163,9 @@ static int take_group(struct writer *writer, struct write_job **group)
         condition_wait_until(&writer->wake, &writer->lock, expiry);
     if (clock_now() >= expiry)
         DL_PREPEND(writer->queue, &writer->expiry);
-    for (; writer->queue && count < GROUP_MAX; count++) {
+    for (int bulky = 0; writer->queue && count < GROUP_MAX && bulky < BULKY_MAX; count++) {
         struct write_job *job = writer->queue;
+        bulky += job->is_bulky;
         DL_DELETE(writer->queue, job);
         DL_APPEND(*group, job);
     }

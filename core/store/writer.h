@@ -10,6 +10,7 @@ struct write_job {
     void (*apply)(struct write_job *job, struct txn *txn);
     /* Called once, on the writer's thread. It may free the job or submit it again. */
     void (*done)(struct write_job *job);
+    bool is_bulky; /* few of these go into one transaction, so that others wait less */
     struct fault fault;
     struct write_job *prev, *next;
 };

@@ -47,6 +47,11 @@ static const struct source_kind *find_kind(const struct plan *plan, const struct
                                            const char *store_path)
 {
     struct fault err;
+    /* Before anything opens it: closing the file again would drop the store's locks. */
+    if (store_path && files_are_same(source->path, store_path)) {
+        note(&plan->mistakes->fatal, source, "the store cannot be a source of its own maps");
+        return NULL;
+    }
     const struct source_kind *kind = source_kind_of(source->path, "", &err);
     if (kind)
         return kind;

@@ -163,3 +163,12 @@ TEST_ROWS(what_is_not_json_is_refused_with_its_line_and_cause, COUNT(not_json))
     expect_contains(log, not_json[row].line);
     expect_contains(log, not_json[row].cause);
 }
+
+TEST(a_store_is_no_source)
+{
+    stop(serve());
+    expect_contains(run_chunkmap(1, "import", STORE, "--db", "other.db").log, "name it with --db");
+    struct daemon *daemon = serve_config("{'maps':[{'id':'main'}]}");
+    expect_contains(reload_config(daemon, "{'maps':[{'id':'main','sources':['" STORE "']}]}"),
+                    "the store cannot be a source");
+}
