@@ -31,6 +31,7 @@ struct parcel {
     struct write_job job;
     struct intake *intake;
     struct delivery delivery;
+    int64_t outdated; /* the id of a part whose memo no longer tells what is stored, or 0 */
     int64_t changed;
 };
 
@@ -40,6 +41,7 @@ struct reading {
     struct intake *intake;
     size_t turn;
     bool is_first, is_confined;
+    int64_t changed_id; /* the part's, if it has changed since it was last read whole */
     struct patch held;
     struct tally tally;
 };
@@ -61,8 +63,12 @@ static void apply_parcel(struct write_job *job, struct txn *txn)
 {
     struct parcel *parcel = CONTAINER(job, struct parcel, job);
     struct fault ignored;
-    parcel->changed =
-        check_going(parcel->intake, &ignored) ? delivery_apply(&parcel->delivery, txn) : 0;
+    parcel->changed = 0;
+    if (!check_going(parcel->intake, &ignored))
+        return;
+    if (parcel->outdated)
+        part_save_memo(txn, parcel->outdated, &(struct buffer){0});
+    parcel->changed = delivery_apply(&parcel->delivery, txn);
 }
 
 static void finish_parcel(struct write_job *job)
@@ -97,6 +103,7 @@ static void send_held(struct reading *reading, const struct part *finished)
     parcel->job =
         (struct write_job){.apply = apply_parcel, .done = finish_parcel, .is_bulky = true};
     parcel->intake = intake;
+    parcel->outdated = finished ? 0 : reading->changed_id;
     parcel->delivery =
         (struct delivery){.pass = intake->pass,
                           .patch = reading->held,
@@ -211,6 +218,8 @@ static void read_part(void *context, size_t item, int lane)
                               .is_first = !record || !record->stamp,
                               .is_confined = pass->sync->is_confined && record &&
                                              record->stamp == part->stamp};
+    if (record && record->stamp != part->stamp)
+        reading.changed_id = record->id;
     if (record && !pass->sync->forced)
         load_memo(intake, record, &reading.sink.last_memo);
     struct fault problem;

@@ -180,6 +180,17 @@ TEST(options_choose_heights_shading_and_unfinished_chunks)
     expect_no_chunk(daemon->guest, "world", 1, -1);
 }
 
+TEST(a_world_that_the_game_has_optimized_keeps_its_explored_land)
+{
+    WRITE_MCA(
+        REGIONS, {0, .blocks = meadow, .version = V1_13, .status = "mobs_spawned"},
+        {1, .blocks = meadow, .version = V1_16, .status = "spawn"},
+        {2, .blocks = meadow, .status = "empty", .former_status = "heightmaps"},
+        {3, .blocks = meadow, .status = "minecraft:empty", .former_status = "minecraft:spawn"},
+        {4, .blocks = meadow, .status = "empty", .former_status = "carvers"});
+    expect_layer(serve("world")->guest, "world", 4, (struct area){0, -16, 64, 0});
+}
+
 static const char *modded(int x, int y, int z)
 {
     return y == 61 && x < 3 ? x ? "gems:ruby" : "gems:mist" : meadow(x, y, z);
@@ -215,7 +226,9 @@ TEST(a_saved_chunk_is_redrawn_with_its_southern_neighbour_and_no_other)
     struct stream *stream = listen_to(daemon->guest, "");
     WRITE_MCA("next", {0, -1, .blocks = dune}, {5, -1, .blocks = meadow});
     ck_assert_int_eq(rename("next/r.0.-1.mca", REGIONS "/r.0.-1.mca"), 0);
-    await_tiles(stream, "world", (struct area){0, -1, 16, 0});
+    /* The two regions may be announced together or apart. */
+    for (struct area seen = {0}; !area_contains(seen, (struct area){0, -16, 16, 16});)
+        seen = area_unite(seen, event_area(await_event(stream, "tiles", "{}")));
 
     struct image image = look(daemon, "main");
     expect_block(image, 0, -1, SAND, MIDDLE);
@@ -224,6 +237,17 @@ TEST(a_saved_chunk_is_redrawn_with_its_southern_neighbour_and_no_other)
     expect_no_chunk(daemon->guest, "world", 9, 8);
     expect_json(post(daemon->admin, "/invalidate?area=80,0,81,1", bytes_of("")), "{'changed':1}");
     expect_block(look(daemon, "main"), 80, -1, GRASS, MIDDLE);
+}
+
+TEST(a_backup_that_is_restored_after_an_area_was_invalidated_is_drawn)
+{
+    WRITE_MCA(REGIONS, {.blocks = meadow});
+    struct daemon *daemon = serve("world", "--no-watch");
+    WRITE_MCA(REGIONS, {.blocks = dune});
+    expect_json(post(daemon->admin, "/invalidate?area=0,-16,16,0", bytes_of("")), "{'changed':1}");
+    stop(daemon);
+    WRITE_MCA(REGIONS, {.blocks = meadow});
+    expect_block(look(serve("world"), "main"), 3, 3, GRASS, MIDDLE);
 }
 
 TEST(a_deleted_region_goes_but_an_emptied_or_cut_file_stays)
@@ -281,4 +305,15 @@ TEST(old_and_bedrock_worlds_are_refused)
     expect_contains(run_chunkmap(1, "import", "beta", "--db", STORE).log, "before Minecraft 1.13");
     write_file("pocket/db/CURRENT", bytes_of("MANIFEST-000002\n"));
     expect_contains(run_chunkmap(1, "serve", "pocket", "--db", STORE).log, "Bedrock");
+}
+
+TEST(what_is_named_in_place_of_the_world_gets_advice)
+{
+    const char *region = WRITE_MCA("server/" REGIONS, {.blocks = meadow});
+    write_file("server/world/level.dat", bytes_of("\x1f\x8b"));
+    write_file("server/server.properties", bytes_of("level-name=world\n"));
+    const char *const paths[] = {region, "server/world/level.dat", "server"};
+    for (size_t i = 0; i < COUNT(paths); i++)
+        expect_contains(run_chunkmap(1, "serve", paths[i], "--db", STORE).log,
+                        "name the world's folder");
 }

@@ -117,6 +117,12 @@ struct bytes mc_chunk_nbt(struct mc_chunk chunk)
     put_list(&out, is_flat ? "sections" : "Sections", 8 + is_flat);
     for (int y = -is_flat; y < 8; y++)
         put_section(&out, chunk, y);
+    if (chunk.former_status) {
+        put_field(&out, COMPOUND, "below_zero_retrogen");
+        put_field(&out, STRING, "target_status");
+        put_string(&out, chunk.former_status);
+        put_number(&out, 0, 1);
+    }
     put_field(&out, STRING, "Status");
     put_string(&out, chunk.status             ? chunk.status
                      : chunk.version == V1_13 ? "postprocessed"

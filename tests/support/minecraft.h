@@ -23,11 +23,12 @@ typedef const char *terrain(int x, int y, int z);
 
 struct mc_chunk {
     int x, z;
-    terrain *blocks;    /* asked for heights 0 to 127, and from -16 for 1.18 */
-    int version;        /* 0 for V1_18 */
-    int compression;    /* 0 for ZLIB */
-    const char *status; /* NULL for finished */
-    struct bytes nbt;   /* instead of all that */
+    terrain *blocks;           /* asked for heights 0 to 127, and from -16 for 1.18 */
+    int version;               /* 0 for V1_18 */
+    int compression;           /* 0 for ZLIB */
+    const char *status;        /* NULL for finished */
+    const char *former_status; /* of one that was upgraded to 1.18, and is not deepened yet */
+    struct bytes nbt;          /* instead of all that */
 };
 
 struct bytes mc_chunk_nbt(struct mc_chunk chunk);

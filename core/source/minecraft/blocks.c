@@ -1,6 +1,5 @@
 #include "core/source/minecraft/blocks.h"
 
-#define NAMESPACE "minecraft:"
 #define UNKNOWN_COLOUR pixel_rgb(0x70, 0x70, 0x70)
 
 struct properties {
@@ -53,11 +52,7 @@ bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *col
     if (!full.size)
         return false;
 
-    bool is_vanilla =
-        full.size > strlen(NAMESPACE) && memcmp(full.bytes, NAMESPACE, strlen(NAMESPACE)) == 0;
-    struct nbt_text name = is_vanilla ? (struct nbt_text){full.bytes + strlen(NAMESPACE),
-                                                          full.size - strlen(NAMESPACE)}
-                                      : full;
+    struct nbt_text name = nbt_text_local(full);
     *block = (struct block){.name = full};
     block->is_air =
         nbt_text_is(name, "air") || nbt_text_is(name, "cave_air") || nbt_text_is(name, "void_air");

@@ -30,10 +30,10 @@ int indices_top_other_than(const struct indices *indices, unsigned index)
 {
     if (indices->packing == PACKED_ACROSS_LONGS)
         return SECTION_SIDE - 1;
+    size_t whole = SECTION_CELLS / indices->per_long;
     uint64_t all_alike = 0;
     for (unsigned i = 0; i < indices->per_long; i++)
         all_alike = all_alike << indices->bits | index;
-    size_t whole = SECTION_CELLS / indices->per_long;
     for (unsigned cell = whole * indices->per_long; cell < SECTION_CELLS; cell++)
         if (index_at(indices, indices->packing, cell) != index)
             return SECTION_SIDE - 1;

@@ -44,6 +44,16 @@ static inline bool nbt_text_is(struct nbt_text text, const char *literal)
     return text.size == strlen(literal) && memcmp(text.bytes, literal, text.size) == 0;
 }
 
+#define NAMESPACE "minecraft:"
+
+/* A name without the game's own namespace. That of a mod stays. */
+static inline struct nbt_text nbt_text_local(struct nbt_text name)
+{
+    size_t size = strlen(NAMESPACE);
+    bool has_it = name.size > size && memcmp(name.bytes, NAMESPACE, size) == 0;
+    return has_it ? (struct nbt_text){name.bytes + size, name.size - size} : name;
+}
+
 static inline bool nbt_field_is(struct nbt_field field, enum nbt_tag tag, const char *name)
 {
     return field.tag == tag && nbt_text_is(field.name, name);

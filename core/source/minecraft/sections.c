@@ -1,5 +1,7 @@
 #include "core/source/minecraft/sections.h"
 
+#include "core/base/memory.h"
+
 enum {
     FIRST_PALETTE_VERSION = 1451,
     FIRST_PADDED_VERSION = 2529,
@@ -10,7 +12,7 @@ struct finder {
     struct nbt nbt;
     struct sections *sections;
     int version;
-    struct nbt_text status;
+    struct nbt_text status, former_status;
     bool has_sections;
     const char *oddity;
 };
@@ -84,6 +86,17 @@ static void find_list(struct finder *finder)
         find_section(finder);
 }
 
+/* An upgrade to 1.18 or later marks a chunk as empty until the game has deepened it. */
+static void find_former_status(struct finder *finder)
+{
+    struct nbt *nbt = &finder->nbt;
+    for (struct nbt_field field; nbt_next(nbt, &field);)
+        if (nbt_field_is(field, NBT_STRING, "target_status"))
+            finder->former_status = nbt_string(nbt);
+        else
+            nbt_skip(nbt, field.tag);
+}
+
 /* The older layout has the same in a compound "Level". */
 static void find_fields(struct finder *finder, bool is_root)
 {
@@ -93,12 +106,25 @@ static void find_fields(struct finder *finder, bool is_root)
             finder->version = nbt_integer(nbt, NBT_INT);
         else if (nbt_field_is(field, NBT_STRING, "Status"))
             finder->status = nbt_string(nbt);
+        else if (nbt_field_is(field, NBT_COMPOUND, "below_zero_retrogen"))
+            find_former_status(finder);
         else if (nbt_field_is(field, NBT_LIST, is_root ? "sections" : "Sections"))
             find_list(finder);
         else if (is_root && nbt_field_is(field, NBT_COMPOUND, "Level"))
             find_fields(finder, false);
         else
             nbt_skip(nbt, field.tag);
+}
+
+/* The last steps of generation place no blocks, and Optimize World leaves explored land at them. */
+static bool is_finished(struct nbt_text status)
+{
+    static const char *const last_steps[] = {
+        "full", "heightmaps", "spawn", "postprocessed", "fullchunk", "finalized", "mobs_spawned"};
+    for (size_t i = 0; i < COUNT(last_steps); i++)
+        if (nbt_text_is(nbt_text_local(status), last_steps[i]))
+            return true;
+    return false;
 }
 
 bool sections_find(struct sections *sections, const void *nbt, size_t size, struct fault *err)
@@ -120,9 +146,7 @@ bool sections_find(struct sections *sections, const void *nbt, size_t size, stru
     if (!status.size)
         finder.oddity = "it has no Status, so it is not terrain in a form that chunkmap knows";
     sections->crosses_longs = finder.version < FIRST_PADDED_VERSION;
-    sections->is_finished = nbt_text_is(status, "full") || nbt_text_is(status, "minecraft:full") ||
-                            nbt_text_is(status, "postprocessed") ||
-                            nbt_text_is(status, "fullchunk");
+    sections->is_finished = is_finished(status) || is_finished(finder.former_status);
     if (sections->is_finished && !finder.has_sections && finder.version >= FIRST_FLAT_VERSION)
         finder.oddity = "it has no list of sections";
     return !finder.oddity || fail(err, FAULT_DAMAGED, "%s", finder.oddity);

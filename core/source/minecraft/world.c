@@ -24,11 +24,25 @@ static bool holds(const char *folder, const char *name)
     return is_there;
 }
 
+/* For what people name in place of a Java world, what to tell them. Else NULL. */
+static const char *advice_for(const char *path)
+{
+    if (holds(path, "db/CURRENT") || holds(path, "levelname.txt") ||
+        text_has_ending(path, ".mcworld"))
+        return "is a Bedrock Edition world; chunkmap reads Java Edition worlds, so convert it "
+               "first";
+    if (holds(path, "server.properties"))
+        return "is a Minecraft server's folder; name the world's folder inside it, which is the "
+               "level-name in server.properties";
+    if (text_equal(path_base(path), "level.dat") || text_has_ending(path, ".mca"))
+        return "is one file of a Minecraft world; name the world's folder";
+    return NULL;
+}
+
 static bool recognise(const char *path)
 {
     char *regions = regions_folder_of(path);
-    bool is_ours = regions || holds(path, "level.dat") || holds(path, "db/CURRENT") ||
-                   text_has_ending(path, ".mcworld");
+    bool is_ours = regions || holds(path, "level.dat") || advice_for(path);
     free(regions);
     return is_ours;
 }
@@ -166,12 +180,9 @@ static bool add_regions(const struct source *source, const char *folder, struct 
 static bool survey_world(const struct source *source, struct survey *survey, struct fault *err)
 {
     char *folder = regions_folder_of(source->path);
-    if (!folder && (holds(source->path, "db/CURRENT") || holds(source->path, "levelname.txt") ||
-                    !folder_exists(source->path)))
-        return fail(err, FAULT_INVALID,
-                    "%s is a Bedrock Edition world; chunkmap reads Java Edition worlds, so convert "
-                    "it first",
-                    source->path);
+    const char *advice = folder ? NULL : advice_for(source->path);
+    if (advice)
+        return fail(err, FAULT_INVALID, "%s %s", source->path, advice);
     if (!folder)
         return fail(err, FAULT_NOT_FOUND, "%s has no region folder yet", source->path);
     *list_add(&survey->folders) = text_copy(source->path);

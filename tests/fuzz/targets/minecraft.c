@@ -17,7 +17,7 @@ void fuzz_begin(void)
 {
     static const struct mc_chunk forms[] = {
         {.version = V1_13, .compression = PLAIN},
-        {.version = V1_18, .compression = PLAIN},
+        {.version = V1_18, .compression = PLAIN, .former_status = "spawn"},
         {.compression = LZ4},
         {.compression = GZIP},
         {.compression = ZLIB + OWN_FILE},
