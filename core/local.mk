@@ -56,6 +56,12 @@ libcore_a_SOURCES = \
 	core/source/7dtd/relief.c core/source/7dtd/relief.h \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
+	core/source/luanti/band.c core/source/luanti/band.h \
+	core/source/luanti/block.c core/source/luanti/block.h \
+	core/source/luanti/map_db.c core/source/luanti/map_db.h \
+	core/source/luanti/memo.c core/source/luanti/memo.h \
+	core/source/luanti/relief.c core/source/luanti/relief.h \
+	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
 	core/source/minecraft/blocks.c core/source/minecraft/blocks.h \
 	core/source/minecraft/folders.c core/source/minecraft/folders.h \

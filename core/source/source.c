@@ -2,6 +2,7 @@
 
 #include "core/source/7dtd/save.h"
 #include "core/source/7dtd/world.h"
+#include "core/source/luanti/world.h"
 #include "core/source/minecraft/world.h"
 #include "core/source/picture.h"
 #include "core/source/table.h"
@@ -13,7 +14,8 @@
 #include <xxhash.h>
 
 const struct source_kind *const source_kinds[] = {
-    &picture_source, &minecraft_world, &table_source, &seven_days_world, &seven_days_save, NULL};
+    &picture_source,   &minecraft_world, &luanti_world, &table_source,
+    &seven_days_world, &seven_days_save, NULL};
 
 enum {
     COMPLAINTS_KEPT = 5

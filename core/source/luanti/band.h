@@ -1,0 +1,16 @@
+/* A part of a Luanti world: a few neighbouring lines, right across it. */
+#pragma once
+
+#include "core/source/colours.h"
+#include "core/source/luanti/memo.h"
+
+/* What the bands of one survey share. */
+struct luanti_map {
+    struct colours *colours;
+    int lowest, highest;
+    struct save_history history;
+};
+
+/* The part's role is its first line. */
+bool band_read(const struct source *source, const struct part *part, struct sink *sink,
+               struct fault *err);

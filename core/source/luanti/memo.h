@@ -1,0 +1,41 @@
+/* What a band remembers of its last reading, and so how little the next one has to do.
+ * The game gives each block that it saves a new highest rowid. That tells which bands it has
+ * touched, and a fingerprint of rowids tells which of their columns. */
+#pragma once
+
+#include "core/source/luanti/map_db.h"
+
+enum {
+    BAND_LINES = 8,
+    RUN_STEPS = 16, /* the columns of a line that share a fingerprint */
+    LINE_RUNS = BLOCK_SPAN / RUN_STEPS,
+};
+
+/* The world at the time of a survey. */
+struct save_history {
+    struct map_form form;
+    int64_t settings, newest;
+    int64_t listed_above;               /* the rowids that the next field knows of */
+    int64_t newest_in_line[BLOCK_SPAN]; /* or 0 */
+};
+
+/* 0 for a run without blocks. */
+struct fingerprints {
+    uint32_t runs[BAND_LINES][LINE_RUNS];
+};
+
+enum band_need {
+    BAND_NEEDS_NOTHING,
+    BAND_NEEDS_COMPARING,
+    BAND_NEEDS_DRAWING,
+};
+
+/* Fills in all but the settings, and gives the file's stamp. */
+bool save_history_read(struct save_history *history, struct map_db *map, int64_t *stamp,
+                       struct fault *err);
+
+/* From the sink's last memo. A band that needs nothing has its new memo already. */
+enum band_need memo_recall(struct sink *sink, const struct save_history *history, int first_line,
+                           struct fingerprints *prints);
+void memo_leave(struct sink *sink, const struct save_history *history,
+                const struct fingerprints *prints);

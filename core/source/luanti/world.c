@@ -1,0 +1,174 @@
+#include "core/source/luanti/world.h"
+
+#include "core/source/luanti/band.h"
+
+#define MAP_FILE "map.sqlite"
+#define SETTINGS_FILE "world.mt"
+#define COLOURS_FILE "colors.txt"
+
+/* Where the minetestmapper package puts the colours of Minetest Game. */
+static const char *const packaged_colours[] = {"/usr/share/luanti/" COLOURS_FILE,
+                                               "/usr/share/minetest/" COLOURS_FILE};
+
+static char *folder_of(const char *path)
+{
+    return folder_exists(path) ? text_copy(path) : path_parent(path);
+}
+
+static char *map_path_of(const char *path)
+{
+    char *folder = folder_of(path);
+    bool names_world = folder_exists(path) || text_equal(path_base(path), SETTINGS_FILE);
+    char *map = names_world ? path_join(folder, MAP_FILE) : text_copy(path);
+    free(folder);
+    return map;
+}
+
+/* The world.mt that speaks for this map, or NULL. */
+static char *find_settings(const char *map)
+{
+    char *folder = path_parent(map), *settings = path_join(folder, SETTINGS_FILE);
+    if (!text_equal(path_base(map), MAP_FILE) || !file_exists(settings))
+        text_replace(&settings, NULL);
+    free(folder);
+    return settings;
+}
+
+static bool recognise(const char *path)
+{
+    char *map = map_path_of(path), *settings = find_settings(map);
+    bool is_ours = settings || map_db_recognise(map);
+    free(settings);
+    free(map);
+    return is_ours;
+}
+
+/* From lines of "key = value", which it takes apart. NULL if there is none. */
+static char *setting_of(char *lines, const char *wanted)
+{
+    char *found = NULL;
+    for (char *value; (value = strsep(&lines, "\r\n"));) {
+        char *key = text_trim(strsep(&value, "="));
+        if (value && text_equal(key, wanted)) {
+            free(found);
+            found = text_trim(value);
+        }
+        free(key);
+    }
+    return found;
+}
+
+static bool check_back_end(const char *map, struct fault *err)
+{
+    char *settings = find_settings(map), *back_end = NULL;
+    struct buffer content = {0};
+    bool ok = !settings || file_read(settings, MIB, &content, err);
+    if (ok && settings)
+        back_end = setting_of((char *)content.bytes, "backend");
+    if (back_end && !text_equal(back_end, "sqlite3"))
+        ok = fail(err, FAULT_INVALID,
+                  "%s names the back end \"%.40s\", and chunkmap reads only sqlite3; stop the game "
+                  "and convert the world with: luantiserver --world FOLDER --migrate sqlite3",
+                  settings, back_end);
+    free(back_end);
+    buffer_clear(&content);
+    free(settings);
+    return ok && (file_exists(map) ||
+                  fail(err, FAULT_NOT_FOUND, "there is no %s yet; start the game once", map));
+}
+
+static char *find_colours_file(const struct source *source, const char *folder)
+{
+    char *path = source->drawing.colours ? text_copy(source->drawing.colours)
+                                         : folder_find(folder, COLOURS_FILE);
+    for (size_t i = 0; !path && i < COUNT(packaged_colours); i++)
+        path = file_exists(packaged_colours[i]) ? text_copy(packaged_colours[i]) : NULL;
+    return path;
+}
+
+static bool load_colours(const struct source *source, const char *folder, struct survey *survey,
+                         struct fault *err)
+{
+    const struct luanti_map *world = survey->shared;
+    char *path = find_colours_file(source, folder);
+    if (!path)
+        return fail(err, FAULT_NOT_FOUND,
+                    "%s has no " COLOURS_FILE " with the colours of its nodes; put your game's "
+                    "there, name one with --colors, or install the package minetestmapper, which "
+                    "has one for Minetest Game",
+                    folder);
+    *list_add(&survey->folders) = path_parent(path);
+    bool ok = colours_add_file(world->colours, path, &survey->complaints, err);
+    free(path);
+    return ok;
+}
+
+static void finish(void *shared, text_list *complaints)
+{
+    struct luanti_map *world = shared;
+    char *unknown = colours_sum_up_unknown(world->colours);
+    if (unknown)
+        *list_add(complaints) =
+            text_format("nodes without a colour are looked through (give them one in " COLOURS_FILE
+                        " in the world's folder, or with --colors): %s",
+                        unknown);
+    free(unknown);
+    colours_free(world->colours);
+    free(world);
+}
+
+/* Those that have blocks. Any save changes the stamps of all, and their memos sort it out. */
+static bool add_bands(const struct source *source, const char *path, struct survey *survey,
+                      struct fault *err)
+{
+    struct luanti_map *world = survey->shared;
+    struct save_history *history = &world->history;
+    struct map_db *map = map_db_open(path, err);
+    int64_t stamp;
+    bool ok = map && save_history_read(history, map, &stamp, err);
+    history->settings = stamp_mix_drawing(colours_stamp(world->colours), &source->drawing);
+    for (int line = 0; ok && line < BLOCK_SPAN; line += BAND_LINES) {
+        struct column_id first = {line, 0}, last = {line + BAND_LINES - 1, BLOCK_SPAN - 1};
+        bool has_blocks;
+        ok = map_db_has_lines(map, first.line, last.line, &has_blocks, err);
+        if (!ok || !has_blocks)
+            continue;
+        *list_add(&survey->parts) =
+            (struct part){.name = text_format("%c%d", history->form.has_xyz ? 'x' : 'z', line),
+                          .path = text_copy(path),
+                          .stamp = stamp_mix(stamp, &history->settings, sizeof history->settings),
+                          .layer = source->layer,
+                          .area = columns_area(history->form, first, last),
+                          .role = line,
+                          .shared = world,
+                          .read = band_read};
+    }
+    map_db_close(map);
+    return ok;
+}
+
+static bool survey_world(const struct source *source, struct survey *survey, struct fault *err)
+{
+    const struct drawing *drawing = &source->drawing;
+    struct luanti_map *world = survey->shared = NEW(struct luanti_map);
+    survey->finish = finish;
+    world->colours = colours_new();
+    world->lowest = drawing->has_heights ? drawing->lowest : -HEIGHT_LIMIT;
+    world->highest = drawing->has_heights ? drawing->highest : HEIGHT_LIMIT;
+    char *map = map_path_of(source->path), *folder = path_parent(map);
+    *list_add(&survey->folders) = text_copy(folder);
+    bool ok = check_back_end(map, err) && load_colours(source, folder, survey, err) &&
+              add_bands(source, map, survey, err);
+    free(folder);
+    free(map);
+    return ok;
+}
+
+const struct source_kind luanti_world = {
+    .id = "luanti",
+    .title = "a Luanti world",
+    .options = OPTION_COLOURS | OPTION_SHADING | OPTION_HEIGHTS,
+    .axes = {{"x", 1}, {"z", 1}},
+    .recognise = recognise,
+    .survey = survey_world,
+};
