@@ -44,6 +44,15 @@ export function keepLayersInAddress(names) {
     history.replaceState(null, "", url);
 }
 
+/** Loads the page anew, without the view and the layers. */
+export function startAfresh() {
+    const url = new URL(location.href);
+    url.hash = fragment = "";
+    url.searchParams.delete("layers");
+    history.replaceState(null, "", url);
+    location.reload();
+}
+
 /** @type {(view: View) => string} */
 function fragmentOf(view) {
     const decimals = Math.max(0, Math.ceil(-Math.log10(unitsPerPixel(view))));

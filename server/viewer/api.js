@@ -53,9 +53,6 @@ export class Refusal extends Error {
     }
 }
 
-/** @type {(error: unknown) => boolean} */
-export const isDenial = (error) => error instanceof Refusal && [401, 403].includes(error.status);
-
 /**
  * With the page's token.
  * @type {(path: string, query?: Record<string, string>) => URL}

@@ -66,6 +66,12 @@ export class Camera extends EventTarget {
         return { x: centre.lng, y: centre.lat, span, rotation: 0, width, height };
     }
 
+    /** @returns {Point} Exactly where it was sent; the view's is rounded to a screen pixel. */
+    get centre() {
+        const { lng, lat } = this.map.getCenter();
+        return { x: lng, y: lat };
+    }
+
     /**
      * @param {ZoomLimits} limits
      * @param {Area | null} bounds

@@ -1,6 +1,6 @@
 // The choice of map, layers and marker groups.
 
-import { fetchMaps, urlOf } from "./api.js";
+import { fetchInfo, fetchMaps, urlOf } from "./api.js";
 import { WORLD, isGround, titleOf } from "./layers.js";
 import { badgeElement, element, fill, inputElement, make } from "./page.js";
 
@@ -53,14 +53,14 @@ function showLayers(world) {
 }
 
 /** @param {World} world */
-function showGroups({ markers }) {
-    const groups = [...markers.groups].sort(([a], [b]) => alphabetical(a, b));
+function showGroups(world) {
+    const groups = [...world.markers.groups].sort(([a], [b]) => alphabetical(a, b));
     const names = groups.map(([name]) => name);
     fill("groups", names, () =>
         groups.map(([name, [sample]]) =>
             checkRow(
                 name,
-                (on) => markers.showGroup(name, on),
+                (on) => world.showGroup(name, on),
                 badgeElement(sample),
                 make("span", { className: "word" }, name || "Other markers"),
                 make("small", {}),
@@ -71,24 +71,33 @@ function showGroups({ markers }) {
         .querySelectorAll("label")
         .forEach((row, i) => {
             const [name, members] = groups[i];
-            /** @type {HTMLInputElement} */ (row.control).checked = markers.showsGroup(name);
+            const box = /** @type {HTMLInputElement} */ (row.control);
+            box.checked = !world.preferences.hiddenGroups.has(name);
             row.lastElementChild?.replaceChildren(members.length.toLocaleString("en"));
         });
 }
 
-/** @param {World} world */
-async function showMaps(world) {
-    const maps = await fetchMaps().catch(() => []);
-    element("map-choice").hidden = maps.length < 2;
-    fill("maps", maps, () => maps.map(({ id, name }) => new Option(name || id, id)));
-    inputElement("maps").value = world.info.id;
+/** @type {(id: string, currentId: string) => void} */
+function goToMap(id, currentId) {
+    const [, folder, own] = location.pathname.split("/").reverse();
+    const isMapsOwnPage = own === "maps" && folder === currentId;
+    location.assign(urlOf(`${isMapsOwnPage ? ".." : "maps"}/${id}/`));
 }
 
-/** @type {(world: World, id: string) => void} */
-function goToMap({ info }, id) {
-    const [, folder, own] = location.pathname.split("/").reverse();
-    const isMapsOwnPage = own === "maps" && folder === info.id;
-    location.assign(urlOf(`${isMapsOwnPage ? ".." : "maps"}/${id}/`));
+/** Needs no World, so it also leads away from a map that cannot be read. */
+export function wireMapChoice() {
+    const choice = inputElement("maps");
+    let currentId = "";
+    async function show() {
+        const maps = await fetchMaps().catch(() => []);
+        if (maps.length > 1) currentId ||= (await fetchInfo().catch(() => null))?.id ?? "";
+        element("map-choice").hidden = maps.length < 2;
+        fill("maps", maps, () => maps.map(({ id, name }) => new Option(name || id, id)));
+        choice.value = currentId;
+    }
+    show();
+    element("layers-drawer").addEventListener("open", show);
+    choice.addEventListener("change", () => goToMap(choice.value, currentId));
 }
 
 /** @param {World} world */
@@ -101,6 +110,4 @@ export function wireLayersDrawer(world) {
     };
     world.addEventListener("change", show);
     drawer.addEventListener("open", show);
-    drawer.addEventListener("open", () => showMaps(world));
-    element("maps").addEventListener("change", () => goToMap(world, inputElement("maps").value));
 }

@@ -1,7 +1,8 @@
 // Keeps a World equal to the daemon's. The event stream opens first and everything is read after
 // it, so no change falls between the two. The same steps recover from any break.
 
-import { fetchInfo, fetchMarkers, isDenial, urlOf } from "./api.js";
+import { startAfresh } from "./address.js";
+import { fetchInfo, fetchMarkers, urlOf } from "./api.js";
 import { World } from "./world.js";
 
 /** @typedef {(world: World, data: any) => void} Handler */
@@ -91,6 +92,8 @@ export class LiveFeed {
         if (backlog !== this.#backlog) return;
         this.#backlog = null;
         if (info.status === "rejected") return this.#fail(info.reason);
+        // The default map is now another, with its own places, layers, icons and settings.
+        if (this.#world && this.#world.info.id !== info.value.id) return startAfresh();
         if (markers.status === "rejected") return this.#fail(markers.reason);
 
         const isFirst = !this.#world;
@@ -103,8 +106,7 @@ export class LiveFeed {
 
     /** @param {unknown} error */
     #fail(error) {
-        if (isDenial(error)) this.#close();
-        else this.#openLater();
+        this.#openLater(); // Even a denial may end, with a new config.
         this.#report(error);
     }
 

@@ -1,8 +1,8 @@
 // Starts the viewer, and says why when there is nothing to see.
 
-import { Refusal, hasToken, isDenial } from "./api.js";
+import { Refusal, hasToken } from "./api.js";
 import { closeDrawer, wireDrawers } from "./drawers.js";
-import { wireLayersDrawer } from "./layers-drawer.js";
+import { wireLayersDrawer, wireMapChoice } from "./layers-drawer.js";
 import { LiveFeed } from "./live.js";
 import { wireMinimapDrawer } from "./minimap-drawer.js";
 import { Minimap } from "./minimap.js";
@@ -26,6 +26,10 @@ const EXPIRED = {
     title: "This link does not work any more",
     detail: "It has expired or was revoked. Ask whoever runs the map for a new one.",
 };
+const GONE = {
+    title: "This map is not served any more",
+    detail: "It shows here again if it returns.",
+};
 const UNREACHABLE = {
     title: "The map server does not answer",
     detail: "This page keeps trying.",
@@ -38,7 +42,10 @@ let trouble = null;
 
 /** A map that has been read stays on screen while the daemon is away. */
 function notice() {
-    if (isDenial(trouble)) return hasToken ? EXPIRED : PRIVATE;
+    const status = trouble instanceof Refusal && trouble.status;
+    if (status === 401 && hasToken) return EXPIRED;
+    if (status === 401 || status === 403) return PRIVATE;
+    if (status === 404) return GONE;
     if (shownWorld) return shownWorld.layers.all.length || shownWorld.bounds ? null : EMPTY;
     if (trouble instanceof Refusal) {
         return { title: "The map cannot be read", detail: trouble.message };
@@ -91,13 +98,14 @@ function start(world) {
         if (isMapOpen()) commands.recall();
         else commands.toggle();
     });
-    wireDrawers();
     wireSearchDrawer(world, worldMap);
     wireLayersDrawer(world);
     wireMinimapDrawer(world, minimap);
     world.addEventListener("change", showState);
 }
 
+wireDrawers();
+wireMapChoice();
 new LiveFeed(start, (latest) => {
     trouble = latest;
     showState();

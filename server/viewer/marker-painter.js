@@ -24,6 +24,8 @@ const TOUCH_SLACK = 5;
 const RIM_GAP = 7;
 const RADII_PER_BADGE = 11;
 const BADGES_LEAST = 12;
+// However large the screen, more of one kind are a crowd.
+const GROUP_BADGES_MOST = 40;
 const NAMES_MOST = 40;
 const DOT_SPACING = 14;
 const SHAPE_LEAST = 3;
@@ -46,19 +48,28 @@ function thinned(view, pins) {
     });
 }
 
-/** @type {(view: View, pins: Pin[], radius: number) => {badges: Pin[], dots: Pin[]}} */
+/**
+ * The badges come in groups, the smallest first.
+ * @type {(view: View, pins: Pin[], radius: number) => {badges: Pin[][], dots: Pin[]}}
+ */
 function shareRoom(view, pins, radius) {
     let room = Math.max(BADGES_LEAST, (view.width * view.height) / (RADII_PER_BADGE * radius) ** 2);
     const groups = [...byGroup(pins).values()].sort((a, b) => a.length - b.length);
-    const fitting = groups.filter((group) => (room -= group.length) >= 0);
+    const fitting = groups.filter(({ length }) => length <= GROUP_BADGES_MOST && (room -= length) >= 0);
     const crowded = new Set(groups.slice(fitting.length).map(([pin]) => pin.group));
     const crowd = pins.filter((pin) => crowded.has(pin.group));
-    return { badges: fitting.flat(), dots: thinned(view, crowd) };
+    return { badges: fitting, dots: thinned(view, crowd) };
 }
 
-/** @type {(a: Placed, b: Placed) => number} Southern ones lie on top, and `edge` ones above all. */
-const paintingOrder = (a, b) =>
-    Number(a.pin.edge ?? 0) - Number(b.pin.edge ?? 0) || a.at.y - b.at.y;
+/**
+ * `edge` markers lie on top, then those of smaller groups, then southern ones.
+ * @type {(groups: Placed[][]) => Placed[]}
+ */
+const inPaintingOrder = (groups) =>
+    groups
+        .reverse()
+        .flatMap((group) => group.sort((a, b) => a.at.y - b.at.y))
+        .sort((a, b) => Number(a.pin.edge ?? 0) - Number(b.pin.edge ?? 0));
 
 export class MarkerPainter {
     #context;
@@ -91,7 +102,7 @@ export class MarkerPainter {
                     ? rules.clampToEdge(view, pin, rim, radius + RIM_GAP)
                     : rules.worldToScreen(view, pin),
         });
-        this.#badges = badges.map(place).sort(paintingOrder);
+        this.#badges = inPaintingOrder(badges.map((group) => group.map(place)));
         this.#dots = dots.map(place);
         this.#radius = radius;
 
@@ -101,7 +112,7 @@ export class MarkerPainter {
             if (isVisible) this.#drawShape(view, pin);
         }
         this.#drawDots();
-        if (names && badges.length <= NAMES_MOST) this.#drawNames(grown);
+        if (names && this.#badges.length <= NAMES_MOST) this.#drawNames(grown);
         for (const placed of this.#badges) this.#drawBadge(view, placed, radius);
         if (grown) this.#drawBadge(view, place(grown), radius + GROWTH);
     }
@@ -132,7 +143,8 @@ export class MarkerPainter {
     }
 
     /**
-     * Each under its badge, unless it would touch another name or badge.
+     * Each under its badge, unless it would touch another name or badge. A pile of badges has the
+     * name of the one on top.
      * @param {Pin | null} [except]
      */
     #drawNames(except) {
@@ -145,7 +157,10 @@ export class MarkerPainter {
             const [across, down] = [sprite.width, sprite.height].map(
                 (side) => side / devicePixelRatio / 2,
             );
-            const y = at.y + this.#radius + down + 1;
+            const pile = this.#badges.filter(
+                (other) => rules.distanceBetween(other.at, at) < this.#radius,
+            );
+            const y = Math.max(...pile.map((each) => each.at.y)) + this.#radius + down + 1;
             /** @type {Area} */
             const box = [at.x - across, y - down, at.x + across, y + down];
             if (taken.some((other) => rules.areasOverlap(box, other))) continue;

@@ -83,18 +83,21 @@ export class MarkerSet extends EventTarget {
     #pins = new Map();
     /** @type {Map<string, Glide>} */
     #glides = new Map();
-    /** @type {Set<string>} */
-    #hiddenGroups = new Set();
     /** @type {Index | null} Made when it is needed. */
     #index = null;
     #isListNew = false;
     #announce = new Repaint(() => this.#step());
     #showsLayer;
+    #showsGroup;
 
-    /** @param {(layer: string) => boolean} showsLayer */
-    constructor(showsLayer) {
+    /**
+     * @param {(layer: string) => boolean} showsLayer
+     * @param {(group: string) => boolean} showsGroup
+     */
+    constructor(showsLayer, showsGroup) {
         super();
         this.#showsLayer = showsLayer;
+        this.#showsGroup = showsGroup;
     }
 
     get listed() {
@@ -158,21 +161,6 @@ export class MarkerSet extends EventTarget {
         this.review();
     }
 
-    /** @param {string} group */
-    showsGroup(group) {
-        return !this.#hiddenGroups.has(group);
-    }
-
-    /**
-     * @param {string} group
-     * @param {boolean} wanted
-     */
-    showGroup(group, wanted) {
-        if (wanted) this.#hiddenGroups.delete(group);
-        else this.#hiddenGroups.add(group);
-        this.review();
-    }
-
     /** For when anything that the list depends on has changed. */
     review() {
         this.#index = null;
@@ -183,7 +171,7 @@ export class MarkerSet extends EventTarget {
     #indexed() {
         if (this.#index) return this.#index;
         const listed = [...this.#pins.values()].filter((pin) => this.#showsLayer(pin.layer));
-        const shown = listed.filter((pin) => this.showsGroup(pin.group));
+        const shown = listed.filter((pin) => this.#showsGroup(pin.group));
         const movers = listed.filter(isMover).sort(playersFirst);
         this.#index = {
             listed,

@@ -8,6 +8,9 @@ import { badgeSprite } from "./sprites.js";
 /** @import { World } from "./world.js" */
 
 const LIST_BADGE_RADIUS = 10;
+const SCALE_WIDTH_MOST = 140;
+// In floating point, 0.29 * 100 is just below 29.
+const ROUNDING_SLACK = 1e-6;
 
 /** @type {(id: string) => HTMLElement} */
 export function element(id) {
@@ -104,8 +107,21 @@ export function coordinatesOf({ axes, scale }, point) {
     const decimals = Math.max(0, Math.ceil(-Math.log10(scale)));
     /** @type {(axis: "x" | "y") => string} */
     const along = (axis) => {
-        const value = Math.floor(axes[axis].sign * point[axis] * 10 ** decimals) / 10 ** decimals;
-        return `${axes[axis].name} ${value.toFixed(decimals)}`;
+        const steps = Math.floor(axes[axis].sign * point[axis] * 10 ** decimals + ROUNDING_SLACK);
+        return `${axes[axis].name} ${(steps / 10 ** decimals).toFixed(decimals)}`;
     };
     return `${along("x")}  ${along("y")}`;
+}
+
+/**
+ * Leaflet's own bar has no length below one metre, which a small picture needs.
+ * @param {number} unitsPerPixel
+ */
+export function showScale(unitsPerPixel) {
+    const most = SCALE_WIDTH_MOST * unitsPerPixel;
+    const power = 10 ** Math.floor(Math.log10(most));
+    const length = power * ([5, 2].find((digit) => digit * power <= most) ?? 1);
+    const [amount, unit] = length < 1000 ? [length, "m"] : [length / 1000, "km"];
+    setText("scale", `${Number(amount.toPrecision(1))} ${unit}`);
+    element("scale").style.width = `${Math.round(length / unitsPerPixel)}px`;
 }

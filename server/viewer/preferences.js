@@ -1,5 +1,5 @@
-// The minimap's settings. The browser remembers them for each map, and the address overrides them,
-// for web views that keep nothing.
+// The minimap's settings, and the marker groups that are off. The browser remembers them for each
+// map, and the address overrides them, for web views that keep nothing.
 
 import { clamp } from "./view.js";
 
@@ -60,6 +60,7 @@ export class Preferences extends EventTarget {
             // An embedded page may be denied storage.
         }
         this.values = overridden(overridden(DEFAULTS, this.#saved), address);
+        this.hiddenGroups = new Set((address.has("hide") ? address : this.#saved).getAll("hide"));
     }
 
     /** @param {keyof Values} name */
@@ -74,6 +75,25 @@ export class Preferences extends EventTarget {
     set(name, value) {
         this.values = overridden(this.values, new URLSearchParams({ [name]: String(value) }));
         this.#saved.set(name, String(value));
+        this.#save();
+    }
+
+    /**
+     * @param {string} group
+     * @param {boolean} wanted
+     */
+    showGroup(group, wanted) {
+        if (wanted) this.hiddenGroups.delete(group);
+        else this.hiddenGroups.add(group);
+        const remembered = this.#saved.getAll("hide").filter((each) => each !== group);
+        this.#saved.delete("hide");
+        for (const each of wanted ? remembered : [...remembered, group]) {
+            this.#saved.append("hide", each);
+        }
+        this.#save();
+    }
+
+    #save() {
         try {
             localStorage.setItem(this.#key, this.#saved.toString());
         } catch {

@@ -3,10 +3,10 @@
 import { keepInAddress, placeInAddress } from "./address.js";
 import { Camera } from "./camera.js";
 import { Repaint } from "./canvas.js";
-import { canvasElement, coordinatesOf, element, isMapOpen, setText } from "./page.js";
+import { canvasElement, coordinatesOf, element, isMapOpen, setText, showScale } from "./page.js";
 import { steerByPointer } from "./steering.js";
 import { TilePainter } from "./tile-painter.js";
-import { growArea, screenToWorld, uniteAreas, wholeSpan } from "./view.js";
+import { growArea, screenToWorld, uniteAreas, unitsPerPixel, wholeSpan } from "./view.js";
 import { WorldMarkers } from "./world-markers.js";
 
 /** @import { Area, Point } from "./view.js" */
@@ -39,7 +39,6 @@ export class WorldMap {
         this.#world = world;
         this.markers = new WorldMarkers(world, camera);
         steerByPointer(camera);
-        L.control.scale({ imperial: false, maxWidth: 120 }).addTo(camera.map);
         this.#limit();
         this.#followAddress();
 
@@ -63,6 +62,7 @@ export class WorldMap {
         this.#repaint.now();
         this.markers.repaint.now();
         this.#pointAt(this.#cursor);
+        showScale(unitsPerPixel(this.camera.view));
         keepInAddress(this.#anchor === "whole" ? null : this.camera.view);
     }
 
@@ -136,8 +136,7 @@ export class WorldMap {
     /** @param {Point | null} cursor Without one, as on a phone, the middle counts. */
     #pointAt(cursor) {
         this.#cursor = cursor;
-        const { view } = this.camera;
-        const point = cursor ? screenToWorld(view, cursor) : view;
+        const point = cursor ? screenToWorld(this.camera.view, cursor) : this.camera.centre;
         setText("coordinates", coordinatesOf(this.#world.info, point));
     }
 }

@@ -10,7 +10,10 @@ import { Preferences } from "./preferences.js";
 /** Sends "change" when its facts, its layers or its list of markers have changed. */
 export class World extends EventTarget {
     layers = new Layers();
-    markers = new MarkerSet((layer) => this.layers.showsMarkersOf(layer));
+    markers = new MarkerSet(
+        (layer) => this.layers.showsMarkersOf(layer),
+        (group) => !this.preferences.hiddenGroups.has(group),
+    );
 
     /** @param {Info} info */
     constructor(info) {
@@ -43,6 +46,15 @@ export class World extends EventTarget {
         else this.layers.forget();
         this.describe(info);
         this.markers.replace(markers);
+    }
+
+    /**
+     * @param {string} group
+     * @param {boolean} wanted
+     */
+    showGroup(group, wanted) {
+        this.preferences.showGroup(group, wanted);
+        this.markers.review();
     }
 
     /** Around the chunks on show, or else around the markers. */

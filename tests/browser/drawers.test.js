@@ -103,3 +103,24 @@ viewerTest("maps, their icons and axes, under a subpath", { colorAt: red }, asyn
         await eventually(page, () => page.title(), `${name} · chunkmap`);
     }
 });
+
+viewerTest("groups stay off, unless the address says otherwise", {}, async (story) => {
+    const { page, open, daemon } = story;
+    const [WEST, EAST] = [208, 608];
+    const expectOnly = async (shown, hidden) => {
+        await expectPixel(page, "#markers", [shown, 300], BLUE);
+        await expectPixel(page, "#markers", [hidden, 300], CLEAR);
+    };
+    await daemon.write("POST", "markers", [
+        { id: "west", group: AWKWARD_NAME, x: -100, y: 0, color: "#0000c8" },
+        { id: "east", group: "east", x: 100, y: 0, color: "#0000c8" },
+    ]);
+    await pushSquare(daemon, 256, red);
+    await open("#x=0&y=0&span=300");
+    await openDrawer(page, "Layers");
+    await page.getByLabel(AWKWARD_NAME).uncheck();
+    await page.reload();
+    await expectOnly(EAST, WEST);
+    await open("?hide=east#x=0&y=0&span=300");
+    await expectOnly(WEST, EAST);
+});

@@ -33,6 +33,7 @@ export async function startDaemon(t, ...options) {
     return {
         url,
         write: (method, path, body) => write(new URL(path, url), method, body),
+        reload: () => running.reload(),
         stop: () => running.stop(),
         start: () => (running = launch(folder, new URL(url).host, options)).url,
     };
@@ -62,7 +63,7 @@ function launch(folder, address, options) {
         daemon.kill();
         return closed;
     }
-    return { url: announcedUrl(), stop };
+    return { url: announcedUrl(), stop, reload: () => daemon.kill("SIGHUP") };
 }
 
 /** Serves the daemon under a subpath, and nothing outside it. Gives the address. */

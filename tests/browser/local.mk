@@ -9,6 +9,7 @@ EXTRA_DIST += \
 	tests/browser/lint \
 	tests/browser/live.test.js \
 	tests/browser/manners.test.js \
+	tests/browser/maps.test.js \
 	tests/browser/minimap.test.js \
 	tests/browser/package-lock.json \
 	tests/browser/package.json \

@@ -65,9 +65,9 @@ export const expectText = (page, selector, text) =>
 export const expectPlace = (page, place) =>
     eventually(page, () => page.evaluate(() => location.hash), place);
 
-/** Takes the problems so far, without the browser's own report of each 401. */
+/** Takes the problems so far, without the browser's own report of each 401 or 403. */
 export const besidesDenials = (problems) =>
-    problems.splice(0).filter((text) => !text.includes("401"));
+    problems.splice(0).filter((text) => !/\b40[13]\b/.test(text));
 
 export async function openAt(page, open, place) {
     await open(place);

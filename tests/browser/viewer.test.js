@@ -254,3 +254,30 @@ viewerTest("a link with an unknown token says so", {}, async ({ page, open, prob
     await expectText(page, "#notice-title", "This link does not work any more");
     assert.deepEqual(besidesDenials(problems), []);
 });
+
+const WIDE = { viewport: { width: 1920, height: 1080 } };
+
+viewerTest("a wide screen does not fill with one group", { device: WIDE }, async (story) => {
+    const { page, open, daemon } = story;
+    const crowd = Array.from({ length: 64 }, (_, i) => {
+        return { id: `${i}`, x: 100 * (i % 8), y: 100 * (i >> 3), color: "#0000c8" };
+    });
+    await daemon.write("POST", "markers", crowd);
+    await open("#x=300&y=300&span=800");
+    await expectPixel(page, "#markers", [960, 540], BLUE);
+    await expectPixel(page, "#markers", [968, 540], [0, 0, 0, 0]);
+});
+
+viewerTest("the rarer marker tops a pile, and names it", { colorAt: quadrants }, async (story) => {
+    const { page, open, daemon } = story;
+    await daemon.write("POST", "markers", [
+        { id: "rare", group: "rare", name: "Rare", x: 0, y: 0, color: "#00c800" },
+        { id: "under", x: 0, y: -5, color: "#0000c8" },
+        { id: "other", x: 200, y: 0 },
+    ]);
+    await open("#x=0&y=0&span=600");
+    await expectPixel(page, "#markers", [408, 302], GREEN);
+    const colorAt = await readCanvas(page, "#markers");
+    const underThePile = Array.from({ length: 20 }, (_, i) => colorAt(390 + i, 328)[3]);
+    assert.ok(Math.max(...underThePile) > 200, "the name is drawn");
+});
