@@ -39,8 +39,6 @@ const SILENCE_MS = 15_000;
 const MARKERS_PER_PAGE = "10000";
 const token = new URLSearchParams(location.search).get("token");
 
-export const hasToken = Boolean(token);
-
 /** The daemon answered with an error. */
 export class Refusal extends Error {
     /**
@@ -52,6 +50,9 @@ export class Refusal extends Error {
         this.status = status;
     }
 }
+
+/** @type {(error: unknown) => boolean} The page's token is unknown, expired or revoked. */
+export const isDeadLink = (error) => !!token && error instanceof Refusal && error.status === 401;
 
 /**
  * With the page's token.

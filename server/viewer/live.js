@@ -2,7 +2,7 @@
 // it, so no change falls between the two. The same steps recover from any break.
 
 import { startAfresh } from "./address.js";
-import { fetchInfo, fetchMarkers, urlOf } from "./api.js";
+import { fetchInfo, fetchMarkers, isDeadLink, urlOf } from "./api.js";
 import { World } from "./world.js";
 
 /** @typedef {(world: World, data: any) => void} Handler */
@@ -106,7 +106,9 @@ export class LiveFeed {
 
     /** @param {unknown} error */
     #fail(error) {
-        this.#openLater(); // Even a denial may end, with a new config.
+        // Any other denial may end with a new config.
+        if (isDeadLink(error)) this.#close();
+        else this.#openLater();
         this.#report(error);
     }
 

@@ -1,6 +1,6 @@
 // Starts the viewer, and says why when there is nothing to see.
 
-import { Refusal, hasToken } from "./api.js";
+import { Refusal, isDeadLink } from "./api.js";
 import { closeDrawer, wireDrawers } from "./drawers.js";
 import { wireLayersDrawer, wireMapChoice } from "./layers-drawer.js";
 import { LiveFeed } from "./live.js";
@@ -42,8 +42,8 @@ let trouble = null;
 
 /** A map that has been read stays on screen while the daemon is away. */
 function notice() {
+    if (isDeadLink(trouble)) return EXPIRED;
     const status = trouble instanceof Refusal && trouble.status;
-    if (status === 401 && hasToken) return EXPIRED;
     if (status === 401 || status === 403) return PRIVATE;
     if (status === 404) return GONE;
     if (shownWorld) return shownWorld.layers.all.length || shownWorld.bounds ? null : EMPTY;
