@@ -60,11 +60,14 @@ void watch_interrupt(struct watch *watch)
 /* Which file it was does not matter: stamps tell. */
 static bool drain(int descriptor)
 {
+    enum {
+        READS_MAX = 64
+    }; /* a folder may never fall quiet */
     char events[4096];
-    bool any = false;
-    while (read(descriptor, events, sizeof events) > 0)
-        any = true;
-    return any;
+    int reads = 0;
+    while (reads < READS_MAX && read(descriptor, events, sizeof events) > 0)
+        reads++;
+    return reads > 0;
 }
 
 bool watch_wait(struct watch *watch, micros deadline)

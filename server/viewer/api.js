@@ -33,7 +33,7 @@
  * @property {number} [ttl]
  * @property {{circle?: number, line?: number[][], polygon?: number[][]}} [shape]
  */
-/** @typedef {{image: ImageBitmap, stale: boolean}} Picture */
+/** @typedef {{image: ImageBitmap, stale: boolean, maxAge: number}} Picture */
 
 const SILENCE_MS = 15_000;
 const MARKERS_PER_PAGE = "10000";
@@ -66,7 +66,11 @@ export function urlOf(path, query = {}) {
 
 /** @type {(path: string, query?: Record<string, string>) => Promise<Response>} */
 async function get(path, query) {
-    const response = await fetch(urlOf(path, query), { signal: AbortSignal.timeout(SILENCE_MS) });
+    // The browser's copy may be older than the last event, whatever `max-age` allows.
+    const response = await fetch(urlOf(path, query), {
+        cache: "no-cache",
+        signal: AbortSignal.timeout(SILENCE_MS),
+    });
     if (response.ok) return response;
     // A proxy's error page is not JSON.
     const problem = await response.json().catch(() => null);
@@ -104,8 +108,10 @@ export async function fetchMarkers() {
 /** @type {(tile: Tile, layers: string[]) => Promise<Picture>} */
 export async function fetchTile(tile, layers) {
     const response = await get(`tiles/${tile.join("/")}`, { layers: layers.join(), fog: "soft" });
+    const shared = response.headers.get("Cache-Control")?.match(/public, max-age=(\d+)/);
     return {
         image: await createImageBitmap(await response.blob()),
         stale: response.headers.has("X-Tile-Stale"),
+        maxAge: Number(shared?.[1] ?? 0),
     };
 }

@@ -12,6 +12,8 @@ import { TILE_BORDER, areasOverlap, growArea, tileArea } from "./view.js";
  * @property {boolean} due Its picture is missing or old, and no load has begun since.
  * @property {boolean} busy It is loading, or resting after a failure.
  * @property {number} failures In a row.
+ * @property {boolean} [changed] It is due because of a change.
+ * @property {number} [recheck] The timer of a second load after that change.
  */
 
 const CAPACITY = 192;
@@ -19,6 +21,7 @@ const CAPACITY = 192;
 const LOADS_AT_ONCE = 4;
 const RETRY_FIRST_MS = 500;
 const RETRY_LONGEST_MS = 10_000;
+const TIMER_LONGEST_MS = 2 ** 31 - 1;
 
 /** @type {(tile: Tile) => string} */
 const keyOf = (tile) => tile.join("/");
@@ -67,7 +70,9 @@ export class TileCache extends EventTarget {
     invalidate(area) {
         for (const entry of this.#entries.values()) {
             const border = TILE_BORDER * 2 ** entry.tile[0] * this.scale;
-            entry.due ||= areasOverlap(area, growArea(tileArea(entry.tile, this.scale), border));
+            if (areasOverlap(area, growArea(tileArea(entry.tile, this.scale), border))) {
+                entry.due = entry.changed = true;
+            }
         }
         this.#startLoads();
     }
@@ -76,7 +81,7 @@ export class TileCache extends EventTarget {
     renew() {
         const spared = new Set(this.#wanted().map(keyOf));
         for (const [key, entry] of this.#entries) {
-            if (spared.has(key)) entry.due = true;
+            if (spared.has(key)) entry.due = entry.changed = true;
             else this.#drop(entry);
         }
         this.#startLoads();
@@ -130,7 +135,8 @@ export class TileCache extends EventTarget {
     /** @param {Entry} entry */
     async #load(entry) {
         this.#keep(entry);
-        entry.due = false;
+        const followsChange = entry.changed;
+        entry.due = entry.changed = false;
         entry.busy = true;
         this.#loads++;
         const picture = await this.#fetchTile(entry.tile).catch(() => null);
@@ -140,7 +146,9 @@ export class TileCache extends EventTarget {
         if (picture && !picture.stale) {
             entry.failures = 0;
             entry.busy = false;
+            if (followsChange && picture.maxAge) this.#recheck(entry, picture.maxAge);
         } else {
+            entry.changed ||= followsChange;
             this.#retryLater(entry);
         }
         this.#startLoads();
@@ -158,6 +166,20 @@ export class TileCache extends EventTarget {
         entry.image?.close();
         entry.image = image;
         this.dispatchEvent(new Event("change"));
+    }
+
+    /**
+     * A cache on the way may have answered with its copy from before the change.
+     * @param {Entry} entry
+     * @param {number} maxAge Seconds.
+     */
+    #recheck(entry, maxAge) {
+        const again = () => {
+            entry.due = true;
+            this.#startLoads();
+        };
+        clearTimeout(entry.recheck);
+        entry.recheck = setTimeout(again, Math.min((maxAge + 1) * 1000, TIMER_LONGEST_MS));
     }
 
     /** @param {Entry} entry */

@@ -112,3 +112,19 @@ test("192 tiles are kept, and the least recently used go first", async () => {
         [0, 92, 100],
     );
 });
+
+test("a changed tile is asked for once more when shared caches have let go of it", async () => {
+    const { cache, asked, pending, nextRequest } = heldCache();
+    const answer = async (name) => {
+        asked.shift().resolve({ ...picture(name), maxAge: 0.01 });
+        await settle();
+    };
+    cache.want(VIEW, row(1));
+    await answer("old");
+    cache.invalidate([0, 0, 1, 1]);
+    await answer("an edge's old copy");
+    assert.deepEqual(pending(), []);
+    await nextRequest();
+    await answer("new");
+    assert.equal(cache.image([0, 0, 0]).name, "new");
+});
