@@ -10,13 +10,13 @@ packages_for() {
     daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
-    tests) echo check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium \
+    tests) echo minetestmapper check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium \
         curl=curl gdal-bin=gdal_translate godot3-server=godot3-server ;;
-    lint) echo clang-format clang-tidy shellcheck python3-jsonschema ;;
+    lint) echo lua-check clang-format clang-tidy shellcheck python3-jsonschema ;;
     deb) echo debhelper ;;
-    proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool nodejs=node ;;
+    proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool minetest-server nodejs=node ;;
     package) echo systemd man-db acl curl=curl ;;
-    bench) echo nginx-light=nginx wrk=wrk libvips-tools=vips nodejs=node ;;
+    bench) echo nginx-light=nginx wrk=wrk libvips-tools=vips minetestmapper sqlite3=sqlite3 nodejs=node ;;
     fuzz) echo clang libclang-rt-dev ;;
     esac
 }
@@ -57,7 +57,7 @@ apt_install() (
         printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin $policy || exit
     fi
     new_servers=
-    for server in nginx prometheus; do
+    for server in nginx prometheus minetest-server; do
         [ -e /etc/init.d/$server ] || new_servers="$new_servers $server"
     done
     # One unreachable repository need not matter: the install says whether it did.

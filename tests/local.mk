@@ -41,6 +41,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/files.h \
 	tests/support/http.c \
 	tests/support/http.h \
+	tests/support/luanti.c \
+	tests/support/luanti.h \
 	tests/support/minecraft.c \
 	tests/support/minecraft.h \
 	tests/support/model.c \
@@ -95,6 +97,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/invalidate.c \
 	tests/daemon/limits.c \
 	tests/daemon/library_traps.c \
+	tests/daemon/luanti.c \
 	tests/daemon/manual.c \
 	tests/daemon/maps.c \
 	tests/daemon/marker_queries.c \

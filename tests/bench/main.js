@@ -7,6 +7,7 @@ import { freshness } from "./measures/freshness.js";
 import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
 import { levels } from "./measures/levels.js";
+import { luanti } from "./measures/luanti.js";
 import { minecraft } from "./measures/minecraft.js";
 import { miss } from "./measures/miss.js";
 import { pictures } from "./measures/pictures.js";
@@ -26,6 +27,7 @@ const MEASURES = {
     hits,
     import: importing,
     minecraft,
+    luanti,
     freshness,
     scale,
     writes,

@@ -31,6 +31,8 @@ http {
 const scratch = mkdtempSync(join(tmpdir(), "chunkmap-deploy-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
+export const newFolder = () => mkdtempSync(join(scratch, "part-"));
+
 function makeCertificate() {
     const command = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1
         -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out fullchain.pem`;
@@ -40,7 +42,7 @@ function makeCertificate() {
 const certificate = makeCertificate();
 
 /** Ends with the test. `said(pattern)` waits for new output that matches. */
-function start(t, program, words, options) {
+export function start(t, program, words, options) {
     const child = spawn(program, words, options);
     const closed = once(child, "close");
     const outputs = [child.stdout, child.stderr];
@@ -84,13 +86,13 @@ function client(t, protocol, port, prefix) {
     return { port, open, ask, write, paint };
 }
 
-export async function startDaemon(t, config) {
+export async function startDaemon(t, config, ...flags) {
     const cwd = mkdtempSync(join(scratch, "daemon-"));
     const configure = (value) => writeFileSync(join(cwd, "config.json"), JSON.stringify(value));
     configure(config);
     const words = "serve --listen 127.0.0.1:0 --db map.db --config config.json".split(" ");
     const env = { ...process.env, CHUNKMAP_TOKEN: ADMIN_TOKEN };
-    const daemon = start(t, process.env.CHUNKMAP, words, { cwd, env });
+    const daemon = start(t, process.env.CHUNKMAP, [...words, ...flags], { cwd, env });
     const [, port] = await daemon.said(/listening on http:\S+:(\d+)\//);
     const direct = client(t, http, port, "");
     const asAdmin = { headers: bearer(ADMIN_TOKEN) };

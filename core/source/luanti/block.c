@@ -34,6 +34,7 @@ struct block_reader {
     ZSTD_DCtx *zstd;
     struct libdeflate_decompressor *zlib;
     struct buffer unpacked;
+    struct buffer last_empty; /* untouched sky is the same bytes again and again */
 
     /* Of the block in hand. */
     const uint8_t *ids;
@@ -66,6 +67,7 @@ void block_reader_free(struct block_reader *reader)
     ZSTD_freeDCtx(reader->zstd);
     libdeflate_free_decompressor(reader->zlib);
     buffer_clear(&reader->unpacked);
+    buffer_clear(&reader->last_empty);
     free(reader->types.items);
     free(reader);
 }
@@ -206,6 +208,8 @@ bool block_draw(struct block_reader *reader, const void *data, size_t size, int 
 {
     if (!size)
         return fail(err, FAULT_DAMAGED, "it is empty");
+    if (size == reader->last_empty.size && memcmp(data, reader->last_empty.bytes, size) == 0)
+        return true;
     struct cursor in = {.at = data, .left = size};
     int version = *take(&in, 1);
     if (version < VERSION_OLDEST || version > VERSION_ZSTD)
@@ -213,8 +217,11 @@ bool block_draw(struct block_reader *reader, const void *data, size_t size, int 
                     VERSION_OLDEST, VERSION_ZSTD);
     if (!(version == VERSION_ZSTD ? open_zstd(reader, in) : open_zlib(reader, in, version)))
         return fail(err, FAULT_DAMAGED, "it is damaged");
-    if (reader->types.count && is_empty(reader))
+    if (reader->types.count && is_empty(reader)) {
+        reader->last_empty.size = 0;
+        buffer_append(&reader->last_empty, data, size);
         return true;
+    }
     for (int place = 0; place < CHUNK_PIXELS; place++)
         if (!view->pixels[place] && !look_down(reader, y * CHUNK_SIDE, place, view))
             return fail(err, FAULT_DAMAGED, "it has a node without a name");

@@ -8,7 +8,7 @@
 enum {
     BLOCK_LIMIT = 2048, /* block positions run over [-BLOCK_LIMIT, BLOCK_LIMIT) */
     BLOCK_SPAN = 2 * BLOCK_LIMIT,
-    COPIES_MAX = 6,
+    COPIES_MAX = 10,
 };
 
 /* The table's index keeps the blocks of a line together: those of one z in the old schema, of one x

@@ -1,0 +1,73 @@
+/* A Luanti database, a block, or the inside of a block, which is then packed as version 29. */
+#include "tests/support/luanti.h"
+#include "core/source/luanti/block.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <sqlite3.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#define COLOURS "a:stone 1 2 3\n"
+#define MAP "world/map.sqlite"
+
+static struct block_reader *reader;
+
+static const char *slope(int x, int y, int z)
+{
+    return y < x ? "a:stone" : y == z ? "a:unknown" : NULL;
+}
+
+static void seed_map(const char *columns, const char *place)
+{
+    sqlite3 *db;
+    sqlite3_stmt *insert;
+    struct bytes block = luanti_block(29, 0, 0, 0, slope, 1);
+    unlink(MAP);
+    require(sqlite3_open(MAP, &db) == SQLITE_OK);
+    sqlite3_exec(db, text("PRAGMA page_size = 512; CREATE TABLE blocks (%s)", columns), NULL, NULL,
+                 NULL);
+    sqlite3_prepare_v2(db, text("INSERT INTO blocks VALUES (%s, ?)", place), -1, &insert, NULL);
+    sqlite3_bind_blob(insert, 1, block.data, (int)block.size, SQLITE_STATIC);
+    require(sqlite3_step(insert) == SQLITE_DONE);
+    sqlite3_finalize(insert);
+    sqlite3_close(db);
+    seed(read_file(MAP));
+}
+
+void fuzz_begin(void)
+{
+    struct colours *colours = colours_new();
+    colours_add_text(colours, COLOURS, "", &(text_list){0});
+    reader = block_reader_new(colours, -HEIGHT_LIMIT, HEIGHT_LIMIT);
+    write_file("world/colors.txt", bytes_of(COLOURS));
+    seed_map("pos INT PRIMARY KEY, data", "-5");
+    seed_map("x INT, y INT, z INT, data, PRIMARY KEY (x, z, y)", "1, -2, 3");
+    seed(luanti_block(28, 0, 0, 0, slope, 1));
+    struct bytes block = luanti_block(29, 0, 0, 0, slope, 1), inside = bytes_repeated(0, MIB);
+    seed(block);
+    inside.size = ZSTD_decompress(inside.data, inside.size, block.data + 1, block.size - 1);
+    seed(inside);
+}
+
+static void draw(const void *data, size_t size)
+{
+    struct top_view view = {0};
+    struct fault err = {0};
+    require(block_draw(reader, data, size, 0, &view, &err) || err.message[0]);
+    require(view.found <= CHUNK_PIXELS);
+}
+
+void fuzz(struct bytes input)
+{
+    if (input.size && input.data[0] == 'S') {
+        put_file(MAP, input);
+        read_source("world");
+        return;
+    }
+    draw(input.data, input.size);
+    size_t room = ZSTD_compressBound(input.size);
+    char *packed = allocate(1 + room);
+    packed[0] = 29;
+    draw(packed, 1 + ZSTD_compress(packed + 1, room, input.data, input.size, 1));
+    free(packed);
+}
