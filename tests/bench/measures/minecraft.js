@@ -62,7 +62,7 @@ export async function minecraft() {
     const [ours, peer] = await interleave([
         async () => {
             const folder = newFolder();
-            const times = await timed(() => importInto(join(folder, "map.db"), world));
+            const times = await timed(() => importInto(join(folder, "map.db"), [world]));
             remove(folder);
             return times;
         },
