@@ -25,6 +25,8 @@ struct entry {
 struct colours {
     struct entry *known;
     int64_t stamp;
+    const char *prefix;
+    size_t prefix_length;
 
     pthread_mutex_t lock; /* guards the unknown */
     struct entry *unknown;
@@ -52,6 +54,18 @@ void colours_free(struct colours *colours)
     clear(&colours->known);
     clear(&colours->unknown);
     free(colours);
+}
+
+void colours_imply_prefix(struct colours *colours, const char *prefix)
+{
+    colours->prefix = prefix;
+    colours->prefix_length = strlen(prefix);
+}
+
+static size_t implied_length(const struct colours *colours, const char *name, size_t length)
+{
+    size_t implied = colours->prefix_length;
+    return implied && length > implied && memcmp(name, colours->prefix, implied) == 0 ? implied : 0;
 }
 
 static struct entry *find(struct entry *table, const char *name, size_t length)
@@ -113,7 +127,8 @@ static bool add_line(struct colours *colours, char *line)
     pixel colour;
     if (count < 2 || !parse_colour(words + 1, count - 1, &colour))
         return count == 0;
-    find_or_add(&colours->known, words[0], strlen(words[0]))->value = colour;
+    const char *name = words[0] + implied_length(colours, words[0], strlen(words[0]));
+    find_or_add(&colours->known, name, strlen(name))->value = colour;
     return true;
 }
 
@@ -154,7 +169,8 @@ int64_t colours_stamp(const struct colours *colours)
 
 bool colours_find(const struct colours *colours, const char *name, size_t length, pixel *colour)
 {
-    const struct entry *entry = find(colours->known, name, length);
+    size_t implied = implied_length(colours, name, length);
+    const struct entry *entry = find(colours->known, name + implied, length - implied);
     if (entry)
         *colour = (pixel)entry->value;
     return entry;

@@ -12,6 +12,9 @@
 struct colours *colours_new(void);
 void colours_free(struct colours *colours);
 
+/* From now on, a name with this start, which it borrows, means the same as without it. */
+void colours_imply_prefix(struct colours *colours, const char *prefix);
+
 /* `origin` is for messages. Lines that make no sense are added to `problems`. */
 void colours_add_text(struct colours *colours, const char *text, const char *origin,
                       text_list *problems);

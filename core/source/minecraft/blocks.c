@@ -59,15 +59,12 @@ bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *col
     if (block->is_air)
         return true;
     block->colour = UNKNOWN_COLOUR;
-    /* Our table leaves the namespace out, so a user's line that has it comes first. */
-    block->is_unknown = !colours_find(colours, full.bytes, full.size, &block->colour) &&
-                        !colours_find(colours, name.bytes, name.size, &block->colour);
+    block->is_unknown = !colours_find(colours, full.bytes, full.size, &block->colour);
     block->is_water = nbt_text_is(name, "water") || nbt_text_is(name, "bubble_column") ||
                       block->colour == WATER_COLOUR;
     block->is_wet = block->is_water || properties.is_waterlogged;
     if (properties.is_waterlogged && block->colour && !has_solid_top(name, properties)) {
         colours_find(colours, "water", strlen("water"), &block->colour);
-        colours_find(colours, NAMESPACE "water", strlen(NAMESPACE "water"), &block->colour);
         block->is_water = true;
     }
     return true;

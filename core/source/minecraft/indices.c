@@ -26,7 +26,7 @@ bool indices_find(struct indices *indices, const struct section *section, bool c
     return is_uniform || section->long_count == count_longs(indices);
 }
 
-int indices_top_other_than(const struct indices *indices, unsigned index)
+static int top_of_section(const struct indices *indices, unsigned index)
 {
     if (indices->packing == PACKED_ACROSS_LONGS)
         return SECTION_SIDE - 1;
@@ -40,4 +40,30 @@ int indices_top_other_than(const struct indices *indices, unsigned index)
     while (whole && indices_long(indices, whole - 1) == all_alike)
         whole--;
     return (int)((whole * indices->per_long + LAYER_CELLS - 1) / LAYER_CELLS) - 1;
+}
+
+/* A long is a row of 16 blocks, and all of them are looked at at once. */
+static void find_tops_of_nibbles(const struct indices *indices, unsigned index, int8_t *tops)
+{
+    const uint64_t ones = 0x1111111111111111;
+    for (int z = 0; z < SECTION_SIDE; z++) {
+        uint64_t heights = 0, found = 0;
+        for (int y = SECTION_SIDE - 1; y >= 0 && ~found; y--) {
+            uint64_t other = indices_long(indices, y * SECTION_SIDE + z) ^ index * ones;
+            other |= other >> 2;
+            uint64_t fresh = ((other | other >> 1) & ones) * 15 & ~found;
+            heights |= fresh & y * ones;
+            found |= fresh;
+        }
+        for (int x = 0; x < SECTION_SIDE; x++, heights >>= 4, found >>= 4)
+            *tops++ = (int8_t)((heights & 15) + (found & 1) - 1);
+    }
+}
+
+void indices_find_tops(const struct indices *indices, unsigned index, int8_t tops[LAYER_CELLS])
+{
+    if (indices->packing == PACKED_IN_NIBBLES)
+        find_tops_of_nibbles(indices, index, tops);
+    else
+        memset(tops, top_of_section(indices, index), LAYER_CELLS);
 }

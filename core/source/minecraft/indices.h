@@ -20,8 +20,10 @@ struct indices {
 
 /* False if the section has not as many longs as its palette calls for. */
 bool indices_find(struct indices *indices, const struct section *section, bool crosses_longs);
-/* A layer above which every block has this index, or -1. It may be higher than need be. */
-int indices_top_other_than(const struct indices *indices, unsigned index);
+/* For each column, a layer above which every block has this index, or -1. It may be higher than
+ * need be. */
+void indices_find_tops(const struct indices *indices, unsigned index,
+                       int8_t tops[SECTION_SIDE * SECTION_SIDE]);
 
 static inline uint64_t indices_long(const struct indices *indices, size_t number)
 {

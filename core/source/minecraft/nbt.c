@@ -76,22 +76,44 @@ const unsigned char *nbt_longs(struct nbt *nbt, size_t *count)
 
 static void skip(struct nbt *nbt, enum nbt_tag tag, int depth);
 
-/* Most of a chunk's tags are the strings of its palettes, so those get a loop of their own. */
-static void skip_compound(struct nbt *nbt, int depth)
+/* Most of a chunk's tags are its palettes' compounds of short strings, which one loop gets through.
+ */
+static void skip_compounds(struct nbt *nbt, size_t count, int depth)
 {
     enum {
         SAFE_BYTES = 5 + 2 * UINT8_MAX
     };
-    for (;;) {
-        const unsigned char *at = nbt->at;
-        while (nbt->end - at > SAFE_BYTES && at[0] == NBT_STRING && !at[1] && !at[3 + at[2]])
+    const unsigned char *at = nbt->at;
+    for (size_t open = count; open;) {
+        bool is_safe = nbt->end - at > SAFE_BYTES;
+        if (is_safe && at[0] == NBT_END) {
+            at++;
+            open--;
+        } else if (is_safe && at[0] == NBT_STRING && !at[1] && !at[3 + at[2]])
             at += 5 + at[2] + at[4 + at[2]];
-        nbt->at = at;
-        enum nbt_tag tag = number(nbt, 1);
-        if (tag == NBT_END || !take(nbt, number(nbt, 2)))
-            return;
-        skip(nbt, tag, depth + 1);
+        else if (is_safe && at[0] == NBT_COMPOUND && !at[1]) {
+            at += 3 + at[2];
+            open++;
+        } else {
+            nbt->at = at;
+            struct nbt_field field;
+            if (nbt_next(nbt, &field))
+                skip(nbt, field.tag, depth + 1);
+            else
+                open = nbt->is_broken ? 0 : open - 1;
+            at = nbt->at;
+        }
     }
+    nbt->at = at;
+}
+
+static void skip_items(struct nbt *nbt, enum nbt_tag item, size_t count, int depth)
+{
+    if (item == NBT_COMPOUND)
+        skip_compounds(nbt, count, depth);
+    else
+        while (count-- && !nbt->is_broken)
+            skip(nbt, item, depth + 1);
 }
 
 static void skip(struct nbt *nbt, enum nbt_tag tag, int depth)
@@ -106,15 +128,20 @@ static void skip(struct nbt *nbt, enum nbt_tag tag, int depth)
     else if (tag > NBT_LONGS || depth > DEPTH_MAX)
         give_up(nbt);
     else if (tag == NBT_COMPOUND)
-        skip_compound(nbt, depth);
-    else if (tag == NBT_LIST)
-        for (size_t left = nbt_list(nbt, &tag); left && !nbt->is_broken; left--)
-            skip(nbt, tag, depth + 1);
-    else
+        skip_compounds(nbt, 1, depth);
+    else if (tag == NBT_LIST) {
+        size_t count = nbt_list(nbt, &tag);
+        skip_items(nbt, tag, count, depth);
+    } else
         take(nbt, (size_t)number(nbt, 4) * sizes[tag]);
 }
 
 void nbt_skip(struct nbt *nbt, enum nbt_tag tag)
 {
     skip(nbt, tag, 0);
+}
+
+void nbt_skip_items(struct nbt *nbt, enum nbt_tag item, size_t count)
+{
+    skip_items(nbt, item, count, 0);
 }

@@ -67,5 +67,6 @@ int32_t nbt_integer(struct nbt *nbt, enum nbt_tag tag);
 struct nbt_text nbt_string(struct nbt *nbt);
 /* Reads the start of a list, and returns how many items follow. */
 size_t nbt_list(struct nbt *nbt, enum nbt_tag *item);
+void nbt_skip_items(struct nbt *nbt, enum nbt_tag item, size_t count);
 /* Returns where the big-endian numbers start. */
 const unsigned char *nbt_longs(struct nbt *nbt, size_t *count);

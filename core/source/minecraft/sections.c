@@ -21,8 +21,7 @@ static void find_palette(struct finder *finder, struct section *section)
 {
     section->palette_size = nbt_list(&finder->nbt, &section->entry_tag);
     section->palette = finder->nbt;
-    for (size_t i = 0; i < section->palette_size && !finder->nbt.is_broken; i++)
-        nbt_skip(&finder->nbt, section->entry_tag);
+    nbt_skip_items(&finder->nbt, section->entry_tag, section->palette_size);
 }
 
 static void find_block_states(struct finder *finder, struct section *section)

@@ -34,6 +34,7 @@ struct scanner {
     uint16_t shown[SECTION_CELLS]; /* in how many columns each is on top */
     int air;                       /* the index of any, or -1 */
     bool has_colour;
+    int8_t sky[CHUNK_PIXELS]; /* in each column, the layer above which there is only air */
 
     uint8_t stages[CHUNK_PIXELS];
     uint8_t pending[CHUNK_PIXELS]; /* the columns that are not done */
@@ -41,11 +42,10 @@ struct scanner {
     size_t seeking_count; /* those of them that are above ground */
 };
 
-/* The layers of a section that are within the heights. From `sky` down there may be more than air.
- */
+/* The layers of a section that are within the heights. */
 struct slab {
     struct indices indices;
-    int base, top, sky, bottom;
+    int base, top, bottom;
 };
 
 struct scanner *scanner_new(void)
@@ -103,7 +103,7 @@ INLINE int descend(struct surface *surface, struct scanner *scanner, const struc
                    enum packing packing, unsigned column)
 {
     enum stage stage = scanner->stages[column];
-    int y = stage == ABOVE_GROUND ? slab->sky : slab->top;
+    int y = stage == ABOVE_GROUND ? MIN(scanner->sky[column], slab->top) : slab->top;
     if (stage == IN_ROOF && (y = pass_roof(surface, scanner, slab, column)) < slab->bottom)
         return IN_ROOF;
     if (stage != IN_WATER) {
@@ -153,14 +153,15 @@ static bool scan_section(struct surface *surface, struct scanner *scanner,
 {
     const struct section *section = &sections->by_y[y - SECTION_Y_MIN];
     int base = y * SECTION_SIDE, top = MIN(SECTION_SIDE - 1, rules->highest - base);
-    struct slab slab = {
-        .base = base, .top = top, .sky = top, .bottom = MAX(0, rules->lowest - base)};
+    struct slab slab = {.base = base, .top = top, .bottom = MAX(0, rules->lowest - base)};
     if (!indices_find(&slab.indices, section, sections->crosses_longs))
         return false;
     size_t used = MAX(section->palette_size, 1);
     memset(scanner->traits + used, COLOURED | BEYOND, ((size_t)1 << slab.indices.bits) - used);
-    int sky = scanner->air < 0 ? top : indices_top_other_than(&slab.indices, scanner->air);
-    slab.sky = MIN(top, sky);
+    if (scanner->air < 0)
+        memset(scanner->sky, SECTION_SIDE - 1, sizeof scanner->sky);
+    else
+        indices_find_tops(&slab.indices, scanner->air, scanner->sky);
     switch (slab.indices.packing) {
     case PACKED_IN_NIBBLES:
         return scan_packed(surface, scanner, slab, PACKED_IN_NIBBLES);

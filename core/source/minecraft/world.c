@@ -91,6 +91,7 @@ static bool share_dimension(const struct source *source, const char *regions, st
         rules->highest = drawing->highest;
         rules->has_roof &= drawing->highest <= NETHER_ROOF;
     }
+    colours_imply_prefix(rules->colours, NAMESPACE);
     colours_add_text(rules->colours, minecraft_colours->bytes, minecraft_colours->name,
                      &survey->complaints);
     char *own = drawing->colours ? text_copy(drawing->colours) : find_colours_file(source->path);
