@@ -104,6 +104,7 @@ static void sweep(struct keyring *keyring, const char *id, micros time)
         next = key->hh.next;
         if (key->token->expires > time && !text_equal(key->token->id, id))
             continue;
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): only the last key frees the table */
         HASH_DEL(keyring->keys, key);
         token_release(key->token);
         free(key);

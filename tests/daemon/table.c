@@ -70,7 +70,7 @@ TEST(both_sizes_of_row_are_read_and_the_file_is_left_alone)
 
 static const char *const schemas[] = {
     KEYED,
-    KEYED " WITHOUT ROWID",
+    (KEYED " WITHOUT ROWID"),
     "CREATE TABLE chunks (x, y, colors)",
     "CREATE TABLE Chunks (id INTEGER PRIMARY KEY, Colors BLOB, Y REAL, X REAL, UNIQUE (Y, X))",
     ("PRAGMA journal_mode = WAL;" KEYED),
