@@ -1,6 +1,7 @@
 #include "core/source/intake.h"
 
 #include "core/base/log.h"
+#include "core/base/table.h"
 #include "core/base/thread.h"
 #include "core/source/delivery.h"
 
@@ -8,9 +9,10 @@
 
 /* Two of the writer's groups, so that one is decoded while the other is stored. */
 enum {
-    PARCELS_IN_FLIGHT = 32
+    PARCELS_IN_FLIGHT = 2 * WRITER_BULKY_MAX
 };
 
+#define GATHERING_TIME (500 * MILLISECOND)
 #define PROGRESS_INTERVAL (2 * SECOND)
 
 struct intake {
@@ -22,6 +24,10 @@ struct intake {
     pthread_cond_t moved;
     size_t turn; /* the part whose patches may go to the writer */
     int in_flight;
+    /* Each commit stores the coarse levels anew, so parcels go to the writer in groups. */
+    struct write_job *gathered;
+    int gathered_count;
+    micros gathering_end;
     int64_t chunks;
     micros next_progress;
     struct fault fault; /* ends the pass */
@@ -96,6 +102,14 @@ static void show_progress(struct intake *intake, double share_of_part)
              intake->chunks);
 }
 
+static void submit_gathered(struct intake *intake)
+{
+    writer_submit_all(intake->pass->sync->store->writer, intake->gathered);
+    intake->gathered = NULL;
+    intake->gathered_count = 0;
+    intake->gathering_end = clock_now() + GATHERING_TIME;
+}
+
 static void send_held(struct reading *reading, const struct part *finished)
 {
     struct intake *intake = reading->intake;
@@ -130,8 +144,10 @@ static void send_held(struct reading *reading, const struct part *finished)
     intake->in_flight++;
     intake->chunks += (int64_t)parcel->delivery.patch.chunks.count;
     show_progress(intake, reading->sink.progress);
+    DL_APPEND(intake->gathered, &parcel->job);
+    if (++intake->gathered_count == WRITER_BULKY_MAX || clock_now() >= intake->gathering_end)
+        submit_gathered(intake);
     pthread_mutex_unlock(&intake->lock);
-    writer_submit(intake->pass->sync->store->writer, &parcel->job);
 }
 
 static bool take_patch(struct sink *sink, struct patch *patch, struct fault *err)
@@ -253,6 +269,7 @@ bool intake_run(const struct pass *pass, struct fault *err)
                             .area = pass_area(pass),
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .moved = PTHREAD_COND_INITIALIZER,
+                            .gathering_end = clock_now() + GATHERING_TIME,
                             .next_progress = clock_now() + PROGRESS_INTERVAL / 2};
     list_each (part, &pass->survey.parts)
         if (is_wanted(&intake, part))
@@ -261,6 +278,7 @@ bool intake_run(const struct pass *pass, struct fault *err)
     parallel_for(intake.parts.count, 1, read_part, &intake);
 
     pthread_mutex_lock(&intake.lock);
+    submit_gathered(&intake);
     while (intake.in_flight)
         pthread_cond_wait(&intake.moved, &intake.lock);
     pthread_mutex_unlock(&intake.lock);

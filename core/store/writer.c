@@ -11,7 +11,6 @@
 
 enum {
     GROUP_MAX = 256,
-    BULKY_MAX = 16,
     /* In frames of the write-ahead log, 16 KiB each. */
     CHECKPOINT_FRAMES = 512,
     RESTART_FRAMES = 2048,
@@ -163,7 +162,7 @@ static int take_group(struct writer *writer, struct write_job **group)
         condition_wait_until(&writer->wake, &writer->lock, expiry);
     if (clock_now() >= expiry)
         DL_PREPEND(writer->queue, &writer->expiry);
-    for (int bulky = 0; writer->queue && count < GROUP_MAX && bulky < BULKY_MAX; count++) {
+    for (int bulky = 0; writer->queue && count < GROUP_MAX && bulky < WRITER_BULKY_MAX; count++) {
         struct write_job *job = writer->queue;
         bulky += job->is_bulky;
         DL_DELETE(writer->queue, job);
@@ -221,12 +220,19 @@ void writer_listen(struct writer *writer, change_listener *listener, void *conte
     pthread_mutex_unlock(&writer->lock);
 }
 
-void writer_submit(struct writer *writer, struct write_job *job)
+void writer_submit_all(struct writer *writer, struct write_job *jobs)
 {
     pthread_mutex_lock(&writer->lock);
-    DL_APPEND(writer->queue, job);
+    DL_CONCAT(writer->queue, jobs);
     pthread_cond_signal(&writer->wake);
     pthread_mutex_unlock(&writer->lock);
+}
+
+void writer_submit(struct writer *writer, struct write_job *job)
+{
+    struct write_job *jobs = NULL;
+    DL_APPEND(jobs, job);
+    writer_submit_all(writer, jobs);
 }
 
 struct writer_counts writer_count(struct writer *writer)

@@ -4,13 +4,17 @@
 
 #include "core/store/txn.h"
 
+enum {
+    WRITER_BULKY_MAX = 16
+};
+
 struct write_job {
     /* Does the work, or fails txn->db. It runs again when a failure of another job undoes the
      * transaction, so it must set its results anew each time. */
     void (*apply)(struct write_job *job, struct txn *txn);
     /* Called once, on the writer's thread. It may free the job or submit it again. */
     void (*done)(struct write_job *job);
-    bool is_bulky; /* few of these go into one transaction, so that others wait less */
+    bool is_bulky; /* a transaction takes WRITER_BULKY_MAX of these, so that others wait less */
     struct fault fault;
     struct write_job *prev, *next;
 };
@@ -26,6 +30,9 @@ void writer_stop(struct writer *writer);
 /* Listeners must outlive the writer. */
 void writer_listen(struct writer *writer, change_listener *listener, void *context);
 void writer_submit(struct writer *writer, struct write_job *job);
+/* A list, linked as by DL_APPEND, that then tends to be committed together. */
+void writer_submit_all(struct writer *writer, struct write_job *jobs);
+
 struct writer_counts {
     uint64_t jobs, failures, commits; /* a refusal is no failure */
     size_t queued;
