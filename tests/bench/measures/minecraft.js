@@ -79,15 +79,15 @@ export async function minecraft() {
     return [
         compared(`CPU for a Minecraft import of ${figure(files.length * SLOTS)} chunks`, {
             ours: ours.cpu / 1000,
-            peer: peer.cpu / 1000,
-            beside: "only reading and inflating them",
+            peer: peer.inflating / 1000,
+            beside: "libdeflate only inflating them",
             unit: "s",
             goal: AT_MOST,
             must: 1.5,
         }),
         noted(
-            "That import's wall time; its CPU over libdeflate's alone",
-            `${figure(ours.wall / 1000, "s")}; ${figure(ours.cpu / peer.inflating)}x`,
+            "That import's wall time; its CPU over reading and inflating",
+            `${figure(ours.wall / 1000, "s")}; ${figure(ours.cpu / peer.cpu)}x`,
         ),
     ];
 }
