@@ -41,7 +41,8 @@ void write_file(const char *path, struct bytes content)
     expect(folder_make(at_end(free, path_parent(path)), 0700, &err), "%s", err.message);
     FILE *file = fopen(path, "wb");
     expect(file, "cannot create %s: %m", path);
-    expect(fwrite(content.size ? content.data : "", 1, content.size, file) == content.size && fclose(file) == 0,
+    expect(fwrite(content.size ? content.data : "", 1, content.size, file) == content.size &&
+               fclose(file) == 0,
            "cannot write %s: %m", path);
 }
 
