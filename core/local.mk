@@ -2,23 +2,24 @@ noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	core/base/asset.h \
 	core/base/clock.h \
+	core/base/db.c core/base/db.h \
 	core/base/draft.c core/base/draft.h \
 	core/base/etag.c core/base/etag.h \
 	core/base/fault.c core/base/fault.h \
 	core/base/file.c core/base/file.h \
+	core/base/hash_table.h \
 	core/base/json.c core/base/json.h \
 	core/base/log.c core/base/log.h \
 	core/base/memory.c core/base/memory.h \
-	core/base/name.c core/base/name.h \
-	core/base/table.h \
 	core/base/text.c core/base/text.h \
 	core/base/thread.c core/base/thread.h \
 	core/base/xml.c core/base/xml.h \
 	core/export/export.c core/export/export.h \
 	core/export/folder.c \
 	core/export/mbtiles.c \
-	core/export/picture.c \
+	core/export/png.c \
 	core/export/tilejson.c core/export/tilejson.h \
+	core/geo/extent_json.c core/geo/extent_json.h \
 	core/geo/geo.c core/geo/geo.h \
 	core/geo/view.c core/geo/view.h \
 	core/geo/xyz.c core/geo/xyz.h \
@@ -29,20 +30,8 @@ libcore_a_SOURCES = \
 	core/image/png_encoder.c core/image/png_encoder.h \
 	core/image/png_reader.c core/image/png_reader.h \
 	core/image/reduce.c core/image/reduce.h \
-	core/source/colours.c core/source/colours.h \
-	core/source/delivery.c core/source/delivery.h \
-	core/source/follower.c core/source/follower.h \
-	core/source/foreign_db.c core/source/foreign_db.h \
-	core/source/intake.c core/source/intake.h \
-	core/source/pass.h \
-	core/source/picture.c core/source/picture.h \
-	core/source/region_name.c core/source/region_name.h \
-	core/source/source.c core/source/source.h \
-	core/source/strips.c core/source/strips.h \
-	core/source/sync.c core/source/sync.h \
-	core/source/table.c core/source/table.h \
-	core/source/watch.c core/source/watch.h \
-	core/source/wipe.c core/source/wipe.h \
+	core/layer/name.c core/layer/name.h \
+	core/marker/marker.c core/marker/marker.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/map_file.c \
 	core/source/7dtd/overlays.c \
@@ -56,10 +45,12 @@ libcore_a_SOURCES = \
 	core/source/7dtd/relief.c core/source/7dtd/relief.h \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
+	core/source/colours.c core/source/colours.h \
+	core/source/foreign_db.c core/source/foreign_db.h \
 	core/source/luanti/band.c core/source/luanti/band.h \
 	core/source/luanti/block.c core/source/luanti/block.h \
+	core/source/luanti/fingerprints.c core/source/luanti/fingerprints.h \
 	core/source/luanti/map_db.c core/source/luanti/map_db.h \
-	core/source/luanti/memo.c core/source/luanti/memo.h \
 	core/source/luanti/relief.c core/source/luanti/relief.h \
 	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
@@ -72,29 +63,40 @@ libcore_a_SOURCES = \
 	core/source/minecraft/shading.c core/source/minecraft/shading.h \
 	core/source/minecraft/surface.c core/source/minecraft/surface.h \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
+	core/source/picture/picture_source.c core/source/picture/picture_source.h \
+	core/source/region_name.c core/source/region_name.h \
+	core/source/source.c core/source/source.h \
+	core/source/sqlite/sqlite_source.c core/source/sqlite/sqlite_source.h \
+	core/source/strips.c core/source/strips.h \
 	core/store/backup.c core/store/backup.h \
-	core/store/batch.c core/store/batch.h \
 	core/store/catalog.c core/store/catalog.h \
 	core/store/change.h \
-	core/store/db.c core/store/db.h \
-	core/store/live_markers.c core/store/live_markers.h \
-	core/store/marker.c core/store/marker.h \
-	core/store/marker_query.c core/store/marker_query.h \
-	core/store/markers.c core/store/markers.h \
-	core/store/page_codec.c core/store/page_codec.h \
-	core/store/page_key.c core/store/page_key.h \
-	core/store/pages.c core/store/pages.h \
-	core/store/parts.c core/store/parts.h \
+	core/store/check/check.c core/store/check/check.h \
+	core/store/columns.h \
+	core/store/markers/live_markers.c core/store/markers/live_markers.h \
+	core/store/markers/marker_query.c core/store/markers/marker_query.h \
+	core/store/markers/markers.c core/store/markers/markers.h \
+	core/store/pages/batch.c core/store/pages/batch.h \
+	core/store/pages/page_codec.c core/store/pages/page_codec.h \
+	core/store/pages/page_key.c core/store/pages/page_key.h \
+	core/store/pages/pages.c core/store/pages/pages.h \
+	core/store/pages/pyramid.c core/store/pages/pyramid.h \
+	core/store/pages/sweep.c core/store/pages/sweep.h \
 	core/store/property.c core/store/property.h \
-	core/store/pyramid.c core/store/pyramid.h \
 	core/store/schema.c core/store/schema.h \
+	core/store/sources/records.c core/store/sources/records.h \
 	core/store/store.c core/store/store.h \
-	core/store/sweep.c core/store/sweep.h \
-	core/store/token.c core/store/token.h \
+	core/store/tokens/tokens.c core/store/tokens/tokens.h \
 	core/store/txn.h \
-	core/store/verify.c core/store/verify.h \
 	core/store/worlds.c core/store/worlds.h \
 	core/store/writer.c core/store/writer.h \
+	core/sync/part_reader.c core/sync/part_reader.h \
+	core/sync/patch_writer.c core/sync/patch_writer.h \
+	core/sync/run.h \
+	core/sync/sync.c core/sync/sync.h \
+	core/sync/syncer.c core/sync/syncer.h \
+	core/sync/watch.c core/sync/watch.h \
+	core/sync/wipe.c core/sync/wipe.h \
 	core/tiles/minimap.c core/tiles/minimap.h \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \

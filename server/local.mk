@@ -8,10 +8,6 @@ noinst_LIBRARIES += libserver.a
 server_libs = libserver.a $(core_libs) $(SERVER_LIBS)
 nodist_libserver_a_SOURCES = openapi_assets.c viewer_assets.c
 libserver_a_SOURCES = \
-	server/greeting.c server/greeting.h \
-	server/keyring.c server/keyring.h \
-	server/setup.c server/setup.h \
-	server/site.c server/site.h \
 	server/commands/backup.c \
 	server/commands/check.c \
 	server/commands/commands.h \
@@ -19,12 +15,16 @@ libserver_a_SOURCES = \
 	server/commands/import.c \
 	server/commands/serve.c \
 	server/config/config_file.c server/config/config_file.h \
+	server/config/diagnostics.c server/config/diagnostics.h \
 	server/config/fields.c server/config/fields.h \
 	server/config/load.c server/config/load.h \
-	server/config/mistakes.c server/config/mistakes.h \
 	server/config/options.c server/config/options.h \
 	server/config/settings.c server/config/settings.h \
 	server/config/source_plan.c server/config/source_plan.h \
+	server/daemon/greeting.c server/daemon/greeting.h \
+	server/daemon/keyring.c server/daemon/keyring.h \
+	server/daemon/setup.c server/daemon/setup.h \
+	server/daemon/site.c server/daemon/site.h \
 	server/demo/demo.c server/demo/demo.h \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \

@@ -15,12 +15,6 @@ json_t *json_plain_number(double value)
     return is_whole ? json_integer((json_int_t)value) : json_real(value);
 }
 
-json_t *json_extent(struct extent extent)
-{
-    return json_pack("[oooo]", json_plain_number(extent.west), json_plain_number(extent.south),
-                     json_plain_number(extent.east), json_plain_number(extent.north));
-}
-
 json_t *json_time(int64_t seconds)
 {
     char text[64];

@@ -2,14 +2,12 @@
 #pragma once
 
 #include "core/base/fault.h"
-#include "core/geo/geo.h"
 
 #include <jansson.h>
+#include <stdint.h>
 
 /* An integer when the value is whole, so that it reads 5 and not 5.0. */
 json_t *json_plain_number(double value);
-/* [W, S, E, N]. */
-json_t *json_extent(struct extent extent);
 /* Seconds since 1970 as "2030-01-31T12:00:00Z". */
 json_t *json_time(int64_t seconds);
 /* A string from bytes that may not be UTF-8, such as a file name or a URL. */

@@ -1,5 +1,6 @@
 #include "core/export/tilejson.h"
 
+#include "core/geo/extent_json.h"
 #include "core/geo/xyz.h"
 
 json_t *tilejson_new(const char *name, const char *url, struct area bounds)

@@ -1,6 +1,6 @@
 #include "core/source/colours.h"
 
-#include "core/base/table.h"
+#include "core/base/hash_table.h"
 
 #include <inttypes.h>
 #include <pthread.h>

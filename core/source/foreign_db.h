@@ -2,8 +2,8 @@
  * each to end. */
 #pragma once
 
+#include "core/base/db.h"
 #include "core/source/source.h"
-#include "core/store/db.h"
 
 /* Read-only, and distrusting whatever its schema would run. */
 struct db *foreign_db_open(const char *path, struct fault *err);

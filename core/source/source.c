@@ -4,8 +4,8 @@
 #include "core/source/7dtd/world.h"
 #include "core/source/luanti/world.h"
 #include "core/source/minecraft/world.h"
-#include "core/source/picture.h"
-#include "core/source/table.h"
+#include "core/source/picture/picture_source.h"
+#include "core/source/sqlite/sqlite_source.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -5,9 +5,9 @@
 
 #include "core/base/clock.h"
 #include "core/base/file.h"
-#include "core/base/name.h"
 #include "core/image/pixel.h"
-#include "core/store/marker.h"
+#include "core/layer/name.h"
+#include "core/marker/marker.h"
 
 #include <sys/stat.h>
 

@@ -1,5 +1,7 @@
 #include "core/store/catalog.h"
 
+#include "core/store/columns.h"
+
 #include <stdio.h>
 
 #define SELECT_ANY_WORLDS                                                                          \

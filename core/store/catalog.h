@@ -1,9 +1,9 @@
 /* Looking up maps, worlds and layers. */
 #pragma once
 
-#include "core/base/name.h"
+#include "core/base/db.h"
 #include "core/geo/geo.h"
-#include "core/store/db.h"
+#include "core/layer/name.h"
 
 enum {
     CONTENT_KEY_MAX = 128,

@@ -1,8 +1,8 @@
 /* What a commit did. Nothing else tells the pool and the event streams that they are behind. */
 #pragma once
 
+#include "core/marker/marker.h"
 #include "core/store/catalog.h"
-#include "core/store/marker.h"
 
 enum change_kind {
     CHANGE_PIXELS,

@@ -1,7 +1,7 @@
 /* Values of the store as a whole. */
 #pragma once
 
-#include "core/store/db.h"
+#include "core/base/db.h"
 
 /* NULL if it is not set. The caller frees it. */
 char *property_get(struct db *db, const char *name);

@@ -1,7 +1,7 @@
 /* The store's format: the numbered files in schema/, applied in order. */
 #pragma once
 
-#include "core/store/db.h"
+#include "core/base/db.h"
 
 /* Looks at the file's header without SQLite, which may write to whatever it opens.
  * A missing or empty file passes: it can become a store. */

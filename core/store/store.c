@@ -1,7 +1,7 @@
 #include "core/store/store.h"
 
 #include "core/base/file.h"
-#include "core/store/live_markers.h"
+#include "core/store/markers/live_markers.h"
 #include "core/store/schema.h"
 #include "core/store/worlds.h"
 

@@ -1,6 +1,6 @@
 #include "core/store/worlds.h"
 
-#include "core/store/pyramid.h"
+#include "core/store/pages/pyramid.h"
 
 enum {
     PURGE_ROWS = 4096

@@ -1,11 +1,11 @@
 #include "core/store/writer.h"
 
+#include "core/base/hash_table.h"
 #include "core/base/log.h"
-#include "core/base/table.h"
 #include "core/base/thread.h"
-#include "core/store/live_markers.h"
-#include "core/store/markers.h"
-#include "core/store/pyramid.h"
+#include "core/store/markers/live_markers.h"
+#include "core/store/markers/markers.h"
+#include "core/store/pages/pyramid.h"
 
 #include <semaphore.h>
 

@@ -4,7 +4,7 @@
 
 #include "core/image/png_encoder.h"
 #include "core/store/catalog.h"
-#include "core/store/pages.h"
+#include "core/store/pages/pages.h"
 
 struct painter {
     struct db *db;

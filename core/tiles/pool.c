@@ -1,6 +1,6 @@
 #include "core/tiles/pool.h"
 
-#include "core/base/table.h"
+#include "core/base/hash_table.h"
 
 enum {
     ALLOCATOR_OVERHEAD = 64

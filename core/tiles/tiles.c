@@ -1,7 +1,7 @@
 #include "core/tiles/tiles.h"
 
+#include "core/base/hash_table.h"
 #include "core/base/log.h"
-#include "core/base/table.h"
 #include "core/tiles/pool.h"
 
 #include <pthread.h>

@@ -1,6 +1,6 @@
 #include "core/tiles/workers.h"
 
-#include "core/base/table.h"
+#include "core/base/hash_table.h"
 #include "core/base/thread.h"
 
 struct worker {

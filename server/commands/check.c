@@ -1,6 +1,6 @@
+#include "core/store/check/check.h"
 #include "core/base/log.h"
 #include "core/store/store.h"
-#include "core/store/verify.h"
 #include "server/commands/commands.h"
 
 #include <inttypes.h>

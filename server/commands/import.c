@@ -1,6 +1,6 @@
-#include "core/source/sync.h"
+#include "core/sync/sync.h"
 #include "server/commands/commands.h"
-#include "server/setup.h"
+#include "server/daemon/setup.h"
 
 static bool import_source(const struct sync *sync, struct fault *err)
 {

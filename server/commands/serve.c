@@ -1,6 +1,6 @@
 #include "core/base/log.h"
 #include "server/commands/commands.h"
-#include "server/greeting.h"
+#include "server/daemon/greeting.h"
 #include "server/http/linger.h"
 #include "server/routes/dispatch.h"
 

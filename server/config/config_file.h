@@ -1,7 +1,7 @@
 /* The JSON file of --config. schema/config.schema.json describes the same keys. */
 #pragma once
 
-#include "server/config/mistakes.h"
+#include "server/config/diagnostics.h"
 #include "server/config/settings.h"
 
 /* Takes what is right, and notes what is not. */

@@ -1,7 +1,7 @@
 #include "server/config/fields.h"
 
 #include "core/base/file.h"
-#include "core/base/name.h"
+#include "core/layer/name.h"
 
 #include <math.h>
 #include <stdarg.h>

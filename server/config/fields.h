@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/json.h"
-#include "server/config/mistakes.h"
+#include "server/config/diagnostics.h"
 
 /* A value in the file, and where it goes. */
 struct entry {

@@ -1,7 +1,7 @@
 /* From the command line and the config file to settings. Flags win over the file. */
 #pragma once
 
-#include "server/config/mistakes.h"
+#include "server/config/diagnostics.h"
 #include "server/config/options.h"
 #include "server/config/settings.h"
 

@@ -1,8 +1,8 @@
 /* The command line. */
 #pragma once
 
-#include "core/base/name.h"
 #include "core/geo/geo.h"
+#include "core/layer/name.h"
 #include "server/http/listener.h"
 
 enum exit_code {

@@ -1,6 +1,6 @@
 #include "server/config/source_plan.h"
 
-#include "core/store/parts.h"
+#include "core/store/sources/records.h"
 
 struct claim {
     struct name layer;

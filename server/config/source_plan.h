@@ -1,7 +1,7 @@
 /* Which source fills which layer, and whether each can be read. */
 #pragma once
 
-#include "server/config/mistakes.h"
+#include "server/config/diagnostics.h"
 #include "server/config/settings.h"
 
 /* Gives each of the map's sources its layer and scale, and the map its game's axes. It only reads

@@ -2,9 +2,9 @@
 
 #include "core/base/log.h"
 #include "core/base/thread.h"
-#include "core/store/markers.h"
+#include "core/store/markers/markers.h"
+#include "core/store/pages/pyramid.h"
 #include "core/store/property.h"
-#include "core/store/pyramid.h"
 #include "server/demo/terrain.h"
 
 enum {

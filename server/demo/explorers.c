@@ -1,8 +1,8 @@
 #include "server/demo/explorers.h"
 
 #include "core/base/thread.h"
-#include "core/store/markers.h"
-#include "core/store/pyramid.h"
+#include "core/store/markers/markers.h"
+#include "core/store/pages/pyramid.h"
 #include "server/demo/terrain.h"
 
 #include <math.h>

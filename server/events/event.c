@@ -1,5 +1,7 @@
 #include "server/events/event.h"
 
+#include "core/geo/extent_json.h"
+
 #include <inttypes.h>
 
 static struct event *event_take(char *text, int64_t id)

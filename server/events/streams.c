@@ -1,6 +1,6 @@
 #include "server/events/streams.h"
 
-#include "core/base/table.h"
+#include "core/base/hash_table.h"
 #include "server/events/burst.h"
 #include "server/events/journal.h"
 #include "server/http/peers.h"

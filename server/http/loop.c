@@ -1,7 +1,7 @@
 #include "server/http/loop.h"
 
+#include "core/base/hash_table.h"
 #include "core/base/memory.h"
-#include "core/base/table.h"
 
 #include <poll.h>
 #include <pthread.h>

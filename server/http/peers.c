@@ -1,7 +1,7 @@
 #include "server/http/peers.h"
 
+#include "core/base/hash_table.h"
 #include "core/base/memory.h"
-#include "core/base/table.h"
 
 #include <sys/socket.h>
 

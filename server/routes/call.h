@@ -4,8 +4,8 @@
  * step that follows. While the call waits, only that thread may touch it. */
 #pragma once
 
+#include "server/daemon/site.h"
 #include "server/http/http.h"
-#include "server/site.h"
 
 struct call;
 

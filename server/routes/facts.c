@@ -1,4 +1,5 @@
 /* What a client or a monitor wants to know before anything else. */
+#include "core/geo/extent_json.h"
 #include "server/routes/access.h"
 
 static json_t *describe_layer(const struct layer *layer, double scale)

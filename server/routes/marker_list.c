@@ -1,5 +1,5 @@
 /* GET /markers. */
-#include "core/store/marker_query.h"
+#include "core/store/markers/marker_query.h"
 #include "server/routes/access.h"
 #include "server/routes/parameters.h"
 

@@ -1,5 +1,5 @@
 /* Markers by their ids. */
-#include "core/store/markers.h"
+#include "core/store/markers/markers.h"
 #include "server/routes/parameters.h"
 
 #include <sodium.h>

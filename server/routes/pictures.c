@@ -1,5 +1,7 @@
 #include "server/routes/pictures.h"
 
+#include "core/geo/extent_json.h"
+
 #include <inttypes.h>
 
 bool scene_of_call(const struct call *call, struct scene *scene, struct fault *err)

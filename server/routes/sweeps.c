@@ -1,5 +1,5 @@
 /* Work over an area, a batch per commit. */
-#include "core/store/sweep.h"
+#include "core/store/pages/sweep.h"
 #include "server/routes/parameters.h"
 
 struct sweep_call {

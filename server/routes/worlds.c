@@ -1,6 +1,6 @@
 /* A map's worlds, by their content keys. */
 #include "core/store/worlds.h"
-#include "core/store/parts.h"
+#include "core/store/sources/records.h"
 #include "server/routes/routes.h"
 
 #include <stdio.h>

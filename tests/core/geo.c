@@ -1,5 +1,5 @@
 #include "core/geo/geo.h"
-#include "core/store/page_key.h"
+#include "core/store/pages/page_key.h"
 #include "tests/support/pictures.h"
 
 #define AREA(...) ((struct area){__VA_ARGS__})

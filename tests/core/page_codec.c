@@ -1,4 +1,4 @@
-#include "core/store/page_codec.h"
+#include "core/store/pages/page_codec.h"
 #include "tests/support/pictures.h"
 
 #define KEY page_key_at(1, 0, -1, 2)

@@ -1,4 +1,4 @@
-#include "core/store/pyramid.h"
+#include "core/store/pages/pyramid.h"
 #include "tests/support/rig.h"
 
 enum ending {

@@ -1,6 +1,6 @@
 /* Damaged stores: what the daemon answers, and what `chunkmap check` finds and repairs. */
 #include "core/base/file.h"
-#include "core/store/page_key.h"
+#include "core/store/pages/page_key.h"
 #include "tests/support/api.h"
 #include "tests/support/saves.h"
 #include "tests/support/stores.h"

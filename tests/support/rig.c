@@ -1,6 +1,6 @@
 #include "tests/support/rig.h"
 
-#include "core/store/pyramid.h"
+#include "core/store/pages/pyramid.h"
 #include "core/store/worlds.h"
 
 #include <fcntl.h>

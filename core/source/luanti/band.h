@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/source/colours.h"
-#include "core/source/luanti/memo.h"
+#include "core/source/luanti/fingerprints.h"
 
 /* What the bands of one survey share. */
 struct luanti_map {

@@ -1,5 +1,5 @@
 /* The body of POST /chunks. */
-#include "core/store/batch.h"
+#include "core/store/pages/batch.h"
 #include "core/image/image.h"
 #include "tests/fuzz/fuzz.h"
 

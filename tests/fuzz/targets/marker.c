@@ -1,5 +1,5 @@
 /* A marker's JSON, whole and as a patch. What is accepted must read back as itself. */
-#include "core/store/marker.h"
+#include "core/marker/marker.h"
 #include "tests/fuzz/fuzz.h"
 
 #define FULL                                                                                       \

@@ -1,5 +1,5 @@
 /* Stored pages. The first byte chooses the page and what is read of it. */
-#include "core/store/page_codec.h"
+#include "core/store/pages/page_codec.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <xxhash.h>

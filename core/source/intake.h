@@ -1,8 +1,0 @@
-/* Reading a source's parts on all cores, and committing what they hold in their order. */
-#pragma once
-
-#include "core/source/pass.h"
-
-/* Reads the parts that changed, or those in the forced area. A part that cannot be read becomes a
- * problem in the report. */
-bool intake_run(const struct pass *pass, struct fault *err);

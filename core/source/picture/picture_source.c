@@ -1,0 +1,110 @@
+#include "core/source/picture/picture_source.h"
+
+#include "core/image/png_reader.h"
+#include "core/source/strips.h"
+
+#include <math.h>
+
+static bool recognise(const char *path)
+{
+    return file_starts_with(path, PNG_SIGNATURE, strlen(PNG_SIGNATURE));
+}
+
+struct rows {
+    struct png_reader *reader;
+    struct area area;
+};
+
+static bool make_row(void *context, int32_t y, pixel *row, struct fault *err)
+{
+    const struct rows *rows = context;
+    const uint32_t *values = png_reader_row(rows->reader, rows->area.north - 1 - y, err);
+    for (int32_t x = 0; values && x < area_width(rows->area); x++)
+        row[x] = pixel_alpha(values[x]) ? values[x] : 0;
+    return values;
+}
+
+/* Decoded twice, so that a file that is still being written replaces nothing. */
+static bool read_picture(const struct source *source, const struct part *part, struct sink *sink,
+                         struct fault *err)
+{
+    (void)source;
+    struct png_size size;
+    struct rows rows = {png_check(part->path, err) ? png_reader_open(part->path, &size, err) : NULL,
+                        part->area};
+    bool ok = rows.reader &&
+              ((size.width == area_width(part->area) && size.height == area_height(part->area)) ||
+               fail(err, FAULT_BUSY, "%s is being replaced", part->path)) &&
+              strips_read(sink, &part->layer, part->area, make_row, &rows, err);
+    png_reader_close(rows.reader);
+    return ok;
+}
+
+static bool find_scale(const struct source *source, struct png_size size, double *scale,
+                       struct fault *err)
+{
+    struct extent bounds = source->bounds;
+    double across = bounds.east - bounds.west, up = bounds.north - bounds.south;
+    /* By the longer side, where a fraction of a pixel matters least. */
+    double own_scale = size.width >= size.height ? across / size.width : up / size.height;
+    *scale = source->scale ? source->scale : own_scale;
+    if (!(*scale >= SCALE_MIN && *scale <= SCALE_MAX))
+        return fail(err, FAULT_PAST_LIMIT,
+                    "its bounds make %g units per pixel; the limits are %g and %g", *scale,
+                    SCALE_MIN, SCALE_MAX);
+    if (fabs(across / *scale - size.width) <= 1 + 1e-9 &&
+        fabs(up / *scale - size.height) <= 1 + 1e-9)
+        return true;
+    return fail(err, FAULT_INVALID,
+                "its bounds of %.9g by %.9g do not fit its shape of %dx%d pixels: at %s %.9g units "
+                "per pixel it covers %.9g by %.9g",
+                across, up, size.width, size.height, source->scale ? "the map's scale of" : "their",
+                *scale, size.width * *scale, size.height * *scale);
+}
+
+static bool place(const struct source *source, struct png_size size, double *scale,
+                  struct area *area, struct fault *err)
+{
+    double west = -floor(size.width / 2.0), south = -floor(size.height / 2.0);
+    *scale = source->scale ? source->scale : 1;
+    if (source->has_bounds) {
+        if (!find_scale(source, size, scale, err))
+            return false;
+        west = round(source->bounds.west / *scale);
+        south = round(source->bounds.south / *scale);
+    }
+    if (fmin(west, south) < -PIXEL_LIMIT ||
+        fmax(west + size.width, south + size.height) > PIXEL_LIMIT)
+        return fail(err, FAULT_PAST_LIMIT,
+                    "its bounds reach past the limit of %d pixels from the origin", PIXEL_LIMIT);
+    *area = (struct area){(int32_t)west, (int32_t)south, (int32_t)west + size.width,
+                          (int32_t)south + size.height};
+    return true;
+}
+
+static bool survey_picture(const struct source *source, struct survey *survey, struct fault *err)
+{
+    *list_add(&survey->folders) = path_parent(source->path);
+    struct part *part = survey_add_file(survey, "picture", text_copy(source->path));
+    struct png_size size;
+    struct png_reader *reader = png_reader_open(source->path, &size, err);
+    if (!reader)
+        return false;
+    png_reader_close(reader);
+    if (!part)
+        return fail(err, FAULT_BUSY, "%s is being replaced", source->path);
+    if (!place(source, size, &survey->scale, &part->area, err))
+        return fail_at(err, "%s", source->path);
+    part->layer = source->layer;
+    part->read = read_picture;
+    part->stamp = stamp_mix(part->stamp, &part->area, sizeof part->area);
+    return true;
+}
+
+const struct source_kind picture_source = {
+    .id = "picture",
+    .title = "a PNG picture",
+    .options = OPTION_BOUNDS,
+    .recognise = recognise,
+    .survey = survey_picture,
+};

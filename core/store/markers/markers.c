@@ -1,0 +1,146 @@
+#include "core/store/markers/markers.h"
+
+#include "core/store/markers/live_markers.h"
+#include "core/store/pages/pyramid.h"
+
+#define IDENTITY " WHERE world = ? AND layer = ? AND id = ?"
+
+static struct marker *marker_of_row(struct db *db, sqlite3_stmt *row)
+{
+    struct fault err;
+    const char *text = db_text(row, 0);
+    json_t *fields = json_parse(text, strlen(text), &err);
+    struct marker *marker = fields ? marker_new(fields, &err) : NULL;
+    json_decref(fields);
+    if (!marker)
+        (void)db_fail(db, FAULT_DAMAGED, "a stored marker is damaged: %.200s", err.message);
+    return marker;
+}
+
+static struct marker *find_stored(struct db *db, int64_t world, const char *layer, const char *id)
+{
+    sqlite3_stmt *row = db_query(db, "SELECT json FROM markers" IDENTITY, DB_INT(world),
+                                 DB_TEXT(layer), DB_TEXT(id));
+    return db_row(db, row) ? marker_of_row(db, row) : NULL;
+}
+
+struct marker *marker_find(struct db *db, struct live_markers *live, int64_t world,
+                           const char *layer, const char *id)
+{
+    struct marker *marker = live_markers_find(live, world, layer, id);
+    return marker ? marker : find_stored(db, world, layer, id);
+}
+
+struct marker *marker_find_for_writing(struct txn *txn, const struct world *world,
+                                       const char *layer, const char *id)
+{
+    struct marker *marker = live_markers_find_staged(txn->live_markers, world->id, layer, id);
+    return marker ? marker : find_stored(txn->db, world->id, layer, id);
+}
+
+static void announce(struct txn *txn, enum change_kind kind, const struct world *world,
+                     struct marker *marker)
+{
+    txn_record(txn, (struct change){kind, *world, name_of(marker->facts.layer),
+                                    .marker = marker_retain(marker)});
+}
+
+static void erase(struct txn *txn, int64_t world, struct marker *marker)
+{
+    txn->edits++;
+    if (marker->ttl)
+        live_markers_stage_removal(txn->live_markers, world, marker);
+    else
+        db_run(txn->db, "DELETE FROM markers" IDENTITY, DB_INT(world), DB_TEXT(marker->facts.layer),
+               DB_TEXT(marker->facts.id));
+}
+
+static void insert(struct txn *txn, const struct world *world, int64_t part, struct marker *marker)
+{
+    const struct marker_facts *facts = &marker->facts;
+    txn->edits++;
+    layer_create(txn, layer_open(txn, world, facts->layer));
+    if (!marker->ttl)
+        db_run(txn->db,
+               "INSERT INTO markers VALUES (NULL, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, "
+               "?, ?, ?, ?)",
+               DB_INT(world->id), DB_TEXT(facts->layer), DB_TEXT(facts->id), DB_INT(part),
+               DB_TEXT(facts->group), DB_TEXT(facts->search_text), DB_INT(facts->targets),
+               DB_REAL(facts->x), DB_REAL(facts->y), DB_REAL(facts->min_distance),
+               DB_REAL(facts->max_distance), DB_REAL(facts->box.west), DB_REAL(facts->box.south),
+               DB_REAL(facts->box.east), DB_REAL(facts->box.north), DB_TEXT(marker->json));
+    else if (!live_markers_stage(txn->live_markers, world->id, marker))
+        (void)db_fail(txn->db, FAULT_PAST_LIMIT, "the limit for all markers with a ttl is %zu MiB",
+                      LIVE_MARKERS_BYTES_MAX / MIB);
+}
+
+static bool put(struct txn *txn, const struct world *world, int64_t part, struct marker *marker)
+{
+    struct marker *old = marker_find_for_writing(txn, world, marker->facts.layer, marker->facts.id);
+    if (old)
+        erase(txn, world->id, old);
+    insert(txn, world, part, marker);
+    if (!old || !text_equal(old->json, marker->json))
+        announce(txn, CHANGE_MARKER, world, marker);
+    bool is_new = !old;
+    marker_release(old);
+    return is_new;
+}
+
+bool marker_put(struct txn *txn, const struct world *world, struct marker *marker)
+{
+    return put(txn, world, 0, marker);
+}
+
+bool marker_remove(struct txn *txn, const struct world *world, const char *layer, const char *id)
+{
+    struct marker *old = marker_find_for_writing(txn, world, layer, id);
+    if (!old)
+        return false;
+    erase(txn, world->id, old);
+    announce(txn, CHANGE_MARKER_REMOVED, world, old);
+    marker_release(old);
+    return true;
+}
+
+static bool is_clients(struct txn *txn, int64_t world, const struct marker_facts *facts)
+{
+    struct marker *live =
+        live_markers_find_staged(txn->live_markers, world, facts->layer, facts->id);
+    bool is_live = live;
+    marker_release(live);
+    return is_live || db_run(txn->db, "SELECT part IS NULL FROM markers" IDENTITY, DB_INT(world),
+                             DB_TEXT(facts->layer), DB_TEXT(facts->id));
+}
+
+void markers_replace_part(struct txn *txn, const struct world *world, int64_t part,
+                          const marker_list *markers)
+{
+    /* The old ones are set aside under the negative id; those that come again leave that set. */
+    struct db *db = txn->db;
+    db_run(db, "UPDATE markers SET part = -part WHERE part = ?", DB_INT(part));
+    list_each (marker, markers)
+        if (!is_clients(txn, world->id, &(*marker)->facts))
+            put(txn, world, part, *marker);
+
+    sqlite3_stmt *rows = db_query(db, "SELECT json FROM markers WHERE part = ?", DB_INT(-part));
+    for (struct marker *gone; db_row(db, rows) && (gone = marker_of_row(db, rows));) {
+        announce(txn, CHANGE_MARKER_REMOVED, world, gone);
+        marker_release(gone);
+    }
+    db_run(db, "DELETE FROM markers WHERE part = ?", DB_INT(-part));
+}
+
+static void remove_expired(void *context, int64_t world_id, struct marker *marker)
+{
+    struct txn *txn = context;
+    struct world world;
+    erase(txn, world_id, marker);
+    if (world_with_id(txn->db, world_id, &world))
+        announce(txn, CHANGE_MARKER_REMOVED, &world, marker);
+}
+
+void markers_expire(struct txn *txn)
+{
+    live_markers_visit_expired(txn->live_markers, remove_expired, txn);
+}

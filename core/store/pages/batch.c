@@ -1,0 +1,71 @@
+#include "core/store/pages/batch.h"
+
+#include "core/store/pages/pyramid.h"
+
+bool batch_add(struct batch *batch, int64_t x, int64_t y, const void *colours, struct fault *err)
+{
+    enum {
+        SHIFT = PAGE_SHIFT - CHUNK_SHIFT
+    };
+    if (!chunk_in_range(x, y))
+        return fail(err, FAULT_PAST_LIMIT, "a chunk's x and y run from %d to %d", -CHUNK_LIMIT,
+                    CHUNK_LIMIT - 1);
+    *list_add(&batch->records) =
+        (struct batch_record){(int32_t)x, (int32_t)y, colours,
+                              page_key_at(0, 0, (int32_t)x >> SHIFT, (int32_t)y >> SHIFT)};
+    return true;
+}
+
+bool batch_parse(struct batch *batch, const unsigned char *body, size_t size, struct fault *err)
+{
+    int32_t place[2];
+    size_t record_size = sizeof place + batch->format;
+    if (size % record_size)
+        return fail(err, FAULT_INVALID,
+                    "the body has %zu bytes, which is not a whole number of %zu-byte records "
+                    "(int32 x, int32 y, %d bytes of colour)",
+                    size, record_size, batch->format);
+    for (size_t offset = 0; offset < size; offset += record_size) {
+        memcpy(place, body + offset, sizeof place);
+        if (!batch_add(batch, place[0], place[1], body + offset + sizeof place, err))
+            return fail_at(err, "record %zu, at %d,%d, is out of range", offset / record_size,
+                           place[0], place[1]);
+    }
+    return true;
+}
+
+static int compare_places(const struct batch_record *first, const struct batch_record *second)
+{
+    if (first->page != second->page)
+        return first->page < second->page ? -1 : 1;
+    return first->y != second->y ? first->y - second->y : first->x - second->x;
+}
+
+/* By page, so that each is stored once however the records were ordered. */
+static int compare_records(const void *a, const void *b)
+{
+    const struct batch_record *first = a, *second = b;
+    int order = compare_places(first, second);
+    return order ? order : (first->colours > second->colours) - (first->colours < second->colours);
+}
+
+int64_t batch_write(struct batch *batch, struct txn *txn, const struct world *world,
+                    const struct layer_list *layers)
+{
+    list_sort(&batch->records, compare_records);
+    int64_t changed = 0;
+    for (int i = 0; i < layers->count; i++) {
+        struct open_layer *layer = layer_open(txn, world, layers->names[i].text);
+        list_each (record, &batch->records) {
+            bool is_last = record + 1 == batch->records.items + batch->records.count;
+            if (!is_last && compare_places(record, record + 1) == 0)
+                continue;
+            struct chunk chunk;
+            chunk.x = record->x;
+            chunk.y = record->y;
+            chunk_unpack(&chunk, batch->format, record->colours);
+            changed += layer_write(txn, layer, &chunk);
+        }
+    }
+    return changed;
+}

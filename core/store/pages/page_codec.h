@@ -1,0 +1,27 @@
+/* A page's bytes in the store, little-endian:
+ *
+ *     u32   checksum: the low half of XXH3-64 of what follows, seeded with the page's key
+ *     u16   colours in the palette, or 0 if there are more than 256
+ *     u32   each colour, as R G B A
+ *     u8    with a palette, 64 indices for each side of the page that is a side of its tile, in
+ *           the order west, east, south, north: a neighbour's border needs no more of the page
+ *     zstd  4,096 palette indices or 4,096 pixels, the southern row first
+ *
+ * A codec keeps its buffers between pages and belongs to one thread. */
+#pragma once
+
+#include "core/base/memory.h"
+#include "core/image/image.h"
+#include "core/store/pages/page_key.h"
+
+struct page_codec *page_codec_new(void);
+void page_codec_free(struct page_codec *codec);
+
+/* Replaces the content of `out`. A blank page gives no bytes, and is not stored. */
+void page_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE_PIXELS],
+                 struct buffer *out);
+/* The same, from the bytes of an equal page at the same place in another layer. */
+void page_encode_alike(page_key key, const struct buffer *other, struct buffer *out);
+/* Writes the part of the page that overlaps `target`. False if the bytes are damaged. */
+bool page_decode(struct page_codec *codec, page_key key, const void *bytes, size_t size,
+                 struct image target);

@@ -1,0 +1,29 @@
+/* Writing chunks. Edited pages gather in memory, and pyramid_flush() stores them together with
+ * every coarser page that they change, inside the same transaction. */
+#pragma once
+
+#include "core/image/pixel.h"
+#include "core/store/pages/pages.h"
+#include "core/store/txn.h"
+
+struct pyramid *pyramid_new(void);
+void pyramid_free(struct pyramid *pyramid);
+
+/* A layer to read and write chunks of, until the transaction ends. Its first chunk creates it. */
+struct open_layer *layer_open(struct txn *txn, const struct world *world, const char *name);
+/* Gives the layer its place among those of the world, even without chunks. */
+bool layer_create(struct txn *txn, struct open_layer *layer);
+/* Writing an absent chunk deletes. Returns whether anything changed. */
+bool layer_write(struct txn *txn, struct open_layer *layer, const struct chunk *chunk);
+/* Fills in the pixels of the chunk at chunk->x, chunk->y. Returns whether it is there. */
+bool layer_read(struct txn *txn, struct open_layer *layer, struct chunk *chunk);
+bool layer_holds(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y);
+/* As pages_next(). It sees only what has been flushed. */
+page_key layer_next_page(struct txn *txn, const struct open_layer *layer, struct area area,
+                         page_key after);
+void layer_set_title(struct txn *txn, struct open_layer *layer, const char *title);
+
+/* Brings the database up to date with the edits so far, and records their changes. */
+void pyramid_flush(struct txn *txn);
+/* Ends a transaction's use: closes its layers and drops whatever was not flushed. */
+void pyramid_reset(struct pyramid *pyramid);

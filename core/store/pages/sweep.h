@@ -1,0 +1,30 @@
+/* Erasing or copying the chunks of an area, a batch at a time, so that other writes get through.
+ * Every batch leaves all levels whole, and repeating one does no harm. */
+#pragma once
+
+#include "core/store/pages/pyramid.h"
+
+enum sweep_kind {
+    SWEEP_ERASE,
+    SWEEP_REVEAL,    /* copies the chunks that a layer lacks */
+    SWEEP_OVERWRITE, /* copies all */
+};
+
+struct sweep {
+    enum sweep_kind kind;
+    struct area area; /* every chunk that it touches */
+    struct name from;
+    const struct layer_list *layers;
+};
+
+/* Zeroed at the start. */
+struct sweep_progress {
+    int layer;
+    page_key last_page;
+    int64_t changed;
+    bool finished;
+};
+
+/* Does one batch, and returns the progress that holds once it is committed. */
+struct sweep_progress sweep_step(struct txn *txn, const struct world *world,
+                                 const struct sweep *sweep, struct sweep_progress progress);

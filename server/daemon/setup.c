@@ -1,0 +1,50 @@
+#include "server/daemon/setup.h"
+
+#include "core/base/log.h"
+#include "core/store/worlds.h"
+
+static void create_maps(void *context, struct txn *txn)
+{
+    struct settings *settings = context;
+    list_each (map, &settings->maps)
+        map_create(txn, map->id.text);
+    settings_add_stored_maps(settings, txn->db);
+    if (!settings->maps.count)
+        map_create(txn, settings_add_map(settings, MAIN_MAP)->id.text);
+
+    struct world world;
+    list_each (map, &settings->maps)
+        if (world_current(txn->db, map->id.text, &world))
+            txn_record(txn, (struct change){CHANGE_WORLD, .world = world});
+}
+
+static void scale_world(void *context, struct txn *txn)
+{
+    const struct map_settings *map = context;
+    struct world world;
+    if (world_newest(txn->db, map->id.text, &world))
+        world_set_scale(txn, &world, map->scale);
+}
+
+bool setup_maps(struct store *store, struct settings *settings, struct fault *err)
+{
+    if (!writer_run(store->writer, create_maps, settings, err))
+        return false;
+    /* No reason to stop: the new content key that it asks for needs a running daemon. */
+    struct fault refusal;
+    list_each (map, &settings->maps)
+        if (map->scale && !writer_run(store->writer, scale_world, map, &refusal))
+            log_error("%s", refusal.message);
+    return true;
+}
+
+struct store *setup_open_store(struct settings *settings, const char *holder, struct fault *err)
+{
+    char *folder = path_parent(settings->db);
+    bool has_folder = folder_make(folder, settings->db_is_default ? 0700 : 0777, err);
+    free(folder);
+    struct store *store = has_folder ? store_open(settings->db, holder, err) : NULL;
+    if (store)
+        log_info("store: %s", store->path);
+    return store;
+}

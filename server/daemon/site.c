@@ -1,0 +1,173 @@
+#include "server/daemon/site.h"
+
+#include "core/store/property.h"
+#include "server/daemon/setup.h"
+#include "server/demo/demo.h"
+#include "server/demo/explorers.h"
+#include "server/routes/traffic.h"
+
+enum {
+    TILE_QUEUE = 1024,
+    LARGE_QUEUE = 32,
+    QUERY_QUEUE = 1024,
+    QUERY_WORKERS = 2
+};
+
+#define RENDER_PATIENCE (10 * SECOND)
+#define TICK (200 * MILLISECOND)
+
+static bool start_workers(struct site *site, struct fault *err)
+{
+    const char *path = site->store->path;
+    site->tile_workers =
+        workers_start("tiles", site->settings->daemon.workers, TILE_QUEUE, path, err);
+    site->large_workers = workers_start("large pictures", 1, LARGE_QUEUE, path, err);
+    site->query_workers = workers_start("queries", QUERY_WORKERS, QUERY_QUEUE, path, err);
+    site->tiles = tiles_new((struct tiles_options){.pool_bytes = site->limits.pool,
+                                                   .patience = RENDER_PATIENCE,
+                                                   .tile_workers = site->tile_workers,
+                                                   .overview_workers = site->large_workers,
+                                                   .render = picture_render});
+    /* The pool first: whoever hears of a change must get a picture that shows it. */
+    writer_listen(site->store->writer, tiles_notice, site->tiles);
+    writer_listen(site->store->writer, streams_notice, site->streams);
+    return site->tile_workers && site->large_workers && site->query_workers;
+}
+
+/* Stops the followers whose maps have changed or gone, and starts those that are lacking. */
+static bool match_followers(struct site *site, struct fault *err)
+{
+    size_t kept = 0;
+    list_each (follower, &site->followers) {
+        const struct map_settings *map = settings_find_map(site->settings, follower_map(*follower));
+        if (map && follower_follows(*follower, &map->sources, map->watches))
+            site->followers.items[kept++] = *follower;
+        else
+            follower_free(*follower);
+    }
+    site->followers.count = kept;
+    list_each (map, &site->settings->maps) {
+        if (!map->sources.count || site_follower(site, map->id.text))
+            continue;
+        struct follower *follower =
+            follower_start(site->store, map->id.text, &map->sources, map->watches, err);
+        if (!follower)
+            return false;
+        *list_add(&site->followers) = follower;
+    }
+    return true;
+}
+
+static void load_chosen_map(void *context, struct txn *txn)
+{
+    char *id = property_get(txn->db, DEFAULT_MAP_PROPERTY);
+    ((struct site *)context)->chosen_map = name_of(id ? id : "");
+    free(id);
+}
+
+static bool start_demo(struct site *site, struct fault *err)
+{
+    const char *map = site->settings->demo_map.text;
+    if (!*map)
+        return true;
+    if (!demo_seed(site->store, map, err))
+        return false;
+    site->explorers = explorers_start(site->store, map);
+    return true;
+}
+
+static bool start(struct site *site, struct fault *err)
+{
+    site->store = setup_open_store(site->settings, "chunkmap serve", err);
+    site->keyring = site->store ? keyring_open(site->store, err) : NULL;
+    return site->keyring && start_workers(site, err) &&
+           setup_maps(site->store, site->settings, err) &&
+           writer_run(site->store->writer, load_chosen_map, site, err) && start_demo(site, err) &&
+           match_followers(site, err);
+}
+
+struct site *site_open(struct settings *settings, struct limits limits, struct loop *loop,
+                       struct fault *err)
+{
+    struct site *site = NEW(struct site);
+    site->loop = loop;
+    site->settings = settings_retain(settings);
+    site->limits = limits;
+    site->traffic = traffic_new();
+    site->streams = streams_new(loop);
+    site->address = settings->daemon.address;
+    if (start(site, err))
+        return site;
+    site_close(site);
+    return NULL;
+}
+
+bool site_reload(struct site *site, struct settings *settings, struct fault *err)
+{
+    if (!setup_maps(site->store, settings, err))
+        return false;
+    settings_release(site->settings);
+    site->settings = settings_retain(settings);
+    streams_start_afresh(site->streams);
+    return match_followers(site, err);
+}
+
+void site_tick(struct site *site)
+{
+    micros now = clock_now();
+    if (now < site->next_tick)
+        return;
+    site->next_tick = now + TICK;
+    tiles_give_up(site->tiles, now);
+    streams_review(site->streams);
+}
+
+void site_wind_down(struct site *site)
+{
+    site->is_stopping = true;
+    list_each (follower, &site->followers)
+        follower_stop(*follower);
+    streams_end_all(site->streams);
+}
+
+void site_close(struct site *site)
+{
+    if (!site)
+        return;
+    explorers_stop(site->explorers);
+    list_each (follower, &site->followers)
+        follower_free(*follower);
+    free(site->followers.items);
+    workers_stop(site->tile_workers);
+    workers_stop(site->large_workers);
+    workers_stop(site->query_workers);
+    if (site->store)
+        store_close(site->store);
+    tiles_free(site->tiles);
+    streams_free(site->streams);
+    traffic_free(site->traffic);
+    keyring_free(site->keyring);
+    settings_release(site->settings);
+    free(site);
+}
+
+const struct map_settings *site_default_map(const struct site *site)
+{
+    return settings_default_map(site->settings, site->chosen_map.text);
+}
+
+void site_choose_default_map(struct site *site, const struct name *id)
+{
+    const struct map_settings *before = site_default_map(site);
+    site->chosen_map = *id;
+    if (site_default_map(site) != before)
+        streams_start_afresh(site->streams);
+}
+
+struct follower *site_follower(const struct site *site, const char *map)
+{
+    list_each (follower, &site->followers)
+        if (text_equal(follower_map(*follower), map))
+            return *follower;
+    return NULL;
+}
