@@ -14,50 +14,50 @@ enum {
 };
 
 struct loop {
-    struct loop_watch bell;
+    struct loop_watch wakeup;
     struct loop_watch *watches[WATCHES_MAX];
     size_t watch_count;
 
-    pthread_mutex_t lock; /* guards the letters */
-    struct letter *letters;
+    pthread_mutex_t lock; /* guards the messages */
+    struct loop_message *messages;
 };
 
-static void open_letters(struct loop_watch *bell)
+static void handle_messages(struct loop_watch *wakeup)
 {
-    struct loop *loop = CONTAINER(bell, struct loop, bell);
-    eventfd_t rings;
-    eventfd_read(bell->descriptor, &rings);
+    struct loop *loop = CONTAINER(wakeup, struct loop, wakeup);
+    eventfd_t count;
+    eventfd_read(wakeup->descriptor, &count);
     pthread_mutex_lock(&loop->lock);
-    struct letter *letters = loop->letters, *letter, *next;
-    loop->letters = NULL;
+    struct loop_message *messages = loop->messages, *message, *next;
+    loop->messages = NULL;
     pthread_mutex_unlock(&loop->lock);
-    DL_FOREACH_SAFE (letters, letter, next)
-        letter->open(letter);
+    DL_FOREACH_SAFE (messages, message, next)
+        message->handle(message);
 }
 
 struct loop *loop_new(void)
 {
     struct loop *loop = NEW(struct loop);
     pthread_mutex_init(&loop->lock, NULL);
-    loop->bell = (struct loop_watch){eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), open_letters};
-    loop_watch(loop, &loop->bell);
+    loop->wakeup = (struct loop_watch){eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), handle_messages};
+    loop_watch(loop, &loop->wakeup);
     return loop;
 }
 
 void loop_free(struct loop *loop)
 {
-    close(loop->bell.descriptor);
+    close(loop->wakeup.descriptor);
     free(loop);
 }
 
-void loop_post(struct loop *loop, struct letter *letter)
+void loop_post(struct loop *loop, struct loop_message *message)
 {
     pthread_mutex_lock(&loop->lock);
-    bool is_first = !loop->letters;
-    DL_APPEND(loop->letters, letter);
+    bool is_first = !loop->messages;
+    DL_APPEND(loop->messages, message);
     pthread_mutex_unlock(&loop->lock);
     if (is_first)
-        eventfd_write(loop->bell.descriptor, 1);
+        eventfd_write(loop->wakeup.descriptor, 1);
 }
 
 void loop_watch(struct loop *loop, struct loop_watch *watch)

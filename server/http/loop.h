@@ -1,21 +1,21 @@
 /* The main thread's event loop. All of HTTP runs on it, so none of that needs a lock.
- * Other threads reach it by letter. Nothing on it may block. */
+ * Other threads post messages to it. Nothing on it may block. */
 #pragma once
 
 #include "core/base/clock.h"
 
 #include <stdbool.h>
 
-struct letter {
-    void (*open)(struct letter *letter);
-    struct letter *prev, *next;
+struct loop_message {
+    void (*handle)(struct loop_message *message);
+    struct loop_message *prev, *next;
 };
 
 struct loop *loop_new(void);
 void loop_free(struct loop *loop);
 
-/* For any thread. The letter is opened on the loop, in the order of posting. */
-void loop_post(struct loop *loop, struct letter *letter);
+/* Any thread may post. The loop handles messages in the order of posting. */
+void loop_post(struct loop *loop, struct loop_message *message);
 
 /* A negative descriptor is passed over. */
 struct loop_watch {

@@ -20,9 +20,9 @@ void call_run(struct call *call, call_step *step)
     refuse(call);
 }
 
-static void take_back(struct letter *letter)
+static void resume_call(struct loop_message *message)
 {
-    struct call *call = CONTAINER(letter, struct call, letter);
+    struct call *call = CONTAINER(message, struct call, message);
     call->request.is_waiting = false;
     if (call->fault.kind)
         refuse(call);
@@ -36,12 +36,12 @@ void call_wait(struct call *call, call_step *next)
 {
     call->request.is_waiting = true;
     call->next = next;
-    call->letter.open = take_back;
+    call->message.handle = resume_call;
 }
 
 void call_return(struct call *call)
 {
-    loop_post(call->site->loop, &call->letter);
+    loop_post(call->site->loop, &call->message);
 }
 
 static void run_query(struct task *task, struct painter *painter)

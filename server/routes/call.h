@@ -45,7 +45,7 @@ struct call {
 
     struct fault fault;
     call_step *next;
-    struct letter letter;
+    struct loop_message message;
     call_query *query;
     call_change *change;
     union {
