@@ -46,7 +46,9 @@ libcore_a_SOURCES = \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
 	core/source/colours.c core/source/colours.h \
+	core/source/drawing.c core/source/drawing.h \
 	core/source/foreign_db.c core/source/foreign_db.h \
+	core/source/kinds.c core/source/kinds.h \
 	core/source/luanti/band.c core/source/luanti/band.h \
 	core/source/luanti/block.c core/source/luanti/block.h \
 	core/source/luanti/fingerprints.c core/source/luanti/fingerprints.h \
@@ -63,6 +65,7 @@ libcore_a_SOURCES = \
 	core/source/minecraft/shading.c core/source/minecraft/shading.h \
 	core/source/minecraft/surface.c core/source/minecraft/surface.h \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
+	core/source/option.c core/source/option.h \
 	core/source/picture/picture_source.c core/source/picture/picture_source.h \
 	core/source/region_name.c core/source/region_name.h \
 	core/source/source.c core/source/source.h \
@@ -83,6 +86,7 @@ libcore_a_SOURCES = \
 	core/store/pages/pyramid.c core/store/pages/pyramid.h \
 	core/store/pages/sweep.c core/store/pages/sweep.h \
 	core/store/property.c core/store/property.h \
+	core/store/reader.c core/store/reader.h \
 	core/store/schema.c core/store/schema.h \
 	core/store/sources/records.c core/store/sources/records.h \
 	core/store/store.c core/store/store.h \

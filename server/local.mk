@@ -23,8 +23,10 @@ libserver_a_SOURCES = \
 	server/config/source_plan.c server/config/source_plan.h \
 	server/daemon/greeting.c server/daemon/greeting.h \
 	server/daemon/keyring.c server/daemon/keyring.h \
+	server/daemon/reload.c server/daemon/reload.h \
 	server/daemon/setup.c server/daemon/setup.h \
 	server/daemon/site.c server/daemon/site.h \
+	server/daemon/site_update.c server/daemon/site_update.h \
 	server/demo/demo.c server/demo/demo.h \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \

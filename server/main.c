@@ -44,28 +44,36 @@ static enum exit_code print_version(void)
     return EXIT_OK;
 }
 
-static enum exit_code refuse_usage(const char *mistake)
+static enum exit_code refuse_usage(const char *message)
 {
-    log_error("%s", mistake);
+    log_error("%s", message);
     fputs("See `chunkmap --help`.\n", stderr);
     return EXIT_USAGE;
+}
+
+static enum exit_code run_parsed(const struct command *command, const struct options *options)
+{
+    struct fault err;
+    if (options->help || options->version)
+        return options->help ? print_help(command) : print_version();
+    struct diagnostics diagnostics = {0};
+    struct settings *settings = settings_load(options, NULL, &diagnostics);
+    bool ok = diagnostics_log(&diagnostics, command->id != SERVE);
+    if (ok && !(ok = command->run(options, settings, &err)))
+        log_error("%s", err.message);
+    settings_release(settings);
+    return ok ? EXIT_OK : EXIT_FAILED;
 }
 
 static enum exit_code run(const struct command *command, int count, char **arguments)
 {
     struct options options;
     struct fault err;
-    if (!options_parse(&options, command->id, count, arguments, &err))
-        return refuse_usage(err.message);
-    if (options.help || options.version)
-        return options.help ? print_help(command) : print_version();
-    struct mistakes mistakes = {0};
-    struct settings *settings = settings_load(&options, NULL, &mistakes);
-    bool ok = mistakes_tell(&mistakes, command->id != SERVE);
-    if (ok && !(ok = command->run(&options, settings, &err)))
-        log_error("%s", err.message);
-    settings_release(settings);
-    return ok ? EXIT_OK : EXIT_FAILED;
+    enum exit_code code = options_parse(&options, command->id, count, arguments, &err)
+                              ? run_parsed(command, &options)
+                              : refuse_usage(err.message);
+    options_clear(&options);
+    return code;
 }
 
 int main(int count, char **arguments)

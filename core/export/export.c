@@ -11,8 +11,8 @@ bool export_paint(struct export_job *job, struct window window, struct image *im
 {
     *image = paint(job->painter, job->world.id, &job->scene, window);
     image_keep_only(*image, area_cells(job->area, window.level));
-    *err = job->painter->db->fault;
-    return db_ok(job->painter->db);
+    *err = job->reader->db->fault;
+    return db_ok(job->reader->db);
 }
 
 void export_show_progress(struct export_job *job, double share)
@@ -27,7 +27,7 @@ void export_show_progress(struct export_job *job, double share)
 
 static bool has_pages(const struct export_job *job, struct tile_id tile)
 {
-    struct db *db = job->painter->db;
+    struct db *db = job->reader->db;
     struct area area = area_intersect(window_footprint(tile_window(tile, 0)), job->area);
     for (int i = 0; i < job->scene.layers.count; i++)
         if (pages_next(db, layer_find(db, job->world.id, job->scene.layers.names[i].text).id, area,
@@ -55,8 +55,8 @@ bool export_each_tile(struct export_job *job, tile_taker *take, void *context, s
     for (int quarter = 0; quarter < 4; quarter++)
         find_tiles(job, (struct tile_id){LEVEL_MAX, quarter % 2 - 1, quarter / 2 - 1}, &tiles);
     struct buffer *png = &job->painter->png;
-    *err = job->painter->db->fault;
-    bool ok = db_ok(job->painter->db);
+    *err = job->reader->db->fault;
+    bool ok = db_ok(job->reader->db);
     size_t written = 0;
     for (size_t i = 0; ok && i < tiles.count; i++) {
         export_show_progress(job, (double)i / (double)tiles.count);

@@ -5,8 +5,9 @@
 #include "core/geo/xyz.h"
 #include "core/tiles/painter.h"
 
-/* Made inside a read transaction of painter->db, which lasts until the export is done. */
+/* Made inside a read transaction of the reader, which lasts until the export is done. */
 struct export_job {
+    struct reader *reader;
     struct painter *painter;
     struct world world;
     struct scene scene;

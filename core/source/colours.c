@@ -133,7 +133,7 @@ static bool add_line(struct colours *colours, char *line)
 }
 
 void colours_add_text(struct colours *colours, const char *text, const char *origin,
-                      text_list *problems)
+                      text_list *errors)
 {
     colours->stamp = stamp_mix(colours->stamp, text, strlen(text));
     char *copy =
@@ -142,13 +142,13 @@ void colours_add_text(struct colours *colours, const char *text, const char *ori
     int number = 1, bad = 0;
     for (char *rest = copy; rest; number++)
         if (!add_line(colours, strsep(&rest, line_end)) && bad++ < PROBLEMS_MAX)
-            *list_add(problems) = text_format("%s, line %d, is passed over: it is not a name and a "
-                                              "colour, such as \"mod:stone 112 112 112\"",
-                                              origin, number);
+            *list_add(errors) = text_format("%s, line %d, is passed over: it is not a name and a "
+                                            "colour, such as \"mod:stone 112 112 112\"",
+                                            origin, number);
     free(copy);
 }
 
-bool colours_add_file(struct colours *colours, const char *path, text_list *problems,
+bool colours_add_file(struct colours *colours, const char *path, text_list *errors,
                       struct fault *err)
 {
     struct buffer content = {0};
@@ -157,7 +157,7 @@ bool colours_add_file(struct colours *colours, const char *path, text_list *prob
         (strlen((const char *)content.bytes) == content.size ||
          fail(err, FAULT_INVALID, "%s is not plain text; if it is UTF-16, save it as UTF-8", path));
     if (ok)
-        colours_add_text(colours, (const char *)content.bytes, path, problems);
+        colours_add_text(colours, (const char *)content.bytes, path, errors);
     buffer_clear(&content);
     return ok;
 }

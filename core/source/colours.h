@@ -15,10 +15,10 @@ void colours_free(struct colours *colours);
 /* From now on, a name with this start, which it borrows, means the same as without it. */
 void colours_imply_prefix(struct colours *colours, const char *prefix);
 
-/* `origin` is for messages. Lines that make no sense are added to `problems`. */
+/* `origin` is for messages. Lines that make no sense are added to `errors`. */
 void colours_add_text(struct colours *colours, const char *text, const char *origin,
-                      text_list *problems);
-bool colours_add_file(struct colours *colours, const char *path, text_list *problems,
+                      text_list *errors);
+bool colours_add_file(struct colours *colours, const char *path, text_list *errors,
                       struct fault *err);
 /* Changes whenever the colours may have. */
 int64_t colours_stamp(const struct colours *colours);

@@ -92,13 +92,3 @@ bool store_check_exists(const char *path, struct fault *err)
                     "there is no store at %s; --db takes the path that `serve` logs", path);
     return schema_recognise(path, err);
 }
-
-struct db *store_open_reader(const char *path, struct fault *err)
-{
-    struct db *db = db_open(path, SQLITE_OPEN_READONLY, err);
-    if (db && schema_prepare_reader(db, err))
-        return db;
-    fault_prefix(err, "cannot read the store %s", path);
-    db_close(db);
-    return NULL;
-}

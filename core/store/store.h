@@ -1,6 +1,7 @@
 /* A store opened for writing: one SQLite file, its lock and its writer. */
 #pragma once
 
+#include "core/store/reader.h"
 #include "core/store/writer.h"
 
 struct store {
@@ -19,5 +20,3 @@ void store_close(struct store *store);
 
 /* For the commands that must not create one. */
 bool store_check_exists(const char *path, struct fault *err);
-/* A read-only connection, which works whether or not a writer has the store open. */
-struct db *store_open_reader(const char *path, struct fault *err);

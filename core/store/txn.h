@@ -8,12 +8,10 @@ struct txn {
     struct pyramid *pyramid;
     struct live_markers *live_markers;
     change_list changes; /* published once committed */
-    uint64_t edits;      /* counts what was changed outside SQLite */
 };
 
 /* Takes the change's marker. */
 static inline void txn_record(struct txn *txn, struct change change)
 {
     *list_add(&txn->changes) = change;
-    txn->edits++;
 }

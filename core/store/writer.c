@@ -8,6 +8,7 @@
 #include "core/store/pages/pyramid.h"
 
 #include <semaphore.h>
+#include <sys/param.h>
 
 enum {
     GROUP_MAX = 256,
@@ -65,52 +66,75 @@ static void reset_txn(struct txn *txn)
     txn->changes = (change_list){0};
 }
 
-static uint64_t count_edits(const struct txn *txn)
-{
-    return txn->edits + (uint64_t)sqlite3_total_changes64(txn->db->sqlite);
-}
+/* What became of one transaction. */
+struct attempt {
+    enum {
+        COMMITTED,
+        BEGIN_FAILED,
+        JOB_FAILED,
+        COMMIT_FAILED
+    } outcome;
+    int succeeded; /* jobs before the one that failed */
+    struct fault fault;
+};
 
-/* A job that is refused before it has changed anything leaves the transaction good for the rest. */
-static void apply_job(struct txn *txn, struct write_job *job)
-{
-    uint64_t edits_before = count_edits(txn);
-    job->apply(job, txn);
-    job->fault = txn->db->fault;
-    if (fault_is_refusal(job->fault.kind) && count_edits(txn) == edits_before)
-        txn->db->fault.kind = FAULT_NONE;
-}
-
-/* Runs `count` jobs from `first` on in one transaction. */
-static bool commit_jobs(struct writer *writer, struct write_job *first, int count,
-                        struct fault *err)
+/* Runs the first `count` jobs in one transaction. Any failure undoes all of it. */
+static struct attempt attempt_jobs(struct writer *writer, struct write_job *job, int count)
 {
     struct txn *txn = &writer->txn;
+    struct attempt attempt = {.outcome = BEGIN_FAILED};
     db_begin_write(txn->db);
-    for (struct write_job *job = first; count-- && db_ok(txn->db); job = job->next)
-        apply_job(txn, job);
-    pyramid_flush(txn);
-    bool committed = db_end(txn->db, err);
-    if (committed)
+    for (; db_ok(txn->db) && attempt.succeeded < count; job = job->next) {
+        job->apply(job, txn);
+        attempt.succeeded += db_ok(txn->db);
+        attempt.outcome = db_ok(txn->db) ? COMMIT_FAILED : JOB_FAILED;
+    }
+    if (db_ok(txn->db))
+        pyramid_flush(txn);
+    if (db_end(txn->db, &attempt.fault)) {
+        attempt.outcome = COMMITTED;
         publish(writer);
+    }
     reset_txn(txn);
-    return committed;
+    return attempt;
 }
 
-static void run_group(struct writer *writer, struct write_job *group, int count)
+/* Takes the first `count` jobs off the group, and tells them. */
+static void finish_jobs(struct writer *writer, struct write_job **group, int count,
+                        const struct attempt *attempt)
 {
-    struct fault err;
-    /* When a group fails, each job gets its own transaction, so that only the guilty fail. */
-    bool committed = count > 1 && commit_jobs(writer, group, count, &err);
-    struct write_job *job, *next;
-    DL_FOREACH_SAFE (group, job, next) {
-        if (!committed && !commit_jobs(writer, job, 1, &err))
-            job->fault = err;
-        pthread_mutex_lock(&writer->lock);
-        writer->counts.jobs++;
-        writer->counts.failures += job->fault.kind && !fault_is_refusal(job->fault.kind);
-        writer->counts.commits += committed ? !next : !job->fault.kind;
-        pthread_mutex_unlock(&writer->lock);
+    enum fault_kind kind = attempt->fault.kind;
+    pthread_mutex_lock(&writer->lock);
+    writer->counts.jobs += count;
+    writer->counts.failures += kind && !fault_is_refusal(kind) ? count : 0;
+    writer->counts.commits += !kind;
+    pthread_mutex_unlock(&writer->lock);
+    while (count--) {
+        struct write_job *job = *group;
+        DL_DELETE(*group, job);
+        job->fault = attempt->fault;
         job->done(job);
+    }
+}
+
+/* Only the guilty fail: the jobs before a failed one run again without it, and those of a failed
+ * commit run again one by one. A store that is locked fails them all after one wait. */
+static void run_group(struct writer *writer, struct write_job *group, int left)
+{
+    for (int count = left, most = left; left;) {
+        struct attempt attempt = attempt_jobs(writer, group, count);
+        if (attempt.outcome == JOB_FAILED && attempt.succeeded)
+            count = attempt.succeeded;
+        else if (attempt.outcome == COMMIT_FAILED && count > 1)
+            count = most = 1;
+        else {
+            count = attempt.outcome == BEGIN_FAILED ? left
+                    : attempt.outcome == JOB_FAILED ? 1
+                                                    : count;
+            finish_jobs(writer, &group, count, &attempt);
+            left -= count;
+            count = MIN(left, most);
+        }
     }
 }
 

@@ -129,11 +129,11 @@ static void send_held(struct reading *reading, const struct part *finished)
     if (finished) {
         tally_sort(&reading->tally);
         parcel->delivery.tally = reading->tally;
-        parcel->delivery.notes = (struct sink){.memo = reading->sink.memo,
+        parcel->delivery.notes = (struct sink){.fingerprints = reading->sink.fingerprints,
                                                .markers = reading->sink.markers,
                                                .titles = reading->sink.titles};
         reading->tally = (struct tally){0};
-        reading->sink.memo = (struct buffer){0};
+        reading->sink.fingerprints = (struct buffer){0};
         reading->sink.markers = (marker_list){0};
         reading->sink.titles = (title_list){0};
     }
@@ -180,7 +180,7 @@ static bool give_up_ground(struct reading *reading, const struct part *part, str
     return take_patch(&reading->sink, &patch, err);
 }
 
-static void end_turn(struct reading *reading, const struct fault *problem)
+static void end_turn(struct reading *reading, const struct fault *error)
 {
     struct intake *intake = reading->intake;
     struct sync_report *report = intake->pass->report;
@@ -188,17 +188,17 @@ static void end_turn(struct reading *reading, const struct fault *problem)
     while (intake->turn != reading->turn)
         pthread_cond_wait(&intake->moved, &intake->lock);
     const struct sink *sink = &reading->sink;
-    list_each (complaint, &sink->complaints)
-        *list_add(&report->complaints) = text_copy(*complaint);
-    if (sink->complaint_count > sink->complaints.count)
-        *list_add(&report->complaints) =
+    list_each (warning, &sink->warnings)
+        *list_add(&report->warnings) = text_copy(*warning);
+    if (sink->warning_count > sink->warnings.count)
+        *list_add(&report->warnings) =
             text_format("%s: and %zu more like that", intake->parts.items[reading->turn]->path,
-                        sink->complaint_count - sink->complaints.count);
-    if (!problem)
+                        sink->warning_count - sink->warnings.count);
+    if (!error)
         report->parts_read++;
     else if (!intake->fault.kind)
-        *list_add(&report->problems) = text_copy(problem->message);
-    report->was_busy |= problem && problem->kind == FAULT_BUSY;
+        *list_add(&report->errors) = text_copy(error->message);
+    report->was_busy |= error && error->kind == FAULT_BUSY;
     intake->turn++;
     pthread_cond_broadcast(&intake->moved);
     pthread_mutex_unlock(&intake->lock);
@@ -216,8 +216,8 @@ static void load_memo(struct intake *intake, const struct part_record *record, s
 {
     struct fault ignored;
     pthread_mutex_lock(&intake->lock);
-    part_load_memo(intake->pass->sync->reader, record->id, memo);
-    db_end(intake->pass->sync->reader, &ignored);
+    part_load_memo(intake->pass->sync->reader->db, record->id, memo);
+    db_end(intake->pass->sync->reader->db, &ignored);
     pthread_mutex_unlock(&intake->lock);
 }
 
@@ -237,21 +237,21 @@ static void read_part(void *context, size_t item, int lane)
     if (record && record->stamp != part->stamp)
         reading.changed_id = record->id;
     if (record && !pass->sync->forced)
-        load_memo(intake, record, &reading.sink.last_memo);
-    struct fault problem;
-    bool ok = check_going(intake, &problem) &&
-              part->read(pass->sync->source, part, &reading.sink, &problem);
+        load_memo(intake, record, &reading.sink.old_fingerprints);
+    struct fault error;
+    bool ok =
+        check_going(intake, &error) && part->read(pass->sync->source, part, &reading.sink, &error);
     if (ok && !pass->report->kind->only_grows)
-        ok = give_up_ground(&reading, part, &problem);
+        ok = give_up_ground(&reading, part, &error);
     if (ok)
         send_held(&reading,
                   !reading.is_confined && area_contains(intake->area, ground_of(intake, part))
                       ? part
                       : NULL);
-    end_turn(&reading, ok ? NULL : &problem);
+    end_turn(&reading, ok ? NULL : &error);
     patch_clear(&reading.held);
     free(reading.tally.positions.items);
-    buffer_clear(&reading.sink.last_memo);
+    buffer_clear(&reading.sink.old_fingerprints);
     sink_clear(&reading.sink);
 }
 

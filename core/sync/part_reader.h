@@ -4,5 +4,5 @@
 #include "core/sync/run.h"
 
 /* Reads the parts that changed, or those in the forced area. A part that cannot be read becomes a
- * problem in the report. */
+ * error in the report. */
 bool intake_run(const struct pass *pass, struct fault *err);

@@ -105,7 +105,7 @@ static void finish_part(const struct delivery *delivery, struct txn *txn, const 
             .name = part->name, .stamp = part->stamp, .layer = part->layer, .area = part->area});
     if (delivery->pass->report->kind->only_grows)
         part_save_tally(txn, id, &delivery->tally);
-    part_save_memo(txn, id, &delivery->notes.memo);
+    part_save_memo(txn, id, &delivery->notes.fingerprints);
     markers_replace_part(txn, world, id, &delivery->notes.markers);
     list_each (title, &delivery->notes.titles)
         layer_set_title(txn, layer_open(txn, world, title->layer.text), title->text);

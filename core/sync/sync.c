@@ -1,5 +1,6 @@
 #include "core/sync/sync.h"
 
+#include "core/source/kinds.h"
 #include "core/store/pages/sweep.h"
 #include "core/store/worlds.h"
 #include "core/sync/part_reader.h"
@@ -18,9 +19,9 @@ enum {
 static bool load_records(struct pass *pass, struct fault *err)
 {
     const struct sync *sync = pass->sync;
-    db_begin_read(sync->reader);
-    world_newest(sync->reader, sync->map.text, &pass->world);
-    pass->record = source_record_find(sync->reader, pass->world.id, sync->source->path,
+    db_begin_read(sync->reader->db);
+    world_newest(sync->reader->db, sync->map.text, &pass->world);
+    pass->record = source_record_find(sync->reader->db, pass->world.id, sync->source->path,
                                       sync->source->layer.text);
     snprintf(pass->report->content_key, sizeof pass->report->content_key, "%s",
              pass->world.content_key);
@@ -31,10 +32,10 @@ static bool load_records(struct pass *pass, struct fault *err)
                                          ? NULL
                                          : source_kind_of(sync->source->path, "", &ignored);
     if (kind)
-        pass->record = source_record_find_moved(sync->reader, pass->world.id, kind->id,
+        pass->record = source_record_find_moved(sync->reader->db, pass->world.id, kind->id,
                                                 sync->source->layer.text);
-    parts_list(sync->reader, pass->record.id, &pass->known);
-    return db_end(sync->reader, err);
+    parts_list(sync->reader->db, pass->record.id, &pass->known);
+    return db_end(sync->reader->db, err);
 }
 
 static bool look(struct pass *pass, struct fault *err)
@@ -126,7 +127,7 @@ static bool update_scale(struct pass *pass, struct fault *err)
     if (err->kind != FAULT_CONFLICT)
         return false;
     pass->report->is_paused = true;
-    *list_add(&pass->report->problems) =
+    *list_add(&pass->report->errors) =
         text_format("%s is paused: %s", pass->sync->source->path, err->message);
     return true;
 }
@@ -200,17 +201,17 @@ bool sync_run(const struct sync *sync, struct sync_report *report, struct fault 
     struct pass pass = {.sync = sync, .report = report};
     bool is_readable = load_records(&pass, err) && look(&pass, err) && check_for_wipe(&pass, err);
     report->folders = pass.survey.folders;
-    report->problems = pass.survey.problems;
-    pass.survey.folders = pass.survey.problems = (text_list){0};
+    report->errors = pass.survey.errors;
+    pass.survey.folders = pass.survey.errors = (text_list){0};
     if (report->is_paused)
-        *list_add(&report->problems) = explain_pause(sync->source, sync->map.text);
+        *list_add(&report->errors) = explain_pause(sync->source, sync->map.text);
     bool ok = is_readable && update_record(&pass, err) && update_scale(&pass, err) &&
               (report->is_paused || (retire_vanished_parts(&pass, err) && intake_run(&pass, err)));
     report->store_failed = is_readable && !ok;
     report->was_busy |= !is_readable && err->kind == FAULT_BUSY;
     survey_finish(&pass.survey);
-    list_each (complaint, &pass.survey.complaints)
-        *list_add(&report->complaints) = text_copy(*complaint);
+    list_each (warning, &pass.survey.warnings)
+        *list_add(&report->warnings) = text_copy(*warning);
     survey_clear(&pass.survey);
     parts_clear(&pass.known);
     return ok;
@@ -226,7 +227,7 @@ void sync_report_log(const struct sync_report *report, const struct source *sour
 
 void sync_report_clear(struct sync_report *report)
 {
-    text_list_clear(&report->problems);
-    text_list_clear(&report->complaints);
+    text_list_clear(&report->errors);
+    text_list_clear(&report->warnings);
     text_list_clear(&report->folders);
 }

@@ -7,7 +7,7 @@
 
 struct sync {
     struct store *store;
-    struct db *reader;
+    struct reader *reader;
     struct name map;
     const struct source *source;
     /* If set, just this is read, whatever the stamps say. */
@@ -27,10 +27,10 @@ struct sync_report {
     bool was_busy;     /* another program was in the way of some of it */
     size_t parts_read; /* to their end */
     size_t parts_unchanged;
-    int64_t changed;      /* chunks */
-    text_list problems;   /* why parts were skipped */
-    text_list complaints; /* what was passed over inside parts that were read */
-    text_list folders;    /* to watch */
+    int64_t changed;    /* chunks */
+    text_list errors;   /* why parts were skipped */
+    text_list warnings; /* what was passed over inside parts that were read */
+    text_list folders;  /* to watch */
 };
 
 /* Fails if the source cannot be read at all, or the store not be written. */

@@ -28,17 +28,17 @@ struct status {
     enum state state;
     const struct source_kind *kind;
     char content_key[CONTENT_KEY_MAX + 1];
-    bool has_been_read, has_complaints;
-    text_list problems; /* of the latest pass */
+    bool has_been_read, has_warnings;
+    text_list errors; /* of the latest pass */
 };
 
-struct follower {
+struct syncer {
     struct sync sync;
     source_list sources;
     bool watches;
     struct watch *watch;
     pthread_t thread;
-    atomic_bool stopping;
+    atomic_bool has_begun, stopping;
 
     pthread_mutex_t lock; /* guards everything below */
     struct status *statuses;
@@ -55,22 +55,22 @@ static bool list_has(const text_list *list, const char *text)
     return false;
 }
 
-/* Takes the report's problems, and logs only those that are new. */
+/* Takes the report's errors, and logs only those that are new. */
 static void note_pass(struct status *status, const struct source *source, enum state state,
                       struct sync_report *report)
 {
-    list_each (problem, &report->problems)
-        if (!list_has(&status->problems, *problem))
-            log_warning("%s", *problem);
+    list_each (error, &report->errors)
+        if (!list_has(&status->errors, *error))
+            log_warning("%s", *error);
     if (state == CURRENT)
         sync_report_log(report, source,
                         status->state == CURRENT ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO);
-    /* A complaint holds until a later pass reads something. */
-    if (report->problems.count || report->parts_read || !status->has_complaints) {
-        text_list_clear(&status->problems);
-        status->problems = report->problems;
-        status->has_complaints = report->complaints.count;
-        report->problems = (text_list){0};
+    /* A warning holds until a later pass reads something. */
+    if (report->errors.count || report->parts_read || !status->has_warnings) {
+        text_list_clear(&status->errors);
+        status->errors = report->errors;
+        status->has_warnings = report->warnings.count;
+        report->errors = (text_list){0};
     }
     status->kind = report->kind;
     memcpy(status->content_key, report->content_key, sizeof status->content_key);
@@ -81,8 +81,8 @@ static void note_reread(struct reread *reread, const struct sync_report *report,
                         const struct fault *err)
 {
     reread->changed += report->changed;
-    list_each (problem, &report->problems)
-        *list_add(&reread->problems) = text_copy(*problem);
+    list_each (error, &report->errors)
+        *list_add(&reread->errors) = text_copy(*error);
     if (err && report->store_failed)
         reread->fault = *err;
     else if (report->was_busy)
@@ -91,33 +91,33 @@ static void note_reread(struct reread *reread, const struct sync_report *report,
 }
 
 /* Returns whether it is worth trying again soon. */
-static bool run_pass(struct follower *follower, size_t index, struct reread *reread)
+static bool run_pass(struct syncer *syncer, size_t index, struct reread *reread)
 {
-    struct sync sync = follower->sync;
-    sync.source = &follower->sources.items[index];
+    struct sync sync = syncer->sync;
+    sync.source = &syncer->sources.items[index];
     sync.forced = reread ? &reread->area : NULL;
     sync.counted = reread ? reread->counted : NULL;
     sync.is_confined = reread && reread->is_confined;
-    pthread_mutex_lock(&follower->lock);
-    unsigned world_count = follower->world_count;
-    pthread_mutex_unlock(&follower->lock);
+    pthread_mutex_lock(&syncer->lock);
+    unsigned world_count = syncer->world_count;
+    pthread_mutex_unlock(&syncer->lock);
 
     struct sync_report report;
     struct fault err;
     bool ok = sync_run(&sync, &report, &err);
     if (!ok)
-        *list_add(&report.problems) = text_copy(err.message);
+        *list_add(&report.errors) = text_copy(err.message);
     bool retries =
-        !ok || report.was_busy || (follower->watches && report.problems.count && !report.is_paused);
-    list_each (complaint, &report.complaints)
-        *list_add(&report.problems) = text_copy(*complaint);
+        !ok || report.was_busy || (syncer->watches && report.errors.count && !report.is_paused);
+    list_each (warning, &report.warnings)
+        *list_add(&report.errors) = text_copy(*warning);
     if (reread)
         note_reread(reread, &report, ok ? NULL : &err);
-    bool watches_more = follower->watches && watch_add(follower->watch, &report.folders);
+    bool watches_more = syncer->watches && watch_add(syncer->watch, &report.folders);
 
-    pthread_mutex_lock(&follower->lock);
-    struct status *status = &follower->statuses[index];
-    if (world_count == follower->world_count && !follower->stopping) {
+    pthread_mutex_lock(&syncer->lock);
+    struct status *status = &syncer->statuses[index];
+    if (world_count == syncer->world_count && !syncer->stopping) {
         note_pass(status, sync.source,
                   !ok                ? WAITING
                   : report.is_paused ? PAUSED
@@ -125,17 +125,17 @@ static bool run_pass(struct follower *follower, size_t index, struct reread *rer
                   &report);
         status->has_been_read |= ok && !reread;
     }
-    follower->is_woken |= watches_more || (reread && (!ok || report.was_busy));
-    pthread_mutex_unlock(&follower->lock);
+    syncer->is_woken |= watches_more || (reread && (!ok || report.was_busy));
+    pthread_mutex_unlock(&syncer->lock);
     sync_report_clear(&report);
     return retries;
 }
 
-static bool run_passes(struct follower *follower, struct reread *reread)
+static bool run_passes(struct syncer *syncer, struct reread *reread)
 {
     bool retries = false;
-    for (size_t i = 0; i < follower->sources.count; i++)
-        retries |= run_pass(follower, i, reread);
+    for (size_t i = 0; i < syncer->sources.count; i++)
+        retries |= run_pass(syncer, i, reread);
     return retries;
 }
 
@@ -146,121 +146,132 @@ static void refuse_reread(struct reread *reread)
 }
 
 /* Returns whether there was one. */
-static bool serve_reread(struct follower *follower)
+static bool serve_reread(struct syncer *syncer)
 {
-    pthread_mutex_lock(&follower->lock);
-    struct reread *reread = follower->rereads;
+    pthread_mutex_lock(&syncer->lock);
+    struct reread *reread = syncer->rereads;
     if (reread)
-        DL_DELETE(follower->rereads, reread);
-    pthread_mutex_unlock(&follower->lock);
+        DL_DELETE(syncer->rereads, reread);
+    pthread_mutex_unlock(&syncer->lock);
     if (!reread)
         return false;
-    run_passes(follower, reread);
-    if (follower->stopping)
+    run_passes(syncer, reread);
+    if (syncer->stopping)
         refuse_reread(reread);
     else
         reread->done(reread);
     return true;
 }
 
-static bool take_wake(struct follower *follower)
+static bool take_wake(struct syncer *syncer)
 {
-    pthread_mutex_lock(&follower->lock);
-    bool was_woken = follower->is_woken;
-    follower->is_woken = false;
-    pthread_mutex_unlock(&follower->lock);
+    pthread_mutex_lock(&syncer->lock);
+    bool was_woken = syncer->is_woken;
+    syncer->is_woken = false;
+    pthread_mutex_unlock(&syncer->lock);
     return was_woken;
 }
 
 static void *follow(void *argument)
 {
-    struct follower *follower = argument;
+    struct syncer *syncer = argument;
     micros next_pass = 0, rested = 0, retry = FIRST_RETRY;
-    while (!follower->stopping) {
-        bool is_busy = take_wake(follower) || clock_now() >= next_pass;
+    while (!syncer->has_begun && !syncer->stopping)
+        watch_wait(syncer->watch, NEVER);
+    while (!syncer->stopping) {
+        bool is_busy = take_wake(syncer) || clock_now() >= next_pass;
         if (is_busy) {
             /* A game that saves all the time must not keep us reading all the time. */
             micros start = clock_now();
-            bool retries = run_passes(follower, NULL);
+            bool retries = run_passes(syncer, NULL);
             rested = clock_now() + MIN(clock_now() - start, RESCAN_INTERVAL);
             if (retries)
                 next_pass = clock_now() + retry;
             else
-                next_pass = follower->watches ? clock_now() + RESCAN_INTERVAL : NEVER;
+                next_pass = syncer->watches ? clock_now() + RESCAN_INTERVAL : NEVER;
             retry = retries ? MIN(2 * retry, RESCAN_INTERVAL) : FIRST_RETRY;
         }
-        is_busy |= serve_reread(follower);
-        if (watch_wait(follower->watch, is_busy ? 0 : next_pass))
+        is_busy |= serve_reread(syncer);
+        if (watch_wait(syncer->watch, is_busy ? 0 : next_pass))
             next_pass = MIN(next_pass, rested);
     }
     return NULL;
 }
 
-struct follower *follower_start(struct store *store, const char *map, const source_list *sources,
-                                bool watches, struct fault *err)
+struct syncer *syncer_new(struct store *store, const char *map, const source_list *sources,
+                          bool watches, struct fault *err)
 {
-    struct db *reader = store_open_reader(store->path, err);
-    if (!reader)
+    struct reader *reader = reader_open(store->path, err);
+    struct watch *watch = reader ? watch_new(err) : NULL;
+    if (!watch) {
+        reader_close(reader);
         return NULL;
-    struct follower *follower = NEW(struct follower);
-    follower->sync = (struct sync){store, reader, name_of(map), .succeeds = true,
-                                   .stopping = &follower->stopping};
-    follower->sources = source_list_copy(sources);
-    follower->watches = watches;
-    follower->watch = watch_new();
-    follower->statuses = allocate_zeroed(sources->count, sizeof *follower->statuses);
-    pthread_mutex_init(&follower->lock, NULL);
-    follower->thread = thread_start("follower", follow, follower);
-    return follower;
+    }
+    struct syncer *syncer = NEW(struct syncer);
+    syncer->sync =
+        (struct sync){store, reader, name_of(map), .succeeds = true, .stopping = &syncer->stopping};
+    syncer->sources = source_list_copy(sources);
+    syncer->watches = watches;
+    syncer->watch = watch;
+    syncer->statuses = allocate_zeroed(sources->count, sizeof *syncer->statuses);
+    pthread_mutex_init(&syncer->lock, NULL);
+    syncer->thread = thread_start("syncer", follow, syncer);
+    return syncer;
 }
 
-void follower_stop(struct follower *follower)
+void syncer_begin(struct syncer *syncer)
 {
-    if (atomic_exchange(&follower->stopping, true))
+    syncer->has_begun = true;
+    watch_interrupt(syncer->watch);
+}
+
+void syncer_stop(struct syncer *syncer)
+{
+    if (atomic_exchange(&syncer->stopping, true))
         return;
-    watch_interrupt(follower->watch);
-    pthread_join(follower->thread, NULL);
+    watch_interrupt(syncer->watch);
+    pthread_join(syncer->thread, NULL);
     struct reread *reread, *next;
-    DL_FOREACH_SAFE (follower->rereads, reread, next)
+    DL_FOREACH_SAFE (syncer->rereads, reread, next)
         refuse_reread(reread);
 }
 
-void follower_free(struct follower *follower)
+void syncer_free(struct syncer *syncer)
 {
-    follower_stop(follower);
-    for (size_t i = 0; i < follower->sources.count; i++)
-        text_list_clear(&follower->statuses[i].problems);
-    free(follower->statuses);
-    source_list_clear(&follower->sources);
-    watch_free(follower->watch);
-    db_close(follower->sync.reader);
-    free(follower);
+    syncer_stop(syncer);
+    for (size_t i = 0; i < syncer->sources.count; i++)
+        text_list_clear(&syncer->statuses[i].errors);
+    free(syncer->statuses);
+    source_list_clear(&syncer->sources);
+    watch_free(syncer->watch);
+    reader_close(syncer->sync.reader);
+    free(syncer);
 }
 
-const char *follower_map(const struct follower *follower)
+const char *syncer_map(const struct syncer *syncer)
 {
-    return follower->sync.map.text;
+    return syncer->sync.map.text;
 }
 
-bool follower_follows(const struct follower *follower, const source_list *sources, bool watches)
+bool syncer_follows(const struct syncer *syncer, const source_list *sources, bool watches)
 {
-    return follower->watches == watches && source_lists_equal(&follower->sources, sources);
+    return syncer->watches == watches && source_lists_equal(&syncer->sources, sources);
 }
 
-void follower_reread(struct follower *follower, struct reread *reread)
+void syncer_reread(struct syncer *syncer, struct reread *reread)
 {
-    if (follower->stopping) {
+    if (syncer->stopping) {
         refuse_reread(reread);
         return;
     }
-    pthread_mutex_lock(&follower->lock);
+    pthread_mutex_lock(&syncer->lock);
     int waiting;
     const struct reread *other;
-    DL_COUNT(follower->rereads, other, waiting);
+    DL_COUNT(syncer->rereads, other, waiting);
     if (waiting < REREADS_MAX)
-        DL_APPEND(follower->rereads, reread);
-    pthread_mutex_unlock(&follower->lock);
-    watch_interrupt(follower->watch);
+        DL_APPEND(syncer->rereads, reread);
+    pthread_mutex_unlock(&syncer->lock);
+    watch_interrupt(syncer->watch);
     if (waiting < REREADS_MAX)
         return;
     fault_set(&reread->fault, FAULT_BUSY, "the limit of %d waiting invalidations is reached",
@@ -268,39 +279,39 @@ void follower_reread(struct follower *follower, struct reread *reread)
     reread->done(reread);
 }
 
-void follower_wake(struct follower *follower, bool is_new_world)
+void syncer_wake(struct syncer *syncer, bool is_new_world)
 {
-    pthread_mutex_lock(&follower->lock);
-    follower->is_woken = true;
-    follower->world_count += is_new_world;
-    for (size_t i = 0; is_new_world && i < follower->sources.count; i++) {
-        follower->statuses[i].state = READING;
-        follower->statuses[i].has_been_read = false;
-        text_list_clear(&follower->statuses[i].problems);
+    pthread_mutex_lock(&syncer->lock);
+    syncer->is_woken = true;
+    syncer->world_count += is_new_world;
+    for (size_t i = 0; is_new_world && i < syncer->sources.count; i++) {
+        syncer->statuses[i].state = READING;
+        syncer->statuses[i].has_been_read = false;
+        text_list_clear(&syncer->statuses[i].errors);
     }
-    pthread_mutex_unlock(&follower->lock);
-    watch_interrupt(follower->watch);
+    pthread_mutex_unlock(&syncer->lock);
+    watch_interrupt(syncer->watch);
 }
 
-bool follower_is_ready(struct follower *follower)
+bool syncer_is_ready(struct syncer *syncer)
 {
     bool is_ready = true;
-    pthread_mutex_lock(&follower->lock);
-    for (size_t i = 0; i < follower->sources.count; i++)
-        is_ready &= follower->statuses[i].has_been_read;
-    pthread_mutex_unlock(&follower->lock);
+    pthread_mutex_lock(&syncer->lock);
+    for (size_t i = 0; i < syncer->sources.count; i++)
+        is_ready &= syncer->statuses[i].has_been_read;
+    pthread_mutex_unlock(&syncer->lock);
     return is_ready;
 }
 
-json_t *follower_describe(struct follower *follower)
+json_t *syncer_describe(struct syncer *syncer)
 {
     json_t *described = json_array();
-    pthread_mutex_lock(&follower->lock);
-    for (size_t i = 0; i < follower->sources.count; i++) {
-        const struct source *source = &follower->sources.items[i];
-        const struct status *status = &follower->statuses[i];
-        size_t problems = status->problems.count;
-        json_t *error = problems ? json_mended_string(status->problems.items[problems - 1]) : NULL;
+    pthread_mutex_lock(&syncer->lock);
+    for (size_t i = 0; i < syncer->sources.count; i++) {
+        const struct source *source = &syncer->sources.items[i];
+        const struct status *status = &syncer->statuses[i];
+        size_t errors = status->errors.count;
+        json_t *error = errors ? json_mended_string(status->errors.items[errors - 1]) : NULL;
         json_array_append_new(described, json_pack("{s:o, s:s, s:s?, s:s, s:s, s:o?}", "path",
                                                    json_mended_string(source->path), "layer",
                                                    source->layer.text, "kind",
@@ -308,6 +319,6 @@ json_t *follower_describe(struct follower *follower)
                                                    status->content_key, "state",
                                                    source_states[status->state], "error", error));
     }
-    pthread_mutex_unlock(&follower->lock);
+    pthread_mutex_unlock(&syncer->lock);
     return described;
 }

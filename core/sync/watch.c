@@ -20,11 +20,15 @@ struct watch {
     bool has_warned;
 };
 
-struct watch *watch_new(void)
+struct watch *watch_new(struct fault *err)
 {
+    int interruptions = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (interruptions < 0) {
+        fault_set_errno(err, "create", "an eventfd");
+        return NULL;
+    }
     struct watch *watch = NEW(struct watch);
-    watch->changes = -1;
-    watch->interruptions = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    *watch = (struct watch){.changes = -1, .interruptions = interruptions};
     return watch;
 }
 

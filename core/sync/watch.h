@@ -6,7 +6,7 @@
 
 struct watch;
 
-struct watch *watch_new(void);
+struct watch *watch_new(struct fault *err);
 void watch_free(struct watch *watch);
 
 /* Returns whether any of them is new: what happened there until now went unseen. */

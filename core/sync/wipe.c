@@ -53,7 +53,7 @@ static struct overlap still_held(const struct pass *pass, const struct recount *
                                       : (struct overlap){record->held, record->held};
     if (pass->record.is_paused && (int64_t)recount->tally.digest != record->digest)
         return (struct overlap){0};
-    return part_overlap(pass->sync->reader, record->id, &recount->tally);
+    return part_overlap(pass->sync->reader->db, record->id, &recount->tally);
 }
 
 /* Players share ground, so the file of one who leaves takes fewer chunks away than it held. */
@@ -61,11 +61,11 @@ static bool cover_half(const struct pass *pass, const record_list *intact)
 {
     struct tally chunks = {0};
     list_each (record, intact)
-        part_tally_given(pass->sync->reader, (*record)->id, &chunks);
+        part_tally_given(pass->sync->reader->db, (*record)->id, &chunks);
     size_t covered = tally_count_places(&chunks);
     if (covered)
         list_each (record, &pass->known)
-            part_tally_given(pass->sync->reader, record->id, &chunks);
+            part_tally_given(pass->sync->reader->db, record->id, &chunks);
     bool is_half = covered && 2 * covered >= tally_count_places(&chunks);
     free(chunks.positions.items);
     return is_half;
@@ -97,7 +97,7 @@ bool wipe_assess(const struct pass *pass, struct losses *losses, struct fault *e
     int64_t alike = held;
     parallel_for(recounts.count, 1, count_part, recounts.items);
 
-    db_begin_read(pass->sync->reader);
+    db_begin_read(pass->sync->reader->db);
     list_each (recount, &recounts) {
         struct overlap overlap = still_held(pass, recount);
         held += note_held(&intact, recount->record, overlap.held);
@@ -110,5 +110,5 @@ bool wipe_assess(const struct pass *pass, struct losses *losses, struct fault *e
     losses->are_wipe = is_repainted || ((losses->are_new || pass->record.is_paused) &&
                                         2 * held < given && !cover_half(pass, &intact));
     free(intact.items);
-    return db_end(pass->sync->reader, err);
+    return db_end(pass->sync->reader->db, err);
 }

@@ -1,18 +1,13 @@
 #include "core/tiles/painter.h"
 
 #include "core/image/fog.h"
-#include "core/store/store.h"
 
 #define KEPT_BYTES (2 * MIB)
 
-struct painter *painter_new(const char *store_path, struct fault *err)
+struct painter *painter_new(struct reader *reader)
 {
-    struct db *db = store_open_reader(store_path, err);
-    if (!db)
-        return NULL;
     struct painter *painter = NEW(struct painter);
-    painter->db = db;
-    painter->codec = page_codec_new();
+    painter->reader = reader;
     painter->encoder = png_encoder_new();
     return painter;
 }
@@ -34,8 +29,6 @@ void painter_free(struct painter *painter)
 {
     if (!painter)
         return;
-    db_close(painter->db);
-    page_codec_free(painter->codec);
     png_encoder_free(painter->encoder);
     drop_buffers_above(painter, 0);
     free(painter);
@@ -54,7 +47,7 @@ static void lay_over(struct painter *painter, int64_t layer, int level, struct i
     for (; strip.south < canvas.area.north; strip.south = strip.north) {
         strip.north = ((strip.south >> TILE_SHIFT) + 1) * TILE_SIDE;
         struct image overlay = blank_image(&painter->overlay, area_intersect(strip, canvas.area));
-        pages_read(painter->db, painter->codec, layer, level, overlay);
+        pages_read(painter->reader->db, painter->reader->codec, layer, level, overlay);
         image_lay_over(canvas, overlay);
     }
 }
@@ -67,11 +60,11 @@ struct image paint(struct painter *painter, int64_t world, const struct scene *s
     struct area footprint = window_footprint((struct window){window.level, canvas.area});
     bool is_blank = true;
     for (int i = scene->layers.count - 1; i >= 0; i--) {
-        struct layer layer = layer_find(painter->db, world, scene->layers.names[i].text);
+        struct layer layer = layer_find(painter->reader->db, world, scene->layers.names[i].text);
         if (area_is_empty(area_intersect(layer.bounds, footprint)))
             continue;
         if (is_blank)
-            pages_read(painter->db, painter->codec, layer.id, window.level, canvas);
+            pages_read(painter->reader->db, painter->reader->codec, layer.id, window.level, canvas);
         else
             lay_over(painter, layer.id, window.level, canvas);
         is_blank = false;

@@ -1,14 +1,14 @@
 /* The one way to draw: layers and a window give pixels.
- * A painter holds a read-only connection and reusable buffers, and belongs to one thread. */
+ * A painter holds reusable buffers, and belongs to the thread of its reader. */
 #pragma once
 
 #include "core/image/png_encoder.h"
 #include "core/store/catalog.h"
 #include "core/store/pages/pages.h"
+#include "core/store/reader.h"
 
 struct painter {
-    struct db *db;
-    struct page_codec *codec;
+    struct reader *reader; /* borrowed */
     struct png_encoder *encoder;
     struct buffer canvas, overlay, png;
 };
@@ -20,10 +20,10 @@ struct scene {
     struct layer_list layers; /* the first is on top */
 };
 
-struct painter *painter_new(const char *store_path, struct fault *err);
+struct painter *painter_new(struct reader *reader);
 void painter_free(struct painter *painter);
 
-/* Call it inside a read transaction of painter->db. The image holds until the next call. */
+/* Call it inside a read transaction of the reader. The image holds until the next call. */
 struct image paint(struct painter *painter, int64_t world, const struct scene *scene,
                    struct window window);
 /* Gives back the buffers that a large picture has stretched. */

@@ -24,15 +24,15 @@ struct picture *picture_render(struct painter *painter, const struct picture_spe
                                struct fault *err)
 {
     struct world world;
-    db_begin_read(painter->db);
-    world_current(painter->db, spec->scene.map.text, &world);
-    struct window window = frame(painter->db, &world, spec);
+    db_begin_read(painter->reader->db);
+    world_current(painter->reader->db, spec->scene.map.text, &world);
+    struct window window = frame(painter->reader->db, &world, spec);
     struct image image = paint(painter, world.id, &spec->scene, window);
     /* An area may cut through explored land, which must not show in the margin. */
     if (spec->framing.kind == FRAME_AREA)
         image_keep_only(image, area_grow(window.area, -OVERVIEW_MARGIN));
     /* The snapshot ends before encoding, so that it holds up no checkpoint. */
-    return db_end(painter->db, err) ? picture_new(painter, &world, window, image) : NULL;
+    return db_end(painter->reader->db, err) ? picture_new(painter, &world, window, image) : NULL;
 }
 
 struct picture *picture_new(struct painter *painter, const struct world *world,

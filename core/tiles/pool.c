@@ -78,20 +78,37 @@ void pool_put(struct pool *pool, const struct picture_key *key, struct picture *
     pool->count++;
 }
 
-size_t pool_mark_old(struct pool *pool, const struct change *const *changes, size_t count)
+/* Gives the next current picture, from `entry` on, that one of the changes touches. */
+static struct pool_entry *next_touched(struct pool_entry *entry,
+                                       const struct change *const *changes, size_t count)
 {
     struct area reach = {0};
     for (size_t i = 0; i < count; i++)
         reach = area_unite(reach, change_reach(changes[i], true));
-    size_t marked = 0;
-    for (struct pool_entry *entry = count ? pool->by_use : NULL; entry; entry = entry->next) {
+    for (; count && entry; entry = entry->next) {
         if (entry->is_old || !areas_overlap(entry->footprint, reach))
             continue;
-        for (size_t i = 0; i < count && !entry->is_old; i++)
-            entry->is_old = picture_key_is_touched(entry->key, entry->footprint, changes[i]);
-        marked += entry->is_old;
+        for (size_t i = 0; i < count; i++)
+            if (picture_key_is_touched(entry->key, entry->footprint, changes[i]))
+                return entry;
     }
-    return marked;
+    return NULL;
+}
+
+void pool_mark_old(struct pool *pool, const struct change *const *changes, size_t count)
+{
+    for (struct pool_entry *entry = pool->by_use; (entry = next_touched(entry, changes, count));)
+        entry->is_old = true;
+}
+
+size_t pool_count_touched(const struct pool *pool, const struct change *const *changes,
+                          size_t count)
+{
+    size_t touched = 0;
+    for (struct pool_entry *entry = pool->by_use; (entry = next_touched(entry, changes, count));
+         entry = entry->next)
+        touched++;
+    return touched;
 }
 
 void pool_drop_map(struct pool *pool, const char *map)

@@ -20,7 +20,9 @@ struct picture *pool_find(struct pool *pool, const struct picture_key *key, bool
 /* An old picture never replaces a current one. */
 void pool_put(struct pool *pool, const struct picture_key *key, struct picture *picture,
               bool is_old);
-/* For changes of pixels. Returns how many current pictures became old. */
-size_t pool_mark_old(struct pool *pool, const struct change *const *changes, size_t count);
+/* These two take changes of pixels, and concern the current pictures that those touch. */
+void pool_mark_old(struct pool *pool, const struct change *const *changes, size_t count);
+size_t pool_count_touched(const struct pool *pool, const struct change *const *changes,
+                          size_t count);
 /* NULL drops those of every map. */
 void pool_drop_map(struct pool *pool, const char *map);

@@ -123,13 +123,13 @@ static void finish_render(struct tiles *tiles, struct render *render, struct pic
     answer_all(render->asks);
 }
 
-static void run_render(struct task *task, struct painter *painter)
+static void run_render(struct task *task, const struct worker *worker)
 {
     struct render *render = CONTAINER(task, struct render, task);
     struct tiles *tiles = render->tiles;
     if (begin_render(tiles, render)) {
         struct fault err;
-        struct picture *picture = tiles->options.render(painter, &render->spec, &err);
+        struct picture *picture = tiles->options.render(worker->painter, &render->spec, &err);
         if (!picture && !fault_is_refusal(err.kind))
             log_error("cannot draw a picture of map %s: %s", render->key.map.text, err.message);
         finish_render(tiles, render, picture, &err);
@@ -228,20 +228,37 @@ static void outdate_renders(struct tiles *tiles, const struct change *const *cha
                 close_to_joiners(tiles, render, RENDER_OUTDATED);
 }
 
-size_t tiles_mark_old(struct tiles *tiles, const change_list *changes)
+typedef LIST(const struct change *) change_pointers;
+
+static change_pointers shown_pixel_changes(const change_list *changes)
 {
-    LIST(const struct change *) shown = {0};
+    change_pointers shown = {0};
     list_each (change, changes)
         if (change->kind == CHANGE_PIXELS && change->world.is_current)
             *list_add(&shown) = change;
+    return shown;
+}
+
+static void mark_old(struct tiles *tiles, const change_list *changes)
+{
+    change_pointers shown = shown_pixel_changes(changes);
     if (!shown.count)
-        return 0;
+        return;
     pthread_mutex_lock(&tiles->lock);
-    size_t marked = pool_mark_old(&tiles->pool, shown.items, shown.count);
+    pool_mark_old(&tiles->pool, shown.items, shown.count);
     outdate_renders(tiles, shown.items, shown.count);
     pthread_mutex_unlock(&tiles->lock);
     free(shown.items);
-    return marked;
+}
+
+size_t tiles_count_touched(struct tiles *tiles, const change_list *changes)
+{
+    change_pointers shown = shown_pixel_changes(changes);
+    pthread_mutex_lock(&tiles->lock);
+    size_t touched = pool_count_touched(&tiles->pool, shown.items, shown.count);
+    pthread_mutex_unlock(&tiles->lock);
+    free(shown.items);
+    return touched;
 }
 
 static void forget_map(struct tiles *tiles, const char *map)
@@ -259,7 +276,7 @@ void tiles_notice(void *context, const change_list *changes)
     list_each (change, changes)
         if (change->kind == CHANGE_WORLD && change->world.is_current)
             forget_map(context, change->world.map.text);
-    tiles_mark_old(context, changes);
+    mark_old(context, changes);
 }
 
 struct tiles_counts tiles_count(struct tiles *tiles)

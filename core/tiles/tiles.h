@@ -42,6 +42,6 @@ void tiles_give_up(struct tiles *tiles, micros now);
 
 /* A change_listener. */
 void tiles_notice(void *context, const change_list *changes);
-/* Marks what these changes of pixels touch, and returns how many pooled pictures became old. */
-size_t tiles_mark_old(struct tiles *tiles, const change_list *changes);
+/* Counts the current pictures in the pool that these changes would make old. */
+size_t tiles_count_touched(struct tiles *tiles, const change_list *changes);
 struct tiles_counts tiles_count(struct tiles *tiles);

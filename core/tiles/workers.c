@@ -3,9 +3,9 @@
 #include "core/base/hash_table.h"
 #include "core/base/thread.h"
 
-struct worker {
+struct member {
+    struct worker worker;
     struct workers *workers;
-    struct painter *painter;
     pthread_t thread;
 };
 
@@ -13,7 +13,7 @@ struct workers {
     const char *name;
     size_t queue_limit;
     int count;
-    struct worker *members;
+    struct member *members;
 
     pthread_mutex_t lock; /* guards everything below */
     pthread_cond_t wake;
@@ -38,10 +38,10 @@ static struct task *take_task(struct workers *workers)
 
 static void *run_worker(void *argument)
 {
-    struct worker *worker = argument;
-    for (struct task *task; (task = take_task(worker->workers));) {
-        task->run(task, worker->painter);
-        painter_trim(worker->painter);
+    struct member *member = argument;
+    for (struct task *task; (task = take_task(member->workers));) {
+        task->run(task, &member->worker);
+        painter_trim(member->worker.painter);
     }
     return NULL;
 }
@@ -56,14 +56,14 @@ struct workers *workers_start(const char *name, int count, size_t queue_limit,
     pthread_mutex_init(&workers->lock, NULL);
     condition_init(&workers->wake);
     for (; workers->count < count; workers->count++) {
-        struct worker *worker = &workers->members[workers->count];
-        worker->workers = workers;
-        worker->painter = painter_new(store_path, err);
-        if (!worker->painter) {
+        struct reader *reader = reader_open(store_path, err);
+        if (!reader) {
             workers_stop(workers);
             return NULL;
         }
-        worker->thread = thread_start(name, run_worker, worker);
+        struct member *member = &workers->members[workers->count];
+        *member = (struct member){{reader, painter_new(reader)}, .workers = workers};
+        member->thread = thread_start(name, run_worker, member);
     }
     return workers;
 }
@@ -78,7 +78,8 @@ void workers_stop(struct workers *workers)
     pthread_mutex_unlock(&workers->lock);
     for (int i = 0; i < workers->count; i++) {
         pthread_join(workers->members[i].thread, NULL);
-        painter_free(workers->members[i].painter);
+        painter_free(workers->members[i].worker.painter);
+        reader_close(workers->members[i].worker.reader);
     }
     free(workers->members);
     free(workers);

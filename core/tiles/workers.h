@@ -1,4 +1,4 @@
-/* Threads that each own a painter, and take tasks from one bounded queue. */
+/* Threads that each own a reader and a painter, and take tasks from one bounded queue. */
 #pragma once
 
 #include "core/base/clock.h"
@@ -7,8 +7,14 @@
 /* For a trifle that must get through even when the queue is full. */
 #define TASK_URGENT INT64_MIN
 
+/* What a worker lends to the task that it runs. */
+struct worker {
+    struct reader *reader;
+    struct painter *painter;
+};
+
 struct task {
-    void (*run)(struct task *task, struct painter *painter);
+    void (*run)(struct task *task, const struct worker *worker);
     /* The earliest goes first. As a time, it lets a task yield to others but never starve. */
     micros due;
     struct task *prev, *next;

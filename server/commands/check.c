@@ -30,13 +30,13 @@ static bool repair(const char *path, struct verdict *verdict, struct fault *err)
 
 static bool verify(const char *path, struct verdict *verdict, struct fault *err)
 {
-    struct db *db = store_open_reader(path, err);
-    if (!db)
+    struct reader *reader = reader_open(path, err);
+    if (!reader)
         return false;
-    db_begin_read(db);
-    store_verify(db, false, verdict);
-    bool ok = db_end(db, err);
-    db_close(db);
+    db_begin_read(reader->db);
+    store_verify(reader->db, false, verdict);
+    bool ok = db_end(reader->db, err);
+    reader_close(reader);
     return ok;
 }
 

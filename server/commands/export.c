@@ -85,7 +85,7 @@ static bool choose_layers(struct db *db, const struct options *options,
 static bool plan(struct export_job *job, const struct options *options, struct settings *settings,
                  struct fault *err)
 {
-    struct db *db = job->painter->db;
+    struct db *db = job->reader->db;
     const struct map_settings *map = choose_map(db, options, settings);
     if (!map || !world_current(db, map->id.text, &job->world))
         return fail(err, FAULT_NOT_FOUND, "%s has no map \"%s\"", settings->db,
@@ -109,18 +109,20 @@ static bool plan(struct export_job *job, const struct options *options, struct s
 bool export_map(const struct options *options, struct settings *settings, struct fault *err)
 {
     exporter *write_out = exporter_for(options->output, err);
-    struct painter *painter = write_out && check_store(options, settings->db, err)
-                                  ? painter_new(settings->db, err)
-                                  : NULL;
-    if (!painter)
+    struct reader *reader = write_out && check_store(options, settings->db, err)
+                                ? reader_open(settings->db, err)
+                                : NULL;
+    if (!reader)
         return false;
-    struct export_job job = {.painter = painter,
+    struct export_job job = {.reader = reader,
+                             .painter = painter_new(reader),
                              .scene.soft_fog = options->soft_fog,
                              .level = options->level ? (int)options->values.level : -1,
                              .path = options->output};
-    db_begin_read(painter->db);
+    db_begin_read(reader->db);
     bool ok = plan(&job, options, settings, err) && write_out(&job, err);
-    painter_free(painter);
+    painter_free(job.painter);
+    reader_close(reader);
     if (ok)
         log_info("wrote %s", job.path);
     return ok;

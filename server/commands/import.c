@@ -6,13 +6,13 @@ static bool import_source(const struct sync *sync, struct fault *err)
 {
     struct sync_report report;
     bool ok = sync_run(sync, &report, err);
-    list_each (problem, &report.problems)
-        log_warning("%s", *problem);
-    list_each (complaint, &report.complaints)
-        log_warning("%s", *complaint);
+    list_each (error, &report.errors)
+        log_warning("%s", *error);
+    list_each (warning, &report.warnings)
+        log_warning("%s", *warning);
     if (ok && report.is_paused)
         ok = fail(err, FAULT_CONFLICT, "nothing was read");
-    else if (ok && report.problems.count && !report.parts_read && !report.parts_unchanged)
+    else if (ok && report.errors.count && !report.parts_read && !report.parts_unchanged)
         ok = fail(err, FAULT_DAMAGED, "nothing of %s could be read", sync->source->path);
     else if (ok)
         sync_report_log(&report, sync->source, LOG_LEVEL_INFO);
@@ -26,13 +26,12 @@ bool import(const struct options *options, struct settings *settings, struct fau
     struct store *store = setup_open_store(settings, "chunkmap import", err);
     if (!store)
         return false;
-    struct db *reader =
-        setup_maps(store, settings, err) ? store_open_reader(store->path, err) : NULL;
+    struct reader *reader = setup_maps(store, settings, err) ? reader_open(store->path, err) : NULL;
     bool ok = reader;
     list_each (map, &settings->maps)
         list_each (source, &map->sources)
             ok = ok && import_source(&(struct sync){store, reader, map->id, .source = source}, err);
-    db_close(reader);
+    reader_close(reader);
     store_close(store);
     return ok;
 }

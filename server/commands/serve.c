@@ -1,8 +1,10 @@
 #include "core/base/log.h"
 #include "server/commands/commands.h"
 #include "server/daemon/greeting.h"
+#include "server/daemon/reload.h"
 #include "server/http/linger.h"
 #include "server/routes/dispatch.h"
+#include "server/routes/traffic.h"
 
 #include <signal.h>
 #include <sys/param.h>
@@ -60,52 +62,40 @@ static struct limits fit_to_descriptors(const struct settings *settings)
     return limits;
 }
 
-static void warn_of_restart(const struct settings *running, const struct settings *loaded)
-{
-    const struct daemon_settings *a = &running->daemon, *b = &loaded->daemon;
-    if (!text_equal(running->db, loaded->db) || !text_equal(a->address.host, b->address.host) ||
-        a->address.port != b->address.port || a->workers != b->workers ||
-        memcmp(&a->limits, &b->limits, sizeof a->limits) != 0)
-        log_warning(
-            "changes to db, listen, workers, pool_mb and limits take effect at the next start");
-}
-
-static void reload(struct site *site, const struct options *options,
-                   const struct settings *at_start)
-{
-    struct mistakes mistakes = {0};
-    struct fault err;
-    sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%jd", (intmax_t)clock_now());
-    struct settings *settings = settings_load(options, site->store->path, &mistakes);
-    if (!mistakes_tell(&mistakes, false))
-        log_error("not reloaded: the running configuration stays");
-    else {
-        warn_of_restart(at_start, settings);
-        if (site_reload(site, settings, &err)) {
-            greeting_log_maps(settings);
-            log_info("reloaded the configuration");
-        } else
-            log_error("cannot reload: %s", err.message);
-    }
-    settings_release(settings);
-    sd_notify(false, "READY=1");
-}
-
 static void turn(struct site *site, struct http *http)
 {
     http_turn(http);
     site_tick(site);
 }
 
-static bool run(struct site *site, const struct options *options, const struct settings *at_start,
-                struct signals *signals, struct fault *err)
+/* A SIGHUP during a reload starts another after it, and a stop waits for the one under way. */
+static void run_until_stopped(struct site *site, struct http *http, const struct options *options,
+                              const struct settings *at_start, struct signals *signals)
+{
+    for (struct reload *reload = NULL; reload || !signals->says_stop;) {
+        turn(site, http);
+        if (reload && reload_has_ended(reload)) {
+            reload = NULL;
+            sd_notify(false, "READY=1");
+        }
+        if (!reload && signals->says_reload && !signals->says_stop) {
+            signals->says_reload = false;
+            sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%jd", (intmax_t)clock_now());
+            reload = reload_start(site, options, at_start);
+        }
+    }
+}
+
+static bool run(struct site *site, struct traffic *traffic, const struct options *options,
+                const struct settings *at_start, struct signals *signals, struct fault *err)
 {
     const struct limits *limits = &site->limits;
     int listener = listener_open(&site->address, err);
+    struct dispatcher dispatcher = {site, traffic};
     struct http *http =
         listener < 0
             ? NULL
-            : http_start(site->loop, listener, dispatch_handler(site),
+            : http_start(site->loop, listener, dispatch_handler(&dispatcher),
                          (struct http_limits){limits->connections, limits->in_flight}, err);
     if (!http)
         return false;
@@ -113,12 +103,7 @@ static bool run(struct site *site, const struct options *options, const struct s
     greeting_announce(site);
     sd_notify(false, "READY=1");
 
-    while (!signals->says_stop) {
-        turn(site, http);
-        if (signals->says_reload)
-            reload(site, options, at_start);
-        signals->says_reload = false;
-    }
+    run_until_stopped(site, http, options, at_start, signals);
     log_info("stopping");
     sd_notify(false, "STOPPING=1");
     http_begin_closing(http);
@@ -135,7 +120,9 @@ bool serve(const struct options *options, struct settings *settings, struct faul
     struct signals signals = {0};
     catch_signals(&signals, options, loop);
     struct site *site = site_open(settings, fit_to_descriptors(settings), loop, err);
-    bool ok = site && run(site, options, settings, &signals, err);
+    struct traffic *traffic = traffic_new();
+    bool ok = site && run(site, traffic, options, settings, &signals, err);
+    traffic_free(traffic);
     site_close(site);
     close(signals.watch.descriptor);
     loop_free(loop);

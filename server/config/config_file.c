@@ -17,61 +17,46 @@
 #define IN_LIMITS(member) offsetof(struct limits, member)
 #define IN_SETTINGS(member) offsetof(struct settings, member)
 
-static void read_bounds(const struct entry *entry)
+static void read_option(const struct entry *entry)
 {
-    struct source *source = entry->target;
-    struct extent *bounds = &source->bounds;
-    if (json_unpack((json_t *)entry->value, "[FFFF!]", &bounds->west, &bounds->south, &bounds->east,
-                    &bounds->north) != 0)
-        entry_refuse(entry, "must be four numbers: [west, south, east, north]");
-    else if (bounds->west >= bounds->east || bounds->south >= bounds->north)
-        entry_refuse(entry,
-                     "these bounds are empty: west must be below east, and south below north");
+    const struct source_option *option = entry->field->detail;
+    struct fault err;
+    if (option->type == OPTION_PATH) {
+        char *path = entry_path(entry);
+        json_t *value = path ? option_path_value(path) : NULL;
+        if (value)
+            source_set_option(entry->target, option, value);
+        json_decref(value);
+        free(path);
+    } else if (option_check(option, entry->value, &err))
+        source_set_option(entry->target, option, (json_t *)entry->value);
     else
-        source->has_bounds = true;
+        entry_refuse(entry, "%s", err.message);
 }
 
-static void read_heights(const struct entry *entry)
+static bool read_source_fields(const struct entry *entry)
 {
-    struct drawing *drawing = entry->target;
-    double heights[2];
-    drawing->has_heights =
-        json_unpack((json_t *)entry->value, "[FF!]", &heights[0], &heights[1]) == 0 &&
-        heights_are_sound(heights);
-    if (!drawing->has_heights) {
-        entry_refuse(entry,
-                     "must be two whole numbers [lowest, highest], in that order, within %d of 0",
-                     HEIGHT_LIMIT);
-        return;
-    }
-    drawing->lowest = (int)heights[0];
-    drawing->highest = (int)heights[1];
-}
-
-static void read_shading(const struct entry *entry)
-{
-    read_flag(entry);
-    *(bool *)entry->target = json_is_false(entry->value);
+    LIST(struct field) fields = {0};
+    *list_add(&fields) = (struct field){"path", read_path, IN_SOURCE(path)};
+    *list_add(&fields) = (struct field){"layer", read_name, IN_SOURCE(layer)};
+    option_list options = source_kinds_options();
+    list_each (option, &options)
+        *list_add(&fields) = (struct field){(*option)->key, read_option, .detail = *option};
+    *list_add(&fields) = (struct field){0};
+    bool is_object = read_fields(entry, fields.items);
+    free(options.items);
+    free(fields.items);
+    return is_object;
 }
 
 static void read_source(const struct entry *entry)
 {
-    static const struct field fields[] = {
-        {"path", read_path, IN_SOURCE(path)},
-        {"layer", read_name, IN_SOURCE(layer)},
-        {"bounds", read_bounds, 0},
-        {"colors", read_path, IN_SOURCE(drawing.colours)},
-        {"heights", read_heights, IN_SOURCE(drawing)},
-        {"shading", read_shading, IN_SOURCE(drawing.is_flat)},
-        {"unfinished", read_flag, IN_SOURCE(drawing.shows_unfinished)},
-        {0},
-    };
     struct source source = {0};
     struct entry own = *entry;
     own.target = json_is_string(entry->value) ? (void *)&source.path : &source;
     if (json_is_string(entry->value))
         read_path(&own);
-    else if (read_fields(&own, fields) && !source.path)
+    else if (read_source_fields(&own) && !source.path)
         entry_refuse(entry, "a source needs a \"path\"");
     if (!source.path) {
         source_clear(&source);
@@ -256,14 +241,14 @@ static void read_settings(const struct entry *entry)
         entry_refuse(entry, "default_map: there is no map \"%s\"", chosen);
 }
 
-void config_file_read(struct settings *settings, const char *path, struct mistakes *mistakes)
+void config_file_read(struct settings *settings, const char *path, struct diagnostics *diagnostics)
 {
     struct buffer content = {0};
     struct fault err;
-    struct entry root = {.file = path, .mistakes = mistakes, .place = "", .target = settings};
+    struct entry root = {.file = path, .diagnostics = diagnostics, .place = "", .target = settings};
     json_t *json = NULL;
     if (!file_read(path, CONFIG_BYTES_MAX, &content, &err))
-        *list_add(&mistakes->fatal) = text_copy(err.message);
+        *list_add(&diagnostics->errors) = text_copy(err.message);
     else if ((root.value = json = json_parse(content.bytes, content.size, &err)))
         read_settings(&root);
     else

@@ -5,4 +5,4 @@
 #include "server/config/settings.h"
 
 /* Takes what is right, and notes what is not. */
-void config_file_read(struct settings *settings, const char *path, struct mistakes *mistakes);
+void config_file_read(struct settings *settings, const char *path, struct diagnostics *diagnostics);

@@ -2,16 +2,16 @@
 
 #include "core/base/log.h"
 
-/* A passing one is otherwise told by whatever goes on to read the source. */
-bool mistakes_tell(struct mistakes *mistakes, bool is_strict)
+/* A warning is otherwise logged by whatever goes on to read the source. */
+bool diagnostics_log(struct diagnostics *diagnostics, bool is_strict)
 {
-    list_each (mistake, &mistakes->fatal)
-        log_error("%s", *mistake);
+    list_each (message, &diagnostics->errors)
+        log_error("%s", *message);
     if (is_strict)
-        list_each (mistake, &mistakes->passing)
-            log_error("%s", *mistake);
-    bool will_do = !mistakes->fatal.count && !(is_strict && mistakes->passing.count);
-    text_list_clear(&mistakes->fatal);
-    text_list_clear(&mistakes->passing);
+        list_each (message, &diagnostics->warnings)
+            log_error("%s", *message);
+    bool will_do = !diagnostics->errors.count && !(is_strict && diagnostics->warnings.count);
+    text_list_clear(&diagnostics->errors);
+    text_list_clear(&diagnostics->warnings);
     return will_do;
 }

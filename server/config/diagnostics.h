@@ -3,10 +3,11 @@
 
 #include "core/base/text.h"
 
-struct mistakes {
-    text_list fatal;
-    text_list passing; /* a source that is not there, or not sound, just now */
+struct diagnostics {
+    text_list errors;
+    text_list warnings; /* about a source that is missing or unreadable, which may pass */
 };
 
-/* Logs and clears them. Returns whether the configuration will do; `is_strict` allows none. */
-bool mistakes_tell(struct mistakes *mistakes, bool is_strict);
+/* Logs and clears them. Returns whether the configuration will do; `is_strict` allows no warning.
+ */
+bool diagnostics_log(struct diagnostics *diagnostics, bool is_strict);

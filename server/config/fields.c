@@ -14,7 +14,7 @@ void entry_refuse(const struct entry *entry, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    *list_add(&entry->mistakes->fatal) =
+    *list_add(&entry->diagnostics->errors) =
         text_format("%s: %s%s%s", entry->file, entry->place, *entry->place ? ": " : "", message);
 }
 
@@ -42,8 +42,8 @@ bool read_fields(const struct entry *object, const struct field *fields)
             field++;
         char *place = text_format("%s%s%s", object->place, *object->place ? "." : "", key);
         struct entry entry = {
-            object->file, object->mistakes, place, value, (char *)object->target + field->offset,
-            field->least, field->most};
+            object->file, object->diagnostics, place, value, (char *)object->target + field->offset,
+            field};
         if (!field->name)
             refuse_key(&entry, fields);
         else if (field->read && !json_is_null(value))
@@ -86,11 +86,12 @@ void read_flag(const struct entry *entry)
 static bool is_in_range(const struct entry *entry, bool must_be_whole)
 {
     double number = json_number_value(entry->value);
-    if (json_is_number(entry->value) && number >= entry->least && number <= entry->most &&
-        (!must_be_whole || number == floor(number)))
+    if (json_is_number(entry->value) && number >= entry->field->least &&
+        number <= entry->field->most && (!must_be_whole || number == floor(number)))
         return true;
     entry_refuse(entry, "must be a %snumber from %.10g to %.10g%s", must_be_whole ? "whole " : "",
-                 entry->least, entry->most, json_is_string(entry->value) ? ", without quotes" : "");
+                 entry->field->least, entry->field->most,
+                 json_is_string(entry->value) ? ", without quotes" : "");
     return false;
 }
 
@@ -117,18 +118,26 @@ void read_text(const struct entry *entry)
     text_replace(entry->target, entry_text(entry));
 }
 
-void read_path(const struct entry *entry)
+char *entry_path(const struct entry *entry)
 {
     const char *text = entry_text(entry), *home = getenv("HOME");
     if (!text)
-        return;
+        return NULL;
     bool is_in_home = home && text_starts_with(text, "~/");
     char *folder = is_in_home ? text_copy(home) : path_parent(entry->file);
     char *path = path_join(folder, is_in_home ? text + 2 : text);
+    free(folder);
+    return path;
+}
+
+void read_path(const struct entry *entry)
+{
+    char *path = entry_path(entry);
+    if (!path)
+        return;
     free(*(char **)entry->target);
     *(char **)entry->target = path_resolve(path);
     free(path);
-    free(folder);
 }
 
 void read_name(const struct entry *entry)

@@ -1,4 +1,4 @@
-/* Reading a JSON object into a struct by a table of its fields, noting every mistake and its place.
+/* Reading a JSON object into a struct by a table of its fields, noting every error and its place.
  */
 #pragma once
 
@@ -8,11 +8,11 @@
 /* A value in the file, and where it goes. */
 struct entry {
     const char *file;
-    struct mistakes *mistakes;
+    struct diagnostics *diagnostics;
     const char *place; /* like maps[1].zoom */
     const json_t *value;
     void *target;
-    double least, most;
+    const struct field *field; /* NULL for the root */
 };
 
 typedef void entry_reader(const struct entry *entry);
@@ -23,6 +23,7 @@ struct field {
     entry_reader *read;
     size_t offset;
     double least, most;
+    const void *detail; /* for `read` */
 };
 
 __attribute__((format(printf, 2, 3))) void entry_refuse(const struct entry *entry,
@@ -31,8 +32,10 @@ __attribute__((format(printf, 2, 3))) void entry_refuse(const struct entry *entr
 bool read_fields(const struct entry *object, const struct field *fields);
 /* Reads each item, with the list's target. */
 void read_items(const struct entry *list, entry_reader *read);
-/* NULL, with a mistake noted, unless it is a string that is not empty. */
+/* NULL, with an error noted, unless it is a string that is not empty. */
 const char *entry_text(const struct entry *entry);
+/* As entry_text(), for a path from the file's folder. The caller frees it. */
+char *entry_path(const struct entry *entry);
 
 entry_reader read_flag;      /* bool */
 entry_reader read_integer;   /* int, within the field's range */

@@ -76,26 +76,17 @@ static struct map_settings *flagged_map(struct settings *settings, const struct 
     return map ? map : settings_add_map(settings, *id ? id : MAIN_MAP);
 }
 
-/* Else the first, so that it is told that it has no use for them. */
-static struct source *first_that_takes(const source_list *sources, unsigned options)
+/* If none takes the option, the first gets it, and is told that it has no use for it. */
+static struct source *first_that_takes(const source_list *sources,
+                                       const struct source_option *option)
 {
     struct fault ignored;
     list_each (source, sources) {
         const struct source_kind *kind = source_kind_of(source->path, "", &ignored);
-        if (kind && kind->options & options)
+        if (kind && source_kind_takes(kind, option))
             return source;
     }
     return sources->items;
-}
-
-static struct drawing drawing_of(const struct options *options)
-{
-    return (struct drawing){.colours = options->colors ? path_resolve(options->colors) : NULL,
-                            .is_flat = options->no_shading,
-                            .shows_unfinished = options->unfinished,
-                            .has_heights = options->heights,
-                            .lowest = (int)options->values.heights[0],
-                            .highest = (int)options->values.heights[1]};
 }
 
 /* A config names its maps itself. */
@@ -115,9 +106,10 @@ static void add_companions(struct settings *settings, const struct options *opti
             text_format("%s: %s", settings_find_map(settings, id.text)->name, companion->title);
         struct source *source = list_add(&map->sources);
         *source = (struct source){.path = companion->path,
-                                  .layer = name_of(options->layer ? options->layer : ""),
-                                  .drawing = drawing_of(options)};
-        source->drawing.has_heights = false; /* those of one place mean nothing in another */
+                                  .layer = name_of(options->layer ? options->layer : "")};
+        list_each (given, &options->source_options)
+            if (!given->option->is_for_one_place && source_kind_takes(kind, given->option))
+                source_set_option(source, given->option, given->value);
         free(own_id);
     }
     free(companions.items);
@@ -144,33 +136,32 @@ static void take_source_flags(struct settings *settings, const struct options *o
         *list_add(&map->sources) = (struct source){.path = path_resolve(options->sources[i])};
     if (options->layer)
         map->sources.items[0].layer = name_of(options->layer);
-    struct source *picture = first_that_takes(&map->sources, OPTION_BOUNDS);
-    picture->has_bounds = options->bounds;
-    picture->bounds = options->values.bounds;
+    list_each (given, &options->source_options)
+        source_set_option(first_that_takes(&map->sources, given->option), given->option,
+                          given->value);
     if (!map->name && !options->config)
         map->name = name_source(map->sources.items[0].path);
-    first_that_takes(&map->sources, OPTION_COLOURS)->drawing = drawing_of(options);
     add_companions(settings, options, map->id);
 }
 
 /* With nothing to fill it, a map that the config lacks is a typing mistake. */
 static void check_map_flag(const struct settings *settings, const struct options *options,
-                           struct mistakes *mistakes)
+                           struct diagnostics *diagnostics)
 {
     if (options->map && settings->is_from_file && !options->source_count && !options->demo &&
         !settings_find_map(settings, options->map))
-        *list_add(&mistakes->fatal) =
+        *list_add(&diagnostics->errors) =
             text_format("--map: %s has no map \"%s\"", options->config, options->map);
 }
 
 struct settings *settings_load(const struct options *options, const char *open_store,
-                               struct mistakes *mistakes)
+                               struct diagnostics *diagnostics)
 {
     struct settings *settings = settings_new();
     if (options->config)
-        config_file_read(settings, options->config, mistakes);
+        config_file_read(settings, options->config, diagnostics);
     take_daemon_flags(settings, options);
-    check_map_flag(settings, options, mistakes);
+    check_map_flag(settings, options, diagnostics);
     take_source_flags(settings, options);
     /* Opening and closing the file beside SQLite would drop the locks of a store that is open. */
     struct fault ignored;
@@ -180,7 +171,7 @@ struct settings *settings_load(const struct options *options, const char *open_s
     list_each (map, &settings->maps) {
         map->watches &= !options->no_watch;
         if (options->command & (SERVE | IMPORT | CHECK))
-            sources_plan(map, store, mistakes);
+            sources_plan(map, store, diagnostics);
     }
     return settings;
 }

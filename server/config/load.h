@@ -5,7 +5,7 @@
 #include "server/config/options.h"
 #include "server/config/settings.h"
 
-/* Always gives settings, but they are of no use if there are fatal mistakes. `open_store` is the
+/* Always gives settings, but they are of no use if there are fatal diagnostics. `open_store` is the
  * path of the store that this process holds, or NULL. */
 struct settings *settings_load(const struct options *options, const char *open_store,
-                               struct mistakes *mistakes);
+                               struct diagnostics *diagnostics);

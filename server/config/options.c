@@ -13,21 +13,20 @@
 #define READERS (SERVE | IMPORT | CHECK) /* of sources */
 #define WRITERS (BACKUP | EXPORT)        /* of a file that they name first */
 
+/* Rows leave out the fields that they do not need. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 static const struct flag {
     const char *name, *value;
     size_t field;
     unsigned commands;
     const char *help;
-} flags[] = {
+    const struct source_option *source_option; /* instead of a field */
+} own_flags[] = {
     {"config", "FILE", FIELD(config), ANY, "maps and settings as JSON; flags win over it"},
     {"db", "FILE", FIELD(db), ANY, "the store (default: in ~/.local/state/chunkmap)"},
     {"map", "ID", FIELD(map), READERS | EXPORT, "the map to fill or export (default: main)"},
     {"layer", "NAME", FIELD(layer), READERS, "the first source's main layer (default: world)"},
-    {"bounds", "W,S,E,N", FIELD(bounds), READERS, "where a picture lies, in world units"},
-    {"colors", "FILE", FIELD(colors), READERS, "block colours for a Minecraft or Luanti world"},
-    {"heights", "LOW,HIGH", FIELD(heights), READERS, "draw only the blocks between these heights"},
-    {"no-shading", NULL, FIELD(no_shading), READERS, "draw blocks without relief"},
-    {"unfinished", NULL, FIELD(unfinished), READERS, "also draw Minecraft's half-generated chunks"},
     {"demo", NULL, FIELD(demo), SERVE | WRITERS, "a generated world"},
     {"listen", "HOST:PORT", FIELD(listen), SERVE,
      "default: 127.0.0.1:8190; port 0 picks a free one"},
@@ -51,7 +50,35 @@ enum {
     FIRST_CODE = 256
 };
 
-static bool take_flag(struct options *options, int code, char **arguments, struct fault *err)
+typedef LIST(struct flag) flag_list;
+
+/* The options of the kinds of source follow --layer. */
+static flag_list list_flags(void)
+{
+    flag_list flags = {0};
+    option_list options = source_kinds_options();
+    for (const struct flag *flag = own_flags; flag < own_flags + COUNT(own_flags); flag++) {
+        *list_add(&flags) = *flag;
+        if (flag->field == FIELD(layer))
+            list_each (option, &options)
+                *list_add(&flags) = (struct flag){
+                    (*option)->flag, option_operand(*option), 0, READERS, (*option)->help, *option};
+    }
+    free(options.items);
+    return flags;
+}
+
+static bool take_source_option(struct options *options, const struct source_option *option,
+                               struct fault *err)
+{
+    json_t *value = option_parse(option, optarg, err);
+    if (value)
+        *list_add(&options->source_options) = (struct given_option){option, value};
+    return value;
+}
+
+static bool take_flag(struct options *options, const struct flag *flags, int code, char **arguments,
+                      struct fault *err)
 {
     if (code == ':')
         return fail(err, FAULT_INVALID, "%s needs a value", arguments[optind - 1]);
@@ -70,6 +97,8 @@ static bool take_flag(struct options *options, int code, char **arguments, struc
         return fail(err, FAULT_INVALID, "`%s` has no option --%s", arguments[0], flag->name);
     if (flag->value && !*optarg)
         return fail(err, FAULT_INVALID, "--%s needs a value", flag->name);
+    if (flag->source_option)
+        return take_source_option(options, flag->source_option, err);
     *(const char **)((char *)options + flag->field) = flag->value ? optarg : "";
     return true;
 }
@@ -92,8 +121,6 @@ static bool parse_values(struct options *options, struct fault *err)
                        err) &&
            (!options->listen || address_parse(&options->values.address, options->listen, err) ||
             fail_at(err, "--listen")) &&
-           (!options->bounds || extent_parse(&options->values.bounds, options->bounds, err) ||
-            fail_at(err, "--bounds")) &&
            parse_count("level", options->level, 0, LEVEL_MAX, &options->values.level, err) &&
            (!options->level || text_has_ending(options->output, ".png") ||
             fail(err, FAULT_INVALID,
@@ -102,12 +129,6 @@ static bool parse_values(struct options *options, struct fault *err)
             fail_at(err, "--area")) &&
            (!options->layers || layer_list_parse(&options->values.layers, options->layers, err) ||
             fail_at(err, "--layers")) &&
-           (!options->heights ||
-            (text_to_numbers(options->heights, options->values.heights, 2) &&
-             heights_are_sound(options->values.heights)) ||
-            fail(err, FAULT_INVALID,
-                 "--heights must be two whole numbers LOW,HIGH, in that order, within %d of 0",
-                 HEIGHT_LIMIT)) &&
            (!options->map || name_parse(&name, options->map, "map", err)) &&
            (!options->layer || name_parse(&name, options->layer, "layer", err)) &&
            (!options->log_level || log_set_level(options->log_level) ||
@@ -122,28 +143,37 @@ static bool check_sources(const struct options *options, struct fault *err)
     if (options->source_count)
         return !options->demo ||
                fail(err, FAULT_INVALID, "--demo is a world of its own, and takes no SOURCE");
-    if (options->layer || options->bounds)
-        return fail(err, FAULT_INVALID, "--layer and --bounds go with a SOURCE");
-    if (options->colors || options->heights || options->no_shading || options->unfinished)
-        return fail(err, FAULT_INVALID,
-                    "--colors, --heights, --no-shading and --unfinished go with a SOURCE");
+    if (options->layer || options->source_options.count)
+        return fail(err, FAULT_INVALID, "--%s goes with a SOURCE",
+                    options->layer ? "layer" : options->source_options.items[0].option->flag);
     if (options->command == IMPORT && !options->config)
         return fail(err, FAULT_INVALID, "`import` needs a SOURCE or --config");
     return options->command != CHECK || options->config || options->db ||
            fail(err, FAULT_INVALID, "`check` needs a SOURCE, --config or --db");
 }
 
+static bool take_flags(struct options *options, int count, char **arguments, struct fault *err)
+{
+    flag_list flags = list_flags();
+    struct option *known = allocate_zeroed(flags.count + 1, sizeof *known);
+    for (int i = 0; i < (int)flags.count; i++)
+        known[i] = (struct option){flags.items[i].name,
+                                   flags.items[i].value ? required_argument : no_argument, NULL,
+                                   FIRST_CODE + i};
+    bool ok = true;
+    for (int code; ok && (code = getopt_long(count, arguments, ":h", known, NULL)) != -1;)
+        ok = take_flag(options, flags.items, code, arguments, err);
+    free(known);
+    free(flags.items);
+    return ok;
+}
+
 bool options_parse(struct options *options, enum command_id command, int count, char **arguments,
                    struct fault *err)
 {
-    struct option known[COUNT(flags) + 1] = {0};
-    for (int i = 0; i < (int)COUNT(flags); i++)
-        known[i] = (struct option){flags[i].name, flags[i].value ? required_argument : no_argument,
-                                   NULL, FIRST_CODE + i};
     *options = (struct options){.command = command};
-    for (int code; (code = getopt_long(count, arguments, ":h", known, NULL)) != -1;)
-        if (!take_flag(options, code, arguments, err))
-            return false;
+    if (!take_flags(options, count, arguments, err))
+        return false;
     if (options->help || options->version)
         return true;
     if (command & WRITERS && (optind == count || !*(options->output = arguments[optind++])))
@@ -153,12 +183,21 @@ bool options_parse(struct options *options, enum command_id command, int count, 
     return parse_values(options, err) && check_sources(options, err);
 }
 
+void options_clear(struct options *options)
+{
+    list_each (given, &options->source_options)
+        json_decref(given->value);
+    free(options->source_options.items);
+}
+
 void options_print_help(unsigned commands)
 {
-    for (const struct flag *flag = flags; flag < flags + COUNT(flags); flag++) {
+    flag_list flags = list_flags();
+    list_each (flag, &flags) {
         char *usage = text_format("--%s %s", flag->name, flag->value ? flag->value : "");
         if (flag->commands & commands)
             printf("  %-20s %s\n", usage, flag->help);
         free(usage);
     }
+    free(flags.items);
 }

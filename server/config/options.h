@@ -1,8 +1,8 @@
 /* The command line. */
 #pragma once
 
-#include "core/geo/geo.h"
 #include "core/layer/name.h"
+#include "core/source/option.h"
 #include "server/http/listener.h"
 
 enum exit_code {
@@ -19,27 +19,32 @@ enum command_id {
     EXPORT = 1 << 4,
 };
 
+struct given_option {
+    const struct source_option *option;
+    json_t *value;
+};
+
 /* A flag's text, "" for one without a value, or NULL if it was not given. */
 struct options {
     enum command_id command;
     const char *output; /* the file that the command writes */
     char **sources;
     int source_count;
-    const char *config, *db, *map, *layer, *bounds, *listen, *workers, *pool_mb, *log_level;
+    const char *config, *db, *map, *layer, *listen, *workers, *pool_mb, *log_level;
     const char *demo, *private, *no_watch, *repair, *access_log, *help, *version;
-    const char *colors, *no_shading, *heights, *unfinished;
+    LIST(struct given_option) source_options;
     const char *layers, *area, *level, *soft_fog;
     struct {
         struct address address;
-        struct extent bounds, area;
+        struct extent area;
         struct layer_list layers;
         int64_t workers, pool_mb, level;
-        double heights[2];
     } values; /* of those that were given */
 };
 
 /* `arguments` starts with the command's name. */
 bool options_parse(struct options *options, enum command_id command, int count, char **arguments,
                    struct fault *err);
+void options_clear(struct options *options);
 /* Prints the flags of any of these commands. */
 void options_print_help(unsigned commands);

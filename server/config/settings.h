@@ -1,8 +1,8 @@
-/* What the daemon is told to do. Settings never change once they are in use, and only the loop
- * counts their references. */
+/* What the daemon is told to do. Settings never change once they are in use, and from then on
+ * only the loop counts their references. */
 #pragma once
 
-#include "core/source/source.h"
+#include "core/source/kinds.h"
 #include "core/store/catalog.h"
 #include "server/http/listener.h"
 

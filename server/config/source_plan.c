@@ -9,7 +9,7 @@ struct claim {
 
 struct plan {
     struct map_settings *map;
-    struct mistakes *mistakes;
+    struct diagnostics *diagnostics;
     const struct source_kind **kinds; /* NULL where it cannot be told yet */
     LIST(struct claim) claims;
     double scale; /* of the first source that has one */
@@ -49,7 +49,7 @@ static const struct source_kind *find_kind(const struct plan *plan, const struct
     struct fault err;
     /* Before anything opens it: closing the file again would drop the store's locks. */
     if (store_path && files_are_same(source->path, store_path)) {
-        note(&plan->mistakes->fatal, source, "the store cannot be a source of its own maps");
+        note(&plan->diagnostics->errors, source, "the store cannot be a source of its own maps");
         return NULL;
     }
     const struct source_kind *kind = source_kind_of(source->path, "", &err);
@@ -58,7 +58,7 @@ static const struct source_kind *find_kind(const struct plan *plan, const struct
     kind = store_path ? source_kind_named(former_kind(store_path, source->path).text) : NULL;
     bool may_pass =
         kind || is_empty(source->path) || (source->origin && err.kind == FAULT_NOT_FOUND);
-    note(may_pass ? &plan->mistakes->passing : &plan->mistakes->fatal, source, err.message);
+    note(may_pass ? &plan->diagnostics->warnings : &plan->diagnostics->errors, source, err.message);
     return kind;
 }
 
@@ -80,7 +80,7 @@ static bool claim(struct plan *plan, const struct source *source, const struct n
     char *message = text_format(
         "two sources would fill layer \"%s\": %s and %s; give one a layer or a map of its own",
         layer->text, other->path, source->path);
-    note(&plan->mistakes->fatal, source, message);
+    note(&plan->diagnostics->errors, source, message);
     free(message);
     return false;
 }
@@ -94,27 +94,22 @@ static void claim_scale(struct plan *plan, const struct source *source, double s
     char *message =
         text_format("a map has one scale, but %s has %.9g units per pixel and another source %.9g",
                     source->path, scale, plan->scale);
-    note(&plan->mistakes->fatal, source, message);
+    note(&plan->diagnostics->errors, source, message);
     free(message);
 }
 
 static void check_options(struct plan *plan, const struct source *source,
                           const struct source_kind *kind)
 {
-    static const struct {
-        enum source_option option;
-        const char *use;
-    } uses[] = {{OPTION_BOUNDS, "bounds place a picture"},
-                {OPTION_COLOURS, "colors are for a world of blocks"},
-                {OPTION_SHADING, "shading is for a world of blocks"},
-                {OPTION_HEIGHTS, "heights are for a world of blocks"},
-                {OPTION_UNFINISHED, "unfinished chunks are Minecraft's"}};
-    for (size_t i = 0; i < COUNT(uses); i++)
-        if (source_options(source) & ~kind->options & uses[i].option) {
-            char *message = text_format("%s, but %s is %s", uses[i].use, source->path, kind->title);
-            note(&plan->mistakes->fatal, source, message);
+    option_list options = source_kinds_options();
+    list_each (option, &options)
+        if (json_object_get(source->options, (*option)->key) && !source_kind_takes(kind, *option)) {
+            char *message =
+                text_format("%s, but %s is %s", (*option)->purpose, source->path, kind->title);
+            note(&plan->diagnostics->errors, source, message);
             free(message);
         }
+    free(options.items);
 }
 
 static void look_into(struct plan *plan, const struct source *source,
@@ -127,7 +122,8 @@ static void look_into(struct plan *plan, const struct source *source,
     struct fault err;
     if (!kind->survey(source, &survey, &err)) {
         bool is_lasting = fault_is_refusal(err.kind) && err.kind != FAULT_NOT_FOUND;
-        note(is_lasting ? &plan->mistakes->fatal : &plan->mistakes->passing, source, err.message);
+        note(is_lasting ? &plan->diagnostics->errors : &plan->diagnostics->warnings, source,
+             err.message);
     } else if (survey.scale)
         claim_scale(plan, source, survey.scale);
     for (size_t i = 0; i < survey.parts.count && claim(plan, source, &survey.parts.items[i].layer);)
@@ -181,9 +177,9 @@ static void default_axes(struct map_settings *map, const struct source_kind *kin
     }
 }
 
-void sources_plan(struct map_settings *map, const char *store_path, struct mistakes *mistakes)
+void sources_plan(struct map_settings *map, const char *store_path, struct diagnostics *diagnostics)
 {
-    struct plan plan = {map, mistakes,
+    struct plan plan = {map, diagnostics,
                         .kinds = allocate_zeroed(map->sources.count, sizeof *plan.kinds)};
     for (size_t i = 0; i < map->sources.count; i++) {
         map->sources.items[i].scale = map->scale;

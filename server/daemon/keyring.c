@@ -88,9 +88,9 @@ struct keyring *keyring_open(const struct store *store, struct fault *err)
 {
     struct keyring *keyring = NEW(struct keyring);
     char *secret = find_admin_secret(store->path, err);
-    struct db *db = secret ? store_open_reader(store->path, err) : NULL;
-    bool ok = db && load(keyring, db, secret, err);
-    db_close(db);
+    struct reader *reader = secret ? reader_open(store->path, err) : NULL;
+    bool ok = reader && load(keyring, reader->db, secret, err);
+    reader_close(reader);
     free(secret);
     if (!ok)
         keyring_free(keyring);

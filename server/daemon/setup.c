@@ -11,11 +11,6 @@ static void create_maps(void *context, struct txn *txn)
     settings_add_stored_maps(settings, txn->db);
     if (!settings->maps.count)
         map_create(txn, settings_add_map(settings, MAIN_MAP)->id.text);
-
-    struct world world;
-    list_each (map, &settings->maps)
-        if (world_current(txn->db, map->id.text, &world))
-            txn_record(txn, (struct change){CHANGE_WORLD, .world = world});
 }
 
 static void scale_world(void *context, struct txn *txn)

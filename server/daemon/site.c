@@ -2,9 +2,9 @@
 
 #include "core/store/property.h"
 #include "server/daemon/setup.h"
+#include "server/daemon/site_update.h"
 #include "server/demo/demo.h"
 #include "server/demo/explorers.h"
-#include "server/routes/traffic.h"
 
 enum {
     TILE_QUEUE = 1024,
@@ -34,30 +34,6 @@ static bool start_workers(struct site *site, struct fault *err)
     return site->tile_workers && site->large_workers && site->query_workers;
 }
 
-/* Stops the followers whose maps have changed or gone, and starts those that are lacking. */
-static bool match_followers(struct site *site, struct fault *err)
-{
-    size_t kept = 0;
-    list_each (follower, &site->followers) {
-        const struct map_settings *map = settings_find_map(site->settings, follower_map(*follower));
-        if (map && follower_follows(*follower, &map->sources, map->watches))
-            site->followers.items[kept++] = *follower;
-        else
-            follower_free(*follower);
-    }
-    site->followers.count = kept;
-    list_each (map, &site->settings->maps) {
-        if (!map->sources.count || site_follower(site, map->id.text))
-            continue;
-        struct follower *follower =
-            follower_start(site->store, map->id.text, &map->sources, map->watches, err);
-        if (!follower)
-            return false;
-        *list_add(&site->followers) = follower;
-    }
-    return true;
-}
-
 static void load_chosen_map(void *context, struct txn *txn)
 {
     char *id = property_get(txn->db, DEFAULT_MAP_PROPERTY);
@@ -76,14 +52,25 @@ static bool start_demo(struct site *site, struct fault *err)
     return true;
 }
 
+/* The first settings arrive as a reload's do, with nothing to replace. */
+static bool apply_first_settings(struct site *site, struct fault *err)
+{
+    struct site_update update;
+    if (!site_update_prepare(&update, site, site->settings, err))
+        return false;
+    bool ok = start_demo(site, err);
+    site_update_apply(&update, site);
+    site_update_finish(&update);
+    return ok;
+}
+
 static bool start(struct site *site, struct fault *err)
 {
     site->store = setup_open_store(site->settings, "chunkmap serve", err);
     site->keyring = site->store ? keyring_open(site->store, err) : NULL;
     return site->keyring && start_workers(site, err) &&
-           setup_maps(site->store, site->settings, err) &&
-           writer_run(site->store->writer, load_chosen_map, site, err) && start_demo(site, err) &&
-           match_followers(site, err);
+           writer_run(site->store->writer, load_chosen_map, site, err) &&
+           apply_first_settings(site, err);
 }
 
 struct site *site_open(struct settings *settings, struct limits limits, struct loop *loop,
@@ -93,23 +80,12 @@ struct site *site_open(struct settings *settings, struct limits limits, struct l
     site->loop = loop;
     site->settings = settings_retain(settings);
     site->limits = limits;
-    site->traffic = traffic_new();
     site->streams = streams_new(loop);
     site->address = settings->daemon.address;
     if (start(site, err))
         return site;
     site_close(site);
     return NULL;
-}
-
-bool site_reload(struct site *site, struct settings *settings, struct fault *err)
-{
-    if (!setup_maps(site->store, settings, err))
-        return false;
-    settings_release(site->settings);
-    site->settings = settings_retain(settings);
-    streams_start_afresh(site->streams);
-    return match_followers(site, err);
 }
 
 void site_tick(struct site *site)
@@ -125,8 +101,8 @@ void site_tick(struct site *site)
 void site_wind_down(struct site *site)
 {
     site->is_stopping = true;
-    list_each (follower, &site->followers)
-        follower_stop(*follower);
+    list_each (syncer, &site->syncers)
+        syncer_stop(*syncer);
     streams_end_all(site->streams);
 }
 
@@ -135,9 +111,9 @@ void site_close(struct site *site)
     if (!site)
         return;
     explorers_stop(site->explorers);
-    list_each (follower, &site->followers)
-        follower_free(*follower);
-    free(site->followers.items);
+    list_each (syncer, &site->syncers)
+        syncer_free(*syncer);
+    free(site->syncers.items);
     workers_stop(site->tile_workers);
     workers_stop(site->large_workers);
     workers_stop(site->query_workers);
@@ -145,7 +121,6 @@ void site_close(struct site *site)
         store_close(site->store);
     tiles_free(site->tiles);
     streams_free(site->streams);
-    traffic_free(site->traffic);
     keyring_free(site->keyring);
     settings_release(site->settings);
     free(site);
@@ -164,10 +139,10 @@ void site_choose_default_map(struct site *site, const struct name *id)
         streams_start_afresh(site->streams);
 }
 
-struct follower *site_follower(const struct site *site, const char *map)
+struct syncer *site_syncer(const struct site *site, const char *map)
 {
-    list_each (follower, &site->followers)
-        if (text_equal(follower_map(*follower), map))
-            return *follower;
+    list_each (syncer, &site->syncers)
+        if (text_equal(syncer_map(*syncer), map))
+            return *syncer;
     return NULL;
 }

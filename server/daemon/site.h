@@ -7,6 +7,8 @@
 #include "server/daemon/keyring.h"
 #include "server/events/streams.h"
 
+typedef LIST(struct syncer *) syncer_list;
+
 struct site {
     struct loop *loop;
     struct settings *settings;
@@ -17,19 +19,16 @@ struct site {
     struct tiles *tiles;
     struct streams *streams;
     struct explorers *explorers;
-    struct traffic *traffic;
     /* Three queues, so that no kind of work holds up another. */
     struct workers *tile_workers, *large_workers, *query_workers;
-    LIST(struct follower *) followers; /* one for each map with sources */
-    struct name chosen_map;            /* by PUT /default-map, or "" */
+    syncer_list syncers;    /* one for each map with sources */
+    struct name chosen_map; /* by PUT /default-map, or "" */
     bool is_stopping;
     micros next_tick;
 };
 
 struct site *site_open(struct settings *settings, struct limits limits, struct loop *loop,
                        struct fault *err);
-/* Requests in flight finish under the old settings. */
-bool site_reload(struct site *site, struct settings *settings, struct fault *err);
 /* Call it on every turn of the loop. */
 void site_tick(struct site *site);
 /* Ends the work that would go on by itself. */
@@ -39,4 +38,4 @@ void site_close(struct site *site);
 const struct map_settings *site_default_map(const struct site *site);
 void site_choose_default_map(struct site *site, const struct name *id);
 /* NULL if the map has no sources. */
-struct follower *site_follower(const struct site *site, const char *map);
+struct syncer *site_syncer(const struct site *site, const char *map);

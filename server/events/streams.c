@@ -56,6 +56,12 @@ static struct world *world_of(const struct streams *streams, const char *map)
     return NULL;
 }
 
+void streams_add_map(struct streams *streams, const struct world *world)
+{
+    if (!world_of(streams, world->map.text))
+        *list_add(&streams->worlds) = *world;
+}
+
 static bool shows(struct stream *stream, const struct event *event)
 {
     return name_is(stream->map, event->map.text) &&

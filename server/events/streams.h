@@ -26,7 +26,9 @@ struct streams *streams_new(struct loop *loop);
 /* Stop the writer first. */
 void streams_free(struct streams *streams);
 
-/* A change_listener. Before a map's first stream opens, it must be told the map's world. */
+/* Tells a map's current world, before its first stream opens. Changes keep it up to date. */
+void streams_add_map(struct streams *streams, const struct world *world);
+/* A change_listener. */
 void streams_notice(void *context, const change_list *changes);
 /* Ends the streams that are no longer allowed, and sends the heartbeats that are due. */
 void streams_review(struct streams *streams);

@@ -44,13 +44,15 @@ void call_return(struct call *call)
     loop_post(call->site->loop, &call->message);
 }
 
-static void run_query(struct task *task, struct painter *painter)
+static void run_query(struct task *task, const struct worker *worker)
 {
+    struct reader *reader = worker->reader;
     struct call *call = CONTAINER(task, struct call, task);
-    db_begin_read(painter->db);
-    if (world_current(painter->db, call->map->id.text, &call->world))
-        call->query(call, painter);
-    db_end(painter->db, &call->fault);
+    call->painter = worker->painter;
+    db_begin_read(reader->db);
+    if (world_current(reader->db, call->map->id.text, &call->world))
+        call->query(call, reader);
+    db_end(reader->db, &call->fault);
     call_return(call);
 }
 

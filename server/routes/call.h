@@ -10,9 +10,8 @@
 struct call;
 
 typedef bool call_step(struct call *call, struct fault *err);
-/* Runs on a worker, inside a read transaction of painter->db, through which it fails. It replies.
- */
-typedef void call_query(struct call *call, struct painter *painter);
+/* A query runs on a worker, inside a read transaction. It replies, or fails through reader->db. */
+typedef void call_query(struct call *call, struct reader *reader);
 /* Runs on the writer, perhaps more than once, and fails through txn->db. */
 typedef void call_change(struct call *call, struct txn *txn);
 
@@ -23,6 +22,7 @@ enum {
 struct call {
     struct request request;
     struct site *site;
+    struct traffic *traffic;
     struct settings *settings;
     const struct route *route;
     const struct map_settings *map;
@@ -33,7 +33,8 @@ struct call {
     struct name copied_layer;           /* one that a write only reads */
     json_t *json;                       /* the body, until the first step returns */
 
-    struct world world; /* set before a query, and before a change to a map */
+    struct painter *painter; /* lent while a query runs */
+    struct world world;      /* set before a query, and before a change to a map */
     bool has_written;
     void *state; /* the route's own */
     void (*clear_state)(void *state);

@@ -214,10 +214,12 @@ static bool handle(struct call *call, struct fault *err)
            access_check_layers(call, err) && route->handle(call, err);
 }
 
-static struct request *open_call(void *site)
+static struct request *open_call(void *context)
 {
+    const struct dispatcher *dispatcher = context;
     struct call *call = NEW(struct call);
-    call->site = site;
+    call->site = dispatcher->site;
+    call->traffic = dispatcher->traffic;
     return &call->request;
 }
 
@@ -251,7 +253,7 @@ static void add_cache_control(struct call *call)
 static void seal_call(struct request *request)
 {
     add_cache_control(call_of(request));
-    traffic_note(call_of(request)->site->traffic, call_of(request));
+    traffic_note(call_of(request)->traffic, call_of(request));
     reply_header(request, "X-Content-Type-Options", "nosniff");
     /* Tokens are never sent by a browser on its own, so any page may read. */
     if (request_is_read(request) || request_is(request, "OPTIONS")) {
@@ -272,7 +274,8 @@ static void close_call(struct request *request)
     free(call);
 }
 
-struct http_handler dispatch_handler(struct site *site)
+struct http_handler dispatch_handler(struct dispatcher *dispatcher)
 {
-    return (struct http_handler){open_call, begin_call, act_on_call, seal_call, close_call, site};
+    return (struct http_handler){open_call, begin_call, act_on_call,
+                                 seal_call, close_call, dispatcher};
 }

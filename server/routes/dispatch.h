@@ -3,4 +3,10 @@
 
 #include "server/routes/call.h"
 
-struct http_handler dispatch_handler(struct site *site);
+/* What every call is given. It must outlive them. */
+struct dispatcher {
+    struct site *site;
+    struct traffic *traffic;
+};
+
+struct http_handler dispatch_handler(struct dispatcher *dispatcher);

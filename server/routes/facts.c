@@ -38,7 +38,7 @@ static void clear_info(void *state)
     json_decref(((struct info *)state)->sources);
 }
 
-static void read_info(struct call *call, struct painter *painter)
+static void read_info(struct call *call, struct reader *reader)
 {
     const struct map_settings *map = call->map;
     const struct info *info = call->state;
@@ -49,7 +49,7 @@ static void read_info(struct call *call, struct painter *painter)
                   "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
                   call->world.content_key, "scale", json_plain_number(call->world.scale), "tile",
                   "pixels", TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers",
-                  describe_layers(call, painter->db), "background", map->background, "zoom",
+                  describe_layers(call, reader->db), "background", map->background, "zoom",
                   "nearest", json_plain_number(map_nearest_zoom(map, call->world.scale)),
                   "farthest", json_plain_number(map->farthest_zoom), "minimap_span",
                   json_plain_number(map_minimap_span(map, call->world.scale)), "axes", "x",
@@ -60,15 +60,15 @@ static void read_info(struct call *call, struct painter *painter)
 bool get_info(struct call *call, struct fault *err)
 {
     struct info *info = CALL_STATE(call, struct info, clear_info);
-    struct follower *follower = site_follower(call->site, call->map->id.text);
+    struct syncer *syncer = site_syncer(call->site, call->map->id.text);
     if (access_is_admin(call))
-        info->sources = follower ? follower_describe(follower) : json_array();
+        info->sources = syncer ? syncer_describe(syncer) : json_array();
     return call_read(call, read_info, err);
 }
 
-static void read_health(struct call *call, struct painter *painter)
+static void read_health(struct call *call, struct reader *reader)
 {
-    (void)painter;
+    (void)reader;
     reply_json_take(&call->request, MHD_HTTP_OK, json_pack("{s:s}", "status", "ok"));
 }
 
@@ -80,8 +80,8 @@ bool get_health(struct call *call, struct fault *err)
 bool get_ready(struct call *call, struct fault *err)
 {
     list_each (map, &call->settings->maps) {
-        struct follower *follower = site_follower(call->site, map->id.text);
-        if (follower && (!call->names_map || map == call->map) && !follower_is_ready(follower))
+        struct syncer *syncer = site_syncer(call->site, map->id.text);
+        if (syncer && (!call->names_map || map == call->map) && !syncer_is_ready(syncer))
             return fail(err, FAULT_BUSY, "a source of map \"%s\" has not been read yet",
                         map->id.text);
     }

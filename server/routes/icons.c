@@ -12,7 +12,7 @@ static char *find_icon(const char *folder, const char *name)
     return path;
 }
 
-static void read_icon(struct call *call, struct painter *painter)
+static void read_icon(struct call *call, struct reader *reader)
 {
     char *path = find_icon(call->map->icons, call->captures[0]);
     struct buffer png = {0};
@@ -24,7 +24,7 @@ static void read_icon(struct call *call, struct painter *painter)
         reply_etag(&call->request, etag.text);
         call->caching = CACHE_BY_MAP;
     } else
-        (void)db_fail(painter->db, FAULT_NOT_FOUND,
+        (void)db_fail(reader->db, FAULT_NOT_FOUND,
                       "the map's icon folder has no PNG \"%.80s.png\" of at most 1 MiB",
                       call->captures[0]);
     buffer_clear(&png);

@@ -11,7 +11,7 @@ struct invalidation {
 
 static void clear_invalidation(void *state)
 {
-    text_list_clear(&((struct invalidation *)state)->reread.problems);
+    text_list_clear(&((struct invalidation *)state)->reread.errors);
 }
 
 static void announce(struct call *call, struct txn *txn)
@@ -22,8 +22,7 @@ static void announce(struct call *call, struct txn *txn)
     for (int i = 0; i < call->layers.count && !area_is_empty(area); i++)
         txn_record(txn, *list_add(&changes) = (struct change){CHANGE_PIXELS, call->world,
                                                               call->layers.names[i], .area = area});
-    /* Publishing will mark them too, but could not tell how many this call touched. */
-    state->tiles += tiles_mark_old(call->site->tiles, &changes);
+    state->tiles = tiles_count_touched(call->site->tiles, &changes);
     free(changes.items);
 }
 
@@ -34,10 +33,10 @@ static bool send_counts(struct call *call, struct fault *err)
     json_t *reply = json_pack("{s:I, s:I}", "tiles", (json_int_t)state->tiles, "changed",
                               (json_int_t)state->reread.changed);
     /* They name files, and so players. */
-    if (access_is_admin(call) && state->reread.problems.count) {
+    if (access_is_admin(call) && state->reread.errors.count) {
         json_t *warnings = json_array();
-        list_each (problem, &state->reread.problems)
-            json_array_append_new(warnings, json_mended_string(*problem));
+        list_each (error, &state->reread.errors)
+            json_array_append_new(warnings, json_mended_string(*error));
         json_object_set_new(reply, "warnings", warnings);
     }
     reply_json_take(&call->request, MHD_HTTP_OK, reply);
@@ -54,11 +53,11 @@ static void return_reread(struct reread *reread)
 static bool read_again(struct call *call, struct fault *err)
 {
     struct invalidation *state = call->state;
-    struct follower *follower = site_follower(call->site, call->map->id.text);
-    if (!follower)
+    struct syncer *syncer = site_syncer(call->site, call->map->id.text);
+    if (!syncer)
         return send_counts(call, err);
     call_wait(call, send_counts);
-    follower_reread(follower, &state->reread);
+    syncer_reread(syncer, &state->reread);
     return true;
 }
 

@@ -17,10 +17,10 @@ static bool includes_layer(const void *context, const char *layer)
     return access_shows(context, layer);
 }
 
-static void read_markers(struct call *call, struct painter *painter)
+static void read_markers(struct call *call, struct reader *reader)
 {
     struct buffer json = {0};
-    markers_query(painter->db, call->site->store->live_markers, call->world.id, call->state, &json);
+    markers_query(reader->db, call->site->store->live_markers, call->world.id, call->state, &json);
     buffer_append_text(&json, "\n");
     reply_buffer_take(&call->request, MHD_HTTP_OK, "application/json", &json);
 }

@@ -27,15 +27,14 @@ static void refuse_missing(const struct call *call, struct db *db)
                   call->layers.names[0].text, call->captures[0]);
 }
 
-static void read_marker(struct call *call, struct painter *painter)
+static void read_marker(struct call *call, struct reader *reader)
 {
-    struct marker *marker =
-        marker_find(painter->db, call->site->store->live_markers, call->world.id,
-                    call->layers.names[0].text, call->captures[0]);
+    struct marker *marker = marker_find(reader->db, call->site->store->live_markers, call->world.id,
+                                        call->layers.names[0].text, call->captures[0]);
     if (marker)
         send_marker(call, MHD_HTTP_OK, marker);
     else
-        refuse_missing(call, painter->db);
+        refuse_missing(call, reader->db);
     marker_release(marker);
 }
 

@@ -67,11 +67,11 @@ static void describe_sources(const struct site *site, struct buffer *text)
     begin_family(text, "source_state", "1 for the state that a source is in.");
     begin_family(&problems, "source_has_error",
                  "Whether the last pass over a source met a problem.");
-    list_each (follower, &site->followers) {
-        json_t *sources = follower_describe(*follower), *source;
+    list_each (syncer, &site->syncers) {
+        json_t *sources = syncer_describe(*syncer), *source;
         size_t index;
         json_array_foreach (sources, index, source) {
-            char *labels = text_format("map=\"%s\",layer=\"%s\"", follower_map(*follower),
+            char *labels = text_format("map=\"%s\",layer=\"%s\"", syncer_map(*syncer),
                                        json_string_value(json_object_get(source, "layer")));
             for (const char *const *state = source_states; *state; state++)
                 buffer_printf(
@@ -93,7 +93,7 @@ bool get_metrics(struct call *call, struct fault *err)
     struct buffer text = {0};
     begin_family(&text, "build_info", "Always 1.");
     buffer_append_text(&text, "chunkmap_build_info{version=\"" PACKAGE_VERSION "\"} 1\n");
-    traffic_describe(call->site->traffic, &text);
+    traffic_describe(call->traffic, &text);
     describe_numbers(call, &text);
     describe_sources(call->site, &text);
     reply_buffer_take(&call->request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",

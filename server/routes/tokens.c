@@ -150,10 +150,10 @@ bool post_token(struct call *call, struct fault *err)
            call_write(call, save_token, send_issued);
 }
 
-static void read_tokens(struct call *call, struct painter *painter)
+static void read_tokens(struct call *call, struct reader *reader)
 {
     token_list tokens = {0};
-    tokens_load(painter->db, &tokens);
+    tokens_load(reader->db, &tokens);
     json_t *described = json_array();
     list_each (token, &tokens) {
         if (!call->names_map || name_is(&call->map->id, (*token)->map.text))

@@ -45,15 +45,15 @@ static struct view view_in_world(const struct call *call)
     return view;
 }
 
-static void draw_view(struct call *call, struct painter *painter)
+static void draw_view(struct call *call, struct reader *reader)
 {
     const struct view_call *state = call->state;
-    struct image image =
-        paint_minimap(painter, &call->world, &state->scene, view_in_world(call), state->is_round);
+    struct image image = paint_minimap(call->painter, &call->world, &state->scene,
+                                       view_in_world(call), state->is_round);
     /* The snapshot ends before encoding, so that it holds up no checkpoint. */
-    if (!db_end(painter->db, &call->fault))
+    if (!db_end(reader->db, &call->fault))
         return;
-    struct picture *picture = picture_new(painter, &call->world, (struct window){0}, image);
+    struct picture *picture = picture_new(call->painter, &call->world, (struct window){0}, image);
     reply_picture_take(call, picture);
     call->request.reply_bytes = picture->size;
 }
@@ -73,9 +73,9 @@ bool get_view(struct call *call, struct fault *err)
            call_read_on(workers, tiles_due(0), call, draw_view, err);
 }
 
-static void list_cover(struct call *call, struct painter *painter)
+static void list_cover(struct call *call, struct reader *reader)
 {
-    (void)painter;
+    (void)reader;
     struct view_call *state = call->state;
     state->rules.scale = call->world.scale;
     tile_list tiles = {0};

@@ -12,9 +12,9 @@ struct world_call {
 
 static void wake_sources(const struct call *call, bool is_new_world)
 {
-    struct follower *follower = site_follower(call->site, call->map->id.text);
-    if (follower)
-        follower_wake(follower, is_new_world);
+    struct syncer *syncer = site_syncer(call->site, call->map->id.text);
+    if (syncer)
+        syncer_wake(syncer, is_new_world);
 }
 
 static void switch_world(struct call *call, struct txn *txn)
@@ -49,10 +49,10 @@ bool put_content_key(struct call *call, struct fault *err)
     return call_write(call, switch_world, send_switched);
 }
 
-static void read_worlds(struct call *call, struct painter *painter)
+static void read_worlds(struct call *call, struct reader *reader)
 {
     world_list worlds = {0};
-    worlds_list(painter->db, call->map->id.text, &worlds);
+    worlds_list(reader->db, call->map->id.text, &worlds);
     json_t *described = json_array();
     list_each (world, &worlds)
         json_array_append_new(
@@ -60,7 +60,7 @@ static void read_worlds(struct call *call, struct painter *painter)
             json_pack("{s:s, s:b, s:o, s:o, s:I}", "key", world->content_key, "current",
                       world->is_current, "created", json_time(world->created), "scale",
                       json_plain_number(world->scale), "chunks",
-                      (json_int_t)layer_find(painter->db, world->id, WORLD_LAYER).chunks));
+                      (json_int_t)layer_find(reader->db, world->id, WORLD_LAYER).chunks));
     free(worlds.items);
     reply_json_take(
         &call->request, MHD_HTTP_OK,

@@ -56,10 +56,10 @@ static void clear_url(void *url)
     buffer_clear(url);
 }
 
-static void read_tilejson(struct call *call, struct painter *painter)
+static void read_tilejson(struct call *call, struct reader *reader)
 {
     const struct buffer *url = call->state;
-    struct area bounds = layers_bounds(painter->db, call->world.id, &call->layers);
+    struct area bounds = layers_bounds(reader->db, call->world.id, &call->layers);
     reply_json_take(&call->request, MHD_HTTP_OK,
                     tilejson_new(map_name(call->map), (const char *)url->bytes, bounds));
 }

@@ -8,9 +8,9 @@ struct letter {
 static char order[8];
 static sem_t finished;
 
-static void note_letter(struct task *task, struct painter *painter)
+static void note_letter(struct task *task, const struct worker *worker)
 {
-    (void)painter;
+    (void)worker;
     order[strlen(order)] = CONTAINER(task, struct letter, task)->name;
     sem_post(&finished);
 }

@@ -8,8 +8,8 @@ json_t *place_fields(struct sink *sink, const struct xml_element *element, const
     if (!text)
         return NULL;
     if (!text_to_numbers(text, position, 3)) {
-        sink_complain(sink, "%s, line %lu: %s=\"%.80s\" is not 3 numbers, and is passed over",
-                      element->path, element->line, attribute, text);
+        sink_warn(sink, "%s, line %lu: %s=\"%.80s\" is not 3 numbers, and is passed over",
+                  element->path, element->line, attribute, text);
         return NULL;
     }
     return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o}", "group", kind->group, "icon", kind->icon,
@@ -40,8 +40,8 @@ void place_add(struct sink *sink, const struct xml_element *element, json_t *fie
     if (marker)
         *list_add(&sink->markers) = marker;
     else
-        sink_complain(sink, "%s, line %lu, is passed over: %s", element->path, element->line,
-                      err.message);
+        sink_warn(sink, "%s, line %lu, is passed over: %s", element->path, element->line,
+                  err.message);
     json_decref(fields);
     free(id);
 }

@@ -68,8 +68,8 @@ static void add(const struct listing *listing, const struct xml_element *element
                 const struct place_kind *kind)
 {
     if (!xml_attribute(element, "position"))
-        sink_complain(listing->sink, "%s, line %lu, is passed over: it has no position",
-                      element->path, element->line);
+        sink_warn(listing->sink, "%s, line %lu, is passed over: it has no position", element->path,
+                  element->line);
     json_t *fields = place_fields(listing->sink, element, "position", kind);
     if (!fields)
         return;
@@ -87,8 +87,8 @@ static void visit_prefab(void *context, const struct xml_element *element)
         return;
     const char *name = xml_attribute(element, "name");
     if (!name || !*name) {
-        sink_complain(listing->sink, "%s, line %lu, is passed over: it has no name", element->path,
-                      element->line);
+        sink_warn(listing->sink, "%s, line %lu, is passed over: it has no name", element->path,
+                  element->line);
         return;
     }
     const struct place_kind *kind = kind_of(name);

@@ -118,7 +118,7 @@ static bool pass_on(struct sink *sink, struct patch *patch, struct fault *err)
 static void note_flaw(struct preview *preview, const struct fault *flaw)
 {
     preview->is_flawed = true;
-    sink_complain(preview->outer, "%s", flaw->message);
+    sink_warn(preview->outer, "%s", flaw->message);
 }
 
 static struct raster *open_raster(struct preview *preview, const struct part *part,
@@ -142,8 +142,8 @@ static struct relief *open_relief(struct preview *preview, const struct part *pa
     if (path && !relief)
         note_flaw(preview, &flaw);
     if (packed)
-        sink_complain(preview->outer, "%s is packed; unpack it with gunzip to get hill shading",
-                      packed);
+        sink_warn(preview->outer, "%s is packed; unpack it with gunzip to get hill shading",
+                  packed);
     free(path);
     free(packed);
     return relief;

@@ -75,7 +75,7 @@ static void add_region_file(struct survey *survey, const char *folder, const cha
     char *path = path_join(folder, name);
     struct area area;
     if (!region_file_area(name, &area)) {
-        *list_add(&survey->problems) =
+        *list_add(&survey->errors) =
             text_format("%s is skipped: its name is not r.<x>.<z>.7rm of a region in range", path);
         free(path);
         return;
@@ -98,13 +98,13 @@ static bool add_folder(struct survey *survey, const char *folder, bool descend, 
     bool ok = folder_list(folder, &names, err);
     list_each (name, &names) {
         char *path = path_join(folder, *name);
-        struct fault problem;
+        struct fault error;
         if (text_has_ending(*name, REGION_ENDING))
             add_region_file(survey, folder, *name);
         else if (descend && text_has_ending(*name, MAP_ENDING))
             add_map_file(survey, folder, *name);
-        else if (descend && folder_exists(path) && !add_folder(survey, path, false, &problem))
-            *list_add(&survey->problems) = text_copy(problem.message);
+        else if (descend && folder_exists(path) && !add_folder(survey, path, false, &error))
+            *list_add(&survey->errors) = text_copy(error.message);
         free(path);
     }
     text_list_clear(&names);

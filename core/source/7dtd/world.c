@@ -89,10 +89,10 @@ static struct world_size size_by_info(const char *folder, struct survey *survey)
     struct fault err;
     char *path = world_file_find(folder, WORLD_INFO);
     if (path && !xml_read(path, visit_property, &size, &err)) {
-        *list_add(&survey->problems) = text_copy(err.message);
+        *list_add(&survey->errors) = text_copy(err.message);
         size = (struct world_size){0};
     } else if (path && !is_sound(size))
-        *list_add(&survey->problems) =
+        *list_add(&survey->errors) =
             text_format("%s needs a HeightMapSize like \"4096,4096\" and a whole Scale, which "
                         "together make at most %d blocks a side",
                         path, WORLD_SIDE_MAX);
@@ -176,7 +176,7 @@ static void add_pictures(const struct source *source, struct survey *survey)
     struct world_size size = find_size(source->path, survey);
     if (!is_sound(size)) {
         survey->is_partial = true;
-        *list_add(&survey->problems) =
+        *list_add(&survey->errors) =
             text_format("%s is not drawn: its size is told by map_info.xml, splat3.png, splat4.png "
                         "or dtm.raw, and it has no sound one",
                         source->path);

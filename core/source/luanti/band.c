@@ -123,8 +123,8 @@ static void draw_copies(struct band *band, struct column_id id, struct column *c
         if (!column->is_damaged || id.line < band->part->role) /* another band reports that */
             continue;
         struct area place = area_cells(steps_area(band, id.line, id.step, 1), CHUNK_SHIFT);
-        sink_complain(band->sink, "%s: the block at %d,%d,%d is skipped with its column: %s",
-                      band->part->path, place.west, copies->ys[i], place.south, why.message);
+        sink_warn(band->sink, "%s: the block at %d,%d,%d is skipped with its column: %s",
+                  band->part->path, place.west, copies->ys[i], place.south, why.message);
     }
 }
 
@@ -231,7 +231,7 @@ static bool draw_lines(struct band *band, struct fault *err)
         if (!band->sink->take(band->sink, &patch, err))
             return false;
     }
-    memo_leave(band->sink, &band->world->history, &band->prints);
+    fingerprints_save(band->sink, &band->world->history, &band->prints);
     return true;
 }
 
@@ -263,9 +263,10 @@ bool band_read(const struct source *source, const struct part *part, struct sink
     band->part = part;
     band->world = part->shared;
     band->sink = sink;
-    band->is_shaded = !source->drawing.is_flat;
+    band->is_shaded = !drawing_of(source).is_flat;
     band->patch.layer = part->layer;
-    enum band_need need = memo_recall(sink, &band->world->history, part->role, &band->prints);
+    enum band_need need =
+        fingerprints_recall(sink, &band->world->history, part->role, &band->prints);
     band->draws_all = need == BAND_NEEDS_DRAWING;
     bool ok = need == BAND_NEEDS_NOTHING || draw_band(band, err);
     free(band);

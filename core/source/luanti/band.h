@@ -2,10 +2,12 @@
 #pragma once
 
 #include "core/source/colours.h"
+#include "core/source/drawing.h"
 #include "core/source/luanti/fingerprints.h"
 
 /* What the bands of one survey share. */
 struct luanti_map {
+    struct drawing drawing;
     struct colours *colours;
     int lowest, highest;
     struct save_history history;

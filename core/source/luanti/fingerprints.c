@@ -67,10 +67,10 @@ static enum band_need need_of(const struct memo_head *last, const struct save_hi
                : BAND_NEEDS_NOTHING;
 }
 
-enum band_need memo_recall(struct sink *sink, const struct save_history *history, int first_line,
-                           struct fingerprints *prints)
+enum band_need fingerprints_recall(struct sink *sink, const struct save_history *history,
+                                   int first_line, struct fingerprints *prints)
 {
-    const struct buffer *last = &sink->last_memo;
+    const struct buffer *last = &sink->old_fingerprints;
     struct memo_head head;
     if (last->size < sizeof head)
         return BAND_NEEDS_DRAWING;
@@ -83,21 +83,21 @@ enum band_need memo_recall(struct sink *sink, const struct save_history *history
     enum band_need need = need_of(&head, history, first_line);
     if (need == BAND_NEEDS_NOTHING) {
         head.newest = history->newest;
-        buffer_append(&sink->memo, last->bytes, last->size);
-        memcpy(sink->memo.bytes, &head, sizeof head);
+        buffer_append(&sink->fingerprints, last->bytes, last->size);
+        memcpy(sink->fingerprints.bytes, &head, sizeof head);
     }
     return need;
 }
 
-void memo_leave(struct sink *sink, const struct save_history *history,
-                const struct fingerprints *prints)
+void fingerprints_save(struct sink *sink, const struct save_history *history,
+                       const struct fingerprints *prints)
 {
     struct memo_head head = {history->settings, history->newest, clock_calendar()};
-    buffer_append(&sink->memo, &head, sizeof head);
+    buffer_append(&sink->fingerprints, &head, sizeof head);
     for (int line = 0; line < BAND_LINES; line++)
         for (int run = 0; run < LINE_RUNS; run++) {
             struct run_note note = {line, run, prints->runs[line][run]};
             if (note.print)
-                buffer_append(&sink->memo, &note, sizeof note);
+                buffer_append(&sink->fingerprints, &note, sizeof note);
         }
 }

@@ -34,8 +34,8 @@ enum band_need {
 bool save_history_read(struct save_history *history, struct map_db *map, int64_t *stamp,
                        struct fault *err);
 
-/* From the sink's last memo. A band that needs nothing has its new memo already. */
-enum band_need memo_recall(struct sink *sink, const struct save_history *history, int first_line,
-                           struct fingerprints *prints);
-void memo_leave(struct sink *sink, const struct save_history *history,
-                const struct fingerprints *prints);
+/* Reads the sink's old fingerprints. A band that needs nothing has its new ones already. */
+enum band_need fingerprints_recall(struct sink *sink, const struct save_history *history,
+                                   int first_line, struct fingerprints *prints);
+void fingerprints_save(struct sink *sink, const struct save_history *history,
+                       const struct fingerprints *prints);

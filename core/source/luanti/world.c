@@ -77,20 +77,18 @@ static bool check_back_end(const char *map, struct fault *err)
                   fail(err, FAULT_NOT_FOUND, "there is no %s yet; start the game once", map));
 }
 
-static char *find_colours_file(const struct source *source, const char *folder)
+static char *find_colours_file(const struct drawing *drawing, const char *folder)
 {
-    char *path = source->drawing.colours ? text_copy(source->drawing.colours)
-                                         : folder_find(folder, COLOURS_FILE);
+    char *path = drawing->colours ? text_copy(drawing->colours) : folder_find(folder, COLOURS_FILE);
     for (size_t i = 0; !path && i < COUNT(packaged_colours); i++)
         path = file_exists(packaged_colours[i]) ? text_copy(packaged_colours[i]) : NULL;
     return path;
 }
 
-static bool load_colours(const struct source *source, const char *folder, struct survey *survey,
-                         struct fault *err)
+static bool load_colours(const char *folder, struct survey *survey, struct fault *err)
 {
     const struct luanti_map *world = survey->shared;
-    char *path = find_colours_file(source, folder);
+    char *path = find_colours_file(&world->drawing, folder);
     if (!path)
         return fail(err, FAULT_NOT_FOUND,
                     "%s has no " COLOURS_FILE " with the colours of its nodes; put your game's "
@@ -98,17 +96,17 @@ static bool load_colours(const struct source *source, const char *folder, struct
                     "has one for Minetest Game",
                     folder);
     *list_add(&survey->folders) = path_parent(path);
-    bool ok = colours_add_file(world->colours, path, &survey->complaints, err);
+    bool ok = colours_add_file(world->colours, path, &survey->warnings, err);
     free(path);
     return ok;
 }
 
-static void finish(void *shared, text_list *complaints)
+static void finish(void *shared, text_list *warnings)
 {
     struct luanti_map *world = shared;
     char *unknown = colours_sum_up_unknown(world->colours);
     if (unknown)
-        *list_add(complaints) =
+        *list_add(warnings) =
             text_format("nodes without a colour are looked through (give them one in " COLOURS_FILE
                         " in the world's folder, or with --colors): %s",
                         unknown);
@@ -117,7 +115,8 @@ static void finish(void *shared, text_list *complaints)
     free(world);
 }
 
-/* Those that have blocks. Any save changes the stamps of all, and their memos sort it out. */
+/* Those that have blocks. Any save changes the stamps of all, and their fingerprints sort it out.
+ */
 static bool add_bands(const struct source *source, const char *path, struct survey *survey,
                       struct fault *err)
 {
@@ -126,7 +125,7 @@ static bool add_bands(const struct source *source, const char *path, struct surv
     struct map_db *map = map_db_open(path, err);
     int64_t stamp;
     bool ok = map && save_history_read(history, map, &stamp, err);
-    history->settings = stamp_mix_drawing(colours_stamp(world->colours), &source->drawing);
+    history->settings = stamp_mix_drawing(colours_stamp(world->colours), &world->drawing, 0);
     for (int line = 0; ok && line < BLOCK_SPAN; line += BAND_LINES) {
         struct column_id first = {line, 0}, last = {line + BAND_LINES - 1, BLOCK_SPAN - 1};
         bool has_blocks;
@@ -149,15 +148,16 @@ static bool add_bands(const struct source *source, const char *path, struct surv
 
 static bool survey_world(const struct source *source, struct survey *survey, struct fault *err)
 {
-    const struct drawing *drawing = &source->drawing;
     struct luanti_map *world = survey->shared = NEW(struct luanti_map);
+    world->drawing = drawing_of(source);
+    const struct drawing *drawing = &world->drawing;
     survey->finish = finish;
     world->colours = colours_new();
     world->lowest = drawing->has_heights ? drawing->lowest : -HEIGHT_LIMIT;
     world->highest = drawing->has_heights ? drawing->highest : HEIGHT_LIMIT;
     char *map = map_path_of(source->path), *folder = path_parent(map);
     *list_add(&survey->folders) = text_copy(folder);
-    bool ok = check_back_end(map, err) && load_colours(source, folder, survey, err) &&
+    bool ok = check_back_end(map, err) && load_colours(folder, survey, err) &&
               add_bands(source, map, survey, err);
     free(folder);
     free(map);
@@ -167,7 +167,8 @@ static bool survey_world(const struct source *source, struct survey *survey, str
 const struct source_kind luanti_world = {
     .id = "luanti",
     .title = "a Luanti world",
-    .options = OPTION_COLOURS | OPTION_SHADING | OPTION_HEIGHTS,
+    .options = (const struct source_option *const[]){&colours_option, &heights_option,
+                                                     &shading_option, NULL},
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_world,

@@ -24,7 +24,6 @@ struct slot {
 };
 
 struct reader {
-    const struct source *source;
     const struct part *part;
     const struct dimension *dimension;
     struct sink *sink;
@@ -34,7 +33,7 @@ struct reader {
     struct sections sections;
     struct slot slots[2];
     struct patch patch;
-    /* The memo: for each slot, a hash of all that its picture was made from, or 0. */
+    /* Each slot's fingerprint is a hash of all that its picture was made from, or 0. */
     uint32_t drawn[ANVIL_SLOTS];
 };
 
@@ -65,7 +64,7 @@ static void scan(struct reader *reader, struct slot *slot, bool is_drawn)
     slot->state = SLOT_DAMAGED;
     if (!nbt || !sections_find(sections, nbt->bytes, nbt->size, &slot->fault))
         return;
-    if (!sections->is_finished && !reader->source->drawing.shows_unfinished)
+    if (!sections->is_finished && !reader->dimension->shows_unfinished)
         slot->state = SLOT_EMPTY;
     else if (surface_scan(&slot->surface, reader->scanner, sections, &reader->dimension->rules,
                           is_drawn, &slot->fault))
@@ -83,8 +82,8 @@ static void draw(struct reader *reader, struct slot *slot, struct slot *north, i
     scan(reader, slot, true);
     *drawn = slot->state == SLOT_DAMAGED ? 0 : fingerprint;
     if (slot->state == SLOT_DAMAGED) {
-        sink_complain(reader->sink, "%s: chunk %d,%d is skipped: %s", reader->part->path, game_x,
-                      game_z, slot->fault.message);
+        sink_warn(reader->sink, "%s: chunk %d,%d is skipped: %s", reader->part->path, game_x,
+                  game_z, slot->fault.message);
         return;
     }
     struct chunk *chunk = patch_add(&reader->patch, game_x, -game_z - 1);
@@ -94,7 +93,7 @@ static void draw(struct reader *reader, struct slot *slot, struct slot *north, i
     }
     scan(reader, north, false);
     surface_paint(&slot->surface, north->state == SLOT_SCANNED ? &north->surface : NULL,
-                  reader->source->drawing.is_flat, chunk);
+                  reader->dimension->is_flat, chunk);
 }
 
 /* From north to south, since a chunk's first row is shaded by the one before. */
@@ -123,19 +122,20 @@ static struct anvil *open_northern(const struct part *part, struct region_id id)
 static bool draw_region(struct reader *reader, struct fault *err)
 {
     struct sink *sink = reader->sink;
-    if (sink->last_memo.size == sizeof reader->drawn)
-        memcpy(reader->drawn, sink->last_memo.bytes, sizeof reader->drawn);
+    if (sink->old_fingerprints.size == sizeof reader->drawn)
+        memcpy(reader->drawn, sink->old_fingerprints.bytes, sizeof reader->drawn);
     struct area all = area_cells(reader->part->area, CHUNK_SHIFT);
     struct area wanted = area_intersect(all, area_cells(sink->area, CHUNK_SHIFT));
     for (int32_t x = wanted.west; x < wanted.east; x++)
         draw_column(reader, x - all.west, all.north - wanted.north, all.north - wanted.south);
-    buffer_append(&sink->memo, reader->drawn, sizeof reader->drawn);
+    buffer_append(&sink->fingerprints, reader->drawn, sizeof reader->drawn);
     return sink->take(sink, &reader->patch, err);
 }
 
 bool region_read(const struct source *source, const struct part *part, struct sink *sink,
                  struct fault *err)
 {
+    (void)source;
     struct area cell = area_cells(part->area, REGION_PIXEL_SHIFT);
     struct region_id id = {cell.west, -cell.north};
     struct anvil *own = anvil_open(part->path, id, err);
@@ -146,7 +146,6 @@ bool region_read(const struct source *source, const struct part *part, struct si
         return is_readable;
     }
     struct reader *reader = NEW(struct reader);
-    reader->source = source;
     reader->part = part;
     reader->dimension = part->shared;
     reader->sink = sink;

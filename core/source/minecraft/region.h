@@ -7,6 +7,7 @@
 /* What the parts of one survey share. */
 struct dimension {
     struct scan_rules rules;
+    bool is_flat, shows_unfinished;
     int64_t stamp; /* of all that decides how a chunk is drawn */
 };
 

@@ -1,6 +1,7 @@
 #include "core/source/minecraft/world.h"
 
 #include "core/base/asset.h"
+#include "core/source/drawing.h"
 #include "core/source/minecraft/folders.h"
 #include "core/source/minecraft/region.h"
 
@@ -14,6 +15,14 @@ enum {
     NETHER_ROOF = 127,
     WORLD_DEPTH_MAX = 5,
     AGE_SAMPLES = 16
+};
+
+static const struct source_option unfinished_option = {
+    .key = "unfinished",
+    .flag = "unfinished",
+    .type = OPTION_OFF_BY_DEFAULT,
+    .help = "also draw Minecraft's half-generated chunks",
+    .purpose = "unfinished chunks are Minecraft's",
 };
 
 static bool holds(const char *folder, const char *name)
@@ -61,12 +70,12 @@ static char *find_colours_file(const char *path)
     return found;
 }
 
-static void finish(void *shared, text_list *complaints)
+static void finish(void *shared, text_list *warnings)
 {
     struct dimension *dimension = shared;
     char *unknown = colours_sum_up_unknown(dimension->rules.colours);
     if (unknown)
-        *list_add(complaints) =
+        *list_add(warnings) =
             text_format("blocks without a colour are drawn grey (give them one in " COLOURS_FILE
                         " in the world's folder, or with --colors): %s",
                         unknown);
@@ -78,27 +87,30 @@ static void finish(void *shared, text_list *complaints)
 static bool share_dimension(const struct source *source, const char *regions, struct survey *survey,
                             struct fault *err)
 {
-    const struct drawing *drawing = &source->drawing;
+    struct drawing drawing = drawing_of(source);
     struct dimension *dimension = survey->shared = NEW(struct dimension);
     struct scan_rules *rules = &dimension->rules;
     survey->finish = finish;
+    dimension->is_flat = drawing.is_flat;
+    dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
     *rules = (struct scan_rules){colours_new(), -HEIGHT_LIMIT, HEIGHT_LIMIT,
                                  regions_are_nether(regions)};
     if (rules->has_roof)
         rules->highest = NETHER_ROOF;
-    if (drawing->has_heights) {
-        rules->lowest = drawing->lowest;
-        rules->highest = drawing->highest;
-        rules->has_roof &= drawing->highest <= NETHER_ROOF;
+    if (drawing.has_heights) {
+        rules->lowest = drawing.lowest;
+        rules->highest = drawing.highest;
+        rules->has_roof &= drawing.highest <= NETHER_ROOF;
     }
     colours_imply_prefix(rules->colours, NAMESPACE);
     colours_add_text(rules->colours, minecraft_colours->bytes, minecraft_colours->name,
-                     &survey->complaints);
-    char *own = drawing->colours ? text_copy(drawing->colours) : find_colours_file(source->path);
-    bool ok = !own || colours_add_file(rules->colours, own, &survey->complaints, err);
+                     &survey->warnings);
+    char *own = drawing.colours ? text_copy(drawing.colours) : find_colours_file(source->path);
+    bool ok = !own || colours_add_file(rules->colours, own, &survey->warnings, err);
     if (own)
         *list_add(&survey->folders) = path_parent(own);
-    dimension->stamp = stamp_mix_drawing(colours_stamp(rules->colours), drawing);
+    dimension->stamp =
+        stamp_mix_drawing(colours_stamp(rules->colours), &drawing, dimension->shows_unfinished);
     free(own);
     return ok;
 }
@@ -195,7 +207,8 @@ static bool survey_world(const struct source *source, struct survey *survey, str
 const struct source_kind minecraft_world = {
     .id = "minecraft",
     .title = "a Minecraft world",
-    .options = OPTION_COLOURS | OPTION_SHADING | OPTION_HEIGHTS | OPTION_UNFINISHED,
+    .options = (const struct source_option *const[]){&colours_option, &heights_option,
+                                                     &shading_option, &unfinished_option, NULL},
     .axes = {{"x", 1}, {"z", -1}},
     .recognise = recognise,
     .survey = survey_world,

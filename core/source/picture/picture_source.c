@@ -5,6 +5,15 @@
 
 #include <math.h>
 
+static const struct source_option bounds_option = {
+    .key = "bounds",
+    .flag = "bounds",
+    .type = OPTION_EXTENT,
+    .help = "where a picture lies, in world units",
+    .purpose = "bounds place a picture",
+    .is_for_one_place = true,
+};
+
 static bool recognise(const char *path)
 {
     return file_starts_with(path, PNG_SIGNATURE, strlen(PNG_SIGNATURE));
@@ -40,10 +49,9 @@ static bool read_picture(const struct source *source, const struct part *part, s
     return ok;
 }
 
-static bool find_scale(const struct source *source, struct png_size size, double *scale,
-                       struct fault *err)
+static bool find_scale(const struct source *source, struct extent bounds, struct png_size size,
+                       double *scale, struct fault *err)
 {
-    struct extent bounds = source->bounds;
     double across = bounds.east - bounds.west, up = bounds.north - bounds.south;
     /* By the longer side, where a fraction of a pixel matters least. */
     double own_scale = size.width >= size.height ? across / size.width : up / size.height;
@@ -67,11 +75,12 @@ static bool place(const struct source *source, struct png_size size, double *sca
 {
     double west = -floor(size.width / 2.0), south = -floor(size.height / 2.0);
     *scale = source->scale ? source->scale : 1;
-    if (source->has_bounds) {
-        if (!find_scale(source, size, scale, err))
+    struct extent bounds;
+    if (option_extent(source->options, &bounds_option, &bounds)) {
+        if (!find_scale(source, bounds, size, scale, err))
             return false;
-        west = round(source->bounds.west / *scale);
-        south = round(source->bounds.south / *scale);
+        west = round(bounds.west / *scale);
+        south = round(bounds.south / *scale);
     }
     if (fmin(west, south) < -PIXEL_LIMIT ||
         fmax(west + size.width, south + size.height) > PIXEL_LIMIT)
@@ -104,7 +113,7 @@ static bool survey_picture(const struct source *source, struct survey *survey, s
 const struct source_kind picture_source = {
     .id = "picture",
     .title = "a PNG picture",
-    .options = OPTION_BOUNDS,
+    .options = (const struct source_option *const[]){&bounds_option, NULL},
     .recognise = recognise,
     .survey = survey_picture,
 };

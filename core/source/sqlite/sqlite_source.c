@@ -7,7 +7,7 @@
 #define IS_WHOLE "x = round(x) AND y = round(y)"
 
 /* Rows are read by x and then y, which an index on (x, y) gives without sorting. Each patch stands
- * for all the ground since the last, so that what the table lacks there goes. */
+ * for all the area since the last, so that what the table lacks there goes. */
 struct scan {
     struct db *db;
     const struct part *part;
@@ -40,11 +40,11 @@ static void add_row(const struct scan *scan, sqlite3_stmt *row, struct patch *pa
     if (is_blob && (size == CHUNK_RGB555 || size == CHUNK_RGBA))
         chunk_unpack(patch_add(patch, (int32_t)x, (int32_t)y), size, colours);
     else {
-        sink_complain(scan->sink,
-                      "%s: chunk %" PRId64 ",%" PRId64
-                      " is skipped: its colors are %d bytes%s, not a blob of %d or %d",
-                      scan->part->path, x, y, size, is_blob ? "" : " of another type", CHUNK_RGB555,
-                      CHUNK_RGBA);
+        sink_warn(scan->sink,
+                  "%s: chunk %" PRId64 ",%" PRId64
+                  " is skipped: its colors are %d bytes%s, not a blob of %d or %d",
+                  scan->part->path, x, y, size, is_blob ? "" : " of another type", CHUNK_RGB555,
+                  CHUNK_RGBA);
         *list_add(&patch->spared) = area_of_cell((int32_t)x, (int32_t)y, CHUNK_SHIFT);
     }
 }
@@ -107,10 +107,10 @@ static bool report_stray_row(const struct scan *scan, struct fault *err)
                                  " AND x BETWEEN ?1 AND ?2 AND y BETWEEN ?1 AND ?2) IS NOT 1",
                                  DB_INT(first), DB_INT(last));
     if (db_row(scan->db, row))
-        sink_complain(scan->sink,
-                      "%s: the row at %.40s,%.40s and any like it are skipped: x and y must be "
-                      "whole numbers from %d to %d",
-                      scan->part->path, db_text(row, 0), db_text(row, 1), first, last);
+        sink_warn(scan->sink,
+                  "%s: the row at %.40s,%.40s and any like it are skipped: x and y must be "
+                  "whole numbers from %d to %d",
+                  scan->part->path, db_text(row, 0), db_text(row, 1), first, last);
     return db_end(scan->db, err) || fail_at(err, "cannot read %s", scan->part->path);
 }
 

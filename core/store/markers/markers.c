@@ -47,7 +47,6 @@ static void announce(struct txn *txn, enum change_kind kind, const struct world 
 
 static void erase(struct txn *txn, int64_t world, struct marker *marker)
 {
-    txn->edits++;
     if (marker->ttl)
         live_markers_stage_removal(txn->live_markers, world, marker);
     else
@@ -58,7 +57,6 @@ static void erase(struct txn *txn, int64_t world, struct marker *marker)
 static void insert(struct txn *txn, const struct world *world, int64_t part, struct marker *marker)
 {
     const struct marker_facts *facts = &marker->facts;
-    txn->edits++;
     layer_create(txn, layer_open(txn, world, facts->layer));
     if (!marker->ttl)
         db_run(txn->db,

@@ -209,7 +209,6 @@ bool layer_write(struct txn *txn, struct open_layer *layer, const struct chunk *
     }
     if (!difference)
         return false;
-    txn->edits++;
     page->edited = true;
     page->edited_area = area_unite(page->edited_area, area);
     if (is_present != (before != 0)) {

@@ -11,8 +11,8 @@ void fuzz_begin(void)
 void fuzz(struct bytes input)
 {
     struct colours *colours = colours_new();
-    text_list problems = {0};
-    colours_add_text(colours, input.data, "the input", &problems);
-    text_list_clear(&problems);
+    text_list errors = {0};
+    colours_add_text(colours, input.data, "the input", &errors);
+    text_list_clear(&errors);
     colours_free(colours);
 }

@@ -11,10 +11,10 @@ void fuzz_begin(void)
 void fuzz(struct bytes input)
 {
     struct settings *settings = settings_new();
-    struct mistakes mistakes = {0};
+    struct diagnostics diagnostics = {0};
     put_file("chunkmap.json", input);
-    config_file_read(settings, "chunkmap.json", &mistakes);
-    text_list_clear(&mistakes.fatal);
-    text_list_clear(&mistakes.passing);
+    config_file_read(settings, "chunkmap.json", &diagnostics);
+    text_list_clear(&diagnostics.errors);
+    text_list_clear(&diagnostics.passing);
     settings_release(settings);
 }

@@ -1,0 +1,43 @@
+#include "core/source/drawing.h"
+
+const struct source_option colours_option = {
+    .key = "colors",
+    .flag = "colors",
+    .type = OPTION_PATH,
+    .help = "block colours for a Minecraft or Luanti world",
+    .purpose = "colors are for a world of blocks",
+};
+
+const struct source_option heights_option = {
+    .key = "heights",
+    .flag = "heights",
+    .type = OPTION_HEIGHTS,
+    .help = "draw only the blocks between these heights",
+    .purpose = "heights are for a world of blocks",
+    .is_for_one_place = true,
+};
+
+const struct source_option shading_option = {
+    .key = "shading",
+    .flag = "no-shading",
+    .type = OPTION_ON_BY_DEFAULT,
+    .help = "draw blocks without relief",
+    .purpose = "shading is for a world of blocks",
+};
+
+struct drawing drawing_of(const struct source *source)
+{
+    struct drawing drawing = {.colours = option_text(source->options, &colours_option),
+                              .is_flat = !option_is_on(source->options, &shading_option)};
+    drawing.has_heights =
+        option_heights(source->options, &heights_option, &drawing.lowest, &drawing.highest);
+    return drawing;
+}
+
+int64_t stamp_mix_drawing(int64_t stamp, const struct drawing *drawing, int own_options)
+{
+    int facts[] = {drawing->is_flat, own_options, drawing->has_heights, drawing->lowest,
+                   drawing->highest};
+    const char *colours = drawing->colours ? drawing->colours : "";
+    return stamp_mix(stamp_mix(stamp, facts, sizeof facts), colours, strlen(colours));
+}

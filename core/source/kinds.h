@@ -1,0 +1,18 @@
+/* The kinds of source that chunkmap knows. */
+#pragma once
+
+#include "core/source/source.h"
+
+/* The list ends with NULL. The first kind that recognises a path has it. */
+extern const struct source_kind *const source_kinds[];
+
+/* Goes by what is at the path, or else by the id of the kind that used to be there, or "". */
+const struct source_kind *source_kind_of(const char *path, const char *former_id,
+                                         struct fault *err);
+const struct source_kind *source_kind_named(const char *id);
+bool source_kind_takes(const struct source_kind *kind, const struct source_option *option);
+
+typedef LIST(const struct source_option *) option_list;
+
+/* Lists the options of all kinds, each once. The caller frees the items. */
+option_list source_kinds_options(void);

@@ -1,0 +1,116 @@
+#include "core/source/option.h"
+
+#include "core/base/file.h"
+#include "core/geo/extent_json.h"
+
+const char *option_operand(const struct source_option *option)
+{
+    static const char *const operands[] = {
+        [OPTION_PATH] = "FILE", [OPTION_EXTENT] = "W,S,E,N", [OPTION_HEIGHTS] = "LOW,HIGH"};
+    return operands[option->type];
+}
+
+static bool heights_are_valid(const double heights[2])
+{
+    return -HEIGHT_LIMIT <= heights[0] && heights[0] <= heights[1] && heights[1] <= HEIGHT_LIMIT &&
+           heights[0] == (int)heights[0] && heights[1] == (int)heights[1];
+}
+
+static bool unpack_heights(const json_t *value, double heights[2])
+{
+    return json_unpack((json_t *)value, "[FF!]", &heights[0], &heights[1]) == 0;
+}
+
+static bool unpack_extent(const json_t *value, struct extent *extent)
+{
+    return json_unpack((json_t *)value, "[FFFF!]", &extent->west, &extent->south, &extent->east,
+                       &extent->north) == 0;
+}
+
+json_t *option_path_value(const char *path)
+{
+    char *resolved = path_resolve(path);
+    json_t *value = json_string_nocheck(resolved);
+    free(resolved);
+    return value;
+}
+
+json_t *option_parse(const struct source_option *option, const char *text, struct fault *err)
+{
+    struct extent extent;
+    double heights[2];
+    switch (option->type) {
+    case OPTION_PATH:
+        return option_path_value(text);
+    case OPTION_EXTENT:
+        if (extent_parse(&extent, text, err))
+            return json_extent(extent);
+        fault_prefix(err, "--%s", option->flag);
+        return NULL;
+    case OPTION_HEIGHTS:
+        if (text_to_numbers(text, heights, 2) && heights_are_valid(heights))
+            return json_pack("[ff]", heights[0], heights[1]);
+        fault_set(err, FAULT_INVALID,
+                  "--%s must be two whole numbers LOW,HIGH, in that order, within %d of 0",
+                  option->flag, HEIGHT_LIMIT);
+        return NULL;
+    default:
+        return json_boolean(option->type == OPTION_OFF_BY_DEFAULT);
+    }
+}
+
+bool option_check(const struct source_option *option, const json_t *value, struct fault *err)
+{
+    struct extent extent;
+    double heights[2];
+    switch (option->type) {
+    case OPTION_PATH:
+        return true;
+    case OPTION_EXTENT:
+        if (!unpack_extent(value, &extent))
+            return fail(err, FAULT_INVALID, "must be four numbers: [west, south, east, north]");
+        return (extent.west < extent.east && extent.south < extent.north) ||
+               fail(err, FAULT_INVALID,
+                    "these bounds are empty: west must be below east, and south below north");
+    case OPTION_HEIGHTS:
+        return (unpack_heights(value, heights) && heights_are_valid(heights)) ||
+               fail(err, FAULT_INVALID,
+                    "must be two whole numbers [lowest, highest], in that order, within %d of 0",
+                    HEIGHT_LIMIT);
+    default:
+        return json_is_boolean(value) ||
+               fail(err, FAULT_INVALID, "must be true or false, without quotes");
+    }
+}
+
+bool option_is_default(const struct source_option *option, const json_t *value)
+{
+    return json_is_boolean(value) && json_is_true(value) == (option->type == OPTION_ON_BY_DEFAULT);
+}
+
+bool option_is_on(const json_t *values, const struct source_option *option)
+{
+    const json_t *value = json_object_get(values, option->key);
+    return value ? json_is_true(value) : option->type == OPTION_ON_BY_DEFAULT;
+}
+
+const char *option_text(const json_t *values, const struct source_option *option)
+{
+    return json_string_value(json_object_get(values, option->key));
+}
+
+bool option_extent(const json_t *values, const struct source_option *option, struct extent *extent)
+{
+    return unpack_extent(json_object_get(values, option->key), extent);
+}
+
+bool option_heights(const json_t *values, const struct source_option *option, int *lowest,
+                    int *highest)
+{
+    double heights[2];
+    if (!unpack_heights(json_object_get(values, option->key), heights))
+        return false;
+    *lowest = (int)heights[0];
+    *highest = (int)heights[1];
+    return true;
+}

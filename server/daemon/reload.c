@@ -1,0 +1,95 @@
+#include "server/daemon/reload.h"
+
+#include "core/base/log.h"
+#include "core/base/thread.h"
+#include "server/config/load.h"
+#include "server/daemon/greeting.h"
+#include "server/daemon/site_update.h"
+
+#include <semaphore.h>
+
+struct reload {
+    struct site *site;
+    const struct options *options;
+    const struct settings *at_start;
+    pthread_t thread;
+    struct settings *settings;
+    struct site_update update;
+    struct loop_message apply, end;
+    sem_t applied;
+    bool has_ended; /* the loop's own */
+};
+
+static void warn_of_restart(const struct settings *running, const struct settings *loaded)
+{
+    const struct daemon_settings *a = &running->daemon, *b = &loaded->daemon;
+    if (!text_equal(running->db, loaded->db) || !text_equal(a->address.host, b->address.host) ||
+        a->address.port != b->address.port || a->workers != b->workers ||
+        memcmp(&a->limits, &b->limits, sizeof a->limits) != 0)
+        log_warning(
+            "changes to db, listen, workers, pool_mb and limits take effect at the next start");
+}
+
+static void apply_on_loop(struct loop_message *message)
+{
+    struct reload *reload = CONTAINER(message, struct reload, apply);
+    site_update_apply(&reload->update, reload->site);
+    sem_post(&reload->applied);
+}
+
+static void end_on_loop(struct loop_message *message)
+{
+    CONTAINER(message, struct reload, end)->has_ended = true;
+}
+
+static bool prepare(struct reload *reload)
+{
+    struct diagnostics diagnostics = {0};
+    struct fault err;
+    reload->settings = settings_load(reload->options, reload->site->store->path, &diagnostics);
+    if (!diagnostics_log(&diagnostics, false))
+        return false;
+    warn_of_restart(reload->at_start, reload->settings);
+    if (site_update_prepare(&reload->update, reload->site, reload->settings, &err))
+        return true;
+    log_error("%s", err.message);
+    return false;
+}
+
+static void *run_reload(void *argument)
+{
+    struct reload *reload = argument;
+    if (prepare(reload)) {
+        loop_post(reload->site->loop, &reload->apply);
+        while (sem_wait(&reload->applied) != 0) /* interrupted */
+            continue;
+        site_update_finish(&reload->update);
+        greeting_log_maps(reload->settings);
+        log_info("reloaded the configuration");
+    } else
+        log_error("not reloaded: the running configuration stays");
+    loop_post(reload->site->loop, &reload->end);
+    return NULL;
+}
+
+struct reload *reload_start(struct site *site, const struct options *options,
+                            const struct settings *at_start)
+{
+    struct reload *reload = NEW(struct reload);
+    *reload = (struct reload){site, options, at_start, .apply.handle = apply_on_loop,
+                              .end.handle = end_on_loop};
+    sem_init(&reload->applied, 0, 0);
+    reload->thread = thread_start("reload", run_reload, reload);
+    return reload;
+}
+
+bool reload_has_ended(struct reload *reload)
+{
+    if (!reload->has_ended)
+        return false;
+    pthread_join(reload->thread, NULL);
+    sem_destroy(&reload->applied);
+    settings_release(reload->settings);
+    free(reload);
+    return true;
+}

@@ -1,0 +1,12 @@
+/* Reading the configuration again. It runs on a thread of its own, since looking at a source can
+ * take long, and the loop goes on answering meanwhile. */
+#pragma once
+
+#include "server/config/options.h"
+#include "server/daemon/site.h"
+
+/* `at_start` are the settings that the daemon started with. All three must outlive the reload. */
+struct reload *reload_start(struct site *site, const struct options *options,
+                            const struct settings *at_start);
+/* Call it on every turn of the loop. Once the reload has ended, it frees it and returns true. */
+bool reload_has_ended(struct reload *reload);

@@ -1,0 +1,80 @@
+#include "server/daemon/site_update.h"
+
+#include "server/daemon/setup.h"
+
+static bool holds(const syncer_list *syncers, const struct syncer *syncer)
+{
+    list_each (own, syncers)
+        if (*own == syncer)
+            return true;
+    return false;
+}
+
+static bool gather_syncers(struct site_update *update, const struct site *site, struct fault *err)
+{
+    list_each (map, &update->settings->maps) {
+        if (!map->sources.count)
+            continue;
+        struct syncer *syncer = site_syncer(site, map->id.text);
+        if (!syncer || !syncer_follows(syncer, &map->sources, map->watches))
+            syncer = syncer_new(site->store, map->id.text, &map->sources, map->watches, err);
+        if (!syncer)
+            return fail_at(err, "cannot follow the sources of map \"%s\"", map->id.text);
+        *list_add(&update->syncers) = syncer;
+    }
+    return true;
+}
+
+static void find_worlds(void *context, struct txn *txn)
+{
+    struct site_update *update = context;
+    update->worlds.count = 0;
+    list_each (map, &update->settings->maps)
+        world_current(txn->db, map->id.text, list_add(&update->worlds));
+}
+
+static void clear(struct site_update *update)
+{
+    free(update->worlds.items);
+    free(update->syncers.items);
+    free(update->replaced.items);
+}
+
+bool site_update_prepare(struct site_update *update, const struct site *site,
+                         struct settings *settings, struct fault *err)
+{
+    *update = (struct site_update){.settings = settings};
+    if (gather_syncers(update, site, err) && setup_maps(site->store, settings, err) &&
+        writer_run(site->store->writer, find_worlds, update, err))
+        return true;
+    list_each (syncer, &update->syncers)
+        if (!holds(&site->syncers, *syncer))
+            syncer_free(*syncer);
+    clear(update);
+    return false;
+}
+
+void site_update_apply(struct site_update *update, struct site *site)
+{
+    list_each (syncer, &site->syncers)
+        if (!holds(&update->syncers, *syncer))
+            *list_add(&update->replaced) = *syncer;
+    site->syncers.count = 0;
+    list_each (syncer, &update->syncers)
+        *list_add(&site->syncers) = *syncer;
+    struct settings *old = site->settings;
+    site->settings = settings_retain(update->settings);
+    settings_release(old);
+    list_each (world, &update->worlds)
+        streams_add_map(site->streams, world);
+    streams_start_afresh(site->streams);
+}
+
+void site_update_finish(struct site_update *update)
+{
+    list_each (syncer, &update->replaced)
+        syncer_free(*syncer);
+    list_each (syncer, &update->syncers)
+        syncer_begin(*syncer);
+    clear(update);
+}
