@@ -1,4 +1,4 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(CORE_CFLAGS) $(SERVER_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(CORE_CFLAGS) $(SERVER_CFLAGS) $(SYSTEMD_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 ARFLAGS = cr
 core_libs = libcore.a $(CORE_LIBS) -lm

@@ -1,9 +1,9 @@
 noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	core/base/asset.h \
+	core/base/atomic_file.c core/base/atomic_file.h \
 	core/base/clock.h \
 	core/base/db.c core/base/db.h \
-	core/base/draft.c core/base/draft.h \
 	core/base/etag.c core/base/etag.h \
 	core/base/fault.c core/base/fault.h \
 	core/base/file.c core/base/file.h \
@@ -11,6 +11,7 @@ libcore_a_SOURCES = \
 	core/base/json.c core/base/json.h \
 	core/base/log.c core/base/log.h \
 	core/base/memory.c core/base/memory.h \
+	core/base/parallel.c core/base/parallel.h \
 	core/base/text.c core/base/text.h \
 	core/base/thread.c core/base/thread.h \
 	core/base/xml.c core/base/xml.h \

@@ -5,7 +5,7 @@ chunkmap_DEPENDENCIES = libserver.a libcore.a
 
 # All but main(), so that tests can link to it too.
 noinst_LIBRARIES += libserver.a
-server_libs = libserver.a $(core_libs) $(SERVER_LIBS)
+server_libs = libserver.a $(core_libs) $(SERVER_LIBS) $(SYSTEMD_LIBS)
 nodist_libserver_a_SOURCES = openapi_assets.c viewer_assets.c
 libserver_a_SOURCES = \
 	server/commands/backup.c \
@@ -27,6 +27,7 @@ libserver_a_SOURCES = \
 	server/daemon/setup.c server/daemon/setup.h \
 	server/daemon/site.c server/daemon/site.h \
 	server/daemon/site_update.c server/daemon/site_update.h \
+	server/daemon/systemd.c server/daemon/systemd.h \
 	server/demo/demo.c server/demo/demo.h \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \

@@ -63,10 +63,14 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/stores.h \
 	tests/support/test.c \
 	tests/support/test.h \
+	tests/support/threads.c \
+	tests/support/threads.h \
 	tests/support/usage.c \
 	tests/support/usage.h \
+	tests/core/atomic_file.c \
 	tests/core/geo.c \
 	tests/core/page_codec.c \
+	tests/core/parallel.c \
 	tests/core/pixels.c \
 	tests/core/png.c \
 	tests/core/pool.c \
@@ -93,6 +97,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/formats.c \
 	tests/daemon/freshness.c \
 	tests/daemon/godot.c \
+	tests/daemon/headers.c \
 	tests/daemon/http.c \
 	tests/daemon/invalidate.c \
 	tests/daemon/limits.c \
@@ -116,6 +121,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/real_saves.c \
 	tests/daemon/reload.c \
 	tests/daemon/saves.c \
+	tests/daemon/scarcity.c \
 	tests/daemon/shutdown.c \
 	tests/daemon/storage_faults.c \
 	tests/daemon/views.c \

@@ -42,22 +42,6 @@ bool file_read(const char *path, size_t limit, struct buffer *content, struct fa
     return ok;
 }
 
-bool file_write_secret(const char *path, const char *line, struct fault *err)
-{
-    char *draft = text_format("%s.XXXXXX", path);
-    int file = mkostemp(draft, O_CLOEXEC);
-    bool ok = (file >= 0 && dprintf(file, "%s\n", line) > 0 && fsync(file) == 0 &&
-               rename(draft, path) == 0) ||
-              fail_errno(err, "write", path);
-    if (file >= 0) {
-        close(file);
-        if (!ok)
-            unlink(draft);
-    }
-    free(draft);
-    return ok;
-}
-
 bool file_starts_with(const char *path, const void *start, size_t size)
 {
     char found[64];

@@ -6,8 +6,6 @@
 
 /* Appends a regular file of at most `limit` bytes to `content`, with an uncounted NUL after it. */
 bool file_read(const char *path, size_t limit, struct buffer *content, struct fault *err);
-/* Replaces the file with one line, durably, for its owner's eyes only. */
-bool file_write_secret(const char *path, const char *line, struct fault *err);
 /* `size` is at most 64. */
 bool file_starts_with(const char *path, const void *start, size_t size);
 bool file_exists(const char *path);

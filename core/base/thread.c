@@ -1,30 +1,28 @@
 #include "core/base/thread.h"
 
-#include "core/base/log.h"
-
-#include <sched.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/param.h>
+#include <string.h>
 
 /* Nothing here recurses deeply; the default 8 MiB would only use up address space. */
 enum {
     STACK_BYTES = 1 << 20
 };
 
-pthread_t thread_start(const char *name, void *(*run)(void *), void *argument)
+bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument,
+                  struct fault *err)
 {
-    pthread_t thread;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    if (pthread_create(&thread, &attributes, run, argument) != 0) {
-        log_error("cannot start the %s thread", name);
-        abort();
-    }
+    int error = pthread_create(thread, &attributes, run, argument);
     pthread_attr_destroy(&attributes);
-    pthread_setname_np(thread, name);
-    return thread;
+    if (error)
+        return fail(
+            err, FAULT_SYSTEM,
+            "cannot start the \"%s\" thread: %s; raise the limit on processes (a container's "
+            "pids limit, systemd's TasksMax, ulimit -u) or on memory",
+            name, strerror(error));
+    pthread_setname_np(*thread, name);
+    return true;
 }
 
 void condition_init(pthread_cond_t *condition)
@@ -40,42 +38,4 @@ void condition_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock, micr
 {
     struct timespec until = micros_to_timespec(deadline);
     pthread_cond_timedwait(condition, lock, &until);
-}
-
-int core_count(void)
-{
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return 1;
-    return MIN(CPU_COUNT(&cores), PARALLEL_MAX);
-}
-
-struct shared_loop {
-    void (*run)(void *context, size_t item, int lane);
-    void *context;
-    size_t count;
-    atomic_size_t next_item;
-    atomic_int next_lane;
-};
-
-static void *run_lane(void *argument)
-{
-    struct shared_loop *loop = argument;
-    int lane = loop->next_lane++;
-    for (size_t item; (item = loop->next_item++) < loop->count;)
-        loop->run(loop->context, item, lane);
-    return NULL;
-}
-
-void parallel_for(size_t count, size_t grain, void (*run)(void *context, size_t item, int lane),
-                  void *context)
-{
-    struct shared_loop loop = {.run = run, .context = context, .count = count};
-    size_t helpers = count < 2 * grain ? 0 : MIN(count / grain, (size_t)core_count()) - 1;
-    pthread_t threads[PARALLEL_MAX];
-    for (size_t i = 0; i < helpers; i++)
-        threads[i] = thread_start("parallel", run_lane, &loop);
-    run_lane(&loop);
-    for (size_t i = 0; i < helpers; i++)
-        pthread_join(threads[i], NULL);
 }

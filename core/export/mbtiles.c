@@ -1,4 +1,4 @@
-#include "core/base/draft.h"
+#include "core/base/atomic_file.h"
 #include "core/export/export.h"
 
 static const char schema[] =
@@ -51,11 +51,11 @@ static bool fill(struct db *db, struct export_job *job, struct fault *err)
 
 bool export_mbtiles(struct export_job *job, struct fault *err)
 {
-    struct draft draft;
-    if (!draft_begin(&draft, job->path, 0666, err))
+    struct atomic_file output;
+    if (!atomic_file_begin(&output, job->path, 0666, err))
         return false;
-    struct db *db = db_open(draft.path, SQLITE_OPEN_READWRITE, err);
+    struct db *db = db_open(output.temporary_path, SQLITE_OPEN_READWRITE, err);
     bool ok = (db && fill(db, job, err)) || fail_at(err, "cannot export to %s", job->path);
     db_close(db);
-    return draft_end(&draft, ok, err);
+    return atomic_file_end(&output, ok, err);
 }

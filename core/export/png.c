@@ -1,5 +1,5 @@
 /* One large PNG, drawn and written in strips. */
-#include "core/base/draft.h"
+#include "core/base/atomic_file.h"
 #include "core/base/log.h"
 #include "core/export/export.h"
 #include "core/image/png_reader.h"
@@ -81,9 +81,9 @@ bool export_picture(struct export_job *job, struct fault *err)
             PNG_SIDE_MAX, window.level);
     if (job->level >= 0)
         window = (struct window){job->level, area_cells(job->area, job->level)};
-    struct draft draft;
-    if (!draft_begin(&draft, job->path, 0666, err) ||
-        !draft_end(&draft, write_file(job, window, draft.path, err), err))
+    struct atomic_file output;
+    if (!atomic_file_begin(&output, job->path, 0666, err) ||
+        !atomic_file_end(&output, write_file(job, window, output.temporary_path, err), err))
         return false;
     struct extent bounds = area_to_extent(window.area, job->world.scale * (1 << window.level));
     log_info("drew %dx%d pixels of level %d, with bounds %.15g,%.15g,%.15g,%.15g",

@@ -62,12 +62,13 @@ struct store *store_open(const char *path, const char *holder, struct fault *err
     store->path = path_resolve(path);
     store->lock_file = -1;
     store->live_markers = live_markers_new();
-    if (!schema_recognise(store->path, err) || !take_lock(store, holder, err) ||
-        !open_database(store, err)) {
+    if (schema_recognise(store->path, err) && take_lock(store, holder, err) &&
+        open_database(store, err))
+        store->writer = writer_start(store->db, store->live_markers, err);
+    if (!store->writer) {
         store_close(store);
         return NULL;
     }
-    store->writer = writer_start(store->db, store->live_markers);
     finish_deletions(store);
     return store;
 }

@@ -211,7 +211,14 @@ static void *run_writer(void *argument)
     }
 }
 
-struct writer *writer_start(struct db *db, struct live_markers *live_markers)
+static void free_writer(struct writer *writer)
+{
+    sqlite3_wal_hook(writer->txn.db->sqlite, NULL, NULL);
+    pyramid_free(writer->txn.pyramid);
+    free(writer);
+}
+
+struct writer *writer_start(struct db *db, struct live_markers *live_markers, struct fault *err)
 {
     struct writer *writer = NEW(struct writer);
     writer->txn = (struct txn){.db = db, .pyramid = pyramid_new(), .live_markers = live_markers};
@@ -220,8 +227,10 @@ struct writer *writer_start(struct db *db, struct live_markers *live_markers)
     sqlite3_busy_timeout(db->sqlite, RESTART_WAIT_MS);
     pthread_mutex_init(&writer->lock, NULL);
     condition_init(&writer->wake);
-    writer->thread = thread_start("writer", run_writer, writer);
-    return writer;
+    if (thread_start(&writer->thread, "writer", run_writer, writer, err))
+        return writer;
+    free_writer(writer);
+    return NULL;
 }
 
 void writer_stop(struct writer *writer)
@@ -231,9 +240,7 @@ void writer_stop(struct writer *writer)
     pthread_cond_signal(&writer->wake);
     pthread_mutex_unlock(&writer->lock);
     pthread_join(writer->thread, NULL);
-    sqlite3_wal_hook(writer->txn.db->sqlite, NULL, NULL);
-    pyramid_free(writer->txn.pyramid);
-    free(writer);
+    free_writer(writer);
 }
 
 void writer_listen(struct writer *writer, change_listener *listener, void *context)

@@ -23,7 +23,7 @@ struct write_job {
 typedef void change_listener(void *context, const change_list *changes);
 
 /* Borrows both until writer_stop(). */
-struct writer *writer_start(struct db *db, struct live_markers *live_markers);
+struct writer *writer_start(struct db *db, struct live_markers *live_markers, struct fault *err);
 /* Finishes the queue first. */
 void writer_stop(struct writer *writer);
 

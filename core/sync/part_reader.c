@@ -2,6 +2,7 @@
 
 #include "core/base/hash_table.h"
 #include "core/base/log.h"
+#include "core/base/parallel.h"
 #include "core/base/thread.h"
 #include "core/sync/patch_writer.h"
 

@@ -215,8 +215,11 @@ struct syncer *syncer_new(struct store *store, const char *map, const source_lis
     syncer->watch = watch;
     syncer->statuses = allocate_zeroed(sources->count, sizeof *syncer->statuses);
     pthread_mutex_init(&syncer->lock, NULL);
-    syncer->thread = thread_start("syncer", follow, syncer);
-    return syncer;
+    if (thread_start(&syncer->thread, "syncer", follow, syncer, err))
+        return syncer;
+    syncer->stopping = true; /* There is no thread to stop. */
+    syncer_free(syncer);
+    return NULL;
 }
 
 void syncer_begin(struct syncer *syncer)

@@ -1,6 +1,6 @@
 #include "core/sync/wipe.h"
 
-#include "core/base/thread.h"
+#include "core/base/parallel.h"
 
 /* Playing repaints a small share of a save. If nearly all of one larger than this has other
  * colours, it is another world that happens to lie in the same places. */

@@ -63,7 +63,12 @@ struct workers *workers_start(const char *name, int count, size_t queue_limit,
         }
         struct member *member = &workers->members[workers->count];
         *member = (struct member){{reader, painter_new(reader)}, .workers = workers};
-        member->thread = thread_start(name, run_worker, member);
+        if (!thread_start(&member->thread, name, run_worker, member, err)) {
+            painter_free(member->worker.painter);
+            reader_close(reader);
+            workers_stop(workers);
+            return NULL;
+        }
     }
     return workers;
 }

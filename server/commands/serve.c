@@ -2,6 +2,7 @@
 #include "server/commands/commands.h"
 #include "server/daemon/greeting.h"
 #include "server/daemon/reload.h"
+#include "server/daemon/systemd.h"
 #include "server/http/linger.h"
 #include "server/routes/dispatch.h"
 #include "server/routes/traffic.h"
@@ -10,7 +11,6 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 struct signals {
@@ -27,7 +27,8 @@ static void take_signal(struct loop_watch *watch)
 }
 
 /* Before any thread starts, so that all inherit the mask. */
-static void catch_signals(struct signals *signals, const struct options *options, struct loop *loop)
+static bool catch_signals(struct signals *signals, const struct options *options, struct loop *loop,
+                          struct fault *err)
 {
     sigset_t caught;
     sigemptyset(&caught);
@@ -38,7 +39,7 @@ static void catch_signals(struct signals *signals, const struct options *options
     sigaddset(&caught, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &caught, NULL);
     signals->watch = (struct loop_watch){signalfd(-1, &caught, SFD_CLOEXEC), take_signal};
-    loop_watch(loop, &signals->watch);
+    return loop_watch(loop, &signals->watch, "signals", err);
 }
 
 /* Connections must never use up the descriptors that the store and the sources need. */
@@ -76,12 +77,14 @@ static void run_until_stopped(struct site *site, struct http *http, const struct
         turn(site, http);
         if (reload && reload_has_ended(reload)) {
             reload = NULL;
-            sd_notify(false, "READY=1");
+            systemd_notify_ready();
         }
         if (!reload && signals->says_reload && !signals->says_stop) {
             signals->says_reload = false;
-            sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%jd", (intmax_t)clock_now());
+            systemd_notify_reloading();
             reload = reload_start(site, options, at_start);
+            if (!reload)
+                systemd_notify_ready();
         }
     }
 }
@@ -101,11 +104,11 @@ static bool run(struct site *site, struct traffic *traffic, const struct options
         return false;
     greeting_log_maps(site->settings);
     greeting_announce(site);
-    sd_notify(false, "READY=1");
+    systemd_notify_ready();
 
     run_until_stopped(site, http, options, at_start, signals);
     log_info("stopping");
-    sd_notify(false, "STOPPING=1");
+    systemd_notify_stopping();
     http_begin_closing(http);
     site_wind_down(site);
     while (!http_is_drained(http))
@@ -116,10 +119,13 @@ static bool run(struct site *site, struct traffic *traffic, const struct options
 
 bool serve(const struct options *options, struct settings *settings, struct fault *err)
 {
-    struct loop *loop = loop_new();
+    struct loop *loop = loop_new(err);
+    if (!loop)
+        return false;
     struct signals signals = {0};
-    catch_signals(&signals, options, loop);
-    struct site *site = site_open(settings, fit_to_descriptors(settings), loop, err);
+    struct limits limits = fit_to_descriptors(settings);
+    struct site *site =
+        catch_signals(&signals, options, loop, err) ? site_open(settings, limits, loop, err) : NULL;
     struct traffic *traffic = traffic_new();
     bool ok = site && run(site, traffic, options, settings, &signals, err);
     traffic_free(traffic);

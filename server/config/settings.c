@@ -1,6 +1,6 @@
 #include "server/config/settings.h"
 
-#include "core/base/thread.h"
+#include "core/base/parallel.h"
 
 struct settings *settings_new(void)
 {

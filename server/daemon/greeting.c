@@ -1,5 +1,7 @@
 #include "server/daemon/greeting.h"
 
+#include "core/base/atomic_file.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -19,7 +21,7 @@ static void save_link(const char *store_path, const char *link)
 {
     char *path = text_format("%s.link", store_path);
     struct fault err;
-    if (file_write_secret(path, link, &err))
+    if (atomic_file_write_secret(path, link, &err))
         log_info("a read-only link to every layer: in %s", path);
     else
         log_warning("%s", err.message);

@@ -1,5 +1,6 @@
 #include "server/daemon/keyring.h"
 
+#include "core/base/atomic_file.h"
 #include "core/base/file.h"
 #include "core/base/hash_table.h"
 #include "core/base/log.h"
@@ -33,7 +34,7 @@ static char *read_or_generate(const char *path, struct fault *err)
         return NULL;
     }
     char *secret = secret_new();
-    if (file_write_secret(path, secret, err))
+    if (atomic_file_write_secret(path, secret, err))
         return secret;
     free(secret);
     return NULL;

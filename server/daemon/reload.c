@@ -79,8 +79,12 @@ struct reload *reload_start(struct site *site, const struct options *options,
     *reload = (struct reload){site, options, at_start, .apply.handle = apply_on_loop,
                               .end.handle = end_on_loop};
     sem_init(&reload->applied, 0, 0);
-    reload->thread = thread_start("reload", run_reload, reload);
-    return reload;
+    struct fault err;
+    if (thread_start(&reload->thread, "reload", run_reload, reload, &err))
+        return reload;
+    log_error("not reloaded: %s", err.message);
+    free(reload);
+    return NULL;
 }
 
 bool reload_has_ended(struct reload *reload)

@@ -48,8 +48,8 @@ static bool start_demo(struct site *site, struct fault *err)
         return true;
     if (!demo_seed(site->store, map, err))
         return false;
-    site->explorers = explorers_start(site->store, map);
-    return true;
+    site->explorers = explorers_start(site->store, map, err);
+    return site->explorers;
 }
 
 /* The first settings arrive as a reload's do, with nothing to replace. */
@@ -80,9 +80,9 @@ struct site *site_open(struct settings *settings, struct limits limits, struct l
     site->loop = loop;
     site->settings = settings_retain(settings);
     site->limits = limits;
-    site->streams = streams_new(loop);
+    site->streams = streams_new(loop, err);
     site->address = settings->daemon.address;
-    if (start(site, err))
+    if (site->streams && start(site, err))
         return site;
     site_close(site);
     return NULL;

@@ -1,7 +1,7 @@
 #include "server/demo/demo.h"
 
 #include "core/base/log.h"
-#include "core/base/thread.h"
+#include "core/base/parallel.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
 #include "core/store/property.h"

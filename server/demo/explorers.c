@@ -116,14 +116,16 @@ static void *walk(void *argument)
     return NULL;
 }
 
-struct explorers *explorers_start(struct store *store, const char *map)
+struct explorers *explorers_start(struct store *store, const char *map, struct fault *err)
 {
     struct explorers *explorers = NEW(struct explorers);
     explorers->store = store;
     explorers->map = name_of(map);
     take_step(explorers);
-    explorers->thread = thread_start("explorers", walk, explorers);
-    return explorers;
+    if (thread_start(&explorers->thread, "explorers", walk, explorers, err))
+        return explorers;
+    free(explorers);
+    return NULL;
 }
 
 void explorers_stop(struct explorers *explorers)

@@ -3,6 +3,6 @@
 
 #include "core/store/store.h"
 
-struct explorers *explorers_start(struct store *store, const char *map);
+struct explorers *explorers_start(struct store *store, const char *map, struct fault *err);
 /* Takes NULL too. */
 void explorers_stop(struct explorers *explorers);

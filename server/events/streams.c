@@ -159,22 +159,33 @@ static void take_hang_ups(struct loop_watch *watch)
         end(events[i].data.ptr);
 }
 
-struct streams *streams_new(struct loop *loop)
+static bool watch_descriptors(struct streams *streams, struct loop *loop, struct fault *err)
+{
+    streams->timer.descriptor = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
+    if (!loop_watch(loop, &streams->timer, "the timer of event streams", err))
+        return false;
+    streams->hang_ups.descriptor = epoll_create1(EPOLL_CLOEXEC);
+    return loop_watch(loop, &streams->hang_ups, "watching event streams", err);
+}
+
+struct streams *streams_new(struct loop *loop, struct fault *err)
 {
     struct streams *streams = NEW(struct streams);
-    streams->timer = (struct loop_watch){
-        timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK), release_burst};
-    streams->hang_ups = (struct loop_watch){epoll_create1(EPOLL_CLOEXEC), take_hang_ups};
+    streams->timer = (struct loop_watch){-1, release_burst};
+    streams->hang_ups = (struct loop_watch){-1, take_hang_ups};
     streams->journal = journal_new();
     streams->next_release = clock_now();
     pthread_mutex_init(&streams->lock, NULL);
-    loop_watch(loop, &streams->timer);
-    loop_watch(loop, &streams->hang_ups);
-    return streams;
+    if (watch_descriptors(streams, loop, err))
+        return streams;
+    streams_free(streams);
+    return NULL;
 }
 
 void streams_free(struct streams *streams)
 {
+    if (!streams)
+        return;
     close(streams->timer.descriptor);
     close(streams->hang_ups.descriptor);
     burst_clear(&streams->burst);

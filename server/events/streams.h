@@ -22,7 +22,7 @@ struct stream {
     struct stream *prev, *next;
 };
 
-struct streams *streams_new(struct loop *loop);
+struct streams *streams_new(struct loop *loop, struct fault *err);
 /* Stop the writer first. */
 void streams_free(struct streams *streams);
 

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 enum {
-    SILENCE_SECONDS = 70,         /* for a stream that its client does not read */
-    CONNECTION_BYTES = 16 * 1024, /* bounds a request's URL and headers */
+    SILENCE_SECONDS = 70,       /* for a stream that its client does not read */
+    HEAD_BYTES_MAX = 16 * 1024, /* This bounds a request's line and headers together. */
     /* A body up to this size is not counted as in flight, and is read even when it is refused. */
     SMALL_BYTES = 64 * 1024,
 };
@@ -61,13 +61,34 @@ static void allow_transfer(struct request *request, size_t bytes)
     request->peer->deadline = clock_now() + TRANSFER_TIME + (micros)bytes * TIME_PER_BYTE;
 }
 
-/* libmicrohttpd would list the parameters too. When they outgrow its memory, it neither answers
- * the request nor ever closes it. The URL lies in its read buffer, which it cuts up itself. */
+/* The 0.9 series is finished, so the two workarounds below can rely on how it is written. */
+static bool library_is_0_9(void)
+{
+    return text_starts_with(MHD_get_version(), "0.9.");
+}
+
+/* The library lists the query's parameters too. When they outgrow a connection's memory, 0.9
+ * neither answers the request nor ever closes it. The URL lies in a buffer that 0.9 cuts up itself.
+ */
 static void hide_query(const char *url)
 {
     char *mark = url ? strchr(url, '?') : NULL;
     if (mark)
         mark[1] = '\0';
+}
+
+/* chunkmap reads no cookies, but browsers send those of other sites on the same host. 0.9 copies
+ * and lists only the first Cookie header, so it is given an empty one. */
+static void hide_cookies(struct MHD_Connection *connection)
+{
+    MHD_set_connection_value(connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_COOKIE, "");
+}
+
+/* Beside a request's head, this memory holds a record of each header, and the reply's headers.
+ * After 0.9 it also holds a copy and a record of each cookie. */
+static size_t connection_bytes(void)
+{
+    return library_is_0_9() ? HEAD_BYTES_MAX + 3 * 1024 : 3 * HEAD_BYTES_MAX;
 }
 
 /* The only callback that sees the URL before libmicrohttpd decodes it as a whole. */
@@ -80,7 +101,10 @@ static void *open_request(void *context, const char *url, struct MHD_Connection 
     request->peer = info_of(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     request->peer->deadline = MIN(request->peer->deadline, clock_now() + TRANSFER_TIME);
     request->url = text_copy(url ? url : "");
-    hide_query(url);
+    if (library_is_0_9()) {
+        hide_query(url);
+        hide_cookies(connection);
+    }
     return request;
 }
 
@@ -172,7 +196,14 @@ static enum MHD_Result begin_request(struct request *request, const char *method
     peer_begin_request(&http->peers, request->peer);
     allow_transfer(request, 0);
     struct fault err;
-    if (!target_parse(&request->target, request->url, &err))
+    if (info_of(request->connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size >
+        HEAD_BYTES_MAX)
+        reply_problem(request,
+                      strlen(request->url) > HEAD_BYTES_MAX
+                          ? MHD_HTTP_URI_TOO_LONG
+                          : MHD_HTTP_REQUEST_HEADER_FIELDS_TOO_LARGE,
+                      "the limit for a request's URL and headers, cookies included, is 16 KiB");
+    else if (!target_parse(&request->target, request->url, &err))
         reply_fault(request, &err);
     else if (http->grace_end)
         refuse_while_closing(request);
@@ -260,7 +291,7 @@ struct http *http_start(struct loop *loop, int listener, struct http_handler han
         MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)limits.connections + SPARE_CONNECTIONS,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)SILENCE_SECONDS,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, connection_bytes(),
         MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
         MHD_OPTION_NOTIFY_CONNECTION, note_connection, http,
         MHD_OPTION_URI_LOG_CALLBACK, open_request, http,
@@ -272,10 +303,12 @@ struct http *http_start(struct loop *loop, int listener, struct http_handler han
         free(http);
         return NULL;
     }
-    http->lingerers = lingerers_new(loop);
     http->watch.descriptor = MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
-    loop_watch(loop, &http->watch);
-    return http;
+    http->lingerers = lingerers_new(loop, err);
+    if (http->lingerers && loop_watch(loop, &http->watch, "connections", err))
+        return http;
+    http_stop(http);
+    return NULL;
 }
 
 /* The waiting is ours because the library's own stalls when exactly 128 sockets are ready. */
@@ -307,7 +340,8 @@ bool http_is_drained(const struct http *http)
 void http_stop(struct http *http)
 {
     MHD_stop_daemon(http->daemon);
-    lingerers_free(http->lingerers);
+    if (http->lingerers)
+        lingerers_free(http->lingerers);
     free(http);
 }
 

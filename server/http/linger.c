@@ -39,12 +39,14 @@ static void discard_input(struct loop_watch *watch)
     }
 }
 
-struct lingerers *lingerers_new(struct loop *loop)
+struct lingerers *lingerers_new(struct loop *loop, struct fault *err)
 {
     struct lingerers *lingerers = NEW(struct lingerers);
     lingerers->watch = (struct loop_watch){epoll_create1(EPOLL_CLOEXEC), discard_input};
-    loop_watch(loop, &lingerers->watch);
-    return lingerers;
+    if (loop_watch(loop, &lingerers->watch, "closing connections", err))
+        return lingerers;
+    free(lingerers);
+    return NULL;
 }
 
 void lingerers_free(struct lingerers *lingerers)
@@ -63,8 +65,9 @@ void lingerers_add(struct lingerers *lingerers, int socket)
     if (copy < 0)
         return;
     *slot = (struct lingerer){copy, clock_now() + LINGER_TIME};
-    epoll_ctl(lingerers->watch.descriptor, EPOLL_CTL_ADD, copy,
-              &(struct epoll_event){EPOLLIN, {.ptr = slot}});
+    if (epoll_ctl(lingerers->watch.descriptor, EPOLL_CTL_ADD, copy,
+                  &(struct epoll_event){EPOLLIN, {.ptr = slot}}) != 0)
+        let_go(lingerers, slot);
 }
 
 void lingerers_expire(struct lingerers *lingerers, micros now)

@@ -8,7 +8,7 @@ enum {
     LINGERERS_MAX = 64
 };
 
-struct lingerers *lingerers_new(struct loop *loop);
+struct lingerers *lingerers_new(struct loop *loop, struct fault *err);
 void lingerers_free(struct lingerers *lingerers);
 /* Keeps a duplicate of a socket that is about to be closed, if there is room. */
 void lingerers_add(struct lingerers *lingerers, int socket);

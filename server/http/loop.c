@@ -35,13 +35,15 @@ static void handle_messages(struct loop_watch *wakeup)
         message->handle(message);
 }
 
-struct loop *loop_new(void)
+struct loop *loop_new(struct fault *err)
 {
     struct loop *loop = NEW(struct loop);
     pthread_mutex_init(&loop->lock, NULL);
     loop->wakeup = (struct loop_watch){eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), handle_messages};
-    loop_watch(loop, &loop->wakeup);
-    return loop;
+    if (loop_watch(loop, &loop->wakeup, "waking the event loop", err))
+        return loop;
+    free(loop);
+    return NULL;
 }
 
 void loop_free(struct loop *loop)
@@ -60,10 +62,13 @@ void loop_post(struct loop *loop, struct loop_message *message)
         eventfd_write(loop->wakeup.descriptor, 1);
 }
 
-void loop_watch(struct loop *loop, struct loop_watch *watch)
+bool loop_watch(struct loop *loop, struct loop_watch *watch, const char *purpose, struct fault *err)
 {
+    if (watch->descriptor < 0)
+        return fail_errno(err, "create a descriptor for", purpose);
     assert(loop->watch_count < WATCHES_MAX);
     loop->watches[loop->watch_count++] = watch;
+    return true;
 }
 
 void loop_turn(struct loop *loop, micros deadline)

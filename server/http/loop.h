@@ -3,26 +3,27 @@
 #pragma once
 
 #include "core/base/clock.h"
-
-#include <stdbool.h>
+#include "core/base/fault.h"
 
 struct loop_message {
     void (*handle)(struct loop_message *message);
     struct loop_message *prev, *next;
 };
 
-struct loop *loop_new(void);
+struct loop *loop_new(struct fault *err);
 void loop_free(struct loop *loop);
 
 /* Any thread may post. The loop handles messages in the order of posting. */
 void loop_post(struct loop *loop, struct loop_message *message);
 
-/* A negative descriptor is passed over. */
 struct loop_watch {
     int descriptor;
-    void (*ready)(struct loop_watch *watch); /* may be NULL, to only end the wait */
+    void (*ready)(struct loop_watch *watch); /* With NULL, the wait just ends. */
 };
 
-void loop_watch(struct loop *loop, struct loop_watch *watch);
+/* Fails with errno's cause if the descriptor is negative, so call it straight after creating the
+ * descriptor. `purpose` completes "cannot create a descriptor for". */
+bool loop_watch(struct loop *loop, struct loop_watch *watch, const char *purpose,
+                struct fault *err);
 /* Waits until something happens or the deadline comes, and deals with it. */
 void loop_turn(struct loop *loop, micros deadline);

@@ -32,11 +32,27 @@ bool request_is_read(const struct request *request)
     return request_is(request, "GET") || request_is(request, "HEAD");
 }
 
-/* A search will do: quotes delimit each ETag, and a weak match is enough. */
+struct etag_search {
+    const char *etag;
+    bool found;
+};
+
+/* A substring search will do, because quotes delimit each ETag and a weak match is enough. */
+static enum MHD_Result search_header(void *context, enum MHD_ValueKind kind, const char *name,
+                                     const char *value)
+{
+    (void)kind;
+    struct etag_search *search = context;
+    search->found = strcasecmp(name, MHD_HTTP_HEADER_IF_NONE_MATCH) == 0 &&
+                    (text_equal(value, "*") || strstr(value, search->etag));
+    return search->found ? MHD_NO : MHD_YES;
+}
+
 bool request_has_etag(const struct request *request, const char *etag)
 {
-    const char *known = request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH);
-    return known && (text_equal(known, "*") || strstr(known, etag));
+    struct etag_search search = {etag, false};
+    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, search_header, &search);
+    return search.found;
 }
 
 void reply_take(struct request *request, unsigned status, const char *type,

@@ -36,7 +36,7 @@ bool request_is(const struct request *request, const char *method);
 char *request_client(const struct request *request);
 /* GET or HEAD. */
 bool request_is_read(const struct request *request);
-/* Whether If-None-Match lists this quoted ETag. */
+/* Tells whether any If-None-Match line lists this quoted ETag. */
 bool request_has_etag(const struct request *request, const char *etag);
 
 /* Each of these replaces the reply so far. */

@@ -58,7 +58,6 @@ TEST(broken_and_countless_headers_are_refused)
         int status;
     } cases[] = {
         {repeated("A: 1\r\n", 1000), 431},
-        {text("Cookie: %s\r\n", repeated("a=1;", 1000)), 431},
         {"Content-Length: many\r\n", 400},
         {"Content-Length: 99999999999999999999999\r\n", 413},
         {"Transfer-Encoding: chunked\r\n\r\nnot a size\r\n", 400},

@@ -25,6 +25,7 @@ static const char *hear(int listener, int flags)
     return message;
 }
 
+#ifdef HAVE_LIBSYSTEMD
 TEST_ROWS(it_announces_its_start_each_reload_and_its_end, 2)
 {
     int listener = open_notify_socket();
@@ -42,6 +43,15 @@ TEST_ROWS(it_announces_its_start_each_reload_and_its_end, 2)
     ck_assert_str_eq(hear(listener, 0), "STOPPING=1");
     close(listener);
 }
+#else
+TEST(a_build_without_libsystemd_says_how_to_change_the_unit)
+{
+    int listener = open_notify_socket();
+    expect_contains(daemon_log(serve()), "Type=exec");
+    ck_assert_str_eq(hear(listener, MSG_DONTWAIT), "");
+    close(listener);
+}
+#endif
 
 TEST(one_that_cannot_listen_is_never_ready)
 {

@@ -55,7 +55,8 @@ TEST_ROWS(a_signal_stops_a_busy_daemon_and_acknowledged_writes_are_kept, COUNT(s
     for (int i = 0; i < CALLERS; i++) {
         callers[i] = (struct caller){.id = i, .client = client_new(daemon->origin, ADMIN_TOKEN)};
         sem_init(&callers[i].is_warm, 0, 0);
-        callers[i].thread = thread_start("caller", keep_calling, &callers[i]);
+        ck_assert(thread_start(&callers[i].thread, "caller", keep_calling, &callers[i],
+                               &(struct fault){0}));
     }
     for (int i = 0; i < CALLERS; i++)
         sem_wait(&callers[i].is_warm);

@@ -234,7 +234,8 @@ TEST(the_log_stays_bounded_under_constant_reading)
     struct churn *churn = churn_new(serve("--workers", "4"));
     pthread_t readers[4];
     for (size_t i = 0; i < COUNT(readers); i++)
-        readers[i] = thread_start("reader", i ? keep_reading : keep_a_snapshot, churn);
+        ck_assert(thread_start(&readers[i], "reader", i ? keep_reading : keep_a_snapshot, churn,
+                               &(struct fault){0}));
     size_t largest = churn_on(churn, test_size(80, 400));
     churn->is_over = true;
     for (size_t i = 0; i < COUNT(readers); i++)

@@ -217,7 +217,7 @@ void crowd_start(struct crowd *crowd, struct daemon *daemon)
     crowd->is_stopping = crowd->expects_death = false;
     for (struct member *member = crowd->members; member < crowd->members + MEMBERS; member++) {
         member->client = client_new(daemon->origin, ADMIN_TOKEN);
-        member->thread = thread_start("crowd", take_part, member);
+        ck_assert(thread_start(&member->thread, "crowd", take_part, member, &(struct fault){0}));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "core/store/pages/pyramid.h"
 
 #include "core/base/hash_table.h"
-#include "core/base/thread.h"
+#include "core/base/parallel.h"
 #include "core/image/reduce.h"
 
 enum {

@@ -52,7 +52,7 @@ static void start_daemon(void)
     settings_add_map(settings, "main");
     setenv("CHUNKMAP_TOKEN", TOKEN, true);
     signal(SIGPIPE, SIG_IGN);
-    site = site_open(settings, settings->daemon.limits, loop_new(), &err);
+    site = site_open(settings, settings->daemon.limits, must(loop_new(&err)), &err);
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
     require(site && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
             listen(listener, 1) == 0);
