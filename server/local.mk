@@ -28,6 +28,7 @@ libserver_a_SOURCES = \
 	server/daemon/site.c server/daemon/site.h \
 	server/daemon/site_update.c server/daemon/site_update.h \
 	server/daemon/systemd.c server/daemon/systemd.h \
+	server/daemon/token.c server/daemon/token.h \
 	server/demo/demo.c server/demo/demo.h \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \
@@ -47,6 +48,7 @@ libserver_a_SOURCES = \
 	server/http/request.c server/http/request.h \
 	server/http/target.c server/http/target.h \
 	server/routes/access.c server/routes/access.h \
+	server/routes/batch_body.c server/routes/batch_body.h \
 	server/routes/call.c server/routes/call.h \
 	server/routes/chunks.c \
 	server/routes/dashboard.c \

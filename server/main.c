@@ -81,7 +81,7 @@ int main(int count, char **arguments)
     memory_init();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    json_object_seed(0);
+    json_init();
     if (sodium_init() < 0)
         return EXIT_FAILED;
     if (count < 2)

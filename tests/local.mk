@@ -69,6 +69,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/usage.h \
 	tests/core/atomic_file.c \
 	tests/core/geo.c \
+	tests/core/json.c \
+	tests/core/markers.c \
 	tests/core/page_codec.c \
 	tests/core/parallel.c \
 	tests/core/pixels.c \
@@ -126,6 +128,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/storage_faults.c \
 	tests/daemon/views.c \
 	tests/daemon/stock_clients.c \
+	tests/daemon/stored_text.c \
 	tests/daemon/table.c \
 	tests/daemon/text.c \
 	tests/daemon/tiles.c \

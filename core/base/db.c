@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -165,4 +166,17 @@ const char *db_text(sqlite3_stmt *query, int column)
 {
     const char *text = (const char *)sqlite3_column_text(query, column);
     return text ? text : "";
+}
+
+char *db_utf8(sqlite3_stmt *query, int column)
+{
+    char *text = text_copy(db_text(query, column));
+    text_mend_utf8(text);
+    return text;
+}
+
+void db_utf8_into(sqlite3_stmt *query, int column, char *text, size_t size)
+{
+    snprintf(text, size, "%s", db_text(query, column));
+    text_mend_utf8(text);
 }

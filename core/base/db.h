@@ -67,5 +67,9 @@ int64_t db_finish(struct db *db, sqlite3_stmt *query);
 #define db_run_plain(db, sql) db_finish(db, db_prepare(db, sql, NULL))
 void db_run_script(struct db *db, const char *sql);
 
-/* "" for NULL. */
+/* Borrows the column's bytes as they are. SQL's NULL gives "". */
 const char *db_text(sqlite3_stmt *query, int column);
+/* SQLite does not check text, and another program may have edited the file. For text that will be
+ * shown, these two copy it with "?" for each byte that is not UTF-8. The caller frees the first. */
+char *db_utf8(sqlite3_stmt *query, int column);
+void db_utf8_into(sqlite3_stmt *query, int column, char *text, size_t size);

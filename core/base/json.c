@@ -9,8 +9,34 @@
 #include <sys/param.h>
 #include <time.h>
 
+void json_init(void)
+{
+    json_set_alloc_funcs(allocate, free);
+    json_object_seed(0);
+}
+
+static void discard(json_t **container)
+{
+    json_decref(*container);
+    *container = NULL;
+}
+
+void json_append_take(json_t **array, json_t *value)
+{
+    if (json_array_append_new(*array, value) != 0)
+        discard(array);
+}
+
+void json_set_take(json_t **object, const char *key, json_t *value)
+{
+    if (json_object_set_new(*object, key, value) != 0)
+        discard(object);
+}
+
 json_t *json_plain_number(double value)
 {
+    if (!isfinite(value))
+        return json_null();
     bool is_whole = value == floor(value) && fabs(value) < 0x1p53;
     return is_whole ? json_integer((json_int_t)value) : json_real(value);
 }

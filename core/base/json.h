@@ -1,4 +1,4 @@
-/* What jansson leaves to its users. */
+/* These functions do what jansson leaves to its users. */
 #pragma once
 
 #include "core/base/fault.h"
@@ -6,7 +6,17 @@
 #include <jansson.h>
 #include <stdint.h>
 
-/* An integer when the value is whole, so that it reads 5 and not 5.0. */
+/* Call it before any other use of jansson. From then on jansson ends the process when memory runs
+ * out, as all our allocation does, instead of leaving a value out. */
+void json_init(void);
+
+/* Jansson's own drop a value that could not be made, and carry on. These two free the container
+ * and set it to NULL instead, so that the failure reaches whoever sends the whole. */
+void json_append_take(json_t **array, json_t *value);
+void json_set_take(json_t **object, const char *key, json_t *value);
+
+/* Gives an integer when the value is whole, so that it reads 5 and not 5.0, and null when it is not
+ * finite. */
 json_t *json_plain_number(double value);
 /* Seconds since 1970 as "2030-01-31T12:00:00Z". */
 json_t *json_time(int64_t seconds);

@@ -54,6 +54,10 @@ static size_t utf8_prefix_length(const char *text)
 {
     size_t at = 0, length = strlen(text);
     while (at < length) {
+        if ((unsigned char)text[at] < 0x80) {
+            at++;
+            continue;
+        }
         utf8proc_int32_t character;
         utf8proc_ssize_t step = utf8proc_iterate((const utf8proc_uint8_t *)text + at,
                                                  (utf8proc_ssize_t)(length - at), &character);

@@ -1,8 +1,7 @@
 #include "core/store/catalog.h"
 
+#include "core/base/log.h"
 #include "core/store/columns.h"
-
-#include <stdio.h>
 
 #define SELECT_ANY_WORLDS                                                                          \
     "SELECT worlds.id, map, content_key, scale, created, worlds.id = current_world"                \
@@ -26,8 +25,15 @@ bool content_key_check(const char *key, struct fault *err)
 void maps_list(struct db *db, name_list *maps)
 {
     sqlite3_stmt *rows = db_prepare(db, "SELECT id FROM maps ORDER BY position", NULL);
-    while (db_row(db, rows))
-        *list_add(maps) = name_of(db_text(rows, 0));
+    while (db_row(db, rows)) {
+        struct name id;
+        struct fault err;
+        if (name_parse(&id, db_text(rows, 0), "map", &err))
+            *list_add(maps) = id;
+        else
+            log_warning("a map of the store is left out until its id is corrected there: %s",
+                        err.message);
+    }
 }
 
 static bool next_world(struct db *db, sqlite3_stmt *rows, struct world *world)
@@ -36,8 +42,8 @@ static bool next_world(struct db *db, sqlite3_stmt *rows, struct world *world)
     if (!db_row(db, rows))
         return false;
     world->id = sqlite3_column_int64(rows, 0);
-    world->map = name_of(db_text(rows, 1));
-    snprintf(world->content_key, sizeof world->content_key, "%s", db_text(rows, 2));
+    world->map = db_name(rows, 1);
+    db_utf8_into(rows, 2, world->content_key, sizeof world->content_key);
     world->scale = sqlite3_column_double(rows, 3);
     world->created = sqlite3_column_int64(rows, 4);
     world->is_current = sqlite3_column_int(rows, 5);
@@ -76,11 +82,16 @@ bool world_expect(struct db *db, const char *map, const char *content_key, struc
                     world->content_key));
 }
 
+/* Keys are compared as they are shown, so that one with damaged bytes can still be named. */
 bool world_find(struct db *db, const char *map, const char *content_key, struct world *world)
 {
-    return next_world(
-        db, db_query(db, SELECT_WORLDS " AND content_key = ?", DB_TEXT(map), DB_TEXT(content_key)),
-        world);
+    sqlite3_stmt *rows = db_query(db, SELECT_WORLDS " ORDER BY worlds.id", DB_TEXT(map));
+    while (next_world(db, rows, world))
+        if (text_equal(world->content_key, content_key)) {
+            sqlite3_reset(rows);
+            return true;
+        }
+    return false;
 }
 
 bool world_with_id(struct db *db, int64_t id, struct world *world)
@@ -92,10 +103,10 @@ bool world_with_id(struct db *db, int64_t id, struct world *world)
 static struct layer layer_of_row(sqlite3_stmt *row)
 {
     struct layer layer = {.id = sqlite3_column_int64(row, 0),
-                          .name = name_of(db_text(row, 1)),
+                          .name = db_name(row, 1),
                           .chunks = sqlite3_column_int64(row, 3),
                           .bounds = db_area(row, 4)};
-    snprintf(layer.title, sizeof layer.title, "%s", db_text(row, 2));
+    db_utf8_into(row, 2, layer.title, sizeof layer.title);
     return layer;
 }
 

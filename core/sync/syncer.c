@@ -315,12 +315,12 @@ json_t *syncer_describe(struct syncer *syncer)
         const struct status *status = &syncer->statuses[i];
         size_t errors = status->errors.count;
         json_t *error = errors ? json_mended_string(status->errors.items[errors - 1]) : NULL;
-        json_array_append_new(described, json_pack("{s:o, s:s, s:s?, s:s, s:s, s:o?}", "path",
-                                                   json_mended_string(source->path), "layer",
-                                                   source->layer.text, "kind",
-                                                   status->kind ? status->kind->id : NULL, "fills",
-                                                   status->content_key, "state",
-                                                   source_states[status->state], "error", error));
+        json_append_take(&described,
+                         json_pack("{s:o, s:s, s:s?, s:s, s:s, s:o?}", "path",
+                                   json_mended_string(source->path), "layer", source->layer.text,
+                                   "kind", status->kind ? status->kind->id : NULL, "fills",
+                                   status->content_key, "state", source_states[status->state],
+                                   "error", error));
     }
     pthread_mutex_unlock(&syncer->lock);
     return described;

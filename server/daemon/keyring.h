@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/store/store.h"
-#include "core/store/tokens/tokens.h"
+#include "server/daemon/token.h"
 
 /* The admin token is $CHUNKMAP_TOKEN, or else is in <store>.token, where it is generated once. */
 struct keyring *keyring_open(const struct store *store, struct fault *err);

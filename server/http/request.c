@@ -1,5 +1,6 @@
 #include "server/http/request.h"
 
+#include "core/base/log.h"
 #include "core/base/text.h"
 
 #include <netdb.h>
@@ -94,7 +95,13 @@ static void reply_json_as(struct request *request, unsigned status, const char *
 
 void reply_json_take(struct request *request, unsigned status, json_t *value)
 {
-    reply_json_as(request, status, "application/json", value);
+    if (value) {
+        reply_json_as(request, status, "application/json", value);
+        return;
+    }
+    const char *detail = "the reply holds a value that JSON cannot express";
+    log_error("%s", detail);
+    reply_problem(request, MHD_HTTP_INTERNAL_SERVER_ERROR, detail);
 }
 
 void reply_problem(struct request *request, unsigned status, const char *detail)

@@ -45,6 +45,7 @@ void reply_take(struct request *request, unsigned status, const char *type,
 void reply_empty(struct request *request, unsigned status);
 void reply_buffer_take(struct request *request, unsigned status, const char *type,
                        struct buffer *body);
+/* A NULL value, which is what jansson makes of one that it cannot build, gives a 500. */
 void reply_json_take(struct request *request, unsigned status, json_t *value);
 void reply_problem(struct request *request, unsigned status, const char *detail);
 /* The one place where a kind of failure becomes a status. */

@@ -1,5 +1,5 @@
 /* Chunks by their coordinates. */
-#include "core/store/pages/batch.h"
+#include "server/routes/batch_body.h"
 #include "server/routes/parameters.h"
 
 struct chunk_call {

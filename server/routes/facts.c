@@ -18,7 +18,7 @@ static json_t *describe_layers(const struct call *call, struct db *db)
     json_t *described = json_array();
     list_each (layer, &layers)
         if (access_may_read(call, layer->name.text))
-            json_array_append_new(described, describe_layer(layer, call->world.scale));
+            json_append_take(&described, describe_layer(layer, call->world.scale));
     free(layers.items);
     return described;
 }

@@ -36,8 +36,8 @@ static bool send_counts(struct call *call, struct fault *err)
     if (access_is_admin(call) && state->reread.errors.count) {
         json_t *warnings = json_array();
         list_each (error, &state->reread.errors)
-            json_array_append_new(warnings, json_mended_string(*error));
-        json_object_set_new(reply, "warnings", warnings);
+            json_append_take(&warnings, json_mended_string(*error));
+        json_set_take(&reply, "warnings", warnings);
     }
     reply_json_take(&call->request, MHD_HTTP_OK, reply);
     return true;

@@ -7,8 +7,8 @@ bool get_maps(struct call *call, struct fault *err)
     (void)err;
     json_t *maps = json_array();
     list_each (map, &call->site->settings->maps)
-        json_array_append_new(maps, json_pack("{s:s, s:o}", "id", map->id.text, "name",
-                                              json_mended_string(map_name(map))));
+        json_append_take(&maps, json_pack("{s:s, s:o}", "id", map->id.text, "name",
+                                          json_mended_string(map_name(map))));
     reply_json_take(
         &call->request, MHD_HTTP_OK,
         json_pack("{s:o, s:s}", "maps", maps, "default", site_default_map(call->site)->id.text));

@@ -1,9 +1,11 @@
-/* GET /markers. */
+/* These routes list markers by a filter. */
 #include "core/store/markers/marker_query.h"
 #include "server/routes/access.h"
 #include "server/routes/parameters.h"
 
 #include <math.h>
+#include <sodium.h>
+#include <stdio.h>
 
 enum {
     PAGE_DEFAULT = 1000,
@@ -11,18 +13,33 @@ enum {
 };
 
 #define ORIGIN_MAX 1e15
+#define CURSOR_CODING sodium_base64_VARIANT_URLSAFE_NO_PADDING
 
 static bool includes_layer(const void *context, const char *layer)
 {
     return access_shows(context, layer);
 }
 
-static void read_markers(struct call *call, struct reader *reader)
+static void clear_query(void *query)
 {
-    struct buffer json = {0};
-    markers_query(reader->db, call->site->store->live_markers, call->world.id, call->state, &json);
-    buffer_append_text(&json, "\n");
-    reply_buffer_take(&call->request, MHD_HTTP_OK, "application/json", &json);
+    free((char *)((struct marker_query *)query)->text);
+}
+
+static bool parse_filter(const struct call *call, struct marker_query *query, struct fault *err)
+{
+    const char *target = parameter(call, "target"), *text = parameter(call, "q");
+    if (target && !marker_target_named(target))
+        return fail(err, FAULT_INVALID, "`target` must be map, minimap or compass");
+    if (text && !text_is_utf8(text))
+        return fail(err, FAULT_INVALID, "`q` is not UTF-8");
+    *query = (struct marker_query){.includes_layer = includes_layer,
+                                   .context = call,
+                                   .has_area = parameter(call, "area"),
+                                   .group = parameter(call, "group"),
+                                   .text = text ? text_fold(text) : NULL,
+                                   .target = marker_target_named(target),
+                                   .limit = PAGE_DEFAULT};
+    return parameter_area(call, &query->area, err);
 }
 
 static bool parse_origin(const char *text, struct marker_query *query, struct fault *err)
@@ -37,25 +54,69 @@ static bool parse_origin(const char *text, struct marker_query *query, struct fa
     return true;
 }
 
+/* A cursor is the rank of a page's last marker, as text in Base64. */
+static void append_cursor(struct buffer *json, const struct marker_rank *rank)
+{
+    char *plain = text_format("%a %s %s", rank->distance, rank->layer, rank->id);
+    char cursor[2 * sizeof *rank + 64];
+    sodium_bin2base64(cursor, sizeof cursor, (unsigned char *)plain, strlen(plain), CURSOR_CODING);
+    buffer_printf(json, "\"%s\"", cursor);
+    free(plain);
+}
+
+static bool parse_cursor(const char *cursor, struct marker_rank *rank, struct fault *err)
+{
+    if (!cursor || !*cursor)
+        return true;
+    char plain[sizeof *rank + 32] = "", *rest;
+    bool is_base64 = sodium_base642bin((unsigned char *)plain, sizeof plain - 1, cursor,
+                                       strlen(cursor), NULL, NULL, NULL, CURSOR_CODING) == 0;
+    rank->distance = strtod(plain, &rest);
+    return (is_base64 && rank->distance >= 0 &&
+            sscanf(rest, " %64s%*1[ ]%256[^\n]", rank->layer, rank->id) == 2) ||
+           fail(err, FAULT_INVALID, "`cursor` is not the \"next\" of a listing");
+}
+
+static void append_page(struct buffer *json, const struct marker_page *page, bool has_origin)
+{
+    buffer_append_text(json, "{\"markers\":[");
+    list_each (marker, &page->markers) {
+        buffer_append_text(json, marker == page->markers.items ? "" : ",");
+        buffer_append_text(json, marker->json);
+        if (!has_origin)
+            continue;
+        json->size--; /* This reopens the marker's object. */
+        buffer_printf(json, ",\"distance\":%.15g,\"bearing\":%.15g}", marker->rank.distance,
+                      marker->bearing);
+    }
+    buffer_append_text(json, "],\"next\":");
+    if (page->has_more)
+        append_cursor(json, &page->markers.items[page->markers.count - 1].rank);
+    else
+        buffer_append_text(json, "null");
+    buffer_append_text(json, "}\n");
+}
+
+static void read_markers(struct call *call, struct reader *reader)
+{
+    const struct marker_query *query = call->state;
+    struct marker_page page = {0};
+    struct buffer json = {0};
+    markers_query(reader->db, call->site->store->live_markers, call->world.id, query, &page);
+    append_page(&json, &page, query->has_origin);
+    marker_page_clear(&page);
+    reply_buffer_take(&call->request, MHD_HTTP_OK, "application/json", &json);
+}
+
 bool get_markers(struct call *call, struct fault *err)
 {
-    struct marker_query *query = CALL_STATE(call, struct marker_query, NULL);
-    const char *target = parameter(call, "target"), *cursor = parameter(call, "cursor");
-    *query = (struct marker_query){.includes_layer = includes_layer,
-                                   .context = call,
-                                   .has_area = parameter(call, "area"),
-                                   .group = parameter(call, "group"),
-                                   .text = parameter(call, "q"),
-                                   .cursor = cursor && *cursor ? cursor : NULL,
-                                   .target = marker_target_named(target)};
-    if (target && !query->target)
-        return fail(err, FAULT_INVALID, "`target` must be map, minimap or compass");
-    if (query->text && !text_is_utf8(query->text))
-        return fail(err, FAULT_INVALID, "`q` is not UTF-8");
+    struct marker_query *query = CALL_STATE(call, struct marker_query, clear_query);
     int limit = PAGE_DEFAULT;
-    if (!parameter_integer(call, "limit", 1, PAGE_MAX, &limit, err))
+    if (!parse_filter(call, query, err) ||
+        !parameter_integer(call, "limit", 1, PAGE_MAX, &limit, err) ||
+        !parse_origin(parameter(call, "from"), query, err) ||
+        !parse_cursor(parameter(call, "cursor"), &query->after, err))
         return false;
     query->limit = limit;
-    return parameter_area(call, &query->area, err) &&
-           parse_origin(parameter(call, "from"), query, err) && call_read(call, read_markers, err);
+    return call_read(call, read_markers, err);
 }

@@ -161,7 +161,7 @@ static bool send_ids(struct call *call, struct fault *err)
     const marker_list *markers = &((struct marker_call *)call->state)->markers;
     json_t *ids = json_array();
     list_each (marker, markers)
-        json_array_append_new(ids, json_string((*marker)->facts.id));
+        json_append_take(&ids, json_string((*marker)->facts.id));
     reply_json_take(&call->request, MHD_HTTP_OK,
                     json_pack("{s:I, s:o}", "written", (json_int_t)markers->count, "ids", ids));
     return true;

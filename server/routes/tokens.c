@@ -1,4 +1,5 @@
 /* Giving out, listing and revoking tokens. */
+#include "core/store/tokens/tokens.h"
 #include "server/routes/routes.h"
 
 enum {
@@ -23,7 +24,7 @@ static json_t *describe(const struct token *token)
 {
     json_t *layers = json_array();
     list_each (pattern, &token->layers)
-        json_array_append_new(layers, json_string(*pattern));
+        json_append_take(&layers, json_string(*pattern));
     return json_pack("{s:s, s:s, s:o, s:s?, s:s, s:o, s:o?}", "id", token->id, "role",
                      token->role == ROLE_WRITE ? "write" : "read", "layers", layers, "name",
                      token->name, "map", token->map.text, "created",
@@ -129,9 +130,9 @@ static bool send_issued(struct call *call, struct fault *err)
     const struct issue *issue = call->state;
     keyring_add(call->site->keyring, issue->token);
     json_t *reply = describe(issue->token);
-    json_object_set_new(reply, "token", json_string(issue->secret));
-    json_object_set_new(reply, "link",
-                        issue->token->role == ROLE_READ ? share_link(call, issue) : json_null());
+    json_set_take(&reply, "token", json_string(issue->secret));
+    json_set_take(&reply, "link",
+                  issue->token->role == ROLE_READ ? share_link(call, issue) : json_null());
     reply_json_take(&call->request, MHD_HTTP_CREATED, reply);
     return true;
 }
@@ -157,7 +158,7 @@ static void read_tokens(struct call *call, struct reader *reader)
     json_t *described = json_array();
     list_each (token, &tokens) {
         if (!call->names_map || name_is(&call->map->id, (*token)->map.text))
-            json_array_append_new(described, describe(*token));
+            json_append_take(&described, describe(*token));
         token_release(*token);
     }
     free(tokens.items);
@@ -171,7 +172,7 @@ bool get_tokens(struct call *call, struct fault *err)
 
 static void erase_token(struct call *call, struct txn *txn)
 {
-    if (!token_delete(txn->db, call->captures[0]))
+    if (!token_row_delete(txn->db, call->captures[0]))
         (void)db_fail(txn->db, FAULT_NOT_FOUND, "there is no token with that id");
 }
 

@@ -82,7 +82,7 @@ static void list_cover(struct call *call, struct reader *reader)
     view_cover(view_in_world(call), state->rules, &tiles);
     json_t *listed = json_array();
     list_each (tile, &tiles)
-        json_array_append_new(listed, json_pack("[iii]", tile->level, tile->x, tile->y));
+        json_append_take(&listed, json_pack("[iii]", tile->level, tile->x, tile->y));
     free(tiles.items);
     reply_json_take(&call->request, MHD_HTTP_OK,
                     json_pack("{s:i, s:o}", "level", view_level(view_in_world(call), state->rules),

@@ -55,8 +55,8 @@ static void read_worlds(struct call *call, struct reader *reader)
     worlds_list(reader->db, call->map->id.text, &worlds);
     json_t *described = json_array();
     list_each (world, &worlds)
-        json_array_append_new(
-            described,
+        json_append_take(
+            &described,
             json_pack("{s:s, s:b, s:o, s:o, s:I}", "key", world->content_key, "current",
                       world->is_current, "created", json_time(world->created), "scale",
                       json_plain_number(world->scale), "chunks",

@@ -101,14 +101,16 @@ struct marker *live_markers_find(struct live_markers *live, int64_t world, const
     return marker;
 }
 
-void live_markers_visit(struct live_markers *live, live_marker_visitor *visit, void *context)
+marker_list live_markers_list(struct live_markers *live, int64_t world)
 {
+    marker_list markers = {0};
     micros now = clock_now();
     pthread_mutex_lock(&live->lock);
     for (const struct entry *entry = live->entries; entry; entry = entry->hh.next)
-        if (entry->expires > now)
-            visit(context, entry->world, entry->marker);
+        if (entry->world == world && entry->expires > now)
+            *list_add(&markers) = marker_retain(entry->marker);
     pthread_mutex_unlock(&live->lock);
+    return markers;
 }
 
 static const struct entry *latest(const struct live_markers *live, const char *key)
@@ -165,6 +167,8 @@ void live_markers_stage_removal(struct live_markers *live, int64_t world, struct
 
 void live_markers_commit(struct live_markers *live)
 {
+    if (!live->staged)
+        return;
     micros now = clock_now();
     pthread_mutex_lock(&live->lock);
     for (struct entry *entry = table_take(&live->staged), *next; entry; entry = next) {

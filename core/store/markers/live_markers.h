@@ -12,10 +12,10 @@ typedef void live_marker_visitor(void *context, int64_t world, struct marker *ma
 struct live_markers *live_markers_new(void);
 void live_markers_free(struct live_markers *live);
 
-/* For any thread. The first gives a reference, or NULL. The visitor runs under the lock. */
+/* Any thread may call these two, which give references. The first may give NULL. */
 struct marker *live_markers_find(struct live_markers *live, int64_t world, const char *layer,
                                  const char *id);
-void live_markers_visit(struct live_markers *live, live_marker_visitor *visit, void *context);
+marker_list live_markers_list(struct live_markers *live, int64_t world);
 
 /* For the writer alone, who also sees what is staged. */
 struct marker *live_markers_find_staged(struct live_markers *live, int64_t world, const char *layer,

@@ -1,30 +1,19 @@
 #include "core/store/markers/marker_query.h"
 
-#include "core/layer/name.h"
-
 #include <math.h>
-#include <sodium.h>
 #include <stdio.h>
 
 #define SELECT_FACTS                                                                               \
     "SELECT m.number, layer, id, group_name, search_text, targets, x, y, min_distance,"            \
     " max_distance, m.west, m.south, m.east, m.north FROM"
 #define BOX_TOUCHES_AREA " WHERE b.east >= ? AND b.north >= ? AND b.west <= ? AND b.south <= ?"
-#define CURSOR_CODING sodium_base64_VARIANT_URLSAFE_NO_PADDING
 
 enum {
-    CROWD = 10000
-};
-
-/* A place in the listing's order. Cursors are its bytes. */
-struct rank {
-    double distance;
-    char layer[NAME_LENGTH_MAX + 1];
-    char id[MARKER_TEXT_MAX + 1];
+    TREE_ROWS_MAX = 10000
 };
 
 struct hit {
-    struct rank rank;
+    struct marker_rank rank;
     double bearing;
     struct marker *live; /* a reference, or NULL and then */
     int64_t number;      /* its row */
@@ -34,14 +23,13 @@ struct hit {
 struct search {
     const struct marker_query *query;
     int64_t world;
-    char *text;
-    struct rank after, last;
+    struct marker_rank last;
     bool is_full; /* `last` is set, and nothing behind it matters */
     LIST(struct hit) hits;
 };
 
 static int compare_to_rank(double distance, const char *layer, const char *id,
-                           const struct rank *rank)
+                           const struct marker_rank *rank)
 {
     if (distance != rank->distance)
         return distance < rank->distance ? -1 : 1;
@@ -51,7 +39,7 @@ static int compare_to_rank(double distance, const char *layer, const char *id,
 
 static int compare_hits(const void *a, const void *b)
 {
-    const struct rank *first = a;
+    const struct marker_rank *first = a;
     return compare_to_rank(first->distance, first->layer, first->id, b);
 }
 
@@ -71,14 +59,13 @@ static bool touches(struct extent box, struct extent area)
            box.north >= area.south;
 }
 
-static bool matches(const struct search *search, const struct marker_facts *facts)
+static bool matches(const struct marker_query *query, const struct marker_facts *facts)
 {
-    const struct marker_query *query = search->query;
     return query->includes_layer(query->context, facts->layer) &&
            (!query->has_area || touches(facts->box, query->area)) &&
            (!query->group || text_equal(query->group, facts->group)) &&
            (!query->target || facts->targets & query->target) &&
-           (!search->text || strstr(facts->search_text, search->text));
+           (!query->text || strstr(facts->search_text, query->text));
 }
 
 /* Returns whether it is a hit. */
@@ -88,9 +75,9 @@ static bool consider(struct search *search, const struct marker_facts *facts, st
     const struct marker_query *query = search->query;
     double east = facts->x - query->origin_x, north = facts->y - query->origin_y;
     double distance = query->has_origin ? hypot(east, north) : 0;
-    if (!matches(search, facts) ||
+    if (!matches(query, facts) ||
         (query->has_origin && (distance < facts->min_distance || distance > facts->max_distance)) ||
-        compare_to_rank(distance, facts->layer, facts->id, &search->after) <= 0 ||
+        compare_to_rank(distance, facts->layer, facts->id, &query->after) <= 0 ||
         (search->is_full && compare_to_rank(distance, facts->layer, facts->id, &search->last) >= 0))
         return false;
     struct hit *hit = list_add(&search->hits);
@@ -103,13 +90,6 @@ static bool consider(struct search *search, const struct marker_facts *facts, st
     if (search->hits.count > 2 * query->limit + 1)
         cut_back(search);
     return true;
-}
-
-static void consider_live(void *context, int64_t world, struct marker *marker)
-{
-    struct search *search = context;
-    if (world == search->world)
-        consider(search, &marker->facts, marker, 0);
 }
 
 static bool consider_row(struct search *search, sqlite3_stmt *row)
@@ -134,7 +114,7 @@ static bool is_crowded(struct db *db, struct extent area)
 {
     sqlite3_stmt *row = db_query(
         db, "SELECT 1 FROM marker_boxes b" BOX_TOUCHES_AREA " LIMIT 1 OFFSET ?", DB_REAL(area.west),
-        DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north), DB_INT(CROWD));
+        DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north), DB_INT(TREE_ROWS_MAX));
     return db_row(db, row);
 }
 
@@ -156,7 +136,7 @@ static void search_area(struct db *db, struct search *search)
 static void search_layers(struct db *db, struct search *search)
 {
     const struct marker_query *query = search->query;
-    const struct rank *start = query->has_origin ? &(struct rank){0} : &search->after;
+    const struct marker_rank *start = query->has_origin ? &(struct marker_rank){0} : &query->after;
     size_t wanted = query->has_origin ? SIZE_MAX : query->limit + 1;
     sqlite3_stmt *layers =
         db_query(db, "SELECT name FROM layers WHERE world = ? AND name >= ? ORDER BY name",
@@ -174,78 +154,69 @@ static void search_layers(struct db *db, struct search *search)
     }
 }
 
-static void append_cursor(struct buffer *json, const struct rank *rank)
+static char *json_of_hit(struct db *db, const struct hit *hit)
 {
-    char *plain = text_format("%a %s %s", rank->distance, rank->layer, rank->id);
-    char cursor[2 * sizeof *rank + 64];
-    sodium_bin2base64(cursor, sizeof cursor, (unsigned char *)plain, strlen(plain), CURSOR_CODING);
-    buffer_printf(json, "\"%s\"", cursor);
-    free(plain);
-}
-
-static bool parse_cursor(const char *cursor, struct rank *rank)
-{
-    char plain[sizeof *rank + 32] = "", *rest;
-    if (sodium_base642bin((unsigned char *)plain, sizeof plain - 1, cursor, strlen(cursor), NULL,
-                          NULL, NULL, CURSOR_CODING) != 0)
-        return false;
-    rank->distance = strtod(plain, &rest);
-    return rank->distance >= 0 && sscanf(rest, " %64s%*1[ ]%256[^\n]", rank->layer, rank->id) == 2;
-}
-
-static void append_hit(struct db *db, const struct search *search, const struct hit *hit,
-                       struct buffer *json)
-{
+    if (hit->live)
+        return text_copy(hit->live->json);
     sqlite3_stmt *row =
         db_query(db, "SELECT json FROM markers WHERE number = ?", DB_INT(hit->number));
-    if (hit->live)
-        buffer_append_text(json, hit->live->json);
-    else if (db_row(db, row))
-        buffer_append_text(json, db_text(row, 0));
-    if (search->query->has_origin) {
-        json->size--; /* reopens the object */
-        buffer_printf(json, ",\"distance\":%.15g,\"bearing\":%.15g}", hit->rank.distance,
-                      hit->bearing);
+    return db_row(db, row) ? db_utf8(row, 0) : NULL;
+}
+
+static void fill_page(struct db *db, const struct search *search, struct marker_page *page)
+{
+    size_t bytes = 0;
+    list_each (hit, &search->hits) {
+        page->has_more = page->markers.count == search->query->limit || bytes >= MARKER_PAGE_BYTES;
+        char *json = page->has_more ? NULL : json_of_hit(db, hit);
+        if (!json)
+            return;
+        bytes += strlen(json);
+        *list_add(&page->markers) = (struct listed_marker){hit->rank, hit->bearing, json};
     }
 }
 
-static void append_page(struct db *db, const struct search *search, struct buffer *json)
+static void search_live(struct live_markers *live, struct search *search)
 {
-    const struct hit *hits = search->hits.items;
-    size_t count = 0;
-    buffer_append_text(json, "{\"markers\":[");
-    for (; count < search->hits.count && count < search->query->limit &&
-           json->size < MARKER_PAGE_BYTES;
-         count++) {
-        buffer_append_text(json, count ? "," : "");
-        append_hit(db, search, &hits[count], json);
-    }
-    buffer_append_text(json, "],\"next\":");
-    if (count && count < search->hits.count)
-        append_cursor(json, &hits[count - 1].rank);
+    marker_list markers = live_markers_list(live, search->world);
+    list_each (marker, &markers)
+        consider(search, &(*marker)->facts, *marker, 0);
+    marker_list_clear(&markers);
+}
+
+static void search_lasting(struct db *db, struct search *search)
+{
+    if (search->query->has_area && !is_crowded(db, search->query->area))
+        search_area(db, search);
     else
-        buffer_append_text(json, "null");
-    buffer_append_text(json, "}");
+        search_layers(db, search);
 }
 
 void markers_query(struct db *db, struct live_markers *live, int64_t world,
-                   const struct marker_query *query, struct buffer *json)
+                   const struct marker_query *query, struct marker_page *page)
 {
     struct search search = {.query = query, .world = world};
-    if (query->cursor && !parse_cursor(query->cursor, &search.after)) {
-        (void)db_fail(db, FAULT_INVALID, "`cursor` is not the \"next\" of a listing");
-        return;
-    }
-    search.text = query->text ? text_fold(query->text) : NULL;
-    live_markers_visit(live, consider_live, &search);
-    if (query->has_area && !is_crowded(db, query->area))
-        search_area(db, &search);
-    else
-        search_layers(db, &search);
+    if (!query->skips_live)
+        search_live(live, &search);
+    if (!query->skips_lasting)
+        search_lasting(db, &search);
     cut_back(&search);
-    append_page(db, &search, json);
+    fill_page(db, &search, page);
     list_each (hit, &search.hits)
         marker_release(hit->live);
     free(search.hits.items);
-    free(search.text);
+}
+
+void marker_page_clear(struct marker_page *page)
+{
+    list_each (marker, &page->markers)
+        free(marker->json);
+    free(page->markers.items);
+    *page = (struct marker_page){0};
+}
+
+bool marker_query_matches(const struct marker_query *query, const struct marker *marker)
+{
+    return !(marker->ttl ? query->skips_live : query->skips_lasting) &&
+           matches(query, &marker->facts);
 }

@@ -1,26 +1,50 @@
-/* Listing markers, a page at a time: by layer and id, or nearest first. */
+/* A query lists markers a page at a time, by layer and id or nearest first. */
 #pragma once
 
 #include "core/base/db.h"
+#include "core/layer/name.h"
 #include "core/store/markers/live_markers.h"
 
 /* A page ends early rather than grow past this. */
 #define MARKER_PAGE_BYTES (4 * MIB)
 
+/* A rank is a place in the listing's order. A zeroed one lies before every marker. */
+struct marker_rank {
+    double distance;
+    char layer[NAME_LENGTH_MAX + 1];
+    char id[MARKER_TEXT_MAX + 1];
+};
+
+/* A filter that is NULL, 0 or false lets every marker through. */
 struct marker_query {
     bool (*includes_layer)(const void *context, const char *layer);
     const void *context;
     bool has_area;
     struct extent area;
-    const char *group; /* these three are NULL when not asked for */
-    const char *text;
-    const char *cursor;
-    unsigned target; /* 0 for any */
+    const char *group;
+    const char *text; /* The text has been through text_fold(). */
+    unsigned target;
+    bool skips_live, skips_lasting;
     bool has_origin;
     double origin_x, origin_y;
+    struct marker_rank after;
     size_t limit;
 };
 
-/* Appends {"markers": [...], "next": cursor or null}. */
+struct listed_marker {
+    struct marker_rank rank;
+    double bearing;
+    char *json;
+};
+
+struct marker_page {
+    LIST(struct listed_marker) markers;
+    bool has_more;
+};
+
+/* Fills an empty page. */
 void markers_query(struct db *db, struct live_markers *live, int64_t world,
-                   const struct marker_query *query, struct buffer *json);
+                   const struct marker_query *query, struct marker_page *page);
+void marker_page_clear(struct marker_page *page);
+/* Tells whether the marker passes the query's filters, leaving its origin aside. */
+bool marker_query_matches(const struct marker_query *query, const struct marker *marker);

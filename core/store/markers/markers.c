@@ -8,10 +8,11 @@
 static struct marker *marker_of_row(struct db *db, sqlite3_stmt *row)
 {
     struct fault err;
-    const char *text = db_text(row, 0);
+    char *text = db_utf8(row, 0);
     json_t *fields = json_parse(text, strlen(text), &err);
     struct marker *marker = fields ? marker_new(fields, &err) : NULL;
     json_decref(fields);
+    free(text);
     if (!marker)
         (void)db_fail(db, FAULT_DAMAGED, "a stored marker is damaged: %.200s", err.message);
     return marker;

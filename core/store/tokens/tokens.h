@@ -1,49 +1,26 @@
-/* What the holder of a secret may do. The secret itself is never kept, only its hash. */
+/* These functions read and write the rows of the table of tokens. */
 #pragma once
 
 #include "core/base/clock.h"
 #include "core/base/db.h"
 #include "core/layer/name.h"
 
-#include <stdatomic.h>
-
-enum role {
-    ROLE_NONE,
-    ROLE_READ,
-    ROLE_WRITE,
-    ROLE_ADMIN
+/* A row borrows everything that it points to. Its times are clock_calendar()'s. */
+struct token_row {
+    const char *id;
+    const void *hash;
+    size_t hash_size;
+    bool may_write;
+    struct name map;
+    text_list layers;
+    const char *name; /* The name may be NULL. */
+    micros created, expires;
 };
 
-struct secret_hash {
-    unsigned char bytes[32];
-};
-
-/* It never changes once it is in use, so holders of a reference need no lock. */
-struct token {
-    atomic_int references;
-    char id[16 + 1];
-    struct secret_hash hash;
-    enum role role;
-    struct name map;         /* "" for every map */
-    text_list layers;        /* patterns */
-    char *name;              /* or NULL */
-    micros created, expires; /* by clock_calendar() */
-};
-
-typedef LIST(struct token *) token_list;
-
-/* These two give 256 bits as URL-safe text, which the caller frees. */
-char *secret_new(void);
-char *secret_derive(const char *secret, const char *salt);
-struct secret_hash secret_hash(const char *secret);
-
-/* With a new id, no layers and no expiry. */
-struct token *token_new(enum role role, const char *secret);
-struct token *token_retain(struct token *token);
-void token_release(struct token *token);
-
-/* Appends references to those that have not expired, oldest first. */
-void tokens_load(struct db *db, token_list *tokens);
-/* Also deletes those that have expired. */
-void token_save(struct db *db, const struct token *token);
-bool token_delete(struct db *db, const char *id);
+/* Visits the rows that expire after `time`, oldest first. */
+void token_rows_visit(struct db *db, micros time,
+                      void (*visit)(void *context, const struct token_row *row), void *context);
+void token_row_insert(struct db *db, const struct token_row *row);
+/* Returns whether the row was there. */
+bool token_row_delete(struct db *db, const char *id);
+void token_rows_delete_expired(struct db *db, micros time);

@@ -1,6 +1,6 @@
 /* The body of POST /chunks. */
-#include "core/store/pages/batch.h"
 #include "core/image/image.h"
+#include "server/routes/batch_body.h"
 #include "tests/fuzz/fuzz.h"
 
 static const enum chunk_format formats[] = {CHUNK_RGB555, CHUNK_RGBA};

@@ -1,0 +1,48 @@
+/* A token says what the holder of a secret may do. Only the secret's hash is ever kept. */
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/base/db.h"
+#include "core/layer/name.h"
+
+#include <stdatomic.h>
+
+enum role {
+    ROLE_NONE,
+    ROLE_READ,
+    ROLE_WRITE,
+    ROLE_ADMIN
+};
+
+struct secret_hash {
+    unsigned char bytes[32];
+};
+
+/* A token never changes once it is in use, so holders of a reference need no lock. */
+struct token {
+    atomic_int references;
+    char id[16 + 1];
+    struct secret_hash hash;
+    enum role role;
+    struct name map;         /* "" for every map */
+    text_list layers;        /* patterns */
+    char *name;              /* or NULL */
+    micros created, expires; /* by clock_calendar() */
+};
+
+typedef LIST(struct token *) token_list;
+
+/* These two give 256 bits as URL-safe text, which the caller frees. */
+char *secret_new(void);
+char *secret_derive(const char *secret, const char *salt);
+struct secret_hash secret_hash(const char *secret);
+
+/* The token has a new id, no layers and no expiry. */
+struct token *token_new(enum role role, const char *secret);
+struct token *token_retain(struct token *token);
+void token_release(struct token *token);
+
+/* Appends references to the stored tokens that have not expired, oldest first. */
+void tokens_load(struct db *db, token_list *tokens);
+/* Saving also deletes the tokens that have expired. */
+void token_save(struct db *db, const struct token *token);
