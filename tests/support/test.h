@@ -1,6 +1,6 @@
 /* Declaring tests. Each runs in a process of its own, inside an empty folder of its own, so it may
- * use relative paths and setenv() freely. Whatever the support library returns lasts until the test
- * ends, and is never freed by hand. */
+ * use relative paths and setenv() freely. Other tests run at the same time. Whatever the support
+ * library returns lasts until the test ends, and is never freed by hand. */
 #pragma once
 
 #include <check.h>
@@ -13,13 +13,9 @@
 /* A test that runs once for each `row` below `rows`. Its file is its suite. */
 #define TEST_ROWS(name, rows)                                                                      \
     static void name(int row);                                                                     \
-    static void run_##name(int row)                                                                \
-    {                                                                                              \
-        test_run(name, row);                                                                       \
-    }                                                                                              \
     __attribute__((constructor)) static void declare_##name(void)                                  \
     {                                                                                              \
-        test_declare((TTest){#name, run_##name, __FILE__, __LINE__}, rows);                        \
+        test_declare((TTest){#name, name, __FILE__, __LINE__}, rows);                              \
     }                                                                                              \
     static void name(__attribute__((unused)) int row)
 
@@ -39,12 +35,24 @@
                whole_ ? whole_ : "nothing");                                                       \
     } while (0)
 
+enum {
+    TEST_MESSAGE_MAX = 4000,
+};
+
+/* How a test ended, in memory that its process shares with the runner. */
+struct test_report {
+    enum test_result result;
+    bool skipped;
+    char message[TEST_MESSAGE_MAX];
+};
+
 void test_declare(TTest test, int rows);
-void test_run(void (*story)(int row), int row);
+/* Runs one row of a test, in a new folder inside `parent`. */
+void test_run(void (*story)(int row), int row, const char *parent, struct test_report *into);
 __attribute__((noreturn, format(printf, 3, 4))) void test_fail(const char *file, int line,
                                                                const char *format, ...);
-/* Runs the tests that Check's variables select. Returns whether all passed. */
-bool tests_run(void);
+/* Ends the test, which then counts as neither passed nor failed. */
+__attribute__((noreturn)) void test_skip(const char *reason);
 
 /* Calls `finish(thing)` when the test has passed, the last given first. Returns `thing`. */
 __attribute__((returns_nonnull)) void *at_end(void (*finish)(void *), void *thing);
@@ -58,5 +66,5 @@ int test_size(int usual, int in_soak);
 /* Below `limit`. The sequence depends on the seed alone. */
 uint32_t random_below(uint64_t *seed, uint32_t limit);
 
-/* A path inside ../shared/data, or else NULL, after saying that the test is skipped. */
+/* Returns a path inside ../shared/data, or skips the test if nothing is there. */
 const char *real_data(const char *path);
