@@ -68,6 +68,8 @@ libcore_a_SOURCES = \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/source/option.c core/source/option.h \
 	core/source/picture/picture_source.c core/source/picture/picture_source.h \
+	core/source/permissions.c core/source/permissions.h \
+	core/source/read_only_vfs.c core/source/read_only_vfs.h \
 	core/source/region_name.c core/source/region_name.h \
 	core/source/source.c core/source/source.h \
 	core/source/sqlite/sqlite_source.c core/source/sqlite/sqlite_source.h \

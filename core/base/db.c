@@ -32,9 +32,14 @@ static void check(struct db *db, int result)
 
 struct db *db_open(const char *path, int flags, struct fault *err)
 {
+    return db_open_through(NULL, path, flags, err);
+}
+
+struct db *db_open_through(const char *vfs, const char *path, int flags, struct fault *err)
+{
     struct db *db = NEW(struct db);
     char *absolute = path_resolve(path); /* so that "file:" and ":memory:" are names like any */
-    check(db, sqlite3_open_v2(absolute, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL));
+    check(db, sqlite3_open_v2(absolute, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, vfs));
     free(absolute);
     if (!db_ok(db)) {
         *err = db->fault;

@@ -41,6 +41,7 @@ struct db_value {
 
 /* `flags` are sqlite3_open_v2's. */
 struct db *db_open(const char *path, int flags, struct fault *err);
+struct db *db_open_through(const char *vfs, const char *path, int flags, struct fault *err);
 void db_close(struct db *db);
 
 void db_begin_read(struct db *db);

@@ -2,10 +2,7 @@
 
 #include "core/source/foreign_db.h"
 
-#include <pthread.h>
 #include <sys/param.h>
-
-#define SHARED_HOLD_MAX (MILLISECOND / 2)
 
 /* A key is the three coordinates in the order of the index, as the old schema's `pos` has them:
  * twelve bits each, once KEY_BIAS is added. */
@@ -53,37 +50,6 @@ struct map_db {
     const struct queries *queries;
 };
 
-/* All connections of a process share one lock on the file, and one that joins it does not see that
- * the game is waiting. Short transactions that overlap would never let go, so after a moment no
- * more may join. */
-static struct {
-    pthread_mutex_t lock; /* guards everything below */
-    pthread_cond_t released;
-    int readers;
-    micros since;
-} hold = {.lock = PTHREAD_MUTEX_INITIALIZER, .released = PTHREAD_COND_INITIALIZER};
-
-static void begin(struct map_db *map)
-{
-    pthread_mutex_lock(&hold.lock);
-    while (hold.readers && clock_now() - hold.since > SHARED_HOLD_MAX)
-        pthread_cond_wait(&hold.released, &hold.lock);
-    if (hold.readers++ == 0)
-        hold.since = clock_now();
-    pthread_mutex_unlock(&hold.lock);
-    db_begin_read(map->db);
-}
-
-static bool end(struct map_db *map, struct fault *err)
-{
-    bool ok = db_end(map->db, err);
-    pthread_mutex_lock(&hold.lock);
-    if (--hold.readers == 0)
-        pthread_cond_broadcast(&hold.released);
-    pthread_mutex_unlock(&hold.lock);
-    return ok || fail_at(err, "cannot read %s", map->path);
-}
-
 static bool has_blocks(struct db *db)
 {
     return foreign_db_has_column(db, "blocks", "data") &&
@@ -93,14 +59,17 @@ static bool has_blocks(struct db *db)
 bool map_db_recognise(const char *path)
 {
     struct fault ignored;
-    struct map_db map = {.path = path};
-    if (!foreign_db_recognise(path) || !(map.db = foreign_db_open(path, &ignored)))
+    struct db *db = foreign_db_recognise(path) ? foreign_db_open(path, &ignored) : NULL;
+    if (!db)
         return false;
-    sqlite3_busy_timeout(map.db->sqlite, RECOGNISE_PATIENCE_MS);
-    begin(&map);
-    bool is_ours = has_blocks(map.db) && !foreign_db_has_column(map.db, "chunks", "colors");
-    end(&map, &ignored);
-    db_close(map.db);
+    sqlite3_busy_timeout(db->sqlite, RECOGNISE_PATIENCE_MS);
+    bool is_ours;
+    db_begin_read(db);
+    do
+        is_ours = has_blocks(db) && !foreign_db_has_column(db, "chunks", "colors");
+    while (foreign_db_starts_over(db));
+    db_end(db, &ignored);
+    db_close(db);
     return is_ours;
 }
 
@@ -131,10 +100,12 @@ struct map_db *map_db_open(const char *path, struct fault *err)
         return NULL;
     struct map_db *map = NEW(struct map_db);
     *map = (struct map_db){.db = db, .path = path};
-    begin(map);
-    find_form(db, &map->form);
+    db_begin_read(map->db);
+    do
+        find_form(db, &map->form);
+    while (foreign_db_starts_over(db));
     map->queries = map->form.has_xyz ? &xyz_queries : &pos_queries;
-    if (end(map, err))
+    if (foreign_db_end(map->db, err))
         return map;
     map_db_close(map);
     return NULL;
@@ -206,41 +177,46 @@ static sqlite3_stmt *query_at(struct map_db *map, const char *sql, int64_t key)
 bool map_db_stamp(struct map_db *map, int64_t *stamp, int64_t *newest, struct fault *err)
 {
     struct survey file = {0};
-    begin(map);
-    *newest = db_run_plain(map->db, map->form.numbers_saves ? "SELECT max(rowid) FROM blocks"
-                                                            : "SELECT 0 FROM blocks LIMIT 1");
+    db_begin_read(map->db);
+    do
+        *newest = db_run_plain(map->db, map->form.numbers_saves ? "SELECT max(rowid) FROM blocks"
+                                                                : "SELECT 0 FROM blocks LIMIT 1");
+    while (foreign_db_starts_over(map->db));
     const struct part *part = foreign_db_survey(&file, "", map->path, err);
     *stamp = part ? part->stamp : 0;
-    bool ok = end(map, err) && part;
+    bool ok = foreign_db_end(map->db, err) && part;
     survey_clear(&file);
     return ok;
 }
 
 bool map_db_list_saves(struct map_db *map, int64_t rowid, block_entries *entries, struct fault *err)
 {
-    entries->count = 0;
-    begin(map);
-    sqlite3_stmt *rows = db_query(map->db, map->queries->saves, DB_INT(rowid));
-    while (entries->count < SAVES_AT_ONCE && db_row(map->db, rows))
-        *list_add(entries) = entry_of(map, rows);
-    return end(map, err);
+    db_begin_read(map->db);
+    do {
+        entries->count = 0;
+        sqlite3_stmt *rows = db_query(map->db, map->queries->saves, DB_INT(rowid));
+        while (entries->count < SAVES_AT_ONCE && db_row(map->db, rows))
+            *list_add(entries) = entry_of(map, rows);
+    } while (foreign_db_starts_over(map->db));
+    return foreign_db_end(map->db, err);
 }
 
 bool map_db_has_lines(struct map_db *map, int first, int last, bool *has, struct fault *err)
 {
     int64_t one = first_key_of(map, first), other = first_key_of(map, last);
-    begin(map);
-    sqlite3_stmt *row = query_at(map, map->queries->first_key, MIN(one, other));
-    *has = db_row(map->db, row) && sqlite3_column_int64(row, 0) < MAX(one, other) + LINE_KEYS;
-    return end(map, err);
+    db_begin_read(map->db);
+    do {
+        sqlite3_stmt *row = query_at(map, map->queries->first_key, MIN(one, other));
+        *has = db_row(map->db, row) && sqlite3_column_int64(row, 0) < MAX(one, other) + LINE_KEYS;
+    } while (foreign_db_starts_over(map->db));
+    return foreign_db_end(map->db, err);
 }
 
-bool map_db_list_line(struct map_db *map, int line, int *progress, block_entries *entries,
-                      struct fault *err)
+/* Returns the progress after these entries. */
+static int list_entries(struct map_db *map, int line, int progress, block_entries *entries)
 {
-    int64_t start = first_key_of(map, line), next = start + *progress;
+    int64_t start = first_key_of(map, line), next = start + progress;
     entries->count = 0;
-    begin(map);
     sqlite3_stmt *rows = query_at(
         map, map->form.numbers_saves ? map->queries->line : map->queries->line_without_rowids,
         next);
@@ -254,18 +230,26 @@ bool map_db_list_line(struct map_db *map, int line, int *progress, block_entries
         next = key + 1;
     }
     bool has_more = entries->count == ENTRIES_AT_ONCE && next < start + LINE_KEYS;
-    *progress = has_more ? (int)(next - start) : -1;
-    return end(map, err);
+    return has_more ? (int)(next - start) : -1;
 }
 
-bool map_db_copy(struct map_db *map, struct column_id column, struct block_copies *copies,
-                 struct fault *err)
+bool map_db_list_line(struct map_db *map, int line, int *progress, block_entries *entries,
+                      struct fault *err)
 {
-    int wanted = copies->count;
+    int before = *progress;
+    db_begin_read(map->db);
+    do
+        *progress = list_entries(map, line, before, entries);
+    while (foreign_db_starts_over(map->db));
+    return foreign_db_end(map->db, err);
+}
+
+static void copy_blocks(struct map_db *map, struct column_id column, const int *ys, int count,
+                        struct block_copies *copies)
+{
     copies->count = 0;
-    begin(map);
-    for (int i = 0; i < wanted; i++) {
-        sqlite3_stmt *row = query_at(map, map->queries->data, key_of(map, column, copies->ys[i]));
+    for (int i = 0; i < count; i++) {
+        sqlite3_stmt *row = query_at(map, map->queries->data, key_of(map, column, ys[i]));
         if (!db_row(map->db, row))
             continue;
         struct buffer *copy = &copies->data[copies->count];
@@ -273,7 +257,17 @@ bool map_db_copy(struct map_db *map, struct column_id column, struct block_copie
         copy->size = 0;
         if (data)
             buffer_append(copy, data, sqlite3_column_bytes(row, 0));
-        copies->ys[copies->count++] = copies->ys[i];
+        copies->ys[copies->count++] = ys[i];
     }
-    return end(map, err);
+}
+
+bool map_db_copy(struct map_db *map, struct column_id column, struct block_copies *copies,
+                 struct fault *err)
+{
+    const struct block_copies wanted = *copies;
+    db_begin_read(map->db);
+    do
+        copy_blocks(map, column, wanted.ys, wanted.count, copies);
+    while (foreign_db_starts_over(map->db));
+    return foreign_db_end(map->db, err);
 }

@@ -2,18 +2,28 @@
 
 #include "core/source/foreign_db.h"
 
-#include <inttypes.h>
-
 #define IS_WHOLE "x = round(x) AND y = round(y)"
 
 /* Rows are read by x and then y, which an index on (x, y) gives without sorting. Each patch stands
  * for all the area since the last, so that what the table lacks there goes. */
 struct scan {
-    struct db *db;
     const struct part *part;
     struct sink *sink;
     struct area chunks;
     int32_t x, y; /* the first position that has not been read */
+};
+
+struct bad_row {
+    int32_t x, y;
+    int size;
+    bool is_blob;
+};
+
+/* The rows of one transaction. */
+struct batch {
+    struct patch patch;
+    LIST(struct bad_row) bad_rows;
+    int32_t last_x, last_y;
 };
 
 static bool is_table_source(struct db *db)
@@ -31,21 +41,27 @@ static bool has_text_coordinates(struct db *db)
                         " AND (type LIKE '%TEXT%' OR type LIKE '%CHAR%' OR type LIKE '%CLOB%')");
 }
 
-static void add_row(const struct scan *scan, sqlite3_stmt *row, struct patch *patch)
+static void add_row(struct batch *batch, sqlite3_stmt *row)
 {
-    int64_t x = sqlite3_column_int64(row, 0), y = sqlite3_column_int64(row, 1);
+    int32_t x = batch->last_x = sqlite3_column_int(row, 0);
+    int32_t y = batch->last_y = sqlite3_column_int(row, 1);
     bool is_blob = sqlite3_column_type(row, 2) == SQLITE_BLOB;
     const void *colours = sqlite3_column_blob(row, 2);
     int size = sqlite3_column_bytes(row, 2);
     if (is_blob && (size == CHUNK_RGB555 || size == CHUNK_RGBA))
-        chunk_unpack(patch_add(patch, (int32_t)x, (int32_t)y), size, colours);
-    else {
+        chunk_unpack(patch_add(&batch->patch, x, y), size, colours);
+    else
+        *list_add(&batch->bad_rows) = (struct bad_row){x, y, size, is_blob};
+}
+
+static void skip_bad_rows(const struct scan *scan, struct batch *batch)
+{
+    list_each (row, &batch->bad_rows) {
         sink_warn(scan->sink,
-                  "%s: chunk %" PRId64 ",%" PRId64
-                  " is skipped: its colors are %d bytes%s, not a blob of %d or %d",
-                  scan->part->path, x, y, size, is_blob ? "" : " of another type", CHUNK_RGB555,
-                  CHUNK_RGBA);
-        *list_add(&patch->spared) = area_of_cell((int32_t)x, (int32_t)y, CHUNK_SHIFT);
+                  "%s: chunk %d,%d is skipped: its colors are %d bytes%s, not a blob of %d or %d",
+                  scan->part->path, row->x, row->y, row->size,
+                  row->is_blob ? "" : " of another type", CHUNK_RGB555, CHUNK_RGBA);
+        *list_add(&batch->patch.spared) = area_of_cell(row->x, row->y, CHUNK_SHIFT);
     }
 }
 
@@ -69,49 +85,73 @@ static void advance(struct scan *scan, int32_t x, int32_t y, struct patch *patch
     scan->y = y;
 }
 
-static bool read_patch(struct scan *scan, struct fault *err)
+/* A connection in WAL mode holds a lock until it closes, so each batch has one of its own. */
+static bool read_batch(const struct scan *scan, struct batch *batch, struct fault *err)
 {
     struct area all = scan->chunks;
-    struct patch patch = {.layer = scan->part->layer};
-    db_begin_read(scan->db);
-    sqlite3_stmt *rows = db_query(scan->db,
-                                  "SELECT x, y, colors FROM chunks"
-                                  " WHERE (x, y) >= (?, ?) AND x < ? AND y >= ? AND y < ?"
-                                  " AND " IS_WHOLE " ORDER BY x, y LIMIT ?",
-                                  DB_INT(scan->x), DB_INT(scan->y), DB_INT(all.east),
-                                  DB_INT(all.south), DB_INT(all.north), DB_INT(PATCH_CHUNKS));
-    int count = 0, last_x = 0, last_y = 0;
-    for (; db_row(scan->db, rows); count++) {
-        last_x = sqlite3_column_int(rows, 0);
-        last_y = sqlite3_column_int(rows, 1);
-        add_row(scan, rows, &patch);
-    }
-    if (!db_end(scan->db, err)) {
-        patch_clear(&patch);
-        return fail_at(err, "cannot read %s", scan->part->path);
-    }
-    if (count == PATCH_CHUNKS)
-        advance(scan, last_x, last_y + 1, &patch);
-    else
-        advance(scan, all.east, all.south, &patch);
-    return scan->sink->take(scan->sink, &patch, err);
+    struct db *db = foreign_db_open(scan->part->path, err);
+    if (!db)
+        return false;
+    db_begin_read(db);
+    do {
+        batch->patch.chunks.count = batch->bad_rows.count = 0;
+        sqlite3_stmt *rows = db_query(db,
+                                      "SELECT x, y, colors FROM chunks"
+                                      " WHERE (x, y) >= (?, ?) AND x < ? AND y >= ? AND y < ?"
+                                      " AND " IS_WHOLE " ORDER BY x, y LIMIT ?",
+                                      DB_INT(scan->x), DB_INT(scan->y), DB_INT(all.east),
+                                      DB_INT(all.south), DB_INT(all.north), DB_INT(PATCH_CHUNKS));
+        while (db_row(db, rows))
+            add_row(batch, rows);
+    } while (foreign_db_starts_over(db));
+    bool ok = foreign_db_end(db, err);
+    db_close(db);
+    return ok;
 }
 
-/* No area has such a row, so no patch comes across it. */
-static bool report_stray_row(const struct scan *scan, struct fault *err)
+static bool read_patch(struct scan *scan, struct fault *err)
+{
+    struct batch batch = {.patch.layer = scan->part->layer};
+    bool ok = read_batch(scan, &batch, err);
+    if (ok)
+        skip_bad_rows(scan, &batch);
+    free(batch.bad_rows.items);
+    if (!ok) {
+        patch_clear(&batch.patch);
+        return false;
+    }
+    if (batch.patch.chunks.count + batch.bad_rows.count == PATCH_CHUNKS)
+        advance(scan, batch.last_x, batch.last_y + 1, &batch.patch);
+    else
+        advance(scan, scan->chunks.east, scan->chunks.south, &batch.patch);
+    return scan->sink->take(scan->sink, &batch.patch, err);
+}
+
+/* These rows lie in no area, so no patch comes across them. */
+static bool report_stray_rows(const struct scan *scan, struct fault *err)
 {
     int32_t first = scan->chunks.west, last = scan->chunks.east - 1;
-    db_begin_read(scan->db);
-    sqlite3_stmt *row = db_query(scan->db,
-                                 "SELECT quote(x), quote(y) FROM chunks WHERE (" IS_WHOLE
-                                 " AND x BETWEEN ?1 AND ?2 AND y BETWEEN ?1 AND ?2) IS NOT 1",
-                                 DB_INT(first), DB_INT(last));
-    if (db_row(scan->db, row))
-        sink_warn(scan->sink,
-                  "%s: the row at %.40s,%.40s and any like it are skipped: x and y must be "
-                  "whole numbers from %d to %d",
-                  scan->part->path, db_text(row, 0), db_text(row, 1), first, last);
-    return db_end(scan->db, err) || fail_at(err, "cannot read %s", scan->part->path);
+    struct db *db = foreign_db_open(scan->part->path, err);
+    if (!db)
+        return false;
+    db_begin_read(db);
+    do {
+        sqlite3_stmt *row =
+            db_query(db,
+                     "SELECT count(*), quote(x), quote(y) FROM chunks WHERE (" IS_WHOLE
+                     " AND x BETWEEN ?1 AND ?2 AND y BETWEEN ?1 AND ?2) IS NOT 1",
+                     DB_INT(first), DB_INT(last));
+        if (db_row(db, row) && sqlite3_column_int64(row, 0))
+            sink_warn(scan->sink,
+                      "%s: %lld of its rows, such as the one at %.40s,%.40s, are skipped: x and y "
+                      "must be "
+                      "whole numbers from %d to %d",
+                      scan->part->path, sqlite3_column_int64(row, 0), db_text(row, 1),
+                      db_text(row, 2), first, last);
+    } while (foreign_db_starts_over(db));
+    bool ok = foreign_db_end(db, err);
+    db_close(db);
+    return ok;
 }
 
 static bool read_table(const struct source *source, const struct part *part, struct sink *sink,
@@ -119,13 +159,11 @@ static bool read_table(const struct source *source, const struct part *part, str
 {
     (void)source;
     struct area chunks = area_cells(sink->area, CHUNK_SHIFT);
-    struct scan scan = {
-        foreign_db_open(part->path, err), part, sink, chunks, chunks.west, chunks.south};
+    struct scan scan = {part, sink, chunks, chunks.west, chunks.south};
     bool is_whole_table = area_contains(sink->area, AREA_EVERYWHERE);
-    bool ok = scan.db && (!is_whole_table || report_stray_row(&scan, err));
+    bool ok = !is_whole_table || report_stray_rows(&scan, err);
     while (ok && scan.x < chunks.east)
         ok = read_patch(&scan, err);
-    db_close(scan.db);
     return ok;
 }
 
@@ -135,13 +173,17 @@ static bool check_table(const char *path, struct fault *err)
     if (!db)
         return false;
     db_begin_read(db);
-    if (foreign_db_has_column(db, "worlds", "content_key"))
-        (void)db_fail(db, FAULT_INVALID, "it is a chunkmap store, not a source; name it with --db");
-    else if (!is_table_source(db))
-        (void)db_fail(db, FAULT_INVALID, "it has no table chunks(x, y, colors)");
-    else if (has_text_coordinates(db))
-        (void)db_fail(db, FAULT_INVALID, "its x or y is a column of text; declare both INTEGER");
-    bool ok = db_end(db, err) || fail_at(err, "cannot read %s", path);
+    do {
+        if (foreign_db_has_column(db, "worlds", "content_key"))
+            (void)db_fail(db, FAULT_INVALID,
+                          "it is a chunkmap store, not a source; name it with --db");
+        else if (!is_table_source(db))
+            (void)db_fail(db, FAULT_INVALID, "it has no table chunks(x, y, colors)");
+        else if (has_text_coordinates(db))
+            (void)db_fail(db, FAULT_INVALID,
+                          "its x or y is a column of text; declare both INTEGER");
+    } while (foreign_db_starts_over(db));
+    bool ok = foreign_db_end(db, err);
     db_close(db);
     return ok;
 }
