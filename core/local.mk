@@ -33,6 +33,7 @@ libcore_a_SOURCES = \
 	core/image/reduce.c core/image/reduce.h \
 	core/layer/name.c core/layer/name.h \
 	core/marker/marker.c core/marker/marker.h \
+	core/source/7dtd/copies.c core/source/7dtd/copies.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/map_file.c \
 	core/source/7dtd/overlays.c \
@@ -68,6 +69,7 @@ libcore_a_SOURCES = \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/source/option.c core/source/option.h \
 	core/source/picture/picture_source.c core/source/picture/picture_source.h \
+	core/source/dry_run.c core/source/dry_run.h \
 	core/source/permissions.c core/source/permissions.h \
 	core/source/read_only_vfs.c core/source/read_only_vfs.h \
 	core/source/region_name.c core/source/region_name.h \

@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 
 #include <expat.h>
+#include <iconv.h>
 
 #define XML_BYTES_MAX (16 * MIB)
 #define XML_DEPTH_MAX 100
@@ -47,19 +48,48 @@ static void close_element(void *data, const char *name)
     ((struct reader *)data)->element.depth--;
 }
 
+/* Expat knows few encodings itself. This adds those of a byte per character, like windows-1252. */
+static int describe_encoding(void *data, const char *name, XML_Encoding *encoding)
+{
+    (void)data;
+    iconv_t converter = iconv_open("WCHAR_T", name);
+    if ((intptr_t)converter == -1)
+        return XML_STATUS_ERROR;
+    for (size_t i = 0; i < COUNT(encoding->map); i++) {
+        wchar_t character = -1;
+        char byte = (char)i, *in = &byte, *out = (char *)&character;
+        size_t in_left = 1, out_left = sizeof character;
+        iconv(converter, &in, &in_left, &out, &out_left);
+        iconv(converter, NULL, NULL, &out, &out_left);
+        encoding->map[i] = character;
+    }
+    iconv_close(converter);
+    return XML_STATUS_OK;
+}
+
+static const char *advice_for(enum XML_Error error, const struct buffer *content)
+{
+    bool is_misencoded =
+        error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING ||
+        (error == XML_ERROR_INVALID_TOKEN && !text_is_utf8((const char *)content->bytes));
+    return is_misencoded ? "; save it as UTF-8, with encoding=\"UTF-8\" in its first line" : "";
+}
+
 bool xml_read(const char *path, xml_visitor *visit, void *context, struct fault *err)
 {
     struct buffer content = {0};
     struct reader reader = {must(XML_ParserCreate(NULL)), {.path = path}, visit, context, NULL};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, open_element, close_element);
+    XML_SetUnknownEncodingHandler(reader.parser, describe_encoding, NULL);
     XML_SetStartDoctypeDeclHandler(reader.parser, open_doctype);
     bool ok =
         file_read(path, XML_BYTES_MAX, &content, err) &&
         (XML_Parse(reader.parser, (const char *)content.bytes, (int)content.size, true) ||
-         fail(err, FAULT_DAMAGED, "%s, line %lu, is not valid XML: %s", path,
+         fail(err, FAULT_DAMAGED, "%s, line %lu, is not valid XML: %s%s", path,
               XML_GetCurrentLineNumber(reader.parser),
-              reader.refusal ? reader.refusal : XML_ErrorString(XML_GetErrorCode(reader.parser))));
+              reader.refusal ? reader.refusal : XML_ErrorString(XML_GetErrorCode(reader.parser)),
+              advice_for(XML_GetErrorCode(reader.parser), &content)));
     XML_ParserFree(reader.parser);
     buffer_clear(&content);
     return ok;

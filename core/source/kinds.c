@@ -4,6 +4,7 @@
 #include "core/source/7dtd/world.h"
 #include "core/source/luanti/world.h"
 #include "core/source/minecraft/world.h"
+#include "core/source/permissions.h"
 #include "core/source/picture/picture_source.h"
 #include "core/source/sqlite/sqlite_source.h"
 
@@ -13,29 +14,125 @@ const struct source_kind *const source_kinds[] = {
     &picture_source,   &minecraft_world, &luanti_world, &table_source,
     &seven_days_world, &seven_days_save, NULL};
 
+/* The search for a source inside a folder stops at these limits. */
+enum {
+    NESTING_MAX = 4,
+    FOLDERS_SEARCHED_MAX = 64,
+    NESTED_NAMED_MAX = 3
+};
+
+static const struct source_kind *recognise(const char *path)
+{
+    for (size_t i = 0; source_kinds[i]; i++)
+        if (source_kinds[i]->recognise(path))
+            return source_kinds[i];
+    return NULL;
+}
+
+static bool is_named_as_archive(const char *path)
+{
+    static const char *const endings[] = {".zip",    ".7z",     ".rar",     ".tar",    ".tgz",
+                                          ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst"};
+    for (size_t i = 0; i < COUNT(endings); i++)
+        if (text_has_ending(path, endings[i]))
+            return true;
+    return false;
+}
+
+/* Lists the sources and archives in the folders, and replaces these with their other subfolders.
+ * It opens no other file, since closing the store's would drop its locks. */
+static void search_level(text_list *folders, text_list *found, int *budget)
+{
+    text_list deeper = {0};
+    list_each (folder, folders) {
+        text_list names = {0};
+        struct fault ignored;
+        folder_list(*folder, &names, &ignored);
+        for (size_t i = 0; i < names.count && found->count<NESTED_NAMED_MAX && * budget> 0; i++) {
+            char *path = path_join(*folder, names.items[i]);
+            bool is_folder = folder_exists(path);
+            const struct source_kind *kind = is_folder ? recognise(path) : NULL;
+            *budget -= is_folder;
+            if (kind)
+                *list_add(found) = text_format("%s (%s)", path, kind->title);
+            else if (is_folder)
+                *list_add(&deeper) = text_copy(path);
+            else if (is_named_as_archive(path))
+                *list_add(found) = text_format("%s (once it is unpacked)", path);
+            free(path);
+        }
+        text_list_clear(&names);
+    }
+    text_list_clear(folders);
+    *folders = deeper;
+}
+
+/* Names the sources that lie nearest below the folder, or gives NULL. */
+static char *sources_inside(const char *folder)
+{
+    text_list folders = {0}, found = {0};
+    *list_add(&folders) = text_copy(folder);
+    int budget = FOLDERS_SEARCHED_MAX;
+    for (int depth = 0; depth < NESTING_MAX && !found.count; depth++)
+        search_level(&folders, &found, &budget);
+    char *joined = found.count ? text_list_join(&found, " or ") : NULL;
+    text_list_clear(&folders);
+    text_list_clear(&found);
+    return joined;
+}
+
+/* Returns what to tell someone who names this path, or NULL. */
+static char *advice_for(const char *path)
+{
+    if (!folder_exists(path))
+        return is_named_as_archive(path) || file_starts_with(path, "PK\3\4", 4)
+                   ? text_copy("it is an archive; unpack it, and name the world's folder")
+               : file_starts_with(path, "\xff\xd8\xff", 3)
+                   ? text_copy("it is a JPEG picture; save it as PNG")
+                   : NULL;
+    char *inside = sources_inside(path);
+    char *advice = inside ? text_format("name what lies deeper: %s", inside) : NULL;
+    free(inside);
+    return advice;
+}
+
 static void refuse_unknown(const char *path, struct fault *err)
 {
+    char *advice = advice_for(path);
     struct buffer titles = {0};
     for (size_t i = 0; source_kinds[i]; i++)
         buffer_printf(&titles, "%s%s", i ? ", " : "", source_kinds[i]->title);
-    fault_set(err, FAULT_INVALID, "%s is not a source that chunkmap recognises (%.*s)", path,
-              (int)titles.size, titles.bytes);
+    if (advice)
+        fault_set(err, FAULT_INVALID, "%s is not a source itself: %s", path, advice);
+    else
+        fault_set(err, FAULT_INVALID, "%s is not a source that chunkmap recognises (%.*s)", path,
+                  (int)titles.size, titles.bytes);
     buffer_clear(&titles);
+    free(advice);
 }
 
 const struct source_kind *source_kind_of(const char *path, const char *former_id, struct fault *err)
 {
+    if (permission_is_denied(path)) {
+        char *advice = permission_advice(path);
+        fault_set(err, FAULT_SYSTEM, "cannot read %s: %s", path, advice);
+        free(advice);
+        return NULL;
+    }
     if (access(path, R_OK) != 0) {
         fault_set_errno(err, "read", path);
         return NULL;
     }
-    for (size_t i = 0; source_kinds[i]; i++)
-        if (source_kinds[i]->recognise(path))
-            return source_kinds[i];
-    const struct source_kind *former = source_kind_named(former_id);
-    if (!former)
+    const struct source_kind *kind = recognise(path);
+    if (kind)
+        return kind;
+    /* A source that has lost its files keeps its kind, unless they were put back too deep. */
+    char *inside = *former_id ? sources_inside(path) : NULL;
+    kind = inside ? NULL : source_kind_named(former_id);
+    free(inside);
+    if (!kind)
         refuse_unknown(path, err);
-    return former;
+    return kind;
 }
 
 const struct source_kind *source_kind_named(const char *id)

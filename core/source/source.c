@@ -1,5 +1,7 @@
 #include "core/source/source.h"
 
+#include "core/source/permissions.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -73,6 +75,24 @@ int64_t file_stamp(const struct stat *status)
     return stamp_mix(0, facts, sizeof facts);
 }
 
+void survey_skip(struct survey *survey, const char *path, const char *reason)
+{
+    list_each (files, &survey->skipped)
+        if (files->reason == reason) {
+            files->count++;
+            return;
+        }
+    *list_add(&survey->skipped) = (struct skipped_files){reason, text_copy(path), 1};
+}
+
+bool survey_note_denied(struct survey *survey, const char *path)
+{
+    bool is_denied = permission_is_denied(path);
+    if (is_denied)
+        survey_skip(survey, path, NULL);
+    return is_denied;
+}
+
 struct part *survey_add_file(struct survey *survey, const char *name, char *path)
 {
     struct stat status;
@@ -80,9 +100,12 @@ struct part *survey_add_file(struct survey *survey, const char *name, char *path
         survey->is_partial |= errno != ENOENT;
         if (errno != ENOENT)
             *list_add(&survey->errors) = text_format("cannot read %s: %m", path);
+        survey_note_denied(survey, path);
         free(path);
         return NULL;
     }
+    if (!(status.st_mode & S_IROTH))
+        survey_note_denied(survey, path);
     struct part *part = list_add(&survey->parts);
     *part = (struct part){.name = text_copy(name),
                           .path = path,
@@ -93,17 +116,44 @@ struct part *survey_add_file(struct survey *survey, const char *name, char *path
     return part;
 }
 
+static char *describe_skipped(const struct skipped_files *files)
+{
+    if (files->reason)
+        return files->count == 1 ? text_format("%s is passed over: %s", files->first, files->reason)
+                                 : text_format("%s and %zu more like it are passed over: %s",
+                                               files->first, files->count - 1, files->reason);
+    char *advice = permission_advice(files->first);
+    char *message = text_format("%zu of the source's files and folders cannot be read: %s",
+                                files->count, advice);
+    free(advice);
+    return message;
+}
+
 void survey_finish(struct survey *survey)
 {
     if (survey->finish)
         survey->finish(survey->shared, &survey->warnings);
     survey->finish = NULL;
+    list_each (files, &survey->skipped) {
+        *list_add(&survey->omissions) = describe_skipped(files);
+        free(files->first);
+    }
+    survey->skipped.count = 0;
+}
+
+void survey_explain_emptiness(struct survey *survey, const struct source *source)
+{
+    if (survey->if_empty)
+        *list_add(&survey->omissions) =
+            text_format("%s gives no chunks: %s", source->path, survey->if_empty);
 }
 
 void survey_clear(struct survey *survey)
 {
     survey_finish(survey);
     text_list_clear(&survey->warnings);
+    text_list_clear(&survey->omissions);
+    free(survey->skipped.items);
     list_each (part, &survey->parts) {
         free(part->name);
         free(part->path);
@@ -143,6 +193,15 @@ void sink_warn(struct sink *sink, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     *list_add(&sink->warnings) = text_copy(message);
+}
+
+void sink_copy_warnings(const struct sink *sink, const struct part *part, text_list *warnings)
+{
+    list_each (warning, &sink->warnings)
+        *list_add(warnings) = text_copy(*warning);
+    if (sink->warning_count > sink->warnings.count)
+        *list_add(warnings) = text_format("%s: and %zu more like that", part->path,
+                                          sink->warning_count - sink->warnings.count);
 }
 
 void sink_clear(struct sink *sink)

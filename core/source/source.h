@@ -42,6 +42,13 @@ struct part {
                  struct fault *err);
 };
 
+/* The files that a survey leaves out for one reason. */
+struct skipped_files {
+    const char *reason; /* NULL for those that we may not read */
+    char *first;
+    size_t count;
+};
+
 struct survey {
     LIST(struct part) parts; /* in the order in which they are applied */
     text_list folders;       /* to watch */
@@ -52,6 +59,10 @@ struct survey {
     void *shared;
     void (*finish)(void *shared, text_list *warnings);
     text_list warnings; /* what was passed over, where trying again would not help */
+    /* Every survey finds its omissions anew, so they are reported for just as long as they hold. */
+    text_list omissions;
+    LIST(struct skipped_files) skipped; /* survey_finish() sums these up as omissions */
+    const char *if_empty;               /* why the main layer would get no chunks, or NULL */
 };
 
 enum {
@@ -136,8 +147,14 @@ int64_t stamp_mix(int64_t stamp, const void *bytes, size_t size);
 /* Adds a part for a file, and takes its path. Notes an error and gives NULL if it cannot be seen.
  */
 struct part *survey_add_file(struct survey *survey, const char *name, char *path);
-/* Ends the use of what is shared, which may add warnings. */
+/* Counts a file that is left out. The reason is a literal, and names the way on. */
+void survey_skip(struct survey *survey, const char *path, const char *reason);
+/* Counts a file or folder that permissions keep us from reading, and tells whether it is one. */
+bool survey_note_denied(struct survey *survey, const char *path);
+/* Ends the use of what is shared, and completes the warnings and omissions. */
 void survey_finish(struct survey *survey);
+/* Adds the omission that says why a source has given no chunks. */
+void survey_explain_emptiness(struct survey *survey, const struct source *source);
 void survey_clear(struct survey *survey);
 
 /* A new last chunk, whose pixels are not set yet. */
@@ -145,4 +162,6 @@ struct chunk *patch_add(struct patch *patch, int32_t x, int32_t y);
 void patch_clear(struct patch *patch);
 /* Notes that something inside a part was passed over. The part still counts as read. */
 __attribute__((format(printf, 2, 3))) void sink_warn(struct sink *sink, const char *format, ...);
+/* Appends the warnings that were kept, and one that counts the others. */
+void sink_copy_warnings(const struct sink *sink, const struct part *part, text_list *warnings);
 void sink_clear(struct sink *sink);

@@ -188,13 +188,7 @@ static void end_turn(struct reading *reading, const struct fault *error)
     pthread_mutex_lock(&intake->lock);
     while (intake->turn != reading->turn)
         pthread_cond_wait(&intake->moved, &intake->lock);
-    const struct sink *sink = &reading->sink;
-    list_each (warning, &sink->warnings)
-        *list_add(&report->warnings) = text_copy(*warning);
-    if (sink->warning_count > sink->warnings.count)
-        *list_add(&report->warnings) =
-            text_format("%s: and %zu more like that", intake->parts.items[reading->turn]->path,
-                        sink->warning_count - sink->warnings.count);
+    sink_copy_warnings(&reading->sink, intake->parts.items[reading->turn], &report->warnings);
     if (!error)
         report->parts_read++;
     else if (!intake->fault.kind)

@@ -195,6 +195,15 @@ static char *explain_pause(const struct source *source, const char *map)
         source->path, map);
 }
 
+static bool is_main_layer_empty(const struct pass *pass)
+{
+    struct fault ignored;
+    struct db *db = pass->sync->reader->db;
+    db_begin_read(db);
+    bool is_empty = !layer_find(db, pass->world.id, pass->sync->source->layer.text).chunks;
+    return db_end(db, &ignored) && is_empty;
+}
+
 bool sync_run(const struct sync *sync, struct sync_report *report, struct fault *err)
 {
     *report = (struct sync_report){0};
@@ -209,7 +218,11 @@ bool sync_run(const struct sync *sync, struct sync_report *report, struct fault 
               (report->is_paused || (retire_vanished_parts(&pass, err) && intake_run(&pass, err)));
     report->store_failed = is_readable && !ok;
     report->was_busy |= !is_readable && err->kind == FAULT_BUSY;
+    if (ok && !report->errors.count && is_main_layer_empty(&pass))
+        survey_explain_emptiness(&pass.survey, sync->source);
     survey_finish(&pass.survey);
+    report->omissions = pass.survey.omissions;
+    pass.survey.omissions = (text_list){0};
     list_each (warning, &pass.survey.warnings)
         *list_add(&report->warnings) = text_copy(*warning);
     survey_clear(&pass.survey);
@@ -229,5 +242,6 @@ void sync_report_clear(struct sync_report *report)
 {
     text_list_clear(&report->errors);
     text_list_clear(&report->warnings);
+    text_list_clear(&report->omissions);
     text_list_clear(&report->folders);
 }

@@ -27,10 +27,11 @@ struct sync_report {
     bool was_busy;     /* another program was in the way of some of it */
     size_t parts_read; /* to their end */
     size_t parts_unchanged;
-    int64_t changed;    /* chunks */
-    text_list errors;   /* why parts were skipped */
-    text_list warnings; /* what was passed over inside parts that were read */
-    text_list folders;  /* to watch */
+    int64_t changed;     /* chunks */
+    text_list errors;    /* why parts were skipped */
+    text_list warnings;  /* what was passed over inside parts that were read */
+    text_list omissions; /* what the source leaves out for as long as it stays as it is */
+    text_list folders;   /* to watch */
 };
 
 /* Fails if the source cannot be read at all, or the store not be written. */

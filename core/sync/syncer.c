@@ -29,7 +29,7 @@ struct status {
     const struct source_kind *kind;
     char content_key[CONTENT_KEY_MAX + 1];
     bool has_been_read, has_warnings;
-    text_list errors; /* of the latest pass */
+    text_list errors, omissions; /* of the latest pass */
 };
 
 struct syncer {
@@ -62,6 +62,12 @@ static void note_pass(struct status *status, const struct source *source, enum s
     list_each (error, &report->errors)
         if (!list_has(&status->errors, *error))
             log_warning("%s", *error);
+    list_each (omission, &report->omissions)
+        if (!list_has(&status->omissions, *omission))
+            log_warning("%s", *omission);
+    text_list_clear(&status->omissions);
+    status->omissions = report->omissions;
+    report->omissions = (text_list){0};
     if (state == CURRENT)
         sync_report_log(report, source,
                         status->state == CURRENT ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO);
@@ -83,6 +89,8 @@ static void note_reread(struct reread *reread, const struct sync_report *report,
     reread->changed += report->changed;
     list_each (error, &report->errors)
         *list_add(&reread->errors) = text_copy(*error);
+    list_each (omission, &report->omissions)
+        *list_add(&reread->errors) = text_copy(*omission);
     if (err && report->store_failed)
         reread->fault = *err;
     else if (report->was_busy)
@@ -242,8 +250,10 @@ void syncer_stop(struct syncer *syncer)
 void syncer_free(struct syncer *syncer)
 {
     syncer_stop(syncer);
-    for (size_t i = 0; i < syncer->sources.count; i++)
+    for (size_t i = 0; i < syncer->sources.count; i++) {
         text_list_clear(&syncer->statuses[i].errors);
+        text_list_clear(&syncer->statuses[i].omissions);
+    }
     free(syncer->statuses);
     source_list_clear(&syncer->sources);
     watch_free(syncer->watch);
@@ -306,6 +316,21 @@ bool syncer_is_ready(struct syncer *syncer)
     return is_ready;
 }
 
+/* Returns the last error and every omission as one string, or NULL if there are none. */
+static json_t *describe_error(const struct status *status)
+{
+    text_list messages = {0};
+    if (status->errors.count)
+        *list_add(&messages) = status->errors.items[status->errors.count - 1];
+    list_each (omission, &status->omissions)
+        *list_add(&messages) = *omission;
+    char *joined = text_list_join(&messages, ". ");
+    json_t *error = messages.count ? json_mended_string(joined) : NULL;
+    free(joined);
+    free(messages.items);
+    return error;
+}
+
 json_t *syncer_describe(struct syncer *syncer)
 {
     json_t *described = json_array();
@@ -313,8 +338,7 @@ json_t *syncer_describe(struct syncer *syncer)
     for (size_t i = 0; i < syncer->sources.count; i++) {
         const struct source *source = &syncer->sources.items[i];
         const struct status *status = &syncer->statuses[i];
-        size_t errors = status->errors.count;
-        json_t *error = errors ? json_mended_string(status->errors.items[errors - 1]) : NULL;
+        json_t *error = describe_error(status);
         json_append_take(&described,
                          json_pack("{s:o, s:s, s:s?, s:s, s:s, s:o?}", "path",
                                    json_mended_string(source->path), "layer", source->layer.text,

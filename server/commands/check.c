@@ -1,10 +1,13 @@
 #include "core/store/check/check.h"
 #include "core/base/log.h"
+#include "core/source/dry_run.h"
 #include "core/store/store.h"
 #include "server/commands/commands.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+#define SOURCE_READING_TIME (10 * SECOND)
 
 static void clear_verdict(struct verdict *verdict)
 {
@@ -85,18 +88,39 @@ static bool check_store(const char *path, bool repairs, struct fault *err)
     return ok;
 }
 
-/* Loading the settings has checked the config and its sources. */
+static bool check_source(const struct source *source, size_t *warnings)
+{
+    struct dry_run run;
+    bool ok = source_dry_run(source, clock_now() + SOURCE_READING_TIME, &run);
+    printf("  layer %s: %s\n", source->layer.text, source->path);
+    printf("    %zu chunks and %zu markers in %zu of %zu parts%s\n", run.chunks, run.markers,
+           run.parts_read, run.parts, run.is_cut_short ? "; only an import reads them all" : "");
+    fflush(stdout);
+    list_each (message, &run.messages)
+        log_warning("%s", *message);
+    *warnings += run.messages.count;
+    text_list_clear(&run.messages);
+    return ok;
+}
+
+/* Loading the settings has checked the config, and found the kind of each source. */
 bool check(const struct options *options, struct settings *settings, struct fault *err)
 {
+    size_t warnings = 0, failed = 0;
     list_each (map, &settings->maps) {
         printf("map %s\n", map->id.text);
         list_each (source, &map->sources)
-            printf("  layer %s: %s\n", source->layer.text, source->path);
+            failed += !check_source(source, &warnings);
     }
     bool is_to_come = (options->config || options->source_count) && !file_exists(settings->db);
     bool checks_store = options->repair || (options->db && !is_to_come);
     if (checks_store && !check_store(settings->db, options->repair, err))
         return false;
-    puts("no mistakes found");
+    if (failed)
+        return fail(err, FAULT_DAMAGED, "%zu of the sources cannot be read as they are", failed);
+    if (warnings)
+        printf("it can be served, but see the warnings (%zu)\n", warnings);
+    else
+        puts("no mistakes found");
     return true;
 }

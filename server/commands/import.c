@@ -10,6 +10,8 @@ static bool import_source(const struct sync *sync, struct fault *err)
         log_warning("%s", *error);
     list_each (warning, &report.warnings)
         log_warning("%s", *warning);
+    list_each (omission, &report.omissions)
+        log_warning("%s", *omission);
     if (ok && report.is_paused)
         ok = fail(err, FAULT_CONFLICT, "nothing was read");
     else if (ok && report.errors.count && !report.parts_read && !report.parts_unchanged)

@@ -124,6 +124,9 @@ static void look_into(struct plan *plan, const struct source *source,
         bool is_lasting = fault_is_refusal(err.kind) && err.kind != FAULT_NOT_FOUND;
         note(is_lasting ? &plan->diagnostics->errors : &plan->diagnostics->warnings, source,
              err.message);
+        survey_finish(&survey);
+        list_each (omission, &survey.omissions)
+            note(&plan->diagnostics->warnings, source, *omission);
     } else if (survey.scale)
         claim_scale(plan, source, survey.scale);
     for (size_t i = 0; i < survey.parts.count && claim(plan, source, &survey.parts.items[i].layer);)

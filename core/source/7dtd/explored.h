@@ -4,6 +4,7 @@
 
 #include "core/source/source.h"
 
+#define MAP_ENDING ".map"
 #define MAP_FILE_MAGIC "map"
 
 /* The role of a .map whose player has region files too, which are newer. */

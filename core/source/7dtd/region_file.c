@@ -15,7 +15,7 @@ enum {
 bool region_file_area(const char *name, struct area *area)
 {
     int32_t place[2];
-    if (!region_name_parse(name, "7rm", CHUNK_LIMIT >> REGION_SHIFT, place))
+    if (!region_name_parse(name, "r", "7rm", CHUNK_LIMIT >> REGION_SHIFT, place))
         return false;
     *area = area_of_cell(place[0], place[1], REGION_SHIFT + CHUNK_SHIFT);
     return true;

@@ -1,13 +1,17 @@
 #include "core/source/7dtd/save.h"
 
+#include "core/source/7dtd/copies.h"
 #include "core/source/7dtd/explored.h"
 #include "core/source/7dtd/players.h"
 
 #include <stdio.h>
 #include <xxhash.h>
 
-#define MAP_ENDING ".map"
 #define REGION_ENDING ".7rm"
+#define IS_A_COPY                                                                                  \
+    "it is named as a copy of a player's map, whose old chunks would replace newer ones; move it " \
+    "out of the "                                                                                  \
+    "save, or name it as a source with a map of its own"
 
 struct name player_layer(const char *id)
 {
@@ -75,8 +79,9 @@ static void add_region_file(struct survey *survey, const char *folder, const cha
     char *path = path_join(folder, name);
     struct area area;
     if (!region_file_area(name, &area)) {
-        *list_add(&survey->errors) =
-            text_format("%s is skipped: its name is not r.<x>.<z>.7rm of a region in range", path);
+        survey_skip(survey, path,
+                    "its name is not r.<x>.<z>.7rm of a region in range; if it is a copy, move it "
+                    "out of the save");
         free(path);
         return;
     }
@@ -90,21 +95,50 @@ static void add_region_file(struct survey *survey, const char *folder, const cha
     free(part_name);
 }
 
-/* Takes a player's folder, or with `descend` also the folder of all players. */
-static bool add_folder(struct survey *survey, const char *folder, bool descend, struct fault *err)
+static bool list_folder(struct survey *survey, const char *folder, text_list *names,
+                        struct fault *err)
+{
+    *list_add(&survey->folders) = text_copy(folder);
+    bool ok = folder_list(folder, names, err);
+    if (!ok)
+        survey_note_denied(survey, folder);
+    return ok;
+}
+
+static void add_region_files(struct survey *survey, const char *folder, const text_list *names)
+{
+    list_each (name, names)
+        if (strcasestr(*name, REGION_ENDING))
+            add_region_file(survey, folder, *name);
+}
+
+static void add_player_folder(struct survey *survey, const char *folder)
 {
     text_list names = {0};
-    *list_add(&survey->folders) = text_copy(folder);
-    bool ok = folder_list(folder, &names, err);
+    struct fault err;
+    if (!list_folder(survey, folder, &names, &err))
+        *list_add(&survey->errors) = text_copy(err.message);
+    add_region_files(survey, folder, &names);
+    text_list_clear(&names);
+}
+
+/* The folder is that of all players, or of one. */
+static bool add_players(struct survey *survey, const char *folder, struct fault *err)
+{
+    text_list names = {0};
+    bool ok = list_folder(survey, folder, &names, err);
+    add_region_files(survey, folder, &names);
+    bool has_accounts = has_account_ids(&names);
     list_each (name, &names) {
         char *path = path_join(folder, *name);
-        struct fault error;
-        if (text_has_ending(*name, REGION_ENDING))
-            add_region_file(survey, folder, *name);
-        else if (descend && text_has_ending(*name, MAP_ENDING))
+        bool is_folder = folder_exists(path), is_map = !is_folder && strcasestr(*name, MAP_ENDING);
+        bool is_copy = (is_folder || is_map) && is_named_as_copy(*name, is_folder, has_accounts);
+        if (is_copy && (is_map || folder_holds(path, REGION_ENDING) || holds_players(path)))
+            survey_skip(survey, path, IS_A_COPY);
+        else if (is_map)
             add_map_file(survey, folder, *name);
-        else if (descend && folder_exists(path) && !add_folder(survey, path, false, &error))
-            *list_add(&survey->errors) = text_copy(error.message);
+        else if (is_folder)
+            add_player_folder(survey, path);
         free(path);
     }
     text_list_clear(&names);
@@ -157,12 +191,14 @@ static void add_players_file(struct survey *survey, const char *save)
 
 static bool survey_save(const struct source *source, struct survey *survey, struct fault *err)
 {
+    survey->if_empty = "no player's map in it shows explored ground; the game writes those to the "
+                       "folder Player, once someone has played and it has saved";
     if (!folder_exists(source->path)) {
         add_single_file(survey, source->path);
         return true;
     }
     char *players = folder_find(source->path, "Player");
-    bool ok = add_folder(survey, players ? players : source->path, true, err);
+    bool ok = add_players(survey, players ? players : source->path, err);
     sort_parts(survey);
     bool is_players = !players && strcasecmp(path_base(source->path), "Player") == 0;
     char *save = is_players ? path_parent(source->path) : text_copy(source->path);

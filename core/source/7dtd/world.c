@@ -195,6 +195,18 @@ static void add_pictures(const struct source *source, struct survey *survey)
     }
 }
 
+/* The other files are parts, which the survey checks itself. */
+static void note_denied(struct survey *survey, const char *folder)
+{
+    static const enum world_file files[] = {WORLD_ROADS, WORLD_WATER, WORLD_HEIGHTS, WORLD_INFO};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        char *path = world_file_find(folder, files[i]);
+        if (path)
+            survey_note_denied(survey, path);
+        free(path);
+    }
+}
+
 static bool survey_world(const struct source *source, struct survey *survey, struct fault *err)
 {
     *list_add(&survey->folders) = text_copy(source->path);
@@ -204,12 +216,16 @@ static bool survey_world(const struct source *source, struct survey *survey, str
         return fail(err, FAULT_INVALID,
                     "%s fills layer \"%s\" with an overlay; give its preview another name",
                     source->path, source->layer.text);
+    note_denied(survey, source->path);
     struct part *part = add_file(survey, source->path, WORLD_PREFABS);
     if (part)
         part->read = prefabs_read;
     part = add_file(survey, source->path, WORLD_SPAWNS);
     if (part)
         part->read = spawns_read;
+    if (!survey->parts.count) /* A folder of markers alone is as it should be. */
+        survey->if_empty = "it has none of biomes.png, splat3.png, splat4.png, dtm.raw and "
+                           "prefabs.xml; copy them from the world's folder";
     if (holds_any(source->path, WORLD_BIOMES, WORLD_RADIATION))
         add_pictures(source, survey);
     return true;

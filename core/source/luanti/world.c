@@ -43,10 +43,10 @@ static bool recognise(const char *path)
     return is_ours;
 }
 
-/* From lines of "key = value", which it takes apart. NULL if there is none. */
-static char *setting_of(char *lines, const char *wanted)
+/* The text has lines of "key = value". This gives NULL if none has the key. */
+static char *setting_of(const char *text, const char *wanted)
 {
-    char *found = NULL;
+    char *copy = text_copy(text), *lines = copy, *found = NULL;
     for (char *value; (value = strsep(&lines, "\r\n"));) {
         char *key = text_trim(strsep(&value, "="));
         if (value && text_equal(key, wanted)) {
@@ -55,21 +55,47 @@ static char *setting_of(char *lines, const char *wanted)
         }
         free(key);
     }
+    free(copy);
     return found;
 }
 
-static bool check_back_end(const char *map, struct fault *err)
+/* The game takes the blocks that its own map lacks from a second one, in the folder "readonly". */
+static void note_base_map(const char *settings, const char *back_end, struct survey *survey)
 {
-    char *settings = find_settings(map), *back_end = NULL;
+    char *folder = path_parent(settings), *base = path_join(folder, "readonly/" MAP_FILE);
+    struct stat status;
+    if (!text_equal(back_end, "sqlite3"))
+        *list_add(&survey->omissions) =
+            text_format("%s has the readonly_backend \"%.40s\", whose blocks are not drawn; "
+                        "convert that map to "
+                        "sqlite3, and add it as a source with a layer of its own",
+                        settings, back_end);
+    else if (stat(base, &status) == 0)
+        *list_add(&survey->omissions) = text_format("%s has a readonly_backend, whose %.1f MB of "
+                                                    "blocks are not in this layer; to show them, "
+                                                    "add %s as a source with a layer of its own",
+                                                    settings, (double)status.st_size / 1e6, base);
+    free(base);
+    free(folder);
+}
+
+static bool check_back_ends(const char *map, struct survey *survey, struct fault *err)
+{
+    char *settings = find_settings(map);
     struct buffer content = {0};
+    if (settings)
+        survey_note_denied(survey, settings);
     bool ok = !settings || file_read(settings, MIB, &content, err);
-    if (ok && settings)
-        back_end = setting_of((char *)content.bytes, "backend");
+    const char *text = ok && settings ? (const char *)content.bytes : "";
+    char *back_end = setting_of(text, "backend"), *base = setting_of(text, "readonly_backend");
+    if (base && *base)
+        note_base_map(settings, base, survey);
     if (back_end && !text_equal(back_end, "sqlite3"))
         ok = fail(err, FAULT_INVALID,
                   "%s names the back end \"%.40s\", and chunkmap reads only sqlite3; stop the game "
                   "and convert the world with: luantiserver --world FOLDER --migrate sqlite3",
                   settings, back_end);
+    free(base);
     free(back_end);
     buffer_clear(&content);
     free(settings);
@@ -96,6 +122,7 @@ static bool load_colours(const char *folder, struct survey *survey, struct fault
                     "has one for Minetest Game",
                     folder);
     *list_add(&survey->folders) = path_parent(path);
+    survey_note_denied(survey, path);
     bool ok = colours_add_file(world->colours, path, &survey->warnings, err);
     free(path);
     return ok;
@@ -157,8 +184,13 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     world->highest = drawing->has_heights ? drawing->highest : HEIGHT_LIMIT;
     char *map = map_path_of(source->path), *folder = path_parent(map);
     *list_add(&survey->folders) = text_copy(folder);
-    bool ok = check_back_end(map, err) && load_colours(folder, survey, err) &&
+    bool ok = check_back_ends(map, survey, err) && load_colours(folder, survey, err) &&
               add_bands(source, map, survey, err);
+    survey->if_empty = !survey->parts.count ? "the game has saved no blocks yet; join it once"
+                       : drawing->has_heights
+                           ? "no node within its heights has a colour; widen --heights, or give it "
+                             "your game's " COLOURS_FILE
+                           : "none of its nodes has a colour; give it your game's " COLOURS_FILE;
     free(folder);
     free(map);
     return ok;

@@ -39,10 +39,32 @@ struct anvil {
 bool anvil_parse_name(const char *name, struct region_id *id)
 {
     int32_t place[2];
-    if (!region_name_parse(name, "mca", CHUNK_LIMIT >> ANVIL_SHIFT, place))
+    if (!region_name_parse(name, "r", "mca", CHUNK_LIMIT >> ANVIL_SHIFT, place))
         return false;
     *id = (struct region_id){place[0], place[1]};
     return true;
+}
+
+bool anvil_parse_chunk_name(const char *name, struct region_id *id)
+{
+    int32_t place[2];
+    if (!region_name_parse(name, "c", "mcc", CHUNK_LIMIT, place))
+        return false;
+    *id = (struct region_id){place[0] >> ANVIL_SHIFT, place[1] >> ANVIL_SHIFT};
+    return true;
+}
+
+time_t anvil_last_save(const char *path)
+{
+    uint32_t times[ANVIL_SLOTS] = {0}, last = 0;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return 0;
+    if (pread(file, times, sizeof times, SECTOR_BYTES) > 0)
+        for (int slot = 0; slot < ANVIL_SLOTS; slot++)
+            last = MAX(last, be32toh(times[slot]));
+    close(file);
+    return last;
 }
 
 struct anvil *anvil_open(const char *path, struct region_id id, struct fault *err)

@@ -5,6 +5,7 @@
 #include "core/base/memory.h"
 
 #include <stdint.h>
+#include <time.h>
 
 enum {
     ANVIL_SHIFT = 5,
@@ -19,6 +20,10 @@ struct region_id {
 
 /* False if it is not a region's name, within our coordinate limits. */
 bool anvil_parse_name(const char *name, struct region_id *id);
+/* This does the same for a large chunk's own file, c.<x>.<z>.mcc, and gives its region. */
+bool anvil_parse_chunk_name(const char *name, struct region_id *id);
+/* Returns when the game last saved a chunk of the region, which copying does not change, or 0. */
+time_t anvil_last_save(const char *path);
 
 /* A file of no bytes is a region without chunks. */
 struct anvil *anvil_open(const char *path, struct region_id id, struct fault *err);

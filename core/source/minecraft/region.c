@@ -15,6 +15,7 @@ struct slot {
     uint64_t hash;
     enum {
         SLOT_EMPTY,
+        SLOT_UNFINISHED, /* it has blocks, and is left out */
         SLOT_PACKED,
         SLOT_SCANNED,
         SLOT_DAMAGED
@@ -33,6 +34,7 @@ struct reader {
     struct sections sections;
     struct slot slots[2];
     struct patch patch;
+    size_t finished, unfinished;
     /* Each slot's fingerprint is a hash of all that its picture was made from, or 0. */
     uint32_t drawn[ANVIL_SLOTS];
 };
@@ -65,7 +67,7 @@ static void scan(struct reader *reader, struct slot *slot, bool is_drawn)
     if (!nbt || !sections_find(sections, nbt->bytes, nbt->size, &slot->fault))
         return;
     if (!sections->is_finished && !reader->dimension->shows_unfinished)
-        slot->state = SLOT_EMPTY;
+        slot->state = sections_have_blocks(sections) ? SLOT_UNFINISHED : SLOT_EMPTY;
     else if (surface_scan(&slot->surface, reader->scanner, sections, &reader->dimension->rules,
                           is_drawn, &slot->fault))
         slot->state = SLOT_SCANNED;
@@ -87,7 +89,9 @@ static void draw(struct reader *reader, struct slot *slot, struct slot *north, i
         return;
     }
     struct chunk *chunk = patch_add(&reader->patch, game_x, -game_z - 1);
-    if (slot->state == SLOT_EMPTY) {
+    reader->finished += slot->state == SLOT_SCANNED;
+    reader->unfinished += slot->state == SLOT_UNFINISHED;
+    if (slot->state != SLOT_SCANNED) {
         memset(chunk->pixels, 0, sizeof chunk->pixels);
         return;
     }
@@ -128,6 +132,12 @@ static bool draw_region(struct reader *reader, struct fault *err)
     struct area wanted = area_intersect(all, area_cells(sink->area, CHUNK_SHIFT));
     for (int32_t x = wanted.west; x < wanted.east; x++)
         draw_column(reader, x - all.west, all.north - wanted.north, all.north - wanted.south);
+    if (!sink->old_fingerprints.size && area_contains(wanted, all)) {
+        struct dimension *dimension = reader->part->shared;
+        dimension->regions_drawn++;
+        dimension->finished += reader->finished;
+        dimension->unfinished += reader->unfinished;
+    }
     buffer_append(&sink->fingerprints, reader->drawn, sizeof reader->drawn);
     return sink->take(sink, &reader->patch, err);
 }
@@ -142,6 +152,7 @@ bool region_read(const struct source *source, const struct part *part, struct si
     /* The game never empties a file, but a copy that is under way does. */
     if (!own || anvil_is_blank(own)) {
         bool is_readable = own;
+        ((struct dimension *)part->shared)->regions_drawn += is_readable;
         anvil_close(own);
         return is_readable;
     }

@@ -4,11 +4,17 @@
 #include "core/source/minecraft/anvil.h"
 #include "core/source/minecraft/surface.h"
 
+#include <stdatomic.h>
+
 /* What the parts of one survey share. */
 struct dimension {
     struct scan_rules rules;
     bool is_flat, shows_unfinished;
     int64_t stamp; /* of all that decides how a chunk is drawn */
+    char *path;
+    size_t regions;
+    /* Readers count the regions that they draw from nothing, and the chunks in those. */
+    atomic_size_t regions_drawn, finished, unfinished;
 };
 
 struct area region_area(struct region_id id);

@@ -141,7 +141,9 @@ bool sections_find(struct sections *sections, const void *nbt, size_t size, stru
     struct nbt_text status = finder.status;
     sections->is_too_old |= finder.version && finder.version < FIRST_PALETTE_VERSION;
     if (sections->is_too_old)
-        return fail(err, FAULT_INVALID, "it was last saved before Minecraft 1.13");
+        return fail(
+            err, FAULT_INVALID,
+            "it was last saved before Minecraft 1.13; the game's Optimize World converts it");
     if (!status.size)
         finder.oddity = "it has no Status, so it is not terrain in a form that chunkmap knows";
     sections->crosses_longs = finder.version < FIRST_PADDED_VERSION;
@@ -149,4 +151,13 @@ bool sections_find(struct sections *sections, const void *nbt, size_t size, stru
     if (sections->is_finished && !finder.has_sections && finder.version >= FIRST_FLAT_VERSION)
         finder.oddity = "it has no list of sections";
     return !finder.oddity || fail(err, FAULT_DAMAGED, "%s", finder.oddity);
+}
+
+/* Before the ground is shaped, each section has a palette of air alone, or none. */
+bool sections_have_blocks(const struct sections *sections)
+{
+    for (int y = sections->bottom; y <= sections->top; y++)
+        if (sections->by_y[y - SECTION_Y_MIN].palette_size > 1)
+            return true;
+    return false;
 }

@@ -30,3 +30,4 @@ struct sections {
 };
 
 bool sections_find(struct sections *sections, const void *nbt, size_t size, struct fault *err);
+bool sections_have_blocks(const struct sections *sections);

@@ -1,6 +1,7 @@
 #include "core/source/minecraft/world.h"
 
 #include "core/base/asset.h"
+#include "core/base/log.h"
 #include "core/source/drawing.h"
 #include "core/source/minecraft/folders.h"
 #include "core/source/minecraft/region.h"
@@ -11,10 +12,15 @@ extern const struct asset minecraft_colours[];
 #define TOO_OLD                                                                                    \
     "%s is from before Minecraft 1.13; open it in a later version and choose Optimize World"
 
+#define IS_LINEAR                                                                                  \
+    "chunkmap does not read the .linear regions of some server forks; convert them to .mca, with " \
+    "the fork's converter"
+
 enum {
     NETHER_ROOF = 127,
     WORLD_DEPTH_MAX = 5,
-    AGE_SAMPLES = 16
+    AGE_SAMPLES = 16,
+    UNFINISHED_RATIO_MAX = 4
 };
 
 static const struct source_option unfinished_option = {
@@ -70,6 +76,24 @@ static char *find_colours_file(const char *path)
     return found;
 }
 
+/* Every world has a rim of such chunks, so only a world that is mostly so deserves a warning. */
+static void report_unfinished(const struct dimension *dimension, text_list *warnings)
+{
+    size_t unfinished = dimension->unfinished, finished = dimension->finished;
+    if (!unfinished || dimension->regions_drawn < dimension->regions)
+        return;
+    char *message = text_format(
+        "%s: %zu of %zu chunks are left out, since the game has not finished generating them; "
+        "--unfinished, or \"unfinished\": true in the config, draws them, as a WorldPainter world "
+        "needs",
+        dimension->path, unfinished, unfinished + finished);
+    if (unfinished > UNFINISHED_RATIO_MAX * finished)
+        *list_add(warnings) = text_copy(message);
+    else
+        log_info("%s", message);
+    free(message);
+}
+
 static void finish(void *shared, text_list *warnings)
 {
     struct dimension *dimension = shared;
@@ -80,6 +104,8 @@ static void finish(void *shared, text_list *warnings)
                         " in the world's folder, or with --colors): %s",
                         unknown);
     free(unknown);
+    report_unfinished(dimension, warnings);
+    free(dimension->path);
     colours_free(dimension->rules.colours);
     free(dimension);
 }
@@ -91,6 +117,7 @@ static bool share_dimension(const struct source *source, const char *regions, st
     struct dimension *dimension = survey->shared = NEW(struct dimension);
     struct scan_rules *rules = &dimension->rules;
     survey->finish = finish;
+    dimension->path = text_copy(source->path);
     dimension->is_flat = drawing.is_flat;
     dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
     *rules = (struct scan_rules){colours_new(), -HEIGHT_LIMIT, HEIGHT_LIMIT,
@@ -106,6 +133,8 @@ static bool share_dimension(const struct source *source, const char *regions, st
     colours_add_text(rules->colours, minecraft_colours->bytes, minecraft_colours->name,
                      &survey->warnings);
     char *own = drawing.colours ? text_copy(drawing.colours) : find_colours_file(source->path);
+    if (own)
+        survey_note_denied(survey, own);
     bool ok = !own || colours_add_file(rules->colours, own, &survey->warnings, err);
     if (own)
         *list_add(&survey->folders) = path_parent(own);
@@ -119,8 +148,18 @@ static void add_region(const struct source *source, const char *folder, const ch
                        struct survey *survey)
 {
     struct region_id id;
-    struct part *part =
-        anvil_parse_name(name, &id) ? survey_add_file(survey, name, path_join(folder, name)) : NULL;
+    char *path = path_join(folder, name);
+    if (!anvil_parse_name(name, &id)) {
+        if (text_has_ending(name, ".linear"))
+            survey_skip(survey, path, IS_LINEAR);
+        else if (text_has_ending(name, ".mca"))
+            survey_skip(survey, path,
+                        "its name is not r.<x>.<z>.mca of a region in range; if it is a copy, move "
+                        "it out of the world");
+        free(path);
+        return;
+    }
+    struct part *part = survey_add_file(survey, name, path);
     if (!part)
         return;
     part->layer = source->layer;
@@ -135,11 +174,27 @@ static int compare_places(const void *a, const void *b)
     return first.west != second.west ? first.west - second.west : first.south - second.south;
 }
 
-/* A region's first row is shaded by the region to its north. */
+/* A large chunk's own file may change, or become readable, while its region's stays the same.
+ * The parts are sorted by place. */
+static void stamp_chunk_file(const char *folder, const char *name, struct survey *survey)
+{
+    struct region_id id;
+    if (!survey->parts.count || !anvil_parse_chunk_name(name, &id))
+        return;
+    struct part *part = bsearch(&(struct part){.area = region_area(id)}, survey->parts.items,
+                                survey->parts.count, sizeof *part, compare_places);
+    char *path = path_join(folder, name);
+    struct stat status;
+    if (part && !survey_note_denied(survey, path) && stat(path, &status) == 0)
+        part->stamp = stamp_mix(part->stamp, &(int64_t){file_stamp(&status)}, sizeof(int64_t));
+    free(path);
+}
+
+/* A region's first row is shaded by the region to its north. The parts are sorted by place. */
 static void complete_stamps(struct survey *survey)
 {
-    const struct dimension *dimension = survey->shared;
-    list_sort(&survey->parts, compare_places);
+    struct dimension *dimension = survey->shared;
+    dimension->regions = survey->parts.count;
     list_each (part, &survey->parts) {
         const struct part *next =
             part + 1 < survey->parts.items + survey->parts.count ? part + 1 : NULL;
@@ -182,12 +237,51 @@ static bool add_regions(const struct source *source, const char *folder, struct 
         return fail(err, FAULT_INVALID, "%s holds no terrain; name the world's folder", folder);
     text_list names = {0};
     *list_add(&survey->folders) = text_copy(folder);
+    survey_note_denied(survey, folder);
     bool ok = share_dimension(source, folder, survey, err) && folder_list(folder, &names, err);
     list_each (name, &names)
         add_region(source, folder, *name, survey);
+    list_sort(&survey->parts, compare_places);
+    list_each (name, &names)
+        stamp_chunk_file(folder, *name, survey);
     text_list_clear(&names);
     complete_stamps(survey);
+    if (ok && !survey->parts.count && folder_holds(folder, ".linear"))
+        return fail(err, FAULT_INVALID, "%s has no .mca regions: " IS_LINEAR, source->path);
     return ok && (!is_too_old(folder, survey) || fail(err, FAULT_INVALID, TOO_OLD, source->path));
+}
+
+static const char *cause_of_emptiness(const struct source *source, const struct survey *survey)
+{
+    if (!survey->parts.count)
+        return "its region folder has no .mca files; let the game save once, or check that the "
+               "world is mounted or copied whole";
+    if (drawing_of(source).has_heights)
+        return "no chunk has blocks within its heights; widen --heights";
+    return option_is_on(source->options, &unfinished_option)
+               ? "its regions hold no blocks that could be drawn; `chunkmap check` names what is "
+                 "skipped"
+               : "its regions hold no finished chunk that could be drawn; `chunkmap check` names "
+                 "what is "
+                 "skipped, and --unfinished draws half-generated chunks";
+}
+
+/* An archive that is unpacked into a world's folder puts another world inside it. */
+static bool refuse_without_regions(const char *world, struct survey *survey, struct fault *err)
+{
+    fault_set(err, FAULT_NOT_FOUND, "%s has no region folder yet; let the game save once", world);
+    text_list names = {0};
+    struct fault ignored;
+    folder_list(world, &names, &ignored);
+    list_each (name, &names) {
+        char *inner = path_join(world, *name);
+        if (folder_exists(inner) && !survey_note_denied(survey, inner) && holds(inner, "level.dat"))
+            fault_set(err, FAULT_NOT_FOUND, "%s has no region folder; name what lies deeper: %s",
+                      world, inner);
+        free(inner);
+    }
+    text_list_clear(&names);
+    return false;
 }
 
 static bool survey_world(const struct source *source, struct survey *survey, struct fault *err)
@@ -197,9 +291,11 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     if (advice)
         return fail(err, FAULT_INVALID, "%s %s", source->path, advice);
     if (!folder)
-        return fail(err, FAULT_NOT_FOUND, "%s has no region folder yet", source->path);
+        return refuse_without_regions(source->path, survey, err);
     *list_add(&survey->folders) = text_copy(source->path);
     bool ok = add_regions(source, folder, survey, err);
+    survey->if_empty = cause_of_emptiness(source, survey);
+    note_other_copy(folder, survey);
     free(folder);
     return ok;
 }

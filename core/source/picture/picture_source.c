@@ -94,6 +94,7 @@ static bool place(const struct source *source, struct png_size size, double *sca
 static bool survey_picture(const struct source *source, struct survey *survey, struct fault *err)
 {
     *list_add(&survey->folders) = path_parent(source->path);
+    survey->if_empty = "every pixel of it is transparent; save it without that alpha channel";
     struct part *part = survey_add_file(survey, "picture", text_copy(source->path));
     struct png_size size;
     struct png_reader *reader = png_reader_open(source->path, &size, err);

@@ -191,6 +191,7 @@ static bool check_table(const char *path, struct fault *err)
 /* The stamp comes second, so that it includes a commit that the check had to wait for. */
 static bool survey_table(const struct source *source, struct survey *survey, struct fault *err)
 {
+    survey->if_empty = "its table chunks has no sound row with a visible pixel yet";
     bool is_sound = check_table(source->path, err);
     struct part *part = foreign_db_survey(survey, "chunks", source->path, err);
     if (!part)
