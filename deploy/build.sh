@@ -10,8 +10,9 @@ packages_for() {
     daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
-    tests) echo minetestmapper check libcurl4-openssl-dev zlib1g-dev nodejs=node npm=npm chromium=chromium \
-        curl=curl gdal-bin=gdal_translate godot3-server=godot3-server ;;
+    tests) echo check libcurl4-openssl-dev zlib1g-dev minetestmapper curl=curl ;;
+    clients) echo gdal-bin=gdal_translate godot3-server=godot3-server ;;
+    browser) echo nodejs=node npm=npm chromium=chromium firefox-esr=firefox-esr ;;
     lint) echo lua-check clang-format clang-tidy shellcheck python3-jsonschema ;;
     deb) echo debhelper ;;
     proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool minetest-server nodejs=node ;;
@@ -109,7 +110,9 @@ configure_and_make() (
 )
 
 # build FOLDER [CONFIGURE-ARGUMENT...]
+# A build without arguments takes its compiler flags from BUILD_CFLAGS, if that is set.
 build() {
+    [ $# -gt 1 ] || set -- "$1" ${BUILD_CFLAGS:+"CFLAGS=$BUILD_CFLAGS"}
     [ -x "$root/$1/chunkmap" ] || say "building in $1/"
     quietly configure_and_make "$@" && return
     say "the build failed${install_hint:+; $install_hint}"
