@@ -1,6 +1,7 @@
 /* The runner of the C tests. Check runs one test at a time, and many of ours wait more than they
  * compute, so each row of each test gets a Check runner in a process of its own, and the results
  * are added up here. docs/testing.md lists the variables that select tests and steer the run. */
+#include "core/base/clock.h"
 #include "core/base/file.h"
 #include "tests/support/test.h"
 
@@ -15,7 +16,6 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -31,7 +31,7 @@ struct job {
     int row;
     char suite[64];
     pid_t pid;
-    double started;
+    micros started;
     struct test_report *report;
 };
 
@@ -64,13 +64,6 @@ void test_declare(TTest test, int rows)
     if (is_selected("CK_RUN_SUITE", job.suite) && is_selected("CK_RUN_CASE", test.name))
         for (; job.row < rows; job.row++)
             *list_add(&jobs) = job;
-}
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static void run_own_job(int row)
@@ -110,7 +103,7 @@ static void start_job(struct job *job)
         run_under_check(job);
         _exit(EXIT_SUCCESS);
     }
-    job->started = seconds_now();
+    job->started = clock_now();
 }
 
 static void count_job(const struct job *job, const struct rusage *usage, struct totals *totals)
@@ -134,7 +127,7 @@ static void count_job(const struct job *job, const struct rusage *usage, struct 
     if (getenv("TEST_TIMES")) {
         struct timeval cpu;
         timeradd(&usage->ru_utime, &usage->ru_stime, &cpu);
-        printf("%6.2f s %6.2f s CPU %s %s:%d\n", seconds_now() - job->started,
+        printf("%6.2f s %6.2f s CPU %s %s:%d\n", (double)(clock_now() - job->started) / SECOND,
                (double)cpu.tv_sec + (double)cpu.tv_usec / 1e6, job->suite, job->test.name,
                job->row);
     }

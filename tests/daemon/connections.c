@@ -196,7 +196,6 @@ TEST(when_descriptors_run_out_all_the_same_newcomers_wait)
     await_descriptors(daemon, (int)limit - 10);
 }
 
-/* Only the soak waits out the deadlines. */
 TEST(trickles_hold_up_nobody_and_are_cut_off)
 {
     static const char *const openings[] = {
@@ -212,14 +211,15 @@ TEST(trickles_hold_up_nobody_and_are_cut_off)
     for (size_t i = 0; i < COUNT(crowd); i++)
         crowd[i] = send_bytes(dial(daemon), bytes_of(openings[i % COUNT(openings)]));
     expect_status(get(daemon->guest, "/info"), 200);
-    if (test_size(true, false))
-        return;
-    for (size_t first = 0; first < COUNT(crowd);)
+    micros patience = clock_now() + CUT_OFF_PATIENCE;
+    for (size_t first = 0; first < COUNT(crowd);) {
+        expect(clock_now() < patience, "this is still open: %s", openings[first % COUNT(openings)]);
         if (is_cut(crowd[first], 500))
             first++;
         else
             for (size_t i = first; i < COUNT(crowd); i++)
                 send(crowd[i], "x", 1, MSG_DONTWAIT);
+    }
     await_text(stream, ": heartbeat");
     ck_assert(!is_cut(stream, 0));
     expect_only(daemon->guest, "world", NO_CHUNKS);
@@ -228,12 +228,15 @@ TEST(trickles_hold_up_nobody_and_are_cut_off)
 TEST(a_client_that_never_reads_is_cut_off)
 {
     struct daemon *daemon = cap_memory(serve(), 32);
-    write_chunks(daemon, "world", speckled_block((struct area){0, 0, 16, 16}, 1));
+    write_chunks(daemon, "world", speckled_block((struct area){0, 0, 8, 8}, 1));
+    /* The tile is small enough for the shortest deadline, and its copies overfill the kernel. */
+    size_t copies = 12 * MIB / expect_status(get(daemon->guest, TILE), 200).body.size;
     int descriptors = count_descriptors(daemon), deaf = dial_narrow(daemon);
-    for (int i = 0; i < 100; i++)
+    micros patience = clock_now() + CUT_OFF_PATIENCE;
+    while (copies--)
         send_get(deaf, TILE);
     expect_status(read_head(deaf), 200);
     expect_status(get(daemon->guest, TILE), 200);
-    if (test_size(false, true))
-        await_descriptors(daemon, descriptors);
+    for (; count_descriptors(daemon) > descriptors; usleep(100 * MILLISECOND))
+        expect(clock_now() < patience, "the connection is still open");
 }

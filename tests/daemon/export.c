@@ -84,6 +84,7 @@ TEST(tiles_are_blank_outside_the_area)
 
 TEST(gdal_finds_the_pixels_of_the_mbtiles_in_their_place)
 {
+    need_program("gdal_translate");
     struct daemon *daemon = serve_land();
     export(0, "map.mbtiles");
     run_shell("gdal_translate -of PNG -co WORLDFILE=YES map.mbtiles gdal.png");

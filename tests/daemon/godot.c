@@ -3,6 +3,7 @@
 
 static const char *play(const struct daemon *daemon, const char *token)
 {
+    need_program("godot3-server");
     write_file("project.godot", NO_BYTES);
     write_file("minimap.gd", read_file(SOURCE_FOLDER "/deploy/godot/minimap.gd"));
     write_file("game.gd", read_file(SOURCE_FOLDER "/tests/daemon/godot.gd"));

@@ -29,7 +29,7 @@ TEST(a_body_of_untold_size_is_not_kept_past_its_limit)
     expect_problem(ask(cap_memory(serve(), 8)->admin, flood), 413, "1 MiB");
 }
 
-/* The library would go on reading it for ever. Only the soak waits for the deadline. */
+/* The library would go on reading it for ever. */
 TEST(a_body_without_end_is_cut_off)
 {
     struct daemon *daemon = cap_memory(serve(), 8);
@@ -38,9 +38,9 @@ TEST(a_body_without_end_is_cut_off)
     for (int i = 0; i < 100; i++)
         send_bytes(client, piece);
     expect_status(get(daemon->guest, "/health"), 200);
-    while (test_size(false, true) && !is_cut(client, 1) &&
-           write(client, piece.data, piece.size) > 0)
-        continue;
+    micros patience = clock_now() + CUT_OFF_PATIENCE;
+    while (!is_cut(client, 10) && write(client, piece.data, piece.size) > 0)
+        expect(clock_now() < patience, "the body is still being read");
 }
 
 static const char *repeated(const char *piece, int times)

@@ -209,8 +209,6 @@ TEST(refusals_say_what_to_do)
 TEST(a_real_world_matches_minetestmapper)
 {
     const char *world = real_data("luanti/v29-512");
-    if (!world)
-        return;
     struct image ours = look(serve(world, "--no-shading"));
     struct image theirs = decode_png(read_file(text("%s-unshaded.png", world)), -384, -384);
     int equal = 0;
@@ -224,8 +222,6 @@ TEST(a_real_world_matches_minetestmapper)
 TEST(real_worlds_of_both_schemas_give_equal_maps)
 {
     const char *by_pos = real_data("luanti/v29-pos-small");
-    if (!by_pos)
-        return;
     write_file("colors.txt", bytes_of("nc_terrain:stone 90 90 90\nnc_terrain:sand 200 190 99\n"
                                       "nc_terrain:gravel 60 50 50\n"));
     struct daemon *daemon = serve(by_pos, "--colors", "colors.txt");

@@ -1,9 +1,11 @@
 /* More work than the daemon can do: it says so, stays within its memory, and recovers. */
 #include "tests/support/api.h"
 #include "tests/support/config.h"
+#include "tests/support/disk.h"
 #include "tests/support/sockets.h"
 #include "tests/support/usage.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #define POOLED "/tiles/0/0/0"
@@ -40,42 +42,85 @@ static int *send_crowd(struct daemon *daemon, int count, const char *path)
     return crowd;
 }
 
-static void expect_some_served_and_the_rest_refused(const int *crowd, int count)
+struct flood {
+    const char *config;
+    int32_t chunks_across;
+    const char *path;
+    int room; /* the most requests that may wait, with the one being drawn */
+    const char *refusal;
+};
+
+/* Reads and closes `wanted` of the crowd's sockets as they get their replies, which must refuse. */
+static void await_refusals(struct pollfd *crowd, int count, int wanted, const char *cause)
+{
+    while (wanted) {
+        ck_assert_int_gt(poll(crowd, count, -1), 0);
+        for (int i = 0; i < count && wanted; i++)
+            if (crowd[i].revents) {
+                expect_busy(read_reply(crowd[i].fd), cause);
+                close(crowd[i].fd);
+                crowd[i].fd = -1;
+                wanted--;
+            }
+    }
+}
+
+/* One that has waited may still meet its deadline, or the limit on replies in flight. */
+static int count_served(const struct pollfd *crowd, int count)
 {
     int served = 0;
     for (int i = 0; i < count; i++) {
-        struct reply reply = read_reply(crowd[i]);
+        if (crowd[i].fd < 0)
+            continue;
+        struct reply reply = read_reply(crowd[i].fd);
         if (reply.status == 200)
             served++;
         else
             expect_busy(reply, "limit");
-        close(crowd[i]);
+        close(crowd[i].fd);
     }
-    expect(served > 0 && served < count, "%d of %d were served", served, count);
+    return served;
+}
+
+/* The worker is held at its first request, so the queue fills however fast the machine is. */
+static void expect_shedding(struct flood flood, int count, size_t mebibytes)
+{
+    struct disk *disk = disk_attach();
+    struct daemon *daemon =
+        cap_memory(serve_noise(flood.config, "world", flood.chunks_across), mebibytes);
+    disk_hold_next_reader(disk);
+    int *sockets = send_crowd(daemon, count, flood.path);
+    struct pollfd *crowd = scratch(count * sizeof *crowd);
+    for (int i = 0; i < count; i++)
+        crowd[i] = (struct pollfd){sockets[i], POLLIN, 0};
+    disk_await_held_reader(disk);
+    await_refusals(crowd, count, count - flood.room, flood.refusal);
+    expect_vital_signs(daemon);
+
+    disk_release_reader(disk);
+    write_chunks(daemon, "other", speckled_block((struct area){0, 0, 32, 32}, 2));
+    ck_assert_int_gt(count_served(crowd, count), 0);
+    expect_status(get(daemon->admin, text("%s0", flood.path)), 200);
 }
 
 TEST(a_flood_of_misses_is_shed)
 {
-    int count = test_size(2000, 11000);
-    struct daemon *daemon = serve_noise("{'workers':1}", STACK, 16);
-    cap_memory(daemon, 32 + count / 30);
-    int *crowd = send_crowd(daemon, count, COSTLY_TILE);
-    expect_vital_signs(daemon);
-    expect_some_served_and_the_rest_refused(crowd, count);
-    expect_status(get(daemon->admin, "/tiles/1/0/0?layers=" STACK), 200);
+    int count = test_size(1200, 11000);
+    struct flood flood = {"{'workers':1}", 8, "/tiles/1/0/0?layers=world,absent", 1025,
+                          "limit of 1024"};
+    expect_shedding(flood, count, 32 + count / 30);
 }
 
-TEST_ROWS(a_flood_of_large_pictures_is_shed, 2)
+#define LITTLE_MEMORY "{'pool_mb':8,'limits':{'in_flight_mb':48}}"
+
+static const struct flood large_floods[] = {
+    {LITTLE_MEMORY, 64, "/overview?area=0,0,1024,1024&layers=world,absent", 33, "limit of 32"},
+    {LITTLE_MEMORY, 64, LARGE_VIEW "&rotation=", 2, "48 MiB"},
+};
+
+TEST_ROWS(a_flood_of_large_pictures_is_shed, COUNT(large_floods))
 {
-    const char *path = row ? LARGE_VIEW "&rotation=" : "/overview?area=0,0,1024,1024.";
-    int count = test_size(100, 1000);
-    struct daemon *daemon = serve_noise("{'pool_mb':8,'limits':{'in_flight_mb':48}}", "world", 64);
-    cap_memory(daemon, 128);
-    int *crowd = send_crowd(daemon, count, path);
-    expect_vital_signs(daemon);
-    write_chunks(daemon, "other", speckled_block((struct area){0, 0, 32, 32}, 2));
-    expect_some_served_and_the_rest_refused(crowd, count);
-    expect_status(get(daemon->guest, text("%s0", path)), 200);
+    expect_shedding(large_floods[row], test_size(100, 1000), 128);
 }
 
 TEST(uploads_past_the_bytes_in_flight_wait_their_turn)

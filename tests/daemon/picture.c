@@ -41,8 +41,7 @@ static void await_chunk_count(struct daemon *daemon, int count)
 TEST(a_real_picture_comes_back_pixel_for_pixel)
 {
     const char *path = real_data("pictures/islands-2048.png");
-    if (path)
-        expect_picture(serve(path), decode_png(read_file(path), -1024, -1024));
+    expect_picture(serve(path), decode_png(read_file(path), -1024, -1024));
 }
 
 static const struct {

@@ -140,8 +140,6 @@ TEST_ROWS(a_file_may_be_saved_in_another_encoding, COUNT(encodings))
 TEST(a_real_file_gives_markers_even_to_players_without_a_map)
 {
     const char *save = real_data("7dtd/saves/a21-map3");
-    if (!save)
-        return;
     struct daemon *daemon = serve(save);
     const char *layer = "player.EOS_00000000000000000000000000000001";
     expect_title(daemon, layer, "player-1");

@@ -19,8 +19,6 @@ static const struct {
 TEST_ROWS(a_real_world_gives_its_finished_chunks, COUNT(worlds))
 {
     const char *world = real_data(text("minecraft/%s", worlds[row].name));
-    if (!world)
-        return;
     struct daemon *daemon = serve(world);
     expect_json(get(daemon->guest, "/info"),
                 text("{'layers':[{'chunks':%d}]}", worlds[row].chunks));
@@ -31,9 +29,7 @@ TEST_ROWS(a_real_world_gives_its_finished_chunks, COUNT(worlds))
 TEST(a_real_world_from_before_palettes_is_refused)
 {
     const char *world = real_data("minecraft/1.12.2");
-    if (world)
-        expect_contains(run_chunkmap(1, "import", world, "--db", STORE).log,
-                        "before Minecraft 1.13");
+    expect_contains(run_chunkmap(1, "import", world, "--db", STORE).log, "before Minecraft 1.13");
 }
 
 static struct bytes gunzip(const char *path)
@@ -74,8 +70,6 @@ static pixel game_colour(const char *base_colours, int code)
 TEST(the_maps_that_the_game_drew_are_matched)
 {
     const char *world = real_data("minecraft/1.15.2-with-maps");
-    if (!world)
-        return;
     const char *base_colours = read_file(real_data("minecraft/base-colours.tsv")).data;
     struct image ours = overview_of(get(serve(world)->guest, "/overview"));
     pixel colours[256] = {0};

@@ -70,8 +70,6 @@ static void check_tiles(struct client *client, const char *save)
 TEST_ROWS(a_real_save_gives_the_known_layers_and_tiles, COUNT(saves))
 {
     const char *path = real_data(text("7dtd/saves/%s", saves[row]));
-    if (!path)
-        return;
     struct daemon *daemon = serve(path);
     check_layers(daemon->admin, saves[row]);
     check_tiles(daemon->admin, saves[row]);

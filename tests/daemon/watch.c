@@ -1,4 +1,5 @@
 /* Following a save while the game writes to it. */
+#include "core/base/clock.h"
 #include "tests/support/api.h"
 #include "tests/support/events.h"
 #include "tests/support/saves.h"
@@ -51,6 +52,34 @@ TEST_ROWS(a_region_cut_short_keeps_the_old_picture_until_it_is_whole, 2)
     await_chunk(player, "player.7", 2, 1);
     expect_finest_and_coarsest_tile(daemon, after);
     await_source(daemon, "current", NULL);
+}
+
+enum manner {
+    IN_PLACE,
+    BY_RENAMING,
+    AS_NEW_PLAYER,
+    MANNERS
+};
+
+/* Without the system's events, a change that follows another shows only at the next rescan, 10
+ * seconds later. A loaded machine may be as slow now and then, but not time after time. */
+TEST_ROWS(changes_show_without_waiting_for_the_rescan, MANNERS)
+{
+    write_regions("save/Player/7", CHUNKS(plain(0, 0, RED)));
+    struct daemon *daemon = serve("save");
+    for (int x = 1, prompt_in_a_row = 0, late = 0; prompt_in_a_row < 4; x++) {
+        struct chunks chunks = speckled_block((struct area){0, 0, x + 1, 1}, 1);
+        micros began = clock_now();
+        write_regions(row == AS_NEW_PLAYER ? text("save/Player/%d", 100 + x) : "next", chunks);
+        if (row != AS_NEW_PLAYER)
+            replace_region(read_file("next/r.0.0.7rm"), row == BY_RENAMING);
+        while (get(daemon->guest, text("/chunks/%d/0", x)).status != 200)
+            clock_sleep(10 * MILLISECOND);
+        bool is_prompt = clock_now() - began < 7 * SECOND;
+        prompt_in_a_row = is_prompt ? prompt_in_a_row + 1 : 0;
+        late += !is_prompt;
+        expect(late < 3, "%d of %d changes waited for the rescan", late, x);
+    }
 }
 
 TEST(new_players_are_picked_up_and_then_followed)

@@ -407,8 +407,6 @@ static const struct {
 TEST_ROWS(a_real_world_is_drawn_whole_and_has_its_traders, COUNT(real_worlds))
 {
     const char *path = real_data(text("7dtd/worlds/%s", real_worlds[row].name));
-    if (!path)
-        return;
     struct client *guest = serve(path)->guest;
     int32_t reach = real_worlds[row].reach;
     expect_layer(guest, "world", (size_t)reach * reach / 64,
@@ -443,8 +441,6 @@ static double share_agreeing(struct image seen, struct image preview, int east, 
 TEST(the_roads_of_navezgane_lie_on_those_of_a_real_save)
 {
     const char *save = real_data("7dtd/saves/v2.5-2players");
-    if (!save)
-        return;
     struct client *admin = serve(save, real_data("7dtd/worlds/v2.6-navezgane-rebuilt"))->admin;
     const char *overview = "/overview?area=112,-16,1872,1760&layers=";
     struct image seen = overview_of(get(admin, text("%sworld", overview)));

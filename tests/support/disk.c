@@ -40,3 +40,19 @@ bool disk_mend(struct disk *disk)
     disk->countdown = 0;
     return disk->failures;
 }
+
+void disk_hold_next_reader(struct disk *disk)
+{
+    disk->hold = HOLD_WANTED;
+}
+
+void disk_await_held_reader(struct disk *disk)
+{
+    while (disk->hold != HOLD_TAKEN)
+        usleep(1000);
+}
+
+void disk_release_reader(struct disk *disk)
+{
+    disk->hold = HOLD_NONE;
+}

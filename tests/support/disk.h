@@ -17,3 +17,8 @@ struct disk *disk_attach(void);
 void disk_break(struct disk *disk, int nth, struct disk_fault fault);
 /* Returns whether anything has failed since disk_break(). */
 bool disk_mend(struct disk *disk);
+
+/* The next thread that begins to read the store waits there, until disk_release_reader(). */
+void disk_hold_next_reader(struct disk *disk);
+void disk_await_held_reader(struct disk *disk);
+void disk_release_reader(struct disk *disk);

@@ -18,10 +18,17 @@ enum disk_operation {
     ANY_OPERATION = 15,
 };
 
+enum disk_hold {
+    HOLD_NONE,
+    HOLD_WANTED,
+    HOLD_TAKEN,
+};
+
 struct disk {
     atomic_int countdown; /* the operation that takes it to 0 fails; at 0 none does */
     atomic_int operations, error;
     atomic_bool lasts;
     atomic_int failures;
     atomic_int log_syncs, unsynced_log_writes;
+    _Atomic enum disk_hold hold;
 };

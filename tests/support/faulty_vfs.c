@@ -1,5 +1,5 @@
 /* Preloaded into chunkmap, this becomes SQLite's default VFS: the usual one, except that its writes
- * and syncs fail when the test says so. See disk.h. */
+ * and syncs fail, or a reader waits, when the test says so. See disk.h. */
 #include "tests/support/disk_state.h"
 
 #include <errno.h>
@@ -60,6 +60,16 @@ static int sync_file(sqlite3_file *file, int flags)
     return result;
 }
 
+/* Every read transaction begins by locking the log's index. */
+static int lock_as_reader(sqlite3_file *file, int offset, int count, int flags)
+{
+    enum disk_hold wanted = HOLD_WANTED;
+    if (flags & SQLITE_SHM_LOCK && atomic_compare_exchange_strong(&disk->hold, &wanted, HOLD_TAKEN))
+        while (disk->hold == HOLD_TAKEN)
+            usleep(1000);
+    return ((const struct wrapping *)file->pMethods)->usual->xShmLock(file, offset, count, flags);
+}
+
 static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags, int *given)
 {
     (void)vfs;
@@ -70,6 +80,8 @@ static int open_file(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int
     *wrapping = (struct wrapping){*file->pMethods, file->pMethods, flags & SQLITE_OPEN_WAL};
     wrapping->methods.xWrite = write_file;
     wrapping->methods.xSync = sync_file;
+    if (flags & SQLITE_OPEN_READONLY)
+        wrapping->methods.xShmLock = lock_as_reader;
     file->pMethods = &wrapping->methods;
     return SQLITE_OK;
 }

@@ -2,7 +2,12 @@
  * They stay open until the test closes them or ends. */
 #pragma once
 
+#include "core/base/clock.h"
 #include "tests/support/daemon.h"
+
+/* A slow client is cut off after 15 to 19 seconds. This wait is far longer, yet it ends before the
+ * daemon would close a connection for merely being idle. */
+#define CUT_OFF_PATIENCE (60 * SECOND)
 
 #define AS_ADMIN "Authorization: Bearer " ADMIN_TOKEN "\r\n"
 

@@ -87,6 +87,15 @@ const char *real_data(const char *path)
     return full;
 }
 
+void need_program(const char *name)
+{
+    char *folders = text("%s", getenv("PATH"));
+    for (const char *folder; (folder = strsep(&folders, ":"));)
+        if (access(text("%s/%s", folder, name), X_OK) == 0)
+            return;
+    test_skip(text("%s is not installed; a whole tests/run installs it", name));
+}
+
 static void remove_folder(void *path)
 {
     remove_tree(path);

@@ -68,3 +68,5 @@ uint32_t random_below(uint64_t *seed, uint32_t limit);
 
 /* Returns a path inside ../shared/data, or skips the test if nothing is there. */
 const char *real_data(const char *path);
+/* Skips the test unless a program of this name is on the PATH. */
+void need_program(const char *name);
