@@ -106,8 +106,8 @@ static struct bytes json_list(const char *start, const char *item, const char *e
 
 TEST(json_at_its_limit_fits_in_memory)
 {
-    struct client *admin = cap_memory(serve(), 128)->admin;
-    expect_problem(post(admin, "/markers", json_list("[", "{}", "]")), 400, "");
+    struct client *admin = cap_memory(serve(), 192)->admin;
+    expect_problem(post(admin, "/markers", json_list("[", "{}", "]")), 400, "marker 0");
     expect_problem(post(admin, "/markers", bytes_repeated('[', MIB)), 400, "depth");
     expect_problem(put(admin, "/markers/a", json_list("{'x':0,'y':0,'data':{", "'#':{}", "}}")),
                    422, "4096");
