@@ -39,6 +39,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/events.h \
 	tests/support/files.c \
 	tests/support/files.h \
+	tests/support/games.c \
+	tests/support/games.h \
 	tests/support/http.c \
 	tests/support/http.h \
 	tests/support/luanti.c \
@@ -68,6 +70,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/usage.c \
 	tests/support/usage.h \
 	tests/core/atomic_file.c \
+	tests/core/foreign_db.c \
 	tests/core/geo.c \
 	tests/core/json.c \
 	tests/core/markers.c \
@@ -111,11 +114,14 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/markers.c \
 	tests/daemon/metrics.c \
 	tests/daemon/notify.c \
+	tests/daemon/omissions.c \
 	tests/daemon/openapi.c \
+	tests/daemon/other_user.c \
 	tests/daemon/overload.c \
 	tests/daemon/minecraft.c \
 	tests/daemon/overview.c \
 	tests/daemon/picture.c \
+	tests/daemon/player_copies.c \
 	tests/daemon/players.c \
 	tests/daemon/privacy.c \
 	tests/daemon/pyramid.c \

@@ -3,6 +3,7 @@
 #include "core/base/file.h"
 
 #include <fcntl.h>
+#include <grp.h>
 #include <pty.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -26,15 +27,31 @@ static char **command_line(const char *program, const char *const *arguments)
     return words;
 }
 
+static uid_t user;
+static gid_t group;
+
+void process_set_user(uid_t new_user, gid_t new_group)
+{
+    user = new_user;
+    group = new_group;
+}
+
 static void become(char **words, int output, int log)
 {
+    /* Another user may be unable to reach the build's folder. */
+    int program = user ? open(words[0], O_PATH | O_CLOEXEC) : -1;
+    if (user && (setgroups(0, NULL) != 0 || setgid(group) != 0 || setuid(user) != 0))
+        _exit(126);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     /* Ignored signals are inherited, and would hide a daemon that forgets them. */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGINT, SIG_DFL);
     dup2(output, STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
-    execv(words[0], words);
+    if (user)
+        fexecve(program, words, environ);
+    else
+        execv(words[0], words);
     perror(words[0]);
     _exit(127);
 }

@@ -23,6 +23,9 @@ struct outcome {
 /* The path of a file that was built beside the tests. */
 char *built_program(const char *name);
 
+/* Processes that start from now on run as this user, or for 0 as the test does. It needs root. */
+void process_set_user(uid_t user, gid_t group);
+
 struct process process_start(const char *const *arguments);
 struct process process_start_on_terminal(const char *const *arguments);
 /* Another program of the same build. */
