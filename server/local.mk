@@ -33,7 +33,7 @@ libserver_a_SOURCES = \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \
 	server/demo/noise.c server/demo/noise.h \
-	server/demo/places.c \
+	server/demo/landmarks.c \
 	server/demo/terrain.c server/demo/terrain.h \
 	server/demo/towns.c server/demo/towns.h \
 	server/events/burst.c server/events/burst.h \

@@ -1,11 +1,11 @@
-/* Writing one moment of a map out to files. The store may be in use meanwhile. */
+/* An export writes one moment of a map to files. The store may be in use meanwhile. */
 #pragma once
 
 #include "core/base/clock.h"
 #include "core/geo/xyz.h"
 #include "core/tiles/painter.h"
 
-/* Made inside a read transaction of the reader, which lasts until the export is done. */
+/* A job is made inside a read transaction of the reader, which lasts until the export is done. */
 struct export_job {
     struct reader *reader;
     struct painter *painter;
@@ -24,12 +24,12 @@ exporter export_folder; /* <z>/<x>/<y>.png, and tilejson.json */
 exporter export_mbtiles;
 exporter export_picture;
 
-/* For the exporters. */
+/* The rest of this file is for the exporters themselves. */
 typedef bool tile_taker(void *context, struct xyz tile, const struct buffer *png,
                         struct fault *err);
-/* Every tile that is not blank, of every level. */
+/* Calls `take` for every tile that is not blank, of every level. */
 bool export_each_tile(struct export_job *job, tile_taker *take, void *context, struct fault *err);
-/* As paint(), but blank outside the job's area. */
+/* Paints as paint() does, but leaves blank what lies outside the job's area. */
 bool export_paint(struct export_job *job, struct window window, struct image *image,
                   struct fault *err);
 void export_show_progress(struct export_job *job, double share);

@@ -1,4 +1,4 @@
-/* One large PNG, drawn and written in strips. */
+/* This exporter draws and writes one large PNG in strips. */
 #include "core/base/atomic_file.h"
 #include "core/base/log.h"
 #include "core/export/export.h"

@@ -72,7 +72,7 @@ static int32_t within_limits(double pixels)
     return (int32_t)fmin(fmax(pixels, -PIXEL_LIMIT), PIXEL_LIMIT);
 }
 
-/* Division by a scale such as 0.1 misses whole pixels by a hair; that must not take in another. */
+/* Division by a scale such as 0.1 narrowly misses whole numbers, which must not add a pixel. */
 static double to_pixels(double units, double scale)
 {
     double pixels = units / scale, whole = round(pixels);

@@ -1,5 +1,5 @@
-/* Coordinates. x grows east and y north, for pixels, chunks, pages and tiles alike.
- * Division floors, which a right shift of a signed value does with GCC and Clang. */
+/* x grows east and y north, for pixels, chunks, pages and tiles alike. Division floors, which a
+ * right shift of a signed value does with GCC and Clang. */
 #pragma once
 
 #include "core/base/fault.h"
@@ -18,14 +18,15 @@ enum {
     CHUNK_LIMIT = PIXEL_LIMIT >> CHUNK_SHIFT,
 };
 
-/* Half open, in level-0 pixels unless its holder says otherwise. A zeroed area is empty. */
+/* An area is half open, and in level-0 pixels unless its holder says otherwise. A zeroed one is
+ * empty. */
 struct area {
     int32_t west, south, east, north;
 };
 
 #define AREA_EVERYWHERE ((struct area){-PIXEL_LIMIT, -PIXEL_LIMIT, PIXEL_LIMIT, PIXEL_LIMIT})
 
-/* Half open, in world units: pixels times the world's scale. */
+/* An extent is half open, and in world units: pixels times the world's scale. */
 struct extent {
     double west, south, east, north;
 };
@@ -33,7 +34,7 @@ struct extent {
 #define EXTENT_EVERYWHERE                                                                          \
     ((struct extent){-__builtin_inf(), -__builtin_inf(), __builtin_inf(), __builtin_inf()})
 
-/* World units per pixel. */
+/* A scale is in world units per pixel. */
 #define SCALE_MIN 1e-6
 #define SCALE_MAX 1e6
 
@@ -42,7 +43,7 @@ static inline bool scales_agree(double a, double b)
     return __builtin_fabs(a - b) <= b * 1e-9;
 }
 
-/* What a picture shows: an area in pixels of its own level. */
+/* A window is what a picture shows: an area in pixels of its own level. */
 struct window {
     int level;
     struct area area;
@@ -68,7 +69,7 @@ static inline bool area_is_empty(struct area area)
     return area.west >= area.east || area.south >= area.north;
 }
 
-/* Neither may be empty. */
+/* Neither area may be empty. */
 static inline bool areas_overlap(struct area a, struct area b)
 {
     return a.west < b.east && b.west < a.east && a.south < b.north && b.south < a.north;
@@ -78,23 +79,24 @@ bool area_contains(struct area outer, struct area inner);
 struct area area_intersect(struct area a, struct area b);
 struct area area_unite(struct area a, struct area b);
 struct area area_grow(struct area area, int32_t margin);
-/* The square cell (x, y) of side 2^shift. */
+/* Returns the area of the square cell (x, y) of side 2^shift. */
 struct area area_of_cell(int32_t x, int32_t y, int shift);
-/* The cells of side 2^shift that the area touches. */
+/* Returns the cells of side 2^shift that the area touches. */
 struct area area_cells(struct area area, int shift);
-/* Grown to whole cells of side 2^shift. */
+/* Grows the area to whole cells of side 2^shift. */
 struct area area_align(struct area area, int shift);
 
-/* From "W,S,E,N". It must not be empty. */
+/* Parses "W,S,E,N", and refuses an empty extent. */
 bool extent_parse(struct extent *extent, const char *text, struct fault *err);
-/* The pixels that the extent touches, within the coordinate limits. */
+/* Returns the pixels that the extent touches, within the coordinate limits. */
 struct area extent_to_area(struct extent extent, double scale);
 struct extent area_to_extent(struct area area, double scale);
 
 bool chunk_in_range(int64_t x, int64_t y);
 bool tile_in_range(int64_t level, int64_t x, int64_t y);
 struct window tile_window(struct tile_id tile, int border);
-/* The level-0 pixels behind a window, within the coordinate limits. */
+/* Returns the level-0 pixels behind a window, within the coordinate limits. */
 struct area window_footprint(struct window window);
-/* The area plus a margin, at the finest level where both sides fit, or else the coarsest. */
+/* Returns the area plus a margin, at the finest level where both sides fit, or else the
+ * coarsest. */
 struct window window_fit(struct area area, int margin, int max_side);

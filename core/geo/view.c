@@ -14,7 +14,7 @@ static double clamp(double value, double least, double most)
     return fmax(least, fmin(value, most));
 }
 
-/* The world's direction that points up. */
+/* Returns the world's direction that points up on the screen. */
 static struct point upward(struct view view)
 {
     double radians = fmod(view.rotation, 360) * M_PI / 180;
@@ -102,7 +102,8 @@ bool view_clamp_to_edge(struct view view, struct point *screen, bool is_round, d
     return excess > 1;
 }
 
-/* The world units that tiles must cover. A turning view needs the circle through its corners. */
+/* Returns the world units that tiles must cover. A turning view needs the circle through its
+ * corners. */
 static struct point reach(struct view view, bool is_turning)
 {
     struct point size = {view.width * view_units_per_pixel(view),
@@ -123,7 +124,7 @@ int view_level(struct view view, struct cover_rules rules)
     return LEVEL_MAX;
 }
 
-/* Nearest `middle`, which counts in tiles, first. Ties go north, then west. */
+/* The tile nearest `middle`, which counts in tiles, comes first. Ties go north, then west. */
 static int compare_remoteness(const void *a, const void *b, void *middle)
 {
     const struct tile_id *first = a, *second = b;

@@ -1,4 +1,4 @@
-/* The view rules, as pure functions. server/viewer/view.js is their twin, and both are held to
+/* The view rules are pure functions. server/viewer/view.js has the same ones, and both are held to
  * tests/view-vectors.json. On a screen or a picture, x grows to the right and y downwards. */
 #pragma once
 
@@ -19,11 +19,11 @@ struct view {
 double view_units_per_pixel(struct view view);
 struct point view_to_screen(struct view view, struct point world);
 struct point view_to_world(struct view view, struct point screen);
-/* Where a point lies in a tile's picture, border included. */
+/* Returns where a point lies in a tile's picture, border included. */
 struct point tile_picture_point(struct tile_id tile, double scale, struct point world);
-/* Degrees clockwise from the top of the screen, in [0, 360). */
+/* Returns degrees clockwise from the top of the screen, in [0, 360). */
 double view_icon_angle(struct view view, double heading);
-/* The smallest extent around all that the view shows. */
+/* Returns the smallest extent around all that the view shows. */
 struct extent view_extent(struct view view);
 
 /* A `farthest` of 0 is the whole map. `bounds` is NULL for a map without any. */
@@ -42,10 +42,10 @@ struct cover_rules {
 
 typedef LIST(struct tile_id) tile_list;
 
-/* The finest level whose pixels are no smaller than the screen's, and whose tiles are few enough
- * wherever the view lies. So it holds during a drag. */
+/* Returns the finest level whose pixels are no smaller than the screen's, and whose tiles are few
+ * enough wherever the view lies. So the level holds during a drag. */
 int view_level(struct view view, struct cover_rules rules);
-/* The tiles to fetch, in order: stand-ins two levels coarser, then those of view_level(). */
+/* Lists the tiles to fetch, in order: stand-ins two levels coarser, then those of view_level(). */
 void view_cover(struct view view, struct cover_rules rules, tile_list *tiles);
-/* The tile itself if it is held, or else the nearest coarser one over it, or NULL. */
+/* Returns the tile itself if it is held, or else the nearest coarser one over it, or NULL. */
 const struct tile_id *tile_stand_in(struct tile_id tile, const tile_list *held);

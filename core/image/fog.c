@@ -14,7 +14,8 @@ struct area fog_context(struct window window)
     return shift > 0 ? area_grow(area_align(window.area, shift), 1 << shift) : window.area;
 }
 
-/* How far, in chunks, a point at `position` across a chunk is from the neighbour at `offset`. */
+/* Returns how far, in chunks, a point at `position` across a chunk is from the neighbour at
+ * `offset`. */
 static float gap(float position, int offset)
 {
     if (offset == 0)

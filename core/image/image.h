@@ -1,9 +1,9 @@
-/* Rectangles of pixels that know where they lie. Rows run from south to north. */
+/* An image is a rectangle of pixels with a position. Rows run from south to north. */
 #pragma once
 
 #include "core/image/pixel.h"
 
-/* Does not own its pixels. */
+/* An image does not own its pixels. */
 struct image {
     struct area area;
     pixel *pixels;
@@ -15,7 +15,7 @@ static inline pixel *image_at(struct image image, int32_t x, int32_t y)
     return image.pixels + (size_t)(y - image.area.south) * image.stride + (x - image.area.west);
 }
 
-/* A view of `area`, which must lie inside the image. */
+/* Returns a view of `area`, which must lie inside the image. */
 static inline struct image image_crop(struct image image, struct area area)
 {
     return (struct image){area, image_at(image, area.west, area.south), image.stride};
@@ -30,6 +30,6 @@ bool image_is_blank(struct image image);
 void image_erase(struct image image);
 /* Erases what lies outside the area. */
 void image_keep_only(struct image image, struct area area);
-/* These two act where the images overlap. */
+/* Both functions below act where the images overlap. */
 void image_copy(struct image target, struct image source);
 void image_lay_over(struct image target, struct image top);

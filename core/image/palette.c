@@ -1,6 +1,6 @@
 #include "core/image/palette.h"
 
-/* Not a pixel: it has colour but no alpha. */
+/* No pixel has this value, which has colour but no alpha. */
 enum {
     VACANT = 1
 };

@@ -1,4 +1,4 @@
-/* Up to 256 colours, numbered in the order in which they are met. */
+/* A palette numbers up to 256 colours in the order in which they are met. */
 #pragma once
 
 #include "core/image/pixel.h"
@@ -12,11 +12,11 @@ enum {
 struct palette {
     int count;
     pixel colours[PALETTE_MAX];
-    /* A hash table, kept so empty that nearly every colour is in its first slot. */
+    /* The slots are a hash table, kept so empty that nearly every colour is in its first slot. */
     pixel slot_colours[PALETTE_SLOTS];
     uint8_t slot_indices[PALETTE_SLOTS];
 };
 
 void palette_init(struct palette *palette);
-/* Writes each pixel's number, adding new colours. False if they do not fit. */
+/* Writes each pixel's number, adding new colours. Returns false if they do not fit. */
 bool palette_index(struct palette *palette, const pixel *pixels, size_t count, uint8_t *indices);

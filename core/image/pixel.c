@@ -18,7 +18,7 @@ pixel pixel_over(pixel top, pixel bottom)
     return pixel_rgba(mixed[0], mixed[1], mixed[2], (total + 127) / 255);
 }
 
-/* value * 255 / 31, rounded down, in a form that vectorises. */
+/* Returns value * 255 / 31, rounded down, in a form that vectorises. */
 static unsigned widen(unsigned value)
 {
     return value * 1053 >> 7;

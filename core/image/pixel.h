@@ -1,4 +1,4 @@
-/* Colours: 8-bit sRGB with straight alpha, R G B A in memory. With alpha 0 a pixel is 0. */
+/* A pixel is 8-bit sRGB with straight alpha, R G B A in memory. With alpha 0, all of it is 0. */
 #pragma once
 
 #include "core/geo/geo.h"
@@ -17,7 +17,7 @@ static inline pixel pixel_rgb(unsigned red, unsigned green, unsigned blue)
     return pixel_rgba(red, green, blue, 255);
 }
 
-/* 0 is red, 1 green, 2 blue, 3 alpha. */
+/* Channel 0 is red, 1 green, 2 blue and 3 alpha. */
 static inline unsigned pixel_channel(pixel colour, int channel)
 {
     return colour >> (8 * channel) & 255;
@@ -33,7 +33,7 @@ static inline pixel pixel_with_alpha(pixel colour, unsigned alpha)
     return alpha ? (colour & 0xffffff) | alpha << 24 : 0;
 }
 
-/* Source-over, rounded to nearest. */
+/* Composites by the source-over rule, rounded to nearest. */
 pixel pixel_over(pixel top, pixel bottom);
 
 /* A chunk whose pixels are all 0 is absent. */
@@ -42,7 +42,8 @@ struct chunk {
     pixel pixels[CHUNK_PIXELS]; /* the southern row first */
 };
 
-/* A chunk's body on the wire and in games' files. Each value is the size of that body. */
+/* A chunk's body has one of these formats on the wire and in games' files. Each value is the body's
+ * size. */
 enum chunk_format {
     CHUNK_RGB555 = 2 * CHUNK_PIXELS,
     CHUNK_RGBA = 4 * CHUNK_PIXELS,

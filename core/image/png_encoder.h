@@ -1,5 +1,5 @@
-/* Fast PNG: a palette when the colours fit, rows deflated in one call, framed by libpng.
- * An encoder keeps its buffers between pictures and belongs to one thread. */
+/* The encoder is made for speed: it uses a palette when the colours fit, and deflates all rows in
+ * one call. It keeps its buffers between pictures and belongs to one thread. */
 #pragma once
 
 #include "core/base/memory.h"

@@ -42,7 +42,8 @@ static void read_header(struct png_reader *reader)
 {
     png_structp png = reader->png;
     png_init_io(png, reader->file);
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* ours has a better message */
+    png_set_user_limits(png, PNG_UINT_31_MAX,
+                        PNG_UINT_31_MAX); /* Our own limit has a better message. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL,
                                 -1); /* all but the pixels' own */
     png_read_info(png, reader->info);

@@ -1,4 +1,4 @@
-/* Reading any PNG a row at a time, in bounded memory. */
+/* The reader decodes any PNG a row at a time, in bounded memory. */
 #pragma once
 
 #include "core/base/fault.h"
@@ -15,12 +15,12 @@ struct png_size {
 };
 
 struct png_reader *png_reader_open(const char *path, struct png_size *size, struct fault *err);
-/* Takes NULL too. */
+/* The reader may be NULL. */
 void png_reader_close(struct png_reader *reader);
 
 /* Row 0 is the top one, and `row` never goes down from one call to the next. The values hold until
  * the next call. They are R G B A as the file has them, so colour may hide under an alpha of 0. */
 const uint32_t *png_reader_row(struct png_reader *reader, int32_t row, struct fault *err);
 
-/* Whether the file decodes to its end. */
+/* Tells whether the file decodes to its end. */
 bool png_check(const char *path, struct fault *err);

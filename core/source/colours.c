@@ -13,7 +13,7 @@ enum {
     UNKNOWN_KEPT = 4096,
     UNKNOWN_NAMED = 20,
     UNKNOWN_NAME_MAX = 100,
-    PROBLEMS_MAX = 5
+    WARNINGS_MAX = 5
 };
 
 struct entry {
@@ -28,7 +28,7 @@ struct colours {
     const char *prefix;
     size_t prefix_length;
 
-    pthread_mutex_t lock; /* guards the unknown */
+    pthread_mutex_t lock; /* guards `unknown` */
     struct entry *unknown;
 };
 
@@ -133,7 +133,7 @@ static bool add_line(struct colours *colours, char *line)
 }
 
 void colours_add_text(struct colours *colours, const char *text, const char *origin,
-                      text_list *errors)
+                      text_list *warnings)
 {
     colours->stamp = stamp_mix(colours->stamp, text, strlen(text));
     char *copy =
@@ -141,14 +141,14 @@ void colours_add_text(struct colours *colours, const char *text, const char *ori
     const char *line_end = strchr(copy, '\n') ? "\n" : "\r";
     int number = 1, bad = 0;
     for (char *rest = copy; rest; number++)
-        if (!add_line(colours, strsep(&rest, line_end)) && bad++ < PROBLEMS_MAX)
-            *list_add(errors) = text_format("%s, line %d, is passed over: it is not a name and a "
-                                            "colour, such as \"mod:stone 112 112 112\"",
-                                            origin, number);
+        if (!add_line(colours, strsep(&rest, line_end)) && bad++ < WARNINGS_MAX)
+            *list_add(warnings) = text_format("%s, line %d, is passed over: it is not a name and a "
+                                              "colour, such as \"mod:stone 112 112 112\"",
+                                              origin, number);
     free(copy);
 }
 
-bool colours_add_file(struct colours *colours, const char *path, text_list *errors,
+bool colours_add_file(struct colours *colours, const char *path, text_list *warnings,
                       struct fault *err)
 {
     struct buffer content = {0};
@@ -157,7 +157,7 @@ bool colours_add_file(struct colours *colours, const char *path, text_list *erro
         (strlen((const char *)content.bytes) == content.size ||
          fail(err, FAULT_INVALID, "%s is not plain text; if it is UTF-16, save it as UTF-8", path));
     if (ok)
-        colours_add_text(colours, (const char *)content.bytes, path, errors);
+        colours_add_text(colours, (const char *)content.bytes, path, warnings);
     buffer_clear(&content);
     return ok;
 }

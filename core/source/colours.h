@@ -12,21 +12,23 @@
 struct colours *colours_new(void);
 void colours_free(struct colours *colours);
 
-/* From now on, a name with this start, which it borrows, means the same as without it. */
+/* From now on, a name with this prefix means the same as without it. The prefix is borrowed. */
 void colours_imply_prefix(struct colours *colours, const char *prefix);
 
-/* `origin` is for messages. Lines that make no sense are added to `errors`. */
+/* `origin` is for messages. Lines that make no sense are added to `warnings`. */
 void colours_add_text(struct colours *colours, const char *text, const char *origin,
-                      text_list *errors);
-bool colours_add_file(struct colours *colours, const char *path, text_list *errors,
+                      text_list *warnings);
+bool colours_add_file(struct colours *colours, const char *path, text_list *warnings,
                       struct fault *err);
-/* Changes whenever the colours may have. */
+/* The stamp changes whenever the colours may have. */
 int64_t colours_stamp(const struct colours *colours);
 
-/* For any thread, once all is added. The colour is 0 for a block that is looked through. */
+/* Any thread may look colours up, once all are added. The colour is 0 for a block that is looked
+ * through. */
 bool colours_find(const struct colours *colours, const char *name, size_t length, pixel *colour);
 
-/* For any thread: counts a block without a colour. */
+/* Counts a block without a colour. Any thread may call it. */
 void colours_note_unknown(struct colours *colours, const char *name, size_t length, int64_t count);
-/* "a (12), b (3) and 4 more", the commonest first, or NULL. The caller frees it. */
+/* Returns a list like "a (12), b (3) and 4 more", the commonest first, or NULL. The caller frees
+ * it. */
 char *colours_sum_up_unknown(struct colours *colours);

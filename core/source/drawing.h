@@ -1,4 +1,4 @@
-/* The options that all worlds of blocks share. */
+/* All worlds of blocks share these options. */
 #pragma once
 
 #include "core/source/source.h"
@@ -6,7 +6,7 @@
 extern const struct source_option colours_option, heights_option, shading_option;
 
 struct drawing {
-    const char *colours; /* a file of them, borrowed from the source, or NULL */
+    const char *colours; /* a file's path, borrowed from the source, or NULL */
     bool is_flat, has_heights;
     int lowest, highest; /* both included, in the game's own heights */
 };

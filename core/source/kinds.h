@@ -1,4 +1,4 @@
-/* The kinds of source that chunkmap knows. */
+/* This module lists the kinds of source, and tells which one a path is. */
 #pragma once
 
 #include "core/source/source.h"
@@ -6,7 +6,8 @@
 /* The list ends with NULL. The first kind that recognises a path has it. */
 extern const struct source_kind *const source_kinds[];
 
-/* Goes by what is at the path, or else by the id of the kind that used to be there, or "". */
+/* The kind follows from what is at the path, or else from `former_id`, which names the kind that
+ * used to be there or is "". */
 const struct source_kind *source_kind_of(const char *path, const char *former_id,
                                          struct fault *err);
 const struct source_kind *source_kind_named(const char *id);

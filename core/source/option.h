@@ -1,5 +1,6 @@
-/* The settings that only some kinds of source take. A kind declares them, and the command line, the
- * config file and the help all follow from that. Values are JSON, as a config file has them. */
+/* An option is a setting that only some kinds of source take. A kind declares them, and the command
+ * line, the config file and the help all follow from that. Values are JSON, as a config file has
+ * them. */
 #pragma once
 
 #include "core/base/json.h"
@@ -37,7 +38,8 @@ bool option_is_default(const struct source_option *option, const json_t *value);
 /* A path is bytes, which need not be UTF-8. */
 json_t *option_path_value(const char *path);
 
-/* These read `values`, an object by key, or NULL. The last two return whether the option is set. */
+/* These functions read `values`, an object by key or NULL. The last two return whether the option
+ * is set. */
 bool option_is_on(const json_t *values, const struct source_option *option);
 const char *option_text(const json_t *values, const struct source_option *option);
 bool option_extent(const json_t *values, const struct source_option *option, struct extent *extent);

@@ -1,6 +1,6 @@
-/* Things on disk that fill layers. A kind of source lists its parts, which are mostly files, and
- * reads one into a sink. It only ever reads, and it knows nothing of the store.
- * To add a kind, write these functions and name it in the list in kinds.c. */
+/* A source is something on disk that fills layers. Its kind surveys it, which lists its parts, and
+ * reads each part into a sink. A kind only ever reads, and knows nothing of the store. To add one,
+ * fill in a struct source_kind and name it in the list in kinds.c. */
 #pragma once
 
 #include "core/base/clock.h"
@@ -19,7 +19,7 @@ struct sink;
 struct source {
     char *path;        /* absolute */
     char *origin;      /* its place in a config file, or NULL */
-    struct name layer; /* its main one */
+    struct name layer; /* the main layer */
     bool is_backdrop;  /* it got BACKDROP_LAYER because another source has the world */
     double scale;      /* the map's, or 0 if that is not configured */
     json_t *options;   /* the values of its kind's options by key, or NULL */
@@ -27,22 +27,23 @@ struct source {
 
 typedef LIST(struct source) source_list;
 
-/* What is read as a whole, and again only when its stamp changes. */
+/* A part, mostly a file, is read as a whole, and again only when its stamp changes. */
 struct part {
     char *name; /* the same from one survey to the next */
     char *path;
     int64_t stamp;
     micros modified;
     struct name layer;
-    /* It has no chunks outside. Unless its kind only grows, those inside go when it does. */
+    /* The part has no chunks outside its area. Those inside go when it does, unless its kind only
+     * grows. */
     struct area area;
-    int role;     /* the kind's own */
-    void *shared; /* the survey's */
+    int role;     /* a number whose meaning is up to the kind */
+    void *shared; /* the survey's `shared` */
     bool (*read)(const struct source *source, const struct part *part, struct sink *sink,
                  struct fault *err);
 };
 
-/* The files that a survey leaves out for one reason. */
+/* A survey counts the files that it leaves out for each reason. */
 struct skipped_files {
     const char *reason; /* NULL for those that we may not read */
     char *first;
@@ -51,11 +52,12 @@ struct skipped_files {
 
 struct survey {
     LIST(struct part) parts; /* in the order in which they are applied */
-    text_list folders;       /* to watch */
+    text_list folders;       /* the folders to watch */
     text_list errors;        /* what could not be read, which is tried again */
     bool is_partial;         /* some files could not be seen, so none counts as gone */
     double scale;            /* world units per pixel, if the source says */
-    /* What its parts share, such as colours. `finish` frees it, and may sum up what they met. */
+    /* The parts share this, for things like colours. `finish` frees it, and may add warnings that
+     * sum up the reading. */
     void *shared;
     void (*finish)(void *shared, text_list *warnings);
     text_list warnings; /* what was passed over, where trying again would not help */
@@ -69,13 +71,13 @@ enum {
     AXIS_NAME_MAX = 15
 };
 
-/* How the game shows one of our axes. */
+/* An axis tells how the game names and orients one of ours. */
 struct axis {
     char name[AXIS_NAME_MAX + 1];
     int sign;
 };
 
-/* Another place of the same world, which deserves a map of its own. */
+/* A companion is another dimension of the same world, which gets a map of its own. */
 struct companion {
     const char *id, *title;
     char *path;
@@ -89,23 +91,24 @@ struct source_kind {
     bool only_grows;   /* chunks that it loses stay, and losing most of them is a wipe */
     bool may_be_backdrop;
     const struct source_option *const *options; /* ending with NULL; may be NULL */
-    struct axis axes[2];                        /* zeroed if they are ours */
+    struct axis axes[2];                        /* zeroed if the game uses our x and y */
     bool (*recognise)(const char *path);
     bool (*survey)(const struct source *source, struct survey *survey, struct fault *err);
     void (*find_companions)(const char *path, companion_list *companions); /* may be NULL */
 };
 
-/* Chunks that are committed together. */
+/* A patch's chunks are committed together. */
 struct patch {
     struct name layer;
     LIST(struct chunk) chunks;
-    /* Whole chunks. Where `chunks` has none in the first, the layer's go, except in the second. */
+    /* The layer loses its chunks in `replaced` that the patch lacks, except those in `spared`. Both
+     * list areas of whole chunks. */
     LIST(struct area) replaced, spared;
     bool is_shared;  /* what changes in `layer` goes into the source's main layer too */
     bool only_fills; /* chunks that the layer has are left as they are */
 };
 
-/* A good size for one. */
+/* A patch should have about this many chunks. */
 enum {
     PATCH_CHUNKS = 1024
 };
@@ -120,7 +123,7 @@ typedef LIST(struct title) title_list;
 /* Parts are read side by side, each into a sink of its own. */
 struct sink {
     struct area area; /* whole chunks; what lies outside is not needed, and is ignored */
-    /* Consumes the patch. False means that reading should stop. */
+    /* `take` consumes the patch, and returns false if reading should stop. */
     bool (*take)(struct sink *sink, struct patch *patch, struct fault *err);
     double progress; /* from 0 to 1, if a long part can tell */
     text_list warnings;
@@ -142,10 +145,10 @@ bool source_lists_equal(const source_list *a, const source_list *b);
 void source_list_clear(source_list *sources);
 
 int64_t file_stamp(const struct stat *status);
-/* For a part that depends on more than one file, or on settings. */
+/* Mixes more into a stamp, for a part that depends on several files or on settings. */
 int64_t stamp_mix(int64_t stamp, const void *bytes, size_t size);
-/* Adds a part for a file, and takes its path. Notes an error and gives NULL if it cannot be seen.
- */
+/* Adds a part for a file, and takes its path. If the file cannot be seen, it adds an error and
+ * gives NULL. */
 struct part *survey_add_file(struct survey *survey, const char *name, char *path);
 /* Counts a file that is left out. The reason is a literal, and names the way on. */
 void survey_skip(struct survey *survey, const char *path, const char *reason);
@@ -157,7 +160,7 @@ void survey_finish(struct survey *survey);
 void survey_explain_emptiness(struct survey *survey, const struct source *source);
 void survey_clear(struct survey *survey);
 
-/* A new last chunk, whose pixels are not set yet. */
+/* Appends a chunk, whose pixels are not set yet. */
 struct chunk *patch_add(struct patch *patch, int32_t x, int32_t y);
 void patch_clear(struct patch *patch);
 /* Notes that something inside a part was passed over. The part still counts as read. */

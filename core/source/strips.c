@@ -4,7 +4,7 @@
 
 #include <sys/param.h>
 
-/* As high as a stored page, so that each is written once. */
+/* A strip is as high as a stored page, so that each page is written once. */
 enum {
     STRIP_SHIFT = 6,
     STRIP_ROWS = 1 << STRIP_SHIFT,

@@ -1,4 +1,4 @@
-/* Turning rows of pixels into patches, for sources that make their pixels from north to south. */
+/* This module turns rows of pixels into patches, for sources that make them from north to south. */
 #pragma once
 
 #include "core/source/source.h"

@@ -64,7 +64,7 @@ static void put_place(struct txn *txn, const struct world *world, const struct t
     json_decref(fields);
 }
 
-/* One transaction, so that a stop halfway leaves an empty world to start again from. */
+/* The world is one transaction, so that a stop halfway leaves an empty one to start again from. */
 static void write_world(void *context, struct txn *txn)
 {
     const struct seeding *seeding = context;

@@ -1,4 +1,4 @@
-/* The world behind --demo. It is written as a game would write it. */
+/* The world behind --demo is written as a game would write it. */
 #pragma once
 
 #include "core/store/store.h"

@@ -19,7 +19,7 @@ enum {
 struct explorers {
     struct store *store;
     struct name map;
-    int64_t world; /* they stay out of any other */
+    int64_t world; /* the only world that they write to */
     double walked;
     pthread_t thread;
     atomic_bool stopping;

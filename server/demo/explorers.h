@@ -1,8 +1,8 @@
-/* The demo's walkers. They uncover land, for themselves and for all, and move as markers. */
+/* The demo's explorers uncover land, for themselves and for all, and move as markers. */
 #pragma once
 
 #include "core/store/store.h"
 
 struct explorers *explorers_start(struct store *store, const char *map, struct fault *err);
-/* Takes NULL too. */
+/* The explorers may be NULL. */
 void explorers_stop(struct explorers *explorers);

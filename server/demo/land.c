@@ -53,7 +53,7 @@ static const struct spot charted[] = {
 };
 /* clang-format on */
 
-/* The distance to the edge of the nearest stroke, negative inside it. */
+/* Returns the distance to the edge of the nearest stroke, which is negative inside it. */
 static float distance_to(const struct spot *spots, size_t count, float x, float y)
 {
     float nearest = INFINITY;

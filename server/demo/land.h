@@ -1,7 +1,7 @@
-/* The demo world's geography: a sketch drawn by hand, roughened with noise. */
+/* The demo world's geography is a fixed sketch, roughened with noise. */
 #pragma once
 
-/* What changes slowly enough to be sampled sparsely and interpolated. */
+/* These values change slowly enough to be sampled sparsely and interpolated. */
 struct land {
     float inland;   /* roughly the pixels to the coast; negative under water */
     float hills;    /* the height without mountains */

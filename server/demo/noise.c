@@ -14,7 +14,7 @@ float noise_white(int x, int y, uint32_t seed)
     return (float)(hash(x, y, seed) * 0x297a2d39U >> 8) / (1 << 24);
 }
 
-/* The height, at an offset from a grid corner, of a random slope through that corner. */
+/* Returns the height, at an offset from a grid corner, of a random slope through that corner. */
 static inline float slope(uint32_t bits, float dx, float dy)
 {
     static const float directions[8][2] = {{1.8F, .7F},  {.7F, 1.8F},   {-.7F, 1.8F},

@@ -1,13 +1,14 @@
-/* Repeatable randomness over the plane. Different seeds give unrelated patterns. */
+/* Noise is repeatable randomness over the plane. Different seeds give unrelated patterns. */
 #pragma once
 
 #include <stdint.h>
 
-/* In [0, 1), unrelated from one cell to the next. */
+/* White noise is in [0, 1), and unrelated from one cell to the next. */
 float noise_white(int x, int y, uint32_t seed);
-/* About -1 to 1: swells `size` pixels wide, with finer ones for each further octave. */
+/* Rolling noise is about -1 to 1, in swells `size` pixels wide, with finer ones for each further
+ * octave. */
 float noise_rolling(float x, float y, float size, int octaves, uint32_t seed);
-/* About 0 to 1: sharp crests with spurs running off them. */
+/* Ridged noise is about 0 to 1, in sharp crests with spurs running off them. */
 float noise_ridged(float x, float y, float size, int octaves, uint32_t seed);
 
 static inline float clamp(float value, float low, float high)

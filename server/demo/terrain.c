@@ -17,7 +17,7 @@ enum {
     SNOW_LINE = 120,
 };
 
-/* A chunk in the making. Positions on it count from its south-western pixel. */
+/* A canvas is a chunk that is being painted. Positions on it count from its south-western pixel. */
 struct canvas {
     int west, south;
     struct land samples[SAMPLES][SAMPLES];
@@ -123,7 +123,7 @@ static struct paint paint_pixel(struct land land, int x, int y, float height, fl
 
 static void paint_ground(struct canvas *canvas)
 {
-    /* One more column to the west and row to the north, for the slope towards the sun. */
+    /* An extra column to the west and row to the north give the slope towards the sun. */
     struct land lands[CHUNK_SIDE + 1][CHUNK_SIDE + 1];
     float heights[CHUNK_SIDE + 1][CHUNK_SIDE + 1];
     for (int y = 0; y <= CHUNK_SIDE; y++)

@@ -1,4 +1,4 @@
-/* The demo's generated world. Everything here is a pure function of position, in pixels. */
+/* The demo's terrain is generated. Everything here is a pure function of position, in pixels. */
 #pragma once
 
 #include "core/geo/geo.h"
@@ -8,7 +8,7 @@
 
 /* Paints the chunk at chunk->x, chunk->y. Every pixel is opaque. */
 void terrain_fill(struct chunk *chunk);
-/* Whether the chunk is known before any explorer sets out. */
+/* Tells whether the chunk is known before any explorer sets out. */
 bool terrain_is_charted(int32_t chunk_x, int32_t chunk_y);
 
 struct terrain_place {
@@ -23,7 +23,7 @@ struct terrain_point {
     double x, y;
 };
 
-/* A closed walk over land: the last point leads back to the first. */
+/* A trail is a closed walk over land: the last point leads back to the first. */
 struct terrain_trail {
     const char *id, *name, *color;
     const struct terrain_point *points;

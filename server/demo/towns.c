@@ -32,7 +32,7 @@ static bool is_buildable(int x, int y)
     return land.inland > 20 && land.river > 6 && land.road > 3;
 }
 
-/* The pixel (dx, dy) away from the middle of the lot at (x, y). */
+/* Paints the pixel (dx, dy) away from the middle of the lot at (x, y). */
 static struct paint paint_lot(int x, int y, int dx, int dy)
 {
     static const uint32_t roofs[] = {0xc2573a, 0xc2573a, 0xd47a48, 0x9c4634, 0x667488};
@@ -57,7 +57,7 @@ static struct paint paint_square(int dx, int dy)
     return (struct paint){PAVING, from_fountain < 16 ? -4 : (float)((dx + dy) & 1)};
 }
 
-/* The pixel (dx, dy) away from the south-western corner of the field at (x, y). */
+/* Paints the pixel (dx, dy) away from the south-western corner of the field at (x, y). */
 static struct paint paint_field(int x, int y, int dx, int dy)
 {
     static const uint32_t crops[] = {0xdcc168, 0xc9b85c, 0xa7be5a, 0xb59a66};

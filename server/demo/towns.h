@@ -1,4 +1,4 @@
-/* The demo world's towns: blocks of houses on a street grid, with fields around them. */
+/* The demo world's towns are blocks of houses on a street grid, with fields around them. */
 #pragma once
 
 #include <stdint.h>
@@ -8,11 +8,11 @@ enum {
     FOUNTAIN = 0x58b0cc,
 };
 
-/* A colour as 0xRRGGBB, and steps of light (negative for shadow) to apply to it. */
+/* A paint is a colour as 0xRRGGBB, and steps of light (negative for shadow) to apply to it. */
 struct paint {
     uint32_t colour;
     float light;
 };
 
-/* What people have put on this pixel. The colour is 0 where they have left it alone. */
+/* Returns what is built on this pixel. The colour is 0 where nothing is. */
 struct paint towns_paint(int x, int y);

@@ -1,5 +1,5 @@
-/* The two formats of a player's explored map: one <id>.map up to Alpha 21, and from 1.0 a folder
- * of r.<x>.<z>.7rm. Both hold chunks as rgb555, with all zeros for unexplored. */
+/* A player's explored map has two formats: one <id>.map up to Alpha 21, and from 1.0 a folder of
+ * r.<x>.<z>.7rm. Both hold chunks as rgb555, with all zeros for unexplored. */
 #pragma once
 
 #include "core/source/source.h"
@@ -7,7 +7,7 @@
 #define MAP_ENDING ".map"
 #define MAP_FILE_MAGIC "map"
 
-/* The role of a .map whose player has region files too, which are newer. */
+/* A .map has this role if its player has region files too, which are newer. */
 enum {
     MAP_FILE_SUPERSEDED = 1
 };
@@ -16,7 +16,7 @@ bool map_file_read(const struct source *source, const struct part *part, struct 
                    struct fault *err);
 bool region_file_read(const struct source *source, const struct part *part, struct sink *sink,
                       struct fault *err);
-/* False if the name is not that of a region within the coordinate limits. */
+/* Returns false if the name is not that of a region within the coordinate limits. */
 bool region_file_area(const char *name, struct area *area);
 
 static inline void patch_add_explored(struct patch *patch, int32_t x, int32_t y, const void *body)

@@ -1,4 +1,5 @@
-/* A .map file: a header with a count, a table of keys (int16 x, int16 z), then a chunk per key. */
+/* A .map file has a header with a count, a table of keys (int16 x, int16 z), and a chunk per
+ * key. */
 #include "core/source/7dtd/explored.h"
 
 #include <fcntl.h>

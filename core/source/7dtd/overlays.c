@@ -1,4 +1,4 @@
-/* Translucent layers to lay over a map. */
+/* Biomes and radiation become translucent layers to lay over a map. */
 #include "core/source/7dtd/raster.h"
 #include "core/source/7dtd/world.h"
 #include "core/source/strips.h"

@@ -1,4 +1,4 @@
-/* Markers from the game's XML, where a position is "x,height,z". */
+/* These functions make markers from the game's XML, where a position is "x,height,z". */
 #pragma once
 
 #include "core/base/xml.h"
@@ -8,8 +8,8 @@ struct place_kind {
     const char *group, *icon, *color;
 };
 
-/* The fields of a marker at the position in this attribute, or NULL if there is none.
- * The sink hears of one that is not three numbers. */
+/* Returns the fields of a marker at the position in this attribute, or NULL if there is none. A
+ * position that is not three numbers gets a warning. */
 json_t *place_fields(struct sink *sink, const struct xml_element *element, const char *attribute,
                      const struct place_kind *kind);
 double place_number(const json_t *fields, const char *name);

@@ -14,7 +14,7 @@ static const struct place_kind position = {"players", "player", "#4fc3f7"},
                                quest = {"quests", "quest", "#ffd54f"},
                                claim = {"claims", "claim", "#ba68c8"};
 
-/* The player whose element is open. */
+/* This is the player whose XML element is open. */
 struct player {
     struct sink *sink;
     struct name layer;
@@ -51,7 +51,7 @@ static void open_player(struct player *player, const struct xml_element *element
     free(id);
 }
 
-/* 41 blocks square, the claim block being the middle one. */
+/* A claim is 41 blocks square, with the claim block in the middle. */
 static char *shape_claim(json_t *fields)
 {
     double x = place_number(fields, "x"), y = place_number(fields, "y");

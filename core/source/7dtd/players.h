@@ -1,4 +1,4 @@
-/* players.xml: each player's name, and markers in their own layer. */
+/* players.xml gives each player's layer its title and markers. */
 #pragma once
 
 #include "core/source/source.h"

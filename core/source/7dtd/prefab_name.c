@@ -7,7 +7,7 @@
 /* Sizes, variants and the game's filing say nothing to a player. */
 static const char *const silent[] = {"sm", "md", "med", "lg", "flr", "k", "settlement", "utility"};
 
-/* The game puts these first, to sort by them. */
+/* The game puts these nouns first, to sort by them. */
 static const char *const nouns[] = {"store", "house",        "hotel",     "site",
                                     "base",  "installation", "apartment", "business"};
 

@@ -1,5 +1,6 @@
-/* The game's names for its buildings, in plain words. */
+/* This module puts the game's names for its buildings into plain words. */
 #pragma once
 
-/* "Gun store" for "store_gun_sm_01", "Trader Joel" for "trader_joel". The caller frees it. */
+/* Returns "Gun store" for "store_gun_sm_01", and "Trader Joel" for "trader_joel". The caller frees
+ * the title. */
 char *prefab_title(const char *name);

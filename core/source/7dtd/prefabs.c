@@ -1,4 +1,4 @@
-/* Markers for a world's traders, points of interest and spawn points. */
+/* A world's traders, points of interest and spawn points become markers. */
 #include "core/source/7dtd/places.h"
 #include "core/source/7dtd/prefab_name.h"
 #include "core/source/7dtd/world.h"
@@ -14,7 +14,7 @@ static const struct place_kind trader = {"traders", "shop", "#ffca28"},
                                cave = {"places", "cave", "#8d76b8"},
                                tower = {"places", "tower", "#78909c"};
 
-/* Nobody sets out for these. */
+/* These prefabs get no marker, since no player looks for them. */
 static const char *const filler[] = {
     /* what towns are assembled from */
     "rwg_*", "part_*", "*filler*", "*_blk_*", "lot_*", "*parking_lot*", "*_parking", "*field_sm",
@@ -26,7 +26,7 @@ static const char *const filler[] = {
     /* ruins and scenery */
     "remnant_*", "*rubble*", "*_waste_*", "deco_*", "*_deco_*", "site_grave*", "site_utility*"};
 
-/* The first that fits. Any other is a building. */
+/* The first pattern that matches gives the kind. Any other prefab is a building. */
 static const struct {
     const char *pattern;
     const struct place_kind *kind;
@@ -46,7 +46,7 @@ static bool fits(const char *name, const char *pattern)
     return fnmatch(pattern, name, FNM_CASEFOLD) == 0;
 }
 
-/* NULL for filler. */
+/* Returns NULL for filler. */
 static const struct place_kind *kind_of(const char *name)
 {
     for (size_t i = 0; i < COUNT(filler); i++)

@@ -1,4 +1,4 @@
-/* The whole world as a player would find it, less its buildings and trees. */
+/* The preview shows the whole world as a player would find it, less its buildings and trees. */
 #include "core/source/7dtd/raster.h"
 #include "core/source/7dtd/relief.h"
 #include "core/source/7dtd/world.h"
@@ -25,7 +25,7 @@ static const uint8_t biome_keys[BIOMES][3] = {
     [SNOW] = {255, 255, 255}, [WASTELAND] = {255, 168, 0},
 };
 
-/* What flat ground has in explored chunks. */
+/* Flat ground has these colours in explored chunks. */
 static const uint8_t ground_colours[GROUNDS][3] = {
     [FOREST] = {32, 82, 41},    [BURNT_FOREST] = {57, 57, 49}, [DESERT] = {255, 222, 156},
     [SNOW] = {230, 230, 255},   [WASTELAND] = {148, 148, 65},  [ASPHALT] = {205, 180, 131},
@@ -58,7 +58,7 @@ static void mix_palette(struct preview *preview)
         }
 }
 
-/* The nearest, since painted maps have soft edges and near misses. */
+/* The nearest key colour wins, since painted maps have soft edges and near misses. */
 static enum ground biome_of(uint32_t value)
 {
     enum ground nearest = FOREST;

@@ -6,7 +6,7 @@ struct raster {
     struct png_reader *reader;
     struct png_size size;
     struct area world;
-    int32_t row; /* the file's, that `blocks` holds */
+    int32_t row; /* the row of the file that `blocks` holds */
     uint32_t *blocks;
 };
 

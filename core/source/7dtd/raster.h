@@ -1,13 +1,14 @@
-/* One of a world's PNGs, of whatever resolution, stretched over its blocks. */
+/* A raster is one of a world's PNGs, of whatever resolution, stretched over its blocks. */
 #pragma once
 
 #include "core/image/png_reader.h"
 
 /* Fails unless the file decodes to its end, so that a half-written one replaces nothing. */
 struct raster *raster_open(const char *path, struct area world, struct fault *err);
-/* Takes NULL too. */
+/* The raster may be NULL. */
 void raster_close(struct raster *raster);
-/* A value for each block from the west, as png_reader_row() gives them. `y` never goes up. */
+/* Returns a value for each block from the west, as png_reader_row() gives them. `y` never goes
+ * up. */
 const uint32_t *raster_row(struct raster *raster, int32_t y, struct fault *err);
 
 /* Masks mark a block by a bright channel: 0 is red, 1 green. Their alpha means nothing. */

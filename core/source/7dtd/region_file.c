@@ -1,4 +1,4 @@
-/* A .7rm file: the int32 1, then one gzip member of 32x32 chunks, the southern row first. */
+/* A .7rm file holds the int32 1, then one gzip member of 32x32 chunks, the southern row first. */
 #include "core/source/7dtd/explored.h"
 
 #include "core/source/region_name.h"

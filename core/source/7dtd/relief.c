@@ -64,7 +64,7 @@ void relief_close(struct relief *relief)
     free(relief);
 }
 
-/* Past the world's edge, the edge's own. */
+/* A row past the world's edge repeats the heights of the edge. */
 static bool read_heights(const struct relief *relief, int32_t row, uint16_t *heights,
                          struct fault *err)
 {

@@ -1,9 +1,10 @@
-/* Hill shading from a world's dtm.raw: a u16 per cell, in 256ths of a block, southern row first. */
+/* Hill shading comes from a world's dtm.raw: a u16 per cell, in 256ths of a block, southern row
+ * first. */
 #pragma once
 
 #include "core/geo/geo.h"
 
-/* Few enough that every kind of ground in every shade fits one palette. */
+/* The shades are so few that every kind of ground in every shade fits one palette. */
 enum {
     SHADES = 32,
     SHADE_FLAT = 19
@@ -11,7 +12,7 @@ enum {
 
 /* The file has a cell for each block, or one for each `scale` blocks. */
 struct relief *relief_open(const char *path, struct area world, int scale, struct fault *err);
-/* Takes NULL too. */
+/* The relief may be NULL. */
 void relief_close(struct relief *relief);
-/* A shade for each block from the west; 0 is the darkest. They hold until the next call. */
+/* Returns a shade for each block from the west; 0 is the darkest. They hold until the next call. */
 const uint8_t *relief_row(struct relief *relief, int32_t y, struct fault *err);

@@ -19,7 +19,7 @@ struct name player_layer(const char *id)
     size_t length = snprintf(layer.text, sizeof layer.text, "player.%s", id);
     if (length == strspn(layer.text, NAME_CHARACTERS))
         return layer;
-    /* The hash keeps apart two ids that are mended alike. */
+    /* The hash keeps apart two ids whose invalid characters are replaced alike. */
     layer = (struct name){0};
     snprintf(layer.text, sizeof layer.text, "player.%.48s-%08x", id, XXH32(id, strlen(id), 0));
     for (char *c = layer.text; *(c += strspn(c, NAME_CHARACTERS));)

@@ -55,7 +55,7 @@ static bool recognise(const char *path)
     return is_world;
 }
 
-/* Zeroed while it is not known. */
+/* A size is zeroed while it is not known. */
 struct world_size {
     double cells[2], scale;
 };
@@ -103,7 +103,7 @@ static struct world_size size_by_info(const char *folder, struct survey *survey)
 static struct world_size size_by_picture(const char *folder, enum world_file file)
 {
     struct png_size size;
-    struct fault ignored; /* drawing the preview will tell */
+    struct fault ignored; /* Drawing the preview reports it. */
     char *path = world_file_find(folder, file);
     struct png_reader *reader = path ? png_reader_open(path, &size, &ignored) : NULL;
     struct world_size found =
@@ -122,7 +122,7 @@ static struct world_size size_by_heights(const char *folder)
     return (struct world_size){{side, side}, 1};
 }
 
-/* Biomes and radiation come in several resolutions, so they cannot tell. */
+/* Biomes and radiation come in several resolutions, so they cannot tell the world's size. */
 static struct world_size find_size(const char *folder, struct survey *survey)
 {
     struct world_size size = size_by_info(folder, survey);

@@ -1,11 +1,11 @@
-/* A 7 Days to Die world folder: the land as it was generated, before anyone has seen it. */
+/* A 7 Days to Die world folder holds the land as it was generated, before anyone has seen it. */
 #pragma once
 
 #include "core/source/source.h"
 
 extern const struct source_kind seven_days_world;
 
-/* Any of them may be missing. */
+/* Any of these files may be missing. */
 enum world_file {
     WORLD_BIOMES,
     WORLD_ROADS,
@@ -19,10 +19,11 @@ enum world_file {
     WORLD_FILES
 };
 
-/* Its path, or NULL. A "_processed" file goes before the plain one. */
+/* Returns the file's path, or NULL. A "_processed" file goes before the plain one. */
 char *world_file_find(const char *folder, enum world_file file);
 
-/* The parts. The preview's role is the world's Scale: blocks per cell of the height map. */
+/* These functions read the parts. The preview's role is the world's Scale, in blocks per cell of
+ * the height map. */
 bool preview_read(const struct source *source, const struct part *part, struct sink *sink,
                   struct fault *err);
 bool biomes_read(const struct source *source, const struct part *part, struct sink *sink,

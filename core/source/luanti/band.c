@@ -6,15 +6,16 @@
 #include <xxhash.h>
 
 enum {
-    /* A part that is not yet in turn stops at its second patch, so large ones keep cores busy. */
+    /* A part that waits for earlier ones stops at its second patch, so large patches keep cores
+     * busy. */
     BAND_PATCH_CHUNKS = 4 * PATCH_CHUNKS,
-    PRINT_TO_RETRY = 2, /* real fingerprints are odd */
+    FINGERPRINT_TO_RETRY = 2, /* real fingerprints are odd */
 };
 
 struct column {
     uint8_t levels[BLOCK_SPAN / CHAR_BIT]; /* a bit for each block */
     int top, bottom;
-    uint64_t print;
+    uint64_t fingerprint;
     struct top_view *view; /* once it has been looked at */
     bool is_damaged;
 };
@@ -24,13 +25,13 @@ struct line {
     struct column *columns[BLOCK_SPAN];
 };
 
-/* It works through the lines in turn, and keeps the one before for its shading. */
+/* A band is drawn line by line, and keeps the line before for its shading. */
 struct band {
     const struct part *part;
     const struct luanti_map *world;
     struct sink *sink;
     bool is_shaded, draws_all;
-    struct fingerprints prints;
+    struct fingerprints fingerprints;
     struct map_db *map;
     struct block_reader *reader;
     block_entries entries;
@@ -78,7 +79,7 @@ static void add_block(struct line *line, const struct block_entry *entry)
     column->levels[level / CHAR_BIT] |= 1 << level % CHAR_BIT;
     column->top = entry->y; /* both indices give a column from the bottom up */
     int64_t facts[] = {entry->rowid, entry->y, entry->column.step, entry->column.line};
-    column->print += XXH3_64bits(facts, sizeof facts);
+    column->fingerprint += XXH3_64bits(facts, sizeof facts);
 }
 
 static bool list_line(struct band *band, int number, struct fault *err)
@@ -120,7 +121,7 @@ static void draw_copies(struct band *band, struct column_id id, struct column *c
         struct fault why;
         column->is_damaged = !block_draw(band->reader, copies->data[i].bytes, copies->data[i].size,
                                          copies->ys[i], column->view, &why);
-        if (!column->is_damaged || id.line < band->part->role) /* another band reports that */
+        if (!column->is_damaged || id.line < band->part->role) /* The band before reports it. */
             continue;
         struct area place = area_cells(steps_area(band, id.line, id.step, 1), CHUNK_SHIFT);
         sink_warn(band->sink, "%s: the block at %d,%d,%d is skipped with its column: %s",
@@ -158,7 +159,7 @@ static bool draw_column(struct band *band, struct column_id id, struct fault *er
         return false;
     if (!view) {
         *list_add(&band->patch.spared) = place;
-        band->prints.runs[id.line % BAND_LINES][id.step / RUN_STEPS] = PRINT_TO_RETRY;
+        band->fingerprints.runs[id.line % BAND_LINES][id.step / RUN_STEPS] = FINGERPRINT_TO_RETRY;
     }
     if (!view || !view->found)
         return true;
@@ -177,19 +178,19 @@ static bool draw_column(struct band *band, struct column_id id, struct fault *er
     return true;
 }
 
-static uint64_t print_of(struct band *band, int line, int step)
+static uint64_t fingerprint_of(struct band *band, int line, int step)
 {
     const struct column *column = column_at(band, (struct column_id){line, step});
-    return column ? column->print : 0;
+    return column ? column->fingerprint : 0;
 }
 
-/* Of all that the run's picture depends on. */
-static uint32_t print_run(struct band *band, int line, int first)
+/* The fingerprint covers all that the run's picture depends on. */
+static uint32_t fingerprint_run(struct band *band, int line, int first)
 {
-    uint64_t own = 0, shading = print_of(band, line, first - 1);
+    uint64_t own = 0, shading = fingerprint_of(band, line, first - 1);
     for (int step = first; step < first + RUN_STEPS; step++) {
-        own += print_of(band, line, step);
-        shading += print_of(band, line - 1, step);
+        own += fingerprint_of(band, line, step);
+        shading += fingerprint_of(band, line - 1, step);
     }
     return own ? (uint32_t)(own + (band->is_shaded ? shading : 0)) | 1 : 0;
 }
@@ -204,11 +205,11 @@ static bool draw_line(struct band *band, int line, struct fault *err)
     if (band->draws_all)
         *list_add(&band->patch.replaced) = whole;
     for (int first = 0; first < BLOCK_SPAN; first += RUN_STEPS) {
-        uint32_t *known = &band->prints.runs[line % BAND_LINES][first / RUN_STEPS];
-        uint32_t print = print_run(band, line, first);
-        if (print == *known && !band->draws_all)
+        uint32_t *known = &band->fingerprints.runs[line % BAND_LINES][first / RUN_STEPS];
+        uint32_t fingerprint = fingerprint_run(band, line, first);
+        if (fingerprint == *known && !band->draws_all)
             continue;
-        *known = print;
+        *known = fingerprint;
         if (!band->draws_all)
             *list_add(&band->patch.replaced) = steps_area(band, line, first, RUN_STEPS);
         for (int step = first; step < first + RUN_STEPS; step++)
@@ -231,7 +232,7 @@ static bool draw_lines(struct band *band, struct fault *err)
         if (!band->sink->take(band->sink, &patch, err))
             return false;
     }
-    fingerprints_save(band->sink, &band->world->history, &band->prints);
+    fingerprints_save(band->sink, &band->world->history, &band->fingerprints);
     return true;
 }
 
@@ -266,7 +267,7 @@ bool band_read(const struct source *source, const struct part *part, struct sink
     band->is_shaded = !drawing_of(source).is_flat;
     band->patch.layer = part->layer;
     enum band_need need =
-        fingerprints_recall(sink, &band->world->history, part->role, &band->prints);
+        fingerprints_recall(sink, &band->world->history, part->role, &band->fingerprints);
     band->draws_all = need == BAND_NEEDS_DRAWING;
     bool ok = need == BAND_NEEDS_NOTHING || draw_band(band, err);
     free(band);

@@ -1,11 +1,11 @@
-/* A part of a Luanti world: a few neighbouring lines, right across it. */
+/* A band is a part of a Luanti world: a few neighbouring lines, right across it. */
 #pragma once
 
 #include "core/source/colours.h"
 #include "core/source/drawing.h"
 #include "core/source/luanti/fingerprints.h"
 
-/* What the bands of one survey share. */
+/* The bands of one survey share this. */
 struct luanti_map {
     struct drawing drawing;
     struct colours *colours;

@@ -36,7 +36,7 @@ struct block_reader {
     struct buffer unpacked;
     struct buffer last_empty; /* untouched sky is the same bytes again and again */
 
-    /* Of the block in hand. */
+    /* The fields below describe the block that is being read. */
     const uint8_t *ids;
     uint8_t inflated_nodes[NODE_BYTES];
     LIST(struct node_type) types;
@@ -181,7 +181,7 @@ static bool is_empty(const struct block_reader *reader)
     return true;
 }
 
-/* False if it meets a node that the block does not name. */
+/* Returns false if it meets a node that the block does not name. */
 static bool look_down(struct block_reader *reader, int base, int place, struct top_view *view)
 {
     int bottom = MAX(reader->lowest - base, 0), x = place % CHUNK_SIDE, z = place / CHUNK_SIDE;

@@ -1,19 +1,20 @@
-/* One map block of 16x16x16 nodes, in serialisation versions 25 to 29. */
+/* This module decodes a map block of 16x16x16 nodes, in serialisation versions 25 to 29. */
 #pragma once
 
 #include "core/source/colours.h"
 
-/* What a column of blocks shows from above, the southern row first. A pixel of 0 is still open. */
+/* A top view shows a column of blocks from above, the southern row first. A pixel of 0 is not drawn
+ * yet. */
 struct top_view {
     pixel pixels[CHUNK_PIXELS];
     int16_t heights[CHUNK_PIXELS];
     int found;
 };
 
-/* For one thread. It sees the nodes from `lowest` to `highest`. */
+/* A reader belongs to one thread, and sees the nodes from `lowest` to `highest`. */
 struct block_reader *block_reader_new(struct colours *colours, int lowest, int highest);
 void block_reader_free(struct block_reader *reader);
 
-/* Fills the open pixels that the block at `y`, counted in blocks, has a visible node for. */
+/* Fills the undrawn pixels that the block at `y`, counted in blocks, has a visible node for. */
 bool block_draw(struct block_reader *reader, const void *data, size_t size, int y,
                 struct top_view *view, struct fault *err);

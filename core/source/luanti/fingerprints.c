@@ -9,15 +9,15 @@ enum {
     SAVES_LISTED = 4096
 };
 
-/* A memo is this, and then a note for each run that has blocks. */
-struct memo_head {
+/* A band's stored fingerprints are this header, and then an entry for each run that has blocks. */
+struct fingerprints_header {
     int64_t settings, newest;
     micros compared;
 };
 
-struct run_note {
+struct run_entry {
     uint16_t line, run;
-    uint32_t print;
+    uint32_t fingerprint;
 };
 
 bool save_history_read(struct save_history *history, struct map_db *map, int64_t *stamp,
@@ -41,7 +41,7 @@ bool save_history_read(struct save_history *history, struct map_db *map, int64_t
     return ok;
 }
 
-/* The line before a band shades its first. */
+/* The line before a band counts too, since it shades the band's first line. */
 static bool may_be_touched(const struct save_history *history, int first_line, int64_t since)
 {
     bool is_touched = since < history->listed_above;
@@ -52,8 +52,8 @@ static bool may_be_touched(const struct save_history *history, int first_line, i
 
 /* A file that changes without a new rowid was edited by some tool, and anything may differ. With a
  * write-ahead log, though, it changes at every checkpoint. */
-static enum band_need need_of(const struct memo_head *last, const struct save_history *history,
-                              int first_line)
+static enum band_need need_of(const struct fingerprints_header *last,
+                              const struct save_history *history, int first_line)
 {
     bool has_saves = history->newest > last->newest;
     bool may_be_checkpoint = history->form.has_log && history->newest == last->newest;
@@ -68,36 +68,36 @@ static enum band_need need_of(const struct memo_head *last, const struct save_hi
 }
 
 enum band_need fingerprints_recall(struct sink *sink, const struct save_history *history,
-                                   int first_line, struct fingerprints *prints)
+                                   int first_line, struct fingerprints *fingerprints)
 {
     const struct buffer *last = &sink->old_fingerprints;
-    struct memo_head head;
-    if (last->size < sizeof head)
+    struct fingerprints_header header;
+    if (last->size < sizeof header)
         return BAND_NEEDS_DRAWING;
-    memcpy(&head, last->bytes, sizeof head);
-    struct run_note note;
-    for (size_t at = sizeof head; at + sizeof note <= last->size; at += sizeof note) {
-        memcpy(&note, last->bytes + at, sizeof note);
-        prints->runs[note.line % BAND_LINES][note.run % LINE_RUNS] = note.print;
+    memcpy(&header, last->bytes, sizeof header);
+    struct run_entry entry;
+    for (size_t at = sizeof header; at + sizeof entry <= last->size; at += sizeof entry) {
+        memcpy(&entry, last->bytes + at, sizeof entry);
+        fingerprints->runs[entry.line % BAND_LINES][entry.run % LINE_RUNS] = entry.fingerprint;
     }
-    enum band_need need = need_of(&head, history, first_line);
+    enum band_need need = need_of(&header, history, first_line);
     if (need == BAND_NEEDS_NOTHING) {
-        head.newest = history->newest;
+        header.newest = history->newest;
         buffer_append(&sink->fingerprints, last->bytes, last->size);
-        memcpy(sink->fingerprints.bytes, &head, sizeof head);
+        memcpy(sink->fingerprints.bytes, &header, sizeof header);
     }
     return need;
 }
 
 void fingerprints_save(struct sink *sink, const struct save_history *history,
-                       const struct fingerprints *prints)
+                       const struct fingerprints *fingerprints)
 {
-    struct memo_head head = {history->settings, history->newest, clock_calendar()};
-    buffer_append(&sink->fingerprints, &head, sizeof head);
+    struct fingerprints_header header = {history->settings, history->newest, clock_calendar()};
+    buffer_append(&sink->fingerprints, &header, sizeof header);
     for (int line = 0; line < BAND_LINES; line++)
         for (int run = 0; run < LINE_RUNS; run++) {
-            struct run_note note = {line, run, prints->runs[line][run]};
-            if (note.print)
-                buffer_append(&sink->fingerprints, &note, sizeof note);
+            struct run_entry entry = {line, run, fingerprints->runs[line][run]};
+            if (entry.fingerprint)
+                buffer_append(&sink->fingerprints, &entry, sizeof entry);
         }
 }

@@ -1,4 +1,4 @@
-/* What a band remembers of its last reading, and so how little the next one has to do.
+/* A band's fingerprints describe its last reading, so that the next one can skip what is unchanged.
  * The game gives each block that it saves a new highest rowid. That tells which bands it has
  * touched, and a fingerprint of rowids tells which of their columns. */
 #pragma once
@@ -11,15 +11,15 @@ enum {
     LINE_RUNS = BLOCK_SPAN / RUN_STEPS,
 };
 
-/* The world at the time of a survey. */
+/* The history describes the world at the time of a survey. */
 struct save_history {
     struct map_form form;
     int64_t settings, newest;
-    int64_t listed_above;               /* the rowids that the next field knows of */
+    int64_t listed_above;               /* newest_in_line covers the rowids above this */
     int64_t newest_in_line[BLOCK_SPAN]; /* or 0 */
 };
 
-/* 0 for a run without blocks. */
+/* A run without blocks has the fingerprint 0. */
 struct fingerprints {
     uint32_t runs[BAND_LINES][LINE_RUNS];
 };
@@ -36,6 +36,6 @@ bool save_history_read(struct save_history *history, struct map_db *map, int64_t
 
 /* Reads the sink's old fingerprints. A band that needs nothing has its new ones already. */
 enum band_need fingerprints_recall(struct sink *sink, const struct save_history *history,
-                                   int first_line, struct fingerprints *prints);
+                                   int first_line, struct fingerprints *fingerprints);
 void fingerprints_save(struct sink *sink, const struct save_history *history,
-                       const struct fingerprints *prints);
+                       const struct fingerprints *fingerprints);

@@ -123,7 +123,7 @@ struct map_form map_db_form(const struct map_db *map)
     return map->form;
 }
 
-/* The game's z grows north, and we count from there. */
+/* The game's z grows north, but lines and steps count from the north. */
 static int flip(int place)
 {
     return BLOCK_SPAN - 1 - place;
@@ -151,7 +151,7 @@ static int64_t key_of(const struct map_db *map, struct column_id column, int y)
     return first_key_of(map, column.line) + within;
 }
 
-/* Counted from 0, and from the last field. */
+/* Fields are numbered from 0, starting at the key's low end. */
 static int field_of(int64_t key, int field)
 {
     return (int)(((uint64_t)key + KEY_BIAS) >> field * FIELD_BITS & (BLOCK_SPAN - 1));

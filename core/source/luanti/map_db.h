@@ -1,6 +1,6 @@
-/* The table of blocks in map.sqlite, in either schema.
- * The game cannot save while anyone reads, and gives up after a few seconds. So every call here
- * copies a few rows in a transaction of its own, and the work on them is done afterwards. */
+/* This module reads the table of blocks in map.sqlite, in either schema. The game cannot save while
+ * anyone reads, and gives up after a few seconds. So every call here copies a few rows in a
+ * transaction of its own, and the work on them is done afterwards. */
 #pragma once
 
 #include "core/source/source.h"
@@ -43,10 +43,10 @@ struct map_db *map_db_open(const char *path, struct fault *err);
 void map_db_close(struct map_db *map);
 struct map_form map_db_form(const struct map_db *map);
 
-/* The chunks of the columns from `first` to `last`, in pixels. */
+/* Returns the area, in pixels, of the columns from `first` to `last`. */
 struct area columns_area(struct map_form form, struct column_id first, struct column_id last);
 
-/* The file's stamp and its highest rowid, at one and the same moment. */
+/* Gives the file's stamp and its highest rowid, taken in one transaction. */
 bool map_db_stamp(struct map_db *map, int64_t *stamp, int64_t *newest, struct fault *err);
 /* Replaces `entries` with some of the blocks up to this rowid, the highest first. */
 bool map_db_list_saves(struct map_db *map, int64_t rowid, block_entries *entries,
@@ -56,6 +56,6 @@ bool map_db_has_lines(struct map_db *map, int first, int last, bool *has, struct
  * -1 after the last. */
 bool map_db_list_line(struct map_db *map, int line, int *progress, block_entries *entries,
                       struct fault *err);
-/* Of the blocks that `copies` names. */
+/* Copies the blocks at the heights that `copies` lists. */
 bool map_db_copy(struct map_db *map, struct column_id column, struct block_copies *copies,
                  struct fault *err);

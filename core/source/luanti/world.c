@@ -6,7 +6,7 @@
 #define SETTINGS_FILE "world.mt"
 #define COLOURS_FILE "colors.txt"
 
-/* Where the minetestmapper package puts the colours of Minetest Game. */
+/* The minetestmapper package puts the colours of Minetest Game in one of these places. */
 static const char *const packaged_colours[] = {"/usr/share/luanti/" COLOURS_FILE,
                                                "/usr/share/minetest/" COLOURS_FILE};
 
@@ -24,7 +24,7 @@ static char *map_path_of(const char *path)
     return map;
 }
 
-/* The world.mt that speaks for this map, or NULL. */
+/* Returns the path of the world.mt that belongs to this map, or NULL. */
 static char *find_settings(const char *map)
 {
     char *folder = path_parent(map), *settings = path_join(folder, SETTINGS_FILE);
@@ -142,8 +142,8 @@ static void finish(void *shared, text_list *warnings)
     free(world);
 }
 
-/* Those that have blocks. Any save changes the stamps of all, and their fingerprints sort it out.
- */
+/* Adds the bands that have blocks. Any save changes all their stamps, and their fingerprints then
+ * tell which have changed. */
 static bool add_bands(const struct source *source, const char *path, struct survey *survey,
                       struct fault *err)
 {

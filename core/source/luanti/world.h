@@ -1,4 +1,5 @@
-/* A Luanti (Minetest) world with the SQLite back end: its folder, or the map.sqlite in it. */
+/* The source is a Luanti (Minetest) world with the SQLite back end: its folder, or its
+ * map.sqlite. */
 #pragma once
 
 #include "core/source/source.h"

@@ -172,7 +172,7 @@ static bool inflate_chunk(struct anvil *anvil, const struct packed_chunk *chunk,
     return refuse_size(err);
 }
 
-/* The block stream of lz4-java, which is not the LZ4 frame format. */
+/* The format is the block stream of lz4-java, not the LZ4 frame. */
 static bool unpack_lz4(struct buffer *plain, const struct packed_chunk *chunk, struct fault *err)
 {
     enum {

@@ -1,4 +1,4 @@
-/* A region file, r.<x>.<z>.mca: a table of 32x32 slots, then each chunk's compressed NBT. */
+/* A region file, r.<x>.<z>.mca, has a table of 32x32 slots, then each chunk's compressed NBT. */
 #pragma once
 
 #include "core/base/fault.h"
@@ -13,25 +13,25 @@ enum {
     ANVIL_SLOTS = ANVIL_SIDE * ANVIL_SIDE
 };
 
-/* In the game's own coordinates, where z grows south. */
+/* A region's id is in the game's own coordinates, where z grows south. */
 struct region_id {
     int32_t x, z;
 };
 
-/* False if it is not a region's name, within our coordinate limits. */
+/* Returns false unless the name is that of a region within our coordinate limits. */
 bool anvil_parse_name(const char *name, struct region_id *id);
-/* This does the same for a large chunk's own file, c.<x>.<z>.mcc, and gives its region. */
+/* Parses the name of a large chunk's own file, c.<x>.<z>.mcc, and gives its region. */
 bool anvil_parse_chunk_name(const char *name, struct region_id *id);
 /* Returns when the game last saved a chunk of the region, which copying does not change, or 0. */
 time_t anvil_last_save(const char *path);
 
 /* A file of no bytes is a region without chunks. */
 struct anvil *anvil_open(const char *path, struct region_id id, struct fault *err);
-/* Takes NULL too. */
+/* The anvil may be NULL. */
 void anvil_close(struct anvil *anvil);
 bool anvil_is_blank(const struct anvil *anvil);
 
-/* A chunk as it is stored. */
+/* A packed chunk is as the file stores it. */
 struct packed_chunk {
     struct buffer file_bytes;
     const unsigned char *bytes; /* NULL for an empty slot */

@@ -1,4 +1,4 @@
-/* What a map needs to know of a block. */
+/* This module tells what a map needs to know of a block. */
 #pragma once
 
 #include "core/source/colours.h"
@@ -15,6 +15,6 @@ struct block {
     struct nbt_text name;
 };
 
-/* Reads a palette's entry. False if it has a shape that we do not know. */
+/* Reads a palette's entry, and returns false if it has a shape that we do not know. */
 bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *colours,
                 struct block *block);

@@ -4,7 +4,8 @@
 
 #include <sys/param.h>
 
-/* Up to 1.21, and from 26.1. A Bukkit server gives each dimension a world folder of its own. */
+/* The old folders are used up to 1.21, and the new from 26.1. A Bukkit server gives each dimension
+ * a world folder of its own. */
 static const struct dimension_layout {
     const char *id, *title, *old_folder, *new_folder, *bukkit_ending;
 } layouts[] = {
@@ -44,7 +45,8 @@ bool regions_are_nether(const char *regions_folder)
            text_has_ending(regions_folder, nether->new_folder);
 }
 
-/* A folder's regions, and when they were last saved. The files' own times only settle a tie. */
+/* An activity tells when a folder's regions were last saved. The files' own times only settle a
+ * tie. */
 struct activity {
     size_t regions;
     time_t saved, modified;

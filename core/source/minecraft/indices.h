@@ -1,4 +1,5 @@
-/* A section's palette index for each block, read where it lies in the big-endian longs. */
+/* A section has a palette index for each block, which is read in place from the big-endian
+ * longs. */
 #pragma once
 
 #include "core/source/minecraft/sections.h"
@@ -18,10 +19,10 @@ struct indices {
     uint32_t per_long, reciprocal; /* a division for each block would be the main cost */
 };
 
-/* False if the section has not as many longs as its palette calls for. */
+/* Returns false if the section has fewer or more longs than its palette calls for. */
 bool indices_find(struct indices *indices, const struct section *section, bool crosses_longs);
-/* For each column, a layer above which every block has this index, or -1. It may be higher than
- * need be. */
+/* Finds for each column a layer above which every block has this index, or -1. The layer may be
+ * higher than need be. */
 void indices_find_tops(const struct indices *indices, unsigned index,
                        int8_t tops[SECTION_SIDE * SECTION_SIDE]);
 
@@ -32,7 +33,7 @@ static inline uint64_t indices_long(const struct indices *indices, size_t number
     return be64toh(value);
 }
 
-/* `packing` is theirs. It is apart so that a caller can make it a constant. */
+/* `packing` is that of the indices, passed apart so that a caller can make it a constant. */
 static inline unsigned index_at(const struct indices *indices, enum packing packing, unsigned cell)
 {
     if (packing == PACKED_IN_NIBBLES)

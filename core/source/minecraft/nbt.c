@@ -2,7 +2,7 @@
 
 #include <endian.h>
 
-/* The game's own limit. */
+/* The game has the same limit. */
 enum {
     DEPTH_MAX = 512
 };
@@ -13,7 +13,7 @@ static void give_up(struct nbt *nbt)
     nbt->at = nbt->end;
 }
 
-/* Whether there were so many. They start at what was `at`. */
+/* Advances by `size` bytes, and returns whether there were so many. */
 static inline bool take(struct nbt *nbt, size_t size)
 {
     if (size > (size_t)(nbt->end - nbt->at)) {

@@ -1,5 +1,5 @@
-/* Walking Minecraft's NBT in place, without building a tree.
- * Reading past the end, or anything else that is wrong, sticks: all later reads give nothing. */
+/* This module walks Minecraft's NBT in place, without building a tree. After a read past the end,
+ * or any other error, all later reads give nothing. */
 #pragma once
 
 #include <stdbool.h>
@@ -28,7 +28,7 @@ struct nbt {
     bool is_broken;
 };
 
-/* Not NUL-terminated. */
+/* The text is not NUL-terminated. */
 struct nbt_text {
     const char *bytes;
     size_t size;
@@ -46,7 +46,7 @@ static inline bool nbt_text_is(struct nbt_text text, const char *literal)
 
 #define NAMESPACE "minecraft:"
 
-/* A name without the game's own namespace. That of a mod stays. */
+/* Returns the name without the game's own namespace. A mod's namespace stays. */
 static inline struct nbt_text nbt_text_local(struct nbt_text name)
 {
     size_t size = strlen(NAMESPACE);
@@ -59,10 +59,11 @@ static inline bool nbt_field_is(struct nbt_field field, enum nbt_tag tag, const 
     return field.tag == tag && nbt_text_is(field.name, name);
 }
 
-/* The next field of a compound, whose value must then be read or skipped. False at its end. */
+/* Finds the next field of a compound, whose value must then be read or skipped. Returns false at
+ * the compound's end. */
 bool nbt_next(struct nbt *nbt, struct nbt_field *field);
 void nbt_skip(struct nbt *nbt, enum nbt_tag tag);
-/* For NBT_BYTE to NBT_INT. */
+/* The tag is one of NBT_BYTE to NBT_INT. */
 int32_t nbt_integer(struct nbt *nbt, enum nbt_tag tag);
 struct nbt_text nbt_string(struct nbt *nbt);
 /* Reads the start of a list, and returns how many items follow. */

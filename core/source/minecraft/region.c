@@ -8,7 +8,7 @@ enum {
     REGION_PIXEL_SHIFT = ANVIL_SHIFT + CHUNK_SHIFT
 };
 
-/* A chunk, unpacked only when it or its southern neighbour has to be drawn. */
+/* A slot's chunk is unpacked only when it or its southern neighbour has to be drawn. */
 struct slot {
     struct anvil *anvil; /* NULL beyond the world's edge */
     struct packed_chunk packed;
@@ -100,7 +100,7 @@ static void draw(struct reader *reader, struct slot *slot, struct slot *north, i
                   reader->dimension->is_flat, chunk);
 }
 
-/* From north to south, since a chunk's first row is shaded by the one before. */
+/* Chunks are drawn from north to south, since each one's first row is shaded by the one before. */
 static void draw_column(struct reader *reader, int x, int first_z, int end_z)
 {
     load(&reader->slots[~first_z & 1], first_z ? reader->own : reader->north, x,
@@ -111,7 +111,7 @@ static void draw_column(struct reader *reader, int x, int first_z, int end_z)
     }
 }
 
-/* One that cannot be read only costs a row its shading, until it changes again. */
+/* A northern region that cannot be read only costs a row its shading, until it changes again. */
 static struct anvil *open_northern(const struct part *part, struct region_id id)
 {
     struct fault ignored;

@@ -1,4 +1,4 @@
-/* Drawing the chunks of a region that have changed. */
+/* This module draws those chunks of a region that have changed. */
 #pragma once
 
 #include "core/source/minecraft/anvil.h"
@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-/* What the parts of one survey share. */
+/* The parts of one survey share this. */
 struct dimension {
     struct scan_rules rules;
     bool is_flat, shows_unfinished;
@@ -27,5 +27,5 @@ enum region_age {
     AGE_NEW
 };
 
-/* New if any chunk is of 1.13 or later, else old if any is from before. */
+/* A region is new if any chunk is of 1.13 or later, and else old if any is from before. */
 enum region_age region_age(const char *path, struct region_id id);

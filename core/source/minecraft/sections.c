@@ -14,7 +14,7 @@ struct finder {
     int version;
     struct nbt_text status, former_status;
     bool has_sections;
-    const char *oddity;
+    const char *error;
 };
 
 static void find_palette(struct finder *finder, struct section *section)
@@ -35,7 +35,7 @@ static void find_block_states(struct finder *finder, struct section *section)
         else
             nbt_skip(nbt, field.tag);
     if (!section->palette_size)
-        finder->oddity = "its block_states have no palette";
+        finder->error = "its block_states have no palette";
 }
 
 static void keep(struct sections *sections, int y, const struct section *section)
@@ -66,11 +66,11 @@ static void find_section(struct finder *finder)
         else {
             finder->sections->is_too_old |= nbt_field_is(field, NBT_BYTES, "Blocks");
             if (nbt_text_is(field.name, "block_states") || nbt_text_is(field.name, "Palette"))
-                finder->oddity = "its blocks are stored in an unknown way";
+                finder->error = "its blocks are stored in an unknown way";
             nbt_skip(nbt, field.tag);
         }
     if (section.palette_size && (y < SECTION_Y_MIN || y > SECTION_Y_MAX))
-        finder->oddity = "a section's Y is missing or out of range";
+        finder->error = "a section's Y is missing or out of range";
     else if (section.palette_size)
         keep(finder->sections, y, &section);
 }
@@ -96,7 +96,7 @@ static void find_former_status(struct finder *finder)
             nbt_skip(nbt, field.tag);
 }
 
-/* The older layout has the same in a compound "Level". */
+/* The older layout has the same fields inside a compound "Level". */
 static void find_fields(struct finder *finder, bool is_root)
 {
     struct nbt *nbt = &finder->nbt;
@@ -145,12 +145,12 @@ bool sections_find(struct sections *sections, const void *nbt, size_t size, stru
             err, FAULT_INVALID,
             "it was last saved before Minecraft 1.13; the game's Optimize World converts it");
     if (!status.size)
-        finder.oddity = "it has no Status, so it is not terrain in a form that chunkmap knows";
+        finder.error = "it has no Status, so it is not terrain in a form that chunkmap knows";
     sections->crosses_longs = finder.version < FIRST_PADDED_VERSION;
     sections->is_finished = is_finished(status) || is_finished(finder.former_status);
     if (sections->is_finished && !finder.has_sections && finder.version >= FIRST_FLAT_VERSION)
-        finder.oddity = "it has no list of sections";
-    return !finder.oddity || fail(err, FAULT_DAMAGED, "%s", finder.oddity);
+        finder.error = "it has no list of sections";
+    return !finder.error || fail(err, FAULT_DAMAGED, "%s", finder.error);
 }
 
 /* Before the ground is shaped, each section has a palette of air alone, or none. */

@@ -1,4 +1,5 @@
-/* Finding the blocks in a chunk's NBT, in the layout of 1.13 to 1.17 or that of 1.18 on. */
+/* This module finds the blocks in a chunk's NBT, in the layout of 1.13 to 1.17 or that of 1.18
+ * on. */
 #pragma once
 
 #include "core/base/fault.h"
@@ -11,7 +12,8 @@ enum {
     SECTION_Y_MAX = 127
 };
 
-/* 16x16x16 blocks. It points into the NBT, and is unpacked only if a scan comes down to it. */
+/* A section is 16x16x16 blocks. It points into the NBT, and is unpacked only if a scan reaches
+ * it. */
 struct section {
     struct nbt palette; /* at its first entry */
     enum nbt_tag entry_tag;

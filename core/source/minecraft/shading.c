@@ -7,7 +7,7 @@ enum {
 };
 
 /* Water is darker where it is deeper, with a chequer where two shades meet. Land is lighter where
- * it rises from the north. Free of branches, so that the compiler makes vector code of it. */
+ * it rises from the north. The function has no branches, so that the compiler vectorises it. */
 static inline unsigned shade_of(int depth, int parity, int rise)
 {
     int murk = depth + 2 * parity;
@@ -16,7 +16,7 @@ static inline unsigned shade_of(int depth, int parity, int rise)
     return depth ? of_water : of_land;
 }
 
-/* value * shade / 255, rounded down. */
+/* Returns the channel times shade / 255, rounded down. */
 static inline pixel shade_channel(pixel colour, int channel, unsigned shade)
 {
     unsigned product = pixel_channel(colour, channel) * shade;

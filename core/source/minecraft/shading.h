@@ -1,4 +1,4 @@
-/* From a surface to pixels, shaded as the game's map item does it. */
+/* This module turns a surface into pixels, shaded as the game's map item does it. */
 #pragma once
 
 #include "core/source/minecraft/surface.h"

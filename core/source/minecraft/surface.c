@@ -20,7 +20,8 @@ enum stage {
     DONE
 };
 
-/* What the loops ask of a block. An index beyond the palette has COLOURED and BEYOND. */
+/* The scanning loops test these traits of a block. An index beyond the palette has COLOURED and
+ * BEYOND. */
 enum trait {
     COLOURED = 1,
     WET = 2,
@@ -28,11 +29,11 @@ enum trait {
 };
 
 struct scanner {
-    /* The palette of the section at hand. */
+    /* `blocks` is the palette of the section that is being scanned. */
     struct block blocks[SECTION_CELLS];
     uint8_t traits[SECTION_CELLS];
     uint16_t shown[SECTION_CELLS]; /* in how many columns each is on top */
-    int air;                       /* the index of any, or -1 */
+    int air;                       /* the palette index of air, or -1 */
     bool has_colour;
     int8_t sky[CHUNK_PIXELS]; /* in each column, the layer above which there is only air */
 
@@ -42,7 +43,7 @@ struct scanner {
     size_t seeking_count; /* those of them that are above ground */
 };
 
-/* The layers of a section that are within the heights. */
+/* A slab is those layers of a section that are within the heights. */
 struct slab {
     struct indices indices;
     int base, top, bottom;

@@ -1,10 +1,10 @@
-/* A chunk from above: the highest block with a colour in each column. */
+/* A surface is a chunk seen from above: the highest block with a colour in each column. */
 #pragma once
 
 #include "core/source/minecraft/blocks.h"
 #include "core/source/minecraft/sections.h"
 
-/* By 16 * z + x, so the northern row comes first. */
+/* The arrays are indexed by 16 * z + x, so the northern row comes first. */
 struct surface {
     pixel colours[CHUNK_PIXELS]; /* 0 where there is nothing */
     int16_t heights[CHUNK_PIXELS];
@@ -17,7 +17,7 @@ struct scan_rules {
     bool has_roof; /* start below the first air */
 };
 
-/* Room to work in, for one thread. */
+/* A scanner is one thread's scratch space. */
 struct scanner *scanner_new(void);
 
 /* Blocks without a colour are counted if `notes_unknown`. */

@@ -39,7 +39,7 @@ static bool holds(const char *folder, const char *name)
     return is_there;
 }
 
-/* For what people name in place of a Java world, what to tell them. Else NULL. */
+/* Returns advice for the paths that people name in place of a Java world, and NULL for others. */
 static const char *advice_for(const char *path)
 {
     if (holds(path, "db/CURRENT") || holds(path, "levelname.txt") ||
@@ -62,7 +62,7 @@ static bool recognise(const char *path)
     return is_ours;
 }
 
-/* In the source's folder, or above it as far as its world's. */
+/* The file is in the source's folder, or above it as far as its world's. */
 static char *find_colours_file(const char *path)
 {
     char *folder = text_copy(path), *found = folder_find(folder, COLOURS_FILE);
@@ -167,7 +167,7 @@ static void add_region(const struct source *source, const char *folder, const ch
     part->read = region_read;
 }
 
-/* In columns, each from the south. */
+/* Regions are sorted into columns, each from the south. */
 static int compare_places(const void *a, const void *b)
 {
     struct area first = ((const struct part *)a)->area, second = ((const struct part *)b)->area;

@@ -33,7 +33,7 @@ static bool make_row(void *context, int32_t y, pixel *row, struct fault *err)
     return values;
 }
 
-/* Decoded twice, so that a file that is still being written replaces nothing. */
+/* The picture is decoded twice, so that a file that is still being written replaces nothing. */
 static bool read_picture(const struct source *source, const struct part *part, struct sink *sink,
                          struct fault *err)
 {
@@ -53,7 +53,7 @@ static bool find_scale(const struct source *source, struct extent bounds, struct
                        double *scale, struct fault *err)
 {
     double across = bounds.east - bounds.west, up = bounds.north - bounds.south;
-    /* By the longer side, where a fraction of a pixel matters least. */
+    /* The longer side gives the scale, since a fraction of a pixel matters least there. */
     double own_scale = size.width >= size.height ? across / size.width : up / size.height;
     *scale = source->scale ? source->scale : own_scale;
     if (!(*scale >= SCALE_MIN && *scale <= SCALE_MAX))

@@ -19,7 +19,7 @@ struct bad_row {
     bool is_blob;
 };
 
-/* The rows of one transaction. */
+/* A batch holds the rows of one transaction. */
 struct batch {
     struct patch patch;
     LIST(struct bad_row) bad_rows;
@@ -32,7 +32,7 @@ static bool is_table_source(struct db *db)
            foreign_db_has_column(db, "chunks", "colors");
 }
 
-/* SQLite would compare and sort them as text, too. */
+/* SQLite would compare and sort coordinates of a text column as text. */
 static bool has_text_coordinates(struct db *db)
 {
     return db_run_plain(db,
@@ -71,7 +71,7 @@ static struct area chunk_span(int32_t west, int32_t south, int32_t east, int32_t
                          north * CHUNK_SIDE};
 }
 
-/* The rest of one column, whole columns, and the start of another. */
+/* The patch replaces the rest of one column, whole columns, and the start of another. */
 static void advance(struct scan *scan, int32_t x, int32_t y, struct patch *patch)
 {
     struct area all = scan->chunks;

@@ -1,4 +1,4 @@
-/* Another program's SQLite database with a table chunks(x, y, colors). */
+/* The source is another program's SQLite database with a table chunks(x, y, colors). */
 #pragma once
 
 #include "core/source/source.h"

@@ -1,4 +1,4 @@
-/* Names and walks, placed by eye on the geography of land.c and the towns of towns.c. */
+/* The landmarks and trails are placed to suit the geography of land.c and the towns of towns.c. */
 #include "server/demo/terrain.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
