@@ -38,7 +38,7 @@ char *permission_advice(const char *path)
         is_private && status.st_uid != geteuid()
             ? text_format("the user %s may not read %s, whose mode is %04o. If the game makes its "
                           "files so, as Minecraft does, no ACL lasts: run chunkmap as the game's "
-                          "user, with User=%s in `systemctl edit chunkmap`. See " RECIPE,
+                          "user, with User=%s in the service's unit. See " RECIPE,
                           user, obstacle, status.st_mode & ALLPERMS, owner)
             : text_format("the user %s may not %s %s; allow that with setfacl, as in " RECIPE, user,
                           text_equal(obstacle, path) ? "read" : "enter", obstacle);
