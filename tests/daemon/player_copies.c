@@ -83,7 +83,7 @@ TEST(a_world_that_a_copy_has_overwritten_is_put_right)
     write_player(EOS, CHUNKS(plain(0, 0, BLUE)));
     run_chunkmap(0, "import", "save", "--db", STORE);
     write_player(EOS ".bak", CHUNKS(plain(0, 0, RED)));
-    run_chunkmap(0, "import", PLAYERS EOS ".bak", "--db", STORE);
+    run_chunkmap(0, "import", (PLAYERS EOS ".bak"), "--db", STORE);
     struct daemon *daemon = serve("save");
     expect_only(daemon->guest, "world", CHUNKS(plain(0, 0, RED)));
 
