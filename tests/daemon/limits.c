@@ -121,8 +121,11 @@ TEST(the_largest_pictures_fit_in_memory)
     struct daemon *daemon = serve();
     write_chunks(daemon, "world,a", CHUNKS(speckled(0, 0, 1), speckled(254, 254, 1)));
     cap_memory(daemon, 224);
-    expect_header(get(daemon->admin, "/overview?max=4096&layers=world,a&fog=soft"), "X-Map-Level",
-                  "0");
+    /* A slow machine may miss the deadline for drawing. The next request joins the same render. */
+    struct reply reply;
+    while ((reply = get(daemon->admin, "/overview?max=4096&layers=world,a&fog=soft")).status == 503)
+        expect_busy(reply, "not drawn within");
+    expect_header(reply, "X-Map-Level", "0");
     expect_status(get(daemon->admin, "/view?x=2000&y=2000&span=2048&width=2048&height=2048"
                                      "&rotation=45&layers=world,a&fog=soft"),
                   200);
