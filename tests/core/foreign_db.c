@@ -5,6 +5,7 @@
 #include "tests/support/games.h"
 #include "tests/support/stores.h"
 
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -154,18 +155,51 @@ static bool take_the_file_meanwhile(struct sink *sink, struct patch *patch, stru
     return true;
 }
 
-TEST(a_table_is_not_locked_while_its_chunks_are_stored)
+static void read_table(bool (*take)(struct sink *, struct patch *, struct fault *))
 {
-    make_database(CLOSED);
     struct source source = {.path = text(GAME_DB)};
     struct survey survey = {0};
-    struct sink sink = {.area = AREA_EVERYWHERE, .take = take_the_file_meanwhile};
+    struct sink sink = {.area = AREA_EVERYWHERE, .take = take};
     struct fault err;
     expect(table_source.survey(&source, &survey, &err) &&
                survey.parts.items->read(&source, survey.parts.items, &sink, &err),
            "%s", err.message);
-    ck_assert_int_eq(patches, 3);
     survey_clear(&survey);
+}
+
+TEST(a_table_is_not_locked_while_its_chunks_are_stored)
+{
+    make_database(CLOSED);
+    read_table(take_the_file_meanwhile);
+    ck_assert_int_eq(patches, 3);
+}
+
+static bool count_patch(struct sink *sink, struct patch *patch, struct fault *err)
+{
+    (void)sink, (void)err;
+    patches++;
+    patch_clear(patch);
+    return true;
+}
+
+static long long bytes_read(void)
+{
+    char line[64];
+    FILE *counters = must(fopen("/proc/self/io", "re"));
+    ck_assert(fgets(line, sizeof line, counters));
+    fclose(counters);
+    return strtoll(line + strlen("rchar:"), NULL, 10);
+}
+
+TEST(a_long_log_of_a_crashed_game_is_not_read_again_for_every_patch)
+{
+    crash_after(GAME_DB, WAL "PRAGMA wal_autocheckpoint = 0;" FILL
+                             "INSERT INTO chunks SELECT x, y + column1, colors FROM chunks, "
+                             "(VALUES (1), (2), (3), (4), (5), (6))");
+    long long before = bytes_read();
+    read_table(count_patch);
+    ck_assert_int_eq(patches, 21);
+    ck_assert_int_lt(bytes_read() - before, 8 * file_size(GAME_DB "-wal"));
 }
 
 static int64_t stamp_now(void)

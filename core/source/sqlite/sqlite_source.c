@@ -2,6 +2,7 @@
 
 #include "core/source/foreign_db.h"
 
+#define LONG_LOG_BYTES (8 * MIB)
 #define IS_WHOLE "x = round(x) AND y = round(y)"
 
 /* Rows are read by x and then y, which an index on (x, y) gives without sorting. Each patch stands
@@ -10,7 +11,8 @@ struct scan {
     const struct part *part;
     struct sink *sink;
     struct area chunks;
-    int32_t x, y; /* the first position that has not been read */
+    int32_t x, y;  /* the first position that has not been read */
+    struct db *db; /* NULL between most batches */
 };
 
 struct bad_row {
@@ -85,11 +87,22 @@ static void advance(struct scan *scan, int32_t x, int32_t y, struct patch *patch
     scan->y = y;
 }
 
-/* A connection in WAL mode holds a lock until it closes, so each batch has one of its own. */
-static bool read_batch(const struct scan *scan, struct batch *batch, struct fault *err)
+/* A connection in WAL mode holds a lock until it closes, so each batch has one of its own. A long
+ * log is the exception, since after a crash every new connection has to read all of it. */
+static void release_connection(struct scan *scan)
+{
+    struct stat log;
+    if (stat(sqlite3_filename_wal(sqlite3_db_filename(scan->db->sqlite, "main")), &log) == 0 &&
+        (size_t)log.st_size > LONG_LOG_BYTES)
+        return;
+    db_close(scan->db);
+    scan->db = NULL;
+}
+
+static bool read_batch(struct scan *scan, struct batch *batch, struct fault *err)
 {
     struct area all = scan->chunks;
-    struct db *db = foreign_db_open(scan->part->path, err);
+    struct db *db = scan->db = scan->db ? scan->db : foreign_db_open(scan->part->path, err);
     if (!db)
         return false;
     db_begin_read(db);
@@ -105,7 +118,7 @@ static bool read_batch(const struct scan *scan, struct batch *batch, struct faul
             add_row(batch, rows);
     } while (foreign_db_starts_over(db));
     bool ok = foreign_db_end(db, err);
-    db_close(db);
+    release_connection(scan);
     return ok;
 }
 
@@ -159,11 +172,12 @@ static bool read_table(const struct source *source, const struct part *part, str
 {
     (void)source;
     struct area chunks = area_cells(sink->area, CHUNK_SHIFT);
-    struct scan scan = {part, sink, chunks, chunks.west, chunks.south};
+    struct scan scan = {part, sink, chunks, chunks.west, chunks.south, NULL};
     bool is_whole_table = area_contains(sink->area, AREA_EVERYWHERE);
     bool ok = !is_whole_table || report_stray_rows(&scan, err);
     while (ok && scan.x < chunks.east)
         ok = read_patch(&scan, err);
+    db_close(scan.db);
     return ok;
 }
 
