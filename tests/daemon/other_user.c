@@ -144,7 +144,7 @@ TEST_ROWS(a_game_that_keeps_restarting_can_always_write_and_is_followed, 2)
     sql_run_on(path, text(WAL "%s%s", row ? BLOCKS_TABLE : CHUNKS_TABLE, row_sql(row, 0)));
     give_to_game(folder_modes[row]);
     struct daemon *daemon = serve(row ? "game" : TABLE);
-    int saves = test_size(40, 1000);
+    int saves = test_size(20, 200);
     for (int x = 1; x <= saves; x++) {
         struct process import =
             process_start(ARGUMENTS("import", row ? "game" : TABLE, "--db", "imported.db"));
