@@ -82,6 +82,7 @@ libcore_a_SOURCES = \
 	core/store/check/check.c core/store/check/check.h \
 	core/store/columns.h \
 	core/store/markers/live_markers.c core/store/markers/live_markers.h \
+	core/store/markers/live_usage.c core/store/markers/live_usage.h \
 	core/store/markers/marker_query.c core/store/markers/marker_query.h \
 	core/store/markers/markers.c core/store/markers/markers.h \
 	core/store/pages/batch.c core/store/pages/batch.h \
@@ -98,6 +99,7 @@ libcore_a_SOURCES = \
 	core/store/tokens/tokens.c core/store/tokens/tokens.h \
 	core/store/txn.h \
 	core/store/worlds.c core/store/worlds.h \
+	core/store/write_queue.c core/store/write_queue.h \
 	core/store/writer.c core/store/writer.h \
 	core/sync/part_reader.c core/sync/part_reader.h \
 	core/sync/patch_writer.c core/sync/patch_writer.h \

@@ -23,6 +23,7 @@ libserver_a_SOURCES = \
 	server/config/source_plan.c server/config/source_plan.h \
 	server/daemon/greeting.c server/daemon/greeting.h \
 	server/daemon/keyring.c server/daemon/keyring.h \
+	server/daemon/read_queues.c server/daemon/read_queues.h \
 	server/daemon/reload.c server/daemon/reload.h \
 	server/daemon/setup.c server/daemon/setup.h \
 	server/daemon/site.c server/daemon/site.h \
@@ -49,6 +50,7 @@ libserver_a_SOURCES = \
 	server/http/target.c server/http/target.h \
 	server/routes/access.c server/routes/access.h \
 	server/routes/batch_body.c server/routes/batch_body.h \
+	server/routes/body_queue.c server/routes/body_queue.h \
 	server/routes/call.c server/routes/call.h \
 	server/routes/chunks.c \
 	server/routes/dashboard.c \
@@ -58,6 +60,8 @@ libserver_a_SOURCES = \
 	server/routes/icons.c \
 	server/routes/invalidate.c \
 	server/routes/maps.c \
+	server/routes/marker_deletion.c \
+	server/routes/marker_filter.c server/routes/marker_filter.h \
 	server/routes/marker_list.c \
 	server/routes/markers.c \
 	server/routes/metrics.c \

@@ -45,6 +45,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/http.h \
 	tests/support/luanti.c \
 	tests/support/luanti.h \
+	tests/support/metrics.c \
+	tests/support/metrics.h \
 	tests/support/minecraft.c \
 	tests/support/minecraft.h \
 	tests/support/model.c \
@@ -82,6 +84,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/core/tiles.c \
 	tests/core/view.c \
 	tests/core/workers.c \
+	tests/core/write_queue.c \
 	tests/core/writer.c \
 	tests/daemon/access.c \
 	tests/daemon/access_log.c \
@@ -98,6 +101,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/docs.c \
 	tests/daemon/events.c \
 	tests/daemon/export.c \
+	tests/daemon/fair_reads.c \
+	tests/daemon/fair_writes.c \
 	tests/daemon/fog.c \
 	tests/daemon/formats.c \
 	tests/daemon/freshness.c \
@@ -110,6 +115,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/luanti.c \
 	tests/daemon/manual.c \
 	tests/daemon/maps.c \
+	tests/daemon/marker_budgets.c \
+	tests/daemon/marker_deletion.c \
 	tests/daemon/marker_queries.c \
 	tests/daemon/markers.c \
 	tests/daemon/metrics.c \

@@ -1,5 +1,6 @@
 #include "core/store/worlds.h"
 
+#include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
 
 enum {
@@ -60,6 +61,7 @@ void world_discard(struct txn *txn, const char *map, const char *content_key)
         (void)db_fail(db, FAULT_CONFLICT, "content key \"%s\" is current; switch to another first",
                       content_key);
     db_run(db, "UPDATE worlds SET map = NULL WHERE id = ?", DB_INT(world.id));
+    markers_drop_live(txn, world.id);
 }
 
 static bool deleted_any(struct db *db)

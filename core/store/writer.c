@@ -19,6 +19,7 @@ enum {
 };
 
 #define EXPIRY_INTERVAL (100 * MILLISECOND)
+#define ESTIMATE_MIN (MILLISECOND / 20)
 
 struct listener {
     change_listener *notify;
@@ -36,7 +37,7 @@ struct writer {
 
     pthread_mutex_t lock; /* guards everything below */
     pthread_cond_t wake;
-    struct write_job *queue;
+    struct write_queue queue;
     struct listener listeners[4];
     size_t listener_count;
     bool stopping;
@@ -78,14 +79,19 @@ struct attempt {
     struct fault fault;
 };
 
-/* Runs the first `count` jobs in one transaction. Any failure undoes all of it. */
+/* Runs the first `count` jobs in one transaction, or as many as its time allows. Any failure undoes
+ * all of it. */
 static struct attempt attempt_jobs(struct writer *writer, struct write_job *job, int count)
 {
     struct txn *txn = &writer->txn;
     struct attempt attempt = {.outcome = BEGIN_FAILED};
     db_begin_write(txn->db);
-    for (; db_ok(txn->db) && attempt.succeeded < count; job = job->next) {
+    for (micros spent = 0; db_ok(txn->db) && attempt.succeeded < count && spent < WRITER_GROUP_TIME;
+         job = job->next) {
+        micros began = clock_now();
         job->apply(job, txn);
+        job->applied_for = clock_now() - began;
+        spent += job->applied_for;
         attempt.succeeded += db_ok(txn->db);
         attempt.outcome = db_ok(txn->db) ? COMMIT_FAILED : JOB_FAILED;
     }
@@ -108,6 +114,9 @@ static void finish_jobs(struct writer *writer, struct write_job **group, int cou
     writer->counts.jobs += count;
     writer->counts.failures += kind && !fault_is_refusal(kind) ? count : 0;
     writer->counts.commits += !kind;
+    struct write_job *charged = *group;
+    for (int i = 0; i < count; i++, charged = charged->next)
+        write_queue_charge_overrun(&writer->queue, charged, charged->applied_for);
     pthread_mutex_unlock(&writer->lock);
     while (count--) {
         struct write_job *job = *group;
@@ -117,25 +126,39 @@ static void finish_jobs(struct writer *writer, struct write_job **group, int cou
     }
 }
 
+static void put_back(struct writer *writer, struct write_job *jobs)
+{
+    pthread_mutex_lock(&writer->lock);
+    while (jobs) {
+        struct write_job *last = jobs->prev;
+        DL_DELETE(jobs, last);
+        write_queue_put_back(&writer->queue, last);
+    }
+    pthread_mutex_unlock(&writer->lock);
+}
+
 /* Only the guilty fail: the jobs before a failed one run again without it, and those of a failed
- * commit run again one by one. A store that is locked fails them all after one wait. */
+ * commit run again one by one. A store that is locked fails them all after one wait. Jobs that the
+ * group has no time for go back to the queue, where others' may overtake them. */
 static void run_group(struct writer *writer, struct write_job *group, int left)
 {
+    micros deadline = clock_now() + WRITER_GROUP_TIME;
     for (int count = left, most = left; left;) {
         struct attempt attempt = attempt_jobs(writer, group, count);
         if (attempt.outcome == JOB_FAILED && attempt.succeeded)
             count = attempt.succeeded;
-        else if (attempt.outcome == COMMIT_FAILED && count > 1)
+        else if (attempt.outcome == COMMIT_FAILED && attempt.succeeded > 1)
             count = most = 1;
         else {
-            count = attempt.outcome == BEGIN_FAILED ? left
-                    : attempt.outcome == JOB_FAILED ? 1
-                                                    : count;
+            count = attempt.outcome == BEGIN_FAILED ? left : MAX(attempt.succeeded, 1);
             finish_jobs(writer, &group, count, &attempt);
             left -= count;
             count = MIN(left, most);
+            if (clock_now() >= deadline)
+                break;
         }
     }
+    put_back(writer, group);
 }
 
 static int note_log_size(void *context, sqlite3 *sqlite, const char *name, int frames)
@@ -182,14 +205,18 @@ static int take_group(struct writer *writer, struct write_job **group)
         expiry = writer->next_expiry;
     int count = 0;
     pthread_mutex_lock(&writer->lock);
-    while (!writer->queue && !writer->stopping && clock_now() < expiry)
+    while (!writer->queue.count && !writer->stopping && clock_now() < expiry)
         condition_wait_until(&writer->wake, &writer->lock, expiry);
-    if (clock_now() >= expiry)
-        DL_PREPEND(writer->queue, &writer->expiry);
-    for (int bulky = 0; writer->queue && count < GROUP_MAX && bulky < WRITER_BULKY_MAX; count++) {
-        struct write_job *job = writer->queue;
-        bulky += job->is_bulky;
-        DL_DELETE(writer->queue, job);
+    if (clock_now() >= expiry) {
+        DL_APPEND(*group, &writer->expiry);
+        count++;
+    }
+    for (micros estimate = 0; count < GROUP_MAX && estimate < WRITER_GROUP_TIME; count++) {
+        struct write_job *job = write_queue_peek(&writer->queue);
+        if (!job || (estimate && estimate + job->estimate > WRITER_GROUP_TIME))
+            break;
+        estimate += job->estimate;
+        write_queue_take(&writer->queue, job);
         DL_APPEND(*group, job);
     }
     pthread_mutex_unlock(&writer->lock);
@@ -254,7 +281,12 @@ void writer_listen(struct writer *writer, change_listener *listener, void *conte
 void writer_submit_all(struct writer *writer, struct write_job *jobs)
 {
     pthread_mutex_lock(&writer->lock);
-    DL_CONCAT(writer->queue, jobs);
+    struct write_job *job, *next;
+    DL_FOREACH_SAFE (jobs, job, next) {
+        job->estimate =
+            MAX(job->estimate, job->is_bulky ? WRITER_GROUP_TIME / WRITER_BULKY_MAX : ESTIMATE_MIN);
+        write_queue_add(&writer->queue, job);
+    }
     pthread_cond_signal(&writer->wake);
     pthread_mutex_unlock(&writer->lock);
 }
@@ -268,10 +300,9 @@ void writer_submit(struct writer *writer, struct write_job *job)
 
 struct writer_counts writer_count(struct writer *writer)
 {
-    const struct write_job *job;
     pthread_mutex_lock(&writer->lock);
     struct writer_counts counts = writer->counts;
-    DL_COUNT(writer->queue, job, counts.queued);
+    counts.queued = writer->queue.count;
     pthread_mutex_unlock(&writer->lock);
     return counts;
 }

@@ -1,8 +1,12 @@
-/* The one thread that writes. It runs whatever jobs have queued up in one transaction, syncs it,
+/* The one thread that writes. It runs a group of queued jobs in one transaction, syncs it,
  * publishes its changes, and only then tells each job. */
 #pragma once
 
 #include "core/store/txn.h"
+#include "core/store/write_queue.h"
+
+/* A transaction takes jobs up to about this much work, or one larger job alone. */
+#define WRITER_GROUP_TIME (200 * MILLISECOND)
 
 enum {
     WRITER_BULKY_MAX = 16
@@ -15,6 +19,12 @@ struct write_job {
     /* Called once, on the writer's thread. It may free the job or submit it again. */
     void (*done)(struct write_job *job);
     bool is_bulky; /* a transaction takes WRITER_BULKY_MAX of these, so that others wait less */
+    /* The estimate is roughly how long the job keeps the writer. Pages are encoded when the whole
+     * transaction ends, so timing `apply` alone would miss their cost. A small job may leave it 0.
+     */
+    micros estimate;
+    struct write_share *share; /* The daemon's own work leaves this NULL. */
+    micros applied_for;
     struct fault fault;
     struct write_job *prev, *next;
 };

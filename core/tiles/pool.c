@@ -2,6 +2,8 @@
 
 #include "core/base/hash_table.h"
 
+#include <sys/param.h>
+
 enum {
     ALLOCATOR_OVERHEAD = 64
 };
@@ -28,12 +30,19 @@ static struct pool_entry *find_entry(const struct pool *pool, const struct pictu
     return entry;
 }
 
+static bool is_overview(const struct picture_key *key)
+{
+    return key->framing.kind != FRAME_WINDOW;
+}
+
 static void remove_entry(struct pool *pool, struct pool_entry *entry)
 {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this entry */
     HASH_DEL(pool->table, entry);
     DL_DELETE(pool->by_use, entry);
-    pool->used -= pool_cost(entry->key, entry->picture);
+    size_t cost = pool_cost(entry->key, entry->picture);
+    pool->used -= cost;
+    pool->used_by_overviews -= is_overview(entry->key) ? cost : 0;
     pool->count--;
     picture_release(entry->picture);
     free(entry->key);
@@ -51,6 +60,22 @@ struct picture *pool_find(struct pool *pool, const struct picture_key *key, bool
     return entry->picture;
 }
 
+static bool make_room(struct pool *pool, size_t cost, bool for_overview)
+{
+    size_t share = pool->budget / 3,
+           left_by_tiles = pool->budget - (pool->used - pool->used_by_overviews);
+    if (cost > (for_overview ? MAX(share, left_by_tiles) : pool->budget))
+        return false;
+    for (; pool->used + cost > pool->budget; pool->evictions++) {
+        struct pool_entry *victim = pool->by_use;
+        if (pool->used_by_overviews + (for_overview ? cost : 0) > share)
+            while (!is_overview(victim->key))
+                victim = victim->next;
+        remove_entry(pool, victim);
+    }
+    return true;
+}
+
 void pool_put(struct pool *pool, const struct picture_key *key, struct picture *picture,
               bool is_old)
 {
@@ -60,10 +85,8 @@ void pool_put(struct pool *pool, const struct picture_key *key, struct picture *
     if (entry)
         remove_entry(pool, entry);
     size_t cost = pool_cost(key, picture);
-    if (cost > pool->budget)
+    if (!make_room(pool, cost, is_overview(key)))
         return;
-    for (; pool->used + cost > pool->budget; pool->evictions++)
-        remove_entry(pool, pool->by_use);
 
     entry = NEW(struct pool_entry);
     entry->key = duplicate(key, key->size);
@@ -75,6 +98,7 @@ void pool_put(struct pool *pool, const struct picture_key *key, struct picture *
     HASH_ADD_KEYPTR(hh, pool->table, entry->key, key->size, entry);
     DL_APPEND(pool->by_use, entry);
     pool->used += cost;
+    pool->used_by_overviews += is_overview(key) ? cost : 0;
     pool->count++;
 }
 

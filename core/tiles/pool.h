@@ -1,4 +1,7 @@
-/* Encoded pictures, bounded in bytes, least recently used out first.
+/* The pool holds encoded pictures up to a budget in bytes, and evicts the least recently used.
+ * One overview can be as large as a thousand tiles, so overviews may take room from tiles only up
+ * to a third of the budget. Beyond that they use free room, and give it back first.
+ *
  * A picture that a change has touched stays as a fallback, marked old. The owner does the locking.
  */
 #pragma once
@@ -7,6 +10,7 @@
 
 struct pool {
     size_t budget, used, count;
+    size_t used_by_overviews;
     uint64_t evictions;
     struct pool_entry *table;
     struct pool_entry *by_use; /* the least recent first */

@@ -91,15 +91,21 @@ static void retire(struct tiles *tiles, struct render *render)
     DL_DELETE(tiles->renders, render);
 }
 
-/* False if everyone has given up on it. */
+/* Returns false if nobody waits for the render any more. */
 static bool begin_render(struct tiles *tiles, struct render *render)
 {
+    struct picture_ask *dropped = NULL;
     pthread_mutex_lock(&tiles->lock);
+    for (struct picture_ask *ask; (ask = render->asks) && ask->is_wanted && !ask->is_wanted(ask);) {
+        DL_DELETE(render->asks, ask);
+        DL_APPEND(dropped, ask);
+    }
     bool wanted = render->asks;
     render->state = RENDER_RUNNING;
     if (!wanted)
         retire(tiles, render);
     pthread_mutex_unlock(&tiles->lock);
+    answer_all(dropped);
     return wanted;
 }
 
@@ -138,7 +144,7 @@ static void run_render(struct task *task, const struct worker *worker)
     free(render);
 }
 
-micros tiles_due(int level)
+static micros tiles_due(int level)
 {
     return clock_now() + (LEVEL_MAX - level) * LEVEL_HANDICAP;
 }

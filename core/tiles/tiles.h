@@ -17,8 +17,11 @@ struct tiles_options {
 
 struct picture_ask {
     void (*answered)(struct picture_ask *ask); /* on any thread; it must not block */
-    struct picture *picture;                   /* a reference, or NULL and then */
-    struct fault *err;                         /* is filled */
+    /* This is optional. A worker asks it before drawing, under a lock, so it must not block.
+     * It fills `err` if the answer is no. */
+    bool (*is_wanted)(struct picture_ask *ask);
+    struct picture *picture; /* a reference, or NULL and then */
+    struct fault *err;       /* is filled */
     bool is_stale;
     micros deadline;
     struct picture_ask *prev, *next;
@@ -35,8 +38,6 @@ void tiles_free(struct tiles *tiles);
 
 /* True if the ask is answered at once. If not, `answered` is called later. */
 bool tiles_ask(struct tiles *tiles, const struct picture_spec *spec, struct picture_ask *ask);
-/* The place in the workers' queue of a picture of this level that is asked for now. */
-micros tiles_due(int level);
 /* Answers the asks whose deadline is at or before `now`. Call it a few times a second. */
 void tiles_give_up(struct tiles *tiles, micros now);
 

@@ -50,7 +50,8 @@ static struct limits fit_to_descriptors(const struct settings *settings)
     descriptors.rlim_cur = descriptors.rlim_max;
     setrlimit(RLIMIT_NOFILE, &descriptors);
     getrlimit(RLIMIT_NOFILE, &descriptors);
-    rlim_t ours = 64 + 3 * (rlim_t)settings->daemon.workers + 8 * settings->maps.count;
+    rlim_t ours = 52 + 3 * (rlim_t)read_queues_count_threads(settings->daemon.workers) +
+                  8 * settings->maps.count;
     rlim_t theirs = descriptors.rlim_cur -
                     MIN(ours + LINGERERS_MAX + SPARE_CONNECTIONS, descriptors.rlim_cur * 7 / 8);
     struct limits limits = settings->daemon.limits;
@@ -94,7 +95,7 @@ static bool run(struct site *site, struct traffic *traffic, const struct options
 {
     const struct limits *limits = &site->limits;
     int listener = listener_open(&site->address, err);
-    struct dispatcher dispatcher = {site, traffic};
+    struct dispatcher dispatcher = {.site = site, .traffic = traffic};
     struct http *http =
         listener < 0
             ? NULL

@@ -211,6 +211,10 @@ static void read_limits(const struct entry *entry)
         {"in_flight_mb", read_mebibytes, IN_LIMITS(in_flight), 0.001, MEBIBYTES_MAX},
         {"connections", read_integer, IN_LIMITS(connections), 1, 1e6},
         {"streams", read_integer, IN_LIMITS(streams), 0, 1e6},
+        {"batch_pages", read_integer, IN_LIMITS(batch_pages), 1000, 1e9},
+        {"batch_markers", read_integer, IN_LIMITS(batch_markers), 1, 1e9},
+        {"live_markers_mb", read_mebibytes, IN_LIMITS(live_markers), 0, MEBIBYTES_MAX},
+        {"token_live_markers_mb", read_mebibytes, IN_LIMITS(token_live_markers), 0, MEBIBYTES_MAX},
         {0},
     };
     const struct limits *limits = entry->target;

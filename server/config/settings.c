@@ -12,6 +12,10 @@ struct settings *settings_new(void)
                                                            .json_body = MIB,
                                                            .in_flight = 256 * MIB,
                                                            .pool = 50 * MIB,
+                                                           .live_markers = 64 * MIB,
+                                                           .token_live_markers = 8 * MIB,
+                                                           .batch_pages = 10000,
+                                                           .batch_markers = 20000,
                                                            .connections = 12000,
                                                            .streams = 10000}};
     return settings;

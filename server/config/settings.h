@@ -31,6 +31,8 @@ struct map_settings {
 
 struct limits {
     size_t chunk_batch, json_body, in_flight, pool;
+    size_t live_markers, token_live_markers;
+    int batch_pages, batch_markers;
     int connections, streams;
 };
 

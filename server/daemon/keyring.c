@@ -107,6 +107,7 @@ static void sweep(struct keyring *keyring, const char *id, micros time)
             continue;
         /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): only the last key frees the table */
         HASH_DEL(keyring->keys, key);
+        key->token->is_revoked = text_equal(key->token->id, id);
         token_release(key->token);
         free(key);
     }

@@ -6,32 +6,24 @@
 #include "server/demo/demo.h"
 #include "server/demo/explorers.h"
 
-enum {
-    TILE_QUEUE = 1024,
-    LARGE_QUEUE = 32,
-    QUERY_QUEUE = 1024,
-    QUERY_WORKERS = 2
-};
-
 #define RENDER_PATIENCE (10 * SECOND)
 #define TICK (200 * MILLISECOND)
 
 static bool start_workers(struct site *site, struct fault *err)
 {
-    const char *path = site->store->path;
-    site->tile_workers =
-        workers_start("tiles", site->settings->daemon.workers, TILE_QUEUE, path, err);
-    site->large_workers = workers_start("large pictures", 1, LARGE_QUEUE, path, err);
-    site->query_workers = workers_start("queries", QUERY_WORKERS, QUERY_QUEUE, path, err);
-    site->tiles = tiles_new((struct tiles_options){.pool_bytes = site->limits.pool,
-                                                   .patience = RENDER_PATIENCE,
-                                                   .tile_workers = site->tile_workers,
-                                                   .overview_workers = site->large_workers,
-                                                   .render = picture_render});
+    if (!read_queues_start(site->read_queues, site->settings->daemon.workers, site->store->path,
+                           err))
+        return false;
+    site->tiles =
+        tiles_new((struct tiles_options){.pool_bytes = site->limits.pool,
+                                         .patience = RENDER_PATIENCE,
+                                         .tile_workers = site->read_queues[READ_TILES],
+                                         .overview_workers = site->read_queues[READ_OVERVIEWS],
+                                         .render = picture_render});
     /* The pool first: whoever hears of a change must get a picture that shows it. */
     writer_listen(site->store->writer, tiles_notice, site->tiles);
     writer_listen(site->store->writer, streams_notice, site->streams);
-    return site->tile_workers && site->large_workers && site->query_workers;
+    return true;
 }
 
 static void load_chosen_map(void *context, struct txn *txn)
@@ -114,9 +106,7 @@ void site_close(struct site *site)
     list_each (syncer, &site->syncers)
         syncer_free(*syncer);
     free(site->syncers.items);
-    workers_stop(site->tile_workers);
-    workers_stop(site->large_workers);
-    workers_stop(site->query_workers);
+    read_queues_stop(site->read_queues);
     if (site->store)
         store_close(site->store);
     tiles_free(site->tiles);

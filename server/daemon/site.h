@@ -5,6 +5,7 @@
 #include "core/tiles/tiles.h"
 #include "server/config/settings.h"
 #include "server/daemon/keyring.h"
+#include "server/daemon/read_queues.h"
 #include "server/events/streams.h"
 
 typedef LIST(struct syncer *) syncer_list;
@@ -19,10 +20,11 @@ struct site {
     struct tiles *tiles;
     struct streams *streams;
     struct explorers *explorers;
-    /* Three queues, so that no kind of work holds up another. */
-    struct workers *tile_workers, *large_workers, *query_workers;
-    syncer_list syncers;    /* one for each map with sources */
-    struct name chosen_map; /* by PUT /default-map, or "" */
+    struct workers *read_queues[READ_KINDS];
+    size_t large_view_bytes;               /* Large views hold this much of the bytes in flight. */
+    atomic_uint_least64_t abandoned_reads; /* Workers count here the reads that nobody awaited. */
+    syncer_list syncers;                   /* one for each map with sources */
+    struct name chosen_map;                /* by PUT /default-map, or "" */
     bool is_stopping;
     micros next_tick;
 };

@@ -4,6 +4,8 @@
 #include "core/base/clock.h"
 #include "core/base/db.h"
 #include "core/layer/name.h"
+#include "core/store/markers/live_usage.h"
+#include "core/store/write_queue.h"
 
 #include <stdatomic.h>
 
@@ -18,16 +20,20 @@ struct secret_hash {
     unsigned char bytes[32];
 };
 
-/* A token never changes once it is in use, so holders of a reference need no lock. */
+/* What a token allows never changes once it is in use, so holders of a reference need no lock. */
 struct token {
     atomic_int references;
-    char id[16 + 1];
+    char id[TOKEN_ID_MAX + 1];
     struct secret_hash hash;
     enum role role;
     struct name map;         /* "" for every map */
     text_list layers;        /* patterns */
     char *name;              /* or NULL */
-    micros created, expires; /* by clock_calendar() */
+    micros created, expires; /* These are clock_calendar()'s times. */
+
+    atomic_bool is_revoked;         /* Writes that are still queued look at this. */
+    struct write_share write_share; /* This belongs to the writer. */
+    size_t upload_bytes;            /* This belongs to the loop. */
 };
 
 typedef LIST(struct token *) token_list;

@@ -108,6 +108,14 @@ static void *open_request(void *context, const char *url, struct MHD_Connection 
     return request;
 }
 
+static void set_reserved(struct request *request, size_t bytes)
+{
+    request->http->bytes_in_flight += bytes - request->reserved;
+    if (request->share.bytes)
+        *request->share.bytes += bytes - request->reserved;
+    request->reserved = bytes;
+}
+
 static void close_request(void *context, struct MHD_Connection *connection, void **state,
                           enum MHD_RequestTerminationCode reason)
 {
@@ -119,7 +127,7 @@ static void close_request(void *context, struct MHD_Connection *connection, void
     *state = NULL;
     http->active -= request->method != NULL;
     peer_end_request(&http->peers, request->peer);
-    http->bytes_in_flight -= request->reserved;
+    set_reserved(request, 0);
     if (request->response)
         MHD_destroy_response(request->response);
     buffer_clear(&request->body);
@@ -131,16 +139,19 @@ static void close_request(void *context, struct MHD_Connection *connection, void
 /* Anyone may read, so reads leave a quarter for the game's writes. */
 bool http_reserve(struct request *request, size_t bytes, struct fault *err)
 {
-    struct http *http = request->http;
     if (bytes <= SMALL_BYTES || bytes <= request->reserved)
         return true;
+    struct http *http = request->http;
     size_t limit = http->limits.bytes_in_flight, others = http->bytes_in_flight - request->reserved;
+    size_t others_in_share = request->share.bytes ? *request->share.bytes - request->reserved : 0;
     if (others && others + bytes > (request_is_read(request) ? limit / 4 * 3 : limit))
         return fail(err, FAULT_BUSY,
                     "uploads and large replies in flight are at their limit of %g MiB",
                     (double)limit / MIB);
-    http->bytes_in_flight = others + bytes;
-    request->reserved = bytes;
+    if (others_in_share && others_in_share + bytes > limit / 2)
+        return fail(err, FAULT_BUSY, "%s are at their limit, which is half of the %g MiB in flight",
+                    request->share.name, (double)limit / MIB);
+    set_reserved(request, bytes);
     return true;
 }
 

@@ -2,8 +2,12 @@
 
 #include "core/base/log.h"
 #include "core/base/text.h"
+#include "server/http/peers.h"
 
 #include <netdb.h>
+#include <poll.h>
+
+#define HALF_CLOSE_GRACE (50 * MILLISECOND)
 
 const char *request_header(const struct request *request, const char *name)
 {
@@ -31,6 +35,15 @@ char *request_client(const struct request *request)
 bool request_is_read(const struct request *request)
 {
     return request_is(request, "GET") || request_is(request, "HEAD");
+}
+
+/* libmicrohttpd does not watch a suspended connection. A client that has hung up looks like one
+ * that, as netcat does, has only finished sending, so neither counts as gone unless it had to wait.
+ */
+bool request_is_abandoned(const struct request *request)
+{
+    struct pollfd socket = {.fd = request->peer->socket, .events = POLLRDHUP};
+    return clock_now() - request->began > HALF_CLOSE_GRACE && poll(&socket, 1, 0) > 0;
 }
 
 struct etag_search {

@@ -8,6 +8,12 @@
 
 #include <microhttpd.h>
 
+/* Requests that share a counter may hold half of the bytes in flight between them. */
+struct http_share {
+    size_t *bytes;    /* A request without a share leaves this NULL. */
+    const char *name; /* The refusal uses this name. */
+};
+
 struct request {
     struct http *http;
     struct MHD_Connection *connection;
@@ -21,6 +27,7 @@ struct request {
     size_t received, body_limit;
     const char *body_name; /* for the refusal */
     size_t reserved;       /* of the bytes in flight */
+    struct http_share share;
 
     bool is_waiting; /* for another thread */
     unsigned status;
@@ -36,6 +43,8 @@ bool request_is(const struct request *request, const char *method);
 char *request_client(const struct request *request);
 /* GET or HEAD. */
 bool request_is_read(const struct request *request);
+/* Tells whether the client has gone. Any thread may ask while the request waits for it. */
+bool request_is_abandoned(const struct request *request);
 /* Tells whether any If-None-Match line lists this quoted ETag. */
 bool request_has_etag(const struct request *request, const char *etag);
 

@@ -44,6 +44,14 @@ void call_return(struct call *call)
     loop_post(call->site->loop, &call->message);
 }
 
+bool call_is_wanted(struct call *call, struct fault *err)
+{
+    if (!request_is_read(&call->request) || !request_is_abandoned(&call->request))
+        return true;
+    call->site->abandoned_reads++;
+    return fail(err, FAULT_BUSY, "the client closed the connection while its request was queued");
+}
+
 static void run_query(struct task *task, const struct worker *worker)
 {
     struct reader *reader = worker->reader;
@@ -56,24 +64,46 @@ static void run_query(struct task *task, const struct worker *worker)
     call_return(call);
 }
 
-bool call_read_on(struct workers *workers, micros due, struct call *call, call_query *query,
+static void run_query_if_wanted(struct task *task, const struct worker *worker)
+{
+    struct call *call = CONTAINER(task, struct call, task);
+    if (call_is_wanted(call, &call->fault))
+        run_query(task, worker);
+    else
+        call_return(call);
+}
+
+bool call_read_as(enum read_kind kind, struct call *call, call_query *query, call_step *next,
                   struct fault *err)
 {
-    call_wait(call, NULL);
+    call_wait(call, next);
     call->query = query;
-    call->task = (struct task){.run = run_query, .due = due};
-    return workers_submit(workers, &call->task, err);
+    call->task = (struct task){.run = kind == READ_QUERIES ? run_query : run_query_if_wanted,
+                               .due = clock_now()};
+    return workers_submit(call->site->read_queues[kind], &call->task, err);
 }
 
 bool call_read(struct call *call, call_query *query, struct fault *err)
 {
-    return call_read_on(call->site->query_workers, clock_now(), call, query, err);
+    return call_read_as(READ_QUERIES, call, query, NULL, err);
+}
+
+bool call_read_urgently(struct call *call, call_query *query, struct fault *err)
+{
+    call_wait(call, NULL);
+    call->query = query;
+    call->task = (struct task){.run = run_query, .due = TASK_URGENT};
+    return workers_submit(call->site->read_queues[READ_QUERIES], &call->task, err);
 }
 
 static void apply_change(struct write_job *job, struct txn *txn)
 {
     struct call *call = CONTAINER(job, struct call, job);
     const char *meant = target_parameter(&call->request.target, "content_key");
+    if (call->sender->is_revoked) {
+        (void)db_fail(txn->db, FAULT_UNIDENTIFIED, "the token was revoked while the write waited");
+        return;
+    }
     struct world world;
     if (!world_expect(txn->db, call->map->id.text,
                       call->has_written ? call->world.content_key : meant, &world))
@@ -94,7 +124,10 @@ bool call_write(struct call *call, call_change *change, call_step *next)
 {
     call_wait(call, next);
     call->change = change;
-    call->job = (struct write_job){.apply = apply_change, .done = finish_change};
+    call->job = (struct write_job){.apply = apply_change,
+                                   .done = finish_change,
+                                   .estimate = call->write_estimate,
+                                   .share = &call->sender->write_share};
     writer_submit(call->site->store->writer, &call->job);
     return true;
 }

@@ -19,6 +19,10 @@ enum {
     CAPTURES_MAX = 3
 };
 
+/* These are rough, and only weigh one write against another. */
+#define WRITE_TIME_PER_PAGE (MILLISECOND / 20)
+#define WRITE_TIME_PER_MARKER (MILLISECOND / 25)
+
 struct call {
     struct request request;
     struct site *site;
@@ -29,14 +33,16 @@ struct call {
     bool names_map;                     /* its path starts with /maps/<id> */
     const char *captures[CAPTURES_MAX]; /* what stood for the {...} of the route's path */
     struct token *token;                /* a reference, or NULL */
-    struct layer_list layers;           /* those that it names, and has been allowed */
-    struct name copied_layer;           /* one that a write only reads */
-    json_t *json;                       /* the body, until the first step returns */
+    struct token *sender;     /* A write keeps its token here, even if it is then revoked. */
+    struct layer_list layers; /* those that it names, and has been allowed */
+    struct name copied_layer; /* one that a write only reads */
+    json_t *json;             /* the body, until the first step returns */
 
     struct painter *painter; /* lent while a query runs */
     struct world world;      /* set before a query, and before a change to a map */
     bool has_written;
-    void *state; /* the route's own */
+    micros write_estimate; /* A route sets this before a write that may be large. */
+    void *state;           /* the route's own */
     void (*clear_state)(void *state);
     enum {
         CACHE_NEVER,
@@ -44,6 +50,7 @@ struct call {
         CACHE_BY_MAP
     } caching;
 
+    struct call **body_queue, *prev, *next_in_queue; /* See body_queue.h. */
     struct fault fault;
     call_step *next;
     struct loop_message message;
@@ -66,9 +73,16 @@ void call_wait(struct call *call, call_step *next);
 /* For any thread. The next step follows on the loop, unless call->fault is set. */
 void call_return(struct call *call);
 
+/* Queues a READ_QUERIES query, which replies. */
 bool call_read(struct call *call, call_query *query, struct fault *err);
-bool call_read_on(struct workers *workers, micros due, struct call *call, call_query *query,
+/* With a `next` step, that step replies instead. */
+bool call_read_as(enum read_kind kind, struct call *call, call_query *query, call_step *next,
                   struct fault *err);
+/* The query goes first, even into a full queue. */
+bool call_read_urgently(struct call *call, call_query *query, struct fault *err);
+/* Whoever has a waiting call asks this before doing its work. It fills `err` if the answer is no.
+ */
+bool call_is_wanted(struct call *call, struct fault *err);
 /* The world is the map's current one, checked against `content_key=`, and the same in all the
  * writes of one call. */
 bool call_write(struct call *call, call_change *change, call_step *next);

@@ -73,21 +73,35 @@ static bool send_counts(struct call *call, struct fault *err)
     return true;
 }
 
+/* A batch is atomic, so other writes wait for the whole of it. */
+static bool submit_batch(struct call *call, struct batch *batch, struct fault *err)
+{
+    int64_t pages = batch_prepare(batch) * call->layers.count;
+    if (pages > call->site->limits.batch_pages)
+        return fail(err, FAULT_PAST_LIMIT,
+                    "this batch touches %jd pages of 64x64 pixels, over all its levels and layers, "
+                    "and the limit is %d; send fewer chunks or layers at a time, with neighbouring "
+                    "chunks together, or raise limits.batch_pages",
+                    (intmax_t)pages, call->site->limits.batch_pages);
+    call->write_estimate = pages * WRITE_TIME_PER_PAGE;
+    return call_write(call, write_batch, send_counts);
+}
+
 bool put_chunk(struct call *call, struct fault *err)
 {
-    const struct batch *batch = begin_single(call, err);
+    struct batch *batch = begin_single(call, err);
     if (!batch)
         return false;
     if (call->request.body.size != batch->format)
         return fail(err, FAULT_INVALID,
                     "the body has %zu bytes, but a chunk is %d bytes, or %d with format=rgba",
                     call->request.body.size, CHUNK_RGB555, CHUNK_RGBA);
-    return call_write(call, write_batch, send_counts);
+    return submit_batch(call, batch, err);
 }
 
 bool post_chunks(struct call *call, struct fault *err)
 {
     struct batch *batch = begin_batch(call, err);
     return batch && batch_parse(batch, call->request.body.bytes, call->request.body.size, err) &&
-           call_write(call, write_batch, send_counts);
+           submit_batch(call, batch, err);
 }

@@ -1,6 +1,7 @@
 #include "server/routes/dispatch.h"
 
 #include "server/routes/access.h"
+#include "server/routes/body_queue.h"
 #include "server/routes/traffic.h"
 
 #include <stdio.h>
@@ -162,6 +163,17 @@ static void limit_body(struct call *call)
     request->body_name = bodies[call->route->body].name;
 }
 
+static bool admit_write(struct call *call, struct fault *err)
+{
+    if (!access_identify(call, err) || !access_check_role(call, err) || !check_write(call, err))
+        return false;
+    call->sender = token_retain(call->token);
+    if (!access_is_admin(call))
+        call->request.share =
+            (struct http_share){&call->sender->upload_bytes, "one token's uploads"};
+    return true;
+}
+
 static bool admit(struct call *call, struct fault *err)
 {
     struct path path = {call->request.target.segments, call->request.target.segment_count};
@@ -177,8 +189,7 @@ static bool admit(struct call *call, struct fault *err)
     limit_body(call);
     if (!call->route->is_vital && !http_check_room(&call->request, err))
         return false;
-    return !route_is_write(call->route) ||
-           (access_identify(call, err) && access_check_role(call, err) && check_write(call, err));
+    return !route_is_write(call->route) || admit_write(call, err);
 }
 
 static bool says_nothing(const struct buffer *body)
@@ -209,17 +220,22 @@ static bool handle(struct call *call, struct fault *err)
 {
     const struct route *route = call->route;
     call->caching = route_is_write(route) ? CACHE_NEVER : CACHE_REVALIDATE;
-    return (route->ignores_token || access_identify(call, err)) && access_check_role(call, err) &&
-           read_body(call, err) && (!route->name_layers || route->name_layers(call, err)) &&
-           access_check_layers(call, err) && route->handle(call, err);
+    bool ok = (route->ignores_token || access_identify(call, err)) &&
+              access_check_role(call, err) && read_body(call, err) &&
+              (!route->name_layers || route->name_layers(call, err)) &&
+              access_check_layers(call, err) && route->handle(call, err);
+    json_decref(call->json);
+    call->json = NULL;
+    return ok;
 }
 
 static struct request *open_call(void *context)
 {
-    const struct dispatcher *dispatcher = context;
+    struct dispatcher *dispatcher = context;
     struct call *call = NEW(struct call);
     call->site = dispatcher->site;
     call->traffic = dispatcher->traffic;
+    call->body_queue = &dispatcher->body_queue;
     return &call->request;
 }
 
@@ -230,10 +246,7 @@ static void begin_call(struct request *request)
 
 static void act_on_call(struct request *request)
 {
-    struct call *call = call_of(request);
-    call_run(call, handle);
-    json_decref(call->json);
-    call->json = NULL;
+    body_queue_run(call_of(request), handle);
 }
 
 static void add_cache_control(struct call *call)
@@ -252,6 +265,7 @@ static void add_cache_control(struct call *call)
 
 static void seal_call(struct request *request)
 {
+    body_queue_leave(call_of(request));
     add_cache_control(call_of(request));
     traffic_note(call_of(request)->traffic, call_of(request));
     reply_header(request, "X-Content-Type-Options", "nosniff");
@@ -266,10 +280,12 @@ static void seal_call(struct request *request)
 static void close_call(struct request *request)
 {
     struct call *call = call_of(request);
+    body_queue_leave(call);
     if (call->clear_state)
         call->clear_state(call->state);
     free(call->state);
     token_release(call->token);
+    token_release(call->sender);
     settings_release(call->settings);
     free(call);
 }

@@ -7,6 +7,7 @@
 struct dispatcher {
     struct site *site;
     struct traffic *traffic;
+    struct call *body_queue; /* The queue starts as NULL. */
 };
 
 struct http_handler dispatch_handler(struct dispatcher *dispatcher);

@@ -74,7 +74,7 @@ static void read_health(struct call *call, struct reader *reader)
 
 bool get_health(struct call *call, struct fault *err)
 {
-    return call_read_on(call->site->query_workers, TASK_URGENT, call, read_health, err);
+    return call_read_urgently(call, read_health, err);
 }
 
 bool get_ready(struct call *call, struct fault *err)

@@ -33,5 +33,5 @@ static void read_icon(struct call *call, struct reader *reader)
 
 bool get_icon(struct call *call, struct fault *err)
 {
-    return call_read(call, read_icon, err);
+    return call_read_as(READ_LISTS, call, read_icon, NULL, err);
 }

@@ -1,7 +1,5 @@
-/* These routes list markers by a filter. */
-#include "core/store/markers/marker_query.h"
-#include "server/routes/access.h"
-#include "server/routes/parameters.h"
+/* GET /markers lists markers a page at a time. */
+#include "server/routes/marker_filter.h"
 
 #include <math.h>
 #include <sodium.h>
@@ -15,31 +13,9 @@ enum {
 #define ORIGIN_MAX 1e15
 #define CURSOR_CODING sodium_base64_VARIANT_URLSAFE_NO_PADDING
 
-static bool includes_layer(const void *context, const char *layer)
-{
-    return access_shows(context, layer);
-}
-
 static void clear_query(void *query)
 {
-    free((char *)((struct marker_query *)query)->text);
-}
-
-static bool parse_filter(const struct call *call, struct marker_query *query, struct fault *err)
-{
-    const char *target = parameter(call, "target"), *text = parameter(call, "q");
-    if (target && !marker_target_named(target))
-        return fail(err, FAULT_INVALID, "`target` must be map, minimap or compass");
-    if (text && !text_is_utf8(text))
-        return fail(err, FAULT_INVALID, "`q` is not UTF-8");
-    *query = (struct marker_query){.includes_layer = includes_layer,
-                                   .context = call,
-                                   .has_area = parameter(call, "area"),
-                                   .group = parameter(call, "group"),
-                                   .text = text ? text_fold(text) : NULL,
-                                   .target = marker_target_named(target),
-                                   .limit = PAGE_DEFAULT};
-    return parameter_area(call, &query->area, err);
+    marker_filter_clear(query);
 }
 
 static bool parse_origin(const char *text, struct marker_query *query, struct fault *err)
@@ -112,11 +88,13 @@ bool get_markers(struct call *call, struct fault *err)
 {
     struct marker_query *query = CALL_STATE(call, struct marker_query, clear_query);
     int limit = PAGE_DEFAULT;
-    if (!parse_filter(call, query, err) ||
+    if (!marker_filter_parse(call, query, err) ||
         !parameter_integer(call, "limit", 1, PAGE_MAX, &limit, err) ||
         !parse_origin(parameter(call, "from"), query, err) ||
         !parse_cursor(parameter(call, "cursor"), &query->after, err))
         return false;
     query->limit = limit;
-    return call_read(call, read_markers, err);
+    bool is_search =
+        query->text || query->group || query->target || query->has_origin || limit > PAGE_DEFAULT;
+    return call_read_as(is_search ? READ_SEARCHES : READ_LISTS, call, read_markers, NULL, err);
 }

@@ -81,7 +81,13 @@ bool name_marker_layers(struct call *call, struct fault *err)
 {
     if (!json_is_array(call->json))
         return fail(err, FAULT_INVALID, "the body must be an array of markers");
-    size_t index;
+    size_t index, count = json_array_size(call->json);
+    if (count > (size_t)call->site->limits.batch_markers)
+        return fail(
+            err, FAULT_PAST_LIMIT,
+            "this batch has %zu markers, and the limit is %d; send fewer at a time, or raise "
+            "limits.batch_markers",
+            count, call->site->limits.batch_markers);
     json_t *fields;
     json_array_foreach (call->json, index, fields)
         if (!settle_layer(call, fields, err))
@@ -92,8 +98,11 @@ bool name_marker_layers(struct call *call, struct fault *err)
 static void write_markers(struct call *call, struct txn *txn)
 {
     struct marker_call *state = call->state;
-    list_each (marker, &state->markers)
-        state->is_new = marker_put(txn, &call->world, *marker);
+    const struct limits *limits = &call->site->limits;
+    struct live_budget budget = {call->sender->role == ROLE_ADMIN ? "" : call->sender->id,
+                                 limits->token_live_markers, limits->live_markers};
+    for (size_t i = 0; i < state->markers.count && db_ok(txn->db); i++)
+        state->is_new = marker_put_within(txn, &call->world, state->markers.items[i], &budget);
 }
 
 static bool send_written(struct call *call, struct fault *err)
@@ -171,6 +180,7 @@ bool post_markers(struct call *call, struct fault *err)
 {
     struct marker_call *state = CALL_STATE(call, struct marker_call, clear_marker_call);
     size_t index;
+    call->write_estimate = (micros)json_array_size(call->json) * WRITE_TIME_PER_MARKER;
     json_t *fields;
     json_array_foreach (call->json, index, fields) {
         give_id(fields);

@@ -1,4 +1,5 @@
 /* GET /metrics, in Prometheus's text format. Label values are names, which need no escaping. */
+#include "core/store/markers/live_markers.h"
 #include "server/routes/traffic.h"
 
 #include <sys/stat.h>
@@ -41,6 +42,10 @@ static void describe_numbers(const struct call *call, struct buffer *text)
         {"pool_limit_bytes", "Memory that the pool may use.", site->limits.pool},
         {"renders_total", "Pictures drawn for the pool.", tiles.renders},
         {"render_failures_total", "Renders that failed.", tiles.failures},
+        {"abandoned_reads_total", "Queued reads that were skipped because their client had gone.",
+         site->abandoned_reads},
+        {"live_marker_limit_bytes", "Memory that one map's markers with a ttl may use.",
+         site->limits.live_markers},
         {"writes_total", "Writes run by the writer.", writes.jobs},
         {"write_failures_total", "Writes that failed in the store.", writes.failures},
         {"write_commits_total", "Transactions, each of one or more writes.", writes.commits},
@@ -52,13 +57,26 @@ static void describe_numbers(const struct call *call, struct buffer *text)
         buffer_printf(text, "chunkmap_%s %ju\n", numbers[i].name, (uintmax_t)numbers[i].value);
     }
     begin_family(text, "queue_length", "Tasks that wait for a thread.");
-    buffer_printf(text, "chunkmap_queue_length{queue=\"tiles\"} %zu\n",
-                  workers_queued(site->tile_workers));
-    buffer_printf(text, "chunkmap_queue_length{queue=\"large\"} %zu\n",
-                  workers_queued(site->large_workers));
-    buffer_printf(text, "chunkmap_queue_length{queue=\"queries\"} %zu\n",
-                  workers_queued(site->query_workers));
+    for (enum read_kind kind = 0; kind < READ_KINDS; kind++)
+        buffer_printf(text, "chunkmap_queue_length{queue=\"%s\"} %zu\n", read_kind_label(kind),
+                      workers_queued(site->read_queues[kind]));
     buffer_printf(text, "chunkmap_queue_length{queue=\"writes\"} %zu\n", writes.queued);
+}
+
+static void describe_live_markers(const struct call *call, struct buffer *text)
+{
+    struct buffer sizes = {0};
+    begin_family(text, "live_markers", "Markers with a ttl.");
+    begin_family(&sizes, "live_marker_bytes", "Memory that markers with a ttl are charged.");
+    list_each (map, &call->settings->maps) {
+        struct live_usage usage = live_markers_usage(call->site->store->live_markers, map->id.text);
+        buffer_printf(text, "chunkmap_live_markers{map=\"%s\"} %jd\n", map->id.text,
+                      (intmax_t)usage.markers);
+        buffer_printf(&sizes, "chunkmap_live_marker_bytes{map=\"%s\"} %jd\n", map->id.text,
+                      (intmax_t)usage.bytes);
+    }
+    buffer_append(text, sizes.bytes, sizes.size);
+    buffer_clear(&sizes);
 }
 
 static void describe_sources(const struct site *site, struct buffer *text)
@@ -95,6 +113,7 @@ bool get_metrics(struct call *call, struct fault *err)
     buffer_append_text(&text, "chunkmap_build_info{version=\"" PACKAGE_VERSION "\"} 1\n");
     traffic_describe(call->traffic, &text);
     describe_numbers(call, &text);
+    describe_live_markers(call, &text);
     describe_sources(call->site, &text);
     reply_buffer_take(&call->request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",
                       &text);

@@ -70,13 +70,19 @@ static void return_picture(struct picture_ask *ask)
     call_return(CONTAINER(ask, struct call, ask));
 }
 
+static bool picture_is_wanted(struct picture_ask *ask)
+{
+    return call_is_wanted(CONTAINER(ask, struct call, ask), ask->err);
+}
+
 bool call_picture(struct call *call, struct framing framing, struct fault *err)
 {
     struct picture_spec spec;
     spec.framing = framing;
     if (!scene_of_call(call, &spec.scene, err))
         return false;
-    call->ask = (struct picture_ask){.answered = return_picture, .err = &call->fault};
+    call->ask = (struct picture_ask){
+        .answered = return_picture, .is_wanted = picture_is_wanted, .err = &call->fault};
     call_wait(call, send_picture);
     if (!tiles_ask(call->site->tiles, &spec, &call->ask))
         return true;

@@ -34,6 +34,7 @@ static bool start_sweep(struct call *call, struct sweep sweep, struct fault *err
     struct sweep_call *state = CALL_STATE(call, struct sweep_call, NULL);
     state->sweep = sweep;
     state->sweep.layers = &call->layers;
+    call->write_estimate = WRITER_GROUP_TIME / 2;
     return parameter_area(call, &state->extent, err) && go_on(call, err);
 }
 

@@ -67,10 +67,12 @@ bool get_view(struct call *call, struct fault *err)
         !scene_of_call(call, &state->scene, err))
         return false;
     size_t pixels = (size_t)state->view.width * state->view.height;
-    struct workers *workers =
-        pixels <= SMALL_VIEW_PIXELS ? call->site->tile_workers : call->site->large_workers;
+    if (pixels <= SMALL_VIEW_PIXELS)
+        return call_read_as(READ_VIEWS, call, draw_view, NULL, err);
+    /* A large view gets its room first, so that none is drawn only to be refused. */
+    call->request.share = (struct http_share){&call->site->large_view_bytes, "large views"};
     return http_reserve(&call->request, pixels * sizeof(pixel), err) &&
-           call_read_on(workers, tiles_due(0), call, draw_view, err);
+           call_read_as(READ_LARGE_VIEWS, call, draw_view, NULL, err);
 }
 
 static void list_cover(struct call *call, struct reader *reader)
@@ -96,5 +98,5 @@ bool get_cover(struct call *call, struct fault *err)
     return parse_view(call, COVER_SIDE_MAX, &state->view, err) &&
            parameter_either(call, "turning", "0", "1", &state->rules.is_turning, err) &&
            parameter_integer(call, "max_tiles", 1, TILES_MAX, &state->rules.max_tiles, err) &&
-           call_read(call, list_cover, err);
+           call_read_as(READ_LISTS, call, list_cover, NULL, err);
 }

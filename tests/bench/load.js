@@ -13,10 +13,12 @@ const SCRIPT = fileURLToPath(new URL("load.lua", import.meta.url));
 export const SERVER_CORE = { core: cores[0] };
 export const LOAD_CORE = { core: cores.at(-1) };
 
-/** Cycles through the tiles: replies per second, and the server's CPU for each, in µs. */
-export async function readLoad(server, tiles, { connections, core, seconds = LOAD_SECONDS }) {
+export const readLoad = (server, tiles, options) => pathLoad(server, tiles.map(tilePath), options);
+
+/** Cycles through the paths: replies per second, and the server's CPU for each, in µs. */
+export async function pathLoad(server, paths, { connections, core, seconds = LOAD_SECONDS }) {
     const list = join(newFolder(), "paths");
-    writeFileSync(list, tiles.map(tilePath).join("\n"));
+    writeFileSync(list, paths.join("\n"));
     const url = `http://127.0.0.1:${server.port}`;
     const options = ["-t1", `-c${connections}`, `-d${seconds}s`, "--timeout=30s", "-s", SCRIPT];
     const before = cpuMs(server.pid);

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { cpus, loadavg, release, totalmem } from "node:os";
 import { parseArgs } from "node:util";
+import { floods } from "./measures/floods.js";
 import { freshness } from "./measures/freshness.js";
 import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
@@ -34,6 +35,7 @@ const MEASURES = {
     workers,
     pictures,
     streams,
+    floods,
 };
 
 const USAGE = `usage: tests/bench/run [SAVE] [--only NAME]...

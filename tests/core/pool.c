@@ -124,3 +124,41 @@ TEST(tiles_stay_within_the_bytes_they_were_given)
     ck_assert(ask_for(rig, tile_spec(0, 39, 0))->was_immediate);
     ck_assert(!ask_for(rig, tile_spec(0, 0, 0))->was_immediate);
 }
+
+/* Overviews here are known by their largest side. */
+static struct picture_key *overview_key(int side)
+{
+    struct picture_key *key = key_of(0);
+    key->framing = (struct framing){.kind = FRAME_BOUNDS, .max_side = side};
+    return key;
+}
+
+static bool put_overview(struct pool *pool, int side, size_t size)
+{
+    bool is_old;
+    pool_put(pool, overview_key(side), picture_of(0, size), false);
+    return pool_find(pool, overview_key(side), &is_old);
+}
+
+TEST(overviews_take_a_third_of_the_room_from_tiles_at_most)
+{
+    struct pool *pool = pool_for(90, 10000);
+    for (int x = 0; x < 90; x++)
+        put(pool, x, 10000);
+    for (int side = 1; side <= 14; side++)
+        ck_assert(put_overview(pool, side, 100000));
+    ck_assert(!put_overview(pool, 15, 500000));
+    for (int x = 30; x < 90; x++)
+        expect(holds(pool, x), "tile %d is gone", x);
+}
+
+TEST(overviews_may_use_free_room_and_give_it_back_first)
+{
+    struct pool *pool = pool_for(90, 10000);
+    put(pool, 0, 10000);
+    ck_assert(put_overview(pool, 1, 800000));
+    for (int x = 1; x < 90; x++)
+        put(pool, x, 10000);
+    ck_assert(holds(pool, 0));
+    ck_assert_uint_eq(pool->used_by_overviews, 0);
+}

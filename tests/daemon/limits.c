@@ -1,6 +1,7 @@
 /* Limits at their default sizes, under a cap on memory. Those on single values are tested with
  * their routes. */
 #include "tests/support/api.h"
+#include "tests/support/config.h"
 #include "tests/support/sockets.h"
 #include "tests/support/usage.h"
 
@@ -87,7 +88,8 @@ TEST_ROWS(a_batch_at_its_limit_fits_in_memory, 2)
     for (size_t i = 0; i < count; i++)
         memcpy(batch.data + i * RECORD_BYTES,
                (int32_t[]){(int32_t)(i % 256) * stride, (int32_t)(i / 256) * stride}, 8);
-    expect_json(post(cap_memory(serve(), 128)->admin, "/chunks", batch),
+    struct daemon *daemon = row ? serve_config("{'limits':{'batch_pages':1e6}}") : serve();
+    expect_json(post(cap_memory(daemon, 128)->admin, "/chunks", batch),
                 text("{'changed':%zu}", count));
 }
 
@@ -106,8 +108,9 @@ static struct bytes json_list(const char *start, const char *item, const char *e
 
 TEST(json_at_its_limit_fits_in_memory)
 {
-    struct client *admin = cap_memory(serve(), 192)->admin;
-    expect_problem(post(admin, "/markers", json_list("[", "{}", "]")), 400, "marker 0");
+    struct client *admin =
+        cap_memory(serve_config("{'limits':{'batch_markers':50000}}"), 128)->admin;
+    expect_problem(post(admin, "/markers", json_list("[", "{}", "]")), 422, "batch_markers");
     expect_problem(post(admin, "/markers", bytes_repeated('[', MIB)), 400, "depth");
     expect_problem(put(admin, "/markers/a", json_list("{'x':0,'y':0,'data':{", "'#':{}", "}}")),
                    422, "4096");

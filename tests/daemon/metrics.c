@@ -1,4 +1,5 @@
 /* GET /metrics. tests/deploy/metrics.test.js checks its format with promtool. */
+#include "tests/support/metrics.h"
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
@@ -7,16 +8,6 @@
 #include <unistd.h>
 
 #define TILES "method=\"GET\",route=\"/tiles/{level}/{x}/{y}\""
-
-static double metric(struct daemon *daemon, const char *series)
-{
-    const char *page = expect_status(get(daemon->admin, "/metrics"), 200).body.data;
-    const char *start = text("\nchunkmap_%s ", series), *line = strstr(page, start);
-    expect(line, "there is no series %s", series);
-    return strtod(line + strlen(start), NULL);
-}
-
-#define expect_metric(daemon, series, value) ck_assert_double_eq(metric(daemon, series), value)
 
 TEST(requests_are_counted_by_route_and_status)
 {

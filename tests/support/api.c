@@ -132,3 +132,12 @@ void expect_only(struct client *client, const char *layer, struct chunks chunks)
     for (size_t i = 0; i < chunks.count; i++)
         expect_chunk(client, layer, chunks.items[i]);
 }
+
+struct bytes numbered_markers(const char *prefix, int count, const char *fields)
+{
+    struct buffer list = {0};
+    for (int i = 0; i < count; i++)
+        buffer_printf(&list, "%c{'id':'%s%d','x':%d,'y':0%s}", i ? ',' : '[', prefix, i, i, fields);
+    buffer_append_text(&list, "]");
+    return json(bytes_from(&list).data);
+}

@@ -8,6 +8,9 @@
 struct bytes records(struct chunks chunks, struct bytes (*body)(struct chunk));
 /* As the admin. Returns the reply, with its counts. */
 struct reply write_chunks(struct daemon *daemon, const char *layers, struct chunks chunks);
+/* The body of POST /markers, with ids from <prefix>0 on. Each marker's x is its number, and
+ * `fields`, such as ",'ttl':9", are added to each. */
+struct bytes numbered_markers(const char *prefix, int count, const char *fields);
 /* Waits until the sources have filled that world. */
 void switch_world(struct daemon *daemon, const char *content_key);
 /* A client with a new token. `fields` are the members of the body of POST /tokens. */

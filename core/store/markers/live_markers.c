@@ -5,25 +5,32 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/param.h>
 
 enum {
-    ENTRY_OVERHEAD = 384
+    ENTRY_OVERHEAD = 448,
+    /* Ordinary markers all cost this much, so moving one never needs more of a budget. */
+    CHARGE_MIN = 1024,
+    SMALL_HOLDER_BYTES = 64 * CHARGE_MIN,
 };
 
 struct entry {
     char *key;
     UT_hash_handle hh;
     int64_t world;
+    struct name map;
     struct marker *marker;
+    char token[TOKEN_ID_MAX + 1]; /* The marker is charged to the token that wrote it last. */
     micros expires;
     bool is_removal; /* staged entries only */
 };
 
 struct live_markers {
-    /* The writer's own. */
+    struct live_usages *usages; /* These count staged entries as if they were committed. */
+
+    /* Only the writer uses these. */
     struct entry *staged;
-    int64_t bytes, staged_growth;
     micros first_expiry;
 
     pthread_mutex_t lock; /* the writer holds it to change `entries`, and others to read them */
@@ -34,6 +41,7 @@ struct live_markers *live_markers_new(void)
 {
     struct live_markers *live = NEW(struct live_markers);
     pthread_mutex_init(&live->lock, NULL);
+    live->usages = live_usages_new();
     live->first_expiry = NEVER;
     return live;
 }
@@ -80,6 +88,7 @@ void live_markers_free(struct live_markers *live)
 {
     table_clear(&live->staged);
     table_clear(&live->entries);
+    live_usages_free(live->usages);
     free(live);
 }
 
@@ -113,6 +122,11 @@ marker_list live_markers_list(struct live_markers *live, int64_t world)
     return markers;
 }
 
+struct live_usage live_markers_usage(struct live_markers *live, const char *map)
+{
+    return live_usages_of_map(live->usages, map);
+}
+
 static const struct entry *latest(const struct live_markers *live, const char *key)
 {
     const struct entry *entry = table_find(live->staged, key);
@@ -130,39 +144,85 @@ struct marker *live_markers_find_staged(struct live_markers *live, int64_t world
     return entry ? marker_retain(entry->marker) : NULL;
 }
 
-static int64_t weight(const struct entry *entry)
+marker_list live_markers_list_staged(struct live_markers *live, int64_t world)
 {
-    if (!entry || entry->is_removal)
-        return 0;
-    return ENTRY_OVERHEAD + 2 * (int64_t)strlen(entry->marker->json);
+    marker_list markers = {0};
+    const struct entry *tables[] = {live->entries, live->staged};
+    for (size_t i = 0; i < COUNT(tables); i++)
+        for (const struct entry *entry = tables[i]; entry; entry = entry->hh.next)
+            if (entry->world == world && latest(live, entry->key) == entry)
+                *list_add(&markers) = marker_retain(entry->marker);
+    return markers;
 }
 
-static bool stage(struct live_markers *live, int64_t world, struct marker *marker, bool is_removal)
+/* `sign` is 1 to charge the entry, and -1 to refund it. */
+static void charge(struct live_markers *live, const struct entry *entry, int sign)
+{
+    if (!entry || entry->is_removal)
+        return;
+    int64_t bytes = MAX(ENTRY_OVERHEAD + 2 * (int64_t)strlen(entry->marker->json), CHARGE_MIN);
+    live_usages_add(live->usages, &entry->map, entry->world, entry->token,
+                    (struct live_usage){sign, sign * bytes});
+}
+
+static struct entry *entry_new(int64_t world, struct marker *marker)
 {
     struct entry *entry = NEW(struct entry);
     *entry = (struct entry){.key = key_of(world, marker->facts.layer, marker->facts.id),
                             .world = world,
-                            .marker = marker_retain(marker),
-                            .is_removal = is_removal};
-    int64_t growth = live->staged_growth + weight(entry) - weight(latest(live, entry->key));
-    if (live->bytes + growth > (int64_t)LIVE_MARKERS_BYTES_MAX) {
-        entry_free(entry);
-        return false;
-    }
-    live->staged_growth = growth;
-    table_remove(&live->staged, table_find(live->staged, entry->key));
-    HASH_ADD_STR(live->staged, key, entry);
-    return true;
+                            .marker = marker_retain(marker)};
+    return entry;
 }
 
-bool live_markers_stage(struct live_markers *live, int64_t world, struct marker *marker)
+static void stage_take(struct live_markers *live, struct entry *entry)
 {
-    return stage(live, world, marker, false);
+    charge(live, entry, 1);
+    charge(live, latest(live, entry->key), -1);
+    table_remove(&live->staged, table_find(live->staged, entry->key));
+    HASH_ADD_STR(live->staged, key, entry);
+}
+
+static size_t bytes_used(struct live_markers *live, int64_t world, const char *token)
+{
+    return (size_t)live_usages_get(live->usages, world, token).bytes;
+}
+
+bool live_markers_stage(struct live_markers *live, const struct world *world, struct marker *marker,
+                        const struct live_budget *budget, struct fault *err)
+{
+    struct entry *entry = entry_new(world->id, marker);
+    entry->map = world->map;
+    snprintf(entry->token, sizeof entry->token, "%s", budget->token);
+    size_t world_before = bytes_used(live, world->id, "");
+    size_t token_before = bytes_used(live, world->id, budget->token);
+    stage_take(live, entry);
+    size_t of_world = bytes_used(live, world->id, "");
+    size_t of_token = bytes_used(live, world->id, budget->token);
+
+    bool token_grows = *budget->token && of_token > token_before;
+    if (token_grows && of_token > budget->token_bytes)
+        return fail(err, FAULT_PAST_LIMIT,
+                    "the limit for one token's markers with a ttl is %g MiB; delete some (DELETE "
+                    "/markers?live=1&area=all), or raise limits.token_live_markers_mb",
+                    (double)budget->token_bytes / MIB);
+    /* A few tokens must not fill a world, so its last quarter is for those that hold little. */
+    bool is_large_holder = token_grows && of_token > SMALL_HOLDER_BYTES;
+    if (of_world > world_before &&
+        of_world > (is_large_holder ? budget->world_bytes / 4 * 3 : budget->world_bytes))
+        return fail(err, FAULT_PAST_LIMIT,
+                    "the limit for a map's markers with a ttl is %g MiB%s; delete some (DELETE "
+                    "/markers?live=1&area=all), or raise limits.live_markers_mb",
+                    (double)budget->world_bytes / MIB,
+                    is_large_holder ? ", and its last quarter is kept for tokens that hold few"
+                                    : "");
+    return true;
 }
 
 void live_markers_stage_removal(struct live_markers *live, int64_t world, struct marker *marker)
 {
-    stage(live, world, marker, true);
+    struct entry *entry = entry_new(world, marker);
+    entry->is_removal = true;
+    stage_take(live, entry);
 }
 
 void live_markers_commit(struct live_markers *live)
@@ -183,14 +243,15 @@ void live_markers_commit(struct live_markers *live)
         HASH_ADD_STR(live->entries, key, entry);
     }
     pthread_mutex_unlock(&live->lock);
-    live->bytes += live->staged_growth;
-    live->staged_growth = 0;
 }
 
 void live_markers_roll_back(struct live_markers *live)
 {
+    for (const struct entry *entry = live->staged; entry; entry = entry->hh.next) {
+        charge(live, table_find(live->entries, entry->key), 1);
+        charge(live, entry, -1);
+    }
     table_clear(&live->staged);
-    live->staged_growth = 0;
 }
 
 micros live_markers_first_expiry(const struct live_markers *live)

@@ -1,9 +1,15 @@
 #include "core/store/markers/markers.h"
 
-#include "core/store/markers/live_markers.h"
 #include "core/store/pages/pyramid.h"
 
 #define IDENTITY " WHERE world = ? AND layer = ? AND id = ?"
+
+enum {
+    CLEARED_AT_ONCE = 1000
+};
+
+/* The daemon's own markers are few, and no client's budget must keep them out. */
+static const struct live_budget unlimited = {"", SIZE_MAX, SIZE_MAX};
 
 static struct marker *marker_of_row(struct db *db, sqlite3_stmt *row)
 {
@@ -55,7 +61,8 @@ static void erase(struct txn *txn, int64_t world, struct marker *marker)
                DB_TEXT(marker->facts.id));
 }
 
-static void insert(struct txn *txn, const struct world *world, int64_t part, struct marker *marker)
+static void insert(struct txn *txn, const struct world *world, int64_t part, struct marker *marker,
+                   const struct live_budget *budget)
 {
     const struct marker_facts *facts = &marker->facts;
     layer_create(txn, layer_open(txn, world, facts->layer));
@@ -68,17 +75,17 @@ static void insert(struct txn *txn, const struct world *world, int64_t part, str
                DB_REAL(facts->x), DB_REAL(facts->y), DB_REAL(facts->min_distance),
                DB_REAL(facts->max_distance), DB_REAL(facts->box.west), DB_REAL(facts->box.south),
                DB_REAL(facts->box.east), DB_REAL(facts->box.north), DB_TEXT(marker->json));
-    else if (!live_markers_stage(txn->live_markers, world->id, marker))
-        (void)db_fail(txn->db, FAULT_PAST_LIMIT, "the limit for all markers with a ttl is %zu MiB",
-                      LIVE_MARKERS_BYTES_MAX / MIB);
+    else if (db_ok(txn->db))
+        live_markers_stage(txn->live_markers, world, marker, budget, &txn->db->fault);
 }
 
-static bool put(struct txn *txn, const struct world *world, int64_t part, struct marker *marker)
+static bool put(struct txn *txn, const struct world *world, int64_t part, struct marker *marker,
+                const struct live_budget *budget)
 {
     struct marker *old = marker_find_for_writing(txn, world, marker->facts.layer, marker->facts.id);
-    if (old)
+    if (old && !(old->ttl && marker->ttl))
         erase(txn, world->id, old);
-    insert(txn, world, part, marker);
+    insert(txn, world, part, marker, budget);
     if (!old || !text_equal(old->json, marker->json))
         announce(txn, CHANGE_MARKER, world, marker);
     bool is_new = !old;
@@ -88,7 +95,19 @@ static bool put(struct txn *txn, const struct world *world, int64_t part, struct
 
 bool marker_put(struct txn *txn, const struct world *world, struct marker *marker)
 {
-    return put(txn, world, 0, marker);
+    return put(txn, world, 0, marker, &unlimited);
+}
+
+bool marker_put_within(struct txn *txn, const struct world *world, struct marker *marker,
+                       const struct live_budget *budget)
+{
+    return put(txn, world, 0, marker, budget);
+}
+
+void marker_remove_found(struct txn *txn, const struct world *world, struct marker *marker)
+{
+    erase(txn, world->id, marker);
+    announce(txn, CHANGE_MARKER_REMOVED, world, marker);
 }
 
 bool marker_remove(struct txn *txn, const struct world *world, const char *layer, const char *id)
@@ -96,8 +115,7 @@ bool marker_remove(struct txn *txn, const struct world *world, const char *layer
     struct marker *old = marker_find_for_writing(txn, world, layer, id);
     if (!old)
         return false;
-    erase(txn, world->id, old);
-    announce(txn, CHANGE_MARKER_REMOVED, world, old);
+    marker_remove_found(txn, world, old);
     marker_release(old);
     return true;
 }
@@ -120,7 +138,7 @@ void markers_replace_part(struct txn *txn, const struct world *world, int64_t pa
     db_run(db, "UPDATE markers SET part = -part WHERE part = ?", DB_INT(part));
     list_each (marker, markers)
         if (!is_clients(txn, world->id, &(*marker)->facts))
-            put(txn, world, part, *marker);
+            put(txn, world, part, *marker, &unlimited);
 
     sqlite3_stmt *rows = db_query(db, "SELECT json FROM markers WHERE part = ?", DB_INT(-part));
     for (struct marker *gone; db_row(db, rows) && (gone = marker_of_row(db, rows));) {
@@ -142,4 +160,33 @@ static void remove_expired(void *context, int64_t world_id, struct marker *marke
 void markers_expire(struct txn *txn)
 {
     live_markers_visit_expired(txn->live_markers, remove_expired, txn);
+}
+
+bool markers_clear_layer(struct txn *txn, const struct world *world, const char *layer)
+{
+    marker_list live = live_markers_list_staged(txn->live_markers, world->id);
+    list_each (marker, &live)
+        if (text_equal((*marker)->facts.layer, layer))
+            marker_remove_found(txn, world, *marker);
+    marker_list_clear(&live);
+
+    text_list ids = {0};
+    sqlite3_stmt *rows =
+        db_query(txn->db, "SELECT id FROM markers WHERE world = ? AND layer = ? LIMIT ?",
+                 DB_INT(world->id), DB_TEXT(layer), DB_INT(CLEARED_AT_ONCE + 1));
+    while (db_row(txn->db, rows))
+        *list_add(&ids) = text_copy(db_text(rows, 0));
+    for (size_t i = 0; i < ids.count && i < CLEARED_AT_ONCE; i++)
+        marker_remove(txn, world, layer, ids.items[i]);
+    bool has_more = ids.count > CLEARED_AT_ONCE;
+    text_list_clear(&ids);
+    return has_more;
+}
+
+void markers_drop_live(struct txn *txn, int64_t world)
+{
+    marker_list live = live_markers_list_staged(txn->live_markers, world);
+    list_each (marker, &live)
+        erase(txn, world, *marker);
+    marker_list_clear(&live);
 }

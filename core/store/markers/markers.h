@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "core/store/markers/live_markers.h"
 #include "core/store/txn.h"
 
 /* Both give a reference, or NULL. */
@@ -12,10 +13,21 @@ struct marker *marker_find_for_writing(struct txn *txn, const struct world *worl
 
 /* Returns whether it is new. Writing an equal marker announces nothing. */
 bool marker_put(struct txn *txn, const struct world *world, struct marker *marker);
+/* This does the same for a client, and fails the transaction if a live marker is over budget. */
+bool marker_put_within(struct txn *txn, const struct world *world, struct marker *marker,
+                       const struct live_budget *budget);
 /* Returns whether it was there. */
 bool marker_remove(struct txn *txn, const struct world *world, const char *layer, const char *id);
+/* Removes a marker that marker_find_for_writing() has just given. */
+void marker_remove_found(struct txn *txn, const struct world *world, struct marker *marker);
 
 /* Makes these the markers of a source's part. A marker that a client wrote is left alone. */
 void markers_replace_part(struct txn *txn, const struct world *world, int64_t part,
                           const marker_list *markers);
 void markers_expire(struct txn *txn);
+
+/* Removes the layer's live markers and a batch of its lasting ones, and announces each. Returns
+ * whether any are left for a later transaction. */
+bool markers_clear_layer(struct txn *txn, const struct world *world, const char *layer);
+/* Frees the live markers of a world that is being deleted. Nobody listens to such a world. */
+void markers_drop_live(struct txn *txn, int64_t world);

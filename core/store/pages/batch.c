@@ -31,10 +31,24 @@ static int compare_records(const void *a, const void *b)
     return order ? order : (first->colours > second->colours) - (first->colours < second->colours);
 }
 
+int64_t batch_prepare(struct batch *batch)
+{
+    list_sort(&batch->records, compare_records);
+    int64_t pages = 0;
+    page_key counted[LEVEL_MAX + 1] = {0};
+    list_each (record, &batch->records) {
+        page_key page = record->page;
+        for (int level = 0; level <= LEVEL_MAX && page != counted[level]; level++, pages++) {
+            counted[level] = page;
+            page = page_key_parent(page);
+        }
+    }
+    return pages;
+}
+
 int64_t batch_write(struct batch *batch, struct txn *txn, const struct world *world,
                     const struct layer_list *layers)
 {
-    list_sort(&batch->records, compare_records);
     int64_t changed = 0;
     for (int i = 0; i < layers->count; i++) {
         struct open_layer *layer = layer_open(txn, world, layers->names[i].text);

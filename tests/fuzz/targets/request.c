@@ -34,6 +34,7 @@ static const char *const seeds[] = {
     "PUT /markers/a%2Fb?layer=world\n{\"x\":1,\"y\":2,\"name\":\"n\",\"group\":\"g\"}",
     "PATCH /markers/a%2Fb\n{\"x\":3,\"ttl\":1}",
     "POST /markers\n[{\"id\":\"c\",\"x\":1,\"y\":2,\"shape\":{\"circle\":3}}]",
+    "DELETE /markers?area=all&live=1&q=a&group=g",
     "DELETE /chunks?area=0,0,16,16&content_key=initial",
     "POST /reveal?layers=a&from=world&area=all&overwrite=1",
     "POST /invalidate?area=0,0,1,1",
