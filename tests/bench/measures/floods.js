@@ -81,11 +81,11 @@ async function readFloods({ serve, fullTiles }) {
     return rows;
 }
 
-/** Gives 24 chunks far apart, which in 32 layers come close to the limit on a batch's pages. */
+/** Gives 23 chunks far apart, which in 32 layers come close to the limit on a batch's pages. */
 function scatteredBatch(colour) {
     const size = 8 + 512;
-    const body = Buffer.alloc(24 * size, colour);
-    for (const i of range(24)) {
+    const body = Buffer.alloc(23 * size, colour);
+    for (const i of range(23)) {
         body.writeInt32LE(i * 8192, i * size);
         body.writeInt32LE(0, i * size + 4);
     }
