@@ -1,10 +1,11 @@
-/* Files built into the binary by deploy/embed. A table ends with an entry that has no name. */
+/* An asset is a file that deploy/embed builds into the binary. A table of them ends with an entry
+ * that has no name. */
 #pragma once
 
 #include <stddef.h>
 
 struct asset {
     const char *name;
-    const char *bytes; /* followed by a NUL that `size` leaves out */
+    const char *bytes; /* A NUL follows, which `size` leaves out. */
     size_t size;
 };

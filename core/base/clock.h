@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <time.h>
 
-/* Microseconds on a clock that never steps back. */
+/* Times are microseconds, on a clock that never steps back. */
 typedef int64_t micros;
 
 #define MILLISECOND ((micros)1000)
@@ -27,7 +27,7 @@ static inline micros clock_now(void)
     return micros_of(now);
 }
 
-/* Since 1970. */
+/* Gives the time since 1970. */
 static inline micros clock_calendar(void)
 {
     struct timespec now;

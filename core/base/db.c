@@ -10,7 +10,8 @@ enum {
     BUSY_TIMEOUT_MS = 2000
 };
 
-/* Right after the call. sqlite3_system_errno() would not do: a failed COMMIT leaves it unset. */
+/* Call this right after SQLite, since it reads errno. A failed COMMIT leaves sqlite3_system_errno()
+ * unset. */
 static void check(struct db *db, int result)
 {
     if (result == SQLITE_OK || !db_ok(db))
@@ -38,7 +39,8 @@ struct db *db_open(const char *path, int flags, struct fault *err)
 struct db *db_open_through(const char *vfs, const char *path, int flags, struct fault *err)
 {
     struct db *db = NEW(struct db);
-    char *absolute = path_resolve(path); /* so that "file:" and ":memory:" are names like any */
+    /* An absolute path keeps "file:" and ":memory:" from being special. */
+    char *absolute = path_resolve(path);
     check(db, sqlite3_open_v2(absolute, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, vfs));
     free(absolute);
     if (!db_ok(db)) {
@@ -71,7 +73,7 @@ void db_begin_write(struct db *db)
     db_run_plain(db, "BEGIN IMMEDIATE");
     if (!db->has_stray_commit)
         return;
-    /* Any write covers it up, but this transaction may turn out to have none. */
+    /* Any write overwrites the stray commit, but this transaction may turn out to have none. */
     char *rewrite =
         text_format("PRAGMA user_version = %d", (int)db_run_plain(db, "PRAGMA user_version"));
     db_run_script(db, rewrite);

@@ -1,4 +1,4 @@
-/* One SQLite connection, for one thread at a time.
+/* A db is one SQLite connection, for one thread at a time.
  * The first failure in a transaction sticks: every later statement does nothing and finds no rows,
  * and db_end() rolls back and reports it. So code in between needs no error paths. */
 #pragma once
@@ -20,7 +20,8 @@ struct db {
     sqlite3 *sqlite;
     struct fault fault;
     LIST(struct db_statement) statements;
-    /* One that failed in its sync may lie whole in the log, and would be back after a crash. */
+    /* A commit that failed in its sync may lie whole in the log, and would be back after a
+     * crash. */
     bool has_stray_commit;
 };
 

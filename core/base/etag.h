@@ -1,4 +1,4 @@
-/* A short name for some bytes, in quotes. */
+/* An ETag is a hash of some bytes, in quotes. */
 #pragma once
 
 #include <stddef.h>

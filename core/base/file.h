@@ -1,4 +1,4 @@
-/* Files and paths. Returned strings are the caller's to free. */
+/* These functions handle files and paths. Returned strings are the caller's to free. */
 #pragma once
 
 #include "core/base/fault.h"
@@ -14,15 +14,15 @@ bool folder_exists(const char *path);
 /* Makes the folder and those above it. */
 bool folder_make(const char *path, unsigned mode, struct fault *err);
 
-/* The sorted names in a folder, without hidden ones. */
+/* Lists the names in a folder, sorted and without hidden ones. */
 bool folder_list(const char *path, text_list *names, struct fault *err);
-/* Whether any name in it has this ending, in any letter case. */
+/* Tells whether any name in the folder has this ending, in any letter case. */
 bool folder_holds(const char *folder, const char *ending);
-/* The path of the entry with this name in any letter case, or NULL. */
+/* Gives the path of the entry with this name in any letter case, or NULL. */
 char *folder_find(const char *path, const char *name);
 
 char *path_join(const char *folder, const char *name);
 char *path_parent(const char *path);
 const char *path_base(const char *path);
-/* Absolute, with links resolved as far as the path exists. */
+/* Makes the path absolute, and resolves links as far as the path exists. */
 char *path_resolve(const char *path);

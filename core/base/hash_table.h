@@ -1,4 +1,4 @@
-/* uthash's tables and lists, with a hash that is quick on long keys. */
+/* This header gives uthash's tables and lists a hash that is quick on long keys. */
 #pragma once
 
 #include <xxhash.h>

@@ -99,7 +99,7 @@ bool json_check_keys(const json_t *object, const char *const *known, struct faul
     return true;
 }
 
-/* The usual ways in which a person's JSON is not JSON. */
+/* These hints cover the usual ways in which a person's JSON is not JSON. */
 static const char *hint_at(const char *text, size_t size, const json_error_t *error)
 {
     if (size >= 2 &&

@@ -10,19 +10,19 @@
  * out, as all our allocation does, instead of leaving a value out. */
 void json_init(void);
 
-/* Jansson's own drop a value that could not be made, and carry on. These two free the container
- * and set it to NULL instead, so that the failure reaches whoever sends the whole. */
+/* Jansson's own functions drop a value that could not be made, and carry on. These two free the
+ * container and set it to NULL instead, so that the failure reaches whoever sends the whole. */
 void json_append_take(json_t **array, json_t *value);
 void json_set_take(json_t **object, const char *key, json_t *value);
 
 /* Gives an integer when the value is whole, so that it reads 5 and not 5.0, and null when it is not
  * finite. */
 json_t *json_plain_number(double value);
-/* Seconds since 1970 as "2030-01-31T12:00:00Z". */
+/* Turns seconds since 1970 into a string like "2030-01-31T12:00:00Z". */
 json_t *json_time(int64_t seconds);
-/* A string from bytes that may not be UTF-8, such as a file name or a URL. */
+/* Makes a string of bytes that may not be UTF-8, such as a file name or a URL. */
 json_t *json_mended_string(const char *text);
-/* Compact, and with 0.1 written as 0.1. The caller frees it. */
+/* Gives compact text, with 0.1 written as 0.1. The caller frees it. */
 char *json_text(const json_t *value);
 /* Fails unless it is an object whose keys are all among `known`, which ends with NULL. */
 bool json_check_keys(const json_t *object, const char *const *known, struct fault *err);

@@ -35,7 +35,8 @@ void log_line(enum log_level level, const char *format, ...)
     for (const unsigned char *c = (const unsigned char *)message; *c; c++) {
         if (*c < ' ' || *c == 0x7f)
             buffer_printf(&line, "\\x%02x", *c);
-        else if (*c == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) /* terminals obey these controls too */
+        /* Terminals obey these controls too. */
+        else if (*c == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0)
             buffer_printf(&line, "\\xc2\\x%02x", *++c);
         else
             buffer_append(&line, c, 1);

@@ -1,17 +1,18 @@
-/* Lines on standard error. Control characters are escaped, so no text can forge a line. */
+/* The log is lines on standard error. Control characters are escaped, so no text can forge a
+ * line. */
 #pragma once
 
 #include <stdbool.h>
 
 enum log_level {
-    LOG_LEVEL_ASKED = -1, /* by a switch of its own */
+    LOG_LEVEL_ASKED = -1, /* These lines have a switch of their own, and ignore the level. */
     LOG_LEVEL_ERROR,
     LOG_LEVEL_WARNING,
     LOG_LEVEL_INFO,
     LOG_LEVEL_DEBUG,
 };
 
-/* False unless it is "error", "warning", "info" or "debug". */
+/* Returns false unless the name is "error", "warning", "info" or "debug". */
 bool log_set_level(const char *name);
 __attribute__((format(printf, 2, 3))) void log_line(enum log_level level, const char *format, ...);
 

@@ -1,5 +1,5 @@
-/* Allocation that ends the process when memory runs out. Every size that a caller or a file
- * controls is checked against a limit before it gets here. */
+/* Allocation ends the process when memory runs out. Every size that a caller or a file controls is
+ * checked against a limit before it gets here. */
 #pragma once
 
 #include <stddef.h>
@@ -19,7 +19,7 @@ __attribute__((returns_nonnull)) void *allocate_zeroed(size_t count, size_t size
 __attribute__((returns_nonnull)) void *duplicate(const void *bytes, size_t size);
 #define NEW(type) ((type *)allocate_zeroed(1, sizeof(type)))
 
-/* Bytes that grow on demand and are reused. A zeroed buffer is empty. */
+/* A buffer grows on demand and is reused. A zeroed buffer is empty. */
 struct buffer {
     unsigned char *bytes;
     size_t size, capacity;
@@ -33,7 +33,7 @@ __attribute__((format(printf, 2, 3))) void buffer_printf(struct buffer *buffer, 
                                                          ...);
 void buffer_clear(struct buffer *buffer);
 
-/* A growing array. A zeroed list is empty; free `items` when done. */
+/* A list is a growing array. A zeroed list is empty; free `items` when done. */
 #define LIST(type)                                                                                 \
     struct {                                                                                       \
         type *items;                                                                               \

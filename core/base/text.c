@@ -118,7 +118,7 @@ bool text_to_integer(const char *text, int64_t *value)
 
 bool text_to_numbers(const char *text, double *values, int count)
 {
-    if (strpbrk(text, "xX")) /* strtod would take hexadecimal */
+    if (strpbrk(text, "xX")) /* strtod() would take hexadecimal. */
         return false;
     for (int i = 0; i < count; i++) {
         char *end;

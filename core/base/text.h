@@ -1,4 +1,4 @@
-/* Strings, and the numbers in them. Returned strings are the caller's to free. */
+/* These functions handle strings and the numbers in them. The caller frees returned strings. */
 #pragma once
 
 #include "core/base/memory.h"
@@ -20,28 +20,28 @@ char *text_copy(const char *text);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);
 /* Frees `*slot` and puts a copy of `text` there. */
 void text_replace(char **slot, const char *text);
-/* Without a byte-order mark, and without white space at either end. */
+/* Copies the text without a byte-order mark, and without white space at either end. */
 char *text_trim(const char *text);
 bool text_starts_with(const char *text, const char *start);
-/* In any letter case. */
+/* The ending may be in any letter case. */
 bool text_has_ending(const char *text, const char *ending);
 
 bool text_is_utf8(const char *text);
 /* Puts "?" for each byte that is not UTF-8. */
 void text_mend_utf8(char *text);
-/* The longest start of UTF-8 `text` that is whole characters and at most `bytes` long. */
+/* Gives the longest start of UTF-8 `text` that is whole characters and at most `bytes` long. */
 char *text_shorten(const char *text, size_t bytes);
-/* UTF-8 text without case or accents, for searching. */
+/* Copies UTF-8 text without case or accents, for searching. */
 char *text_fold(const char *text);
-/* Valid UTF-8 of 1 to `max_bytes` bytes, with no control characters. */
+/* A label is valid UTF-8 of 1 to `max_bytes` bytes, with no control characters. */
 bool text_is_label(const char *text, size_t max_bytes);
 
-/* #rgb, #rrggbb or #rrggbbaa. */
+/* A colour is #rgb, #rrggbb or #rrggbbaa. */
 bool text_is_colour(const char *text);
 
 /* The whole text must be decimal digits after an optional sign. Huge values saturate. */
 bool text_to_integer(const char *text, int64_t *value);
-/* Exactly `count` finite numbers with commas, and any spaces, between them. */
+/* The text must be exactly `count` finite numbers with commas, and any spaces, between them. */
 bool text_to_numbers(const char *text, double *values, int count);
 
 typedef LIST(char *) text_list;

@@ -1,12 +1,12 @@
-/* Reading the elements of an XML file. */
+/* These functions read the elements of an XML file. */
 #pragma once
 
 #include "core/base/fault.h"
 
 struct xml_element {
     const char *name;
-    const char **attributes; /* name, value, name, value, NULL */
-    int depth;               /* 0 for the root */
+    const char **attributes; /* Names and values alternate, up to a NULL. */
+    int depth;               /* The root's depth is 0. */
     const char *path;
     unsigned long line;
 };
@@ -15,5 +15,5 @@ typedef void xml_visitor(void *context, const struct xml_element *element);
 
 /* Visits each element as it opens, so a failure may follow some visits. */
 bool xml_read(const char *path, xml_visitor *visit, void *context, struct fault *err);
-/* NULL if it has none. */
+/* Gives NULL if the element has no such attribute. */
 const char *xml_attribute(const struct xml_element *element, const char *name);

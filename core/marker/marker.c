@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* Far beyond any world, and small enough that sums and 32-bit floats stay finite. */
+/* This is far beyond any world, and small enough that sums and 32-bit floats stay finite. */
 #define NUMBER_MAX 1e15
 #define TTL_MAX (366 * 86400.0)
 
@@ -124,8 +124,8 @@ static bool check_data(const json_t *value, struct fault *err)
            fail(err, FAULT_PAST_LIMIT, "the limit is %d bytes of JSON", MARKER_DATA_MAX);
 }
 
-/* In the order in which they are served. Those without a check are what a listing adds: they are
- * dropped, so that a listed marker can be written back. */
+/* Fields are served in this order. Those without a check are what a listing adds: they are dropped,
+ * so that a listed marker can be written back. */
 static const struct field {
     const char *name;
     field_check *check;

@@ -1,4 +1,4 @@
-/* A checked marker. It never changes, so holders of a reference need no lock. */
+/* A marker is checked when it is made and never changes, so holders of a reference need no lock. */
 #pragma once
 
 #include "core/base/json.h"
@@ -20,19 +20,19 @@ enum marker_target {
     TARGET_ALL = 7,
 };
 
-/* What queries look at. */
+/* Queries look at these facts. */
 struct marker_facts {
     const char *layer, *id, *group;
-    const char *search_text; /* folded */
+    const char *search_text; /* The text has been through text_fold(). */
     unsigned targets;
     double x, y, min_distance, max_distance;
-    struct extent box; /* around its position and shape, edges included */
+    struct extent box; /* The box holds the position and the shape, edges included. */
 };
 
 struct marker {
     atomic_int references;
     struct marker_facts facts;
-    double ttl; /* seconds; 0 for a lasting marker */
+    double ttl; /* The ttl is in seconds, and is 0 for a lasting marker. */
     char *json;
 };
 
@@ -40,12 +40,12 @@ typedef LIST(struct marker *) marker_list;
 
 /* `given` is a marker as clients write it, with its "id" and "layer". */
 struct marker *marker_new(const json_t *given, struct fault *err);
-/* A new marker with `patch` merged in, by RFC 7396. */
+/* Gives a new marker with `patch` merged in, by RFC 7396. */
 struct marker *marker_new_patched(const struct marker *marker, const json_t *patch,
                                   struct fault *err);
 struct marker *marker_retain(struct marker *marker);
 void marker_release(struct marker *marker);
 void marker_list_clear(marker_list *markers);
 
-/* 0 for an unknown name. */
+/* Gives 0 for an unknown name. */
 unsigned marker_target_named(const char *name);

@@ -13,10 +13,10 @@ struct pool {
     size_t used_by_overviews;
     uint64_t evictions;
     struct pool_entry *table;
-    struct pool_entry *by_use; /* the least recent first */
+    struct pool_entry *by_use; /* The least recently used is first. */
 };
 
-/* What a picture is charged: its bytes and its bookkeeping. */
+/* A picture is charged its bytes and its bookkeeping. */
 size_t pool_cost(const struct picture_key *key, const struct picture *picture);
 
 /* Gives a borrowed picture, or NULL, and counts as a use. */

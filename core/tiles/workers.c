@@ -15,7 +15,7 @@ struct workers {
     int count;
     struct member *members;
 
-    pthread_mutex_t lock; /* guards everything below */
+    pthread_mutex_t lock; /* The lock guards everything below. */
     pthread_cond_t wake;
     struct task *queue;
     size_t queued;

@@ -1,13 +1,14 @@
-/* Threads that each own a reader and a painter, and take tasks from one bounded queue. */
+/* Workers are threads that each own a reader and a painter, and take tasks from one bounded
+ * queue. */
 #pragma once
 
 #include "core/base/clock.h"
 #include "core/tiles/painter.h"
 
-/* For a trifle that must get through even when the queue is full. */
+/* A tiny task that is due at this time gets through even when the queue is full. */
 #define TASK_URGENT INT64_MIN
 
-/* What a worker lends to the task that it runs. */
+/* A worker lends these to the task that it runs. */
 struct worker {
     struct reader *reader;
     struct painter *painter;
@@ -15,7 +16,7 @@ struct worker {
 
 struct task {
     void (*run)(struct task *task, const struct worker *worker);
-    /* The earliest goes first. As a time, it lets a task yield to others but never starve. */
+    /* The task that is due earliest goes first, so a task can yield to others but never starves. */
     micros due;
     struct task *prev, *next;
 };
@@ -25,6 +26,6 @@ struct workers *workers_start(const char *name, int count, size_t queue_limit,
 /* Runs what is queued first. */
 void workers_stop(struct workers *workers);
 
-/* False if the queue is full. */
+/* Fails if the queue is full. */
 bool workers_submit(struct workers *workers, struct task *task, struct fault *err);
 size_t workers_queued(struct workers *workers);

@@ -1,4 +1,5 @@
-/* The tokens that are valid now. It belongs to the loop, and follows the store's table. */
+/* The keyring holds the tokens that are valid now. It belongs to the loop, and follows the store's
+ * table. */
 #pragma once
 
 #include "core/store/store.h"
@@ -8,11 +9,11 @@
 struct keyring *keyring_open(const struct store *store, struct fault *err);
 void keyring_free(struct keyring *keyring);
 
-/* Borrowed, or NULL. */
+/* Lends the token, or gives NULL. */
 struct token *keyring_find(const struct keyring *keyring, const char *secret);
-/* False once it has expired or been removed. */
+/* Returns false once the token has expired or been removed. */
 bool keyring_holds(const struct keyring *keyring, const struct token *token);
-/* Reads every layer of every map, for as long as the admin token stays the same. */
+/* This secret reads every layer of every map, for as long as the admin token stays the same. */
 const char *keyring_operator_secret(const struct keyring *keyring);
 
 void keyring_add(struct keyring *keyring, struct token *token);

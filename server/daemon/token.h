@@ -26,9 +26,9 @@ struct token {
     char id[TOKEN_ID_MAX + 1];
     struct secret_hash hash;
     enum role role;
-    struct name map;         /* "" for every map */
-    text_list layers;        /* patterns */
-    char *name;              /* or NULL */
+    struct name map;         /* "" stands for every map. */
+    text_list layers;        /* These are patterns. */
+    char *name;              /* The name may be NULL. */
     micros created, expires; /* These are clock_calendar()'s times. */
 
     atomic_bool is_revoked;         /* Writes that are still queued look at this. */

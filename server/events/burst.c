@@ -1,6 +1,6 @@
 #include "server/events/burst.h"
 
-/* Bounds the cost of adding one. */
+/* Looking back only this far bounds the cost of adding a change. */
 enum {
     LOOK_BACK = 256
 };

@@ -1,4 +1,4 @@
-/* Changes that wait to be announced together, merged where that loses nothing. */
+/* A burst is changes that wait to be announced together, merged where that loses nothing. */
 #pragma once
 
 #include "core/store/change.h"

@@ -58,7 +58,7 @@ struct event *event_of_change(const struct change *change, int64_t id)
     return event;
 }
 
-struct event *event_aside(const char *line, int64_t id)
+struct event *event_control(const char *line, int64_t id)
 {
     return event_take(text_format("%s\nid: %" PRId64 "\n\n", line, id), id);
 }

@@ -8,7 +8,8 @@ enum {
 };
 
 struct journal {
-    micros calendar_offset; /* fixed, so that ids keep rising when the clock is set back */
+    /* The offset is fixed, so that ids keep rising when the clock is set back. */
+    micros calendar_offset;
     int64_t latest_id, dropped_id;
     uint64_t first, end;
     size_t bytes;
@@ -19,7 +20,7 @@ struct journal *journal_new(void)
 {
     struct journal *journal = NEW(struct journal);
     journal->calendar_offset = clock_calendar() - clock_now();
-    journal->dropped_id = journal_mark(journal);
+    journal->dropped_id = journal_now(journal);
     return journal;
 }
 
@@ -38,14 +39,14 @@ void journal_free(struct journal *journal)
     free(journal);
 }
 
-int64_t journal_mark(struct journal *journal)
+int64_t journal_now(struct journal *journal)
 {
     return journal->latest_id = MAX(journal->latest_id, clock_now() + journal->calendar_offset);
 }
 
 void journal_append(struct journal *journal, const struct change *change)
 {
-    journal->latest_id = journal_mark(journal) + 1;
+    journal->latest_id = journal_now(journal) + 1;
     struct event *event = event_of_change(change, journal->latest_id);
     journal->bytes += sizeof *event + event->size;
     while (journal->end - journal->first == SLOTS ||
@@ -54,9 +55,9 @@ void journal_append(struct journal *journal, const struct change *change)
     journal->slots[journal->end++ % SLOTS] = event;
 }
 
-void journal_cut(struct journal *journal)
+void journal_invalidate(struct journal *journal)
 {
-    journal->dropped_id = journal->latest_id = journal_mark(journal) + 1;
+    journal->dropped_id = journal->latest_id = journal_now(journal) + 1;
 }
 
 bool journal_reaches(const struct journal *journal, int64_t id)

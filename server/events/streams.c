@@ -11,10 +11,10 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-/* After a quiet moment a change goes out at once. Those that follow gather for this long, and the
- * longer the more listeners there are to write to. */
-#define GATHERING_TIME (3 * MILLISECOND)
-#define GATHERING_PER_STREAM 25
+/* After a quiet moment a change goes out at once. Those that follow are collected for this long,
+ * and the longer the more listeners there are to write to. */
+#define COALESCING_TIME (3 * MILLISECOND)
+#define COALESCING_PER_STREAM 25
 #define HEARTBEAT_INTERVAL (10 * SECOND)
 
 enum {
@@ -26,20 +26,20 @@ enum {
 struct streams {
     struct loop_watch timer, hang_ups;
     struct journal *journal;
-    world_list worlds; /* each map's current one */
+    world_list worlds; /* This holds each map's current world. */
     struct stream *all;
     size_t count;
 
-    pthread_mutex_t lock; /* guards everything below */
+    pthread_mutex_t lock; /* The lock guards everything below. */
     change_list burst;
-    micros next_release;
+    micros next_flush;
 };
 
 static void wake(struct stream *stream)
 {
-    if (stream->is_asleep)
+    if (stream->is_suspended)
         http_resume(stream->request);
-    stream->is_asleep = false;
+    stream->is_suspended = false;
 }
 
 static void end(struct stream *stream)
@@ -77,7 +77,7 @@ static bool load_next(struct stream *stream)
         struct event *event = journal_at(journal, stream->next_number++);
         if (stream->needs_reset || !event) {
             stream->sending =
-                event_reset(world_of(stream->streams, stream->map->text), journal_mark(journal));
+                event_reset(world_of(stream->streams, stream->map->text), journal_now(journal));
             stream->next_number = journal_end(journal);
             stream->needs_reset = false;
         } else if (shows(stream, event))
@@ -105,13 +105,13 @@ static ssize_t fill_block(void *context, uint64_t position, char *block, size_t 
         }
     }
     if (!filled) {
-        stream->is_asleep = true;
+        stream->is_suspended = true;
         http_suspend(stream->request);
     }
     return (ssize_t)filled;
 }
 
-static void release_burst(struct loop_watch *timer)
+static void flush_burst(struct loop_watch *timer)
 {
     struct streams *streams = CONTAINER(timer, struct streams, timer);
     uint64_t expiries;
@@ -120,8 +120,8 @@ static void release_burst(struct loop_watch *timer)
     pthread_mutex_lock(&streams->lock);
     change_list burst = streams->burst;
     streams->burst = (change_list){0};
-    streams->next_release =
-        clock_now() + GATHERING_TIME + (micros)streams->count * GATHERING_PER_STREAM;
+    streams->next_flush =
+        clock_now() + COALESCING_TIME + (micros)streams->count * COALESCING_PER_STREAM;
     pthread_mutex_unlock(&streams->lock);
 
     list_each (change, &burst) {
@@ -132,7 +132,7 @@ static void release_burst(struct loop_watch *timer)
     }
     burst_clear(&burst);
     for (struct stream *stream = streams->all; stream; stream = stream->next)
-        if (stream->is_asleep && load_next(stream))
+        if (stream->is_suspended && load_next(stream))
             wake(stream);
 }
 
@@ -146,7 +146,7 @@ void streams_notice(void *context, const change_list *changes)
             burst_add(&streams->burst, change);
     if (was_empty && streams->burst.count)
         timerfd_settime(streams->timer.descriptor, TFD_TIMER_ABSTIME,
-                        &(struct itimerspec){.it_value = micros_to_timespec(streams->next_release)},
+                        &(struct itimerspec){.it_value = micros_to_timespec(streams->next_flush)},
                         NULL);
     pthread_mutex_unlock(&streams->lock);
 }
@@ -171,10 +171,10 @@ static bool watch_descriptors(struct streams *streams, struct loop *loop, struct
 struct streams *streams_new(struct loop *loop, struct fault *err)
 {
     struct streams *streams = NEW(struct streams);
-    streams->timer = (struct loop_watch){-1, release_burst};
+    streams->timer = (struct loop_watch){-1, flush_burst};
     streams->hang_ups = (struct loop_watch){-1, take_hang_ups};
     streams->journal = journal_new();
-    streams->next_release = clock_now();
+    streams->next_flush = clock_now();
     pthread_mutex_init(&streams->lock, NULL);
     if (watch_descriptors(streams, loop, err))
         return streams;
@@ -202,9 +202,9 @@ void streams_review(struct streams *streams)
             end(stream);
         else if (stream->needs_reset)
             wake(stream);
-        else if (stream->is_asleep && now >= stream->next_heartbeat) {
+        else if (stream->is_suspended && now >= stream->next_heartbeat) {
             stream->next_heartbeat = now + HEARTBEAT_INTERVAL;
-            stream->sending = event_aside(": heartbeat", journal_mark(streams->journal));
+            stream->sending = event_control(": heartbeat", journal_now(streams->journal));
             wake(stream);
         }
     }
@@ -212,8 +212,8 @@ void streams_review(struct streams *streams)
 
 void streams_start_afresh(struct streams *streams)
 {
-    release_burst(&streams->timer);
-    journal_cut(streams->journal);
+    flush_burst(&streams->timer);
+    journal_invalidate(streams->journal);
     streams_review(streams);
 }
 
@@ -232,17 +232,17 @@ void stream_open(struct streams *streams, struct stream *stream, const char *las
 {
     /* What was acknowledged before this request is not news to it. */
     pthread_mutex_lock(&streams->lock);
-    bool is_gathering = streams->burst.count;
+    bool has_burst = streams->burst.count;
     pthread_mutex_unlock(&streams->lock);
-    if (is_gathering)
-        release_burst(&streams->timer);
+    if (has_burst)
+        flush_burst(&streams->timer);
 
-    int64_t id = journal_mark(streams->journal);
+    int64_t id = journal_now(streams->journal);
     stream->needs_reset =
         last_id && !(text_to_integer(last_id, &id) && journal_reaches(streams->journal, id));
     stream->streams = streams;
     stream->next_number = journal_find(streams->journal, id);
-    stream->sending = event_aside("retry: 1000", stream->needs_reset ? 0 : id);
+    stream->sending = event_control("retry: 1000", stream->needs_reset ? 0 : id);
     stream->next_heartbeat = clock_now() + HEARTBEAT_INTERVAL;
     DL_APPEND(streams->all, stream);
     streams->count++;

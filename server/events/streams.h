@@ -1,23 +1,23 @@
-/* The open event streams. A stream is only a place in the shared journal, so a slow listener costs
- * no memory of its own, and one that falls out of the journal is sent `reset`. */
+/* An event stream is only a place in the shared journal, so a slow listener costs no memory of its
+ * own. One that falls out of the journal is sent `reset`. */
 #pragma once
 
 #include "server/events/event.h"
 #include "server/http/http.h"
 
-/* The opener embeds it, sets the first four fields, and closes it when its request ends. */
+/* The opener embeds the stream, sets its first four fields, and closes it when its request ends. */
 struct stream {
     struct request *request;
     const struct name *map;
     bool (*shows_layer)(struct stream *stream, const char *layer);
-    bool (*renew)(
-        struct stream *stream); /* false ends it; it may change `map` and ask for a reset */
+    /* Returning false ends the stream. This may also change `map` and ask for a reset. */
+    bool (*renew)(struct stream *stream);
 
-    struct streams *streams; /* NULL unless it is open */
+    struct streams *streams; /* This is NULL unless the stream is open. */
     uint64_t next_number;
-    struct event *sending; /* a reference, of which */
-    size_t sent;           /* bytes are gone */
-    bool needs_reset, is_asleep, is_ending;
+    struct event *sending; /* This is a reference. */
+    size_t sent;           /* This many of its bytes are gone. */
+    bool needs_reset, is_suspended, is_ending;
     micros next_heartbeat;
     struct stream *prev, *next;
 };
@@ -28,11 +28,11 @@ void streams_free(struct streams *streams);
 
 /* Tells a map's current world, before its first stream opens. Changes keep it up to date. */
 void streams_add_map(struct streams *streams, const struct world *world);
-/* A change_listener. */
+/* This is a change_listener. */
 void streams_notice(void *context, const change_list *changes);
 /* Ends the streams that are no longer allowed, and sends the heartbeats that are due. */
 void streams_review(struct streams *streams);
-/* For when a URL may mean another map than before: nothing so far will be replayed. */
+/* Call this when a URL may mean another map than before. No event so far will be replayed. */
 void streams_start_afresh(struct streams *streams);
 void streams_end_all(struct streams *streams);
 size_t streams_count(const struct streams *streams);

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    SILENCE_SECONDS = 70,       /* for a stream that its client does not read */
+    SILENCE_SECONDS = 70,       /* This ends a stream that its client does not read. */
     HEAD_BYTES_MAX = 16 * 1024, /* This bounds a request's line and headers together. */
     /* A body up to this size is not counted as in flight, and is read even when it is refused. */
     SMALL_BYTES = 64 * 1024,
@@ -32,7 +32,7 @@ struct http {
     struct http_limits limits;
     size_t bytes_in_flight, active, waiting;
     micros next_expiry;
-    micros grace_end; /* 0 until it is closing */
+    micros grace_end; /* The grace period's end is 0 until the server is closing. */
 };
 
 static const union MHD_ConnectionInfo *info_of(struct MHD_Connection *connection,
@@ -51,7 +51,7 @@ static void note_connection(void *context, struct MHD_Connection *connection, vo
         return;
     }
     struct peer *peer = *state;
-    if (peer->lingers && !peer->is_cut)
+    if (peer->lingers && !peer->is_disconnected)
         lingerers_add(http->lingerers, peer->socket);
     peer_free(&http->peers, peer);
 }
@@ -91,7 +91,7 @@ static size_t connection_bytes(void)
     return library_is_0_9() ? HEAD_BYTES_MAX + 3 * 1024 : 3 * HEAD_BYTES_MAX;
 }
 
-/* The only callback that sees the URL before libmicrohttpd decodes it as a whole. */
+/* This is the only callback that sees the URL before libmicrohttpd decodes it as a whole. */
 static void *open_request(void *context, const char *url, struct MHD_Connection *connection)
 {
     struct http *http = context;
@@ -155,7 +155,7 @@ bool http_reserve(struct request *request, size_t bytes, struct fault *err)
     return true;
 }
 
-/* No read has use for one, and any stranger could otherwise fill memory with small ones. */
+/* No read has use for a body, and any stranger could otherwise fill memory with small ones. */
 static bool keeps_body(const struct request *request)
 {
     return !request->response && !request_is_read(request);
@@ -191,7 +191,7 @@ static enum MHD_Result send_reply(struct request *request)
     allow_transfer(request, MAX(request->reply_bytes, SMALL_BYTES));
     if (request->is_endless)
         request->peer->deadline = NEVER;
-    http->handler.seal(request);
+    http->handler.finish(request);
     if (http->grace_end || request->peer->is_excess)
         reply_header(request, MHD_HTTP_HEADER_CONNECTION, "close");
     return MHD_queue_response(request->connection, request->status, request->response);
@@ -233,13 +233,13 @@ static enum MHD_Result begin_request(struct request *request, const char *method
     return send_reply(request);
 }
 
-static enum MHD_Result act_on_request(struct request *request)
+static enum MHD_Result handle_request(struct request *request)
 {
     struct http *http = request->http;
     if (!request->response && http->grace_end && clock_now() > http->grace_end)
         refuse_while_closing(request);
     if (!request->response)
-        http->handler.act(request);
+        http->handler.handle(request);
     if (!request->is_waiting)
         return send_reply(request);
     request->peer->deadline = NEVER;
@@ -256,12 +256,12 @@ static enum MHD_Result step_request(void *context, struct MHD_Connection *connec
     if (!request->method)
         return begin_request(request, method);
     if (!*upload_size)
-        return act_on_request(request);
+        return handle_request(request);
     request->received += *upload_size;
     admit_body(request, request->received);
     if (keeps_body(request)) {
         buffer_append(&request->body, upload, *upload_size);
-        /* Progress buys time, but none can be saved up. */
+        /* Each byte extends the deadline, but never beyond TRANSFER_TIME from now. */
         request->peer->deadline =
             MIN(request->peer->deadline + (micros)*upload_size * TIME_PER_BYTE,
                 clock_now() + TRANSFER_TIME);
@@ -282,7 +282,7 @@ void http_resume(struct request *request)
     MHD_resume_connection(request->connection);
 }
 
-/* These are about single clients, and they are all that an outsider can make us log. */
+/* The library's messages are about single clients, and are all that an outsider can make us log. */
 static void log_library(void *context, const char *format, va_list arguments)
 {
     (void)context, (void)arguments;
@@ -322,7 +322,7 @@ struct http *http_start(struct loop *loop, int listener, struct http_handler han
     return NULL;
 }
 
-/* The waiting is ours because the library's own stalls when exactly 128 sockets are ready. */
+/* Our loop does the waiting, because the library's stalls when exactly 128 sockets are ready. */
 void http_turn(struct http *http)
 {
     MHD_UNSIGNED_LONG_LONG milliseconds = TURN_TIME / MILLISECOND;

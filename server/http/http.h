@@ -1,23 +1,23 @@
-/* libmicrohttpd on our loop. It takes a request through these steps:
+/* The server runs libmicrohttpd on our loop, and takes a request through these steps:
  *
- *     open -> begin -> (the body) -> act -> (waiting, until http_resume) -> seal -> close
+ *     open -> begin -> (the body) -> handle -> (waiting, until http_resume) -> finish -> close
  *
- * A reply in `begin` refuses the body and skips `act`. Only `close` is sure to follow `open`. */
+ * A reply in `begin` refuses the body and skips `handle`. Only `close` is sure to follow `open`. */
 #pragma once
 
 #include "server/http/loop.h"
 #include "server/http/request.h"
 
 struct http_handler {
-    struct request *(*open)(void *context); /* gives a zeroed one */
-    void (*begin)(struct request *request); /* sets the body's limit */
-    void (*act)(struct request *request);   /* replies, or sets is_waiting */
-    void (*seal)(struct request *request);  /* adds the headers that every reply has */
+    struct request *(*open)(void *context);  /* This gives a zeroed request. */
+    void (*begin)(struct request *request);  /* This sets the body's limit. */
+    void (*handle)(struct request *request); /* This replies, or sets is_waiting. */
+    void (*finish)(struct request *request); /* This adds the headers that every reply has. */
     void (*close)(struct request *request);
     void *context;
 };
 
-/* For telling clients over the limit so, and answering what cannot wait. */
+/* Spare connections tell clients that they are over the limit, and answer essential routes. */
 enum {
     SPARE_CONNECTIONS = 32
 };
@@ -34,7 +34,7 @@ struct http *http_start(struct loop *loop, int listener, struct http_handler han
 void http_turn(struct http *http);
 /* Accepts nothing new, and gives the requests in flight a moment to finish. */
 void http_begin_closing(struct http *http);
-/* Whether it can be stopped: libmicrohttpd aborts if any request is still waiting. */
+/* Tells whether the server can stop. libmicrohttpd aborts if any request is still waiting. */
 bool http_is_drained(const struct http *http);
 void http_stop(struct http *http);
 
@@ -44,11 +44,11 @@ struct http_counts {
 
 struct http_counts http_count(const struct http *http);
 
-/* For a reply that has nothing to send just now. */
+/* Suspends a request whose reply has nothing to send just now. */
 void http_suspend(struct request *request);
 /* Lets a request that has waited go on to its reply. */
 void http_resume(struct request *request);
 /* Counts this much memory against the limit for all requests together, until this one ends. */
 bool http_reserve(struct request *request, size_t bytes, struct fault *err);
-/* Fails if its connection is over the limit. */
+/* Fails if the request's connection is over the limit. */
 bool http_check_room(const struct request *request, struct fault *err);

@@ -12,7 +12,7 @@
 
 struct lingerer {
     int socket;
-    micros deadline; /* 0 in a free slot */
+    micros deadline; /* The deadline is 0 in a free slot. */
 };
 
 struct lingerers {
@@ -20,7 +20,7 @@ struct lingerers {
     struct lingerer slots[LINGERERS_MAX];
 };
 
-static void let_go(struct lingerers *lingerers, struct lingerer *lingerer)
+static void close_lingerer(struct lingerers *lingerers, struct lingerer *lingerer)
 {
     epoll_ctl(lingerers->watch.descriptor, EPOLL_CTL_DEL, lingerer->socket, NULL);
     close(lingerer->socket);
@@ -35,7 +35,7 @@ static void discard_input(struct loop_watch *watch)
         struct lingerer *lingerer = events[i].data.ptr;
         ssize_t got = recv(lingerer->socket, sink, sizeof sink, MSG_TRUNC | MSG_DONTWAIT);
         if (got == 0 || (got < 0 && errno != EAGAIN))
-            let_go(CONTAINER(watch, struct lingerers, watch), lingerer);
+            close_lingerer(CONTAINER(watch, struct lingerers, watch), lingerer);
     }
 }
 
@@ -67,12 +67,12 @@ void lingerers_add(struct lingerers *lingerers, int socket)
     *slot = (struct lingerer){copy, clock_now() + LINGER_TIME};
     if (epoll_ctl(lingerers->watch.descriptor, EPOLL_CTL_ADD, copy,
                   &(struct epoll_event){EPOLLIN, {.ptr = slot}}) != 0)
-        let_go(lingerers, slot);
+        close_lingerer(lingerers, slot);
 }
 
 void lingerers_expire(struct lingerers *lingerers, micros now)
 {
     for (struct lingerer *slot = lingerers->slots; slot < lingerers->slots + LINGERERS_MAX; slot++)
         if (slot->deadline && slot->deadline <= now)
-            let_go(lingerers, slot);
+            close_lingerer(lingerers, slot);
 }

@@ -1,5 +1,5 @@
-/* Reading on for a while after refusing an upload. Closing a socket that still receives resets the
- * connection, and the client would see that instead of the refusal. */
+/* A lingering close reads on for a while after an upload is refused. Closing a socket that still
+ * receives resets the connection, and the client would see that instead of the refusal. */
 #pragma once
 
 #include "server/http/loop.h"

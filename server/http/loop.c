@@ -18,7 +18,7 @@ struct loop {
     struct loop_watch *watches[WATCHES_MAX];
     size_t watch_count;
 
-    pthread_mutex_t lock; /* guards the messages */
+    pthread_mutex_t lock; /* The lock guards the messages. */
     struct loop_message *messages;
 };
 
@@ -77,8 +77,8 @@ void loop_turn(struct loop *loop, micros deadline)
     size_t count = loop->watch_count;
     for (size_t i = 0; i < count; i++)
         waits[i] = (struct pollfd){.fd = loop->watches[i]->descriptor, .events = POLLIN};
-    struct timespec patience = micros_to_timespec(MAX(deadline - clock_now(), 0));
-    ppoll(waits, count, &patience, NULL);
+    struct timespec timeout = micros_to_timespec(MAX(deadline - clock_now(), 0));
+    ppoll(waits, count, &timeout, NULL);
     for (size_t i = 0; i < count; i++)
         if (waits[i].revents && loop->watches[i]->ready)
             loop->watches[i]->ready(loop->watches[i]);

@@ -1,5 +1,5 @@
-/* The main thread's event loop. All of HTTP runs on it, so none of that needs a lock.
- * Other threads post messages to it. Nothing on it may block. */
+/* The event loop runs on the main thread. All of HTTP runs on it, so none of that needs a lock.
+ * Other threads post messages to the loop, and nothing on it may block. */
 #pragma once
 
 #include "core/base/clock.h"

@@ -6,9 +6,10 @@
 #include <sys/socket.h>
 
 #define FIRST_REQUEST_TIME (15 * SECOND)
-#define NEXT_REQUEST_TIME (65 * SECOND) /* longer than nginx keeps an idle upstream */
+/* This is longer than nginx keeps an idle upstream connection. */
+#define NEXT_REQUEST_TIME (65 * SECOND)
 #define EXCESS_TIME SECOND
-#define FAIR_CHANCE (500 * MILLISECOND)
+#define IDLE_TIME_MIN (500 * MILLISECOND)
 
 static struct peer **list_of(struct peers *peers, const struct peer *peer)
 {
@@ -24,15 +25,15 @@ static void move(struct peers *peers, struct peer *peer, micros waiting_since)
 
 static bool is_counted(const struct peer *peer)
 {
-    return !peer->is_cut && !peer->is_excess;
+    return !peer->is_disconnected && !peer->is_excess;
 }
 
 /* libmicrohttpd then sees the connection end, and closes it in the usual way. */
-static void cut(struct peers *peers, struct peer *peer)
+static void disconnect(struct peers *peers, struct peer *peer)
 {
     shutdown(peer->socket, SHUT_RDWR);
     peers->count -= is_counted(peer);
-    peer->is_cut = true;
+    peer->is_disconnected = true;
     peer->deadline = NEVER;
 }
 
@@ -41,8 +42,8 @@ static void make_room(struct peers *peers, micros now)
     struct peer *idlest = peers->waiting;
     while (idlest && !is_counted(idlest))
         idlest = idlest->next;
-    if (idlest && now - idlest->waiting_since >= FAIR_CHANCE)
-        cut(peers, idlest);
+    if (idlest && now - idlest->waiting_since >= IDLE_TIME_MIN)
+        disconnect(peers, idlest);
 }
 
 struct peer *peer_new(struct peers *peers, int socket)
@@ -83,5 +84,5 @@ void peers_expire(struct peers *peers, micros now)
     for (size_t i = 0; i < COUNT(lists); i++)
         for (struct peer *peer = lists[i]; peer; peer = peer->next)
             if (peer->deadline <= now)
-                cut(peers, peer);
+                disconnect(peers, peer);
 }

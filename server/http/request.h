@@ -1,4 +1,5 @@
-/* One request and its reply. It belongs to the loop, or while it waits, to whoever it waits for. */
+/* A request and its reply belong to the loop or, while they wait, to the thread that they wait
+ * for. */
 #pragma once
 
 #include "core/base/clock.h"
@@ -18,30 +19,30 @@ struct request {
     struct http *http;
     struct MHD_Connection *connection;
     struct peer *peer;
-    char *url;          /* cut up by `target` */
-    const char *method; /* NULL until the headers are in */
+    char *url;          /* `target` cuts up the URL and points into it. */
+    const char *method; /* The method is NULL until the headers are in. */
     micros began;
     struct target target;
 
     struct buffer body;
     size_t received, body_limit;
-    const char *body_name; /* for the refusal */
-    size_t reserved;       /* of the bytes in flight */
+    const char *body_name; /* The refusal of a body uses this name. */
+    size_t reserved;       /* The request holds this much of the bytes in flight. */
     struct http_share share;
 
-    bool is_waiting; /* for another thread */
+    bool is_waiting; /* Another thread has the request. */
     unsigned status;
-    size_t reply_bytes; /* that the reply alone keeps in memory */
+    size_t reply_bytes; /* The reply alone keeps this much in memory. */
     bool is_endless;
     struct MHD_Response *response;
 };
 
-/* NULL without one. */
+/* Gives NULL if there is no such header. */
 const char *request_header(const struct request *request, const char *name);
 bool request_is(const struct request *request, const char *method);
-/* The address at the other end. The caller frees it. */
+/* Gives the client's address, which the caller frees. */
 char *request_client(const struct request *request);
-/* GET or HEAD. */
+/* A read is a GET or a HEAD. */
 bool request_is_read(const struct request *request);
 /* Tells whether the client has gone. Any thread may ask while the request waits for it. */
 bool request_is_abandoned(const struct request *request);
@@ -57,7 +58,7 @@ void reply_buffer_take(struct request *request, unsigned status, const char *typ
 /* A NULL value, which is what jansson makes of one that it cannot build, gives a 500. */
 void reply_json_take(struct request *request, unsigned status, json_t *value);
 void reply_problem(struct request *request, unsigned status, const char *detail);
-/* The one place where a kind of failure becomes a status. */
+/* This is the one place where a kind of failure becomes a status. */
 void reply_fault(struct request *request, const struct fault *fault);
 
 void reply_header(struct request *request, const char *name, const char *value);

@@ -1,9 +1,9 @@
-/* Who is calling, and what they may do. */
+/* These functions find out who is calling, and what they may do. */
 #pragma once
 
 #include "server/routes/routes.h"
 
-/* Whether or not it is valid. */
+/* Tells whether the call shows a token, valid or not. */
 bool access_has_token(const struct call *call);
 /* Sets call->token. Fails if a token is shown that is not valid here. */
 bool access_identify(struct call *call, struct fault *err);
@@ -11,8 +11,8 @@ bool access_identify(struct call *call, struct fault *err);
 bool access_check_role(const struct call *call, struct fault *err);
 bool access_check_layers(const struct call *call, struct fault *err);
 
-/* For any thread. */
+/* Any thread may call these. */
 bool access_may_read(const struct call *call, const char *layer);
-/* Also whether it is among the layers that the call names, if it names any. */
+/* If the call names any layers, the layer must also be among them. */
 bool access_shows(const struct call *call, const char *layer);
 bool access_is_admin(const struct call *call);

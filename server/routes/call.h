@@ -1,4 +1,4 @@
-/* A request on its way through a route.
+/* A call is a request on its way through a route.
  *
  * A step runs on the loop. It replies, fails, or hands the call to another thread and names the
  * step that follows. While the call waits, only that thread may touch it. */
@@ -12,7 +12,7 @@ struct call;
 typedef bool call_step(struct call *call, struct fault *err);
 /* A query runs on a worker, inside a read transaction. It replies, or fails through reader->db. */
 typedef void call_query(struct call *call, struct reader *reader);
-/* Runs on the writer, perhaps more than once, and fails through txn->db. */
+/* A change runs on the writer, perhaps more than once, and fails through txn->db. */
 typedef void call_change(struct call *call, struct txn *txn);
 
 enum {
@@ -30,19 +30,19 @@ struct call {
     struct settings *settings;
     const struct route *route;
     const struct map_settings *map;
-    bool names_map;                     /* its path starts with /maps/<id> */
-    const char *captures[CAPTURES_MAX]; /* what stood for the {...} of the route's path */
-    struct token *token;                /* a reference, or NULL */
+    bool names_map;                     /* The path starts with /maps/<id>. */
+    const char *captures[CAPTURES_MAX]; /* These stood for the {...} of the route's path. */
+    struct token *token;                /* This is a reference, or NULL. */
     struct token *sender;     /* A write keeps its token here, even if it is then revoked. */
-    struct layer_list layers; /* those that it names, and has been allowed */
-    struct name copied_layer; /* one that a write only reads */
-    json_t *json;             /* the body, until the first step returns */
+    struct layer_list layers; /* The call names these layers, and may use them. */
+    struct name copied_layer; /* A write only reads this layer. */
+    json_t *json;             /* The parsed body lasts until the first step returns. */
 
-    struct painter *painter; /* lent while a query runs */
-    struct world world;      /* set before a query, and before a change to a map */
+    struct painter *painter; /* The painter is lent while a query runs. */
+    struct world world;      /* The world is set before each query and change. */
     bool has_written;
     micros write_estimate; /* A route sets this before a write that may be large. */
-    void *state;           /* the route's own */
+    void *state;           /* The state is the route's own. */
     void (*clear_state)(void *state);
     enum {
         CACHE_NEVER,
@@ -63,14 +63,14 @@ struct call {
     };
 };
 
-/* Zeroed state that lasts as long as the call. `clear`, if any, frees what it points to. */
+/* Gives zeroed state that lasts as long as the call. `clear`, if any, frees what it points to. */
 #define CALL_STATE(call, type, clear)                                                              \
     ((call)->clear_state = (clear), (type *)((call)->state = NEW(type)))
 
 void call_run(struct call *call, call_step *step);
 /* Whoever is given the call after this must end with call_return(). `next` may be NULL. */
 void call_wait(struct call *call, call_step *next);
-/* For any thread. The next step follows on the loop, unless call->fault is set. */
+/* Any thread may call this. The next step follows on the loop, unless call->fault is set. */
 void call_return(struct call *call);
 
 /* Queues a READ_QUERIES query, which replies. */

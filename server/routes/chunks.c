@@ -1,4 +1,4 @@
-/* Chunks by their coordinates. */
+/* These routes read and write chunks by their coordinates. */
 #include "server/routes/batch_body.h"
 #include "server/routes/parameters.h"
 
@@ -22,7 +22,7 @@ static struct batch *begin_batch(struct call *call, struct fault *err)
     return batch;
 }
 
-/* A batch of the one chunk in the path. */
+/* Gives a batch of the one chunk in the path. */
 static struct batch *begin_single(struct call *call, struct fault *err)
 {
     int64_t place[2];

@@ -1,5 +1,5 @@
-/* The map routes of the 7 Days to Die web dashboard and of Alloc's map, which server panels read.
- */
+/* These are the map routes of the 7 Days to Die web dashboard and of Alloc's map, which server
+ * panels read. */
 #include "server/routes/pictures.h"
 
 #include <sys/param.h>
@@ -17,7 +17,7 @@ bool get_dashboard_tile(struct call *call, struct fault *err)
     int64_t place[3];
     if (!captured_integers(call, place, 3, err))
         return false;
-    /* Each is a quarter of one of our tiles. */
+    /* A dashboard tile is a quarter of one of ours. */
     if (place[0] < 0 || place[0] > ZOOM_MAX ||
         !tile_in_range(ZOOM_MAX - place[0], place[1] >> 1, place[2] >> 1))
         return fail(err, FAULT_NOT_FOUND,

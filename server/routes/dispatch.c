@@ -12,7 +12,7 @@ enum {
     IGNORED_BODY_MAX = 64 * 1024
 };
 
-/* What follows /maps/<id>, or the whole path. */
+/* A path here is what follows /maps/<id>, or else the whole path. */
 struct path {
     char *const *segments;
     size_t count;
@@ -187,12 +187,12 @@ static bool admit(struct call *call, struct fault *err)
     if (!call->route)
         return offer_methods(call, path) || fail(err, FAULT_NOT_FOUND, "there is no such route");
     limit_body(call);
-    if (!call->route->is_vital && !http_check_room(&call->request, err))
+    if (!call->route->is_essential && !http_check_room(&call->request, err))
         return false;
     return !route_is_write(call->route) || admit_write(call, err);
 }
 
-static bool says_nothing(const struct buffer *body)
+static bool is_empty_body(const struct buffer *body)
 {
     struct fault ignored;
     if (!body->size)
@@ -211,7 +211,7 @@ static bool read_body(struct call *call, struct fault *err)
         call->json = json_parse(body->bytes, body->size, err);
         return call->json || fail_at(err, "the body");
     }
-    return call->route->body != BODY_NONE || !route_is_write(call->route) || says_nothing(body) ||
+    return call->route->body != BODY_NONE || !route_is_write(call->route) || is_empty_body(body) ||
            fail(err, FAULT_INVALID, "this route takes no body; its parameters go in the query");
 }
 
@@ -244,7 +244,7 @@ static void begin_call(struct request *request)
     call_run(call_of(request), admit);
 }
 
-static void act_on_call(struct request *request)
+static void handle_call(struct request *request)
 {
     body_queue_run(call_of(request), handle);
 }
@@ -263,7 +263,7 @@ static void add_cache_control(struct call *call)
     reply_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, value);
 }
 
-static void seal_call(struct request *request)
+static void finish_call(struct request *request)
 {
     body_queue_leave(call_of(request));
     add_cache_control(call_of(request));
@@ -292,6 +292,6 @@ static void close_call(struct request *request)
 
 struct http_handler dispatch_handler(struct dispatcher *dispatcher)
 {
-    return (struct http_handler){open_call, begin_call, act_on_call,
-                                 seal_call, close_call, dispatcher};
+    return (struct http_handler){open_call,   begin_call, handle_call,
+                                 finish_call, close_call, dispatcher};
 }

@@ -1,9 +1,10 @@
-/* From a request to its route's handler: the path, the map, the caller, the parameters. */
+/* Dispatch takes a request to its route's handler, checking the path, the map, the caller and the
+ * parameters on the way. */
 #pragma once
 
 #include "server/routes/call.h"
 
-/* What every call is given. It must outlive them. */
+/* The dispatcher holds what every call is given, and must outlive them all. */
 struct dispatcher {
     struct site *site;
     struct traffic *traffic;

@@ -1,4 +1,4 @@
-/* GET /events. */
+/* GET /events opens an event stream. */
 #include "server/routes/access.h"
 #include "server/routes/parameters.h"
 

@@ -1,10 +1,10 @@
-/* A map's own marker icons. */
+/* This route serves a map's own marker icons. */
 #include "core/image/png_reader.h"
 #include "server/routes/routes.h"
 
 #define ICON_BYTES_MAX MIB
 
-/* By listing the folder, so that no name can lead out of it. */
+/* The icon is found by listing the folder, so that no name can lead out of it. */
 static char *find_icon(const char *folder, const char *name)
 {
     char *file = text_format("%s.png", name), *path = folder ? folder_find(folder, file) : NULL;

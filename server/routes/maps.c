@@ -1,4 +1,4 @@
-/* The maps, and which of them the root serves. */
+/* These routes list the maps, and choose the one that the root serves. */
 #include "core/store/property.h"
 #include "server/routes/routes.h"
 

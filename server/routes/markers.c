@@ -1,4 +1,4 @@
-/* Markers by their ids. */
+/* These routes read and write markers by their ids. */
 #include "core/store/markers/markers.h"
 #include "server/routes/parameters.h"
 
@@ -44,7 +44,7 @@ bool get_marker(struct call *call, struct fault *err)
 }
 
 /* Gives the marker the field from the URL, which must not contradict its own. */
-static bool impose(json_t *fields, const char *name, const char *text, struct fault *err)
+static bool set_from_url(json_t *fields, const char *name, const char *text, struct fault *err)
 {
     const json_t *own = json_object_get(fields, name);
     if (json_is_string(own))
@@ -58,14 +58,14 @@ static bool impose(json_t *fields, const char *name, const char *text, struct fa
 }
 
 /* Afterwards the marker says its layer, so that the one checked is the one written. */
-static bool settle_layer(struct call *call, json_t *fields, struct fault *err)
+static bool resolve_layer(struct call *call, json_t *fields, struct fault *err)
 {
     if (!json_is_object(fields))
         return fail(err, FAULT_INVALID, "a marker must be a JSON object");
     const char *in_url = parameter(call, "layer");
     const json_t *own = json_object_get(fields, "layer");
     if ((in_url || !own || json_is_null(own)) &&
-        !impose(fields, "layer", in_url ? in_url : WORLD_LAYER, err))
+        !set_from_url(fields, "layer", in_url ? in_url : WORLD_LAYER, err))
         return false;
     const char *layer = json_string_value(json_object_get(fields, "layer"));
     return layer ? layer_list_add(&call->layers, layer, err)
@@ -74,7 +74,7 @@ static bool settle_layer(struct call *call, json_t *fields, struct fault *err)
 
 bool name_marker_layer(struct call *call, struct fault *err)
 {
-    return settle_layer(call, call->json, err);
+    return resolve_layer(call, call->json, err);
 }
 
 bool name_marker_layers(struct call *call, struct fault *err)
@@ -90,7 +90,7 @@ bool name_marker_layers(struct call *call, struct fault *err)
             count, call->site->limits.batch_markers);
     json_t *fields;
     json_array_foreach (call->json, index, fields)
-        if (!settle_layer(call, fields, err))
+        if (!resolve_layer(call, fields, err))
             return fail_at(err, "marker %zu", index);
     return true;
 }
@@ -121,11 +121,12 @@ static bool add_marker(struct marker_call *state, const json_t *fields, struct f
 bool put_marker(struct call *call, struct fault *err)
 {
     struct marker_call *state = CALL_STATE(call, struct marker_call, clear_marker_call);
-    return impose(call->json, "id", call->captures[0], err) && add_marker(state, call->json, err) &&
-           call_write(call, write_markers, send_written);
+    return set_from_url(call->json, "id", call->captures[0], err) &&
+           add_marker(state, call->json, err) && call_write(call, write_markers, send_written);
 }
 
-/* Parsed again here because a tree can be many times larger than its text, and many may wait. */
+/* The patch is parsed again here, because a tree can be many times larger than its text, and many
+ * calls may wait. */
 static void merge_marker(struct call *call, struct txn *txn)
 {
     struct marker_call *state = call->state;
@@ -148,7 +149,7 @@ static void merge_marker(struct call *call, struct txn *txn)
 bool patch_marker(struct call *call, struct fault *err)
 {
     CALL_STATE(call, struct marker_call, clear_marker_call);
-    return impose(call->json, "id", call->captures[0], err) &&
+    return set_from_url(call->json, "id", call->captures[0], err) &&
            call_write(call, merge_marker, send_written);
 }
 

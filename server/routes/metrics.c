@@ -1,4 +1,5 @@
-/* GET /metrics, in Prometheus's text format. Label values are names, which need no escaping. */
+/* GET /metrics answers in Prometheus's text format. Label values are names, which need no
+ * escaping. */
 #include "core/store/markers/live_markers.h"
 #include "server/routes/traffic.h"
 

@@ -1,4 +1,4 @@
-/* schema/openapi.json, which is built into the binary. */
+/* This route serves schema/openapi.json, which is built into the binary. */
 #include "core/base/asset.h"
 #include "server/routes/routes.h"
 

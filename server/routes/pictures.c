@@ -39,7 +39,8 @@ static void describe_overview(struct request *request, const struct picture *pic
     char *level = text_format("%d", window.level), *list = json_text(sides);
     list[strlen(list) - 1] = '\0';
     reply_header(request, "X-Map-Level", level);
-    reply_header(request, "X-Map-Bounds", list + 1); /* without its brackets */
+    /* The header leaves out the list's brackets. */
+    reply_header(request, "X-Map-Bounds", list + 1);
     free(list);
     free(level);
     json_decref(sides);
@@ -55,11 +56,13 @@ static bool send_picture(struct call *call, struct fault *err)
     reply_picture_take(call, picture);
     if (call->route->handle == get_overview) {
         describe_overview(&call->request, picture);
-        call->request.reply_bytes = picture->size; /* it may outlast its place in the pool */
+        /* The picture may outlast its place in the pool. */
+        call->request.reply_bytes = picture->size;
     }
     if (call->ask.is_stale) {
         reply_header(&call->request, "X-Tile-Stale", "1");
-        call->request.status = MHD_HTTP_OK; /* a 304 would vouch for the client's copy */
+        /* A 304 would confirm the client's copy as current. */
+        call->request.status = MHD_HTTP_OK;
         call->caching = CACHE_NEVER;
     }
     return true;

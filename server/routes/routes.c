@@ -10,7 +10,7 @@
 
 /* clang-format off */
 const struct route routes[] = {
-    {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true, .is_vital = true},
+    {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true, .is_essential = true},
     {"GET", "/overview", get_overview, READS(name_layers), .is_picture = true},
     {"GET", "/view", get_view, READS(name_layers), .is_picture = true},
     {"GET", "/cover", get_cover, READS(NULL)},
@@ -20,7 +20,7 @@ const struct route routes[] = {
     {"GET", "/viewer/{file}", get_viewer_file, OPEN, .ignores_token = true},
     {"GET", "/info", get_info, OPEN},
     {"GET", "/events", get_events, READS(name_layers_if_given)},
-    {"GET", "/health", get_health, OPEN, .is_vital = true},
+    {"GET", "/health", get_health, OPEN, .is_essential = true},
     {"GET", "/ready", get_ready, OPEN},
     {"GET", "/openapi.json", get_openapi, OPEN, .ignores_token = true},
 
@@ -50,9 +50,9 @@ const struct route routes[] = {
     {"GET", "/tokens", get_tokens, ADMIN},
     {"DELETE", "/tokens/{id}", delete_token, ADMIN, .is_sitewide = true},
 
-    {"GET", "/metrics", get_metrics, .access = ACCESS_MONITOR, .is_vital = true},
+    {"GET", "/metrics", get_metrics, .access = ACCESS_MONITOR, .is_essential = true},
 
-    {"GET", "/xyz/{z}/{x}/{y}", get_xyz_tile, READS(name_layers), .is_picture = true, .is_vital = true},
+    {"GET", "/xyz/{z}/{x}/{y}", get_xyz_tile, READS(name_layers), .is_picture = true, .is_essential = true},
     {"GET", "/tilejson.json", get_tilejson, READS(name_layers)},
     {"GET", "/map/{z}/{x}/{y}", get_dashboard_tile, READS(name_layers), .is_picture = true, .is_dashboard = true},
     {"GET", "/map/mapinfo.json", get_dashboard_map_info, READS(name_layers), .is_dashboard = true},

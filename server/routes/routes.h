@@ -1,15 +1,16 @@
-/* The route table. It alone says who may do what: dispatch checks a route's `access` against the
- * layers that its `name_layers` finds, before its handler sees the call. */
+/* The route table alone says who may do what. Dispatch checks a route's `access` against the layers
+ * that its `name_layers` finds, before its handler sees the call. */
 #pragma once
 
 #include "server/routes/call.h"
 
 enum access {
-    ACCESS_ADMIN,   /* first, so that a route that forgets to say is closed */
-    ACCESS_MONITOR, /* its counts cover every layer of every map, and so must the token */
-    ACCESS_WRITE,   /* to the layers that it names */
-    ACCESS_READ,    /* of those that it names; naming none, it must filter with access_shows() */
-    ACCESS_OPEN,    /* it tells nothing of a layer without asking access_may_read() */
+    ACCESS_ADMIN,   /* This is first, so that a route that forgets to say is closed. */
+    ACCESS_MONITOR, /* The route counts every layer of every map, so the token must cover them. */
+    ACCESS_WRITE,   /* The route writes to the layers that it names. */
+    /* The route reads those that it names, or else filters with access_shows(). */
+    ACCESS_READ,
+    ACCESS_OPEN, /* The route tells nothing of a layer without asking access_may_read(). */
 };
 
 enum body {
@@ -20,20 +21,20 @@ enum body {
 
 struct route {
     const char *method;
-    const char *path; /* {...} stands for a segment */
+    const char *path; /* {...} stands for a segment. */
     call_step *handle;
     enum access access;
     call_step *name_layers;
-    const char *parameters; /* all that a write takes, with ", " between them */
+    const char *parameters; /* A write takes only these, which have ", " between them. */
     enum body body;
-    bool is_picture;    /* ".png" may follow */
-    bool is_sitewide;   /* it need not name a map */
-    bool is_vital;      /* answered even on a connection over the limit */
-    bool is_dashboard;  /* takes that API's token header, and refuses with 403 alone */
-    bool ignores_token; /* so that the viewer loads, and can say that its link has expired */
+    bool is_picture;    /* ".png" may follow the path. */
+    bool is_sitewide;   /* A write to the route need not name a map. */
+    bool is_essential;  /* The route answers even on a connection over the limit. */
+    bool is_dashboard;  /* The route takes that API's token header, and refuses with 403 alone. */
+    bool ignores_token; /* The viewer must load, so that it can say that its link has expired. */
 };
 
-/* Ends with a route that has no method. */
+/* The table ends with a route that has no method. */
 extern const struct route routes[];
 
 static inline bool route_is_write(const struct route *route)
@@ -56,8 +57,8 @@ call_step get_dashboard_tile, get_dashboard_map_info, get_dashboard_config;
 call_step get_maps, put_default_map;
 call_step post_token, get_tokens, delete_token;
 
-/* For `name_layers`. The default is the world, except for name_layers_if_given. */
-call_step name_layers, name_layers_if_given;     /* `layers=` */
-call_step name_layer;                            /* `layer=` */
-call_step name_reveal_layers;                    /* `layers=` and `from=` */
-call_step name_marker_layer, name_marker_layers; /* `layer=`, or in the marker or list of them */
+/* These serve as `name_layers`. The default is the world, except for name_layers_if_given. */
+call_step name_layers, name_layers_if_given;     /* These read `layers=`. */
+call_step name_layer;                            /* This reads `layer=`. */
+call_step name_reveal_layers;                    /* This reads `layers=` and `from=`. */
+call_step name_marker_layer, name_marker_layers; /* These read `layer=`, or the body's markers. */

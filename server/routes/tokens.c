@@ -1,4 +1,4 @@
-/* Giving out, listing and revoking tokens. */
+/* These routes give out, list and revoke tokens. */
 #include "core/store/tokens/tokens.h"
 #include "server/routes/routes.h"
 
@@ -100,7 +100,8 @@ static bool take_map(struct token *token, const struct call *call, struct fault 
            fail(err, FAULT_NOT_FOUND, "there is no map \"%.80s\"", id);
 }
 
-/* Relative to the request. It opens the viewer on the layers that the token names outright. */
+/* The link is relative to the request. It opens the viewer on the layers that the token names
+ * outright. */
 static json_t *share_link(const struct call *call, const struct issue *issue)
 {
     struct buffer link = {0};

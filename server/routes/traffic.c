@@ -18,7 +18,8 @@ struct route_traffic {
     micros time;
 };
 
-/* One for each route, and a last for requests that found none: no label comes from a client. */
+/* Each route has counts, and a last set takes requests that found no route, so no label comes from
+ * a client. */
 struct traffic {
     size_t route_count;
     struct route_traffic *by_route;

@@ -1,4 +1,4 @@
-/* Counting and logging answered requests. It belongs to the loop. */
+/* The traffic counts and logs answered requests, and belongs to the loop. */
 #pragma once
 
 #include "server/routes/routes.h"
@@ -7,5 +7,5 @@ struct traffic *traffic_new(void);
 void traffic_free(struct traffic *traffic);
 
 void traffic_note(struct traffic *traffic, const struct call *call);
-/* In Prometheus's text format. */
+/* Appends the counts in Prometheus's text format. */
 void traffic_describe(const struct traffic *traffic, struct buffer *text);

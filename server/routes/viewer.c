@@ -1,4 +1,4 @@
-/* The viewer's files, which are built into the binary. */
+/* These routes serve the viewer's files, which are built into the binary. */
 #include "core/base/asset.h"
 #include "server/routes/routes.h"
 

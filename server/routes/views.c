@@ -1,4 +1,4 @@
-/* The view rules over HTTP, for clients with no map code. */
+/* These routes apply the view rules for clients that have no map code. */
 #include "core/tiles/minimap.h"
 #include "server/routes/pictures.h"
 

@@ -1,4 +1,4 @@
-/* Tiles for stock web-map clients. */
+/* These routes serve tiles to stock web-map clients. */
 #include "core/geo/xyz.h"
 #include "core/export/tilejson.h"
 #include "server/routes/pictures.h"

@@ -23,7 +23,7 @@ struct entry {
     struct marker *marker;
     char token[TOKEN_ID_MAX + 1]; /* The marker is charged to the token that wrote it last. */
     micros expires;
-    bool is_removal; /* staged entries only */
+    bool is_removal; /* Only a staged entry can be a removal. */
 };
 
 struct live_markers {
@@ -33,7 +33,8 @@ struct live_markers {
     struct entry *staged;
     micros first_expiry;
 
-    pthread_mutex_t lock; /* the writer holds it to change `entries`, and others to read them */
+    /* The writer holds the lock to change `entries`, and others to read them. */
+    pthread_mutex_t lock;
     struct entry *entries;
 };
 

@@ -15,16 +15,17 @@ enum {
 struct hit {
     struct marker_rank rank;
     double bearing;
-    struct marker *live; /* a reference, or NULL and then */
-    int64_t number;      /* its row */
+    struct marker *live; /* This is a reference, or NULL for a lasting marker. */
+    int64_t number;      /* This is a lasting marker's row. */
 };
 
-/* Keeps the first `limit + 1` matches, in a list that is cut back whenever it has doubled. */
+/* A search keeps the first `limit + 1` matches, in a list that is cut back whenever it has
+ * doubled. */
 struct search {
     const struct marker_query *query;
     int64_t world;
     struct marker_rank last;
-    bool is_full; /* `last` is set, and nothing behind it matters */
+    bool is_full; /* `last` is set, and nothing behind it matters. */
     LIST(struct hit) hits;
 };
 

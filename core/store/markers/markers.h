@@ -1,5 +1,5 @@
-/* Reading and writing single markers, whether they lie in the database or, with a ttl, in memory.
- */
+/* These functions read and write markers, whether they lie in the database or, with a ttl, in
+ * memory. */
 #pragma once
 
 #include "core/store/markers/live_markers.h"
