@@ -1,4 +1,5 @@
 #include "core/image/png_reader.h"
+#include "core/source/kinds.h"
 #include "core/source/source.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -15,6 +15,6 @@ void fuzz(struct bytes input)
     put_file("chunkmap.json", input);
     config_file_read(settings, "chunkmap.json", &diagnostics);
     text_list_clear(&diagnostics.errors);
-    text_list_clear(&diagnostics.passing);
+    text_list_clear(&diagnostics.warnings);
     settings_release(settings);
 }

@@ -1,6 +1,7 @@
 /* Paths, queries, cursors and bodies, through the real routes of a daemon inside this process.
  * An input is "METHOD TARGET", and perhaps a line break and a body. It is sent as the admin. */
 #include "server/routes/dispatch.h"
+#include "server/routes/traffic.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <errno.h>
@@ -13,6 +14,7 @@
 
 static const struct sockaddr_un address = {AF_UNIX, "socket"};
 static struct site *site;
+static struct dispatcher dispatcher;
 static struct http *http;
 
 static const char *const seeds[] = {
@@ -57,8 +59,9 @@ static void start_daemon(void)
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
     require(site && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
             listen(listener, 1) == 0);
-    http = http_start(site->loop, listener, dispatch_handler(site), (struct http_limits){99, MIB},
-                      &err);
+    dispatcher = (struct dispatcher){.site = site, .traffic = traffic_new()};
+    http = http_start(site->loop, listener, dispatch_handler(&dispatcher),
+                      (struct http_limits){99, MIB}, &err);
     require(http);
 }
 
