@@ -3,6 +3,8 @@
 #include "tests/support/config.h"
 #include "tests/support/sockets.h"
 
+#include <poll.h>
+
 #define FOUR_LAYERS "/chunks?layers=a,b,c,world"
 
 enum {
@@ -93,23 +95,28 @@ static struct bytes heavy_batch(int number)
     return scattered(50, 100 + number);
 }
 
-/* Every batch writes chunk 0,0, which so tells whose came last. The other token's body is the
- * longest, so that it is also the last to arrive. */
+static void await_first_reply(const int *sockets)
+{
+    struct pollfd waits[QUEUED];
+    for (int i = 0; i < QUEUED; i++)
+        waits[i] = (struct pollfd){.fd = sockets[i], .events = POLLIN};
+    ck_assert_int_gt(poll(waits, QUEUED, -1), 0);
+}
+
+/* Every batch writes chunk 0,0, whose colours therefore tell whose write came last. */
 TEST(a_write_overtakes_those_that_another_token_has_queued)
 {
     struct daemon *daemon = serve();
     struct client *other = writer_of(daemon);
-    int late = dial_and_wait(daemon);
     int *queued = queue_posts(daemon, writer_of(daemon), FOUR_LAYERS, heavy_batch);
-    struct chunks land = speckled_block((struct area){0, 0, 11, 11}, 1);
-    send_post(late, other, "/chunks", records(land, rgb555_body));
     thaw(daemon);
+    await_first_reply(queued);
 
-    expect_status(read_reply(late), 200);
+    struct bytes red = rgb555_body(plain(0, 0, RED));
+    expect_json(put(other, "/chunks/0/0", red), "{'changed':1}");
     for (int i = 0; i < QUEUED; i++)
         expect_status(read_reply(queued[i]), 200);
-    expect_chunk(daemon->guest, "world", speckled(1, 1, 1));
-    ck_assert(!bytes_equal(get(daemon->guest, "/chunks/0/0").body, rgb555_body(speckled(0, 0, 1))));
+    ck_assert(!bytes_equal(expect_status(get(daemon->guest, "/chunks/0/0"), 200).body, red));
 }
 
 static struct bytes many_markers(int number)
@@ -121,12 +128,11 @@ TEST(markers_overtake_the_large_bodies_that_another_token_has_sent)
 {
     struct daemon *daemon = serve();
     struct client *other = writer_of(daemon);
-    int late = dial_and_wait(daemon);
     int *queued = queue_posts(daemon, writer_of(daemon), "/markers", many_markers);
-    send_post(late, other, "/markers", numbered_markers("", 1001, ",'name':'the other token'"));
     thaw(daemon);
+    await_first_reply(queued);
 
-    expect_status(read_reply(late), 200);
+    expect_status(post(other, "/markers", numbered_markers("", 1001, ",'name':'other'")), 200);
     for (int i = 0; i < QUEUED; i++)
         expect_json(read_reply(queued[i]), "{'written':1000}");
     expect_json(get(daemon->guest, "/markers?q=other"), "{'markers':[{'id':'1000'}]}");
