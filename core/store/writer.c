@@ -129,10 +129,9 @@ static void finish_jobs(struct writer *writer, struct write_job **group, int cou
 static void put_back(struct writer *writer, struct write_job *jobs)
 {
     pthread_mutex_lock(&writer->lock);
-    while (jobs) {
-        struct write_job *last = jobs->prev;
-        DL_DELETE(jobs, last);
-        write_queue_put_back(&writer->queue, last);
+    for (struct write_job *job = jobs ? jobs->prev : NULL, *earlier; job; job = earlier) {
+        earlier = job == jobs ? NULL : job->prev;
+        write_queue_put_back(&writer->queue, job);
     }
     pthread_mutex_unlock(&writer->lock);
 }

@@ -5,7 +5,8 @@
 #include "server/config/options.h"
 #include "server/daemon/site.h"
 
-/* `at_start` are the settings that the daemon started with. All three must outlive the reload. */
+/* `at_start` are the settings that the daemon started with. All three must outlive the reload.
+ * If no thread can be started, this logs why and gives NULL. */
 struct reload *reload_start(struct site *site, const struct options *options,
                             const struct settings *at_start);
 /* Call it on every turn of the loop. Once the reload has ended, it frees it and returns true. */

@@ -57,6 +57,7 @@ static void entry_free(struct entry *entry)
 static void table_remove(struct entry **table, struct entry *entry)
 {
     if (entry) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this entry */
         HASH_DEL(*table, entry);
         entry_free(entry);
     }

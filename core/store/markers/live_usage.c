@@ -70,6 +70,7 @@ static void add_to_account(struct live_usages *usages, const struct name *map, s
     account->usage.bytes += change.bytes;
     if (account->usage.markers)
         return;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this account */
     HASH_DEL(usages->accounts, account);
     free(account);
 }
