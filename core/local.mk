@@ -2,6 +2,7 @@ noinst_LIBRARIES = libcore.a
 libcore_a_SOURCES = \
 	core/base/asset.h \
 	core/base/atomic_file.c core/base/atomic_file.h \
+	core/base/calendar.c core/base/calendar.h \
 	core/base/clock.h \
 	core/base/db.c core/base/db.h \
 	core/base/etag.c core/base/etag.h \
@@ -49,6 +50,7 @@ libcore_a_SOURCES = \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
 	core/source/colours.c core/source/colours.h \
 	core/source/drawing.c core/source/drawing.h \
+	core/source/dry_run.c core/source/dry_run.h \
 	core/source/foreign_db.c core/source/foreign_db.h \
 	core/source/kinds.c core/source/kinds.h \
 	core/source/luanti/band.c core/source/luanti/band.h \
@@ -68,9 +70,8 @@ libcore_a_SOURCES = \
 	core/source/minecraft/surface.c core/source/minecraft/surface.h \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/source/option.c core/source/option.h \
-	core/source/picture/picture_source.c core/source/picture/picture_source.h \
-	core/source/dry_run.c core/source/dry_run.h \
 	core/source/permissions.c core/source/permissions.h \
+	core/source/picture/picture_source.c core/source/picture/picture_source.h \
 	core/source/read_only_vfs.c core/source/read_only_vfs.h \
 	core/source/region_name.c core/source/region_name.h \
 	core/source/source.c core/source/source.h \
@@ -80,34 +81,56 @@ libcore_a_SOURCES = \
 	core/store/catalog.c core/store/catalog.h \
 	core/store/change.h \
 	core/store/check/check.c core/store/check/check.h \
+	core/store/check/layer_check.c core/store/check/layer_check.h \
+	core/store/check/report.c core/store/check/report.h \
 	core/store/columns.h \
+	core/store/history/difference.c core/store/history/difference.h \
+	core/store/history/moments.c core/store/history/moments.h \
+	core/store/history/schedule.c core/store/history/schedule.h \
+	core/store/layers.c core/store/layers.h \
+	core/store/maintenance.c core/store/maintenance.h \
 	core/store/markers/live_markers.c core/store/markers/live_markers.h \
 	core/store/markers/live_usage.c core/store/markers/live_usage.h \
 	core/store/markers/marker_query.c core/store/markers/marker_query.h \
 	core/store/markers/markers.c core/store/markers/markers.h \
+	core/store/markers/past_markers.c core/store/markers/past_markers.h \
 	core/store/pages/batch.c core/store/pages/batch.h \
+	core/store/pages/coarse.c core/store/pages/coarse.h \
+	core/store/pages/contents.c core/store/pages/contents.h \
+	core/store/pages/edits.c core/store/pages/edits.h \
 	core/store/pages/page_codec.c core/store/pages/page_codec.h \
 	core/store/pages/page_key.c core/store/pages/page_key.h \
 	core/store/pages/pages.c core/store/pages/pages.h \
 	core/store/pages/pyramid.c core/store/pages/pyramid.h \
+	core/store/pages/relink.c core/store/pages/relink.h \
 	core/store/pages/sweep.c core/store/pages/sweep.h \
+	core/store/pages/upgrade.c core/store/pages/upgrade.h \
+	core/store/pages/versions.c core/store/pages/versions.h \
 	core/store/property.c core/store/property.h \
 	core/store/reader.c core/store/reader.h \
 	core/store/schema.c core/store/schema.h \
 	core/store/sources/records.c core/store/sources/records.h \
 	core/store/store.c core/store/store.h \
+	core/store/store_file.c core/store/store_file.h \
 	core/store/tokens/tokens.c core/store/tokens/tokens.h \
 	core/store/txn.h \
 	core/store/worlds.c core/store/worlds.h \
 	core/store/write_queue.c core/store/write_queue.h \
 	core/store/writer.c core/store/writer.h \
+	core/sync/inventory.c core/sync/inventory.h \
+	core/sync/losses.h \
+	core/sync/mirror_losses.c \
 	core/sync/part_reader.c core/sync/part_reader.h \
+	core/sync/patch_queue.c core/sync/patch_queue.h \
 	core/sync/patch_writer.c core/sync/patch_writer.h \
 	core/sync/run.h \
+	core/sync/save_losses.c \
+	core/sync/seasons.c core/sync/seasons.h \
+	core/sync/status.c core/sync/status.h \
 	core/sync/sync.c core/sync/sync.h \
 	core/sync/syncer.c core/sync/syncer.h \
+	core/sync/vanished.c core/sync/vanished.h \
 	core/sync/watch.c core/sync/watch.h \
-	core/sync/wipe.c core/sync/wipe.h \
 	core/tiles/minimap.c core/tiles/minimap.h \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \
@@ -117,7 +140,8 @@ libcore_a_SOURCES = \
 	core/tiles/workers.c core/tiles/workers.h
 nodist_libcore_a_SOURCES = migrations.c minecraft_colours.c
 
-migration_files = schema/001-worlds.sql schema/002-tokens.sql schema/003-memos.sql
+migration_files = schema/001-worlds.sql schema/002-tokens.sql schema/003-memos.sql \
+	schema/004-history.sql
 
 migrations.c: $(migration_files) Makefile
 	$(AM_V_GEN)$(embed) migrations $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@

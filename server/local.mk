@@ -25,6 +25,7 @@ libserver_a_SOURCES = \
 	server/daemon/keyring.c server/daemon/keyring.h \
 	server/daemon/read_queues.c server/daemon/read_queues.h \
 	server/daemon/reload.c server/daemon/reload.h \
+	server/daemon/scheduler.c server/daemon/scheduler.h \
 	server/daemon/setup.c server/daemon/setup.h \
 	server/daemon/site.c server/daemon/site.h \
 	server/daemon/site_update.c server/daemon/site_update.h \
@@ -33,8 +34,8 @@ libserver_a_SOURCES = \
 	server/demo/demo.c server/demo/demo.h \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \
-	server/demo/noise.c server/demo/noise.h \
 	server/demo/landmarks.c \
+	server/demo/noise.c server/demo/noise.h \
 	server/demo/terrain.c server/demo/terrain.h \
 	server/demo/towns.c server/demo/towns.h \
 	server/events/burst.c server/events/burst.h \
@@ -52,21 +53,26 @@ libserver_a_SOURCES = \
 	server/routes/batch_body.c server/routes/batch_body.h \
 	server/routes/body_queue.c server/routes/body_queue.h \
 	server/routes/call.c server/routes/call.h \
+	server/routes/changes.c \
 	server/routes/chunks.c \
 	server/routes/dashboard.c \
+	server/routes/deletion.c server/routes/deletion.h \
 	server/routes/dispatch.c server/routes/dispatch.h \
 	server/routes/events.c \
 	server/routes/facts.c \
 	server/routes/icons.c \
 	server/routes/invalidate.c \
+	server/routes/layers.c server/routes/layers.h \
 	server/routes/maps.c \
 	server/routes/marker_deletion.c \
 	server/routes/marker_filter.c server/routes/marker_filter.h \
 	server/routes/marker_list.c \
 	server/routes/markers.c \
 	server/routes/metrics.c \
+	server/routes/moments.c \
 	server/routes/openapi.c \
 	server/routes/parameters.c server/routes/parameters.h \
+	server/routes/past.c server/routes/past.h \
 	server/routes/pictures.c server/routes/pictures.h \
 	server/routes/routes.c server/routes/routes.h \
 	server/routes/sweeps.c \

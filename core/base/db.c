@@ -90,11 +90,16 @@ static void commit(struct db *db)
         db->has_stray_commit = !db_ok(db);
 }
 
+void db_reset_statements(struct db *db)
+{
+    list_each (statement, &db->statements)
+        sqlite3_reset(statement->prepared);
+}
+
 bool db_end(struct db *db, struct fault *err)
 {
     /* A statement left running would hold its snapshot, and so keep the WAL from shrinking. */
-    list_each (statement, &db->statements)
-        sqlite3_reset(statement->prepared);
+    db_reset_statements(db);
     if (db_ok(db) && !sqlite3_get_autocommit(db->sqlite))
         commit(db);
     if (db_ok(db))

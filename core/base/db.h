@@ -68,6 +68,8 @@ int64_t db_finish(struct db *db, sqlite3_stmt *query);
 #define db_run(db, sql, ...) db_finish(db, db_query(db, sql, __VA_ARGS__))
 #define db_run_plain(db, sql) db_finish(db, db_prepare(db, sql, NULL))
 void db_run_script(struct db *db, const char *sql);
+/* Ends the queries that were left unfinished. */
+void db_reset_statements(struct db *db);
 
 /* Borrows the column's bytes as they are. SQL's NULL gives "". */
 const char *db_text(sqlite3_stmt *query, int column);

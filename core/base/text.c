@@ -140,6 +140,46 @@ void text_list_clear(text_list *list)
     *list = (text_list){0};
 }
 
+text_list text_list_copy(const text_list *list)
+{
+    text_list copy = {0};
+    list_each (text, list)
+        *list_add(&copy) = text_copy(*text);
+    return copy;
+}
+
+bool text_lists_equal(const text_list *a, const text_list *b)
+{
+    bool equal = a->count == b->count;
+    for (size_t i = 0; equal && i < a->count; i++)
+        equal = text_equal(a->items[i], b->items[i]);
+    return equal;
+}
+
+bool text_list_has(const text_list *list, const char *text)
+{
+    list_each (item, list)
+        if (text_equal(*item, text))
+            return true;
+    return false;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void text_list_sort(text_list *list)
+{
+    list_sort(list, compare_texts);
+}
+
+bool text_list_has_sorted(const text_list *list, const char *text)
+{
+    return list->count &&
+           bsearch(&text, list->items, list->count, sizeof *list->items, compare_texts);
+}
+
 char *text_list_join(const text_list *list, const char *separator)
 {
     struct buffer joined = {0};

@@ -46,4 +46,9 @@ bool text_to_numbers(const char *text, double *values, int count);
 
 typedef LIST(char *) text_list;
 void text_list_clear(text_list *list);
+text_list text_list_copy(const text_list *list);
+bool text_lists_equal(const text_list *a, const text_list *b);
+bool text_list_has(const text_list *list, const char *text);
+void text_list_sort(text_list *list);
+bool text_list_has_sorted(const text_list *list, const char *text);
 char *text_list_join(const text_list *list, const char *separator);

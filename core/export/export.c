@@ -9,7 +9,7 @@ typedef LIST(struct tile_id) tile_ids;
 bool export_paint(struct export_job *job, struct window window, struct image *image,
                   struct fault *err)
 {
-    *image = paint(job->painter, job->world.id, &job->scene, window);
+    *image = paint(job->painter, &job->world, &job->scene, window);
     image_keep_only(*image, area_cells(job->area, window.level));
     *err = job->reader->db->fault;
     return db_ok(job->reader->db);
@@ -29,10 +29,11 @@ static bool has_pages(const struct export_job *job, struct tile_id tile)
 {
     struct db *db = job->reader->db;
     struct area area = area_intersect(window_footprint(tile_window(tile, 0)), job->area);
-    for (int i = 0; i < job->scene.layers.count; i++)
-        if (pages_next(db, layer_find(db, job->world.id, job->scene.layers.names[i].text).id, area,
-                       0))
+    for (int i = 0; i < job->scene.layers.count; i++) {
+        struct layer layer = layer_find(db, &job->world, job->scene.layers.names[i].text);
+        if (pages_next(db, &layer, area, 0))
             return true;
+    }
     return false;
 }
 

@@ -143,6 +143,33 @@ const struct source_kind *source_kind_named(const char *id)
     return NULL;
 }
 
+bool source_locate(struct source *source, struct fault *err)
+{
+    char *path = path_resolve(source->named_path);
+    if (!source->companion) {
+        free(source->path);
+        source->path = path;
+        return true;
+    }
+    const struct source_kind *kind = source_kind_of(path, "", err);
+    companion_list companions = {0};
+    if (kind && kind->find_companions)
+        kind->find_companions(path, &companions);
+    bool is_found = false;
+    list_each (companion, &companions) {
+        if (text_equal(companion->id, source->companion)) {
+            text_replace(&source->path, companion->path);
+            is_found = true;
+        }
+        free(companion->path);
+    }
+    free(companions.items);
+    if (kind && !is_found)
+        fault_set(err, FAULT_NOT_FOUND, "%s has no %s now", path, source->companion);
+    free(path);
+    return is_found;
+}
+
 bool source_kind_takes(const struct source_kind *kind, const struct source_option *option)
 {
     for (const struct source_option *const *own = kind->options; own && *own; own++)

@@ -11,6 +11,8 @@ extern const struct source_kind *const source_kinds[];
 const struct source_kind *source_kind_of(const char *path, const char *former_id,
                                          struct fault *err);
 const struct source_kind *source_kind_named(const char *id);
+/* Follows the links of the source's named path again, and updates its path. */
+bool source_locate(struct source *source, struct fault *err);
 bool source_kind_takes(const struct source_kind *kind, const struct source_option *option);
 
 typedef LIST(const struct source_option *) option_list;

@@ -19,9 +19,43 @@ void source_set_option(struct source *source, const struct source_option *option
     json_object_set(source->options, option->key, value);
 }
 
+void source_set_path(struct source *source, const char *named)
+{
+    char *folder = path_resolve(".");
+    free(source->named_path);
+    free(source->path);
+    source->named_path = path_join(folder, named);
+    source->path = path_resolve(named);
+    free(folder);
+}
+
+void source_list_link_folders(const struct source *source, text_list *folders)
+{
+    for (char *path = text_copy(source->named_path), *parent; path; path = parent) {
+        struct stat status;
+        parent = path_parent(path);
+        if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
+            *list_add(folders) = text_copy(parent);
+        if (text_equal(parent, path))
+            text_replace(&parent, NULL);
+        free(path);
+    }
+}
+
+struct source source_copy(const struct source *source)
+{
+    struct source copy = *source;
+    copy.path = text_copy(source->path);
+    copy.named_path = text_copy(source->named_path);
+    copy.origin = text_copy(source->origin);
+    copy.options = json_deep_copy(source->options);
+    return copy;
+}
+
 void source_clear(struct source *source)
 {
     free(source->path);
+    free(source->named_path);
     free(source->origin);
     json_decref(source->options);
 }
@@ -29,21 +63,16 @@ void source_clear(struct source *source)
 source_list source_list_copy(const source_list *sources)
 {
     source_list copy = {0};
-    list_each (source, sources) {
-        struct source *twin = list_add(&copy);
-        *twin = *source;
-        twin->path = text_copy(source->path);
-        twin->options = json_deep_copy(source->options);
-        twin->origin = text_copy(source->origin);
-    }
+    list_each (source, sources)
+        *list_add(&copy) = source_copy(source);
     return copy;
 }
 
 static bool sources_equal(const struct source *a, const struct source *b)
 {
-    return text_equal(a->path, b->path) && name_is(&a->layer, b->layer.text) &&
-           a->is_backdrop == b->is_backdrop && a->scale == b->scale &&
-           (a->options == b->options || json_equal(a->options, b->options));
+    return text_equal(a->path, b->path) && text_equal(a->named_path, b->named_path) &&
+           name_is(&a->layer, b->layer.text) && a->is_backdrop == b->is_backdrop &&
+           a->scale == b->scale && (a->options == b->options || json_equal(a->options, b->options));
 }
 
 bool source_lists_equal(const source_list *a, const source_list *b)

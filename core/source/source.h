@@ -17,12 +17,14 @@ struct sink;
 #define BACKDROP_LAYER "preview"
 
 struct source {
-    char *path;        /* absolute */
-    char *origin;      /* its place in a config file, or NULL */
-    struct name layer; /* the main layer */
-    bool is_backdrop;  /* it got BACKDROP_LAYER because another source has the world */
-    double scale;      /* the map's, or 0 if that is not configured */
-    json_t *options;   /* the values of its kind's options by key, or NULL */
+    char *path;            /* absolute */
+    char *named_path;      /* as it was given, with its links not followed */
+    const char *companion; /* the id of the companion of `named_path` that it is, or NULL */
+    char *origin;          /* its place in a config file, or NULL */
+    struct name layer;     /* the main layer */
+    bool is_backdrop;      /* it got BACKDROP_LAYER because another source has the world */
+    double scale;          /* the map's, or 0 if that is not configured */
+    json_t *options;       /* the values of its kind's options by key, or NULL */
 };
 
 typedef LIST(struct source) source_list;
@@ -56,6 +58,8 @@ struct survey {
     text_list errors;        /* what could not be read, which is tried again */
     bool is_partial;         /* some files could not be seen, so none counts as gone */
     double scale;            /* world units per pixel, if the source says */
+    bool prefers_mean;       /* for the coarse levels of its main layer */
+    int64_t settings;        /* a stamp of all but the game's files that decides how it is drawn */
     /* The parts share this, for things like colours. `finish` frees it, and may add warnings that
      * sum up the reading. */
     void *shared;
@@ -89,6 +93,7 @@ struct source_kind {
     const char *id;    /* stored, so it never changes */
     const char *title; /* with its article */
     bool only_grows;   /* chunks that it loses stay, and losing most of them is a wipe */
+    bool can_be_wiped; /* chunks that it loses go, but losing most of them is a wipe */
     bool may_be_backdrop;
     const struct source_option *const *options; /* ending with NULL; may be NULL */
     struct axis axes[2];                        /* zeroed if the game uses our x and y */
@@ -139,6 +144,11 @@ struct sink {
 };
 
 void source_set_option(struct source *source, const struct source_option *option, json_t *value);
+/* Sets both paths. A relative one starts at the working folder. */
+void source_set_path(struct source *source, const char *named);
+/* Adds the folders that hold the links on the way to the source, so that they can be watched. */
+void source_list_link_folders(const struct source *source, text_list *folders);
+struct source source_copy(const struct source *source);
 void source_clear(struct source *source);
 source_list source_list_copy(const source_list *sources);
 bool source_lists_equal(const source_list *a, const source_list *b);

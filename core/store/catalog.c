@@ -4,11 +4,18 @@
 #include "core/store/columns.h"
 
 #define SELECT_ANY_WORLDS                                                                          \
-    "SELECT worlds.id, map, content_key, scale, created, worlds.id = current_world"                \
+    "SELECT worlds.id, map, content_key, scale, created, worlds.id = current_world, is_archived, " \
+    "has_changed, last_moment"                                                                     \
     " FROM maps JOIN worlds ON map = maps.id"
 #define SELECT_WORLDS SELECT_ANY_WORLDS " WHERE maps.id = ?"
-#define SELECT_LAYERS                                                                              \
-    "SELECT id, name, title, chunks, west, south, east, north FROM layers WHERE world = ?"
+#define SELECT_LAYER_ROWS                                                                          \
+    "SELECT id, name, coalesce(own_title, title), chunks, west, south, east, north, reduce,"       \
+    " floor_low, floor_high, rebuild_after FROM layers WHERE world = ?1"
+#define SELECT_LAYERS SELECT_LAYER_ROWS " AND NOT is_deleted"
+#define SELECT_PAST_LAYERS                                                                         \
+    "SELECT id, name, p.title, p.chunks, p.west, p.south, p.east, p.north, p.reduce, p.floor_low," \
+    " p.floor_high, 0 FROM layers CROSS JOIN past_layers p USING (id) WHERE world = ?1 AND "       \
+    "moment = ?2"
 
 bool content_key_check(const char *key, struct fault *err)
 {
@@ -47,6 +54,9 @@ static bool next_world(struct db *db, sqlite3_stmt *rows, struct world *world)
     world->scale = sqlite3_column_double(rows, 3);
     world->created = sqlite3_column_int64(rows, 4);
     world->is_current = sqlite3_column_int(rows, 5);
+    world->is_archived = sqlite3_column_int(rows, 6);
+    world->has_changed = sqlite3_column_int(rows, 7);
+    world->last_moment = sqlite3_column_int64(rows, 8);
     return true;
 }
 
@@ -57,20 +67,17 @@ void worlds_list(struct db *db, const char *map, world_list *worlds)
         *list_add(worlds) = world;
 }
 
-static bool world_of_map(struct db *db, const char *sql, const char *map, struct world *world)
+bool world_current(struct db *db, const char *map, struct world *world)
 {
-    return next_world(db, db_query(db, sql, DB_TEXT(map)), world) ||
+    return next_world(db,
+                      db_query(db, SELECT_WORLDS " AND worlds.id = current_world", DB_TEXT(map)),
+                      world) ||
            db_fail(db, FAULT_NOT_FOUND, "there is no map \"%s\"", map);
 }
 
-bool world_current(struct db *db, const char *map, struct world *world)
+bool world_followed(struct db *db, const char *map, struct world *world)
 {
-    return world_of_map(db, SELECT_WORLDS " AND worlds.id = current_world", map, world);
-}
-
-bool world_newest(struct db *db, const char *map, struct world *world)
-{
-    return world_of_map(db, SELECT_WORLDS " ORDER BY worlds.id DESC LIMIT 1", map, world);
+    return next_world(db, db_query(db, SELECT_WORLDS " AND NOT is_archived", DB_TEXT(map)), world);
 }
 
 bool world_expect(struct db *db, const char *map, const char *content_key, struct world *world)
@@ -100,23 +107,31 @@ bool world_with_id(struct db *db, int64_t id, struct world *world)
                       world);
 }
 
-static struct layer layer_of_row(sqlite3_stmt *row)
+static struct layer layer_of_row(sqlite3_stmt *row, int64_t moment)
 {
     struct layer layer = {.id = sqlite3_column_int64(row, 0),
+                          .moment = moment,
                           .name = db_name(row, 1),
                           .chunks = sqlite3_column_int64(row, 3),
-                          .bounds = db_area(row, 4)};
+                          .bounds = db_area(row, 4),
+                          .floor = {sqlite3_column_type(row, 9) != SQLITE_NULL,
+                                    sqlite3_column_double(row, 9), sqlite3_column_double(row, 10)},
+                          .rebuild_after = sqlite3_column_int64(row, 11)};
+    layer.has_chosen_reduce = reduce_rule_parse(&layer.reduce, db_text(row, 8));
     db_utf8_into(row, 2, layer.title, sizeof layer.title);
     return layer;
 }
 
-struct layer layer_find(struct db *db, int64_t world, const char *name)
+struct layer layer_find(struct db *db, const struct world *world, const char *name)
 {
-    sqlite3_stmt *row = db_query(db, SELECT_LAYERS " AND name = ?", DB_INT(world), DB_TEXT(name));
-    return db_row(db, row) ? layer_of_row(row) : (struct layer){.name = name_of(name)};
+    const char *sql =
+        world->moment ? SELECT_PAST_LAYERS " AND name = ?3" : SELECT_LAYERS " AND name = ?3";
+    sqlite3_stmt *row = db_query(db, sql, DB_INT(world->id), DB_INT(world->moment), DB_TEXT(name));
+    return db_row(db, row) ? layer_of_row(row, world->moment)
+                           : (struct layer){.moment = world->moment, .name = name_of(name)};
 }
 
-struct area layers_bounds(struct db *db, int64_t world, const struct layer_list *layers)
+struct area layers_bounds(struct db *db, const struct world *world, const struct layer_list *layers)
 {
     struct area bounds = {0};
     for (int i = 0; i < layers->count; i++)
@@ -124,16 +139,22 @@ struct area layers_bounds(struct db *db, int64_t world, const struct layer_list 
     return bounds;
 }
 
-void layers_list(struct db *db, int64_t world, layer_rows *layers)
+static void list_layers(struct db *db, const char *sql, const struct world *world,
+                        layer_rows *layers)
 {
-    sqlite3_stmt *rows = db_query(db, SELECT_LAYERS " ORDER BY name", DB_INT(world));
+    sqlite3_stmt *rows = db_query(db, sql, DB_INT(world->id), DB_INT(world->moment));
     while (db_row(db, rows))
-        *list_add(layers) = layer_of_row(rows);
+        *list_add(layers) = layer_of_row(rows, world->moment);
 }
 
-void layer_save_extent(struct db *db, int64_t layer, int64_t chunks, struct area bounds)
+void layers_list(struct db *db, const struct world *world, layer_rows *layers)
 {
-    db_run(db,
-           "UPDATE layers SET chunks = ?, west = ?, south = ?, east = ?, north = ? WHERE id = ?",
-           DB_INT(chunks), DB_AREA(bounds), DB_INT(layer));
+    list_layers(
+        db, world->moment ? SELECT_PAST_LAYERS " ORDER BY name" : SELECT_LAYERS " ORDER BY name",
+        world, layers);
+}
+
+void layers_list_with_deleted(struct db *db, const struct world *world, layer_rows *layers)
+{
+    list_layers(db, SELECT_LAYER_ROWS " ORDER BY name", world, layers);
 }

@@ -3,6 +3,7 @@
 
 #include "core/base/db.h"
 #include "core/geo/geo.h"
+#include "core/image/reduce.h"
 #include "core/layer/name.h"
 
 enum {
@@ -12,21 +13,38 @@ enum {
 
 #define INITIAL_CONTENT_KEY "initial"
 
+/* A world as it is now or, with a `moment`, as it was then. */
 struct world {
     int64_t id;
     struct name map;
     char content_key[CONTENT_KEY_MAX + 1];
     double scale;
-    int64_t created; /* seconds since 1970 */
-    bool is_current; /* the one that the map shows */
+    int64_t created;                      /* seconds since 1970 */
+    bool is_current;                      /* the one that the map shows */
+    bool is_archived;                     /* no source fills it */
+    bool has_changed;                     /* since its last moment */
+    int64_t last_moment;                  /* 0 without any */
+    int64_t moment;                       /* 0 for the present */
+    int64_t previous_moment, next_moment; /* those beside `moment`, or 0 */
+};
+
+/* A range of heights. Layers that have one are alternatives to each other. */
+struct floor {
+    bool is_set;
+    double low, high;
 };
 
 struct layer {
     int64_t id;
+    int64_t moment; /* its world's */
     struct name name;
     char title[TITLE_MAX + 1]; /* "" without one */
     int64_t chunks;
     struct area bounds;
+    enum reduce_rule reduce;
+    bool has_chosen_reduce;
+    int64_t rebuild_after; /* not 0 while its coarse levels are being rebuilt */
+    struct floor floor;
 };
 
 typedef LIST(struct name) name_list;
@@ -39,18 +57,21 @@ bool content_key_check(const char *key, struct fault *err);
 void maps_list(struct db *db, name_list *maps);
 void worlds_list(struct db *db, const char *map, world_list *worlds);
 
-/* These two fail the transaction if there is no such map. */
+/* Fails the transaction if there is no such map. */
 bool world_current(struct db *db, const char *map, struct world *world);
-bool world_newest(struct db *db, const char *map, struct world *world);
+/* Finds the world that the map's sources fill. There is none once that has been deleted. */
+bool world_followed(struct db *db, const char *map, struct world *world);
 /* Fails the transaction unless `content_key` is NULL or the current one. */
 bool world_expect(struct db *db, const char *map, const char *content_key, struct world *world);
 bool world_find(struct db *db, const char *map, const char *content_key, struct world *world);
 bool world_with_id(struct db *db, int64_t id, struct world *world);
 
 /* A layer that was never written is empty and has the id 0. */
-struct layer layer_find(struct db *db, int64_t world, const char *name);
+struct layer layer_find(struct db *db, const struct world *world, const char *name);
 /* Of all these layers together. */
-struct area layers_bounds(struct db *db, int64_t world, const struct layer_list *layers);
+struct area layers_bounds(struct db *db, const struct world *world,
+                          const struct layer_list *layers);
 /* By name. */
-void layers_list(struct db *db, int64_t world, layer_rows *layers);
-void layer_save_extent(struct db *db, int64_t layer, int64_t chunks, struct area bounds);
+void layers_list(struct db *db, const struct world *world, layer_rows *layers);
+/* Lists those of the present, and the deleted ones that a moment still shows. */
+void layers_list_with_deleted(struct db *db, const struct world *world, layer_rows *layers);

@@ -8,6 +8,7 @@ enum change_kind {
     CHANGE_PIXELS,
     CHANGE_MARKER,
     CHANGE_MARKER_REMOVED,
+    CHANGE_LAYER, /* its properties changed, or it was deleted */
     CHANGE_WORLD, /* the map shows another world, or the same at another scale */
 };
 

@@ -2,6 +2,8 @@
 
 #include "core/base/asset.h"
 #include "core/base/file.h"
+#include "core/base/log.h"
+#include "core/store/pages/upgrade.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -87,28 +89,59 @@ static int stored_version(struct db *db)
 
 static bool migrate(struct db *db, int from, struct fault *err)
 {
-    db_run_script(db, "PRAGMA page_size = 16384");
-    db_begin_write(db);
-    for (int version = from; db_ok(db) && version < latest_version(); version++)
+    if (from) {
+        log_info("upgrading the store from format %d to %d", from, latest_version());
+        db_begin_write(db);
+    } else /* Outside the transaction, auto_vacuum would commit a file without our identity. */
+        db_run_script(db, "PRAGMA page_size = 16384; BEGIN; PRAGMA auto_vacuum = INCREMENTAL");
+    for (int version = from; db_ok(db) && version < latest_version(); version++) {
         db_run_script(db, migrations[version].bytes);
+        if (version == 3)
+            pages_upgrade_format_3(db);
+    }
     char *stamp = text_format("PRAGMA application_id = " APPLICATION_ID_NUMBER ";"
                               "PRAGMA user_version = %d",
                               latest_version());
     db_run_script(db, stamp);
     free(stamp);
-    return db_end(db, err);
+    if (db_end(db, err))
+        return true;
+    if (from && err->kind == FAULT_DISK_FULL)
+        fault_prefix(
+            err,
+            "it is left in format %d, since upgrading takes up to twice its size in free space",
+            from);
+    return false;
+}
+
+/* A store from before format 4 can give space back only once it has been written anew. */
+static void allow_shrinking(struct db *db)
+{
+    struct fault err;
+    if (db_run_plain(db, "PRAGMA auto_vacuum") || !db_ok(db))
+        return;
+    log_info("compacting the store");
+    db_reset_statements(db);
+    db_run_script(db, "PRAGMA wal_checkpoint(TRUNCATE); PRAGMA auto_vacuum = INCREMENTAL; VACUUM; "
+                      "PRAGMA wal_checkpoint(TRUNCATE)");
+    if (!db_end(db, &err))
+        log_warning(
+            "cannot compact the store (%s); it works, but keeps its size until a start finds "
+            "room for a copy of it, both beside it and in $TMPDIR",
+            err.message);
 }
 
 bool schema_prepare_writer(struct db *db, struct fault *err)
 {
     int version = stored_version(db);
     db_run_script(db, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                      "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY;"
-                      " PRAGMA cache_size = -8192");
+                      "PRAGMA secure_delete = OFF; PRAGMA cache_size = -8192");
     /* Before WAL mode, so that a new store's identity is in its main file from the start. */
-    if (version != latest_version() && !migrate(db, version, err))
+    if (version != latest_version() && !(db_end(db, err) && migrate(db, version, err)))
         return false;
-    db_run_script(db, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 33554432");
+    allow_shrinking(db);
+    db_run_script(db, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 33554432;"
+                      "PRAGMA temp_store = MEMORY");
     return db_end(db, err);
 }
 

@@ -1,52 +1,33 @@
 #include "core/store/store.h"
 
 #include "core/base/file.h"
+#include "core/base/log.h"
+#include "core/store/maintenance.h"
 #include "core/store/markers/live_markers.h"
 #include "core/store/schema.h"
-#include "core/store/worlds.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+struct batch_job {
+    bool (*step)(struct txn *txn);
+    bool has_more;
+};
 
-static bool refuse_second_writer(const struct store *store, struct fault *err)
+static void run_batch(void *context, struct txn *txn)
 {
-    char holder[200] = "";
-    bool known = pread(store->lock_file, holder, sizeof holder - 1, 0) > 0;
-    return fail(err, FAULT_CONFLICT, "%s is in use by %s; one process writes a store at a time",
-                store->path, known ? holder : "another chunkmap process");
+    struct batch_job *job = context;
+    job->has_more = job->step(txn);
 }
 
-/* A file of its own, since closing any descriptor of the database would drop SQLite's locks. */
-static bool take_lock(struct store *store, const char *holder, struct fault *err)
+bool store_maintain(struct store *store, const atomic_bool *stopping, struct fault *err)
 {
-    char *path = text_format("%s.lock", store->path);
-    store->lock_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
-    bool ok = store->lock_file >= 0 || fail_errno(err, "create", path);
-    if (ok && flock(store->lock_file, LOCK_EX | LOCK_NB) != 0)
-        ok =
-            errno == EWOULDBLOCK ? refuse_second_writer(store, err) : fail_errno(err, "lock", path);
-    /* The note is a courtesy: a full disk must not keep the store shut. */
-    if (ok && ftruncate(store->lock_file, 0) == 0)
-        dprintf(store->lock_file, "%s (pid %d)", holder, (int)getpid());
-    free(path);
-    return ok;
-}
-
-static void purge_batch(void *more, struct txn *txn)
-{
-    *(bool *)more = worlds_purge(txn);
-}
-
-/* Deletions that a stop cut short. A failure only leaves the space for the next start. */
-static void finish_deletions(struct store *store)
-{
-    struct fault ignored;
-    for (bool more = true; more && writer_run(store->writer, purge_batch, &more, &ignored);)
-        continue;
+    struct batch_job freeing = {maintenance_free_space, true},
+                     rebuilding = {maintenance_rebuild, true};
+    while (freeing.has_more && !(stopping && *stopping))
+        if (!writer_run_freeing(store->writer, run_batch, &freeing, err))
+            return fail_at(err, "cannot free the space of what was deleted");
+    while (rebuilding.has_more && !(stopping && *stopping))
+        if (!writer_run(store->writer, run_batch, &rebuilding, err))
+            return fail_at(err, "cannot rebuild the coarse levels of a layer");
+    return true;
 }
 
 static bool open_database(struct store *store, struct fault *err)
@@ -60,16 +41,18 @@ struct store *store_open(const char *path, const char *holder, struct fault *err
 {
     struct store *store = NEW(struct store);
     store->path = path_resolve(path);
-    store->lock_file = -1;
     store->live_markers = live_markers_new();
-    if (schema_recognise(store->path, err) && take_lock(store, holder, err) &&
-        open_database(store, err))
-        store->writer = writer_start(store->db, store->live_markers, err);
+    if (schema_recognise(store->path, err))
+        store->file = store_file_lock(store->path, holder, err);
+    if (store->file && open_database(store, err))
+        store->writer = writer_start(store->db, store->file, store->live_markers, err);
     if (!store->writer) {
         store_close(store);
         return NULL;
     }
-    finish_deletions(store);
+    struct fault unfinished;
+    if (!store_maintain(store, NULL, &unfinished))
+        log_warning("%s; it will be tried again", unfinished.message);
     return store;
 }
 
@@ -79,8 +62,7 @@ void store_close(struct store *store)
         writer_stop(store->writer);
     db_close(store->db);
     live_markers_free(store->live_markers);
-    if (store->lock_file >= 0)
-        close(store->lock_file);
+    store_file_unlock(store->file);
     free(store->path);
     free(store);
 }

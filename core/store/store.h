@@ -9,7 +9,7 @@ struct store {
     struct writer *writer;
     struct live_markers *live_markers;
     struct db *db; /* the writer's */
-    int lock_file;
+    struct store_file *file;
 };
 
 /* Creates or upgrades it as needed. `holder` is what a second writer is told, like "chunkmap
@@ -17,6 +17,9 @@ struct store {
 struct store *store_open(const char *path, const char *holder, struct fault *err);
 /* Close its readers first. */
 void store_close(struct store *store);
+
+/* Does all the work of maintenance.h, until `stopping` is set. That may be NULL. */
+bool store_maintain(struct store *store, const atomic_bool *stopping, struct fault *err);
 
 /* For the commands that must not create one. */
 bool store_check_exists(const char *path, struct fault *err);

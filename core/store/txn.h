@@ -7,7 +7,9 @@ struct txn {
     struct db *db;
     struct pyramid *pyramid;
     struct live_markers *live_markers;
-    change_list changes; /* published once committed */
+    change_list changes;    /* published once committed */
+    bool is_short_of_space; /* the disk is full, and only the store's reserve is left to work in */
+    bool shrinks_file;      /* set by a job, so that the disk gets the space back at once */
 };
 
 /* Takes the change's marker. */

@@ -1,37 +1,86 @@
 #include "core/store/worlds.h"
 
+#include "core/base/clock.h"
+#include "core/store/history/moments.h"
 #include "core/store/markers/markers.h"
+#include "core/store/markers/past_markers.h"
 #include "core/store/pages/pyramid.h"
+#include "core/store/pages/versions.h"
 
-enum {
-    PURGE_ROWS = 4096
-};
+#include <stdio.h>
 
 void map_create(struct txn *txn, const char *map)
 {
     if (db_run(txn->db, "INSERT OR IGNORE INTO maps (id) VALUES (?) RETURNING 1", DB_TEXT(map)))
-        world_switch(txn, map, INITIAL_CONTENT_KEY, 1);
+        world_start(txn, map, INITIAL_CONTENT_KEY, &(struct season_rules){0});
 }
 
-bool world_switch(struct txn *txn, const char *map, const char *content_key, double scale)
+void world_show(struct txn *txn, struct world *world)
+{
+    if (world->is_current)
+        return;
+    pyramid_close(txn); /* Earlier writes are announced before the switch. */
+    db_run(txn->db, "UPDATE maps SET current_world = ? WHERE id = ?", DB_INT(world->id),
+           DB_TEXT(world->map.text));
+    world->is_current = true;
+    txn_record(txn, (struct change){CHANGE_WORLD, .world = *world});
+}
+
+static void archive_followed(struct txn *txn, const char *map, bool keeps_history)
+{
+    struct world ended;
+    pyramid_close(txn);
+    if (!world_followed(txn->db, map, &ended))
+        return;
+    if (keeps_history && ended.has_changed)
+        moment_take(txn, &ended,
+                    &(struct moment){.time = clock_calendar() / SECOND, .is_permanent = true});
+    db_run(txn->db, "UPDATE worlds SET is_archived = 1 WHERE id = ?", DB_INT(ended.id));
+}
+
+void world_follow(struct txn *txn, struct world *world, bool keeps_history)
+{
+    if (!world->is_archived)
+        return;
+    archive_followed(txn, world->map.text, keeps_history);
+    db_run(txn->db, "UPDATE worlds SET is_archived = 0 WHERE id = ?", DB_INT(world->id));
+    world->is_archived = false;
+}
+
+int64_t world_start(struct txn *txn, const char *map, const char *content_key,
+                    const struct season_rules *rules)
 {
     struct db *db = txn->db;
-    struct world world;
-    bool is_new = !world_find(db, map, content_key, &world);
-    if (world.is_current)
-        return false;
-    pyramid_flush(txn); /* earlier writes are announced before the switch */
-    if (is_new) {
-        world.id =
-            db_run(db, "INSERT INTO worlds (map, content_key, scale) VALUES (?, ?, ?) RETURNING id",
-                   DB_TEXT(map), DB_TEXT(content_key), DB_REAL(scale));
-        db_run(db, "INSERT INTO layers (world, name) VALUES (?, '" WORLD_LAYER "')",
-               DB_INT(world.id));
-    }
-    db_run(db, "UPDATE maps SET current_world = ? WHERE id = ?", DB_INT(world.id), DB_TEXT(map));
-    if (world_current(db, map, &world))
-        txn_record(txn, (struct change){CHANGE_WORLD, .world = world});
-    return is_new;
+    struct world world, shown;
+    archive_followed(txn, map, rules->keeps_history);
+    bool has_shown = world_with_id(
+        db, db_run(db, "SELECT current_world FROM maps WHERE id = ?", DB_TEXT(map)), &shown);
+    int64_t id =
+        db_run(db, "INSERT INTO worlds (map, content_key, scale) VALUES (?, ?, ?) RETURNING id",
+               DB_TEXT(map), DB_TEXT(content_key), DB_REAL(rules->scale ? rules->scale : 1));
+    db_run(db, "INSERT INTO layers (world, name) VALUES (?, '" WORLD_LAYER "')", DB_INT(id));
+    if (!world_with_id(db, id, &world))
+        return 0;
+    world_show(txn, &world);
+    return has_shown ? markers_carry_over(txn, &shown, &world, &rules->keep_markers) : 0;
+}
+
+void world_free_key(struct db *db, const char *map, const char *wanted,
+                    char key[CONTENT_KEY_MAX + 1])
+{
+    char *stem = text_shorten(wanted, CONTENT_KEY_MAX - strlen("-2147483647"));
+    struct world taken;
+    snprintf(key, CONTENT_KEY_MAX + 1, "%s", wanted);
+    for (int number = 2; world_find(db, map, key, &taken); number++)
+        snprintf(key, CONTENT_KEY_MAX + 1, "%s-%d", stem, number);
+    free(stem);
+}
+
+void world_rename(struct txn *txn, const struct world *world, const char *content_key)
+{
+    pyramid_close(txn);
+    db_run(txn->db, "UPDATE worlds SET content_key = ? WHERE id = ?", DB_TEXT(content_key),
+           DB_INT(world->id));
 }
 
 void world_set_scale(struct txn *txn, struct world *world, double scale)
@@ -60,39 +109,24 @@ void world_discard(struct txn *txn, const char *map, const char *content_key)
     else if (world.is_current)
         (void)db_fail(db, FAULT_CONFLICT, "content key \"%s\" is current; switch to another first",
                       content_key);
+    pyramid_close(txn);
     db_run(db, "UPDATE worlds SET map = NULL WHERE id = ?", DB_INT(world.id));
     markers_drop_live(txn, world.id);
+    moments_delete_all(db, world.id);
 }
 
-static bool deleted_any(struct db *db)
-{
-    return db_ok(db) && sqlite3_changes(db->sqlite) > 0;
-}
-
-bool worlds_purge(struct txn *txn)
+bool worlds_purge(struct txn *txn, int limit)
 {
     struct db *db = txn->db;
     int64_t world = db_run_plain(db, "SELECT id FROM worlds WHERE map IS NULL LIMIT 1");
     if (!world)
         return false;
     /* A layer's id can be given out again, so its row goes only after its last page. */
-    pyramid_flush(txn);
+    pyramid_close(txn);
     int64_t layer = db_run(db, "SELECT id FROM layers WHERE world = ? LIMIT 1", DB_INT(world));
-    if (layer) {
-        db_run(db,
-               "DELETE FROM pages WHERE key IN"
-               " (SELECT key FROM pages WHERE key >= ? AND key < ? LIMIT ?)",
-               DB_INT(page_key_first(layer, LEVEL_MAX)), DB_INT(page_key_first(layer, -1)),
-               DB_INT(PURGE_ROWS));
-        if (!deleted_any(db))
-            db_run(db, "DELETE FROM layers WHERE id = ?", DB_INT(layer));
-        return true;
-    }
-    db_run(
-        db,
-        "DELETE FROM markers WHERE number IN (SELECT number FROM markers WHERE world = ? LIMIT ?)",
-        DB_INT(world), DB_INT(PURGE_ROWS));
-    if (!deleted_any(db))
+    if (layer && !pages_purge_layer(db, layer, limit))
+        db_run(db, "DELETE FROM layers WHERE id = ?", DB_INT(layer));
+    else if (!layer && !markers_purge_world(db, world, limit))
         db_run(db, "DELETE FROM worlds WHERE id = ?", DB_INT(world));
     return true;
 }

@@ -31,6 +31,8 @@ struct writer {
 
     /* The thread's own. */
     struct txn txn;
+    struct store_file *file;
+    int64_t page_size;
     int log_frames, next_checkpoint;
     struct write_job expiry;
     micros next_expiry;
@@ -86,6 +88,8 @@ static struct attempt attempt_jobs(struct writer *writer, struct write_job *job,
     struct txn *txn = &writer->txn;
     struct attempt attempt = {.outcome = BEGIN_FAILED};
     db_begin_write(txn->db);
+    if (db_ok(txn->db))
+        store_file_check_in_place(writer->file, &txn->db->fault);
     for (micros spent = 0; db_ok(txn->db) && attempt.succeeded < count && spent < WRITER_GROUP_TIME;
          job = job->next) {
         micros began = clock_now();
@@ -97,6 +101,9 @@ static struct attempt attempt_jobs(struct writer *writer, struct write_job *job,
     }
     if (db_ok(txn->db))
         pyramid_flush(txn);
+    int64_t size = db_run_plain(txn->db, "PRAGMA page_count") * writer->page_size;
+    if (db_ok(txn->db))
+        store_file_allocate(writer->file, size, &txn->db->fault);
     if (db_end(txn->db, &attempt.fault)) {
         attempt.outcome = COMMITTED;
         publish(writer);
@@ -136,6 +143,29 @@ static void put_back(struct writer *writer, struct write_job *jobs)
     pthread_mutex_unlock(&writer->lock);
 }
 
+/* Moves all of the log into the file, and gives back the space of both that is not needed. */
+static void empty_log(struct writer *writer)
+{
+    sqlite3_wal_checkpoint_v2(writer->txn.db->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    writer->txn.shrinks_file = false;
+}
+
+/* A job that frees space gets a second try on a full disk, in the room of the reserve. */
+static struct attempt attempt_with_reserve(struct writer *writer, struct write_job *job, int count)
+{
+    if (!job->frees_space) {
+        store_file_take_reserve(writer->file);
+        writer->txn.is_short_of_space = false;
+    }
+    struct attempt attempt = attempt_jobs(writer, job, count);
+    if (attempt.fault.kind != FAULT_DISK_FULL || !job->frees_space || attempt.succeeded > 1)
+        return attempt;
+    store_file_release_reserve(writer->file);
+    writer->txn.is_short_of_space = true;
+    empty_log(writer);
+    return attempt_jobs(writer, job, count);
+}
+
 /* Only the guilty fail: the jobs before a failed one run again without it, and those of a failed
  * commit run again one by one. A store that is locked fails them all after one wait. Jobs that the
  * group has no time for go back to the queue, where others' may overtake them. */
@@ -143,7 +173,9 @@ static void run_group(struct writer *writer, struct write_job *group, int left)
 {
     micros deadline = clock_now() + WRITER_GROUP_TIME;
     for (int count = left, most = left; left;) {
-        struct attempt attempt = attempt_jobs(writer, group, count);
+        struct attempt attempt = attempt_with_reserve(writer, group, count);
+        if (writer->txn.shrinks_file)
+            empty_log(writer);
         if (attempt.outcome == JOB_FAILED && attempt.succeeded)
             count = attempt.succeeded;
         else if (attempt.outcome == COMMIT_FAILED && attempt.succeeded > 1)
@@ -244,11 +276,17 @@ static void free_writer(struct writer *writer)
     free(writer);
 }
 
-struct writer *writer_start(struct db *db, struct live_markers *live_markers, struct fault *err)
+struct writer *writer_start(struct db *db, struct store_file *file,
+                            struct live_markers *live_markers, struct fault *err)
 {
     struct writer *writer = NEW(struct writer);
     writer->txn = (struct txn){.db = db, .pyramid = pyramid_new(), .live_markers = live_markers};
     writer->expiry = (struct write_job){.apply = expire_markers, .done = schedule_next_expiry};
+    writer->file = file;
+    writer->page_size = db_run_plain(db, "PRAGMA page_size");
+    file->allocated = db_run_plain(db, "PRAGMA page_count") * writer->page_size;
+    store_file_note_log(file);
+    store_file_take_reserve(file);
     sqlite3_wal_hook(db->sqlite, note_log_size, writer);
     sqlite3_busy_timeout(db->sqlite, RESTART_WAIT_MS);
     pthread_mutex_init(&writer->lock, NULL);
@@ -324,12 +362,10 @@ static void finish_awaited(struct write_job *job)
     sem_post(&CONTAINER(job, struct awaited_job, job)->finished);
 }
 
-bool writer_run(struct writer *writer, void (*apply)(void *context, struct txn *txn), void *context,
-                struct fault *err)
+static bool run_awaited(struct writer *writer, struct awaited_job awaited, struct fault *err)
 {
-    struct awaited_job awaited = {.job = {.apply = apply_awaited, .done = finish_awaited},
-                                  .apply = apply,
-                                  .context = context};
+    awaited.job.apply = apply_awaited;
+    awaited.job.done = finish_awaited;
     sem_init(&awaited.finished, 0, 0);
     writer_submit(writer, &awaited.job);
     while (sem_wait(&awaited.finished) != 0) /* interrupted */
@@ -338,4 +374,17 @@ bool writer_run(struct writer *writer, void (*apply)(void *context, struct txn *
     if (awaited.job.fault.kind)
         *err = awaited.job.fault;
     return !awaited.job.fault.kind;
+}
+
+bool writer_run(struct writer *writer, void (*apply)(void *context, struct txn *txn), void *context,
+                struct fault *err)
+{
+    return run_awaited(writer, (struct awaited_job){.apply = apply, .context = context}, err);
+}
+
+bool writer_run_freeing(struct writer *writer, void (*apply)(void *context, struct txn *txn),
+                        void *context, struct fault *err)
+{
+    return run_awaited(writer,
+                       (struct awaited_job){{.frees_space = true}, apply, .context = context}, err);
 }

@@ -2,6 +2,7 @@
  * publishes its changes, and only then tells each job. */
 #pragma once
 
+#include "core/store/store_file.h"
 #include "core/store/txn.h"
 #include "core/store/write_queue.h"
 
@@ -18,7 +19,8 @@ struct write_job {
     void (*apply)(struct write_job *job, struct txn *txn);
     /* Called once, on the writer's thread. It may free the job or submit it again. */
     void (*done)(struct write_job *job);
-    bool is_bulky; /* a transaction takes WRITER_BULKY_MAX of these, so that others wait less */
+    bool is_bulky;    /* a transaction takes WRITER_BULKY_MAX of these, so that others wait less */
+    bool frees_space; /* so on a full disk it may use the reserve */
     /* The estimate is roughly how long the job keeps the writer. Pages are encoded when the whole
      * transaction ends, so timing `apply` alone would miss their cost. A small job may leave it 0.
      */
@@ -32,8 +34,9 @@ struct write_job {
 /* Called on the writer's thread, in the order of listening. It must not block. */
 typedef void change_listener(void *context, const change_list *changes);
 
-/* Borrows both until writer_stop(). */
-struct writer *writer_start(struct db *db, struct live_markers *live_markers, struct fault *err);
+/* Borrows all three until writer_stop(). */
+struct writer *writer_start(struct db *db, struct store_file *file,
+                            struct live_markers *live_markers, struct fault *err);
 /* Finishes the queue first. */
 void writer_stop(struct writer *writer);
 
@@ -52,3 +55,6 @@ struct writer_counts writer_count(struct writer *writer);
 /* Submits a job and waits for it. */
 bool writer_run(struct writer *writer, void (*apply)(void *context, struct txn *txn), void *context,
                 struct fault *err);
+/* Does the same for a job that frees space. */
+bool writer_run_freeing(struct writer *writer, void (*apply)(void *context, struct txn *txn),
+                        void *context, struct fault *err);

@@ -3,6 +3,6 @@
 
 #include "core/sync/run.h"
 
-/* Reads the parts that changed, or those in the forced area. A part that cannot be read becomes a
- * error in the report. */
-bool intake_run(const struct pass *pass, struct fault *err);
+/* Reads the parts that changed, or those that a reread asks for, and adds the outcome to the
+ * report. A part that cannot be read becomes one of its errors. */
+bool parts_read(const struct run *run, struct sync_report *report, struct fault *err);

@@ -8,12 +8,12 @@ struct destination {
     bool is_counted, is_open;
 };
 
-static struct destination open_destination(const struct delivery *delivery, struct txn *txn,
+static struct destination open_destination(const struct patch_write *write, struct txn *txn,
                                            const struct world *world, const char *layer)
 {
-    bool is_counted = pass_counts(delivery->pass, world, layer);
+    bool is_counted = run_counts(write->run, world, layer);
     return (struct destination){layer_open(txn, world, layer), is_counted,
-                                is_counted || !delivery->is_confined};
+                                is_counted || !write->is_confined};
 }
 
 /* Returns whether it changes the layer, or would if that were open. */
@@ -27,23 +27,22 @@ static bool offer(struct txn *txn, struct destination to, const struct chunk *ch
 
 /* Only what is news to a player goes on to the main layer. A file that is merely saved again would
  * otherwise bring back its owner's old view of a place that others have seen since. */
-static int64_t write_chunks(const struct delivery *delivery, struct txn *txn,
+static int64_t write_chunks(const struct patch_write *write, struct txn *txn,
                             const struct world *world)
 {
-    const struct pass *pass = delivery->pass;
-    const struct patch *patch = &delivery->patch;
-    struct destination own = open_destination(delivery, txn, world, patch->layer.text);
-    struct destination main =
-        open_destination(delivery, txn, world, pass->sync->source->layer.text);
+    const struct run *run = write->run;
+    const struct patch *patch = &write->patch;
+    struct destination own = open_destination(write, txn, world, patch->layer.text);
+    struct destination main = open_destination(write, txn, world, run->source.layer.text);
     int64_t changed = 0;
     list_each (chunk, &patch->chunks) {
-        if (!areas_overlap(delivery->area, area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT)))
+        if (!areas_overlap(write->area, area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT)))
             continue;
         bool is_news = !(patch->only_fills && layer_holds(txn, own.layer, chunk->x, chunk->y)) &&
                        offer(txn, own, chunk);
         changed += is_news && own.is_counted;
-        if (patch->is_shared && (is_news || (delivery->fills_shared &&
-                                             !layer_holds(txn, main.layer, chunk->x, chunk->y))))
+        if (patch->is_shared &&
+            (is_news || (write->fills_shared && !layer_holds(txn, main.layer, chunk->x, chunk->y))))
             changed += offer(txn, main, chunk) && main.is_counted;
     }
     return changed;
@@ -73,10 +72,10 @@ static int64_t erase_others(struct txn *txn, struct open_layer *layer, struct ar
     return erased;
 }
 
-static int64_t erase_replaced(const struct delivery *delivery, struct txn *txn,
+static int64_t erase_replaced(const struct patch_write *write, struct txn *txn,
                               const struct world *world)
 {
-    const struct patch *patch = &delivery->patch;
+    const struct patch *patch = &write->patch;
     if (!patch->replaced.count)
         return 0;
     LIST(struct area) kept = {0};
@@ -86,46 +85,50 @@ static int64_t erase_replaced(const struct delivery *delivery, struct txn *txn,
         *list_add(&kept) = *place;
     list_sort(&kept, compare_areas);
     pyramid_flush(txn);
-    struct destination own = open_destination(delivery, txn, world, patch->layer.text);
+    struct destination own = open_destination(write, txn, world, patch->layer.text);
     int64_t erased = 0;
     list_each (area, &patch->replaced)
         if (own.is_open)
-            erased += erase_others(txn, own.layer, area_intersect(*area, delivery->area),
-                                   kept.items, kept.count);
+            erased += erase_others(txn, own.layer, area_intersect(*area, write->area), kept.items,
+                                   kept.count);
     free(kept.items);
     return own.is_counted ? erased : 0;
 }
 
-static void finish_part(const struct delivery *delivery, struct txn *txn, const struct world *world)
+static void save_result(const struct run *run, const struct part_result *result, struct txn *txn,
+                        const struct world *world)
 {
-    const struct part *part = delivery->finished;
+    const struct part *part = result->part;
     int64_t id = part_save(
-        txn, delivery->pass->record.id,
+        txn->db, run->record.id,
         &(struct part_record){
             .name = part->name, .stamp = part->stamp, .layer = part->layer, .area = part->area});
-    if (delivery->pass->report->kind->only_grows)
-        part_save_tally(txn, id, &delivery->tally);
-    part_save_memo(txn, id, &delivery->notes.fingerprints);
-    markers_replace_part(txn, world, id, &delivery->notes.markers);
-    list_each (title, &delivery->notes.titles)
+    if (run->kind->only_grows)
+        inventory_save(txn->db, id, &result->inventory);
+    part_save_fingerprints(txn->db, id, &result->fingerprints);
+    markers_replace_part(txn, world, id, &result->markers);
+    list_each (title, &result->titles)
         layer_set_title(txn, layer_open(txn, world, title->layer.text), title->text);
 }
 
-int64_t delivery_apply(const struct delivery *delivery, struct txn *txn)
+int64_t patch_write_apply(const struct patch_write *write, struct txn *txn)
 {
     struct world world;
-    if (!pass_find_world(delivery->pass, txn, &world))
+    if (!run_find_world(write->run, txn, &world))
         return 0;
-    int64_t changed = erase_replaced(delivery, txn, &world);
-    changed += write_chunks(delivery, txn, &world);
-    if (delivery->finished)
-        finish_part(delivery, txn, &world);
+    int64_t changed = erase_replaced(write, txn, &world);
+    changed += write_chunks(write, txn, &world);
+    if (write->result.part)
+        save_result(write->run, &write->result, txn, &world);
     return changed;
 }
 
-void delivery_clear(struct delivery *delivery)
+void patch_write_clear(struct patch_write *write)
 {
-    patch_clear(&delivery->patch);
-    free(delivery->tally.positions.items);
-    sink_clear(&delivery->notes);
+    struct part_result *result = &write->result;
+    patch_clear(&write->patch);
+    inventory_clear(&result->inventory);
+    sink_clear(&(struct sink){.fingerprints = result->fingerprints,
+                              .markers = result->markers,
+                              .titles = result->titles});
 }

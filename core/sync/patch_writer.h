@@ -1,20 +1,27 @@
 /* Storing a patch: the rules by which a source's chunks enter layers. */
 #pragma once
 
+#include "core/sync/inventory.h"
 #include "core/sync/run.h"
 
-struct delivery {
-    const struct pass *pass;
-    struct patch patch;
-    struct area area;  /* chunks outside are ignored */
-    bool is_confined;  /* to the layers that the pass counts */
-    bool fills_shared; /* the main layer also takes unchanged chunks that it lacks */
-    /* The last patch of a part that was read whole carries these, and is committed with them. */
-    const struct part *finished;
-    struct sink notes;
-    struct tally tally;
+/* What a part leaves once it has been read to its end. It is committed with its last patch. */
+struct part_result {
+    const struct part *part;
+    struct buffer fingerprints;
+    marker_list markers;
+    title_list titles;
+    struct inventory inventory;
 };
 
-/* Returns how many chunks it changed that the pass counts. */
-int64_t delivery_apply(const struct delivery *delivery, struct txn *txn);
-void delivery_clear(struct delivery *delivery);
+struct patch_write {
+    const struct run *run;
+    struct patch patch;
+    struct area area;          /* chunks outside are ignored */
+    bool is_confined;          /* to the layers that the run counts */
+    bool fills_shared;         /* the main layer also takes unchanged chunks that it lacks */
+    struct part_result result; /* without a part unless this is the last patch */
+};
+
+/* Returns how many chunks it changed that the run counts. */
+int64_t patch_write_apply(const struct patch_write *write, struct txn *txn);
+void patch_write_clear(struct patch_write *write);

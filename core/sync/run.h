@@ -1,41 +1,42 @@
-/* The state of one sync_run(), shared by its steps. */
+/* What the steps of one sync_run() know. They only read it, and give their results to the report.
+ */
 #pragma once
 
 #include "core/store/sources/records.h"
 #include "core/sync/sync.h"
 
-struct pass {
+struct run {
     const struct sync *sync;
-    struct sync_report *report;
+    struct source source; /* the sync's, at the path where its links lead now */
+    const struct source_kind *kind;
     struct world world;
     struct source_record record;
     part_records known;
     struct survey survey;
 };
 
-/* Fails the transaction unless the pass's world is still the one to fill. */
-static inline bool pass_find_world(const struct pass *pass, struct txn *txn, struct world *world)
+/* Fails the transaction unless the run's world is still the one to fill. */
+static inline bool run_find_world(const struct run *run, struct txn *txn, struct world *world)
 {
-    return world_newest(txn->db, pass->sync->map.text, world) &&
-           (world->id == pass->world.id ||
-            db_fail(txn->db, FAULT_CONFLICT, "the map went on to another world meanwhile"));
+    return (world_followed(txn->db, run->sync->map.text, world) && world->id == run->world.id) ||
+           db_fail(txn->db, FAULT_CONFLICT, "the map went on to another world meanwhile");
 }
 
-static inline bool pass_is_stopping(const struct pass *pass)
+static inline bool run_check_going(const struct run *run, struct fault *err)
 {
-    return pass->sync->stopping && *pass->sync->stopping;
+    return !run->sync->stopping || !*run->sync->stopping ||
+           fail(err, FAULT_BUSY, "chunkmap is stopping");
 }
 
-/* The whole chunks that it reads. */
-static inline struct area pass_area(const struct pass *pass)
+/* Gives the whole chunks that the run reads. */
+static inline struct area run_area(const struct run *run)
 {
-    struct extent extent = pass->sync->forced ? *pass->sync->forced : EXTENT_EVERYWHERE;
-    return area_align(extent_to_area(extent, pass->world.scale), CHUNK_SHIFT);
+    struct extent extent = run->sync->reread ? run->sync->reread->area : EXTENT_EVERYWHERE;
+    return area_align(extent_to_area(extent, run->world.scale), CHUNK_SHIFT);
 }
 
-static inline bool pass_counts(const struct pass *pass, const struct world *world,
-                               const char *layer)
+static inline bool run_counts(const struct run *run, const struct world *world, const char *layer)
 {
-    return !pass->sync->counted ||
-           (world->is_current && layer_list_has(pass->sync->counted, layer));
+    const struct reread_scope *reread = run->sync->reread;
+    return !reread || (world->is_current && layer_list_has(reread->layers, layer));
 }

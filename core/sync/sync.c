@@ -1,55 +1,53 @@
 #include "core/sync/sync.h"
 
 #include "core/source/kinds.h"
-#include "core/store/pages/sweep.h"
-#include "core/store/worlds.h"
+#include "core/store/layers.h"
 #include "core/sync/part_reader.h"
-#include "core/sync/wipe.h"
+#include "core/sync/seasons.h"
+#include "core/sync/vanished.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <sys/param.h>
 
-/* A save that has lost chunks may be in the middle of being replaced. It is judged once it has
- * stayed the same for a moment, or after this many looks. */
-#define CALM_TIME (500 * MILLISECOND)
+/* A source that has lost chunks may be in the middle of being replaced. It is judged once it has
+ * stayed the same for a moment, or after this many surveys. */
+#define SETTLING_TIME (500 * MILLISECOND)
 enum {
-    CALM_LOOKS_MAX = 20
+    SETTLING_SURVEYS_MAX = 20
 };
 
-static bool load_records(struct pass *pass, struct fault *err)
+/* The world's id stays 0 if the map follows none. */
+static bool load_records(struct run *run, struct fault *err)
 {
-    const struct sync *sync = pass->sync;
-    db_begin_read(sync->reader->db);
-    world_newest(sync->reader->db, sync->map.text, &pass->world);
-    pass->record = source_record_find(sync->reader->db, pass->world.id, sync->source->path,
-                                      sync->source->layer.text);
-    snprintf(pass->report->content_key, sizeof pass->report->content_key, "%s",
-             pass->world.content_key);
+    const struct sync *sync = run->sync;
+    const struct source *source = &run->source;
+    struct db *db = sync->reader->db;
+    db_begin_read(db);
+    world_followed(db, sync->map.text, &run->world);
+    run->record = source_record_find(db, run->world.id, source->path, source->layer.text);
     /* What is followed at a new path is the same source moved, or else what replaced it: either way
      * it answers for what the old one gave. */
     struct fault ignored;
-    const struct source_kind *kind = pass->record.id || !sync->succeeds
-                                         ? NULL
-                                         : source_kind_of(sync->source->path, "", &ignored);
+    const struct source_kind *kind =
+        run->record.id || !sync->may_have_moved ? NULL : source_kind_of(source->path, "", &ignored);
     if (kind)
-        pass->record = source_record_find_moved(sync->reader->db, pass->world.id, kind->id,
-                                                sync->source->layer.text);
-    parts_list(sync->reader->db, pass->record.id, &pass->known);
-    return db_end(sync->reader->db, err);
+        run->record = source_record_find_moved(db, run->world.id, kind->id, source->layer.text);
+    parts_list(db, run->record.id, &run->known);
+    return db_end(db, err);
 }
 
-static bool look(struct pass *pass, struct fault *err)
+static bool survey(struct run *run, struct fault *err)
 {
-    const struct source *source = pass->sync->source;
-    survey_clear(&pass->survey);
-    pass->report->kind = source_kind_of(source->path, pass->record.kind.text, err);
-    const struct source_kind *kind = pass->report->kind;
+    const struct source *source = &run->source;
+    survey_clear(&run->survey);
+    const struct source_kind *kind = run->kind =
+        source_kind_of(source->path, run->record.kind.text, err);
     if (kind && source->is_backdrop && !kind->may_be_backdrop)
         return fail(err, FAULT_CONFLICT,
                     "%s is %s, but another source fills layer \"" WORLD_LAYER
                     "\"; give one a layer or a map of its own",
                     source->path, kind->title);
-    return kind && kind->survey(source, &pass->survey, err);
+    return kind && kind->survey(source, &run->survey, err);
 }
 
 static uint64_t sum_stamps(const struct survey *survey)
@@ -60,186 +58,228 @@ static uint64_t sum_stamps(const struct survey *survey)
     return sum;
 }
 
-static bool look_until_calm(struct pass *pass, struct fault *err)
+static bool survey_until_settled(struct run *run, struct fault *err)
 {
-    for (int looks = 0; looks < CALM_LOOKS_MAX && !pass_is_stopping(pass); looks++) {
-        uint64_t before = sum_stamps(&pass->survey);
-        clock_sleep(CALM_TIME);
-        if (!look(pass, err))
+    for (int surveys = 0; surveys < SETTLING_SURVEYS_MAX; surveys++) {
+        uint64_t before = sum_stamps(&run->survey);
+        clock_sleep(SETTLING_TIME);
+        if (!run_check_going(run, err) || !survey(run, err))
             return false;
-        if (sum_stamps(&pass->survey) == before)
+        if (sum_stamps(&run->survey) == before)
             break;
     }
     return true;
 }
 
-static bool check_for_wipe(struct pass *pass, struct fault *err)
+static bool measure_losses(const struct run *run, struct losses *losses, struct fault *err)
 {
-    struct losses losses = {0};
-    if (pass->report->kind->only_grows && !wipe_assess(pass, &losses, err))
-        return false;
-    if (losses.are_new && !pass->record.is_paused &&
-        !(look_until_calm(pass, err) && wipe_assess(pass, &losses, err)))
-        return false;
-    pass->report->is_paused = losses.are_wipe;
-    return !pass_is_stopping(pass) || fail(err, FAULT_BUSY, "chunkmap is stopping");
+    *losses = (struct losses){0};
+    if (run->kind->only_grows)
+        return save_losses(run, losses, err);
+    return !run->kind->can_be_wiped || mirror_losses(run, losses, err);
 }
+
+static bool find_losses(struct run *run, struct losses *losses, struct fault *err)
+{
+    if (!measure_losses(run, losses, err))
+        return false;
+    /* A mirror loses a few chunks all the time, and that must not delay the map. */
+    bool may_be_changing = run->kind->only_grows ? losses->are_new : losses->are_wipe;
+    if (may_be_changing && !run->record.is_paused &&
+        !(survey_until_settled(run, err) && measure_losses(run, losses, err)))
+        return false;
+    return run_check_going(run, err);
+}
+
+struct record_job {
+    const struct run *run;
+    struct source_record record;
+    int64_t id;
+};
 
 static void save_record(void *context, struct txn *txn)
 {
-    struct pass *pass = context;
-    const struct source *source = pass->sync->source;
+    struct record_job *job = context;
+    const struct source *source = &job->run->source;
     struct world world;
-    if (pass_find_world(pass, txn, &world))
-        pass->record.id =
-            source_record_save(txn, world.id, source->path, source->layer.text, &pass->record);
+    if (run_find_world(job->run, txn, &world))
+        job->id =
+            source_record_save(txn->db, world.id, source->path, source->layer.text, &job->record);
 }
 
-static bool update_record(struct pass *pass, struct fault *err)
+/* Writes nothing if the store has that already. */
+static bool update_record(struct run *run, struct source_record record, struct fault *err)
 {
-    const struct sync_report *report = pass->report;
-    struct source_record *record = &pass->record;
-    if (record->id && !record->has_moved && name_is(&record->kind, report->kind->id) &&
-        record->is_paused == report->is_paused)
+    const struct source_record *old = &run->record;
+    if (old->id && !old->has_moved && name_is(&old->kind, run->kind->id) &&
+        old->is_paused == record.is_paused && old->peak == record.peak &&
+        old->settings == record.settings)
         return true;
-    record->kind = name_of(report->kind->id);
-    record->is_paused = report->is_paused;
-    return writer_run(pass->sync->store->writer, save_record, pass, err);
+    record.kind = name_of(run->kind->id);
+    record.has_moved = false;
+    struct record_job job = {run, .record = record};
+    if (!writer_run(run->sync->store->writer, save_record, &job, err))
+        return false;
+    run->record = record;
+    run->record.id = job.id;
+    return true;
 }
 
 static void save_scale(void *context, struct txn *txn)
 {
-    struct pass *pass = context;
+    const struct run *run = context;
     struct world world;
-    if (pass_find_world(pass, txn, &world))
-        world_set_scale(txn, &world, pass->survey.scale);
+    if (run_find_world(run, txn, &world))
+        world_set_scale(txn, &world, run->survey.scale);
 }
 
 /* The old picture stays until there is a world for the new one. */
-static bool update_scale(struct pass *pass, struct fault *err)
+static bool update_scale(struct run *run, struct sync_report *report, struct fault *err)
 {
-    if (!pass->survey.scale || scales_agree(pass->survey.scale, pass->world.scale))
+    if (!run->survey.scale || scales_agree(run->survey.scale, run->world.scale))
         return true;
-    if (writer_run(pass->sync->store->writer, save_scale, pass, err)) {
-        pass->world.scale = pass->survey.scale;
+    if (writer_run(run->sync->store->writer, save_scale, run, err)) {
+        run->world.scale = run->survey.scale;
         return true;
     }
     if (err->kind != FAULT_CONFLICT)
         return false;
-    pass->report->is_paused = true;
-    *list_add(&pass->report->errors) =
-        text_format("%s is paused: %s", pass->sync->source->path, err->message);
+    report->is_paused = true;
+    *list_add(&report->errors) = text_format("%s is paused: %s", run->source.path, err->message);
     return true;
 }
 
-struct retirement {
-    const struct pass *pass;
-    const struct part_record *part;
-    struct area area;
-    struct sweep_progress committed, pending;
-};
-
-static void retire_batch(void *context, struct txn *txn)
+static bool find_main_layer(const struct run *run, struct layer *layer, struct fault *err)
 {
-    struct retirement *retirement = context;
-    const struct part_record *part = retirement->part;
-    struct world world;
-    if (!pass_find_world(retirement->pass, txn, &world))
-        return;
-    bool only_grows = retirement->pass->report->kind->only_grows;
-    bool loses_chunks = !only_grows && part->layer.text[0];
-    struct layer_list layers = {loses_chunks, {part->layer}};
-    struct sweep sweep = {.kind = SWEEP_ERASE,
-                          .area = area_intersect(part->area, retirement->area),
-                          .layers = &layers};
-    retirement->pending = sweep_step(txn, &world, &sweep, retirement->committed);
-    if (retirement->pending.finished && area_contains(retirement->area, part->area))
-        part_retire(txn, &world, part->id, only_grows);
-}
-
-static bool retire(const struct pass *pass, const struct part_record *part, struct fault *err)
-{
-    const struct sync *sync = pass->sync;
-    struct retirement retirement = {pass, part, .area = pass_area(pass)};
-    for (; !retirement.committed.finished; retirement.committed = retirement.pending)
-        if (!writer_run(sync->store->writer, retire_batch, &retirement, err))
-            return false;
-    if (pass_counts(pass, &pass->world, part->layer.text))
-        pass->report->changed += retirement.committed.changed;
-    return true;
-}
-
-/* A part that could not be seen may well be there. */
-static bool retire_vanished_parts(const struct pass *pass, struct fault *err)
-{
-    const part_records *known = &pass->known;
-    bool *is_there = allocate_zeroed(known->count, sizeof *is_there), ok = true;
-    list_each (part, &pass->survey.parts) {
-        const struct part_record *record = parts_find(known, part->name);
-        if (record)
-            is_there[record - known->items] = true;
-    }
-    for (size_t i = 0; ok && i < known->count && !pass->survey.is_partial; i++)
-        if (!is_there[i] && known->items[i].stamp)
-            ok = retire(pass, &known->items[i], err);
-    free(is_there);
-    return ok;
-}
-
-static char *explain_pause(const struct source *source, const char *map)
-{
-    return text_format(
-        "%s is paused: most of the chunks that it had given are gone from it, as after a wipe. The "
-        "stored world is kept. To start a new one, PUT /maps/%s/content-key with a new content "
-        "key; to carry on in this one regardless, PUT the current key again",
-        source->path, map);
-}
-
-static bool is_main_layer_empty(const struct pass *pass)
-{
-    struct fault ignored;
-    struct db *db = pass->sync->reader->db;
+    struct db *db = run->sync->reader->db;
     db_begin_read(db);
-    bool is_empty = !layer_find(db, pass->world.id, pass->sync->source->layer.text).chunks;
-    return db_end(db, &ignored) && is_empty;
+    *layer = layer_find(db, &run->world, run->source.layer.text);
+    return db_end(db, err);
+}
+
+static void choose_mean(void *context, struct txn *txn)
+{
+    const struct run *run = context;
+    struct world world;
+    const char *layer = run->source.layer.text;
+    if (run_find_world(run, txn, &world) && !layer_find(txn->db, &world, layer).has_chosen_reduce)
+        layer_update(txn, &world, layer,
+                     &(struct layer_update){.sets_reduce = true, .reduce = REDUCE_MEAN});
+}
+
+/* A rule that a client has chosen stays. */
+static bool update_reduce(struct run *run, struct fault *err)
+{
+    struct layer layer;
+    if (!run->survey.prefers_mean)
+        return true;
+    return find_main_layer(run, &layer, err) &&
+           (layer.has_chosen_reduce ||
+            (writer_run(run->sync->store->writer, choose_mean, run, err) &&
+             store_maintain(run->sync->store, run->sync->stopping, err)));
+}
+
+static bool read_source(struct run *run, struct sync_report *report, struct fault *err)
+{
+    struct layer layer;
+    if (!update_reduce(run, err) || !vanished_parts_retire(run, &report->changed, err) ||
+        !parts_read(run, report, err) || !find_main_layer(run, &layer, err))
+        return false;
+    if (!report->errors.count && !run->survey.errors.count && !layer.chunks)
+        survey_explain_emptiness(&run->survey, &run->source);
+    if (!run->kind->can_be_wiped || run->sync->reread)
+        return true;
+    struct source_record record = run->record;
+    bool has_same_settings = !record.settings || record.settings == run->survey.settings;
+    record.peak = MAX(has_same_settings ? record.peak : 0, layer.chunks);
+    record.settings = run->survey.settings;
+    return update_record(run, record, err);
+}
+
+static bool store_changes(struct run *run, const struct losses *losses, struct sync_report *report,
+                          struct fault *err)
+{
+    struct source_record record = run->record;
+    record.is_paused = report->is_paused = losses->are_wipe;
+    if (report->is_paused)
+        *list_add(&report->errors) = season_explain_pause(run);
+    report->store_failed = !(update_record(run, record, err) && update_scale(run, report, err) &&
+                             (report->is_paused || read_source(run, report, err)));
+    return !report->store_failed;
+}
+
+static bool take_steps(struct run *run, struct sync_report *report, struct fault *err)
+{
+    struct losses losses;
+    if (!source_locate(&run->source, err) || !load_records(run, err))
+        return false;
+    if (!run->world.id)
+        return true;
+    if (!survey(run, err) || !find_losses(run, &losses, err))
+        return false;
+    if (!season_is_due(run, &losses))
+        return store_changes(run, &losses, report, err);
+    report->has_started_season = season_start(run, err);
+    report->store_failed = !report->has_started_season;
+    return report->has_started_season;
+}
+
+/* Moves the texts to the start of `into`. */
+static void prepend(text_list *into, text_list *texts)
+{
+    list_each (text, into)
+        *list_add(texts) = *text;
+    free(into->items);
+    *into = *texts;
+    *texts = (text_list){0};
+}
+
+static bool run_once(const struct sync *sync, struct sync_report *report, struct fault *err)
+{
+    *report = (struct sync_report){0};
+    struct run run = {sync, .source = source_copy(sync->source)};
+    bool ok = take_steps(&run, report, err);
+    report->was_busy |= !ok && !report->store_failed && err->kind == FAULT_BUSY;
+    report->path = text_copy(run.source.path);
+    report->kind = run.kind;
+    memcpy(report->content_key, run.world.content_key, sizeof report->content_key);
+    survey_finish(&run.survey);
+    prepend(&report->folders, &run.survey.folders);
+    prepend(&report->errors, &run.survey.errors);
+    prepend(&report->omissions, &run.survey.omissions);
+    prepend(&run.survey.warnings, &report->warnings);
+    prepend(&report->warnings, &run.survey.warnings);
+    source_list_link_folders(&run.source, &report->folders);
+    survey_clear(&run.survey);
+    parts_clear(&run.known);
+    source_clear(&run.source);
+    return ok;
 }
 
 bool sync_run(const struct sync *sync, struct sync_report *report, struct fault *err)
 {
-    *report = (struct sync_report){0};
-    struct pass pass = {.sync = sync, .report = report};
-    bool is_readable = load_records(&pass, err) && look(&pass, err) && check_for_wipe(&pass, err);
-    report->folders = pass.survey.folders;
-    report->errors = pass.survey.errors;
-    pass.survey.folders = pass.survey.errors = (text_list){0};
-    if (report->is_paused)
-        *list_add(&report->errors) = explain_pause(sync->source, sync->map.text);
-    bool ok = is_readable && update_record(&pass, err) && update_scale(&pass, err) &&
-              (report->is_paused || (retire_vanished_parts(&pass, err) && intake_run(&pass, err)));
-    report->store_failed = is_readable && !ok;
-    report->was_busy |= !is_readable && err->kind == FAULT_BUSY;
-    if (ok && !report->errors.count && is_main_layer_empty(&pass))
-        survey_explain_emptiness(&pass.survey, sync->source);
-    survey_finish(&pass.survey);
-    report->omissions = pass.survey.omissions;
-    pass.survey.omissions = (text_list){0};
-    list_each (warning, &pass.survey.warnings)
-        *list_add(&report->warnings) = text_copy(*warning);
-    survey_clear(&pass.survey);
-    parts_clear(&pass.known);
+    bool ok = run_once(sync, report, err);
+    if (!report->has_started_season)
+        return ok;
+    sync_report_clear(report);
+    struct sync whole = *sync;
+    whole.reread = NULL;
+    ok = run_once(&whole, report, err);
+    report->has_started_season = true;
     return ok;
 }
 
-void sync_report_log(const struct sync_report *report, const struct source *source,
-                     enum log_level level)
+void sync_report_log(const struct sync_report *report, enum log_level level)
 {
     log_line(level, "read %s, %s: %zu parts read, %zu unchanged, %" PRId64 " chunks changed",
-             source->path, report->kind->title, report->parts_read, report->parts_unchanged,
+             report->path, report->kind->title, report->parts_read, report->parts_unchanged,
              report->changed);
 }
 
 void sync_report_clear(struct sync_report *report)
 {
+    free(report->path);
+    text_list_clear(&report->parts_done);
     text_list_clear(&report->errors);
     text_list_clear(&report->warnings);
     text_list_clear(&report->omissions);

@@ -50,7 +50,7 @@ struct image paint_minimap(struct painter *painter, const struct world *world,
 {
     int level = view_level(view, (struct cover_rules){.scale = world->scale, .max_tiles = INT_MAX});
     struct area seen = area_cells(extent_to_area(view_extent(view), world->scale), level);
-    struct image map = paint(painter, world->id, scene, (struct window){level, area_grow(seen, 1)});
+    struct image map = paint(painter, world, scene, (struct window){level, area_grow(seen, 1)});
     size_t bytes = (size_t)view.width * view.height * sizeof(pixel);
     struct image screen = {
         {0, 0, view.width, view.height}, buffer_reserve(&painter->overlay, bytes), view.width};

@@ -41,7 +41,8 @@ static struct image blank_image(struct buffer *buffer, struct area area)
 }
 
 /* In strips, so that a second layer does not double the memory of a large picture. */
-static void lay_over(struct painter *painter, int64_t layer, int level, struct image canvas)
+static void lay_over(struct painter *painter, const struct layer *layer, int level,
+                     struct image canvas)
 {
     struct area strip = canvas.area;
     for (; strip.south < canvas.area.north; strip.south = strip.north) {
@@ -52,7 +53,7 @@ static void lay_over(struct painter *painter, int64_t layer, int level, struct i
     }
 }
 
-struct image paint(struct painter *painter, int64_t world, const struct scene *scene,
+struct image paint(struct painter *painter, const struct world *world, const struct scene *scene,
                    struct window window)
 {
     struct image canvas =
@@ -64,9 +65,9 @@ struct image paint(struct painter *painter, int64_t world, const struct scene *s
         if (area_is_empty(area_intersect(layer.bounds, footprint)))
             continue;
         if (is_blank)
-            pages_read(painter->reader->db, painter->reader->codec, layer.id, window.level, canvas);
+            pages_read(painter->reader->db, painter->reader->codec, &layer, window.level, canvas);
         else
-            lay_over(painter, layer.id, window.level, canvas);
+            lay_over(painter, &layer, window.level, canvas);
         is_blank = false;
     }
     if (scene->soft_fog && !is_blank)

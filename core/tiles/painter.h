@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/image/png_encoder.h"
-#include "core/store/catalog.h"
+#include "core/store/history/moments.h"
 #include "core/store/pages/pages.h"
 #include "core/store/reader.h"
 
@@ -16,6 +16,7 @@ struct painter {
 /* What to draw, wherever the window lies. */
 struct scene {
     struct name map;
+    struct world_choice choice;
     bool soft_fog;
     struct layer_list layers; /* the first is on top */
 };
@@ -24,7 +25,7 @@ struct painter *painter_new(struct reader *reader);
 void painter_free(struct painter *painter);
 
 /* Call it inside a read transaction of the reader. The image holds until the next call. */
-struct image paint(struct painter *painter, int64_t world, const struct scene *scene,
+struct image paint(struct painter *painter, const struct world *world, const struct scene *scene,
                    struct window window);
 /* Gives back the buffers that a large picture has stretched. */
 void painter_trim(struct painter *painter);

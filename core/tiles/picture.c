@@ -10,9 +10,8 @@ static struct window frame(struct db *db, const struct world *world,
     const struct framing *framing = &spec->framing;
     if (framing->kind == FRAME_WINDOW)
         return framing->window;
-    struct area area = framing->kind == FRAME_AREA
-                           ? extent_to_area(framing->area, world->scale)
-                           : layers_bounds(db, world->id, &spec->scene.layers);
+    struct area area = framing->kind == FRAME_AREA ? extent_to_area(framing->area, world->scale)
+                                                   : layers_bounds(db, world, &spec->scene.layers);
     struct window window = window_fit(area, OVERVIEW_MARGIN, framing->max_side);
     if (area_width(window.area) > framing->max_side || area_height(window.area) > framing->max_side)
         (void)db_fail(db, FAULT_PAST_LIMIT, "even the coarsest overview is %dx%d, more than `max`",
@@ -25,9 +24,9 @@ struct picture *picture_render(struct painter *painter, const struct picture_spe
 {
     struct world world;
     db_begin_read(painter->reader->db);
-    world_current(painter->reader->db, spec->scene.map.text, &world);
+    world_load(painter->reader->db, spec->scene.map.text, spec->scene.choice, &world);
     struct window window = frame(painter->reader->db, &world, spec);
-    struct image image = paint(painter, world.id, &spec->scene, window);
+    struct image image = paint(painter, &world, &spec->scene, window);
     /* An area may cut through explored land, which must not show in the margin. */
     if (spec->framing.kind == FRAME_AREA)
         image_keep_only(image, area_grow(window.area, -OVERVIEW_MARGIN));

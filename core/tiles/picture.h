@@ -43,7 +43,7 @@ struct picture {
     unsigned char bytes[];
 };
 
-/* Draws from the map's current world. */
+/* Draws from the world that the scene chooses. */
 struct picture *picture_render(struct painter *painter, const struct picture_spec *spec,
                                struct fault *err);
 struct picture *picture_new(struct painter *painter, const struct world *world,

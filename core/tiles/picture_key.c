@@ -4,6 +4,7 @@ void picture_key_init(struct picture_key *key, const struct picture_spec *spec)
 {
     const struct scene *scene = &spec->scene;
     key->framing = spec->framing;
+    key->choice = scene->choice;
     key->soft_fog = scene->soft_fog;
     key->map = scene->map;
     char *end = key->layers;
@@ -19,6 +20,13 @@ struct area picture_key_footprint(const struct picture_key *key)
                                              : AREA_EVERYWHERE;
 }
 
+static bool shows_world(const struct picture_key *key, const struct world *world)
+{
+    return key->choice.moment == world->moment &&
+           (key->choice.world ? key->choice.world == world->id
+                              : world->is_current && name_is(&key->map, world->map.text));
+}
+
 static bool shows_layer(const struct picture_key *key, const char *name)
 {
     for (const char *layer = key->layers; *layer; layer += strlen(layer) + 1)
@@ -32,5 +40,5 @@ bool picture_key_is_touched(const struct picture_key *key, struct area footprint
 {
     bool shows_fog = key->soft_fog && key->framing.window.level < CHUNK_SHIFT;
     return areas_overlap(footprint, change_reach(change, shows_fog)) &&
-           name_is(&key->map, change->world.map.text) && shows_layer(key, change->layer.text);
+           shows_world(key, &change->world) && shows_layer(key, change->layer.text);
 }

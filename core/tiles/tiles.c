@@ -236,18 +236,18 @@ static void outdate_renders(struct tiles *tiles, const struct change *const *cha
 
 typedef LIST(const struct change *) change_pointers;
 
-static change_pointers shown_pixel_changes(const change_list *changes)
+static change_pointers pixel_changes(const change_list *changes)
 {
     change_pointers shown = {0};
     list_each (change, changes)
-        if (change->kind == CHANGE_PIXELS && change->world.is_current)
+        if (change->kind == CHANGE_PIXELS)
             *list_add(&shown) = change;
     return shown;
 }
 
 static void mark_old(struct tiles *tiles, const change_list *changes)
 {
-    change_pointers shown = shown_pixel_changes(changes);
+    change_pointers shown = pixel_changes(changes);
     if (!shown.count)
         return;
     pthread_mutex_lock(&tiles->lock);
@@ -259,7 +259,7 @@ static void mark_old(struct tiles *tiles, const change_list *changes)
 
 size_t tiles_count_touched(struct tiles *tiles, const change_list *changes)
 {
-    change_pointers shown = shown_pixel_changes(changes);
+    change_pointers shown = pixel_changes(changes);
     pthread_mutex_lock(&tiles->lock);
     size_t touched = pool_count_touched(&tiles->pool, shown.items, shown.count);
     pthread_mutex_unlock(&tiles->lock);
@@ -280,7 +280,7 @@ static void forget_map(struct tiles *tiles, const char *map)
 void tiles_notice(void *context, const change_list *changes)
 {
     list_each (change, changes)
-        if (change->kind == CHANGE_WORLD && change->world.is_current)
+        if (change->kind == CHANGE_WORLD)
             forget_map(context, change->world.map.text);
     mark_old(context, changes);
 }

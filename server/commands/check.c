@@ -9,47 +9,47 @@
 
 #define SOURCE_READING_TIME (10 * SECOND)
 
-static void clear_verdict(struct verdict *verdict)
+static void clear_report(struct check_report *report)
 {
-    text_list_clear(&verdict->findings);
-    *verdict = (struct verdict){0};
+    text_list_clear(&report->messages);
+    *report = (struct check_report){0};
 }
 
-static void repair_in(void *verdict, struct txn *txn)
+static void repair_in(void *report, struct txn *txn)
 {
-    clear_verdict(verdict);
-    store_verify(txn->db, true, verdict);
+    clear_report(report);
+    store_check(txn->db, true, report);
 }
 
-static bool repair(const char *path, struct verdict *verdict, struct fault *err)
+static bool repair(const char *path, struct check_report *report, struct fault *err)
 {
     struct store *store = store_open(path, "chunkmap check --repair", err);
     if (!store)
         return false;
-    bool ok = writer_run(store->writer, repair_in, verdict, err);
+    bool ok = writer_run(store->writer, repair_in, report, err);
     store_close(store);
     return ok;
 }
 
-static bool verify(const char *path, struct verdict *verdict, struct fault *err)
+static bool verify(const char *path, struct check_report *report, struct fault *err)
 {
     struct reader *reader = reader_open(path, err);
     if (!reader)
         return false;
     db_begin_read(reader->db);
-    store_verify(reader->db, false, verdict);
+    store_check(reader->db, false, report);
     bool ok = db_end(reader->db, err);
     reader_close(reader);
     return ok;
 }
 
-static bool conclude(const char *path, const struct verdict *verdict, struct fault *err)
+static bool conclude(const char *path, const struct check_report *report, struct fault *err)
 {
-    int64_t lost = verdict->lost_pages, derived = verdict->derived_faults;
-    if (verdict->other_faults)
+    int64_t lost = report->lost_pages, derived = report->derived_errors;
+    if (report->other_errors)
         return fail(err, FAULT_DAMAGED,
                     "%s is damaged beyond what --repair mends; restore a backup", path);
-    if (lost && verdict->is_repaired)
+    if (lost && report->is_repaired)
         return fail(err, FAULT_DAMAGED,
                     "%s is sound again, but %" PRId64
                     " damaged pages of level 0 are fog now. Sources "
@@ -61,30 +61,30 @@ static bool conclude(const char *path, const struct verdict *verdict, struct fau
             "%s has %" PRId64
             " damaged pages of level 0; restore a backup, or let --repair turn them into fog",
             path, lost);
-    if (derived && !verdict->is_repaired)
+    if (derived && !report->is_repaired)
         return fail(err, FAULT_DAMAGED,
                     "%s has %" PRId64 " faults that --repair mends from level 0", path, derived);
     if (derived)
         printf("store %s: repaired %" PRId64 " faults\n", path, derived);
     else
         printf("store %s: ok (%" PRId64 " layers, %" PRId64 " pages, %" PRId64 " markers)\n", path,
-               verdict->layers, verdict->pages, verdict->markers);
+               report->layers, report->pages, report->markers);
     return true;
 }
 
 static bool check_store(const char *path, bool repairs, struct fault *err)
 {
-    struct verdict verdict = {0};
-    bool ok = store_check_exists(path, err) && (repairs ? repair : verify)(path, &verdict, err);
+    struct check_report report = {0};
+    bool ok = store_check_exists(path, err) && (repairs ? repair : verify)(path, &report, err);
     if (!ok && err->kind == FAULT_DAMAGED) { /* so much that SQLite could not go on */
-        *list_add(&verdict.findings) = text_copy(err->message);
-        verdict.other_faults++;
+        *list_add(&report.messages) = text_copy(err->message);
+        report.other_errors++;
         ok = true;
     }
-    list_each (finding, &verdict.findings)
-        log_warning("%s", *finding);
-    ok = ok && conclude(path, &verdict, err);
-    clear_verdict(&verdict);
+    list_each (message, &report.messages)
+        log_warning("%s", *message);
+    ok = ok && conclude(path, &report, err);
+    clear_report(&report);
     return ok;
 }
 

@@ -53,7 +53,7 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
                                struct export_job *job, struct fault *err)
 {
     layer_rows layers = {0};
-    layers_list(db, job->world.id, &layers);
+    layers_list(db, &job->world, &layers);
     bool ok = !name_matches_any(WORLD_LAYER, &map->public_layers) ||
               layer_list_add(&job->scene.layers, WORLD_LAYER, err);
     list_each (layer, &layers)
@@ -75,7 +75,7 @@ static bool choose_layers(struct db *db, const struct options *options,
         return list_public_layers(db, map, job, err);
     const struct layer_list *named = &options->values.layers;
     for (int i = 0; i < named->count; i++)
-        if (!layer_find(db, job->world.id, named->names[i].text).id)
+        if (!layer_find(db, &job->world, named->names[i].text).id)
             return fail(err, FAULT_NOT_FOUND, "map %s has no layer \"%s\"", map->id.text,
                         named->names[i].text);
     job->scene.layers = *named;
@@ -92,11 +92,14 @@ static bool plan(struct export_job *job, const struct options *options, struct s
                     map            ? map->id.text
                     : options->map ? options->map
                                    : MAIN_MAP);
+    if (!world_choose(db, map->id.text, options->season, options->at, &job->scene.choice) ||
+        !world_load(db, map->id.text, job->scene.choice, &job->world))
+        return db_end(db, err);
     job->scene.map = map->id;
     job->name = map_name(map);
     if (!choose_layers(db, options, map, job, err))
         return false;
-    struct area bounds = layers_bounds(db, job->world.id, &job->scene.layers);
+    struct area bounds = layers_bounds(db, &job->world, &job->scene.layers);
     job->area = options->area ? extent_to_area(options->values.area, job->world.scale) : bounds;
     if (area_is_empty(area_intersect(job->area, bounds)))
         return fail(err, FAULT_NOT_FOUND, "there is nothing to export: the layers have no chunks%s",

@@ -1,38 +1,116 @@
-#include "core/sync/sync.h"
+#include "core/base/json.h"
+#include "core/sync/seasons.h"
 #include "server/commands/commands.h"
 #include "server/daemon/setup.h"
+
+#include <inttypes.h>
 
 static bool import_source(const struct sync *sync, struct fault *err)
 {
     struct sync_report report;
     bool ok = sync_run(sync, &report, err);
-    list_each (error, &report.errors)
-        log_warning("%s", *error);
-    list_each (warning, &report.warnings)
-        log_warning("%s", *warning);
-    list_each (omission, &report.omissions)
-        log_warning("%s", *omission);
+    const text_list *messages[] = {&report.errors, &report.warnings, &report.omissions};
+    for (size_t i = 0; i < COUNT(messages); i++)
+        list_each (message, messages[i])
+            log_warning("%s", *message);
     if (ok && report.is_paused)
-        ok = fail(err, FAULT_CONFLICT, "nothing was read");
+        ok = fail(err, FAULT_CONFLICT, "nothing was read%s",
+                  sync->new_season ? "" : "; for a new world, add --new-season-on-wipe");
     else if (ok && report.errors.count && !report.parts_read && !report.parts_unchanged)
         ok = fail(err, FAULT_DAMAGED, "nothing of %s could be read", sync->source->path);
     else if (ok)
-        sync_report_log(&report, sync->source, LOG_LEVEL_INFO);
+        sync_report_log(&report, LOG_LEVEL_INFO);
     sync_report_clear(&report);
     return ok;
 }
 
+struct map_import {
+    const char *map;
+    bool records_moment;
+    int64_t time;
+    /* What the jobs find. */
+    char *archive_notice;
+    bool has_unrecorded_land;
+    struct moment moment;
+};
+
+static void check_time(struct map_import *import, struct db *db, const struct world *world)
+{
+    struct moment last;
+    import->has_unrecorded_land = world->has_changed;
+    if (!moment_with_id(db, world->id, world->last_moment, &last) || last.time < import->time)
+        return;
+    json_t *time = json_time(last.time);
+    (void)db_fail(
+        db, FAULT_CONFLICT,
+        "--moment: times must rise, but map %s already has a moment at %s; import backups "
+        "oldest first, into a store that has no later moment",
+        import->map, json_string_value(time));
+    json_decref(time);
+}
+
+static void check_map(void *context, struct txn *txn)
+{
+    struct map_import *import = context;
+    struct world current, followed;
+    free(import->archive_notice);
+    import->archive_notice = world_current(txn->db, import->map, &current)
+                                 ? season_explain_archive(txn->db, &current)
+                                 : NULL;
+    if (!world_followed(txn->db, import->map, &followed))
+        (void)db_fail(txn->db, FAULT_CONFLICT, "nothing was read");
+    else if (import->records_moment)
+        check_time(import, txn->db, &followed);
+}
+
+static void record_moment(void *context, struct txn *txn)
+{
+    struct map_import *import = context;
+    struct world world;
+    import->moment = (struct moment){.time = import->time, .is_permanent = true};
+    if (world_followed(txn->db, import->map, &world))
+        moment_take(txn, &world, &import->moment);
+}
+
+static bool import_map(struct sync sync, const struct sync_plan *plan,
+                       const struct options *options, struct fault *err)
+{
+    struct map_import import = {sync.map.text, options->moment != NULL,
+                                .time = options->values.moment};
+    bool ok = writer_run(sync.store->writer, check_map, &import, err);
+    if (import.archive_notice)
+        log_warning("%s", import.archive_notice);
+    free(import.archive_notice);
+    if (ok && import.has_unrecorded_land)
+        log_warning("map %s has land or markers from after its last moment, which the new moment "
+                    "will show too; import old backups into a new store",
+                    import.map);
+    sync.may_have_moved = import.records_moment; /* Each backup lies at a path of its own. */
+    sync.new_season = plan->starts_seasons ? &plan->season : NULL;
+    list_each (source, &plan->sources) {
+        sync.source = source;
+        ok = ok && import_source(&sync, err);
+    }
+    if (!ok || !import.records_moment)
+        return ok;
+    if (!writer_run(sync.store->writer, record_moment, &import, err))
+        return false;
+    log_info("recorded moment %" PRId64 " of map %s", import.moment.id, import.map);
+    return true;
+}
+
 bool import(const struct options *options, struct settings *settings, struct fault *err)
 {
-    (void)options;
     struct store *store = setup_open_store(settings, "chunkmap import", err);
     if (!store)
         return false;
     struct reader *reader = setup_maps(store, settings, err) ? reader_open(store->path, err) : NULL;
     bool ok = reader;
-    list_each (map, &settings->maps)
-        list_each (source, &map->sources)
-            ok = ok && import_source(&(struct sync){store, reader, map->id, .source = source}, err);
+    list_each (map, &settings->maps) {
+        struct sync_plan plan = settings_sync_plan(settings, map);
+        ok = ok && (!map->sources.count ||
+                    import_map((struct sync){store, reader, .map = map->id}, &plan, options, err));
+    }
     reader_close(reader);
     store_close(store);
     return ok;

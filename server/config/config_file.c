@@ -14,6 +14,7 @@
 #define IN_AXIS(member) offsetof(struct axis, member)
 #define IN_SOURCE(member) offsetof(struct source, member)
 #define IN_MAP(member) offsetof(struct map_settings, member)
+#define IN_HISTORY(member) offsetof(struct history_rules, member)
 #define IN_LIMITS(member) offsetof(struct limits, member)
 #define IN_SETTINGS(member) offsetof(struct settings, member)
 
@@ -34,10 +35,18 @@ static void read_option(const struct entry *entry)
         entry_refuse(entry, "%s", err.message);
 }
 
+static void read_source_path(const struct entry *entry)
+{
+    char *path = entry_path(entry);
+    if (path)
+        source_set_path(entry->target, path);
+    free(path);
+}
+
 static bool read_source_fields(const struct entry *entry)
 {
     LIST(struct field) fields = {0};
-    *list_add(&fields) = (struct field){"path", read_path, IN_SOURCE(path)};
+    *list_add(&fields) = (struct field){"path", read_source_path, 0};
     *list_add(&fields) = (struct field){"layer", read_name, IN_SOURCE(layer)};
     option_list options = source_kinds_options();
     list_each (option, &options)
@@ -53,9 +62,9 @@ static void read_source(const struct entry *entry)
 {
     struct source source = {0};
     struct entry own = *entry;
-    own.target = json_is_string(entry->value) ? (void *)&source.path : &source;
+    own.target = &source;
     if (json_is_string(entry->value))
-        read_path(&own);
+        read_source_path(&own);
     else if (read_source_fields(&own) && !source.path)
         entry_refuse(entry, "a source needs a \"path\"");
     if (!source.path) {
@@ -164,6 +173,9 @@ static void read_map(const struct entry *entry)
         {"name", read_text, IN_MAP(name)},
         {"sources", read_sources, IN_MAP(sources)},
         {"watch", read_flag, IN_MAP(watches)},
+        {"new_season_on_wipe", read_flag, IN_MAP(starts_seasons)},
+        {"keep_markers", read_patterns, IN_MAP(keep_markers)},
+        {"public_history", read_flag, IN_MAP(has_public_history)},
         {"scale", read_number, IN_MAP(scale), SCALE_MIN, SCALE_MAX},
         {"public_layers", read_patterns, IN_MAP(public_layers)},
         {"icons", read_icons, IN_MAP(icons)},
@@ -224,6 +236,21 @@ static void read_limits(const struct entry *entry)
                      "in_flight_mb must be at least as large as chunk_batch_mb and json_body_mb");
 }
 
+static void read_history(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"every_minutes", read_number, IN_HISTORY(every_minutes), 0.01, 1e6},
+        {"keep_all_days", read_number, IN_HISTORY(keep_all_days), 0, 1e6},
+        {"keep_daily_days", read_number, IN_HISTORY(keep_daily_days), 0, 1e6},
+        {"max_mb", read_mebibytes, IN_HISTORY(size_max), 0.001, MEBIBYTES_MAX},
+        {0},
+    };
+    if (json_is_boolean(entry->value))
+        ((struct history_rules *)entry->target)->is_on = json_is_true(entry->value);
+    else
+        read_fields(entry, fields);
+}
+
 static void read_settings(const struct entry *entry)
 {
     static const struct field fields[] = {
@@ -233,6 +260,7 @@ static void read_settings(const struct entry *entry)
         {"workers", read_integer, IN_SETTINGS(daemon.workers), 1, WORKERS_MAX},
         {"pool_mb", read_mebibytes, IN_SETTINGS(daemon.limits.pool), 0, MEBIBYTES_MAX},
         {"limits", read_limits, IN_SETTINGS(daemon.limits)},
+        {"history", read_history, IN_SETTINGS(history)},
         {"access_log", read_flag, IN_SETTINGS(logs_access)},
         {"open_metrics", read_flag, IN_SETTINGS(has_open_metrics)},
         {"default_map", read_name, IN_SETTINGS(default_map)},

@@ -61,6 +61,8 @@ static void take_daemon_flags(struct settings *settings, const struct options *o
         settings->daemon.limits.pool = (size_t)options->values.pool_mb * MIB;
     settings->logs_access |= options->access_log != NULL;
     settings->is_private = options->private;
+    settings->has_public_history = options->public_history;
+    settings->history.is_on &= !options->no_history;
     list_each (map, &settings->maps)
         if (settings->is_private)
             text_list_clear(&map->public_layers);
@@ -94,6 +96,7 @@ static void add_companions(struct settings *settings, const struct options *opti
 {
     struct fault ignored;
     const char *path = settings_find_map(settings, id.text)->sources.items[0].path;
+    const char *named_path = settings_find_map(settings, id.text)->sources.items[0].named_path;
     const struct source_kind *kind = source_kind_of(path, "", &ignored);
     companion_list companions = {0};
     if (kind && kind->find_companions && !options->config)
@@ -106,6 +109,8 @@ static void add_companions(struct settings *settings, const struct options *opti
             text_format("%s: %s", settings_find_map(settings, id.text)->name, companion->title);
         struct source *source = list_add(&map->sources);
         *source = (struct source){.path = companion->path,
+                                  .named_path = text_copy(named_path),
+                                  .companion = companion->id,
                                   .layer = name_of(options->layer ? options->layer : "")};
         list_each (given, &options->source_options)
             if (!given->option->is_for_one_place && source_kind_takes(kind, given->option))
@@ -122,6 +127,7 @@ static void take_source_flags(struct settings *settings, const struct options *o
     struct map_settings *map = flagged_map(settings, options);
     if (options->demo) {
         settings->demo_map = map->id;
+        map->has_public_history = true;
         map->name = map->name ? map->name : text_copy("Demo");
     }
     if (options->command == IMPORT)
@@ -132,8 +138,11 @@ static void take_source_flags(struct settings *settings, const struct options *o
         source_list_clear(&map->sources);
     if (!options->source_count)
         return;
-    for (int i = 0; i < options->source_count; i++)
-        *list_add(&map->sources) = (struct source){.path = path_resolve(options->sources[i])};
+    for (int i = 0; i < options->source_count; i++) {
+        struct source source = {0};
+        source_set_path(&source, options->sources[i]);
+        *list_add(&map->sources) = source;
+    }
     if (options->layer)
         map->sources.items[0].layer = name_of(options->layer);
     list_each (given, &options->source_options)
@@ -170,6 +179,8 @@ struct settings *settings_load(const struct options *options, const char *open_s
                                                                    : NULL;
     list_each (map, &settings->maps) {
         map->watches &= !options->no_watch;
+        map->starts_seasons |= options->new_season_on_wipe != NULL;
+        map->has_public_history |= settings->has_public_history;
         if (options->command & (SERVE | IMPORT | CHECK))
             sources_plan(map, store, diagnostics);
     }

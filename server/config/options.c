@@ -1,5 +1,6 @@
 #include "server/config/options.h"
 
+#include "core/base/calendar.h"
 #include "core/base/log.h"
 #include "server/config/settings.h"
 
@@ -34,10 +35,19 @@ static const struct flag {
     {"pool-mb", "N", FIELD(pool_mb), SERVE, "MiB of finished pictures to keep (default: 50)"},
     {"private", NULL, FIELD(private), SERVE | EXPORT, "show nothing without a token"},
     {"no-watch", NULL, FIELD(no_watch), SERVE, "read sources at the start and on request only"},
+    {"new-season-on-wipe", NULL, FIELD(new_season_on_wipe), SERVE | IMPORT,
+     "start a new content key when a source holds a new world"},
+    {"no-history", NULL, FIELD(no_history), SERVE, "take no moments unasked"},
+    {"public-history", NULL, FIELD(public_history), SERVE,
+     "show the past of public layers without a token"},
+    {"moment", "TIME", FIELD(moment), IMPORT,
+     "then record a moment with that time, like 2030-01-31"},
     {"access-log", NULL, FIELD(access_log), SERVE, "log every request"},
     {"layers", "A,B", FIELD(layers), EXPORT,
      "the layers to export, top first (default: the public ones)"},
     {"area", "W,S,E,N", FIELD(area), EXPORT, "the part to export (default: all)"},
+    {"at", "MOMENT", FIELD(at), EXPORT, "export the past: a moment's id, or a time"},
+    {"season", "KEY", FIELD(season), EXPORT, "export the world of that content key"},
     {"level", "N", FIELD(level), EXPORT, "of an exported PNG (default: the finest that fits)"},
     {"soft-fog", NULL, FIELD(soft_fog), EXPORT, "fade the edges of what is explored"},
     {"repair", NULL, FIELD(repair), CHECK, "rebuild coarse levels; the daemon must be stopped"},
@@ -129,6 +139,8 @@ static bool parse_values(struct options *options, struct fault *err)
             fail_at(err, "--area")) &&
            (!options->layers || layer_list_parse(&options->values.layers, options->layers, err) ||
             fail_at(err, "--layers")) &&
+           (!options->moment || calendar_parse(options->moment, 0, &options->values.moment, err) ||
+            fail_at(err, "--moment")) &&
            (!options->map || name_parse(&name, options->map, "map", err)) &&
            (!options->layer || name_parse(&name, options->layer, "layer", err)) &&
            (!options->log_level || log_set_level(options->log_level) ||

@@ -6,6 +6,7 @@ struct settings *settings_new(void)
 {
     struct settings *settings = NEW(struct settings);
     settings->references = 1;
+    settings->history = HISTORY_RULES_DEFAULT;
     settings->daemon = (struct daemon_settings){.address = {"127.0.0.1", 8190},
                                                 .workers = core_count(),
                                                 .limits = {.chunk_batch = 32 * MIB,
@@ -34,6 +35,7 @@ void settings_release(struct settings *settings)
     list_each (map, &settings->maps) {
         source_list_clear(&map->sources);
         text_list_clear(&map->public_layers);
+        text_list_clear(&map->keep_markers);
         free(map->icons);
         free(map->name);
     }
@@ -54,9 +56,18 @@ struct map_settings *settings_add_map(struct settings *settings, const char *id)
 {
     struct map_settings *map = list_add(&settings->maps);
     *map = (struct map_settings){.id = name_of(id), .watches = true, .background = "#14181d"};
+    map->has_public_history = settings->has_public_history;
     if (!settings->is_private)
         *list_add(&map->public_layers) = text_copy(WORLD_LAYER);
     return map;
+}
+
+struct sync_plan settings_sync_plan(const struct settings *settings, const struct map_settings *map)
+{
+    return (struct sync_plan){map->sources,
+                              map->watches,
+                              map->starts_seasons,
+                              {map->scale, settings->history.is_on, map->keep_markers}};
 }
 
 const struct map_settings *settings_default_map(const struct settings *settings, const char *chosen)

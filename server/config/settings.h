@@ -3,7 +3,8 @@
 #pragma once
 
 #include "core/source/kinds.h"
-#include "core/store/catalog.h"
+#include "core/store/history/schedule.h"
+#include "core/sync/syncer.h"
 #include "server/http/listener.h"
 
 #define MAIN_MAP "main"
@@ -18,7 +19,8 @@ struct map_settings {
     struct name id;
     char *name;
     source_list sources;
-    bool watches;
+    bool watches, starts_seasons, has_public_history;
+    text_list keep_markers;  /* patterns of the layers whose markers a new season starts with */
     double scale;            /* 0 leaves it to the sources */
     text_list public_layers; /* patterns */
     char *icons;             /* a folder, or NULL */
@@ -47,10 +49,11 @@ struct settings {
     int references;
     char *db;
     bool logs_access, has_open_metrics;
-    bool db_is_default, is_private;
-    struct name demo_map; /* "" without --demo */
-    bool is_from_file;    /* then the store's other maps are not served */
+    bool db_is_default, is_private, has_public_history; /* the last two for every map */
+    struct name demo_map;                               /* "" without --demo */
+    bool is_from_file; /* then the store's other maps are not served */
     struct daemon_settings daemon;
+    struct history_rules history;
     struct name default_map; /* "" for the first */
     LIST(struct map_settings) maps;
 };
@@ -69,6 +72,10 @@ const struct map_settings *settings_default_map(const struct settings *settings,
 void settings_add_stored_maps(struct settings *settings, struct db *db);
 /* With the defaults. */
 struct map_settings *settings_add_map(struct settings *settings, const char *id);
+
+/* The plan borrows from the map. */
+struct sync_plan settings_sync_plan(const struct settings *settings,
+                                    const struct map_settings *map);
 
 static inline const char *map_name(const struct map_settings *map)
 {

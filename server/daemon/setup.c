@@ -17,7 +17,7 @@ static void scale_world(void *context, struct txn *txn)
 {
     const struct map_settings *map = context;
     struct world world;
-    if (world_newest(txn->db, map->id.text, &world))
+    if (world_followed(txn->db, map->id.text, &world))
         world_set_scale(txn, &world, map->scale);
 }
 

@@ -60,7 +60,8 @@ static bool start(struct site *site, struct fault *err)
 {
     site->store = setup_open_store(site->settings, "chunkmap serve", err);
     site->keyring = site->store ? keyring_open(site->store, err) : NULL;
-    return site->keyring && start_workers(site, err) &&
+    site->scheduler = site->keyring ? scheduler_start(site->store, err) : NULL;
+    return site->scheduler && start_workers(site, err) &&
            writer_run(site->store->writer, load_chosen_map, site, err) &&
            apply_first_settings(site, err);
 }
@@ -103,6 +104,7 @@ void site_close(struct site *site)
     if (!site)
         return;
     explorers_stop(site->explorers);
+    scheduler_stop(site->scheduler);
     list_each (syncer, &site->syncers)
         syncer_free(*syncer);
     free(site->syncers.items);

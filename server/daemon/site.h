@@ -6,6 +6,7 @@
 #include "server/config/settings.h"
 #include "server/daemon/keyring.h"
 #include "server/daemon/read_queues.h"
+#include "server/daemon/scheduler.h"
 #include "server/events/streams.h"
 
 typedef LIST(struct syncer *) syncer_list;
@@ -19,6 +20,7 @@ struct site {
     struct keyring *keyring;
     struct tiles *tiles;
     struct streams *streams;
+    struct scheduler *scheduler;
     struct explorers *explorers;
     struct workers *read_queues[READ_KINDS];
     size_t large_view_bytes;               /* Large views hold this much of the bytes in flight. */

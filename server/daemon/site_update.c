@@ -16,8 +16,9 @@ static bool gather_syncers(struct site_update *update, const struct site *site, 
         if (!map->sources.count)
             continue;
         struct syncer *syncer = site_syncer(site, map->id.text);
-        if (!syncer || !syncer_follows(syncer, &map->sources, map->watches))
-            syncer = syncer_new(site->store, map->id.text, &map->sources, map->watches, err);
+        struct sync_plan plan = settings_sync_plan(update->settings, map);
+        if (!syncer || !syncer_follows(syncer, &plan))
+            syncer = syncer_new(site->store, map->id.text, &plan, err);
         if (!syncer)
             return fail_at(err, "cannot follow the sources of map \"%s\"", map->id.text);
         *list_add(&update->syncers) = syncer;
@@ -68,6 +69,7 @@ void site_update_apply(struct site_update *update, struct site *site)
     list_each (world, &update->worlds)
         streams_add_map(site->streams, world);
     streams_start_afresh(site->streams);
+    scheduler_configure(site->scheduler, site->settings);
 }
 
 void site_update_finish(struct site_update *update)

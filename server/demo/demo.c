@@ -23,7 +23,7 @@ static void claim_map(struct db *db, const struct world *world)
     char *property = text_format("demo in %s", world->map.text);
     char *claim = property_get(db, property);
     layer_rows layers = {0};
-    layers_list(db, world->id, &layers);
+    layers_list(db, world, &layers);
     list_each (layer, &layers)
         if (layer->chunks && !claim)
             (void)db_fail(db, FAULT_CONFLICT,
@@ -42,7 +42,7 @@ static void check_need(void *context, struct txn *txn)
     struct world world;
     world_current(txn->db, seeding->map, &world);
     claim_map(txn->db, &world);
-    seeding->is_needed = !layer_find(txn->db, world.id, WORLD_LAYER).chunks;
+    seeding->is_needed = !layer_find(txn->db, &world, WORLD_LAYER).chunks;
 }
 
 static void fill_chunk(void *chunks, size_t item, int lane)

@@ -32,7 +32,8 @@ void burst_add(change_list *burst, const struct change *change)
             break;
         if (earlier->world.id != change->world.id || !name_is(&earlier->layer, change->layer.text))
             continue;
-        if (!change->marker && !earlier->marker && merge_pixels(earlier, change))
+        if (change->kind == CHANGE_PIXELS && earlier->kind == CHANGE_PIXELS &&
+            merge_pixels(earlier, change))
             return;
         /* Of a marker on the move, only the latest place matters. */
         if (change->marker && earlier->marker &&

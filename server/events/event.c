@@ -47,7 +47,9 @@ struct event *event_of_change(const struct change *change, int64_t id)
         json_t *area = json_extent(area_to_extent(change_reach(change, true), change->world.scale));
         event =
             event_of_json_take("tiles", json_pack("{s:s, s:o}", "layer", layer, "area", area), id);
-    } else if (change->kind == CHANGE_MARKER)
+    } else if (change->kind == CHANGE_LAYER)
+        event = event_of_json_take("layer", json_pack("{s:s}", "layer", layer), id);
+    else if (change->kind == CHANGE_MARKER)
         event = event_new("marker", change->marker->json, id);
     else
         event = event_of_json_take(

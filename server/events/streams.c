@@ -142,7 +142,7 @@ void streams_notice(void *context, const change_list *changes)
     pthread_mutex_lock(&streams->lock);
     bool was_empty = !streams->burst.count;
     list_each (change, changes)
-        if (change->world.is_current)
+        if (change->world.is_current && !change->world.moment)
             burst_add(&streams->burst, change);
     if (was_empty && streams->burst.count)
         timerfd_settime(streams->timer.descriptor, TFD_TIMER_ABSTIME,

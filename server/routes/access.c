@@ -79,6 +79,13 @@ bool access_shows(const struct call *call, const char *layer)
            access_may_read(call, layer);
 }
 
+bool access_check_past(const struct call *call, struct fault *err)
+{
+    return role_of(call) || call->map->has_public_history ||
+           fail(err, refusal(call),
+                "the past of this map needs a token for it, or \"public_history\" in the config");
+}
+
 static bool sees_everything(const struct call *call)
 {
     return token_covers(call, "*") &&

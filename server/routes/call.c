@@ -58,7 +58,7 @@ static void run_query(struct task *task, const struct worker *worker)
     struct call *call = CONTAINER(task, struct call, task);
     call->painter = worker->painter;
     db_begin_read(reader->db);
-    if (world_current(reader->db, call->map->id.text, &call->world))
+    if (world_load(reader->db, call->map->id.text, call->choice, &call->world))
         call->query(call, reader);
     db_end(reader->db, &call->fault);
     call_return(call);
@@ -88,9 +88,9 @@ bool call_read(struct call *call, call_query *query, struct fault *err)
     return call_read_as(READ_QUERIES, call, query, NULL, err);
 }
 
-bool call_read_urgently(struct call *call, call_query *query, struct fault *err)
+bool call_read_urgently(struct call *call, call_query *query, call_step *next, struct fault *err)
 {
-    call_wait(call, NULL);
+    call_wait(call, next);
     call->query = query;
     call->task = (struct task){.run = run_query, .due = TASK_URGENT};
     return workers_submit(call->site->read_queues[READ_QUERIES], &call->task, err);
@@ -126,6 +126,7 @@ bool call_write(struct call *call, call_change *change, call_step *next)
     call->change = change;
     call->job = (struct write_job){.apply = apply_change,
                                    .done = finish_change,
+                                   .frees_space = call->frees_space,
                                    .estimate = call->write_estimate,
                                    .share = &call->sender->write_share};
     writer_submit(call->site->store->writer, &call->job);

@@ -38,9 +38,11 @@ struct call {
     struct name copied_layer; /* A write only reads this layer. */
     json_t *json;             /* The parsed body lasts until the first step returns. */
 
-    struct painter *painter; /* The painter is lent while a query runs. */
-    struct world world;      /* The world is set before each query and change. */
+    struct world_choice choice; /* `season=` and `at=` make this choice. */
+    struct painter *painter;    /* The painter is lent while a query runs. */
+    struct world world;         /* The world is set before each query and change. */
     bool has_written;
+    bool frees_space;      /* so its writes may go on when the disk is full */
     micros write_estimate; /* A route sets this before a write that may be large. */
     void *state;           /* The state is the route's own. */
     void (*clear_state)(void *state);
@@ -79,7 +81,7 @@ bool call_read(struct call *call, call_query *query, struct fault *err);
 bool call_read_as(enum read_kind kind, struct call *call, call_query *query, call_step *next,
                   struct fault *err);
 /* The query goes first, even into a full queue. */
-bool call_read_urgently(struct call *call, call_query *query, struct fault *err);
+bool call_read_urgently(struct call *call, call_query *query, call_step *next, struct fault *err);
 /* Whoever has a waiting call asks this before doing its work. It fills `err` if the answer is no.
  */
 bool call_is_wanted(struct call *call, struct fault *err);

@@ -39,8 +39,8 @@ static void read_chunk(struct call *call, struct reader *reader)
 {
     const struct batch *batch = &((struct chunk_call *)call->state)->batch;
     struct chunk chunk = {.x = batch->records.items->x, .y = batch->records.items->y};
-    struct layer layer = layer_find(reader->db, call->world.id, call->layers.names[0].text);
-    pages_read(reader->db, reader->codec, layer.id, 0, chunk_image(&chunk));
+    struct layer layer = layer_find(reader->db, &call->world, call->layers.names[0].text);
+    pages_read(reader->db, reader->codec, &layer, 0, chunk_image(&chunk));
     if (chunk_is_absent(&chunk)) {
         (void)db_fail(reader->db, FAULT_NOT_FOUND, "layer \"%s\" has no chunk %d,%d",
                       layer.name.text, chunk.x, chunk.y);

@@ -40,7 +40,7 @@ bool get_dashboard_map_info(struct call *call, struct fault *err)
 static void read_config(struct call *call, struct reader *reader)
 {
     struct area bounds =
-        area_align(layers_bounds(reader->db, call->world.id, &call->layers), WORLD_STEP_SHIFT);
+        area_align(layers_bounds(reader->db, &call->world, &call->layers), WORLD_STEP_SHIFT);
     int reach = MAX(MAX(-bounds.west, bounds.east), MAX(-bounds.south, bounds.north));
     int side = 2 * MAX(reach, 1 << WORLD_STEP_SHIFT);
     reply_json_take(&call->request, MHD_HTTP_OK,

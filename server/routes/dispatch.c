@@ -2,6 +2,7 @@
 
 #include "server/routes/access.h"
 #include "server/routes/body_queue.h"
+#include "server/routes/past.h"
 #include "server/routes/traffic.h"
 
 #include <stdio.h>
@@ -158,6 +159,7 @@ static void limit_body(struct call *call)
         const char *name;
     } bodies[] = {[BODY_NONE] = {IGNORED_BODY_MAX, "a body that this route does not take"},
                   [BODY_JSON] = {limits->json_body, "a JSON body"},
+                  [BODY_OPTIONAL_JSON] = {limits->json_body, "a JSON body"},
                   [BODY_CHUNKS] = {limits->chunk_batch, "a chunk batch"}};
     request->body_limit = bodies[call->route->body].limit;
     request->body_name = bodies[call->route->body].name;
@@ -207,8 +209,10 @@ static bool is_empty_body(const struct buffer *body)
 static bool read_body(struct call *call, struct fault *err)
 {
     const struct buffer *body = &call->request.body;
-    if (call->route->body == BODY_JSON) {
-        call->json = json_parse(body->bytes, body->size, err);
+    if (call->route->body == BODY_JSON || call->route->body == BODY_OPTIONAL_JSON) {
+        call->json = call->route->body == BODY_OPTIONAL_JSON && !body->size
+                         ? json_object()
+                         : json_parse(body->bytes, body->size, err);
         return call->json || fail_at(err, "the body");
     }
     return call->route->body != BODY_NONE || !route_is_write(call->route) || is_empty_body(body) ||
@@ -223,7 +227,8 @@ static bool handle(struct call *call, struct fault *err)
     bool ok = (route->ignores_token || access_identify(call, err)) &&
               access_check_role(call, err) && read_body(call, err) &&
               (!route->name_layers || route->name_layers(call, err)) &&
-              access_check_layers(call, err) && route->handle(call, err);
+              access_check_layers(call, err) &&
+              (past_is_asked_for(call) ? past_choose : route->handle)(call, err);
     json_decref(call->json);
     call->json = NULL;
     return ok;

@@ -1,24 +1,16 @@
 /* What a client or a monitor wants to know before anything else. */
-#include "core/geo/extent_json.h"
+#include "core/sync/seasons.h"
 #include "server/routes/access.h"
-
-static json_t *describe_layer(const struct layer *layer, double scale)
-{
-    json_t *bounds =
-        layer->chunks ? json_extent(area_to_extent(layer->bounds, scale)) : json_null();
-    return json_pack("{s:s, s:s*, s:I, s:o}", "name", layer->name.text, "title",
-                     layer->title[0] ? layer->title : NULL, "chunks", (json_int_t)layer->chunks,
-                     "bounds", bounds);
-}
+#include "server/routes/layers.h"
 
 static json_t *describe_layers(const struct call *call, struct db *db)
 {
     layer_rows layers = {0};
-    layers_list(db, call->world.id, &layers);
+    layers_list(db, &call->world, &layers);
     json_t *described = json_array();
     list_each (layer, &layers)
         if (access_may_read(call, layer->name.text))
-            json_append_take(&described, describe_layer(layer, call->world.scale));
+            json_append_take(&described, json_layer(layer, call->world.scale));
     free(layers.items);
     return described;
 }
@@ -29,23 +21,45 @@ static json_t *describe_axis(const struct axis *axis, const char *ours)
                      axis->sign ? axis->sign : 1);
 }
 
-struct info {
-    json_t *sources;
-};
-
-static void clear_info(void *state)
+static void clear_statuses(void *statuses)
 {
-    json_decref(((struct info *)state)->sources);
+    status_list_clear(statuses);
+}
+
+/* `notice` says that the map shows an archived world, or is NULL. */
+static json_t *describe_source(const struct source_status *status, const char *notice)
+{
+    char *error = notice && status->error ? text_format("%s. %s", notice, status->error)
+                                          : text_copy(notice ? notice : status->error);
+    json_t *described = json_pack(
+        "{s:o, s:s, s:s?, s:s, s:s, s:o}", "path", json_mended_string(status->path), "layer",
+        status->layer.text, "kind", status->kind ? status->kind->id : NULL, "fills",
+        status->content_key, "state", source_state_names[notice ? SOURCE_ARCHIVED : status->state],
+        "error", error ? json_mended_string(error) : json_null());
+    free(error);
+    return described;
+}
+
+static json_t *describe_sources(const struct call *call, struct db *db)
+{
+    struct world current;
+    char *notice = world_current(db, call->map->id.text, &current)
+                       ? season_explain_archive(db, &current)
+                       : NULL;
+    json_t *described = json_array();
+    list_each (status, (const status_list *)call->state)
+        json_append_take(&described, describe_source(status, notice));
+    free(notice);
+    return described;
 }
 
 static void read_info(struct call *call, struct reader *reader)
 {
     const struct map_settings *map = call->map;
-    const struct info *info = call->state;
     reply_json_take(
         &call->request, MHD_HTTP_OK,
         json_pack("{s:s, s:o, s:s, s:o, s:{s:i, s:i, s:i}, s:o, s:s, s:{s:o, s:o}, s:o,"
-                  " s:{s:o, s:o}, s:O*}",
+                  " s:{s:o, s:o}, s:o*, s:o*}",
                   "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
                   call->world.content_key, "scale", json_plain_number(call->world.scale), "tile",
                   "pixels", TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers",
@@ -54,27 +68,28 @@ static void read_info(struct call *call, struct reader *reader)
                   "farthest", json_plain_number(map->farthest_zoom), "minimap_span",
                   json_plain_number(map_minimap_span(map, call->world.scale)), "axes", "x",
                   describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"),
-                  "sources", info->sources));
+                  "sources", access_is_admin(call) ? describe_sources(call, reader->db) : NULL,
+                  "at", call->world.moment ? json_integer(call->world.moment) : NULL));
 }
 
 bool get_info(struct call *call, struct fault *err)
 {
-    struct info *info = CALL_STATE(call, struct info, clear_info);
+    status_list *statuses = CALL_STATE(call, status_list, clear_statuses);
     struct syncer *syncer = site_syncer(call->site, call->map->id.text);
-    if (access_is_admin(call))
-        info->sources = syncer ? syncer_describe(syncer) : json_array();
+    if (syncer && access_is_admin(call))
+        *statuses = syncer_statuses(syncer);
     return call_read(call, read_info, err);
 }
 
 static void read_health(struct call *call, struct reader *reader)
 {
-    (void)reader;
-    reply_json_take(&call->request, MHD_HTTP_OK, json_pack("{s:s}", "status", "ok"));
+    if (store_file_check_in_place(call->site->store->file, &reader->db->fault))
+        reply_json_take(&call->request, MHD_HTTP_OK, json_pack("{s:s}", "status", "ok"));
 }
 
 bool get_health(struct call *call, struct fault *err)
 {
-    return call_read_urgently(call, read_health, err);
+    return call_read_urgently(call, read_health, NULL, err);
 }
 
 bool get_ready(struct call *call, struct fault *err)

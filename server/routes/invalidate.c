@@ -17,7 +17,7 @@ static void clear_invalidation(void *state)
 static void announce(struct call *call, struct txn *txn)
 {
     struct invalidation *state = call->state;
-    struct area area = extent_to_area(state->reread.area, call->world.scale);
+    struct area area = extent_to_area(state->reread.scope.area, call->world.scale);
     change_list changes = {0};
     for (int i = 0; i < call->layers.count && !area_is_empty(area); i++)
         txn_record(txn, *list_add(&changes) = (struct change){CHANGE_PIXELS, call->world,
@@ -65,7 +65,12 @@ bool post_invalidate(struct call *call, struct fault *err)
 {
     struct invalidation *state = CALL_STATE(call, struct invalidation, clear_invalidation);
     state->call = call;
-    state->reread = (struct reread){
-        .counted = &call->layers, .is_confined = !access_is_admin(call), .done = return_reread};
-    return parameter_area(call, &state->reread.area, err) && call_write(call, announce, read_again);
+    bool is_admin = access_is_admin(call);
+    state->reread = (struct reread){{.layers = &call->layers,
+                                     .reads_only_layers = !is_admin || parameter(call, "layers"),
+                                     .writes_only_layers = !is_admin},
+                                    .asker = is_admin ? NULL : call->token,
+                                    .done = return_reread};
+    return parameter_area(call, &state->reread.scope.area, err) &&
+           call_write(call, announce, read_again);
 }

@@ -38,7 +38,7 @@ static void read_page(struct call *call, struct reader *reader)
 {
     struct deletion *deletion = call->state;
     if (expect_first_world(call, reader->db))
-        markers_query(reader->db, call->site->store->live_markers, call->world.id, &deletion->query,
+        markers_query(reader->db, call->site->store->live_markers, &call->world, &deletion->query,
                       &deletion->page);
 }
 

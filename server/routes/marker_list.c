@@ -78,7 +78,7 @@ static void read_markers(struct call *call, struct reader *reader)
     const struct marker_query *query = call->state;
     struct marker_page page = {0};
     struct buffer json = {0};
-    markers_query(reader->db, call->site->store->live_markers, call->world.id, query, &page);
+    markers_query(reader->db, call->site->store->live_markers, &call->world, query, &page);
     append_page(&json, &page, query->has_origin);
     marker_page_clear(&page);
     reply_buffer_take(&call->request, MHD_HTTP_OK, "application/json", &json);

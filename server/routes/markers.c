@@ -29,7 +29,7 @@ static void refuse_missing(const struct call *call, struct db *db)
 
 static void read_marker(struct call *call, struct reader *reader)
 {
-    struct marker *marker = marker_find(reader->db, call->site->store->live_markers, call->world.id,
+    struct marker *marker = marker_find(reader->db, call->site->store->live_markers, &call->world,
                                         call->layers.names[0].text, call->captures[0]);
     if (marker)
         send_marker(call, MHD_HTTP_OK, marker);

@@ -1,6 +1,7 @@
 /* GET /metrics answers in Prometheus's text format. Label values are names, which need no
  * escaping. */
 #include "core/store/markers/live_markers.h"
+#include "core/store/pages/contents.h"
 #include "server/routes/traffic.h"
 
 #include <sys/stat.h>
@@ -20,8 +21,13 @@ static size_t file_size(const char *path, const char *ending)
     return size;
 }
 
+struct history_cost {
+    int64_t moments, bytes;
+};
+
 static void describe_numbers(const struct call *call, struct buffer *text)
 {
+    const struct history_cost *history = call->state;
     const struct site *site = call->site;
     struct tiles_counts tiles = tiles_count(site->tiles);
     struct writer_counts writes = writer_count(site->store->writer);
@@ -50,6 +56,10 @@ static void describe_numbers(const struct call *call, struct buffer *text)
         {"writes_total", "Writes run by the writer.", writes.jobs},
         {"write_failures_total", "Writes that failed in the store.", writes.failures},
         {"write_commits_total", "Transactions, each of one or more writes.", writes.commits},
+        {"history_moments", "Moments of all maps and worlds.", history->moments},
+        {"history_bytes", "What the store holds for moments alone.", history->bytes},
+        {"history_limit_bytes", "What history may take, or 0 without a limit.",
+         site->settings->history.size_max},
         {"store_bytes", "Size of the store's file.", file_size(site->store->path, "")},
         {"store_log_bytes", "Size of its write-ahead log.", file_size(site->store->path, "-wal")},
     };
@@ -82,31 +92,29 @@ static void describe_live_markers(const struct call *call, struct buffer *text)
 
 static void describe_sources(const struct site *site, struct buffer *text)
 {
-    struct buffer problems = {0};
+    struct buffer errors = {0};
     begin_family(text, "source_state", "1 for the state that a source is in.");
-    begin_family(&problems, "source_has_error",
-                 "Whether the last pass over a source met a problem.");
+    begin_family(&errors, "source_has_error", "Whether the last run over a source met an error.");
     list_each (syncer, &site->syncers) {
-        json_t *sources = syncer_describe(*syncer), *source;
-        size_t index;
-        json_array_foreach (sources, index, source) {
-            char *labels = text_format("map=\"%s\",layer=\"%s\"", syncer_map(*syncer),
-                                       json_string_value(json_object_get(source, "layer")));
-            for (const char *const *state = source_states; *state; state++)
-                buffer_printf(
-                    text, "chunkmap_source_state{%s,state=\"%s\"} %d\n", labels, *state,
-                    text_equal(*state, json_string_value(json_object_get(source, "state"))));
-            buffer_printf(&problems, "chunkmap_source_has_error{%s} %d\n", labels,
-                          json_is_string(json_object_get(source, "error")));
+        status_list statuses = syncer_statuses(*syncer);
+        list_each (status, &statuses) {
+            enum source_state own = syncer_shows_archive(*syncer) ? SOURCE_ARCHIVED : status->state;
+            char *labels =
+                text_format("map=\"%s\",layer=\"%s\"", syncer_map(*syncer), status->layer.text);
+            for (enum source_state state = 0; state < SOURCE_STATES; state++)
+                buffer_printf(text, "chunkmap_source_state{%s,state=\"%s\"} %d\n", labels,
+                              source_state_names[state], state == own);
+            buffer_printf(&errors, "chunkmap_source_has_error{%s} %d\n", labels,
+                          status->error != NULL);
             free(labels);
         }
-        json_decref(sources);
+        status_list_clear(&statuses);
     }
-    buffer_append(text, problems.bytes, problems.size);
-    buffer_clear(&problems);
+    buffer_append(text, errors.bytes, errors.size);
+    buffer_clear(&errors);
 }
 
-bool get_metrics(struct call *call, struct fault *err)
+static bool send_metrics(struct call *call, struct fault *err)
 {
     (void)err;
     struct buffer text = {0};
@@ -119,4 +127,16 @@ bool get_metrics(struct call *call, struct fault *err)
     reply_buffer_take(&call->request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",
                       &text);
     return true;
+}
+
+static void read_history_cost(struct call *call, struct reader *reader)
+{
+    *(struct history_cost *)call->state =
+        (struct history_cost){moments_count(reader->db), history_size(reader->db)};
+}
+
+bool get_metrics(struct call *call, struct fault *err)
+{
+    CALL_STATE(call, struct history_cost, NULL);
+    return call_read_urgently(call, read_history_cost, send_metrics, err);
 }

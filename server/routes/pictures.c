@@ -7,6 +7,7 @@
 bool scene_of_call(const struct call *call, struct scene *scene, struct fault *err)
 {
     scene->map = call->map->id;
+    scene->choice = call->choice;
     scene->soft_fog = false;
     scene->layers.count = call->layers.count;
     memcpy(scene->layers.names, call->layers.names, call->layers.count * sizeof(struct name));

@@ -5,36 +5,37 @@
 
 #define READS(namer) .access = ACCESS_READ, .name_layers = (namer)
 #define WRITES(namer) .access = ACCESS_WRITE, .name_layers = (namer)
+#define PAST .shows_past = true
 #define OPEN .access = ACCESS_OPEN
 #define ADMIN .access = ACCESS_ADMIN
 
 /* clang-format off */
 const struct route routes[] = {
-    {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true, .is_essential = true},
-    {"GET", "/overview", get_overview, READS(name_layers), .is_picture = true},
-    {"GET", "/view", get_view, READS(name_layers), .is_picture = true},
-    {"GET", "/cover", get_cover, READS(NULL)},
+    {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true, .is_essential = true, PAST},
+    {"GET", "/overview", get_overview, READS(name_layers), .is_picture = true, PAST},
+    {"GET", "/view", get_view, READS(name_layers), .is_picture = true, PAST},
+    {"GET", "/cover", get_cover, READS(NULL), PAST},
 
     {"GET", "/", get_viewer, OPEN, .ignores_token = true},
     {"GET", "/minimap", get_minimap_page, OPEN, .ignores_token = true},
     {"GET", "/viewer/{file}", get_viewer_file, OPEN, .ignores_token = true},
-    {"GET", "/info", get_info, OPEN},
+    {"GET", "/info", get_info, OPEN, PAST},
     {"GET", "/events", get_events, READS(name_layers_if_given)},
     {"GET", "/health", get_health, OPEN, .is_essential = true},
     {"GET", "/ready", get_ready, OPEN},
     {"GET", "/openapi.json", get_openapi, OPEN, .ignores_token = true},
 
-    {"GET", "/chunks/{x}/{y}", get_chunk, READS(name_layer)},
+    {"GET", "/chunks/{x}/{y}", get_chunk, READS(name_layer), PAST},
     {"PUT", "/chunks/{x}/{y}", put_chunk, WRITES(name_layers), "layers, format, content_key", BODY_CHUNKS},
     {"POST", "/chunks", post_chunks, WRITES(name_layers), "layers, format, content_key", BODY_CHUNKS},
-    {"DELETE", "/chunks", delete_chunks, WRITES(name_layers), "layers, area, content_key"},
+    {"DELETE", "/chunks", delete_chunks, WRITES(name_layers), "layers, area, history, content_key"},
     {"POST", "/reveal", post_reveal, WRITES(name_reveal_layers), "layers, from, area, overwrite, content_key"},
     {"POST", "/invalidate", post_invalidate, WRITES(name_layers), "layers, area, content_key"},
 
-    {"GET", "/markers", get_markers, READS(name_layers_if_given)},
+    {"GET", "/markers", get_markers, READS(name_layers_if_given), PAST},
     {"POST", "/markers", post_markers, WRITES(name_marker_layers), "layer, content_key", BODY_JSON},
     {"DELETE", "/markers", delete_markers, WRITES(name_layers), "layers, area, group, target, q, live, content_key"},
-    {"GET", "/markers/{id}", get_marker, READS(name_layer)},
+    {"GET", "/markers/{id}", get_marker, READS(name_layer), PAST},
     {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON},
     {"PATCH", "/markers/{id}", patch_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON},
     {"DELETE", "/markers/{id}", delete_marker, WRITES(name_layer), "layer, content_key"},
@@ -44,6 +45,14 @@ const struct route routes[] = {
     {"GET", "/content-keys", get_content_keys, ADMIN},
     {"DELETE", "/content-keys/{key}", delete_content_key, ADMIN, .parameters = "content_key"},
 
+    {"PATCH", "/layers/{name}", patch_layer, WRITES(name_captured_layer), "content_key", BODY_JSON},
+    {"DELETE", "/layers/{name}", delete_layer, WRITES(name_captured_layer), "content_key"},
+
+    {"GET", "/moments", get_moments, READS(NULL), PAST},
+    {"POST", "/moments", post_moment, ADMIN, .parameters = "content_key", BODY_OPTIONAL_JSON},
+    {"DELETE", "/moments/{id}", delete_moment, ADMIN, .parameters = "season, content_key"},
+    {"GET", "/changes", get_changes, READS(name_layers), PAST},
+
     {"GET", "/maps", get_maps, OPEN},
     {"PUT", "/default-map", put_default_map, ADMIN, .body = BODY_JSON, .is_sitewide = true},
     {"POST", "/tokens", post_token, ADMIN, .body = BODY_JSON, .is_sitewide = true},
@@ -52,11 +61,11 @@ const struct route routes[] = {
 
     {"GET", "/metrics", get_metrics, .access = ACCESS_MONITOR, .is_essential = true},
 
-    {"GET", "/xyz/{z}/{x}/{y}", get_xyz_tile, READS(name_layers), .is_picture = true, .is_essential = true},
-    {"GET", "/tilejson.json", get_tilejson, READS(name_layers)},
-    {"GET", "/map/{z}/{x}/{y}", get_dashboard_tile, READS(name_layers), .is_picture = true, .is_dashboard = true},
-    {"GET", "/map/mapinfo.json", get_dashboard_map_info, READS(name_layers), .is_dashboard = true},
-    {"GET", "/api/map/config", get_dashboard_config, READS(name_layers), .is_dashboard = true},
+    {"GET", "/xyz/{z}/{x}/{y}", get_xyz_tile, READS(name_layers), .is_picture = true, .is_essential = true, PAST},
+    {"GET", "/tilejson.json", get_tilejson, READS(name_layers), PAST},
+    {"GET", "/map/{z}/{x}/{y}", get_dashboard_tile, READS(name_layers), .is_picture = true, .is_dashboard = true, PAST},
+    {"GET", "/map/mapinfo.json", get_dashboard_map_info, READS(name_layers), .is_dashboard = true, PAST},
+    {"GET", "/api/map/config", get_dashboard_config, READS(name_layers), .is_dashboard = true, PAST},
     {0},
 };
 /* clang-format on */

@@ -16,6 +16,7 @@ enum access {
 enum body {
     BODY_NONE,
     BODY_JSON,
+    BODY_OPTIONAL_JSON, /* no body counts as {} */
     BODY_CHUNKS
 };
 
@@ -28,6 +29,7 @@ struct route {
     const char *parameters; /* A write takes only these, which have ", " between them. */
     enum body body;
     bool is_picture;    /* ".png" may follow the path. */
+    bool shows_past;    /* The route takes `season=` and `at=`. */
     bool is_sitewide;   /* A write to the route need not name a map. */
     bool is_essential;  /* The route answers even on a connection over the limit. */
     bool is_dashboard;  /* The route takes that API's token header, and refuses with 403 alone. */
@@ -48,6 +50,8 @@ call_step get_info, get_health, get_ready, get_openapi;
 call_step get_chunk, put_chunk, post_chunks;
 call_step delete_chunks, post_reveal, post_invalidate;
 call_step put_content_key, get_content_keys, delete_content_key;
+call_step patch_layer, delete_layer;
+call_step get_moments, post_moment, delete_moment, get_changes;
 call_step get_markers, get_marker, put_marker, patch_marker, delete_marker;
 call_step post_markers, delete_markers;
 call_step get_icon, get_events;
@@ -60,5 +64,6 @@ call_step post_token, get_tokens, delete_token;
 /* These serve as `name_layers`. The default is the world, except for name_layers_if_given. */
 call_step name_layers, name_layers_if_given;     /* These read `layers=`. */
 call_step name_layer;                            /* This reads `layer=`. */
+call_step name_captured_layer;                   /* This reads the path. */
 call_step name_reveal_layers;                    /* This reads `layers=` and `from=`. */
 call_step name_marker_layer, name_marker_layers; /* These read `layer=`, or the body's markers. */

@@ -1,10 +1,14 @@
 /* Work over an area, a batch per commit. */
 #include "core/store/pages/sweep.h"
+#include "server/routes/access.h"
 #include "server/routes/parameters.h"
 
 struct sweep_call {
     struct sweep sweep;
     struct extent extent;
+    bool goes_through_history;
+    int64_t moment,
+        next_moment; /* the one being swept, and the one after it; 0 for the present and for none */
     struct sweep_progress committed, pending;
 };
 
@@ -12,13 +16,27 @@ static void sweep_batch(struct call *call, struct txn *txn)
 {
     struct sweep_call *state = call->state;
     state->sweep.area = extent_to_area(state->extent, call->world.scale);
-    state->pending = sweep_step(txn, &call->world, &state->sweep, state->committed);
+    struct world world = call->world;
+    struct moment moment;
+    if (state->moment)
+        world_go_to(txn->db, &world, state->moment);
+    if (!state->moment || moment_with_id(txn->db, world.id, state->moment, &moment))
+        state->pending = sweep_step(txn, &world, &state->sweep, state->committed);
+    else
+        state->pending =
+            (struct sweep_progress){.changed = state->committed.changed, .finished = true};
+    state->next_moment =
+        state->goes_through_history ? moment_after(txn->db, world.id, state->moment) : 0;
 }
 
 static bool go_on(struct call *call, struct fault *err)
 {
     struct sweep_call *state = call->state;
     state->committed = state->pending;
+    if (state->committed.finished && state->next_moment) {
+        state->moment = state->next_moment;
+        state->committed = (struct sweep_progress){.changed = state->committed.changed};
+    }
     if (state->committed.finished) {
         reply_json_take(&call->request, MHD_HTTP_OK,
                         json_pack("{s:I}", "changed", (json_int_t)state->committed.changed));
@@ -29,10 +47,12 @@ static bool go_on(struct call *call, struct fault *err)
     return call_write(call, sweep_batch, go_on);
 }
 
-static bool start_sweep(struct call *call, struct sweep sweep, struct fault *err)
+static bool start_sweep(struct call *call, struct sweep sweep, bool goes_through_history,
+                        struct fault *err)
 {
     struct sweep_call *state = CALL_STATE(call, struct sweep_call, NULL);
     state->sweep = sweep;
+    state->goes_through_history = goes_through_history;
     state->sweep.layers = &call->layers;
     call->write_estimate = WRITER_GROUP_TIME / 2;
     return parameter_area(call, &state->extent, err) && go_on(call, err);
@@ -42,7 +62,12 @@ bool delete_chunks(struct call *call, struct fault *err)
 {
     if (!parameter(call, "area"))
         return fail(err, FAULT_INVALID, "`area` is required; area=all deletes everything");
-    return start_sweep(call, (struct sweep){.kind = SWEEP_ERASE}, err);
+    bool forgets_history = false;
+    if (!parameter_either(call, "history", "0", "1", &forgets_history, err))
+        return false;
+    if (forgets_history && !access_is_admin(call))
+        return fail(err, FAULT_FORBIDDEN, "history=1 needs the admin token");
+    return start_sweep(call, (struct sweep){.kind = SWEEP_ERASE}, forgets_history, err);
 }
 
 bool name_reveal_layers(struct call *call, struct fault *err)
@@ -60,5 +85,5 @@ bool post_reveal(struct call *call, struct fault *err)
            start_sweep(call,
                        (struct sweep){.kind = overwrites ? SWEEP_OVERWRITE : SWEEP_REVEAL,
                                       .from = call->copied_layer},
-                       err);
+                       false, err);
 }

@@ -1,39 +1,145 @@
 /* A map's worlds, by their content keys. */
 #include "core/store/worlds.h"
 #include "core/store/sources/records.h"
-#include "server/routes/routes.h"
+#include "core/sync/seasons.h"
+#include "server/routes/deletion.h"
 
 #include <stdio.h>
 
 struct world_call {
     char key[CONTENT_KEY_MAX + 1];
-    bool is_new, has_more;
+    bool follows, restarts;
+    text_list keep_markers;
+    bool has_sources, is_following; /* the latter if none of them is paused or waiting */
+    /* What the write did. */
+    bool is_new, follows_another;
+    char kept_as[CONTENT_KEY_MAX + 1];
+    int64_t markers;
+    char *warning;
 };
 
-static void wake_sources(const struct call *call, bool is_new_world)
+static void clear_world_call(void *context)
+{
+    struct world_call *state = context;
+    text_list_clear(&state->keep_markers);
+    free(state->warning);
+}
+
+static void wake_sources(const struct call *call, bool follows_another_world)
 {
     struct syncer *syncer = site_syncer(call->site, call->map->id.text);
     if (syncer)
-        syncer_wake(syncer, is_new_world);
+        syncer_wake(syncer, follows_another_world);
+}
+
+/* The world under the key is kept under another. Its clients' markers were meant for this key. */
+static void set_aside(struct call *call, struct txn *txn, struct world *world)
+{
+    struct world_call *state = call->state;
+    char *stem = text_shorten(state->key, CONTENT_KEY_MAX - strlen("-replaced")),
+         *wanted = text_format("%s-replaced", stem);
+    world_free_key(txn->db, call->map->id.text, wanted, state->kept_as);
+    world_show(txn, world);
+    world_rename(txn, world, state->kept_as);
+    free(wanted);
+    free(stem);
+}
+
+static char *explain_early_key(const struct call *call)
+{
+    const struct world_call *state = call->state;
+    return text_format(
+        "the sources of map %s have not paused for a wipe, so they fill \"%s\" with what "
+        "they hold now. If the game's wipe is still to come, PUT /maps/%s/content-key with "
+        "{\"key\": \"%s\", \"restart\": true} after it",
+        call->map->id.text, state->key, call->map->id.text, state->key);
 }
 
 static void switch_world(struct call *call, struct txn *txn)
 {
     struct world_call *state = call->state;
-    if (text_equal(state->key, call->world.content_key))
-        sources_carry_on(txn, call->world.id);
-    state->is_new =
-        world_switch(txn, call->map->id.text, state->key, call->map->scale ? call->map->scale : 1);
+    const char *map = call->map->id.text;
+    struct season_rules rules = settings_sync_plan(call->settings, call->map).season;
+    rules.keep_markers = state->keep_markers;
+    struct world world;
+    bool exists = world_find(txn->db, map, state->key, &world);
+    state->is_new = !exists || state->restarts;
+    state->follows_another = state->is_new || (state->follows && world.is_archived);
+    state->kept_as[0] = '\0';
+    text_replace(&state->warning, NULL);
+    if (exists && state->restarts)
+        set_aside(call, txn, &world);
+    if (state->is_new) {
+        state->markers = world_start(txn, map, state->key, &rules);
+        state->warning = state->is_following && !exists ? explain_early_key(call) : NULL;
+        return;
+    }
+    if (world.is_current && !world.is_archived)
+        sources_carry_on(txn->db, world.id);
+    if (state->follows)
+        world_follow(txn, &world, rules.keeps_history);
+    world_show(txn, &world);
+    state->warning = state->has_sources ? season_explain_archive(txn->db, &world) : NULL;
 }
 
 static bool send_switched(struct call *call, struct fault *err)
 {
     (void)err;
     const struct world_call *state = call->state;
-    wake_sources(call, state->is_new);
+    if (state->warning && state->is_new) /* The syncer logs the other warning. */
+        log_warning("%s", state->warning);
+    wake_sources(call, state->follows_another);
+    json_t *markers =
+        state->is_new && state->keep_markers.count ? json_integer(state->markers) : NULL;
     reply_json_take(&call->request, MHD_HTTP_OK,
-                    json_pack("{s:s, s:b}", "content_key", state->key, "created", state->is_new));
+                    json_pack("{s:s, s:b, s:s*, s:o*, s:s*}", "content_key", state->key, "created",
+                              state->is_new, "kept_as", state->kept_as[0] ? state->kept_as : NULL,
+                              "markers_kept", markers, "warning", state->warning));
     return true;
+}
+
+static bool parse_flag(const json_t *body, const char *name, bool *value, struct fault *err)
+{
+    const json_t *field = json_object_get(body, name);
+    *value = json_is_true(field);
+    return !field || json_is_boolean(field) ||
+           fail(err, FAULT_INVALID, "\"%s\" must be true or false", name);
+}
+
+static bool parse_kept_layers(const struct call *call, struct world_call *state, struct fault *err)
+{
+    const json_t *given = json_object_get(call->json, "keep_markers");
+    if (!given && state->restarts)
+        *list_add(&state->keep_markers) = text_copy("*");
+    else if (!given)
+        state->keep_markers = text_list_copy(&call->map->keep_markers);
+    bool is_list = !given || (json_is_array(given) && json_array_size(given) <= LAYERS_MAX);
+    for (size_t i = 0; is_list && i < json_array_size(given); i++) {
+        const char *pattern = json_string_value(json_array_get(given, i));
+        is_list = pattern;
+        if (pattern && !name_pattern_check(pattern, err))
+            return fail_at(err, "\"keep_markers\"");
+        *list_add(&state->keep_markers) = text_copy(pattern);
+    }
+    return is_list ||
+           fail(
+               err, FAULT_INVALID,
+               "\"keep_markers\" must be a list of at most %d layers or patterns, like [\"world\"]",
+               LAYERS_MAX);
+}
+
+static void note_sources(const struct call *call, struct world_call *state)
+{
+    struct syncer *syncer = site_syncer(call->site, call->map->id.text);
+    status_list statuses = syncer ? syncer_statuses(syncer) : (status_list){0};
+    bool can_be_wiped = false, has_stopped = false;
+    list_each (status, &statuses) {
+        can_be_wiped |= status->kind && (status->kind->only_grows || status->kind->can_be_wiped);
+        has_stopped |= status->state == SOURCE_PAUSED || status->state == SOURCE_WAITING;
+    }
+    state->has_sources = syncer;
+    state->is_following = can_be_wiped && !has_stopped;
+    status_list_clear(&statuses);
 }
 
 bool put_content_key(struct call *call, struct fault *err)
@@ -41,11 +147,15 @@ bool put_content_key(struct call *call, struct fault *err)
     const char *key = json_string_value(json_object_get(call->json, "key"));
     if (!key)
         return fail(err, FAULT_INVALID, "the body must be like {\"key\": \"season-2\"}");
-    if (!json_check_keys(call->json, (const char *[]){"key", NULL}, err) ||
-        !content_key_check(key, err))
+    struct world_call *state = CALL_STATE(call, struct world_call, clear_world_call);
+    if (!json_check_keys(call->json,
+                         (const char *[]){"key", "follow", "restart", "keep_markers", NULL}, err) ||
+        !content_key_check(key, err) || !parse_flag(call->json, "follow", &state->follows, err) ||
+        !parse_flag(call->json, "restart", &state->restarts, err) ||
+        !parse_kept_layers(call, state, err))
         return false;
-    struct world_call *state = CALL_STATE(call, struct world_call, NULL);
     snprintf(state->key, sizeof state->key, "%s", key);
+    note_sources(call, state);
     return call_write(call, switch_world, send_switched);
 }
 
@@ -55,12 +165,12 @@ static void read_worlds(struct call *call, struct reader *reader)
     worlds_list(reader->db, call->map->id.text, &worlds);
     json_t *described = json_array();
     list_each (world, &worlds)
-        json_append_take(
-            &described,
-            json_pack("{s:s, s:b, s:o, s:o, s:I}", "key", world->content_key, "current",
-                      world->is_current, "created", json_time(world->created), "scale",
-                      json_plain_number(world->scale), "chunks",
-                      (json_int_t)layer_find(reader->db, world->id, WORLD_LAYER).chunks));
+        json_append_take(&described,
+                         json_pack("{s:s, s:b, s:b, s:o, s:o, s:I}", "key", world->content_key,
+                                   "current", world->is_current, "archived", world->is_archived,
+                                   "created", json_time(world->created), "scale",
+                                   json_plain_number(world->scale), "chunks",
+                                   (json_int_t)layer_find(reader->db, world, WORLD_LAYER).chunks));
     free(worlds.items);
     reply_json_take(
         &call->request, MHD_HTTP_OK,
@@ -75,29 +185,17 @@ bool get_content_keys(struct call *call, struct fault *err)
 static void discard_world(struct call *call, struct txn *txn)
 {
     world_discard(txn, call->map->id.text, call->captures[0]);
-    ((struct world_call *)call->state)->has_more = true;
 }
 
-static void purge_batch(struct call *call, struct txn *txn)
+static bool finish_discarding(struct call *call, struct fault *err)
 {
-    ((struct world_call *)call->state)->has_more = worlds_purge(txn);
-}
-
-/* The world is gone already; what a stop leaves of its pages goes at the next start. */
-static bool go_on_purging(struct call *call, struct fault *err)
-{
-    (void)err;
-    call->has_written = false; /* so that a switch of worlds meanwhile is no conflict */
-    if (((struct world_call *)call->state)->has_more && !call->site->is_stopping)
-        return call_write(call, purge_batch, go_on_purging);
     wake_sources(call, false);
-    reply_empty(&call->request, MHD_HTTP_NO_CONTENT);
-    return true;
+    return finish_deletion(call, err);
 }
 
 bool delete_content_key(struct call *call, struct fault *err)
 {
     (void)err;
-    CALL_STATE(call, struct world_call, NULL);
-    return call_write(call, discard_world, go_on_purging);
+    call->frees_space = true;
+    return call_write(call, discard_world, finish_discarding);
 }

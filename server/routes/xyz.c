@@ -59,7 +59,7 @@ static void clear_url(void *url)
 static void read_tilejson(struct call *call, struct reader *reader)
 {
     const struct buffer *url = call->state;
-    struct area bounds = layers_bounds(reader->db, call->world.id, &call->layers);
+    struct area bounds = layers_bounds(reader->db, &call->world, &call->layers);
     reply_json_take(&call->request, MHD_HTTP_OK,
                     tilejson_new(map_name(call->map), (const char *)url->bytes, bounds));
 }

@@ -41,7 +41,7 @@ static size_t count_listed(const struct rig *rig,
     struct marker_page page = {0};
     struct reader *reader = must(reader_open(rig->store->path, &err));
     ck_assert(world_current(reader->db, RIG_MAP, &world));
-    markers_query(reader->db, rig->store->live_markers, world.id,
+    markers_query(reader->db, rig->store->live_markers, &(struct world){.id = world.id},
                   &(struct marker_query){includes_layer, rig, .limit = 10000}, &page);
     size_t count = page.markers.count;
     marker_page_clear(&page);

@@ -65,9 +65,9 @@ TEST_ROWS(damage_anywhere_is_noticed_and_draws_nothing, COUNT(colour_counts))
     ck_assert_uint_eq(count_visible(target), 0);
 }
 
-TEST(a_page_under_another_key_counts_as_damaged)
+TEST(a_page_at_another_place_counts_as_damaged)
 {
     struct bytes stored = encode(page_with(2));
-    ck_assert(!page_decode(new_codec(), page_key_at(2, 0, -1, 2), stored.data, stored.size,
+    ck_assert(!page_decode(new_codec(), page_key_at(1, 0, -5, 2), stored.data, stored.size,
                            blank_image(PAGE_AREA)));
 }

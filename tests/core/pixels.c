@@ -61,10 +61,10 @@ TEST_ROWS(a_coarser_pixel_is_the_visible_child_nearest_the_mean, COUNT(reduction
     struct image coarse = blank_image((struct area){0, 0, REDUCE_RUN, 1});
     for (int i = 0; i < 4; i++)
         *image_at(fine, i % 2, 1 - i / 2) = children[i];
-    ck_assert_int_eq(image_reduce(coarse, fine), reductions[row].parent != FOG);
+    ck_assert_int_eq(image_reduce(REDUCE_PICK, coarse, fine), reductions[row].parent != FOG);
     expect_colour(coarse, 0, 0, reductions[row].parent);
     ck_assert_uint_eq(model_reduce(children), reductions[row].parent);
-    ck_assert(!image_reduce(coarse, fine));
+    ck_assert(!image_reduce(REDUCE_PICK, coarse, fine));
 }
 
 /* Few values, so that ties are common. */
@@ -84,8 +84,8 @@ TEST(reduction_agrees_with_the_model)
     struct image coarse = blank_image((struct area){0, 0, 256, 256});
     for (int i = 0; i < 512 * 512; i++)
         fine.pixels[i] = random_colour(&seed);
-    image_reduce_portably(coarse, fine);
-    expect(!image_reduce(coarse, fine), "the vector path and the portable one differ");
+    image_reduce_portably(REDUCE_PICK, coarse, fine);
+    expect(!image_reduce(REDUCE_PICK, coarse, fine), "the vector path and the portable one differ");
     for (int y = 0; y < 256; y++)
         for (int x = 0; x < 256; x++) {
             const pixel *north = image_at(fine, 2 * x, 2 * y + 1);

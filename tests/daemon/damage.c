@@ -1,13 +1,14 @@
 /* Damaged stores: what the daemon answers, and what `chunkmap check` finds and repairs. */
 #include "core/base/file.h"
-#include "core/store/pages/page_key.h"
+#include "core/store/pages/contents.h"
 #include "tests/support/api.h"
 #include "tests/support/saves.h"
 #include "tests/support/stores.h"
 
 #include <inttypes.h>
 
-#define SPOIL "UPDATE pages SET data = CAST(substr(data, 1, 9) || 'x' || substr(data, 10) AS BLOB)"
+#define SPOIL                                                                                      \
+    "UPDATE contents SET data = CAST(substr(data, 1, 9) || 'x' || substr(data, 10) AS BLOB)"
 
 enum {
     WORLD_LAYER_ID = 1
@@ -27,12 +28,17 @@ static void make_store(void)
     stop(daemon);
 }
 
-/* Runs the statement on the page of that level at the origin. */
+/* Chooses the name or the content of the page of that level at the origin. */
+static const char *where_page(int level, bool is_content)
+{
+    const char *name = text(" WHERE key = %" PRId64, page_key_at(WORLD_LAYER_ID, level, 0, 0));
+    return is_content ? text(" WHERE id = (SELECT " CONTENT_OF_ROW " FROM pages%s)", name) : name;
+}
+
 static void damage_page(const char *statement, int level)
 {
-    ck_assert_int_eq(sql_run_on(STORE, text("%s WHERE key = %" PRId64 "; SELECT changes()",
-                                            statement, page_key_at(WORLD_LAYER_ID, level, 0, 0))),
-                     1);
+    const char *where = where_page(level, strstr(statement, "contents"));
+    ck_assert_int_eq(sql_run_on(STORE, text("%s%s; SELECT changes()", statement, where)), 1);
 }
 
 static void expect_level(struct daemon *daemon, int level, struct chunks chunks)
@@ -53,7 +59,9 @@ TEST(a_damaged_page_is_reported_by_every_route_and_the_rest_is_served)
     expect_problem(get(daemon->guest, "/chunks/3/0"), 500, "damaged");
     expect_problem(put(daemon->admin, "/chunks/0/0", rgb555_body(plain(0, 0, RED))), 500,
                    "--repair");
-    expect_problem(post(daemon->admin, "/reveal?layers=copy", NO_BYTES), 500, "damaged");
+    /* A reveal of whole pages reads none of them. */
+    expect_json(post(daemon->admin, "/reveal?layers=copy", NO_BYTES), "{'changed':2}");
+    expect_problem(get(daemon->admin, "/chunks/3/0?layer=copy"), 500, "damaged");
     expect_contains(daemon_log(daemon), "level 0 at pixels 0,0,64,64 is damaged");
 
     expect_level(daemon, 1, ground());
@@ -69,7 +77,8 @@ TEST(a_flipped_bit_in_the_file_is_never_drawn)
     sqlite3 *sqlite = sql_open(STORE);
     sqlite3_blob *blob;
     char start[32];
-    sqlite3_blob_open(sqlite, "main", "pages", "data", page_key_at(WORLD_LAYER_ID, 0, 0, 0), 0,
+    sqlite3_blob_open(sqlite, "main", "contents", "data",
+                      sql_run(sqlite, text("SELECT id FROM contents%s", where_page(0, true))), 0,
                       &blob);
     ck_assert_int_eq(sqlite3_blob_read(blob, start, sizeof start, 0), SQLITE_OK);
     uint32_t size = sqlite3_blob_bytes(blob);
@@ -101,7 +110,12 @@ static const struct {
     {"DELETE FROM pages", LEVEL_MAX, "level 17"},
     {"UPDATE layers SET chunks = 7", -1, "count of chunks"},
     {"UPDATE layers SET north = 64", -1, "bounds"},
-    {"INSERT INTO pages SELECT key + (1 << 41), data FROM pages", -1, "no layer"},
+    {"INSERT INTO pages SELECT key + (1 << 41), slot, gaps, since FROM pages", -1, "no layer"},
+    {"UPDATE pages SET slot = slot + 1", 3, "level 3 at pixels 0,0,512,512 is damaged"},
+    {"UPDATE pages SET gaps = 0", 0, "other chunks than it has"},
+    {"INSERT INTO contents VALUES (7, x'00')", -1, "1 stored pages have no name"},
+    {"INSERT INTO content_counts SELECT id, 2, 0 FROM contents", -1, "wrong count of names"},
+    {"UPDATE history_size SET bytes = 7", -1, "size of history"},
 };
 
 TEST_ROWS(what_follows_from_level_0_is_checked_and_repaired, COUNT(mendable))
@@ -159,7 +173,8 @@ TEST(a_damaged_marker_is_named)
     expect_problem(get(serve()->guest, "/markers/a"), 500, "damaged");
 }
 
-static const char *const tables[] = {"pages", "layers", "markers", "marker_boxes_node", "tokens"};
+static const char *const tables[] = {"pages",   "contents",          "moments", "layers",
+                                     "markers", "marker_boxes_node", "tokens"};
 
 TEST_ROWS(a_file_whose_structure_is_broken_needs_a_backup_and_is_not_repaired, COUNT(tables))
 {

@@ -8,8 +8,9 @@
 #include <zlib.h>
 
 enum {
-    FORMATS = 3,
+    FORMATS = 4,
     FIRST_WITH_TOKENS = 2,
+    FIRST_WITH_HISTORY = 4,
 };
 
 static void unpack_store(int format)
@@ -55,6 +56,14 @@ static void expect_content(struct daemon *daemon, int format)
                 "player.7", CHUNKS(corner));
     expect_json(get(daemon->guest, "/markers?area=10,0,11,1&q=cafe"),
                 "{'markers':[{'name':'Café','x':1.5,'y':-2}]}");
+    if (format < FIRST_WITH_HISTORY)
+        return;
+    expect_json(get(daemon->admin, "/moments"), "{'moments':[{'id':1,'name':'before'},{'id':2}]}");
+    ck_assert(bytes_equal(get(daemon->admin, "/chunks/0/1?format=rgba&at=1").body,
+                          rgba_body(counting_chunk(0, 1, 7000))));
+    expect_json(get(daemon->admin, "/markers/camp?at=1"), "{'x':3}");
+    ck_assert(json_matches(layer_info(daemon->admin, "imported"),
+                           "{'title':'Plan','reduce':'mean','floor':[0,8]}"));
 }
 
 TEST(the_present_format_has_a_kept_store)

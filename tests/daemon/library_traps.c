@@ -25,6 +25,8 @@ TEST(an_area_is_exact_where_the_index_of_markers_is_not)
 /* A table without row ids would give each of these a 16 KiB overflow page. */
 TEST(a_page_takes_little_more_room_than_its_bytes)
 {
+    stop(serve());
+    size_t empty_store = file_size(STORE);
     struct daemon *daemon = serve();
     enum {
         PAGES = 1024
@@ -34,8 +36,8 @@ TEST(a_page_takes_little_more_room_than_its_bytes)
         chunks[i] = speckled(i % 32 * 4, i / 32 * 4, 1);
     write_chunks(daemon, "world", (struct chunks){chunks, PAGES});
     stop(daemon);
-    size_t bytes = sql_run_on(STORE, "SELECT sum(length(data)) FROM pages");
-    ck_assert_uint_le(file_size(STORE), bytes * 3 / 2);
+    size_t bytes = sql_run_on(STORE, "SELECT sum(length(data)) FROM contents");
+    ck_assert_uint_le(file_size(STORE) - empty_store, bytes * 3 / 2);
 }
 
 /* An I/O error in a mapped file is a signal. */

@@ -164,7 +164,11 @@ void rig_write(struct rig *rig, const char *layer, struct chunks chunks)
 
 static void switch_to(void *content_key, struct txn *txn)
 {
-    world_switch(txn, RIG_MAP, content_key, 1);
+    struct world world;
+    if (world_find(txn->db, RIG_MAP, content_key, &world))
+        world_show(txn, &world);
+    else
+        world_start(txn, RIG_MAP, content_key, &(struct season_rules){0});
 }
 
 void rig_switch_world(struct rig *rig, const char *content_key)

@@ -152,7 +152,8 @@ static bool add_bands(const struct source *source, const char *path, struct surv
     struct map_db *map = map_db_open(path, err);
     int64_t stamp;
     bool ok = map && save_history_read(history, map, &stamp, err);
-    history->settings = stamp_mix_drawing(colours_stamp(world->colours), &world->drawing, 0);
+    survey->settings = history->settings =
+        stamp_mix_drawing(colours_stamp(world->colours), &world->drawing, 0);
     for (int line = 0; ok && line < BLOCK_SPAN; line += BAND_LINES) {
         struct column_id first = {line, 0}, last = {line + BAND_LINES - 1, BLOCK_SPAN - 1};
         bool has_blocks;
@@ -199,6 +200,7 @@ static bool survey_world(const struct source *source, struct survey *survey, str
 const struct source_kind luanti_world = {
     .id = "luanti",
     .title = "a Luanti world",
+    .can_be_wiped = true,
     .options = (const struct source_option *const[]){&colours_option, &heights_option,
                                                      &shading_option, NULL},
     .axes = {{"x", 1}, {"z", 1}},

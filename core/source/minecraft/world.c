@@ -138,7 +138,7 @@ static bool share_dimension(const struct source *source, const char *regions, st
     bool ok = !own || colours_add_file(rules->colours, own, &survey->warnings, err);
     if (own)
         *list_add(&survey->folders) = path_parent(own);
-    dimension->stamp =
+    survey->settings = dimension->stamp =
         stamp_mix_drawing(colours_stamp(rules->colours), &drawing, dimension->shows_unfinished);
     free(own);
     return ok;
@@ -303,6 +303,7 @@ static bool survey_world(const struct source *source, struct survey *survey, str
 const struct source_kind minecraft_world = {
     .id = "minecraft",
     .title = "a Minecraft world",
+    .can_be_wiped = true,
     .options = (const struct source_option *const[]){&colours_option, &heights_option,
                                                      &shading_option, &unfinished_option, NULL},
     .axes = {{"x", 1}, {"z", -1}},

@@ -105,6 +105,7 @@ static bool survey_picture(const struct source *source, struct survey *survey, s
         return fail(err, FAULT_BUSY, "%s is being replaced", source->path);
     if (!place(source, size, &survey->scale, &part->area, err))
         return fail_at(err, "%s", source->path);
+    survey->prefers_mean = true;
     part->layer = source->layer;
     part->read = read_picture;
     part->stamp = stamp_mix(part->stamp, &part->area, sizeof part->area);

@@ -3,9 +3,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#define SELECT_FACTS                                                                               \
-    "SELECT m.number, layer, id, group_name, search_text, targets, x, y, min_distance,"            \
+#define FACTS                                                                                      \
+    "m.number, layer, id, group_name, search_text, targets, x, y, min_distance,"                   \
     " max_distance, m.west, m.south, m.east, m.north FROM"
+#define SELECT_FACTS "SELECT " FACTS
+#define AFTER_ID " WHERE world = ?1 AND layer = ?2 AND id > ?3"
 #define BOX_TOUCHES_AREA " WHERE b.east >= ? AND b.north >= ? AND b.west <= ? AND b.south <= ?"
 
 enum {
@@ -16,14 +18,14 @@ struct hit {
     struct marker_rank rank;
     double bearing;
     struct marker *live; /* This is a reference, or NULL for a lasting marker. */
-    int64_t number;      /* This is a lasting marker's row. */
+    int64_t number;      /* This is a lasting marker's row, negative in past_markers. */
 };
 
 /* A search keeps the first `limit + 1` matches, in a list that is cut back whenever it has
  * doubled. */
 struct search {
     const struct marker_query *query;
-    int64_t world;
+    int64_t world, moment;
     struct marker_rank last;
     bool is_full; /* `last` is set, and nothing behind it matters. */
     LIST(struct hit) hits;
@@ -137,6 +139,10 @@ static void search_area(struct db *db, struct search *search)
 static void search_layers(struct db *db, struct search *search)
 {
     const struct marker_query *query = search->query;
+    static const char present[] = SELECT_FACTS " markers m" AFTER_ID " ORDER BY id",
+                      past[] = SELECT_FACTS " markers m" AFTER_ID " AND since < ?4 UNION ALL"
+                                            " SELECT -" FACTS " past_markers m" AFTER_ID
+                                            " AND since < ?4 AND +until >= ?4 ORDER BY id";
     const struct marker_rank *start = query->has_origin ? &(struct marker_rank){0} : &query->after;
     size_t wanted = query->has_origin ? SIZE_MAX : query->limit + 1;
     sqlite3_stmt *layers =
@@ -147,9 +153,8 @@ static void search_layers(struct db *db, struct search *search)
         if (!query->includes_layer(query->context, layer))
             continue;
         sqlite3_stmt *rows = db_query(
-            db, SELECT_FACTS " markers m WHERE world = ? AND layer = ? AND id > ? ORDER BY id",
-            DB_INT(search->world), DB_TEXT(layer),
-            DB_TEXT(text_equal(layer, start->layer) ? start->id : ""));
+            db, search->moment ? past : present, DB_INT(search->world), DB_TEXT(layer),
+            DB_TEXT(text_equal(layer, start->layer) ? start->id : ""), DB_INT(search->moment));
         while (wanted && db_row(db, rows))
             wanted -= consider_row(search, rows);
     }
@@ -159,8 +164,10 @@ static char *json_of_hit(struct db *db, const struct hit *hit)
 {
     if (hit->live)
         return text_copy(hit->live->json);
-    sqlite3_stmt *row =
-        db_query(db, "SELECT json FROM markers WHERE number = ?", DB_INT(hit->number));
+    sqlite3_stmt *row = db_query(db,
+                                 hit->number < 0 ? "SELECT json FROM past_markers WHERE number = -?"
+                                                 : "SELECT json FROM markers WHERE number = ?",
+                                 DB_INT(hit->number));
     return db_row(db, row) ? db_utf8(row, 0) : NULL;
 }
 
@@ -187,17 +194,17 @@ static void search_live(struct live_markers *live, struct search *search)
 
 static void search_lasting(struct db *db, struct search *search)
 {
-    if (search->query->has_area && !is_crowded(db, search->query->area))
+    if (search->query->has_area && !search->moment && !is_crowded(db, search->query->area))
         search_area(db, search);
     else
         search_layers(db, search);
 }
 
-void markers_query(struct db *db, struct live_markers *live, int64_t world,
+void markers_query(struct db *db, struct live_markers *live, const struct world *world,
                    const struct marker_query *query, struct marker_page *page)
 {
-    struct search search = {.query = query, .world = world};
-    if (!query->skips_live)
+    struct search search = {.query = query, .world = world->id, .moment = world->moment};
+    if (!query->skips_live && !world->moment)
         search_live(live, &search);
     if (!query->skips_lasting)
         search_lasting(db, &search);

@@ -1,8 +1,7 @@
 /* A query lists markers a page at a time, by layer and id or nearest first. */
 #pragma once
 
-#include "core/base/db.h"
-#include "core/layer/name.h"
+#include "core/store/catalog.h"
 #include "core/store/markers/live_markers.h"
 
 /* A page ends early rather than grow past this. */
@@ -43,7 +42,7 @@ struct marker_page {
 };
 
 /* Fills an empty page. */
-void markers_query(struct db *db, struct live_markers *live, int64_t world,
+void markers_query(struct db *db, struct live_markers *live, const struct world *world,
                    const struct marker_query *query, struct marker_page *page);
 void marker_page_clear(struct marker_page *page);
 /* Tells whether the marker passes the query's filters, leaving its origin aside. */

@@ -1,5 +1,6 @@
 #include "core/store/markers/markers.h"
 
+#include "core/store/layers.h"
 #include "core/store/pages/pyramid.h"
 
 #define IDENTITY " WHERE world = ? AND layer = ? AND id = ?"
@@ -31,11 +32,25 @@ static struct marker *find_stored(struct db *db, int64_t world, const char *laye
     return db_row(db, row) ? marker_of_row(db, row) : NULL;
 }
 
-struct marker *marker_find(struct db *db, struct live_markers *live, int64_t world,
+static struct marker *find_past(struct db *db, const struct world *world, const char *layer,
+                                const char *id)
+{
+#define SHOWN " WHERE world = ?1 AND layer = ?2 AND id = ?3 AND since < ?4"
+    sqlite3_stmt *row =
+        db_query(db,
+                 "SELECT json FROM markers" SHOWN " UNION ALL SELECT json FROM past_markers" SHOWN
+                 " AND until >= ?4",
+                 DB_INT(world->id), DB_TEXT(layer), DB_TEXT(id), DB_INT(world->moment));
+    return db_row(db, row) ? marker_of_row(db, row) : NULL;
+}
+
+struct marker *marker_find(struct db *db, struct live_markers *live, const struct world *world,
                            const char *layer, const char *id)
 {
-    struct marker *marker = live_markers_find(live, world, layer, id);
-    return marker ? marker : find_stored(db, world, layer, id);
+    if (world->moment)
+        return find_past(db, world, layer, id);
+    struct marker *marker = live_markers_find(live, world->id, layer, id);
+    return marker ? marker : find_stored(db, world->id, layer, id);
 }
 
 struct marker *marker_find_for_writing(struct txn *txn, const struct world *world,
@@ -48,6 +63,8 @@ struct marker *marker_find_for_writing(struct txn *txn, const struct world *worl
 static void announce(struct txn *txn, enum change_kind kind, const struct world *world,
                      struct marker *marker)
 {
+    if (!marker->ttl)
+        world_mark_changed(txn->db, world);
     txn_record(txn, (struct change){kind, *world, name_of(marker->facts.layer),
                                     .marker = marker_retain(marker)});
 }
@@ -69,7 +86,7 @@ static void insert(struct txn *txn, const struct world *world, int64_t part, str
     if (!marker->ttl)
         db_run(txn->db,
                "INSERT INTO markers VALUES (NULL, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, "
-               "?, ?, ?, ?)",
+               "?, ?, ?, ?, (SELECT last_moment FROM worlds WHERE id = ?1))",
                DB_INT(world->id), DB_TEXT(facts->layer), DB_TEXT(facts->id), DB_INT(part),
                DB_TEXT(facts->group), DB_TEXT(facts->search_text), DB_INT(facts->targets),
                DB_REAL(facts->x), DB_REAL(facts->y), DB_REAL(facts->min_distance),
@@ -83,10 +100,18 @@ static bool put(struct txn *txn, const struct world *world, int64_t part, struct
                 const struct live_budget *budget)
 {
     struct marker *old = marker_find_for_writing(txn, world, marker->facts.layer, marker->facts.id);
-    if (old && !(old->ttl && marker->ttl))
-        erase(txn, world->id, old);
-    insert(txn, world, part, marker, budget);
-    if (!old || !text_equal(old->json, marker->json))
+    bool is_equal = old && text_equal(old->json, marker->json);
+    if (is_equal && !marker->ttl) /* Writing it anew would give history a copy. */
+        db_run(txn->db, "UPDATE markers SET part = nullif(?, 0)" IDENTITY, DB_INT(part),
+               DB_INT(world->id), DB_TEXT(marker->facts.layer), DB_TEXT(marker->facts.id));
+    else {
+        if (old && !(old->ttl && marker->ttl))
+            erase(txn, world->id, old);
+        insert(txn, world, part, marker, budget);
+    }
+    if (old && !old->ttl && marker->ttl) /* The world has lost a lasting marker. */
+        world_mark_changed(txn->db, world);
+    if (!is_equal)
         announce(txn, CHANGE_MARKER, world, marker);
     bool is_new = !old;
     marker_release(old);
@@ -148,6 +173,32 @@ void markers_replace_part(struct txn *txn, const struct world *world, int64_t pa
     db_run(db, "DELETE FROM markers WHERE part = ?", DB_INT(-part));
 }
 
+int64_t markers_carry_over(struct txn *txn, const struct world *from, const struct world *into,
+                           const text_list *patterns)
+{
+    int64_t count = 0;
+    layer_rows layers = {0};
+    layers_list(txn->db, from, &layers);
+    list_each (layer, &layers) {
+        if (!name_matches_any(layer->name.text, patterns))
+            continue;
+        db_run(txn->db,
+               "INSERT INTO markers SELECT NULL, ?, layer, id, NULL, group_name, search_text, "
+               "targets, x, y,"
+               " min_distance, max_distance, west, south, east, north, json, 0 FROM markers"
+               " WHERE world = ? AND layer = ? AND part IS NULL",
+               DB_INT(into->id), DB_INT(from->id), DB_TEXT(layer->name.text));
+        int64_t copied = db_ok(txn->db) ? sqlite3_changes64(txn->db->sqlite) : 0;
+        if (copied)
+            layer_insert(txn->db, into, layer->name.text);
+        count += copied;
+    }
+    free(layers.items);
+    if (count)
+        world_mark_changed(txn->db, into);
+    return count;
+}
+
 static void remove_expired(void *context, int64_t world_id, struct marker *marker)
 {
     struct txn *txn = context;
@@ -189,4 +240,24 @@ void markers_drop_live(struct txn *txn, int64_t world)
     list_each (marker, &live)
         erase(txn, world, *marker);
     marker_list_clear(&live);
+}
+
+int64_t markers_check(struct db *db, text_list *errors)
+{
+    int64_t count = 0;
+    sqlite3_stmt *rows = db_prepare(
+        db,
+        "SELECT json, layer, id FROM markers UNION ALL SELECT json, layer, id FROM past_markers",
+        NULL);
+    for (; db_row(db, rows); count++) {
+        struct fault err;
+        json_t *fields = json_parse(db_text(rows, 0), strlen(db_text(rows, 0)), &err);
+        struct marker *marker = fields ? marker_new(fields, &err) : NULL;
+        if (!marker)
+            *list_add(errors) = text_format("marker \"%s\" of layer %s is damaged: %s",
+                                            db_text(rows, 2), db_text(rows, 1), err.message);
+        marker_release(marker);
+        json_decref(fields);
+    }
+    return count;
 }

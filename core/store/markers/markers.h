@@ -6,7 +6,7 @@
 #include "core/store/txn.h"
 
 /* Both give a reference, or NULL. */
-struct marker *marker_find(struct db *db, struct live_markers *live, int64_t world,
+struct marker *marker_find(struct db *db, struct live_markers *live, const struct world *world,
                            const char *layer, const char *id);
 struct marker *marker_find_for_writing(struct txn *txn, const struct world *world,
                                        const char *layer, const char *id);
@@ -24,6 +24,10 @@ void marker_remove_found(struct txn *txn, const struct world *world, struct mark
 /* Makes these the markers of a source's part. A marker that a client wrote is left alone. */
 void markers_replace_part(struct txn *txn, const struct world *world, int64_t part,
                           const marker_list *markers);
+/* Copies the lasting markers that clients wrote, in the layers that match a pattern, to an empty
+ * world. Returns how many. */
+int64_t markers_carry_over(struct txn *txn, const struct world *from, const struct world *into,
+                           const text_list *patterns);
 void markers_expire(struct txn *txn);
 
 /* Removes the layer's live markers and a batch of its lasting ones, and announces each. Returns
@@ -31,3 +35,7 @@ void markers_expire(struct txn *txn);
 bool markers_clear_layer(struct txn *txn, const struct world *world, const char *layer);
 /* Frees the live markers of a world that is being deleted. Nobody listens to such a world. */
 void markers_drop_live(struct txn *txn, int64_t world);
+
+/* Adds a message for each stored marker that is damaged, past ones too. Returns how many it read.
+ */
+int64_t markers_check(struct db *db, text_list *errors);

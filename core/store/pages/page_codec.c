@@ -37,14 +37,14 @@ void page_codec_free(struct page_codec *codec)
     free(codec);
 }
 
-static uint32_t checksum(page_key key, const unsigned char *bytes, size_t size)
+static uint32_t checksum(uint64_t seed, const unsigned char *bytes, size_t size)
 {
-    return (uint32_t)XXH3_64bits_withSeed(bytes + sizeof(uint32_t), size - sizeof(uint32_t), key);
+    return (uint32_t)XXH3_64bits_withSeed(bytes + sizeof(uint32_t), size - sizeof(uint32_t), seed);
 }
 
 static void seal(page_key key, struct buffer *page)
 {
-    uint32_t sum = checksum(key, page->bytes, page->size);
+    uint32_t sum = checksum(page_key_in(0, key), page->bytes, page->size);
     memcpy(page->bytes, &sum, sizeof sum);
 }
 
@@ -112,12 +112,21 @@ void page_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE
     seal(key, out);
 }
 
-void page_encode_alike(page_key key, const struct buffer *other, struct buffer *out)
+void page_convert_format_3(page_key key, struct buffer *page)
 {
-    out->size = 0;
-    buffer_append(out, other->bytes, other->size);
-    if (out->size)
-        seal(key, out);
+    uint32_t sum = page->size < sizeof sum ? 0 : checksum(key, page->bytes, page->size);
+    if (page->size >= sizeof sum && memcmp(page->bytes, &sum, sizeof sum) == 0)
+        seal(key, page);
+}
+
+chunk_mask page_chunks(page_key key, struct image page)
+{
+    if (page_key_level(key))
+        return ALL_CHUNKS;
+    chunk_mask chunks = 0;
+    for (int bit = 0; bit < PAGE_CHUNKS; bit++)
+        chunks |= !image_is_blank(image_crop(page, page_chunk_area(page.area, bit))) << bit;
+    return chunks;
 }
 
 /* `indices` are those of `area`. */
@@ -170,7 +179,7 @@ bool page_decode(struct page_codec *codec, page_key key, const void *bytes, size
     if (size < sizeof header)
         return false;
     memcpy(&header, bytes, sizeof header);
-    if (header.checksum != checksum(key, bytes, size))
+    if (header.checksum != checksum(page_key_in(0, key), bytes, size))
         return false;
     struct area page = page_key_window(key).area;
     const uint8_t *rest = (const uint8_t *)bytes + sizeof header;

@@ -51,6 +51,11 @@ page_key page_key_child(page_key key, int quarter)
     return (key & ~PATH_MASK) | (key & PATH_MASK) << 2 | quarter;
 }
 
+page_key page_key_in(int64_t layer, page_key key)
+{
+    return layer << PAGE_PATH_BITS | (key & PATH_MASK);
+}
+
 int64_t page_key_layer(page_key key)
 {
     return key >> PAGE_PATH_BITS;
@@ -67,4 +72,27 @@ struct window page_key_window(page_key key)
     uint64_t path = key - page_key_first(page_key_layer(key), level);
     return (struct window){level, area_of_cell(gather(path) - origin(level),
                                                gather(path >> 1) - origin(level), PAGE_SHIFT)};
+}
+
+struct area page_chunk_area(struct area page, int bit)
+{
+    int32_t west = page.west + bit % 4 * CHUNK_SIDE, south = page.south + bit / 4 * CHUNK_SIDE;
+    return (struct area){west, south, west + CHUNK_SIDE, south + CHUNK_SIDE};
+}
+
+chunk_mask page_chunks_in(struct area page, struct area area)
+{
+    chunk_mask chunks = 0;
+    for (int bit = 0; bit < PAGE_CHUNKS && !area_is_empty(area); bit++)
+        chunks |= areas_overlap(page_chunk_area(page, bit), area) << bit;
+    return chunks;
+}
+
+struct area page_chunks_bounds(struct area page, chunk_mask chunks)
+{
+    struct area bounds = {0};
+    for (int bit = 0; bit < PAGE_CHUNKS; bit++)
+        if (chunks >> bit & 1)
+            bounds = area_unite(bounds, page_chunk_area(page, bit));
+    return bounds;
 }

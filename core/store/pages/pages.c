@@ -1,39 +1,70 @@
 #include "core/store/pages/pages.h"
 
+#include "core/store/pages/versions.h"
+
 #include <sys/param.h>
 
-static bool decode_row(struct db *db, struct page_codec *codec, sqlite3_stmt *row,
-                       struct image target)
+struct page_name page_find(struct db *db, int64_t moment, page_key key)
 {
-    page_key key = sqlite3_column_int64(row, 0);
-    const void *bytes = sqlite3_column_blob(row, 1);
-    if (page_decode(codec, key, bytes, sqlite3_column_bytes(row, 1), target))
-        return true;
+    return page_version_at(db, moment, key).name;
+}
+
+static void refuse_damaged(struct db *db, page_key key)
+{
     struct window window = page_key_window(key);
     struct area area = window_footprint(window);
-    return db_fail(db, FAULT_DAMAGED,
-                   "the stored page of level %d at pixels %d,%d,%d,%d is damaged; see `chunkmap "
-                   "check --repair`",
-                   window.level, area.west, area.south, area.east, area.north);
+    (void)db_fail(db, FAULT_DAMAGED,
+                  "the stored page of level %d at pixels %d,%d,%d,%d is damaged; see `chunkmap "
+                  "check --repair`",
+                  window.level, area.west, area.south, area.east, area.north);
 }
 
-static bool read_range(struct db *db, struct page_codec *codec, page_key first, page_key last,
-                       struct image target)
+bool page_try_read(struct db *db, struct page_codec *codec, page_key key, struct page_name name,
+                   struct image target)
 {
-    sqlite3_stmt *rows = db_query(db, "SELECT key, data FROM pages WHERE key BETWEEN ? AND ?",
-                                  DB_INT(first), DB_INT(last));
-    bool found = false;
-    while (db_row(db, rows))
-        found = decode_row(db, codec, rows, target);
-    return found;
+    size_t size = 0;
+    const void *bytes = content_find(db, content_id(key, name.slot), &size);
+    return bytes && page_decode(codec, key, bytes, size, target);
 }
 
-bool page_read(struct db *db, struct page_codec *codec, page_key key, struct image target)
+static void read_range(struct db *db, struct page_codec *codec, int64_t moment, page_key first,
+                       page_key last, struct image target)
 {
-    return read_range(db, codec, key, key, target);
+#define CONTENTS_OF(table)                                                                         \
+    "SELECT key, data FROM " table " LEFT JOIN contents ON id = " CONTENT_OF_ROW
+    /* Of a page's past rows, the first that reaches the moment is the only one that can show in it.
+     */
+    static const char present[] = CONTENTS_OF("pages") " WHERE key BETWEEN ?1 AND ?2",
+                      unchanged[] =
+                          CONTENTS_OF("pages") " WHERE key BETWEEN ?1 AND ?2 AND since < ?3",
+                      past[] = CONTENTS_OF("(SELECT * FROM past_pages WHERE key = ?1 AND until >= "
+                                           "?2 ORDER BY until LIMIT 1)") " WHERE since < ?2";
+    uint64_t found = 0;
+    sqlite3_stmt *rows =
+        db_query(db, moment ? unchanged : present, DB_INT(first), DB_INT(last), DB_INT(moment));
+    for (page_key next = first;;) {
+        while (db_row(db, rows)) {
+            page_key key = sqlite3_column_int64(rows, 0);
+            const void *bytes = sqlite3_column_blob(rows, 1);
+            if (!page_decode(codec, key, bytes, sqlite3_column_bytes(rows, 1), target))
+                refuse_damaged(db, key);
+            found |= (uint64_t)1 << (key - first);
+        }
+        while (next <= last && found >> (next - first) & 1)
+            next++;
+        if (!moment || next > last)
+            return;
+        rows = db_query(db, past, DB_INT(next++), DB_INT(moment));
+    }
 }
 
-void pages_read(struct db *db, struct page_codec *codec, int64_t layer, int level,
+void page_read(struct db *db, struct page_codec *codec, int64_t moment, page_key key,
+               struct image target)
+{
+    read_range(db, codec, moment, key, key, target);
+}
+
+void pages_read(struct db *db, struct page_codec *codec, const struct layer *layer, int level,
                 struct image target)
 {
     enum {
@@ -46,37 +77,44 @@ void pages_read(struct db *db, struct page_codec *codec, int64_t layer, int leve
         for (int32_t x = pages.west; x < pages.east; x++) {
             /* The pages of a whole tile are one run of keys, read at its first page. */
             struct area block = area_of_cell(x >> BLOCK_SHIFT, y >> BLOCK_SHIFT, BLOCK_SHIFT);
-            page_key key = page_key_at(layer, level, x, y);
+            page_key key = page_key_at(layer->id, level, x, y);
             if (!area_contains(pages, block))
-                page_read(db, codec, key, target);
+                page_read(db, codec, layer->moment, key, target);
             else if (x == block.west && y == block.south)
-                read_range(db, codec, key, key + BLOCK_PAGES - 1, target);
+                read_range(db, codec, layer->moment, key, key + BLOCK_PAGES - 1, target);
         }
 }
 
-void page_store(struct db *db, page_key key, const struct buffer *encoded)
+page_key pages_first_key(struct db *db, page_key first, page_key end)
 {
-    if (encoded->size)
-        db_run(db, "REPLACE INTO pages VALUES (?, ?)", DB_INT(key),
-               DB_BLOB(encoded->bytes, encoded->size));
-    else
-        db_run(db, "DELETE FROM pages WHERE key = ?", DB_INT(key));
+    return db_run(db, "SELECT key FROM pages WHERE key >= ? AND key < ? LIMIT 1", DB_INT(first),
+                  DB_INT(end));
 }
 
 typedef bool square_test(struct area square, struct area other);
 
-/* Steps through level 0 in key order, leaping over the largest squares that are not wanted. */
-static page_key next_wanted(struct db *db, int64_t layer, page_key after, square_test *wanted,
-                            struct area other)
+/* Gives the first key from `first` on that any moment has, so that no search runs far. */
+static page_key first_of_any_moment(struct db *db, page_key first, page_key end)
 {
-    page_key from = MAX(after + 1, page_key_first(layer, 0));
+    return db_run(db,
+                  "SELECT key FROM pages WHERE key >= ?1 AND key < ?2 UNION ALL"
+                  " SELECT key FROM past_pages WHERE key >= ?1 AND key < ?2 ORDER BY key LIMIT 1",
+                  DB_INT(first), DB_INT(end));
+}
+
+/* Steps through level 0 in key order, leaping over the largest squares that are not wanted. */
+static page_key next_wanted(struct db *db, const struct layer *layer, page_key after,
+                            square_test *wanted, struct area other)
+{
+    page_key from = MAX(after + 1, page_key_first(layer->id, 0)),
+             end = page_key_first(layer->id, -1);
     for (;;) {
-        page_key key = db_run(db, "SELECT key FROM pages WHERE key >= ? AND key < ? LIMIT 1",
-                              DB_INT(from), DB_INT(page_key_first(layer, -1)));
+        page_key key =
+            layer->moment ? first_of_any_moment(db, from, end) : pages_first_key(db, from, end);
         if (!key)
             return 0;
         struct area page = page_key_window(key).area;
-        if (wanted(page, other))
+        if (wanted(page, other) && (!layer->moment || page_find(db, layer->moment, key).chunks))
             return key;
         int steps = 0;
         while (steps < PAGE_DEPTH - 1 && !wanted(area_align(page, PAGE_SHIFT + steps + 1), other))
@@ -85,9 +123,10 @@ static page_key next_wanted(struct db *db, int64_t layer, page_key after, square
     }
 }
 
-page_key pages_next(struct db *db, int64_t layer, struct area area, page_key after)
+page_key pages_next(struct db *db, const struct layer *layer, struct area area, page_key after)
 {
-    return area_is_empty(area) ? 0 : next_wanted(db, layer, after, areas_overlap, area);
+    return area_is_empty(area) || !layer->id ? 0
+                                             : next_wanted(db, layer, after, areas_overlap, area);
 }
 
 static bool sticks_out(struct area square, struct area bounds)
@@ -95,19 +134,20 @@ static bool sticks_out(struct area square, struct area bounds)
     return !area_contains(bounds, square);
 }
 
-struct area pages_measure(struct db *db, struct page_codec *codec, int64_t layer)
+struct area pages_measure(struct db *db, const struct layer *layer)
 {
     struct area bounds = {0};
-    pixel pixels[PAGE_PIXELS];
-    for (page_key key = 0; (key = next_wanted(db, layer, key, sticks_out, bounds));) {
-        struct image page = {page_key_window(key).area, pixels, PAGE_SIDE};
-        if (!page_read(db, codec, key, page))
-            break;
-        struct area chunks = area_cells(page.area, CHUNK_SHIFT);
-        for (int32_t y = chunks.south; y < chunks.north; y++)
-            for (int32_t x = chunks.west; x < chunks.east; x++)
-                if (!image_is_blank(image_crop(page, area_of_cell(x, y, CHUNK_SHIFT))))
-                    bounds = area_unite(bounds, area_of_cell(x, y, CHUNK_SHIFT));
-    }
+    for (page_key key = 0; (key = next_wanted(db, layer, key, sticks_out, bounds));)
+        bounds = area_unite(bounds, page_chunks_bounds(page_key_window(key).area,
+                                                       page_find(db, layer->moment, key).chunks));
     return bounds;
+}
+
+int64_t pages_count_chunks(struct db *db, const struct layer *layer, struct area area)
+{
+    int64_t count = 0;
+    for (page_key key = 0; (key = pages_next(db, layer, area, key));)
+        count += __builtin_popcount(page_find(db, layer->moment, key).chunks &
+                                    page_chunks_in(page_key_window(key).area, area));
+    return count;
 }

@@ -2,17 +2,18 @@
 
 #include "core/base/hash_table.h"
 #include "core/base/parallel.h"
-#include "core/image/reduce.h"
+#include "core/store/layers.h"
+#include "core/store/pages/edits.h"
+#include "core/store/pages/versions.h"
 
 enum {
     OPEN_PAGES_MAX = 1024, /* 16 MiB of pixels; a larger write flushes as it goes */
-    CHANGES_PER_LAYER = 64,
     PAGES_PER_THREAD = 8,
     TWINS_COMPARED = 8,
 };
 
 struct layer_key {
-    int64_t world;
+    int64_t world, moment;
     struct name name;
 };
 
@@ -24,7 +25,7 @@ struct open_layer {
     UT_hash_handle hh;
     struct world world;
     struct layer row;
-    bool edited;
+    bool is_touched, is_recounted;
     bool shrank; /* a chunk at the edge of the bounds went */
 };
 
@@ -40,6 +41,7 @@ struct open_page {
     bool changes_parent;
     struct open_page *twin; /* the next of those at its place, in other layers */
     struct buffer encoded;
+    chunk_mask chunks;
     pixel pixels[PAGE_PIXELS];
 };
 
@@ -101,11 +103,11 @@ void pyramid_free(struct pyramid *pyramid)
 struct open_layer *layer_open(struct txn *txn, const struct world *world, const char *name)
 {
     struct open_layer *layer;
-    struct layer_key key = {world->id, name_of(name)};
+    struct layer_key key = {world->id, world->moment, name_of(name)};
     HASH_FIND(hh, txn->pyramid->layers, &key, LAYER_KEY_BYTES, layer);
     if (!layer) {
         layer = NEW(struct open_layer);
-        layer->row = layer_find(txn->db, world->id, name);
+        layer->row = layer_find(txn->db, world, name);
         layer->key = key;
         HASH_ADD(hh, txn->pyramid->layers, key, LAYER_KEY_BYTES, layer);
     }
@@ -116,20 +118,14 @@ struct open_layer *layer_open(struct txn *txn, const struct world *world, const 
 bool layer_create(struct txn *txn, struct open_layer *layer)
 {
     if (!layer->row.id)
-        layer->row.id =
-            db_run(txn->db, "INSERT INTO layers (world, name) VALUES (?, ?) RETURNING id",
-                   DB_INT(layer->world.id), DB_TEXT(layer->row.name.text));
-    if (layer->row.id > LAYER_ID_MAX)
-        return db_fail(txn->db, FAULT_PAST_LIMIT, "the limit is %d layers in a store",
-                       LAYER_ID_MAX);
+        layer->row.id = layer_insert(txn->db, &layer->world, layer->row.name.text);
     return db_ok(txn->db);
 }
 
 void layer_set_title(struct txn *txn, struct open_layer *layer, const char *title)
 {
     if (layer_create(txn, layer))
-        db_run(txn->db, "UPDATE layers SET title = ?1 WHERE id = ?2 AND title IS NOT ?1",
-               DB_TEXT(title), DB_INT(layer->row.id));
+        layer_save_source_title(txn->db, layer->row.id, title);
 }
 
 static struct open_page *open_page(struct txn *txn, struct open_layer *layer, page_key key)
@@ -144,7 +140,7 @@ static struct open_page *open_page(struct txn *txn, struct open_layer *layer, pa
     page->key = key;
     page->layer = layer;
     page->image = (struct image){page_key_window(key).area, page->pixels, PAGE_SIDE};
-    page_read(txn->db, codec_of(pyramid, 0), key, page->image);
+    page_read(txn->db, codec_of(pyramid, 0), layer->row.moment, key, page->image);
     HASH_ADD(hh, pyramid->pages, key, sizeof key, page);
     return page;
 }
@@ -177,12 +173,12 @@ bool layer_read(struct txn *txn, struct open_layer *layer, struct chunk *chunk)
 page_key layer_next_page(struct txn *txn, const struct open_layer *layer, struct area area,
                          page_key after)
 {
-    return layer->row.id ? pages_next(txn->db, layer->row.id, area, after) : 0;
+    return pages_next(txn->db, &layer->row, area, after);
 }
 
 static void count_chunk(struct open_layer *layer, struct area chunk, bool came)
 {
-    layer->edited = true;
+    layer->is_recounted = true;
     layer->row.chunks += came ? 1 : -1;
     if (came)
         layer->row.bounds = area_unite(layer->row.bounds, chunk);
@@ -209,7 +205,7 @@ bool layer_write(struct txn *txn, struct open_layer *layer, const struct chunk *
     }
     if (!difference)
         return false;
-    page->edited = true;
+    page->edited = layer->is_touched = true;
     page->edited_area = area_unite(page->edited_area, area);
     if (is_present != (before != 0)) {
         page->moves_fog = true;
@@ -225,39 +221,18 @@ static int compare_keys(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* Of sorted pages, those whose keys agree above `shift` bits lie in one square. */
-static bool starts_square(struct open_page *const *pages, size_t index, int shift)
-{
-    return index == 0 || pages[index]->key >> shift != pages[index - 1]->key >> shift;
-}
-
-/* One change for each page, or for each of the smallest squares that keep them few. */
-static void record_layer_changes(struct txn *txn, struct open_page *const *pages, size_t count)
-{
-    int shift = -2;
-    for (size_t squares = SIZE_MAX; squares > CHANGES_PER_LAYER;) {
-        shift += 2;
-        squares = 0;
-        for (size_t i = 0; i < count; i++)
-            squares += starts_square(pages, i, shift);
-    }
-    const struct open_layer *layer = pages[0]->layer;
-    for (size_t i = 0; i < count; i++) {
-        if (starts_square(pages, i, shift))
-            txn_record(txn, (struct change){CHANGE_PIXELS, layer->world, .layer = layer->row.name});
-        struct change *change = &txn->changes.items[txn->changes.count - 1];
-        change->area = area_unite(change->area, pages[i]->edited_area);
-        change->moves_fog |= pages[i]->moves_fog;
-    }
-}
-
 static void record_changes(struct txn *txn, const page_list *pages)
 {
-    for (size_t start = 0, end = 0; start < pages->count; start = end) {
-        while (end < pages->count && pages->items[end]->layer == pages->items[start]->layer)
-            end++;
-        record_layer_changes(txn, &pages->items[start], end - start);
+    edit_list edits = {0};
+    list_each (page, pages) {
+        const struct open_layer *layer = (*page)->layer;
+        *list_add(&edits) = (struct edit){(*page)->key, (*page)->edited_area, (*page)->moves_fog};
+        if (page + 1 < pages->items + pages->count && page[1]->layer == layer)
+            continue;
+        edits_record(txn, &layer->world, &layer->row.name, &edits);
+        edits.count = 0;
     }
+    free(edits.items);
 }
 
 static int compare_places(const void *a, const void *b)
@@ -296,9 +271,11 @@ static void encode_and_reduce(void *context, size_t item, int lane)
         if (equal == page)
             page_encode(codec_of(pyramid, lane), page->key, page->pixels, &page->encoded);
         else
-            page_encode_alike(page->key, &equal->encoded, &page->encoded);
+            buffer_append(&page->encoded, equal->encoded.bytes, equal->encoded.size);
+        page->chunks = page_chunks(page->key, page->image);
         if (page->parent)
             page->changes_parent = image_reduce(
+                page->layer->row.reduce,
                 image_crop(page->parent->image, area_cells(page->image.area, 1)), page->image);
     }
 }
@@ -316,7 +293,7 @@ static void flush_level(struct txn *txn, int level)
     size_t parents = 0;
     for (size_t i = 0; i < pages->count; i++) {
         struct open_page *page = pages->items[i];
-        page_store(txn->db, page->key, &page->encoded);
+        page_store(txn->db, &page->layer->world, page->key, &page->encoded, page->chunks);
         if (page->changes_parent && !page->parent->edited) {
             page->parent->edited = true;
             pages->items[parents++] = page->parent;
@@ -333,9 +310,11 @@ static void flush_layer(struct txn *txn, struct open_layer *layer)
 {
     struct layer *row = &layer->row;
     if (layer->shrank)
-        row->bounds = pages_measure(txn->db, codec_of(txn->pyramid, 0), row->id);
-    layer_save_extent(txn->db, row->id, row->chunks, row->bounds);
-    layer->edited = layer->shrank = false;
+        row->bounds = pages_measure(txn->db, row);
+    if (layer->is_recounted)
+        layer_save_extent(txn->db, row);
+    world_mark_changed(txn->db, &layer->world);
+    layer->is_touched = layer->is_recounted = layer->shrank = false;
 }
 
 void pyramid_flush(struct txn *txn)
@@ -351,6 +330,17 @@ void pyramid_flush(struct txn *txn)
     close_pages(pyramid);
 
     for (struct open_layer *layer = pyramid->layers; layer; layer = layer->hh.next)
-        if (layer->edited)
+        if (layer->is_touched)
             flush_layer(txn, layer);
+}
+
+void pyramid_close(struct txn *txn)
+{
+    pyramid_flush(txn);
+    pyramid_reset(txn->pyramid);
+}
+
+struct page_codec *pyramid_codec(struct txn *txn)
+{
+    return codec_of(txn->pyramid, 0);
 }

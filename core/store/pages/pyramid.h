@@ -21,9 +21,14 @@ bool layer_holds(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y
 /* As pages_next(). It sees only what has been flushed. */
 page_key layer_next_page(struct txn *txn, const struct open_layer *layer, struct area area,
                          page_key after);
+/* Gives the title that shows unless a client has set one. */
 void layer_set_title(struct txn *txn, struct open_layer *layer, const char *title);
 
 /* Brings the database up to date with the edits so far, and records their changes. */
 void pyramid_flush(struct txn *txn);
+/* Flushes, and closes every layer. Whatever changes pages or layers by other ways does this first.
+ */
+void pyramid_close(struct txn *txn);
+struct page_codec *pyramid_codec(struct txn *txn);
 /* Ends a transaction's use: closes its layers and drops whatever was not flushed. */
 void pyramid_reset(struct pyramid *pyramid);

@@ -1,44 +1,115 @@
 #include "core/store/pages/sweep.h"
 
+#include "core/store/layers.h"
+#include "core/store/pages/relink.h"
+
+/* A page that is decoded costs about as much as this many that are only named. */
 enum {
-    PAGES_PER_BATCH = 256
+    DECODING_COST = 32,
+    BATCH_COST = 256 * DECODING_COST
 };
 
-/* `from` is NULL for erasing. */
-static int64_t sweep_chunks(struct txn *txn, enum sweep_kind kind, struct open_layer *from,
-                            struct open_layer *into, struct area area)
+/* Chunks of one page that have to be copied or erased one by one. */
+struct partial_page {
+    struct area area;
+    chunk_mask chunks;
+};
+
+typedef LIST(struct partial_page) partial_pages;
+
+/* Gives the layer that a reveal writes to, which it creates with its source's rule. */
+static struct layer create_target(struct txn *txn, const struct world *world,
+                                  const struct layer *from, const struct layer *into)
 {
+    if (!into->id || (!into->chunks && !into->has_chosen_reduce && from->has_chosen_reduce)) {
+        int64_t id = layer_insert(txn->db, world, into->name.text);
+        if (from->has_chosen_reduce)
+            layer_save_reduce(txn->db, id, from->reduce, false);
+    }
+    return layer_find(txn->db, world, into->name.text);
+}
+
+/* Deals with a page by its name if it can, and otherwise adds it to `partials`. Returns its cost.
+ */
+static int sweep_page(struct txn *txn, const struct sweep *sweep, struct relink *relink,
+                      page_key place, partial_pages *partials, int64_t *changed)
+{
+    page_key key = page_key_in(relink->into.id, place);
+    struct area area = page_key_window(key).area;
+    struct page_name old = page_find(txn->db, relink->into.moment, key), name = {0};
+    if (sweep->kind != SWEEP_ERASE)
+        name = page_find(txn->db, relink->from.moment, page_key_in(relink->from.id, place));
+    chunk_mask wanted =
+        page_chunks_in(area, sweep->area) & (sweep->kind == SWEEP_ERASE ? old : name).chunks;
+    if (sweep->kind == SWEEP_REVEAL)
+        wanted &= ~old.chunks;
+    if (!wanted || page_names_equal(old, name))
+        return 1;
+    if (sweep->kind == SWEEP_ERASE ? wanted != old.chunks : old.chunks || wanted != name.chunks) {
+        *list_add(partials) = (struct partial_page){area, wanted};
+        return DECODING_COST;
+    }
+    relink_page(txn, relink, key, old, name);
+    *changed += __builtin_popcount(wanted);
+    /* Scattered pages each have coarse pages of their own, which may have to be made anew. */
+    const struct edit *last = &relink->edits.items[relink->edits.count - 1];
+    int own_levels =
+        relink->edits.count > 1 ? (63 - __builtin_clzll(last->key ^ last[-1].key)) / 2 : 0;
+    return 1 + (own_levels > 1 ? (own_levels - 1) * DECODING_COST / 4 : 0);
+}
+
+static int64_t sweep_partials(struct txn *txn, const struct world *world, const struct sweep *sweep,
+                              const char *layer, const partial_pages *partials)
+{
+    struct open_layer *from =
+        sweep->kind == SWEEP_ERASE ? NULL : layer_open(txn, world, sweep->from.text);
+    struct open_layer *into = layer_open(txn, world, layer);
     int64_t changed = 0;
-    struct area chunks = area_cells(area, CHUNK_SHIFT);
-    struct chunk chunk = {0};
-    for (chunk.y = chunks.south; chunk.y < chunks.north; chunk.y++)
-        for (chunk.x = chunks.west; chunk.x < chunks.east; chunk.x++) {
-            if (kind == SWEEP_REVEAL && layer_holds(txn, into, chunk.x, chunk.y))
-                continue;
-            if (!from || layer_read(txn, from, &chunk))
+    list_each (page, partials)
+        for (int bit = 0; bit < PAGE_CHUNKS; bit++) {
+            struct area cell = area_cells(page_chunk_area(page->area, bit), CHUNK_SHIFT);
+            struct chunk chunk = {.x = cell.west, .y = cell.south};
+            if (page->chunks >> bit & 1 && (!from || layer_read(txn, from, &chunk)))
                 changed += layer_write(txn, into, &chunk);
         }
+    pyramid_close(txn);
     return changed;
+}
+
+/* Works on one layer until it is done or the budget is spent. Returns what is left of that. */
+static int sweep_layer(struct txn *txn, const struct world *world, const struct sweep *sweep,
+                       struct sweep_progress *progress, int budget)
+{
+    const char *name = sweep->layers->names[progress->layer].text;
+    struct relink relink = {world, .into = layer_find(txn->db, world, name)};
+    if (sweep->kind != SWEEP_ERASE)
+        relink.from = layer_find(txn->db, world, sweep->from.text);
+    const struct layer *walked = sweep->kind == SWEEP_ERASE ? &relink.into : &relink.from;
+    partial_pages partials = {0};
+    for (bool is_first = true; budget > 0; is_first = false) {
+        page_key after = progress->last_page ? page_key_in(walked->id, progress->last_page) : 0;
+        progress->last_page = pages_next(txn->db, walked, sweep->area, after);
+        if (!progress->last_page) {
+            progress->layer++;
+            break;
+        }
+        if (is_first && sweep->kind != SWEEP_ERASE)
+            relink.into = create_target(txn, world, &relink.from, &relink.into);
+        budget -=
+            sweep_page(txn, sweep, &relink, progress->last_page, &partials, &progress->changed);
+    }
+    relink_finish(txn, &relink);
+    progress->changed += sweep_partials(txn, world, sweep, name, &partials);
+    free(partials.items);
+    return budget - DECODING_COST;
 }
 
 struct sweep_progress sweep_step(struct txn *txn, const struct world *world,
                                  const struct sweep *sweep, struct sweep_progress progress)
 {
-    pyramid_flush(txn);
-    struct open_layer *from =
-        sweep->kind == SWEEP_ERASE ? NULL : layer_open(txn, world, sweep->from.text);
-    for (int pages = 0; pages < PAGES_PER_BATCH && progress.layer < sweep->layers->count; pages++) {
-        struct open_layer *into = layer_open(txn, world, sweep->layers->names[progress.layer].text);
-        progress.last_page =
-            layer_next_page(txn, from ? from : into, sweep->area, progress.last_page);
-        if (!progress.last_page) {
-            progress.layer++;
-            continue;
-        }
-        struct area page = page_key_window(progress.last_page).area;
-        progress.changed +=
-            sweep_chunks(txn, sweep->kind, from, into, area_intersect(page, sweep->area));
-    }
+    pyramid_close(txn);
+    for (int budget = BATCH_COST; budget > 0 && progress.layer < sweep->layers->count;)
+        budget = sweep_layer(txn, world, sweep, &progress, budget);
     progress.finished = progress.layer == sweep->layers->count;
     return progress;
 }

@@ -1,7 +1,6 @@
 /* What has been read of each source, so that only what changed is read again. */
 #pragma once
 
-#include "core/image/pixel.h"
 #include "core/store/txn.h"
 
 /* The id is 0 for a source that has not filled this world yet. */
@@ -9,7 +8,16 @@ struct source_record {
     int64_t id;
     struct name kind; /* also known from other worlds; "" if never read */
     bool is_paused;
-    bool has_moved; /* it was saved under another path */
+    bool has_moved;   /* it was saved under another path */
+    int64_t peak;     /* the most chunks that its main layer has had */
+    int64_t settings; /* the stamp of those that it was last read with, or 0 */
+};
+
+/* The chunks of a part of a source that only grows. */
+struct part_totals {
+    int64_t given;  /* how many it ever gave */
+    int64_t held;   /* how many it had when it was last read */
+    int64_t digest; /* of the latter */
 };
 
 struct part_record {
@@ -18,56 +26,35 @@ struct part_record {
     int64_t stamp; /* 0 makes it be read again */
     struct name layer;
     struct area area;
-    /* For sources that only grow: the chunks that it ever gave, and how many it last held. */
-    int64_t given, held;
-    int64_t digest;
+    struct part_totals totals;
 };
 
 typedef LIST(struct part_record) part_records;
 
-/* The chunks that a part holds: where they lie, and a hash of their colours in any order. */
-struct tally {
-    LIST(int64_t) positions; /* each with a hash of its colours in the low byte */
-    uint64_t digest;
-};
-
-void tally_add(struct tally *tally, const struct chunk *chunk);
-/* Needed before a tally is saved or compared. */
-void tally_sort(struct tally *tally);
-
-/* Sorts it too. */
-size_t tally_count_places(struct tally *tally);
-
 struct source_record source_record_find(struct db *db, int64_t world, const char *path,
                                         const char *layer);
-/* The latest source of this kind to fill the layer from any path. */
+/* Finds the latest source of this kind to fill the layer from any path. */
 struct source_record source_record_find_moved(struct db *db, int64_t world, const char *kind,
                                               const char *layer);
-int64_t source_record_save(struct txn *txn, int64_t world, const char *path, const char *layer,
+int64_t source_record_save(struct db *db, int64_t world, const char *path, const char *layer,
                            const struct source_record *record);
 /* The world's paused sources start afresh, as if they had given nothing. */
-void sources_carry_on(struct txn *txn, int64_t world);
-
-/* Its sources' next pass reads every part, as if for the first time. */
+void sources_carry_on(struct db *db, int64_t world);
+/* The next run of each of the world's sources reads every part, as if for the first time. */
 void sources_read_again(struct db *db, int64_t world);
 
+/* Lists them by name. */
 void parts_list(struct db *db, int64_t source, part_records *parts);
 const struct part_record *parts_find(const part_records *parts, const char *name);
 void parts_clear(part_records *parts);
 
 /* Saves the name, stamp, layer and area. Returns the part's id. */
-int64_t part_save(struct txn *txn, int64_t source, const struct part_record *part);
-void part_save_memo(struct txn *txn, int64_t part, const struct buffer *memo);
-void part_load_memo(struct db *db, int64_t part, struct buffer *memo);
-void part_save_tally(struct txn *txn, int64_t part, const struct tally *tally);
-/* Adds the chunks that the part ever gave to the tally, which is then unsorted. */
-void part_tally_given(struct db *db, int64_t part, struct tally *tally);
-
-/* Of the chunks that a part ever gave, those in a tally, and those with the same colours there. */
-struct overlap {
-    int64_t held, alike;
-};
-
-struct overlap part_overlap(struct db *db, int64_t part, const struct tally *tally);
-/* What it gave is remembered, for telling a wiped save. */
-void part_retire(struct txn *txn, const struct world *world, int64_t part, bool keeps_markers);
+int64_t part_save(struct db *db, int64_t source, const struct part_record *part);
+void part_save_fingerprints(struct db *db, int64_t part, const struct buffer *fingerprints);
+void part_load_fingerprints(struct db *db, int64_t part, struct buffer *fingerprints);
+/* `packed` is the inventory of all the chunks that the part ever gave. */
+void part_save_inventory(struct db *db, int64_t part, struct part_totals totals,
+                         const struct buffer *packed);
+void part_load_inventory(struct db *db, int64_t part, struct buffer *packed);
+/* Forgets a part that has vanished. With `is_remembered`, its markers and its inventory stay. */
+void part_retire(struct txn *txn, const struct world *world, int64_t part, bool is_remembered);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "core/base/db.h"
+
+/* Finishes schema/004-history.sql, inside its transaction: it stores each page of format 3 once. */
+void pages_upgrade_format_3(struct db *db);

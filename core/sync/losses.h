@@ -1,0 +1,23 @@
+/* Telling a source that was wiped, replaced or unmounted from one that was played on, before
+ * anything of it is stored. */
+#pragma once
+
+#include "core/sync/run.h"
+
+struct losses {
+    bool are_new;      /* some chunks went since the last run */
+    bool are_wipe;     /* most of those that it gave are gone */
+    bool spare_a_part; /* some part is just as it was, as while a backup is being put back */
+};
+
+/* Playing repaints a small share of a world. If nearly all of a large one has other colours, it is
+ * another world that happens to lie in the same places. */
+static inline bool is_repainted(int64_t held, int64_t alike)
+{
+    return held > 1024 && alike * 10 < held;
+}
+
+/* A source that only grows is compared with the inventories of its parts. */
+bool save_losses(const struct run *run, struct losses *losses, struct fault *err);
+/* A source that the store mirrors is compared with its layer. */
+bool mirror_losses(const struct run *run, struct losses *losses, struct fault *err);

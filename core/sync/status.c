@@ -1,0 +1,77 @@
+#include "core/sync/status.h"
+
+const char *const source_state_names[SOURCE_STATES] = {"reading", "current", "waiting", "paused",
+                                                       "archived"};
+
+static void log_new(const text_list *messages, const text_list *known)
+{
+    list_each (message, messages)
+        if (!text_list_has(known, *message))
+            log_warning("%s", *message);
+}
+
+static void move_list(text_list *into, text_list *from)
+{
+    text_list_clear(into);
+    *into = *from;
+    *from = (text_list){0};
+}
+
+void source_progress_update(struct source_progress *progress, struct sync_report *report,
+                            bool is_read)
+{
+    enum source_state state = !is_read            ? SOURCE_WAITING
+                              : report->is_paused ? SOURCE_PAUSED
+                                                  : SOURCE_CURRENT;
+    list_each (warning, &report->warnings)
+        *list_add(&report->errors) = text_copy(*warning);
+    log_new(&report->errors, &progress->errors);
+    log_new(&report->omissions, &progress->omissions);
+    if (state == SOURCE_CURRENT && report->kind)
+        sync_report_log(report,
+                        progress->state == SOURCE_CURRENT ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO);
+    move_list(&progress->omissions, &report->omissions);
+    /* A warning holds until a later run reads something. */
+    if (report->errors.count || report->parts_read || !progress->has_warnings) {
+        move_list(&progress->errors, &report->errors);
+        progress->has_warnings = report->warnings.count;
+    }
+    text_replace(&progress->path, report->path);
+    progress->kind = report->kind;
+    memcpy(progress->content_key, report->content_key, sizeof progress->content_key);
+    progress->state = state;
+}
+
+void source_progress_clear(struct source_progress *progress)
+{
+    free(progress->path);
+    text_list_clear(&progress->errors);
+    text_list_clear(&progress->omissions);
+    *progress = (struct source_progress){0};
+}
+
+struct source_status source_status_of(const struct source_progress *progress,
+                                      const struct source *source)
+{
+    text_list messages = {0};
+    if (progress->errors.count)
+        *list_add(&messages) = progress->errors.items[progress->errors.count - 1];
+    list_each (omission, &progress->omissions)
+        *list_add(&messages) = *omission;
+    struct source_status status = {
+        progress->state, text_copy(progress->path ? progress->path : source->path), source->layer,
+        progress->kind, .error = messages.count ? text_list_join(&messages, ". ") : NULL};
+    memcpy(status.content_key, progress->content_key, sizeof status.content_key);
+    free(messages.items);
+    return status;
+}
+
+void status_list_clear(status_list *statuses)
+{
+    list_each (status, statuses) {
+        free(status->path);
+        free(status->error);
+    }
+    free(statuses->items);
+    *statuses = (status_list){0};
+}

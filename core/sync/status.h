@@ -1,0 +1,46 @@
+/* How a followed source is doing, for the log, /info and /metrics. */
+#pragma once
+
+#include "core/sync/sync.h"
+
+enum source_state {
+    SOURCE_READING,
+    SOURCE_CURRENT,
+    SOURCE_WAITING,
+    SOURCE_PAUSED,
+    SOURCE_ARCHIVED, /* its map shows another world than the one that it fills */
+    SOURCE_STATES
+};
+
+extern const char *const source_state_names[SOURCE_STATES];
+
+/* What the runs so far have found. Zeroed, the source has not been read yet. */
+struct source_progress {
+    enum source_state state;
+    char *path;
+    const struct source_kind *kind;
+    char content_key[CONTENT_KEY_MAX + 1];
+    bool has_been_read, has_warnings;
+    text_list errors, omissions;
+};
+
+/* Takes what it needs of the report, and logs the messages that are new. */
+void source_progress_update(struct source_progress *progress, struct sync_report *report,
+                            bool is_read);
+void source_progress_clear(struct source_progress *progress);
+
+/* A copy of that, for another thread. */
+struct source_status {
+    enum source_state state;
+    char *path;
+    struct name layer;
+    const struct source_kind *kind; /* or NULL */
+    char content_key[CONTENT_KEY_MAX + 1];
+    char *error; /* the last error and every omission, or NULL */
+};
+
+typedef LIST(struct source_status) status_list;
+
+struct source_status source_status_of(const struct source_progress *progress,
+                                      const struct source *source);
+void status_list_clear(status_list *statuses);
