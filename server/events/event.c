@@ -60,9 +60,9 @@ struct event *event_of_change(const struct change *change, int64_t id)
     return event;
 }
 
-struct event *event_control(const char *line, int64_t id)
+struct event *event_control(const char *lines, int64_t id)
 {
-    return event_take(text_format("%s\nid: %" PRId64 "\n\n", line, id), id);
+    return event_take(text_format("%s\nid: %" PRId64 "\n\n", lines, id), id);
 }
 
 struct event *event_retain(struct event *event)

@@ -14,7 +14,7 @@ struct event {
 
 struct event *event_of_change(const struct change *change, int64_t id);
 struct event *event_reset(const struct world *world, int64_t id);
-/* A control event is a comment or other line, with an id to resume from. Pages never see it. */
-struct event *event_control(const char *line, int64_t id);
+/* A control event is lines that tell of no change, such as a comment, with an id to resume from. */
+struct event *event_control(const char *lines, int64_t id);
 struct event *event_retain(struct event *event);
 void event_release(struct event *event);

@@ -16,6 +16,7 @@
 #define COALESCING_TIME (3 * MILLISECOND)
 #define COALESCING_PER_STREAM 25
 #define HEARTBEAT_INTERVAL (10 * SECOND)
+#define HEARTBEAT_EVENT "event: heartbeat\ndata: {}"
 
 enum {
     SOCKET_BUFFER_BYTES = 64 * 1024,
@@ -204,7 +205,9 @@ void streams_review(struct streams *streams)
             wake(stream);
         else if (stream->is_suspended && now >= stream->next_heartbeat) {
             stream->next_heartbeat = now + HEARTBEAT_INTERVAL;
-            stream->sending = event_control(": heartbeat", journal_now(streams->journal));
+            stream->sending =
+                event_control(stream->shows_heartbeats ? HEARTBEAT_EVENT : ": heartbeat",
+                              journal_now(streams->journal));
             wake(stream);
         }
     }
@@ -242,7 +245,9 @@ void stream_open(struct streams *streams, struct stream *stream, const char *las
         last_id && !(text_to_integer(last_id, &id) && journal_reaches(streams->journal, id));
     stream->streams = streams;
     stream->next_number = journal_find(streams->journal, id);
-    stream->sending = event_control("retry: 1000", stream->needs_reset ? 0 : id);
+    stream->sending =
+        event_control(stream->shows_heartbeats ? "retry: 1000\n\n" HEARTBEAT_EVENT : "retry: 1000",
+                      stream->needs_reset ? 0 : id);
     stream->next_heartbeat = clock_now() + HEARTBEAT_INTERVAL;
     DL_APPEND(streams->all, stream);
     streams->count++;

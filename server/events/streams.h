@@ -5,10 +5,11 @@
 #include "server/events/event.h"
 #include "server/http/http.h"
 
-/* The opener embeds the stream, sets its first four fields, and closes it when its request ends. */
+/* The opener embeds the stream, sets its first five fields, and closes it when its request ends. */
 struct stream {
     struct request *request;
     const struct name *map;
+    bool shows_heartbeats; /* Heartbeats are then events, since a script cannot see a comment. */
     bool (*shows_layer)(struct stream *stream, const char *layer);
     /* Returning false ends the stream. This may also change `map` and ask for a reset. */
     bool (*renew)(struct stream *stream);

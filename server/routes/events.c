@@ -46,6 +46,9 @@ bool get_events(struct call *call, struct fault *err)
         return fail(err, FAULT_BUSY, "chunkmap is stopping");
     if (streams_count(call->site->streams) >= limit)
         return fail(err, FAULT_BUSY, "the limit of %u event streams is reached", limit);
+    bool shows_heartbeats = false;
+    if (!parameter_either(call, "heartbeat", "0", "1", &shows_heartbeats, err))
+        return false;
     call->caching = CACHE_NEVER;
     if (request_is(request, "HEAD")) {
         reply_buffer_take(request, MHD_HTTP_OK, "text/event-stream", &(struct buffer){0});
@@ -53,8 +56,11 @@ bool get_events(struct call *call, struct fault *err)
     }
     struct listening *listening = CALL_STATE(call, struct listening, clear_listening);
     listening->call = call;
-    listening->stream = (struct stream){
-        .request = request, .map = &call->map->id, .shows_layer = shows_layer, .renew = renew};
+    listening->stream = (struct stream){.request = request,
+                                        .map = &call->map->id,
+                                        .shows_heartbeats = shows_heartbeats,
+                                        .shows_layer = shows_layer,
+                                        .renew = renew};
     /* A page cannot set the header on a stream that it opens itself. */
     const char *last_id = request_header(request, "Last-Event-ID");
     last_id = last_id ? last_id : parameter(call, "last_event_id");
