@@ -131,6 +131,7 @@ libcore_a_SOURCES = \
 	core/sync/syncer.c core/sync/syncer.h \
 	core/sync/vanished.c core/sync/vanished.h \
 	core/sync/watch.c core/sync/watch.h \
+	core/tiles/clusters.c core/tiles/clusters.h \
 	core/tiles/minimap.c core/tiles/minimap.h \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \

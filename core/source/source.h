@@ -95,6 +95,7 @@ struct source_kind {
     bool only_grows;   /* chunks that it loses stay, and losing most of them is a wipe */
     bool can_be_wiped; /* chunks that it loses go, but losing most of them is a wipe */
     bool may_be_backdrop;
+    bool has_no_fog; /* it holds a whole place, so its edges are not those of explored land */
     const struct source_option *const *options; /* ending with NULL; may be NULL */
     struct axis axes[2];                        /* zeroed if the game uses our x and y */
     bool (*recognise)(const char *path);

@@ -2,6 +2,7 @@
 #include "core/base/log.h"
 #include "core/store/property.h"
 #include "core/store/store.h"
+#include "core/tiles/clusters.h"
 #include "server/commands/commands.h"
 
 #include <ctype.h>
@@ -82,6 +83,21 @@ static bool choose_layers(struct db *db, const struct options *options,
     return true;
 }
 
+static void warn_of_remote_land(const struct export_job *job)
+{
+    int64_t chunks = 0;
+    for (int i = 0; i < job->scene.layers.count; i++)
+        chunks += layer_find(job->reader->db, &job->world, job->scene.layers.names[i].text).chunks;
+    struct scene scene = {.layers = job->scene.layers};
+    struct clusters clusters = clusters_find(job->painter, &job->world, &scene, job->area, chunks);
+    if (!clusters.count)
+        return;
+    struct extent largest = area_to_extent(clusters.areas[0], job->world.scale);
+    log_warning("the land lies in places far apart, so nearly all of the export is empty; for the "
+                "largest alone, pass --area %.12g,%.12g,%.12g,%.12g",
+                largest.west, largest.south, largest.east, largest.north);
+}
+
 static bool plan(struct export_job *job, const struct options *options, struct settings *settings,
                  struct fault *err)
 {
@@ -106,6 +122,8 @@ static bool plan(struct export_job *job, const struct options *options, struct s
                     options->area ? " in that area" : "");
     for (int i = 0; i < job->scene.layers.count; i++)
         log_info("exporting layer %s of map %s", job->scene.layers.names[i].text, map->id.text);
+    if (!options->area)
+        warn_of_remote_land(job);
     return true;
 }
 

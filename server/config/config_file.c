@@ -128,7 +128,7 @@ static void read_zoom(const struct entry *entry)
                      map->nearest_zoom, map->farthest_zoom);
 }
 
-static void read_axis_name(const struct entry *entry)
+static void read_short_name(const struct entry *entry)
 {
     const char *text = entry_text(entry);
     if (text && text_is_label(text, AXIS_NAME_MAX))
@@ -149,7 +149,7 @@ static void read_sign(const struct entry *entry)
 static void read_axis(const struct entry *entry)
 {
     static const struct field fields[] = {
-        {"name", read_axis_name, IN_AXIS(name)},
+        {"name", read_short_name, IN_AXIS(name)},
         {"sign", read_sign, IN_AXIS(sign)},
         {0},
     };
@@ -183,6 +183,7 @@ static void read_map(const struct entry *entry)
         {"minimap_span", read_number, IN_MAP(minimap_span), SPAN_MIN, SPAN_MAX},
         {"zoom", read_zoom, 0},
         {"axes", read_axes, 0},
+        {"unit", read_short_name, IN_MAP(unit)},
         {"max_age", read_integer, IN_MAP(max_age), 0, 366 * 86400},
         {0},
     };

@@ -28,6 +28,7 @@ struct map_settings {
     double minimap_span, nearest_zoom; /* 0 for a default that suits the scale */
     double farthest_zoom;              /* 0 for the whole map */
     struct axis axes[2];               /* ours where zeroed */
+    char unit[AXIS_NAME_MAX + 1];      /* what a world unit is called; "" for metres */
     int max_age;                       /* seconds; 0 makes clients revalidate */
 };
 

@@ -1,16 +1,49 @@
 /* What a client or a monitor wants to know before anything else. */
+#include "core/geo/extent_json.h"
+#include "core/store/sources/records.h"
 #include "core/sync/seasons.h"
+#include "core/tiles/clusters.h"
 #include "server/routes/access.h"
 #include "server/routes/layers.h"
+
+/* Gives NULL for a layer whose bounds tell where its land is. */
+static json_t *describe_clusters(const struct call *call, const struct layer *layer)
+{
+    struct scene scene = {.layers = {.count = 1, .names = {layer->name}}};
+    struct clusters clusters =
+        clusters_find(call->painter, &call->world, &scene, layer->bounds, layer->chunks);
+    json_t *described = clusters.count ? json_array() : NULL;
+    for (int i = 0; i < clusters.count; i++)
+        json_append_take(&described,
+                         json_extent(area_to_extent(clusters.areas[i], call->world.scale)));
+    return described;
+}
+
+static json_t *describe_layer(const struct call *call, const struct layer *layer, bool has_fog)
+{
+    json_t *described = json_layer(layer, call->world.scale);
+    json_set_take(&described, "fog", json_string(has_fog ? "soft" : "hard"));
+    json_t *clusters = describe_clusters(call, layer);
+    if (clusters)
+        json_set_take(&described, "clusters", clusters);
+    return described;
+}
 
 static json_t *describe_layers(const struct call *call, struct db *db)
 {
     layer_rows layers = {0};
     layers_list(db, &call->world, &layers);
+    text_list without_fog = {0};
+    for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
+        if ((*kind)->has_no_fog)
+            sources_list_layers(db, call->world.id, (*kind)->id, &without_fog);
     json_t *described = json_array();
     list_each (layer, &layers)
         if (access_may_read(call, layer->name.text))
-            json_append_take(&described, json_layer(layer, call->world.scale));
+            json_append_take(
+                &described,
+                describe_layer(call, layer, !name_matches_any(layer->name.text, &without_fog)));
+    text_list_clear(&without_fog);
     free(layers.items);
     return described;
 }
@@ -59,7 +92,7 @@ static void read_info(struct call *call, struct reader *reader)
     reply_json_take(
         &call->request, MHD_HTTP_OK,
         json_pack("{s:s, s:o, s:s, s:o, s:{s:i, s:i, s:i}, s:o, s:s, s:{s:o, s:o}, s:o,"
-                  " s:{s:o, s:o}, s:o*, s:o*}",
+                  " s:{s:o, s:o}, s:s, s:o*, s:o*}",
                   "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
                   call->world.content_key, "scale", json_plain_number(call->world.scale), "tile",
                   "pixels", TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers",
@@ -67,9 +100,10 @@ static void read_info(struct call *call, struct reader *reader)
                   "nearest", json_plain_number(map_nearest_zoom(map, call->world.scale)),
                   "farthest", json_plain_number(map->farthest_zoom), "minimap_span",
                   json_plain_number(map_minimap_span(map, call->world.scale)), "axes", "x",
-                  describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"),
-                  "sources", access_is_admin(call) ? describe_sources(call, reader->db) : NULL,
-                  "at", call->world.moment ? json_integer(call->world.moment) : NULL));
+                  describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"), "unit",
+                  map->unit[0] ? map->unit : "m", "sources",
+                  access_is_admin(call) ? describe_sources(call, reader->db) : NULL, "at",
+                  call->world.moment ? json_integer(call->world.moment) : NULL));
 }
 
 bool get_info(struct call *call, struct fault *err)

@@ -3,5 +3,5 @@
 #include "core/base/json.h"
 #include "core/store/catalog.h"
 
-/* Describes a layer as /info does. */
+/* Describes what is stored of a layer. /info adds what it works out. */
 json_t *json_layer(const struct layer *layer, double scale);

@@ -17,7 +17,7 @@ TEST(a_maps_definition_is_shown_in_info)
 {
 #define DEFINITION                                                                                 \
     "{'id':'cave','name':'Höhle','scale':0.5,'background':'#102030','minimap_span':40,"           \
-    "'zoom':{'nearest':4,'farthest':900},"                                                         \
+    "'zoom':{'nearest':4,'farthest':900},'unit':'ft',"                                             \
     "'axes':{'x':{'name':'east','sign':1},'y':{'name':'z','sign':-1}}}"
     expect_json(get(serve_config("{'maps':[" DEFINITION "]}")->guest, "/info"), DEFINITION);
 }

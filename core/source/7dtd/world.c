@@ -233,6 +233,7 @@ static bool survey_world(const struct source *source, struct survey *survey, str
 
 const struct source_kind seven_days_world = {
     .id = "7dtd-world",
+    .has_no_fog = true,
     .title = "a 7 Days to Die world folder",
     .may_be_backdrop = true,
     .axes = {{"x", 1}, {"z", 1}},

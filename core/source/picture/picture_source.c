@@ -114,6 +114,7 @@ static bool survey_picture(const struct source *source, struct survey *survey, s
 
 const struct source_kind picture_source = {
     .id = "picture",
+    .has_no_fog = true,
     .title = "a PNG picture",
     .options = (const struct source_option *const[]){&bounds_option, NULL},
     .recognise = recognise,

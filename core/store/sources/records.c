@@ -40,6 +40,17 @@ struct source_record source_record_find_moved(struct db *db, int64_t world, cons
     return record;
 }
 
+void sources_list_layers(struct db *db, int64_t world, const char *kind, text_list *layers)
+{
+    sqlite3_stmt *rows = db_query(db,
+                                  "SELECT DISTINCT layer FROM parts WHERE source IN"
+                                  " (SELECT id FROM sources WHERE kind = ? AND id IN"
+                                  " (SELECT max(id) FROM sources WHERE world = ? GROUP BY layer))",
+                                  DB_TEXT(kind), DB_INT(world));
+    while (db_row(db, rows))
+        *list_add(layers) = text_copy((const char *)sqlite3_column_text(rows, 0));
+}
+
 int64_t source_record_save(struct db *db, int64_t world, const char *path, const char *layer,
                            const struct source_record *record)
 {

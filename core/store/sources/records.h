@@ -36,6 +36,8 @@ struct source_record source_record_find(struct db *db, int64_t world, const char
 /* Finds the latest source of this kind to fill the layer from any path. */
 struct source_record source_record_find_moved(struct db *db, int64_t world, const char *kind,
                                               const char *layer);
+/* Adds the layers that sources of this kind fill, unless a later source has taken their place. */
+void sources_list_layers(struct db *db, int64_t world, const char *kind, text_list *layers);
 int64_t source_record_save(struct db *db, int64_t world, const char *path, const char *layer,
                            const struct source_record *record);
 /* The world's paused sources start afresh, as if they had given nothing. */
