@@ -139,6 +139,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/scarcity.c \
 	tests/daemon/shutdown.c \
 	tests/daemon/storage_faults.c \
+	tests/daemon/viewer_support.c \
 	tests/daemon/views.c \
 	tests/daemon/stock_clients.c \
 	tests/daemon/stored_text.c \

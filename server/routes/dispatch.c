@@ -80,7 +80,9 @@ static void redirect_into_map(struct call *call)
 {
     struct buffer location = {0};
     const struct target *target = &call->request.target;
-    buffer_printf(&location, "./%s/", call->map->id.text);
+    char *id = percent_encode(target->segments[1], " #?/\\");
+    buffer_printf(&location, "./%s/", id);
+    free(id);
     for (size_t i = 0; i < target->parameter_count; i++) {
         char *name = percent_encode(target->parameters[i].name, " #&+=");
         char *value = percent_encode(target->parameters[i].value, " #&+");
@@ -176,15 +178,26 @@ static bool admit_write(struct call *call, struct fault *err)
     return true;
 }
 
+/* Whether a person has opened a map's page in a browser. */
+static bool wants_page(const struct call *call, struct path path)
+{
+    const char *accepted = request_header(&call->request, MHD_HTTP_HEADER_ACCEPT);
+    bool is_page = !path.count || (path.count == 1 &&
+                                   (!*path.segments[0] || text_equal(path.segments[0], "minimap")));
+    return request_is_read(&call->request) && is_page && accepted && strstr(accepted, "text/html");
+}
+
 static bool admit(struct call *call, struct fault *err)
 {
     struct path path = {call->request.target.segments, call->request.target.segment_count};
-    if (!find_map(call, &path, err))
+    if (!find_map(call, &path, err) && !wants_page(call, path))
         return false;
     if (!path.count) {
         redirect_into_map(call);
         return true;
     }
+    if (!call->map)
+        return send_missing_map_page(call, err);
     call->route = find_route(call, path);
     if (!call->route)
         return offer_methods(call, path) || fail(err, FAULT_NOT_FOUND, "there is no such route");

@@ -19,7 +19,7 @@ static const char *type_of(const char *name)
     return "application/octet-stream";
 }
 
-static bool send_asset(struct call *call, const char *name, struct fault *err)
+static bool send_asset(struct call *call, unsigned status, const char *name, struct fault *err)
 {
     const struct asset *asset = viewer_assets;
     while (asset->name && !text_equal(asset->name, name))
@@ -28,9 +28,10 @@ static bool send_asset(struct call *call, const char *name, struct fault *err)
         return fail(err, FAULT_NOT_FOUND, "the viewer has no file \"%.80s\"", name);
     struct request *request = &call->request;
     reply_take(
-        request, MHD_HTTP_OK, type_of(name),
+        request, status, type_of(name),
         MHD_create_response_from_buffer(asset->size, (void *)asset->bytes, MHD_RESPMEM_PERSISTENT));
-    reply_etag(request, etag_of(asset->bytes, asset->size).text);
+    if (status == MHD_HTTP_OK)
+        reply_etag(request, etag_of(asset->bytes, asset->size).text);
     reply_header(request, "Content-Security-Policy",
                  "default-src 'self'; img-src 'self' data: blob:; object-src 'none';"
                  " base-uri 'none'; form-action 'none'");
@@ -40,15 +41,20 @@ static bool send_asset(struct call *call, const char *name, struct fault *err)
 
 bool get_viewer(struct call *call, struct fault *err)
 {
-    return send_asset(call, "index.html", err);
+    return send_asset(call, MHD_HTTP_OK, "index.html", err);
 }
 
 bool get_minimap_page(struct call *call, struct fault *err)
 {
-    return send_asset(call, "minimap.html", err);
+    return send_asset(call, MHD_HTTP_OK, "minimap.html", err);
+}
+
+bool send_missing_map_page(struct call *call, struct fault *err)
+{
+    return send_asset(call, MHD_HTTP_NOT_FOUND, "missing.html", err);
 }
 
 bool get_viewer_file(struct call *call, struct fault *err)
 {
-    return send_asset(call, call->captures[0], err);
+    return send_asset(call, MHD_HTTP_OK, call->captures[0], err);
 }

@@ -1,63 +1,95 @@
-// What the page's address holds: the view, as #x=120&y=-40&span=512, and ?layers=a,b.
+// What the page's address holds, and the browser's history of it:
+// ?layers=a,b&hide=group&fade=a:0.5#x=120&y=-40&span=512&marker=layer/id
+// The fields of the fragment are named with a "#", since the query has a `span` of its own.
 
-import { unitsPerPixel } from "./view.js";
+/** @typedef {Record<string, string | string[] | null>} Changes Null removes a field. */
 
-/** @import { View } from "./view.js" */
-/** @import { Place } from "./camera.js" */
-
+const VIEW_FIELDS = ["layers", "hide", "fade", "#x", "#y", "#span", "#pin", "#marker"];
+// Servers refuse a long query, so a longer list of layers goes into the fragment.
+const LAYERS_LONGEST = 2000;
 // Browsers refuse an address that changes on every frame.
 const PAUSE_MS = 300;
-let timer = 0;
-let fragment = "";
 
-/** @type {() => Place | null} */
-export function placeInAddress() {
-    const fields = new URLSearchParams(location.hash.slice(1));
-    const [x, y, span] = ["x", "y", "span"].map((name) => Number(fields.get(name) || NaN));
-    return [x, y, span].every(Number.isFinite) && span > 0 ? { x, y, span } : null;
+export const isFramed = parent !== window;
+
+/** Sends "change" when the user has gone to another address of this page, as with Back. */
+export const addressEvents = new EventTarget();
+
+let fields = fieldsOf(location.href);
+let timer = 0;
+let isNewStep = false;
+
+addEventListener("popstate", () => {
+    fields = fieldsOf(location.href);
+    isNewStep = false;
+    addressEvents.dispatchEvent(new Event("change"));
+});
+
+/** @param {string} address */
+function fieldsOf(address) {
+    const { search, hash } = new URL(address);
+    const read = new URLSearchParams(search);
+    for (const [name, value] of new URLSearchParams(hash.slice(1))) {
+        read.append(name === "layers" ? name : `#${name}`, value);
+    }
+    return read;
 }
+
+/** The fields of the query and of the fragment together. */
+export const query = () => new URLSearchParams(fields);
 
 /**
- * Null stands for the whole map, which needs no numbers.
- * @type {(view: View | null) => void}
+ * The page's address with some changes, which are not made.
+ * @type {(changes?: Changes) => URL}
  */
-export function keepInAddress(view) {
-    fragment = view ? fragmentOf(view) : "";
-    if (timer) return;
-    timer = setTimeout(() => {
-        timer = 0;
-        const url = new URL(location.href);
-        url.hash = fragment;
-        if (url.href !== location.href) history.replaceState(null, "", url);
-    }, PAUSE_MS);
+export function addressWith(changes = {}) {
+    const changed = query();
+    for (const [name, value] of Object.entries(changes)) {
+        changed.delete(name);
+        for (const each of [value ?? []].flat()) changed.append(name, each);
+    }
+    const [search, hash] = [new URLSearchParams(), new URLSearchParams()];
+    for (const [name, value] of changed) {
+        if (name.startsWith("#")) hash.append(name.slice(1), value);
+        else if (name === "layers" && value.length > LAYERS_LONGEST) hash.append(name, value);
+        else search.append(name, value);
+    }
+    /** @type {(part: URLSearchParams) => string} */
+    const readable = (part) => part.toString().replace(/%2C|%2F|%3A/g, decodeURIComponent);
+    return Object.assign(new URL(location.href), { search: readable(search), hash: readable(hash) });
 }
 
-/** @type {() => string[] | null} */
-export const layersInAddress = () =>
-    new URLSearchParams(location.search).get("layers")?.match(/[^,\s]+/g) ?? null;
-
-/** @param {string[]} names */
-export function keepLayersInAddress(names) {
-    const url = new URL(location.href);
-    url.searchParams.set("layers", names.join());
-    url.search = url.search.replaceAll("%2C", ",");
-    history.replaceState(null, "", url);
+/** @param {Changes} changes */
+export function changeAddress(changes) {
+    fields = fieldsOf(addressWith(changes).href);
+    if (!timer) write();
 }
 
-/** Loads the page anew, without the view and the layers. */
-export function startAfresh() {
-    const url = new URL(location.href);
-    url.hash = fragment = "";
-    url.searchParams.delete("layers");
-    history.replaceState(null, "", url);
+/** Makes the next change one that Back undoes. A frame leaves its host's history alone. */
+export function beginStep() {
+    write();
+    isNewStep = !isFramed;
+}
+
+function write() {
+    clearTimeout(timer);
+    timer = 0;
+    const { href } = addressWith();
+    if (href === location.href) return;
+    history[isNewStep ? "pushState" : "replaceState"](null, "", href);
+    isNewStep = false;
+    timer = setTimeout(write, PAUSE_MS);
+}
+
+/** These changes remove all that belongs to one map. */
+export const NO_VIEW = Object.fromEntries(VIEW_FIELDS.map((name) => [name, null]));
+
+/**
+ * Loads the page anew, at its address with some changes.
+ * @param {Changes} changes
+ */
+export function reloadWith(changes) {
+    changeAddress(changes);
+    write();
     location.reload();
-}
-
-/** @type {(view: View) => string} */
-function fragmentOf(view) {
-    const decimals = Math.max(0, Math.ceil(-Math.log10(unitsPerPixel(view))));
-    const [x, y, span] = [view.x, view.y, view.span].map((value) =>
-        Number(value.toFixed(decimals)),
-    );
-    return `x=${x}&y=${y}&span=${span}`;
 }

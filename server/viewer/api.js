@@ -1,14 +1,26 @@
 // Requests to the daemon. Paths are relative to the page, so any proxy subpath works.
 
+import { clearTo, contextOf } from "./canvas.js";
+import { token } from "./token.js";
+
 /** @import { Area, Tile, ZoomLimits } from "./view.js" */
 /** @typedef {{name: string, sign: number}} Axis */
-/** @typedef {{name: string, title?: string, chunks: number, bounds: Area | null}} Layer */
+/**
+ * @typedef {object} Layer
+ * @property {string} name
+ * @property {string} [title]
+ * @property {number} chunks
+ * @property {Area | null} bounds
+ * @property {Area[]} [clusters] Its lands, the largest first, if they lie far apart.
+ * @property {"soft" | "hard"} fog
+ */
 /**
  * @typedef {object} Info
  * @property {string} id
  * @property {string} name
  * @property {string} content_key
  * @property {number} scale
+ * @property {string} unit
  * @property {string} background
  * @property {ZoomLimits} zoom
  * @property {number} minimap_span
@@ -37,7 +49,7 @@
 
 const SILENCE_MS = 15_000;
 const MARKERS_PER_PAGE = "10000";
-const token = new URLSearchParams(location.search).get("token");
+const LAYERS_PER_REQUEST = 32;
 
 /** The daemon answered with an error. */
 export class Refusal extends Error {
@@ -48,6 +60,10 @@ export class Refusal extends Error {
     constructor(status, detail) {
         super(detail);
         this.status = status;
+    }
+
+    get isDenial() {
+        return this.status === 401 || this.status === 403;
     }
 }
 
@@ -65,12 +81,12 @@ export function urlOf(path, query = {}) {
 }
 
 /** @type {(path: string, query?: Record<string, string>) => Promise<Response>} */
-async function get(path, query) {
+const get = (path, query) => request(urlOf(path, query));
+
+/** @type {(url: URL | string) => Promise<Response>} */
+async function request(url) {
     // The browser's copy may be older than the last event, whatever `max-age` allows.
-    const response = await fetch(urlOf(path, query), {
-        cache: "no-cache",
-        signal: AbortSignal.timeout(SILENCE_MS),
-    });
+    const response = await fetch(url, { cache: "no-cache", signal: AbortSignal.timeout(SILENCE_MS) });
     if (response.ok) return response;
     // A proxy's error page is not JSON.
     const problem = await response.json().catch(() => null);
@@ -79,6 +95,27 @@ async function get(path, query) {
 
 /** @type {() => Promise<Info>} */
 export const fetchInfo = async () => (await get("info")).json();
+
+/**
+ * What a visitor without a token learns, or null if the map is private. Only the request for
+ * markers tells that, since a private map still gives its name.
+ * @type {() => Promise<Info | null>}
+ */
+export const fetchPublicInfo = () =>
+    Promise.all([request("info"), request("markers?limit=1")]).then(
+        ([info]) => info.json(),
+        (error) => (error instanceof Refusal && error.isDenial ? null : Promise.reject(error)),
+    );
+
+/**
+ * Null if the daemon does not tell.
+ * @type {(layer: string) => Promise<boolean | null>}
+ */
+export const mayRead = (layer) =>
+    get("markers", { layers: layer, limit: "1" }).then(
+        () => true,
+        (error) => (error instanceof Refusal && error.status < 500 ? false : null),
+    );
 
 /** @type {() => Promise<{id: string, name: string}[]>} */
 export const fetchMaps = async () => (await (await get("maps")).json()).maps;
@@ -105,9 +142,32 @@ export async function fetchMarkers() {
     return markers;
 }
 
-/** @type {(tile: Tile, layers: string[]) => Promise<Picture>} */
+/**
+ * More layers than one request may name are fetched in parts, and put together here.
+ * @type {(tile: Tile, layers: Layer[]) => Promise<Picture>}
+ */
 export async function fetchTile(tile, layers) {
-    const response = await get(`tiles/${tile.join("/")}`, { layers: layers.join(), fog: "soft" });
+    if (layers.length <= LAYERS_PER_REQUEST) {
+        return fetchPart(tile, layers, layers.some(({ fog }) => fog === "hard") ? "hard" : "soft");
+    }
+    const context = contextOf();
+    let [stale, maxAge] = [false, 0];
+    for (let first = 0; first < layers.length; first += LAYERS_PER_REQUEST) {
+        // Soft edges would leave a dark seam where two parts meet.
+        const part = await fetchPart(tile, layers.slice(first, first + LAYERS_PER_REQUEST), "hard");
+        if (!first) clearTo(context, part.image);
+        context.globalCompositeOperation = "destination-over";
+        context.drawImage(part.image, 0, 0);
+        part.image.close();
+        [stale, maxAge] = [stale || part.stale, Math.max(maxAge, part.maxAge)];
+    }
+    return { image: await createImageBitmap(context.canvas), stale, maxAge };
+}
+
+/** @type {(tile: Tile, layers: Layer[], fog: string) => Promise<Picture>} */
+async function fetchPart(tile, layers, fog) {
+    const names = layers.map(({ name }) => name);
+    const response = await get(`tiles/${tile.join("/")}`, { layers: names.join(), fog });
     const shared = response.headers.get("Cache-Control")?.match(/public, max-age=(\d+)/);
     return {
         image: await createImageBitmap(await response.blob()),

@@ -26,6 +26,8 @@ export class Camera extends EventTarget {
     #bounds = null;
     /** @type {Place | null} Where a glide will end. */
     #goal = null;
+    /** @type {Point | null} Where it was last sent, unless it has been dragged since. */
+    #sent = null;
     #frame = 0;
     /** Setting the view under a drag would make the map leap. */
     #dragged = false;
@@ -68,8 +70,8 @@ export class Camera extends EventTarget {
 
     /** @returns {Point} Exactly where it was sent; the view's is rounded to a screen pixel. */
     get centre() {
-        const { lng, lat } = this.map.getCenter();
-        return { x: lng, y: lat };
+        const { x, y } = this.#sent ?? this.view;
+        return { x, y };
     }
 
     /**
@@ -107,7 +109,7 @@ export class Camera extends EventTarget {
 
     /** @param {Point} offset In screen pixels. */
     panBy(offset) {
-        const view = { ...this.view, ...this.#goal };
+        const view = { ...this.view, ...this.centre, ...this.#goal };
         const middle = { x: view.width / 2 + offset.x, y: view.height / 2 + offset.y };
         this.dispatchEvent(new Event("steer"));
         this.glideTo({ ...screenToWorld(view, middle), span: view.span });
@@ -118,7 +120,7 @@ export class Camera extends EventTarget {
      * @param {Point} [pivot] The screen point that stays put; by default the middle.
      */
     zoomBy(factor, pivot) {
-        const view = { ...this.view, ...this.#goal };
+        const view = { ...this.view, ...this.centre, ...this.#goal };
         const { span } = this.#allowed({ ...view, span: view.span / factor });
         const fixed = pivot ? screenToWorld(view, pivot) : view;
         this.dispatchEvent(new Event(pivot ? "steer" : "zoom"));
@@ -139,6 +141,7 @@ export class Camera extends EventTarget {
     #show({ x, y, span }) {
         // Without `reset` Leaflet would pan by whole pixels, cut short towards zero.
         const options = { animate: false, reset: true };
+        this.#sent = { x, y };
         this.map.setView([y, x], zoomOf(this.view, span), options);
     }
 
@@ -173,6 +176,7 @@ export class Camera extends EventTarget {
     }
 
     #letGo() {
+        this.#sent = null;
         this.#stop();
         this.dispatchEvent(new Event("steer"));
     }
@@ -180,6 +184,6 @@ export class Camera extends EventTarget {
     #returnToLimits() {
         const { view } = this;
         const strayed = gapBetween(view, this.#allowed(view)) > unitsPerPixel(view);
-        if (strayed && !this.#goal) this.glideTo(view);
+        if (strayed && !this.#goal) this.glideTo({ ...view, ...this.centre });
     }
 }

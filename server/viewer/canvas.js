@@ -28,6 +28,20 @@ export const inDevicePixels = ({ width, height }) => ({
     height: Math.round(height * devicePixelRatio),
 });
 
+const GLANCE = { width: 32, height: 32 };
+
+/**
+ * A glance at a small copy nearly always finds something, and spares reading every pixel.
+ * @type {(canvas: HTMLCanvasElement) => boolean}
+ */
+export const isBlank = (canvas) =>
+    [GLANCE, canvas].every(({ width, height }) => {
+        const copy = contextOf();
+        clearTo(copy, { width, height });
+        copy.drawImage(canvas, 0, 0, width, height);
+        return !new Uint32Array(copy.getImageData(0, 0, width, height).data.buffer).some(Boolean);
+    });
+
 /** Painting that is done once a frame, however often it is asked for. */
 export class Repaint {
     #paint;

@@ -2,7 +2,7 @@
 // behind are held at its ends.
 
 import { FONT, clearTo, contextOf, inDevicePixels } from "./canvas.js";
-import { isShownOn } from "./marker-set.js";
+import { isMover, isShownOn } from "./marker-set.js";
 import { badgeSprite, stamp } from "./sprites.js";
 import { bearingOf, clamp, distanceBetween, turnBetween } from "./view.js";
 
@@ -12,24 +12,43 @@ const FIELD_DEGREES = 200;
 const TICK_DEGREES = 15;
 const MARKER_RADIUS = 8;
 const PIXELS_PER_MARKER = 36;
+const INSET = MARKER_RADIUS + 4;
+const EDGE_SPACING = 2 * MARKER_RADIUS;
 /** @type {Record<number, string>} */
 const LETTERS = { 0: "N", 90: "E", 180: "S", 270: "W" };
 
 /**
- * `edge` markers, then the nearest, as many as there is room for.
+ * Moving markers, then the nearest, as many as there is room for.
  * @type {(from: Pin, pins: Pin[], count: number) => Pin[]}
  */
 function mostNotable(from, pins, count) {
     /** @type {(pin: Pin) => number} */
-    const rank = (pin) => (pin.edge ? -1 / distanceBetween(from, pin) : distanceBetween(from, pin));
+    const rank = (pin) => (isMover(pin) ? -1 / distanceBetween(from, pin) : distanceBetween(from, pin));
     /** @type {Pin[]} */
     const best = [];
-    for (const pin of pins) {
+    for (const pin of count > 0 ? pins : []) {
         if (best.length === count && rank(pin) >= rank(best[count - 1])) continue;
         best.push(pin);
         best.sort((a, b) => rank(a) - rank(b)).splice(count);
     }
     return best;
+}
+
+/**
+ * Moves rising positions apart until none hides another. Pushing them all one way and all the
+ * other, and taking the mean, keeps a bunch centred on its bearing.
+ * @type {(positions: number[], width: number) => number[]}
+ */
+function spread(positions, width) {
+    const [up, down] = [[...positions], [...positions]];
+    const last = positions.length - 1;
+    for (let i = 1; i <= last; i++) {
+        up[i] = Math.max(up[i], up[i - 1] + EDGE_SPACING);
+        down[last - i] = Math.min(down[last - i], down[last - i + 1] - EDGE_SPACING);
+    }
+    return positions.map((_, i) =>
+        clamp((up[i] + down[i]) / 2, INSET + i * EDGE_SPACING, width - INSET - (last - i) * EDGE_SPACING),
+    );
 }
 
 /** @type {(canvas: HTMLCanvasElement, from: Pin, pins: Pin[]) => void} */
@@ -53,14 +72,19 @@ export function paintCompass(canvas, from, pins) {
     context.fill(new Path2D(`M${width / 2 - 4} 0h8l-4 4z`));
     context.resetTransform();
 
-    const ahead = pins.filter((pin) => {
-        if (!isShownOn(pin, "compass")) return false;
-        return pin.edge || Math.abs(across(bearingOf(from, pin)) - width / 2) <= width / 2;
-    });
-    const room = Math.max(1, Math.floor(width / PIXELS_PER_MARKER));
-    for (const pin of mostNotable(from, ahead, room).reverse()) {
-        const inset = MARKER_RADIUS + 4;
-        const x = clamp(across(bearingOf(from, pin)), inset, width - inset);
-        stamp(context, badgeSprite(pin, MARKER_RADIUS), { x, y: height - inset });
-    }
+    /** @type {(pin: Pin) => number} */
+    const positionOf = (pin) => clamp(across(bearingOf(from, pin)), INSET, width - INSET);
+    /** @type {(pin: Pin, x: number) => void} */
+    const draw = (pin, x) => stamp(context, badgeSprite(pin, MARKER_RADIUS), { x, y: height - INSET });
+
+    const shown = pins.filter((pin) => isShownOn(pin, "compass"));
+    const ahead = shown.filter(
+        (pin) => !pin.edge && Math.abs(across(bearingOf(from, pin)) - width / 2) <= width / 2,
+    );
+    const heldMost = Math.floor((width - 2 * INSET) / EDGE_SPACING) + 1;
+    const held = mostNotable(from, shown.filter((pin) => pin.edge), heldMost);
+    const room = Math.floor(width / PIXELS_PER_MARKER) - held.length;
+    for (const pin of mostNotable(from, ahead, room).reverse()) draw(pin, positionOf(pin));
+    held.sort((a, b) => across(bearingOf(from, a)) - across(bearingOf(from, b)));
+    spread(held.map(positionOf), width).forEach((x, i) => draw(held[i], x));
 }

@@ -1,11 +1,13 @@
-// The choice of map, layers and marker groups.
+// The choice of layers and marker groups.
 
-import { fetchInfo, fetchMaps, urlOf } from "./api.js";
 import { WORLD, isGround, titleOf } from "./layers.js";
-import { badgeElement, element, fill, inputElement, make } from "./page.js";
+import { announce } from "./messages.js";
+import { badgeElement, element, fill, make } from "./page.js";
 
 /** @import { Layer } from "./api.js" */
 /** @import { World } from "./world.js" */
+
+const NONE_LEFT = "The map needs at least one layer, so it shows all the land that you can see.";
 
 /** @type {(a: string, b: string) => number} */
 const alphabetical = (a, b) => a.localeCompare(b, undefined, { numeric: true });
@@ -26,7 +28,9 @@ function layerRow({ layers }, layer) {
     const { name } = layer;
     const title = name === WORLD ? "Everything explored" : titleOf(layer);
     const text = make("span", { className: isGround(name) ? "" : "word" }, title);
-    const row = checkRow(name, (on) => layers.choose(name, on), text);
+    /** @param {boolean} on */
+    const choose = (on) => announce("choice", layers.choose(name, on) ? null : NONE_LEFT);
+    const row = checkRow(name, choose, text);
     if (isGround(name)) return row;
     const slider = make("input", { type: "range", name, min: "0", max: "1", step: "0.05" });
     slider.ariaLabel = `Opacity of ${title}`;
@@ -75,29 +79,6 @@ function showGroups(world) {
             box.checked = !world.preferences.hiddenGroups.has(name);
             row.lastElementChild?.replaceChildren(members.length.toLocaleString("en"));
         });
-}
-
-/** @type {(id: string, currentId: string) => void} */
-function goToMap(id, currentId) {
-    const [, folder, own] = location.pathname.split("/").reverse();
-    const isMapsOwnPage = own === "maps" && folder === currentId;
-    location.assign(urlOf(`${isMapsOwnPage ? ".." : "maps"}/${id}/`));
-}
-
-/** Needs no World, so it also leads away from a map that cannot be read. */
-export function wireMapChoice() {
-    const choice = inputElement("maps");
-    let currentId = "";
-    async function show() {
-        const maps = await fetchMaps().catch(() => []);
-        if (maps.length > 1) currentId ||= (await fetchInfo().catch(() => null))?.id ?? "";
-        element("map-choice").hidden = maps.length < 2;
-        fill("maps", maps, () => maps.map(({ id, name }) => new Option(name || id, id)));
-        choice.value = currentId;
-    }
-    show();
-    element("layers-drawer").addEventListener("open", show);
-    choice.addEventListener("change", () => goToMap(choice.value, currentId));
 }
 
 /** @param {World} world */

@@ -2,21 +2,22 @@
 // daemon composites. Any other layer is a sheet with its own opacity: the preview under the ground,
 // the rest over it.
 
-import { keepLayersInAddress, layersInAddress } from "./address.js";
+import { beginStep, changeAddress, query } from "./address.js";
 import { fetchTile } from "./api.js";
 import { TileCache } from "./tile-cache.js";
-import { uniteAreas } from "./view.js";
+import { areasOverlap, clamp, growArea, longerSide, uniteAreas } from "./view.js";
 
 /** @import { Area } from "./view.js" */
 /** @import { Info, Layer } from "./api.js" */
-/** @typedef {{names: string[], cache: TileCache, opacity: number}} Sheet */
+/** @typedef {{layers: Layer[], cache: TileCache, opacity: number}} Sheet */
 
 export const WORLD = "world";
 const PREVIEW = "preview";
 const OFF_BY_DEFAULT = ["biomes", "radiation"];
-const LAYERS_MAX = 32;
 // Dimmed, so that what has been explored stands out.
 const PREVIEW_OPACITY = 0.5;
+// Land within this many of its own widths of the main land shares the first view with it.
+const NEARBY_WIDTHS = 8;
 
 /** @type {(name: string) => boolean} */
 export const isPlayer = (name) => name.startsWith("player.");
@@ -24,8 +25,14 @@ export const isPlayer = (name) => name.startsWith("player.");
 /** @type {(name: string) => boolean} */
 export const isGround = (name) => name === WORLD || isPlayer(name);
 
-/** @type {(layer: Layer) => string} */
+/** @type {(layer: {name: string, title?: string}) => string} */
 export const titleOf = ({ name, title }) => title ?? name.replace(/^player\./, "");
+
+/** @type {(layer: Layer) => Area[]} Its separate lands, the largest first. */
+const landsOf = ({ clusters, bounds }) => clusters ?? (bounds ? [bounds] : []);
+
+/** @type {(layers: Layer[]) => string[]} */
+const namesOf = (layers) => layers.map(({ name }) => name);
 
 /** @type {(names: string[]) => string[]} */
 function defaultChoice(names) {
@@ -41,11 +48,16 @@ export class Layers extends EventTarget {
     all = [];
     /** @type {Layer[]} Topmost first. */
     shown = [];
+    /** @type {string[]} Those that were chosen and have no chunks, or cannot be read. */
+    missing = [];
+    /** Whether the usual layers stand in, since none of the chosen ones can be shown. */
+    isFallback = false;
     /** @type {Map<string, Sheet>} By layer, the ground's under WORLD; lowest first. */
     #sheets = new Map();
     /** @type {Map<string, number>} */
     #opacities = new Map();
-    #chosen = layersInAddress();
+    /** @type {string[]} Empty for the usual ones. */
+    #chosen = [];
     #scale = 1;
 
     get sheets() {
@@ -56,10 +68,30 @@ export class Layers extends EventTarget {
         return this.shown.map((layer) => layer.bounds).reduce(uniteAreas, null);
     }
 
+    /** The separate lands on show, beginning with the largest layer's largest. */
+    get lands() {
+        return [...this.shown].sort((a, b) => b.chunks - a.chunks).flatMap(landsOf);
+    }
+
+    /** Around the main land, without any so remote that both would shrink to nothing. */
+    get mainArea() {
+        const [main] = this.lands;
+        if (!main) return null;
+        const nearby = growArea(main, NEARBY_WIDTHS * longerSide(main));
+        return this.lands.filter((land) => areasOverlap(land, nearby)).reduce(uniteAreas, null);
+    }
+
     /** @param {Info} info */
     describe({ layers, scale }) {
         this.all = layers.filter((layer) => layer.chunks > 0);
         this.#scale = scale;
+        this.#arrange();
+    }
+
+    followAddress() {
+        this.#chosen = [...new Set(query().get("layers")?.match(/[^,\s]+/g))];
+        const fades = (query().get("fade") ?? "").matchAll(/([^,:]+):(\d*\.?\d+)/g);
+        this.#opacities = new Map([...fades].map(([, name, text]) => [name, clamp(+text, 0, 1)]));
         this.#arrange();
     }
 
@@ -74,25 +106,29 @@ export class Layers extends EventTarget {
      */
     showsMarkersOf(name) {
         const chosen = this.#chosen;
-        if (!isPlayer(name) || !chosen?.some(isPlayer)) return true;
+        if (!isPlayer(name) || this.isFallback || !chosen.some(isPlayer)) return true;
         return chosen.includes(name) || chosen.includes(WORLD);
     }
 
     /**
      * The world holds all that the players know, so it and they take each other's place.
+     * Tells whether any layer is left; if not, the usual ones come back.
      * @param {string} name
      * @param {boolean} wanted
      */
     choose(name, wanted) {
-        let names = this.shown.map((layer) => layer.name).filter((each) => each !== name);
+        let names = namesOf(this.shown).filter((each) => each !== name);
         if (wanted && isGround(name)) {
             names = names.filter((each) => (name === WORLD ? !isPlayer(each) : each !== WORLD));
         }
+        const needsGround = isPlayer(name) && !names.some(isGround);
         if (wanted) names.unshift(name);
-        else if (isPlayer(name) && !names.some(isGround)) names.unshift(WORLD);
+        else if (needsGround && namesOf(this.all).includes(WORLD)) names.unshift(WORLD);
         this.#chosen = names;
-        keepLayersInAddress(names);
+        beginStep();
+        changeAddress({ layers: names.join() || null });
         this.#arrange();
+        return names.length > 0;
     }
 
     /** @param {string} name */
@@ -107,6 +143,7 @@ export class Layers extends EventTarget {
      */
     setOpacity(name, opacity) {
         this.#opacities.set(name, opacity);
+        changeAddress({ fade: [...this.#opacities].map((entry) => entry.join(":")).join() });
         this.#arrange();
     }
 
@@ -115,8 +152,8 @@ export class Layers extends EventTarget {
      * @param {Area} area
      */
     invalidate(name, area) {
-        for (const { names, cache } of this.sheets) {
-            if (names.includes(name)) cache.invalidate(area);
+        for (const { layers, cache } of this.sheets) {
+            if (namesOf(layers).includes(name)) cache.invalidate(area);
         }
     }
 
@@ -125,43 +162,56 @@ export class Layers extends EventTarget {
         for (const { cache } of this.sheets) cache.renew();
     }
 
-    /** Drops every picture. */
+    /** Drops every picture, and loads none until the layers are described again. */
     forget() {
         for (const { cache } of this.sheets) cache.close();
         this.#sheets.clear();
+        this.dispatchEvent(new Event("tiles"));
     }
 
     #arrange() {
-        const chosen = this.#chosen ?? defaultChoice(this.all.map((layer) => layer.name));
-        this.shown = [...new Set(chosen)]
-            .flatMap((name) => this.all.filter((layer) => layer.name === name))
-            .slice(0, LAYERS_MAX);
-        const names = this.shown.map((layer) => layer.name);
-        const overlays = names.filter((name) => !isGround(name) && name !== PREVIEW).reverse();
+        const known = new Map(this.all.map((layer) => [layer.name, layer]));
+        this.missing = this.#chosen.filter((name) => !known.has(name));
+        const isUsual = this.missing.length === this.#chosen.length;
+        this.isFallback = isUsual && this.missing.length > 0;
+        const chosen = isUsual ? defaultChoice([...known.keys()]) : this.#chosen;
+        this.shown = chosen.flatMap((name) => known.get(name) ?? []);
+        const overlays = namesOf(this.shown).filter((name) => !isGround(name) && name !== PREVIEW);
 
         const before = this.#sheets;
         this.#sheets = new Map();
-        for (const key of [PREVIEW, WORLD, ...overlays]) {
-            const members = names.filter((name) => (key === WORLD ? isGround(name) : name === key));
-            if (!members.length) continue;
-            const sheet = before.get(key) ?? this.#newSheet();
-            const isSame = sheet.names.join() === members.join();
-            Object.assign(sheet, { names: members, opacity: this.opacityOf(key) });
-            if (!isSame) sheet.cache.renew();
-            this.#sheets.set(key, sheet);
-            before.delete(key);
+        for (const key of [PREVIEW, WORLD, ...overlays.reverse()]) {
+            const layers = this.shown.filter(({ name }) => (isGround(name) ? WORLD : name) === key);
+            if (!layers.length) continue;
+            const sheet = this.#sheetFor(layers, before.get(key), isUsual);
+            this.#sheets.set(key, Object.assign(sheet, { layers, opacity: this.opacityOf(key) }));
+            if (sheet === before.get(key)) before.delete(key);
         }
         for (const { cache } of before.values()) cache.close();
         this.dispatchEvent(new Event("change"));
         this.dispatchEvent(new Event("tiles"));
     }
 
-    #newSheet() {
+    /**
+     * Old pictures must not pass for those of a new choice. They stay only while layers join by
+     * themselves, as a new player's does.
+     * @param {Layer[]} layers
+     * @param {Sheet | undefined} old
+     * @param {boolean} mayGrow
+     */
+    #sheetFor(layers, old, mayGrow) {
+        const names = namesOf(layers);
+        if (old && namesOf(old.layers).join() === names.join()) return old;
+        if (old && mayGrow && old.layers.every(({ name }) => names.includes(name))) {
+            old.layers = layers;
+            old.cache.renew();
+            return old;
+        }
         /** @type {Sheet} */
         const sheet = {
-            names: [],
+            layers,
             opacity: 1,
-            cache: new TileCache(this.#scale, (tile) => fetchTile(tile, sheet.names)),
+            cache: new TileCache(this.#scale, (tile) => fetchTile(tile, sheet.layers)),
         };
         sheet.cache.addEventListener("change", () => this.dispatchEvent(new Event("tiles")));
         return sheet;

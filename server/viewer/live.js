@@ -1,16 +1,24 @@
 // Keeps a World equal to the daemon's. The event stream opens first and everything is read after
 // it, so no change falls between the two. The same steps recover from any break.
 
-import { startAfresh } from "./address.js";
-import { fetchInfo, fetchMarkers, isDeadLink, urlOf } from "./api.js";
+import { NO_VIEW, reloadWith } from "./address.js";
+import { Refusal, fetchInfo, fetchMarkers, isDeadLink, urlOf } from "./api.js";
+import { prepareToLeave } from "./opening.js";
 import { World } from "./world.js";
 
 /** @typedef {(world: World, data: any) => void} Handler */
+/**
+ * @typedef {object} Connection
+ * @property {"live" | "broken" | "buffered"} state "buffered": readings work, but no event comes.
+ * @property {unknown} error Why the latest reading failed, or null.
+ */
 
 const RETRY_FIRST_MS = 500;
 const RETRY_LONGEST_MS = 5000;
 // Behind a proxy that holds streams back, the map still shows.
 const OPENING_PATIENCE_MS = 3000;
+// The daemon sends a heartbeat at once, and then every 10 seconds.
+const SILENCE_MS = 15_000;
 const INFO_PAUSE_MS = 2000;
 
 export class LiveFeed {
@@ -18,45 +26,59 @@ export class LiveFeed {
     #world = null;
     /** @type {EventSource | null} */
     #stream = null;
+    /** Whether anything has come through this stream. */
+    #isFlowing = false;
     /** @type {((world: World) => void)[] | null} Events that wait for a reading to end. */
     #backlog = null;
     #timer = 0;
     #failures = 0;
+    #isOver = false;
     #info = { isOld: false, isResting: false };
     #start;
     #report;
 
     /**
      * @param {(world: World) => void} start Called once, after the first reading.
-     * @param {(trouble: unknown) => void} report Called after each reading; null is success.
+     * @param {(connection: Connection) => void} report
      */
     constructor(start, report) {
         this.#start = start;
         this.#report = report;
         // A stream takes one of the six connections that all tabs share.
         document.addEventListener("visibilitychange", () => this.#open());
+        addEventListener("online", () => this.#open());
         this.#open();
+    }
+
+    /**
+     * One thing is awaited at a time.
+     * @param {number} delay
+     * @param {() => void} act
+     */
+    #after(delay, act) {
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(act, delay);
     }
 
     #close() {
         clearTimeout(this.#timer);
         this.#stream?.close();
+        this.#isFlowing = false;
     }
 
     #open() {
         this.#close();
-        if (document.hidden) return;
-        this.#stream = new EventSource(urlOf("events"));
-        this.#timer = setTimeout(() => this.#read(), OPENING_PATIENCE_MS);
-        this.#stream.addEventListener("open", () => {
-            clearTimeout(this.#timer);
-            this.#failures = 0;
+        if (document.hidden || this.#isOver) return;
+        this.#stream = new EventSource(urlOf("events", { heartbeat: "1" }));
+        this.#after(OPENING_PATIENCE_MS, () => {
+            this.#after(SILENCE_MS - OPENING_PATIENCE_MS, () => this.#open());
             this.#read();
         });
         this.#stream.addEventListener("error", () => {
             this.#openLater();
             this.#read(); // A stream does not tell why it failed.
         });
+        this.#stream.addEventListener("heartbeat", () => this.#hear());
         this.#stream.addEventListener("reset", () => this.#read());
         this.#on("marker", (world, marker) => world.markers.put(marker));
         this.#on("marker-removed", (world, marker) => world.markers.remove(marker));
@@ -69,7 +91,19 @@ export class LiveFeed {
     #openLater() {
         this.#close();
         const rest = Math.min(RETRY_FIRST_MS * 2 ** this.#failures++, RETRY_LONGEST_MS);
-        this.#timer = setTimeout(() => this.#open(), rest);
+        this.#after(rest, () => this.#open());
+    }
+
+    /** A stream that falls silent was cut somewhere without being closed. */
+    #hear() {
+        this.#after(SILENCE_MS, () => {
+            this.#report({ state: "broken", error: null });
+            this.#open();
+        });
+        if (this.#isFlowing) return;
+        this.#isFlowing = true;
+        this.#failures = 0;
+        this.#read();
     }
 
     /**
@@ -78,22 +112,28 @@ export class LiveFeed {
      */
     #on(name, handle) {
         this.#stream?.addEventListener(name, (event) => {
+            this.#hear();
             const data = JSON.parse(event.data);
             if (this.#backlog) this.#backlog.push((world) => handle(world, data));
             else if (this.#world) handle(this.#world, data);
         });
     }
 
-    /** A later reading takes the place of one that is under way. */
     async #read() {
+        // Without a stream, a reading that is under way is as good, and may have more to tell.
+        if (this.#backlog && !this.#isFlowing) return;
         /** @type {((world: World) => void)[]} */
         const backlog = (this.#backlog = []);
         const [info, markers] = await Promise.allSettled([fetchInfo(), fetchMarkers()]);
+        // A later reading has taken this one's place.
         if (backlog !== this.#backlog) return;
         this.#backlog = null;
         if (info.status === "rejected") return this.#fail(info.reason);
         // The default map is now another, with its own places, layers, icons and settings.
-        if (this.#world && this.#world.info.id !== info.value.id) return startAfresh();
+        if (this.#world && this.#world.info.id !== info.value.id) {
+            prepareToLeave();
+            return reloadWith(NO_VIEW);
+        }
         if (markers.status === "rejected") return this.#fail(markers.reason);
 
         const isFirst = !this.#world;
@@ -101,15 +141,18 @@ export class LiveFeed {
         world.replace(info.value, markers.value);
         for (const apply of backlog) apply(world);
         if (isFirst) this.#start(world);
-        this.#report(null);
+        const otherwise = this.#stream?.readyState === EventSource.CLOSED ? "broken" : "buffered";
+        this.#report({ state: this.#isFlowing ? "live" : otherwise, error: null });
     }
 
     /** @param {unknown} error */
     #fail(error) {
         // Any other denial may end with a new config.
-        if (isDeadLink(error)) this.#close();
-        else this.#openLater();
-        this.#report(error);
+        this.#isOver ||= isDeadLink(error);
+        this.#openLater();
+        const isWithheld = error instanceof Refusal && (error.isDenial || error.status === 404);
+        if (isWithheld) this.#world?.layers.forget();
+        this.#report({ state: "broken", error });
     }
 
     /**
@@ -122,13 +165,11 @@ export class LiveFeed {
         this.#info = { isOld: false, isResting: true };
         const info = await fetchInfo().catch(() => null);
         // Another world is for the "reset" event to bring.
-        if (info && world.isDescribedBy(info)) world.describe(info);
+        if (info && this.#isFlowing && world.isDescribedBy(info)) world.describe(info);
         this.#info.isOld ||= !info;
         setTimeout(() => {
             this.#info.isResting = false;
-            if (this.#info.isOld && this.#stream?.readyState === EventSource.OPEN) {
-                this.#refreshInfo(world);
-            }
+            if (this.#info.isOld && this.#isFlowing) this.#refreshInfo(world);
         }, INFO_PAUSE_MS);
     }
 }

@@ -7,24 +7,35 @@ viewer_files = \
 	server/viewer/compass.js \
 	server/viewer/drawers.css \
 	server/viewer/drawers.js \
+	server/viewer/following.js \
 	server/viewer/icons.js \
 	server/viewer/index.html \
 	server/viewer/layers-drawer.js \
 	server/viewer/layers.js \
 	server/viewer/live.js \
 	server/viewer/main.js \
+	server/viewer/map-choice.js \
 	server/viewer/marker-painter.js \
 	server/viewer/marker-set.js \
+	server/viewer/messages.js \
 	server/viewer/minimap-drawer.js \
 	server/viewer/minimap.css \
 	server/viewer/minimap.js \
+	server/viewer/missing.html \
+	server/viewer/opening.js \
 	server/viewer/page.js \
+	server/viewer/places.js \
 	server/viewer/preferences.js \
 	server/viewer/search-drawer.js \
+	server/viewer/share-drawer.js \
 	server/viewer/sprites.js \
+	server/viewer/status.js \
 	server/viewer/steering.js \
+	server/viewer/storage.js \
 	server/viewer/tile-cache.js \
 	server/viewer/tile-painter.js \
+	server/viewer/token.js \
+	server/viewer/view-address.js \
 	server/viewer/view.js \
 	server/viewer/viewer.css \
 	server/viewer/world-map.js \

@@ -1,9 +1,10 @@
 // Paints markers and their shapes on one canvas, and finds the one under a point.
-// The smallest groups in view get badges, as far as there is room. The others are dots, thinned
-// out, until the view is near enough. So the work and the clutter depend on the screen alone.
+// The followed, `edge` and moving markers lead: they get badges first. Then the smallest groups in
+// view do, as far as there is room. The others are dots, thinned out, until the view is near
+// enough. So the work and the clutter depend on the screen alone.
 
 import { clearTo, contextOf, inDevicePixels } from "./canvas.js";
-import { byGroup } from "./marker-set.js";
+import { byGroup, isMover } from "./marker-set.js";
 import { badgeSprite, colorOf, dotSprite, stamp, textSprite } from "./sprites.js";
 import * as rules from "./view.js";
 
@@ -15,6 +16,7 @@ import * as rules from "./view.js";
  * @property {number} radius Of a badge.
  * @property {boolean} [names] Whether badges are named, while they are few.
  * @property {"round" | "square"} [rim] Holds `edge` markers in view.
+ * @property {Pin | null} [followed]
  * @property {Pin | null} [grown] Shown larger, above all others.
  */
 
@@ -26,6 +28,7 @@ const RADII_PER_BADGE = 11;
 const BADGES_LEAST = 12;
 // However large the screen, more of one kind are a crowd.
 const GROUP_BADGES_MOST = 40;
+const LEADERS_MOST = 100;
 const NAMES_MOST = 40;
 const DOT_SPACING = 14;
 const SHAPE_LEAST = 3;
@@ -49,27 +52,38 @@ function thinned(view, pins) {
 }
 
 /**
- * The badges come in groups, the smallest first.
- * @type {(view: View, pins: Pin[], radius: number) => {badges: Pin[][], dots: Pin[]}}
+ * The markers that lead, the foremost first, and among equals the nearest to the middle.
+ * @type {(view: View, pins: Pin[], followed?: Pin | null) => Pin[]}
  */
-function shareRoom(view, pins, radius) {
-    let room = Math.max(BADGES_LEAST, (view.width * view.height) / (RADII_PER_BADGE * radius) ** 2);
+function leadersOf(view, pins, followed) {
+    /** @type {(pin: Pin) => number} */
+    const rankOf = (pin) => [pin === followed, pin.icon === "player", !!pin.edge, true].indexOf(true);
+    return pins
+        .filter((pin) => pin === followed || pin.edge || isMover(pin))
+        .map((pin) => ({ pin, rank: rankOf(pin), distance: rules.distanceBetween(view, pin) }))
+        .sort((a, b) => a.rank - b.rank || a.distance - b.distance)
+        .slice(0, LEADERS_MOST)
+        .map(({ pin }) => pin);
+}
+
+/**
+ * The badges come in groups, the smallest first.
+ * @type {(view: View, pins: Pin[], room: number) => {groups: Pin[][], dots: Pin[]}}
+ */
+function shareRoom(view, pins, room) {
     const groups = [...byGroup(pins).values()].sort((a, b) => a.length - b.length);
     const fitting = groups.filter(({ length }) => length <= GROUP_BADGES_MOST && (room -= length) >= 0);
     const crowded = new Set(groups.slice(fitting.length).map(([pin]) => pin.group));
     const crowd = pins.filter((pin) => crowded.has(pin.group));
-    return { badges: fitting, dots: thinned(view, crowd) };
+    return { groups: fitting, dots: thinned(view, crowd) };
 }
 
 /**
- * `edge` markers lie on top, then those of smaller groups, then southern ones.
+ * Smaller groups lie on top, and within a group the southern markers.
  * @type {(groups: Placed[][]) => Placed[]}
  */
 const inPaintingOrder = (groups) =>
-    groups
-        .reverse()
-        .flatMap((group) => group.sort((a, b) => a.at.y - b.at.y))
-        .sort((a, b) => Number(a.pin.edge ?? 0) - Number(b.pin.edge ?? 0));
+    groups.reverse().flatMap((group) => group.sort((a, b) => a.at.y - b.at.y));
 
 export class MarkerPainter {
     #context;
@@ -89,11 +103,14 @@ export class MarkerPainter {
      * @param {Pin[]} pins
      * @param {Style} style
      */
-    paint(view, pins, { radius, names, rim, grown }) {
+    paint(view, pins, { radius, names, rim, followed, grown }) {
         const pixel = rules.unitsPerPixel(view);
         const area = rules.growArea(rules.visibleArea(view), radius * pixel);
         const inView = pins.filter((pin) => (rim && pin.edge) || isNear(area, pin, 0));
-        const { badges, dots } = shareRoom(view, inView, radius);
+        const leading = new Set(leadersOf(view, inView, followed));
+        const others = leading.size ? inView.filter((pin) => !leading.has(pin)) : inView;
+        const room = (view.width * view.height) / (RADII_PER_BADGE * radius) ** 2;
+        const { groups, dots } = shareRoom(view, others, Math.max(BADGES_LEAST, room) - leading.size);
         /** @type {(pin: Pin) => Placed} */
         const place = (pin) => ({
             pin,
@@ -102,7 +119,8 @@ export class MarkerPainter {
                     ? rules.clampToEdge(view, pin, rim, radius + RIM_GAP)
                     : rules.worldToScreen(view, pin),
         });
-        this.#badges = inPaintingOrder(badges.map((group) => group.map(place)));
+        const leaders = [...leading].map(place).reverse();
+        this.#badges = [...inPaintingOrder(groups.map((group) => group.map(place))), ...leaders];
         this.#dots = dots.map(place);
         this.#radius = radius;
 
@@ -112,8 +130,8 @@ export class MarkerPainter {
             if (isVisible) this.#drawShape(view, pin);
         }
         this.#drawDots();
-        if (names && this.#badges.length <= NAMES_MOST) this.#drawNames(grown);
         for (const placed of this.#badges) this.#drawBadge(view, placed, radius);
+        if (names) this.#drawNames(leaders, followed, grown);
         if (grown) this.#drawBadge(view, place(grown), radius + GROWTH);
     }
 
@@ -143,30 +161,42 @@ export class MarkerPainter {
     }
 
     /**
-     * Each under its badge, unless it would touch another name or badge. A pile of badges has the
+     * Each goes under its badge, unless it would touch another name or badge. The leaders' names
+     * give way only to other leaders, and the followed marker's to nothing. A pile of badges has the
      * name of the one on top.
+     * @param {Placed[]} leaders
+     * @param {Pin | null} [followed]
      * @param {Pin | null} [except]
      */
-    #drawNames(except) {
-        const taken = this.#badges.map(({ at: { x, y } }) =>
-            rules.growArea([x, y, x, y], this.#radius - 1),
-        );
-        for (const { pin, at } of [...this.#badges].reverse()) {
-            if (!pin.name || pin === except) continue;
-            const sprite = textSprite(pin.name);
-            const [across, down] = [sprite.width, sprite.height].map(
-                (side) => side / devicePixelRatio / 2,
-            );
-            const pile = this.#badges.filter(
-                (other) => rules.distanceBetween(other.at, at) < this.#radius,
-            );
-            const y = Math.max(...pile.map((each) => each.at.y)) + this.#radius + down + 1;
-            /** @type {Area} */
-            const box = [at.x - across, y - down, at.x + across, y + down];
-            if (taken.some((other) => rules.areasOverlap(box, other))) continue;
-            taken.push(box);
-            stamp(this.#context, sprite, { x: at.x, y });
+    #drawNames(leaders, followed, except) {
+        const others = this.#badges.slice(0, this.#badges.length - leaders.length);
+        /** @type {Area[]} */
+        const taken = [];
+        for (const tier of this.#badges.length <= NAMES_MOST ? [leaders, others] : [leaders]) {
+            taken.push(...tier.map(({ at: { x, y } }) => rules.growArea([x, y, x, y], this.#radius - 1)));
+            for (const { pin, at } of [...tier].reverse()) {
+                if (!pin.name || pin === except) continue;
+                const sprite = textSprite(pin.name);
+                const box = this.#boxUnder(at, sprite);
+                const isBlocked = taken.some((other) => rules.areasOverlap(box, other));
+                if (isBlocked && pin !== followed) continue;
+                taken.push(box);
+                stamp(this.#context, sprite, rules.middleOf(box));
+            }
         }
+    }
+
+    /**
+     * Where a name goes: under the pile of badges at a point.
+     * @param {Point} at
+     * @param {HTMLCanvasElement} sprite
+     * @returns {Area}
+     */
+    #boxUnder(at, sprite) {
+        const [width, height] = [sprite.width, sprite.height].map((side) => side / devicePixelRatio);
+        const pile = this.#badges.filter((other) => rules.distanceBetween(other.at, at) < this.#radius);
+        const top = Math.max(...pile.map((each) => each.at.y)) + this.#radius + 1;
+        return [at.x - width / 2, top, at.x + width / 2, top + height];
     }
 
     /**

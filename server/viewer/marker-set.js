@@ -18,6 +18,7 @@ import { distanceBetween, growArea, turnBetween, uniteAreas } from "./view.js";
  * @property {Pin[]} shown Of those, in the groups that are on.
  * @property {Pin[]} movers
  * @property {Map<string, Pin[]>} groups
+ * @property {Set<string>} layers Of all markers, on show or not.
  * @property {Area | null} bounds
  */
 
@@ -41,7 +42,7 @@ export function passesGates(marker, from) {
 }
 
 /** @type {(marker: Marker) => boolean} */
-const isMover = ({ icon, heading, ttl }) =>
+export const isMover = ({ icon, heading, ttl }) =>
     icon === "player" || heading !== undefined || ttl !== undefined;
 
 /** @type {(marker: Marker) => Pin} */
@@ -73,6 +74,12 @@ export function pinOf(marker) {
         seen: performance.now(),
     };
 }
+
+/**
+ * A pin without an id is a bare place.
+ * @type {(point: Point) => Pin}
+ */
+export const placePin = ({ x, y }) => pinOf({ id: "", layer: "", name: "This place", x, y });
 
 /** @type {(pin: Pin) => string} */
 const listingOf = (pin) => JSON.stringify([pin.group, pin.name, pin.icon, pin.color, isMover(pin)]);
@@ -120,9 +127,8 @@ export class MarkerSet extends EventTarget {
         return this.#indexed().bounds;
     }
 
-    /** @returns {Pin | null} */
-    get firstMover() {
-        return this.movers[0] ?? null;
+    get layers() {
+        return this.#indexed().layers;
     }
 
     /** @param {string} key As layer/id, or the id alone of a marker in the world layer. */
@@ -142,7 +148,7 @@ export class MarkerSet extends EventTarget {
     put(marker) {
         const fresh = pinOf(marker);
         const pin = this.#pins.get(fresh.key);
-        if (!pin || listingOf(pin) !== listingOf(fresh)) this.review();
+        if (!pin || fresh.shape || listingOf(pin) !== listingOf(fresh)) this.review();
         if (pin) {
             const from = { x: pin.x, y: pin.y, heading: pin.heading };
             const duration = Math.min(fresh.seen - pin.seen, GLIDE_LONGEST_MS);
@@ -151,7 +157,7 @@ export class MarkerSet extends EventTarget {
         } else {
             this.#pins.set(fresh.key, fresh);
         }
-        if (this.#index) this.#index.bounds = uniteAreas(this.#index.bounds, areaAround([fresh]));
+        if (this.#index) this.#index.bounds = uniteAreas(this.#index.bounds, areaOf(fresh));
         this.#announce.soon();
     }
 
@@ -170,7 +176,8 @@ export class MarkerSet extends EventTarget {
 
     #indexed() {
         if (this.#index) return this.#index;
-        const listed = [...this.#pins.values()].filter((pin) => this.#showsLayer(pin.layer));
+        const all = [...this.#pins.values()];
+        const listed = all.filter((pin) => this.#showsLayer(pin.layer));
         const shown = listed.filter((pin) => this.#showsGroup(pin.group));
         const movers = listed.filter(isMover).sort(playersFirst);
         this.#index = {
@@ -178,7 +185,8 @@ export class MarkerSet extends EventTarget {
             shown,
             movers,
             groups: byGroup(listed),
-            bounds: areaAround(listed),
+            layers: new Set(all.map((pin) => pin.layer)),
+            bounds: listed.map(areaOf).reduce(uniteAreas, null),
         };
         return this.#index;
     }
@@ -220,8 +228,10 @@ export function byGroup(pins) {
     return groups;
 }
 
-/** @type {(pins: Pin[]) => Area | null} */
-const areaAround = (pins) =>
-    pins
-        .map(({ x, y }) => /** @type {Area | null} */ (growArea([x, y, x, y], ROOM_AROUND)))
-        .reduce(uniteAreas, null);
+/** @type {(pin: Pin) => Area | null} With its shape. */
+function areaOf({ x, y, shape }) {
+    const around = growArea([x, y, x, y], Math.max(shape?.circle ?? 0, ROOM_AROUND));
+    return (shape?.line ?? shape?.polygon ?? [])
+        .map(([x, y]) => /** @type {Area | null} */ ([x, y, x, y]))
+        .reduce(uniteAreas, around);
+}

@@ -4,11 +4,12 @@ import { Repaint } from "./canvas.js";
 import { paintCompass } from "./compass.js";
 import { MarkerPainter } from "./marker-painter.js";
 import { isShownOn, nameOf, passesGates } from "./marker-set.js";
-import { canvasElement, coordinatesOf, element, isMapOpen, setText } from "./page.js";
+import { canvasElement, element, isMapOpen, setText } from "./page.js";
+import { coordinatesOf } from "./places.js";
 import { colorOf, iconEvents } from "./sprites.js";
-import { zoomByWheel } from "./steering.js";
+import { zoomByPinch, zoomByWheel } from "./steering.js";
 import { TilePainter } from "./tile-painter.js";
-import { clamp, clampToEdge, iconAngle } from "./view.js";
+import { clamp, clampToEdge, iconAngle, middleOf } from "./view.js";
 
 /** @import { Point, View } from "./view.js" */
 /** @import { Pin } from "./marker-set.js" */
@@ -33,6 +34,7 @@ export class Minimap {
         iconEvents.addEventListener("load", this.repaint.soon);
         addEventListener("resize", this.repaint.soon);
         zoomByWheel(element("minimap"), (factor) => this.zoomBy(factor));
+        zoomByPinch(element("minimap"), (factor) => this.zoomBy(factor));
     }
 
     /** The farthest span shows the whole world from wherever the centre is. */
@@ -58,12 +60,11 @@ export class Minimap {
 
     /** @returns {Point} */
     #centre() {
-        const [west, south, east, north] = this.#world.bounds ?? [0, 0, 0, 0];
-        return this.#world.followed ?? { x: (west + east) / 2, y: (south + north) / 2 };
+        return this.#world.followed ?? middleOf(this.#world.home ?? [0, 0, 0, 0]);
     }
 
     #paint() {
-        const { followed, preferences, markers, info } = this.#world;
+        const { followed, following, preferences, markers, info } = this.#world;
         const { minimap, compass, size, opacity } = preferences.values;
         const hud = element("hud");
         element("recall").hidden = !followed;
@@ -79,7 +80,9 @@ export class Minimap {
         if (minimap && !hud.hidden) this.#paintMap(centre, pins);
         else this.#tiles.rest();
         if (compass && followed) paintCompass(canvasElement("compass"), followed, pins);
-        setText("position-name", followed ? nameOf(followed) : "Nobody to follow");
+        hud.classList.toggle("lost", following.isLost);
+        const name = followed && `${nameOf(followed)}${following.isLost ? ", last seen at" : ""}`;
+        setText("position-name", name ?? "Nobody to follow");
         setText("position-place", followed ? coordinatesOf(info, followed) : "");
     }
 

@@ -3,14 +3,14 @@
 import { WORLD, isGround, titleOf } from "./layers.js";
 import { badgeSprite } from "./sprites.js";
 
-/** @import { Point } from "./view.js" */
-/** @import { Info, Marker } from "./api.js" */
+/** @import { Marker } from "./api.js" */
 /** @import { World } from "./world.js" */
 
 const LIST_BADGE_RADIUS = 10;
 const SCALE_WIDTH_MOST = 140;
-// In floating point, 0.29 * 100 is just below 29.
-const ROUNDING_SLACK = 1e-6;
+const LISTED_MOST = 4;
+
+export const isOverlay = document.documentElement.classList.contains("overlay");
 
 /** @type {(id: string) => HTMLElement} */
 export function element(id) {
@@ -47,14 +47,46 @@ export function setText(id, text) {
     if (element(id).textContent !== text) element(id).textContent = text;
 }
 
+/** Gives the focus to what the keys steer: the world map, or else whatever opens it. */
+export function restFocus() {
+    for (const id of ["map", "close", isOverlay ? "minimap" : "open", "open"]) {
+        element(id).focus();
+        if (document.activeElement === element(id) && isVisible(element(id))) return;
+    }
+}
+
+/** @type {(target: Element) => boolean} */
+const isVisible = (target) =>
+    target.getClientRects().length > 0 && getComputedStyle(target).visibility === "visible";
+
 /**
- * Builds a list again only when its content differs, so that focus and open menus survive.
+ * If the change removes or hides what has the focus, that goes to its successor or comes to rest.
+ * @type {(change: () => void, successor?: () => Element | null | undefined) => void}
+ */
+export function keepingFocus(change, successor) {
+    const focused = document.activeElement;
+    change();
+    if (!focused || focused === document.body || isVisible(focused)) return;
+    const next = successor?.();
+    if (next instanceof HTMLElement) next.focus();
+    else restFocus();
+}
+
+/**
+ * Builds a list again only when its content differs, so that open menus survive.
+ * The focus goes to the new control of the same name, or else to the drawer's first input.
  * @type {(id: string, content: unknown, build: () => Node[]) => void}
  */
 export function fill(id, content, build) {
     const signature = JSON.stringify(content);
-    if (signatures.get(id) !== signature) element(id).replaceChildren(...build());
+    if (signatures.get(id) === signature) return;
     signatures.set(id, signature);
+    const list = element(id);
+    const name = CSS.escape(document.activeElement?.getAttribute("name") ?? "");
+    keepingFocus(
+        () => list.replaceChildren(...build()),
+        () => list.querySelector(`[name="${name}"]`) ?? list.closest(".drawer")?.querySelector("input"),
+    );
 }
 /** @type {Map<string, string>} */
 const signatures = new Map();
@@ -72,6 +104,13 @@ export const isMapOpen = () => !document.documentElement.classList.contains("clo
 /** @type {(count: number, noun: string) => string} */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @type {(names: string[]) => string} As "a, b and c", and short however many there are. */
+export function listed(names) {
+    const rest = names.length - LISTED_MOST + 1;
+    const short = rest > 1 ? [...names.slice(0, LISTED_MOST - 1), `${rest} more`] : names;
+    return new Intl.ListFormat("en-GB").format(short);
+}
+
 /** @param {World} world */
 export function showHeading({ info, layers, markers }) {
     const name = info.name || info.id;
@@ -79,7 +118,7 @@ export function showHeading({ info, layers, markers }) {
     const main = ground.length ? ground : layers.shown;
     const facts = main.length === 1 ? [counted(main[0].chunks, "chunk")] : [];
     const titles = main.filter((layer) => layer.name !== WORLD).map(titleOf);
-    if (titles.length) facts.unshift(titles.join(", "));
+    if (titles.length) facts.unshift(listed(titles));
     if (markers.listed.length) facts.push(counted(markers.listed.length, "marker"));
 
     document.title = `${name} · chunkmap`;
@@ -93,35 +132,22 @@ export function showHeading({ info, layers, markers }) {
  * @type {(notice: {title: string, detail: string} | null) => void}
  */
 export function showNotice(notice) {
-    document.body.classList.toggle("blank", notice !== null);
+    keepingFocus(() => document.body.classList.toggle("blank", notice !== null));
     element("notice").hidden = !notice;
     setText("notice-title", notice?.title ?? "");
     setText("notice-detail", notice?.detail ?? "");
 }
 
 /**
- * The block under a point, in the game's own axes.
- * @type {(info: Info, point: Point) => string}
- */
-export function coordinatesOf({ axes, scale }, point) {
-    const decimals = Math.max(0, Math.ceil(-Math.log10(scale)));
-    /** @type {(axis: "x" | "y") => string} */
-    const along = (axis) => {
-        const steps = Math.floor(axes[axis].sign * point[axis] * 10 ** decimals + ROUNDING_SLACK);
-        return `${axes[axis].name} ${(steps / 10 ** decimals).toFixed(decimals)}`;
-    };
-    return `${along("x")}  ${along("y")}`;
-}
-
-/**
  * Leaflet's own bar has no length below one metre, which a small picture needs.
  * @param {number} unitsPerPixel
+ * @param {string} unit
  */
-export function showScale(unitsPerPixel) {
+export function showScale(unitsPerPixel, unit = "m") {
     const most = SCALE_WIDTH_MOST * unitsPerPixel;
     const power = 10 ** Math.floor(Math.log10(most));
     const length = power * ([5, 2].find((digit) => digit * power <= most) ?? 1);
-    const [amount, unit] = length < 1000 ? [length, "m"] : [length / 1000, "km"];
-    setText("scale", `${Number(amount.toPrecision(1))} ${unit}`);
+    const [amount, name] = unit === "m" && length >= 1000 ? [length / 1000, "km"] : [length, unit];
+    setText("scale", `${amount.toLocaleString("en", { maximumSignificantDigits: 1 })} ${name}`);
     element("scale").style.width = `${Math.round(length / unitsPerPixel)}px`;
 }

@@ -1,6 +1,10 @@
 // The minimap's settings, and the marker groups that are off. The browser remembers them for each
 // map, and the address overrides them, for web views that keep nothing.
 
+import { changeAddress, query } from "./address.js";
+import { announce } from "./messages.js";
+import { isOverlay, listed } from "./page.js";
+import { recall, remember } from "./storage.js";
 import { clamp } from "./view.js";
 
 /** @typedef {typeof DEFAULTS} Values */
@@ -8,9 +12,7 @@ import { clamp } from "./view.js";
 const SIZES = { least: 120, most: 480 };
 const OPACITY_LEAST = 0.2;
 
-const isCramped =
-    matchMedia("(max-width: 680px), (max-height: 560px)").matches &&
-    !document.documentElement.classList.contains("overlay");
+const isCramped = matchMedia("(max-width: 680px), (max-height: 560px)").matches && !isOverlay;
 
 const DEFAULTS = {
     minimap: true,
@@ -23,20 +25,31 @@ const DEFAULTS = {
     span: 0,
     follow: "",
 };
+const NAMES = /** @type {(keyof Values)[]} */ (Object.keys(DEFAULTS));
 
-const address = new URLSearchParams(location.search);
+const address = query();
+
+/**
+ * Undefined if the text makes no sense for this setting.
+ * @type {(name: keyof Values, text: string) => string | number | boolean | undefined}
+ */
+function parsed(name, text) {
+    const word = text.trim().toLowerCase();
+    if (name === "follow") return text;
+    if (name === "shape") return ["round", "square"].find((shape) => shape === word);
+    if (typeof DEFAULTS[name] === "number") return Number.isFinite(+word) ? +word : undefined;
+    if (["1", "true", "on", "yes"].includes(word)) return true;
+    return ["0", "false", "off", "no"].includes(word) ? false : undefined;
+}
 
 /**
  * Takes from the fields what makes sense, and the rest from `values`.
  * @type {(values: Values, fields: URLSearchParams) => Values}
  */
 function overridden(values, fields) {
-    const entries = Object.entries(values).map(([name, value]) => {
+    const entries = NAMES.map((name) => {
         const text = fields.get(name);
-        if (!text) return [name, value];
-        if (typeof value === "boolean") return [name, !["0", "false"].includes(text)];
-        if (typeof value === "string") return [name, text];
-        return [name, Number.isFinite(Number(text)) ? Number(text) : value];
+        return [name, (text ? parsed(name, text) : undefined) ?? values[name]];
     });
     /** @type {Values} */
     const read = Object.fromEntries(entries);
@@ -44,23 +57,29 @@ function overridden(values, fields) {
     return { ...read, size, opacity: clamp(read.opacity, OPACITY_LEAST, 1) };
 }
 
+function announceIgnored() {
+    const ignored = NAMES.filter((name) => address.get(name))
+        .filter((name) => parsed(name, address.get(name) ?? "") === undefined)
+        .map((name) => `${name}=${address.get(name)}`);
+    if (ignored.length) announce("settings", `Not understood in the address: ${listed(ignored)}.`);
+}
+
 /** Sends "change". */
 export class Preferences extends EventTarget {
     #key;
-    /** Only what the user has set, so that neither defaults nor an address are remembered. */
-    #saved = new URLSearchParams();
 
     /** @param {string} mapId */
     constructor(mapId) {
         super();
-        this.#key = `chunkmap.${mapId}.minimap`;
-        try {
-            this.#saved = new URLSearchParams(localStorage.getItem(this.#key) ?? "");
-        } catch {
-            // An embedded page may be denied storage.
-        }
-        this.values = overridden(overridden(DEFAULTS, this.#saved), address);
-        this.hiddenGroups = new Set((address.has("hide") ? address : this.#saved).getAll("hide"));
+        this.#key = `${mapId}.minimap`;
+        this.values = overridden(overridden(DEFAULTS, this.#saved()), address);
+        this.hiddenGroups = new Set((address.has("hide") ? address : this.#saved()).getAll("hide"));
+        changeAddress({ hide: [...this.hiddenGroups] });
+        announceIgnored();
+    }
+
+    followAddress() {
+        this.hiddenGroups = new Set(query().getAll("hide"));
     }
 
     /** @param {keyof Values} name */
@@ -74,8 +93,7 @@ export class Preferences extends EventTarget {
      */
     set(name, value) {
         this.values = overridden(this.values, new URLSearchParams({ [name]: String(value) }));
-        this.#saved.set(name, String(value));
-        this.#save();
+        this.#save((saved) => saved.set(name, String(value)));
     }
 
     /**
@@ -85,20 +103,27 @@ export class Preferences extends EventTarget {
     showGroup(group, wanted) {
         if (wanted) this.hiddenGroups.delete(group);
         else this.hiddenGroups.add(group);
-        const remembered = this.#saved.getAll("hide").filter((each) => each !== group);
-        this.#saved.delete("hide");
-        for (const each of wanted ? remembered : [...remembered, group]) {
-            this.#saved.append("hide", each);
-        }
-        this.#save();
+        changeAddress({ hide: [...this.hiddenGroups] });
+        this.#save((saved) => {
+            const others = saved.getAll("hide").filter((each) => each !== group);
+            saved.delete("hide");
+            for (const each of wanted ? others : [...others, group]) saved.append("hide", each);
+        });
     }
 
-    #save() {
-        try {
-            localStorage.setItem(this.#key, this.#saved.toString());
-        } catch {
-            // The setting still holds until the page closes.
-        }
+    /** Only what the user has set, so that neither defaults nor an address are remembered. */
+    #saved() {
+        return new URLSearchParams(recall("localStorage", this.#key) ?? "");
+    }
+
+    /**
+     * The change is made to a fresh reading, since another tab may have saved meanwhile.
+     * @param {(saved: URLSearchParams) => void} change
+     */
+    #save(change) {
+        const saved = this.#saved();
+        change(saved);
+        remember("localStorage", this.#key, saved.toString());
         this.dispatchEvent(new Event("change"));
     }
 }

@@ -1,36 +1,17 @@
 // One box that finds markers by name, id or group, and goes to coordinates.
 
 import { closeDrawer } from "./drawers.js";
-import { nameOf, pinOf } from "./marker-set.js";
-import { badgeElement, coordinatesOf, element, inputElement, make, setText } from "./page.js";
+import { nameOf, placePin } from "./marker-set.js";
+import { badgeElement, element, fill, inputElement, make, restFocus, setText } from "./page.js";
+import { coordinatesOf, folded, readPlace } from "./places.js";
 import { distanceBetween } from "./view.js";
 
 /** @import { Point } from "./view.js" */
-/** @import { Info } from "./api.js" */
 /** @import { Pin } from "./marker-set.js" */
 /** @import { World } from "./world.js" */
 /** @import { WorldMap } from "./world-map.js" */
 
 const RESULTS_MOST = 30;
-
-/** @type {(text: string) => string} Without case or accents. */
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-/**
- * Reads "120, -40" and "x 120 z -40" in the game's axes. Of three numbers the middle is a height.
- * @type {(info: Info, text: string) => Pin[]}
- */
-function placeIn({ axes }, text) {
-    const words =
-        folded(text)
-            .replaceAll("−", "-")
-            .match(/[-+]?\d+(\.\d+)?|\p{L}+/gu) ?? [];
-    const axisNames = ["x", "y", "z", folded(axes.x.name), folded(axes.y.name)];
-    const numbers = words.filter((word) => !axisNames.includes(word)).map(Number);
-    if (numbers.length < 2 || numbers.length > 3 || !numbers.every(Number.isFinite)) return [];
-    const [x, y] = [numbers[0] * axes.x.sign, numbers[numbers.length - 1] * axes.y.sign];
-    return [pinOf({ id: "", layer: "", name: "This place", x, y })];
-}
 
 /**
  * Names that begin with the text come first, then the nearest.
@@ -56,24 +37,31 @@ export function wireSearchDrawer(world, worldMap) {
     function resultOf(pin) {
         const onclick = () => {
             closeDrawer();
-            worldMap.visit(pin);
+            restFocus();
+            worldMap.visit(world.markers.find(pin.key) ?? pin);
         };
         const name = make("span", { dir: "auto" }, pin.id ? nameOf(pin) : "Go to");
         const place = make("small", {}, coordinatesOf(world.info, pin));
-        return make("button", { className: "row", onclick }, badgeElement(pin), name, place);
+        const properties = { className: "row", name: pin.key, onclick };
+        return make("button", properties, badgeElement(pin), name, place);
     }
 
     function show() {
+        if (drawer.hidden) return;
         const text = box.value.trim();
+        const { place, refusal } = readPlace(world.info, text);
         const markers = markersMatching(world.markers.listed, text, worldMap.camera.view);
-        const found = [...placeIn(world.info, text), ...markers];
-        element("results").replaceChildren(...found.slice(0, RESULTS_MOST).map(resultOf));
+        const found = place ? [placePin(place), ...markers] : markers;
+        const results = found.slice(0, RESULTS_MOST);
+        const content = results.map((pin) => [pin.key, pin.name, pin.x, pin.y]);
+        fill("results", content, () => results.map(resultOf));
         const more = found.length - RESULTS_MOST;
         const rest = more > 0 ? `${more.toLocaleString("en")} more` : "";
-        setText("results-note", found.length || !text ? rest : "Nothing found");
+        setText("results-note", found.length || !text ? rest : (refusal ?? "Nothing found"));
     }
 
     box.addEventListener("input", show);
+    world.addEventListener("change", show);
     drawer.addEventListener("open", () => {
         box.focus();
         box.select();
@@ -82,6 +70,8 @@ export function wireSearchDrawer(world, worldMap) {
     drawer.addEventListener("keydown", (event) => {
         const stops = [box, ...element("results").querySelectorAll("button")];
         const at = stops.findIndex((stop) => stop === event.target);
+        // Typing goes on in the box, wherever in the list the focus is.
+        if (at > 0 && /^(.|Backspace|Dead|Process)$/u.test(event.key)) return box.focus();
         if (event.key === "ArrowDown") stops[at + 1]?.focus();
         else if (event.key === "ArrowUp") stops[at - 1]?.focus();
         else if (event.key === "Enter" && at === 0) stops[1]?.click();

@@ -47,7 +47,7 @@ const PAD = { out: [4, 6], in: [5, 7], up: [12], down: [13], left: [14], right: 
 function isForTheMap({ ctrlKey, metaKey, altKey, key, target }) {
     if (ctrlKey || metaKey || altKey) return false;
     if (key === "Escape" || !(target instanceof Element)) return true;
-    if (target.matches("select, [type=search]")) return false;
+    if (target.matches("select, [type=text], #search-drawer *")) return false;
     // Other controls keep the keys that work them.
     if (key === " ") return !target.matches("input, button");
     return !(/^(Arrow|Page)/.test(key) && target.closest(".drawer"));
@@ -63,6 +63,20 @@ export function zoomByWheel(target, zoom) {
         zoom(2 ** doublings, event);
     };
     target.addEventListener("wheel", turn, { passive: false });
+}
+
+/** @type {(target: HTMLElement, zoom: (factor: number) => void) => void} */
+export function zoomByPinch(target, zoom) {
+    let gap = 0;
+    /** @param {TouchEvent} event */
+    const pinch = ({ touches: [a, b] }) => {
+        const before = gap;
+        gap = b ? Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) : 0;
+        if (before && gap) zoom(gap / before);
+    };
+    for (const type of /** @type {const} */ (["touchstart", "touchmove"])) {
+        target.addEventListener(type, pinch, { passive: true });
+    }
 }
 
 /** @param {Camera} camera */

@@ -12,6 +12,8 @@ import { TILE_BORDER, areasOverlap, growArea, tileArea } from "./view.js";
  * @property {boolean} due Its picture is missing or old, and no load has begun since.
  * @property {boolean} busy It is loading, or resting after a failure.
  * @property {number} failures In a row.
+ * @property {string} [failure] Why the last load failed.
+ * @property {number} turn The number of its last load, among all loads.
  * @property {boolean} [changed] It is due because of a change.
  * @property {number} [recheck] The timer of a second load after that change.
  */
@@ -26,13 +28,15 @@ const TIMER_LONGEST_MS = 2 ** 31 - 1;
 /** @type {(tile: Tile) => string} */
 const keyOf = (tile) => tile.join("/");
 
-/** Sends a "change" event whenever what `image` answers has changed. */
+/** Sends a "change" event whenever a picture, `failure` or `isLoading` may have changed. */
 export class TileCache extends EventTarget {
     /** @type {Map<string, Entry>} Least recently used first. */
     #entries = new Map();
     /** @type {Map<object, Tile[]>} */
     #wishes = new Map();
     #loads = 0;
+    #turns = 0;
+    #state = "";
     #fetchTile;
 
     /**
@@ -43,6 +47,21 @@ export class TileCache extends EventTarget {
         super();
         this.scale = scale;
         this.#fetchTile = fetchTile;
+    }
+
+    /** Why a wanted tile is missing or old, if a load of one has failed. */
+    get failure() {
+        return this.#wanted().map((tile) => this.failureOf(tile)).find(Boolean);
+    }
+
+    /** Whether a wanted tile has no picture yet. */
+    get isLoading() {
+        return this.#wanted().some((tile) => !this.#entries.get(keyOf(tile))?.image);
+    }
+
+    /** @param {Tile} tile */
+    failureOf(tile) {
+        return this.#entries.get(keyOf(tile))?.failure;
     }
 
     /**
@@ -77,7 +96,7 @@ export class TileCache extends EventTarget {
         this.#startLoads();
     }
 
-    /** For when the layers change: what is on screen stays until replaced, and the rest goes. */
+    /** For when any tile may have changed: what is on screen stays until replaced, and the rest goes. */
     renew() {
         const spared = new Set(this.#wanted().map(keyOf));
         for (const [key, entry] of this.#entries) {
@@ -116,13 +135,17 @@ export class TileCache extends EventTarget {
 
     #startLoads() {
         const wanted = this.#wanted();
-        // Missing pictures go first, or tiles that never stop changing would keep them waiting.
+        // Missing pictures go first, then those that were loaded longest ago. So tiles that never
+        // stop changing keep no other waiting.
         /** @type {(tile: Tile) => number} */
-        const held = (tile) => (this.#entries.get(keyOf(tile))?.image ? 1 : 0);
-        for (const tile of wanted.sort((a, b) => held(a) - held(b))) {
+        const turnOf = (tile) => {
+            const entry = this.#entries.get(keyOf(tile));
+            return entry?.image || entry?.failure ? entry.turn : 0;
+        };
+        for (const tile of wanted.sort((a, b) => turnOf(a) - turnOf(b))) {
             if (this.#loads >= LOADS_AT_ONCE) break;
             const known = this.#entries.get(keyOf(tile));
-            const entry = known ?? { tile, image: null, due: true, busy: false, failures: 0 };
+            const entry = known ?? { tile, image: null, due: true, busy: false, failures: 0, turn: 0 };
             if (entry.due && !entry.busy) this.#load(entry);
         }
         const spared = new Set(wanted.map(keyOf));
@@ -130,6 +153,9 @@ export class TileCache extends EventTarget {
             if (this.#entries.size <= CAPACITY) break;
             if (!spared.has(key)) this.#drop(entry);
         }
+        const before = this.#state;
+        this.#state = `${this.isLoading} ${this.failure}`;
+        if (this.#state !== before) this.dispatchEvent(new Event("change"));
     }
 
     /** @param {Entry} entry */
@@ -139,10 +165,17 @@ export class TileCache extends EventTarget {
         entry.due = entry.changed = false;
         entry.busy = true;
         this.#loads++;
-        const picture = await this.#fetchTile(entry.tile).catch(() => null);
+        entry.turn = ++this.#turns;
+        const picture = await this.#fetchTile(entry.tile).catch((error) => {
+            entry.failure = error.status ? error.message : "no answer from the server";
+            return null;
+        });
         this.#loads--;
 
-        if (picture) this.#accept(entry, picture.image);
+        if (picture) {
+            entry.failure = picture.stale ? "the server is busy" : undefined;
+            this.#accept(entry, picture.image);
+        }
         if (picture && !picture.stale) {
             entry.failures = 0;
             entry.busy = false;
@@ -152,6 +185,7 @@ export class TileCache extends EventTarget {
             this.#retryLater(entry);
         }
         this.#startLoads();
+        this.dispatchEvent(new Event("change"));
     }
 
     /**
@@ -165,7 +199,6 @@ export class TileCache extends EventTarget {
         }
         entry.image?.close();
         entry.image = image;
-        this.dispatchEvent(new Event("change"));
     }
 
     /**

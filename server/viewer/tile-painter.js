@@ -1,5 +1,6 @@
 // Paints a view's tiles on one canvas. Each piece is clipped to whole device pixels and the
-// tile's border feeds the filter, so pieces neither overlap nor show seams.
+// tile's border feeds the filter, so pieces neither overlap nor show seams. Land whose picture is
+// still to come is hatched, so that it does not pass for fog.
 
 import { clearTo, contextOf, inDevicePixels } from "./canvas.js";
 import * as rules from "./view.js";
@@ -8,12 +9,25 @@ import * as rules from "./view.js";
 /** @import { TileCache } from "./tile-cache.js" */
 /** @import { Sheet } from "./layers.js" */
 /** @typedef {{maxTiles: number, turning: boolean}} Options */
-/** @typedef {{place: Tile, source: Tile}} Piece */
+/** @typedef {{place: Tile, source: Tile | null}} Piece */
 
 // From this many device pixels to a block, blocks have hard edges.
 const CRISP_FROM = 3;
 // After zooming out, finer tiles that are still held look better than a coarser stand-in.
 const FINER_LEVELS = 2;
+const HATCH_SIDE = 16;
+const LOADING = hatching("#8793a83d");
+const FAILING = hatching("#ff6b6b66");
+
+/** @param {string} color */
+function hatching(color) {
+    const context = contextOf();
+    clearTo(context, { width: HATCH_SIDE, height: HATCH_SIDE });
+    context.scale(HATCH_SIDE / 4, HATCH_SIDE / 4);
+    context.fillStyle = color;
+    context.fill(new Path2D("M0 0h2L0 2zM4 0v2L2 4H0z"));
+    return context.createPattern(context.canvas, "repeat") ?? color;
+}
 
 /** @type {(tile: Tile) => Tile[]} */
 const childrenOf = ([level, x, y]) =>
@@ -23,10 +37,9 @@ const childrenOf = ([level, x, y]) =>
 function piecesFor(place, isHeld, depth = FINER_LEVELS) {
     if (!isHeld(place) && depth > 0 && place[0] > 0) {
         const finer = childrenOf(place).flatMap((child) => piecesFor(child, isHeld, depth - 1));
-        if (finer.some(({ source }) => source[0] < place[0])) return finer;
+        if (finer.some(({ source }) => source && source[0] < place[0])) return finer;
     }
-    const source = rules.standIn(place, isHeld);
-    return source ? [{ place, source }] : [];
+    return [{ place, source: rules.standIn(place, isHeld) }];
 }
 
 /** @type {(view: View, area: Area) => [left: number, top: number, right: number, bottom: number]} */
@@ -69,14 +82,18 @@ export class TilePainter {
             : [this.#context, view];
 
         clearTo(context, northUp);
-        for (const { cache, opacity } of sheets) {
+        for (const { cache, opacity, layers } of sheets) {
             const { level, tiles } = rules.cover(view, { ...options, scale: cache.scale });
-            cache.want(this, tiles);
-            const pieces = tiles
-                .filter((tile) => tile[0] === level)
-                .flatMap((tile) => piecesFor(tile, (each) => cache.image(each) !== null));
+            /** @type {(tile: Tile) => boolean} */
+            const isHeld = (tile) => cache.image(tile) !== null;
+            const places = tiles.filter((tile) => tile[0] === level);
+            // Stand-ins that nobody sees are not worth keeping current.
+            cache.want(this, places.every(isHeld) ? places : tiles);
+            const pieces = places.flatMap((tile) => piecesFor(tile, isHeld));
             context.globalAlpha = opacity;
             this.#paintPieces(context, northUp, cache, pieces);
+            const bounds = layers.map((layer) => layer.bounds).reduce(rules.uniteAreas, null);
+            if (bounds) this.#hatchGaps(context, northUp, { cache, bounds, level }, pieces);
         }
         context.globalAlpha = 1;
         if (!options.turning) return;
@@ -97,7 +114,7 @@ export class TilePainter {
         const { scale } = cache;
         const crisp = scale / rules.unitsPerPixel(view) >= CRISP_FROM;
         for (const { place, source } of pieces) {
-            const image = cache.image(source);
+            const image = source && cache.image(source);
             if (!image) continue;
             const area = rules.tileArea(place, scale);
             const [left, top, right, bottom] = screenBox(view, area).map(Math.round);
@@ -121,6 +138,27 @@ export class TilePainter {
             context.imageSmoothingEnabled = !(crisp && source[0] === 0);
             context.drawImage(image, from.x, from.y, count, count, to.x, to.y, side, side);
             context.restore();
+        }
+    }
+
+    /**
+     * @param {CanvasRenderingContext2D} context
+     * @param {View} view North up.
+     * @param {{cache: TileCache, bounds: Area, level: number}} sheet Beyond its bounds is only fog.
+     * @param {Piece[]} pieces
+     */
+    #hatchGaps(context, view, { cache, bounds, level }, pieces) {
+        for (const { place, source } of pieces) {
+            const area = rules.tileArea(place, cache.scale);
+            if (source || !rules.areasOverlap(area, bounds)) continue;
+            const gap = /** @type {Area} */ (
+                area.map((edge, i) => rules.clamp(edge, bounds[i % 2], bounds[2 + (i % 2)]))
+            );
+            const [left, top, right, bottom] = screenBox(view, gap).map(Math.round);
+            const steps = level - place[0];
+            const hasFailed = cache.failureOf([level, place[1] >> steps, place[2] >> steps]);
+            context.fillStyle = hasFailed ? FAILING : LOADING;
+            context.fillRect(left, top, right - left, bottom - top);
         }
     }
 }

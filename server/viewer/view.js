@@ -153,6 +153,12 @@ export const areasOverlap = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] 
 /** @type {(area: Area, margin: number) => Area} */
 export const growArea = (a, margin) => [a[0] - margin, a[1] - margin, a[2] + margin, a[3] + margin];
 
+/** @type {(area: Area) => number} */
+export const longerSide = (area) => Math.max(area[2] - area[0], area[3] - area[1]);
+
+/** @type {(area: Area) => Point} */
+export const middleOf = (area) => ({ x: (area[0] + area[2]) / 2, y: (area[1] + area[3]) / 2 });
+
 /** @type {(a: Area | null, b: Area | null) => Area | null} */
 export function uniteAreas(a, b) {
     if (!a || !b) return a ?? b;

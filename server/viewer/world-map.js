@@ -1,12 +1,15 @@
 // The full-page map, north up: tiles, markers, buttons and readouts around one camera.
 
-import { keepInAddress, placeInAddress } from "./address.js";
+import { addressEvents, beginStep } from "./address.js";
 import { Camera } from "./camera.js";
-import { Repaint } from "./canvas.js";
-import { canvasElement, coordinatesOf, element, isMapOpen, setText, showScale } from "./page.js";
+import { Repaint, isBlank } from "./canvas.js";
+import { announce, say } from "./messages.js";
+import { canvasElement, element, isMapOpen, setText, showScale } from "./page.js";
+import { coordinatesOf } from "./places.js";
 import { steerByPointer } from "./steering.js";
 import { TilePainter } from "./tile-painter.js";
-import { growArea, screenToWorld, uniteAreas, unitsPerPixel, wholeSpan } from "./view.js";
+import { keepViewInAddress, viewInAddress } from "./view-address.js";
+import * as rules from "./view.js";
 import { WorldMarkers } from "./world-markers.js";
 
 /** @import { Area, Point } from "./view.js" */
@@ -18,10 +21,11 @@ const COVER = { maxTiles: 128, turning: false };
 const MARGIN_SHARE = 0.04;
 // Going to a marker or a place zooms in at least this far.
 const VISIT_MINIMAP_SPANS = 2;
+// Reading a canvas back is too slow for every frame.
+const BLANK_CHECK_MS = 500;
 
 /** @type {(area: Area | null) => Area | null} */
-const withMargin = (area) =>
-    area && growArea(area, MARGIN_SHARE * Math.max(area[2] - area[0], area[3] - area[1]));
+const withMargin = (area) => area && rules.growArea(area, MARGIN_SHARE * rules.longerSide(area));
 
 export class WorldMap {
     camera = new Camera(element("map"));
@@ -30,8 +34,13 @@ export class WorldMap {
     #world;
     /** @type {Point | null} */
     #cursor = null;
-    /** @type {"whole" | "followed" | null} What the view keeps to, until the user moves it. */
+    /** @type {"home" | "whole" | "followed" | null} What the view keeps to, until it is moved. */
     #anchor = null;
+    /** @type {string | undefined} The view stays with this marker, and never leaps to another. */
+    #anchorKey;
+    /** @type {Area | null} Around the place last asked for, which may lie outside the bounds. */
+    #visited = null;
+    #isBlankCheckDue = false;
 
     /** @param {World} world */
     constructor(world) {
@@ -39,21 +48,24 @@ export class WorldMap {
         this.#world = world;
         this.markers = new WorldMarkers(world, camera);
         steerByPointer(camera);
-        this.#limit();
         this.#followAddress();
 
         world.addEventListener("change", () => this.#keepAnchor());
+        world.addEventListener("switch", () => this.#startOver());
         world.layers.addEventListener("tiles", this.#repaint.soon);
         world.markers.addEventListener("move", () => {
             if (this.#anchor === "followed" && isMapOpen()) this.#keepAnchor();
         });
+        this.markers.addEventListener("select", () => this.#keepInAddress());
+        this.markers.addEventListener("land", (event) => {
+            this.#showArea(/** @type {CustomEvent<Area>} */ (event).detail);
+        });
         camera.addEventListener("steer", () => (this.#anchor = null));
-        camera.addEventListener("zoom", () => this.#anchor === "whole" && (this.#anchor = null));
+        camera.addEventListener("zoom", () => this.#anchor !== "followed" && (this.#anchor = null));
         camera.addEventListener("move", () => this.paint());
         camera.map.on("resize", () => this.#keepAnchor());
-        camera.map.on("mousemove", (event) => this.#pointAt(event.containerPoint));
-        camera.map.on("mouseout", () => this.#pointAt(null));
-        addEventListener("hashchange", () => this.#followAddress());
+        addressEvents.addEventListener("change", () => this.#followAddress());
+        this.#wireCursor();
         this.#wireButtons();
         this.paint();
     }
@@ -62,12 +74,13 @@ export class WorldMap {
         this.#repaint.now();
         this.markers.repaint.now();
         this.#pointAt(this.#cursor);
-        showScale(unitsPerPixel(this.camera.view));
-        keepInAddress(this.#anchor === "whole" ? null : this.camera.view);
+        showScale(rules.unitsPerPixel(this.camera.view), this.#world.info.unit);
+        this.#keepInAddress();
     }
 
     /** @param {Pin} pin */
     visit(pin) {
+        beginStep();
         this.#anchor = null;
         this.#approach(pin);
         this.markers.select(pin);
@@ -77,66 +90,139 @@ export class WorldMap {
     recall() {
         const { followed } = this.#world;
         if (!followed) return;
-        this.#anchor = "followed";
+        if (this.#anchor !== "followed") beginStep();
+        [this.#anchor, this.#anchorKey] = ["followed", followed.key];
         this.#approach(followed);
+    }
+
+    /** A finger leaves no cursor behind, though the browser sends mouse events for its tap. */
+    #wireCursor() {
+        /** @param {PointerEvent} event */
+        const point = (event) => {
+            const isCursor = event.pointerType !== "touch" && event.type !== "pointerleave";
+            this.#pointAt(isCursor ? this.camera.map.mouseEventToContainerPoint(event) : null);
+        };
+        for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerleave"])) {
+            element("map").addEventListener(type, point);
+        }
     }
 
     #wireButtons() {
         element("zoom-in").addEventListener("click", () => this.camera.zoomBy(2));
         element("zoom-out").addEventListener("click", () => this.camera.zoomBy(1 / 2));
         element("recall").addEventListener("click", () => this.recall());
-        element("zoom-whole").addEventListener("click", () => {
-            this.#anchor = "whole";
-            this.#keepAnchor();
-        });
+        element("zoom-whole").addEventListener("click", () => this.#keepTo("whole"));
         element("follow").addEventListener("click", () => {
             this.#world.preferences.set("follow", this.markers.selected?.key ?? "");
-            this.markers.select(null);
             this.recall();
+            this.markers.select(null);
         });
+    }
+
+    get #nearSpan() {
+        return VISIT_MINIMAP_SPANS * this.#world.info.minimap_span;
     }
 
     /** @param {Point} point */
     #approach({ x, y }) {
-        const near = VISIT_MINIMAP_SPANS * this.#world.info.minimap_span;
-        this.#limit();
-        this.camera.glideTo({ x, y, span: Math.min(this.camera.view.span, near) });
+        this.#limit([x, y, x, y]);
+        this.camera.glideTo({ x, y, span: Math.min(this.camera.view.span, this.#nearSpan) });
     }
 
-    #whole() {
-        const area = withMargin(this.#world.bounds);
-        const [west, south, east, north] = area ?? [0, 0, 0, 0];
-        const span = wholeSpan(this.camera.view, area);
-        return { x: (west + east) / 2, y: (south + north) / 2, span };
+    /** @param {Area | null} bounds */
+    #placeAround(bounds) {
+        const area = withMargin(bounds);
+        const middle = rules.middleOf(area ?? [0, 0, 0, 0]);
+        return { ...middle, span: rules.wholeSpan(this.camera.view, area) };
     }
 
-    #limit() {
-        const { info, layers, markers } = this.#world;
-        this.camera.limit(info.zoom, withMargin(uniteAreas(layers.bounds, markers.bounds)));
+    /** @param {Area} area */
+    #showArea(area) {
+        beginStep();
+        this.#anchor = null;
+        this.camera.glideTo(this.#placeAround(area));
+    }
+
+    /** @param {"home" | "whole"} anchor */
+    #keepTo(anchor) {
+        beginStep();
+        this.#anchor = anchor;
+        this.#keepAnchor();
+    }
+
+    #limit(visited = this.#visited) {
+        const { info, bounds } = this.#world;
+        this.#visited = visited;
+        this.camera.limit(info.zoom, withMargin(bounds && rules.uniteAreas(bounds, visited)));
     }
 
     #keepAnchor() {
-        const { followed } = this.#world;
+        const { followed, home, bounds, layers } = this.#world;
         this.#limit();
-        if (this.#anchor === "whole") this.camera.glideTo(this.#whole());
-        if (this.#anchor === "followed" && followed) this.camera.centreOn(followed);
+        if (this.#anchor === "home") this.camera.glideTo(this.#placeAround(home));
+        if (this.#anchor === "whole") this.camera.glideTo(this.#placeAround(bounds));
+        if (this.#anchor === "followed") {
+            if (followed && followed.key === this.#anchorKey) this.camera.centreOn(followed);
+            else this.#anchor = null;
+        }
+        const leavesLandOut = this.#anchor === "home" && `${layers.mainArea}` !== `${layers.bounds}`;
+        const action = { label: "Show all", run: () => this.#keepTo("whole") };
+        say("far-land", leavesLandOut ? "There is more land far from here." : null, action);
     }
 
     #followAddress() {
-        const place = placeInAddress();
-        this.#anchor = place ? null : "whole";
-        this.camera.jumpTo(place ?? this.#whole());
+        const { centre, span, selected, problem } = viewInAddress(this.#world);
+        this.#anchor = centre ? null : "home";
+        this.#limit(centre && [centre.x, centre.y, centre.x, centre.y]);
+        const place = centre && { x: centre.x, y: centre.y, span: span ?? this.#nearSpan };
+        this.camera.jumpTo(place ?? this.#placeAround(this.#world.home));
+        this.markers.select(selected);
+        announce("address", problem);
+    }
+
+    /** Places of the old world mean nothing in the new one. */
+    #startOver() {
+        this.#anchor = "home";
+        this.#limit(null);
+        this.camera.jumpTo(this.#placeAround(this.#world.home));
+        this.markers.select(null);
+        announce("world", `The map has switched to another world, “${this.#world.info.content_key}”.`);
+    }
+
+    #keepInAddress() {
+        const { home, bounds } = this.#world;
+        const { selected } = this.markers;
+        const isHome = this.#anchor === "home" || (this.#anchor === "whole" && `${home}` === `${bounds}`);
+        const view = isHome && !selected ? null : { ...this.camera.view, ...this.camera.centre };
+        keepViewInAddress(this.#world, view, selected);
+        if (this.#anchor !== "home") say("far-land", null);
     }
 
     #paintTiles() {
         if (isMapOpen()) this.#painter.paint(this.camera.view, this.#world.layers.sheets, COVER);
         else this.#painter.rest();
+        if (!this.#isBlankCheckDue) setTimeout(() => this.#explainBlank(), BLANK_CHECK_MS);
+        this.#isBlankCheckDue = true;
+    }
+
+    #explainBlank() {
+        const { sheets } = this.#world.layers;
+        this.#isBlankCheckDue = false;
+        const isWide = this.#anchor === "home" || this.#anchor === "whole";
+        if (sheets.length && sheets.every(({ opacity }) => !opacity)) {
+            say("blank", "The opacity of every layer on show is 0. Raise it under Layers.");
+        } else if (sheets.length && !isWide && isMapOpen() && isBlank(canvasElement("tiles"))) {
+            const action = { label: "Go to the land", run: () => this.#keepTo("home") };
+            say("blank", "Nothing has been explored here.", action);
+        } else {
+            say("blank", null);
+        }
     }
 
     /** @param {Point | null} cursor Without one, as on a phone, the middle counts. */
     #pointAt(cursor) {
         this.#cursor = cursor;
-        const point = cursor ? screenToWorld(this.camera.view, cursor) : this.camera.centre;
+        const point = cursor ? rules.screenToWorld(this.camera.view, cursor) : this.camera.centre;
         setText("coordinates", coordinatesOf(this.#world.info, point));
     }
 }

@@ -1,13 +1,15 @@
 // The world map's markers. Hovering names one; a click keeps its card open, with a Follow button.
+// Land that is too small to see gets a badge too, and a click on that goes there.
 
 import { Repaint } from "./canvas.js";
 import { MarkerPainter } from "./marker-painter.js";
-import { isShownOn, nameOf } from "./marker-set.js";
-import { canvasElement, coordinatesOf, element, isMapOpen, setText } from "./page.js";
+import { isShownOn, nameOf, pinOf } from "./marker-set.js";
+import { canvasElement, element, isMapOpen, keepingFocus, setText } from "./page.js";
+import { coordinatesOf } from "./places.js";
 import { iconEvents } from "./sprites.js";
-import { clamp, worldToScreen } from "./view.js";
+import { areasOverlap, clamp, longerSide, middleOf, unitsPerPixel, worldToScreen } from "./view.js";
 
-/** @import { Point, Size } from "./view.js" */
+/** @import { Area, Point, Size, View } from "./view.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Pin } from "./marker-set.js" */
 /** @import { World } from "./world.js" */
@@ -17,8 +19,11 @@ const RADIUS_ON_PHONES = 11;
 const PHONE_WIDTH = 600;
 const LABEL_GAP = 24;
 const LABEL_MARGIN = 8;
+const LAND_PIXELS_LEAST = 8;
+const LAND = { id: "", layer: "", name: "Explored land", icon: "mountain", edge: true };
 
-export class WorldMarkers {
+/** Sends "select" when the selection has changed, and "land" with the area of a clicked land. */
+export class WorldMarkers extends EventTarget {
     repaint = new Repaint(() => this.#paint());
     #painter = new MarkerPainter(canvasElement("markers"));
     #world;
@@ -27,12 +32,15 @@ export class WorldMarkers {
     #hovered = null;
     /** @type {Pin | null} One without an id is a bare place. */
     selected = null;
+    /** @type {Map<Pin | null, Area>} The badges of small lands, as last painted. */
+    #lands = new Map();
 
     /**
      * @param {World} world
      * @param {Camera} camera
      */
     constructor(world, camera) {
+        super();
         this.#world = world;
         this.#camera = camera;
         world.markers.addEventListener("move", this.repaint.soon);
@@ -44,7 +52,10 @@ export class WorldMarkers {
         camera.map.on("mouseout", () => this.#hover(null));
         camera.map.on("click", (event) => {
             const { containerPoint } = /** @type {L.LeafletMouseEvent} */ (event);
-            this.select(this.#painter.markerAt(containerPoint));
+            const pin = this.#painter.markerAt(containerPoint);
+            const land = this.#lands.get(pin);
+            this.select(land ? null : pin);
+            if (land) this.dispatchEvent(new CustomEvent("land", { detail: land }));
         });
     }
 
@@ -53,6 +64,7 @@ export class WorldMarkers {
         this.selected = pin;
         this.#hovered = null;
         this.repaint.soon();
+        this.dispatchEvent(new Event("select"));
     }
 
     /** @param {Pin | null} pin */
@@ -63,22 +75,38 @@ export class WorldMarkers {
         this.repaint.soon();
     }
 
+    /**
+     * Lands within the main area count as one.
+     * @param {View} view
+     */
+    #smallLands(view) {
+        const { lands, mainArea } = this.#world.layers;
+        /** @type {(area: Area) => boolean} */
+        const isSmall = (area) => longerSide(area) < LAND_PIXELS_LEAST * unitsPerPixel(view);
+        const remote = lands.filter((land) => mainArea && !areasOverlap(land, mainArea));
+        const small = [...(mainArea ? [mainArea] : []), ...remote].filter(isSmall);
+        return new Map(small.map((land) => [pinOf({ ...LAND, ...middleOf(land) }), land]));
+    }
+
     #paint() {
         if (!isMapOpen()) return;
-        const { markers, info } = this.#world;
+        const { markers, info, followed } = this.#world;
         const { view } = this.#camera;
         /** @type {(pin: Pin | null) => Pin | null} It may have been replaced or removed. */
         const current = (pin) => (pin?.id ? markers.find(pin.key) : pin);
-        this.selected = current(this.selected);
+        if (current(this.selected) !== this.selected) this.select(current(this.selected));
         const grown = current(this.#hovered) ?? this.selected;
 
-        const pins = markers.shown.filter((pin) => isShownOn(pin, "map"));
+        const lands = (this.#lands = this.#smallLands(view));
+        const pins = [...markers.shown.filter((pin) => isShownOn(pin, "map")), ...lands.keys()];
         const radius = view.width > PHONE_WIDTH ? RADIUS : RADIUS_ON_PHONES;
-        this.#painter.paint(view, pins, { radius, names: true, grown });
+        this.#painter.paint(view, pins, { radius, names: true, followed, grown });
 
         const at = grown && worldToScreen(view, grown);
         const isInView = at && at.x > 0 && at.y > 0 && at.x < view.width && at.y < view.height;
-        element("label").hidden = !isInView;
+        if (element("label").hidden !== !isInView) {
+            keepingFocus(() => (element("label").hidden = !isInView));
+        }
         if (!grown || !isInView) return;
         setText("label-name", nameOf(grown));
         setText("label-place", coordinatesOf(info, grown));

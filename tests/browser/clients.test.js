@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { eventually } from "./harness.js";
+import { eventually, readScreen } from "./harness.js";
 import { everyBlockDiffers, viewerTest } from "./stories.js";
 
 const file = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -17,26 +17,13 @@ const CLIP = { x: 60, y: 20, width: 680, height: 540 };
 // Both snippets put 120, -40 in the middle of the page, at one block to a pixel.
 const expectedAt = (x, y) => everyBlockDiffers(120 + x - 400, -40 + 299 - y);
 
-/** What is on the screen within CLIP, as RGBA bytes. */
-async function screenPixels(page) {
-    const png = await page.screenshot({ clip: CLIP });
-    const base64 = await page.evaluate(async (encoded) => {
-        const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
-        const image = await createImageBitmap(new Blob([bytes]));
-        const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-        context.drawImage(image, 0, 0);
-        const { data } = context.getImageData(0, 0, image.width, image.height);
-        return btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join(""));
-    }, png.toString("base64"));
-    return Buffer.from(base64, "base64");
-}
-
 async function firstMismatch(page) {
-    const pixels = await screenPixels(page);
+    const colorAt = await readScreen(page, CLIP);
     for (let i = 0; i < CLIP.width * CLIP.height; i++) {
         const [x, y] = [CLIP.x + (i % CLIP.width), CLIP.y + Math.floor(i / CLIP.width)];
-        if (expectedAt(x, y).some((value, channel) => value !== pixels[4 * i + channel]))
-            return `${x},${y} is ${pixels.subarray(4 * i, 4 * i + 4).join()}, not ${expectedAt(x, y)}`;
+        const actual = colorAt(x, y);
+        if (expectedAt(x, y).some((value, channel) => value !== actual[channel]))
+            return `${x},${y} is ${actual}, not ${expectedAt(x, y)}`;
     }
     return null;
 }

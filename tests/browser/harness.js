@@ -3,23 +3,46 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream";
 import { isDeepStrictEqual } from "node:util";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 
 const TOKEN = "admin-token-of-the-browser-tests";
 const PATIENCE_MS = 30_000;
 
 export const launchBrowser = () =>
-    chromium.launch({
+    playwright.chromium.launch({
         executablePath: process.env.CHROMIUM,
         args: ["--disable-gpu", "--disable-quic"],
     });
+
+/** Playwright's usual Firefox is a patched one. This driver speaks WebDriver BiDi to a stock one. */
+export const launchFirefox = () =>
+    playwright._bidiFirefox.launch({ executablePath: process.env.FIREFOX });
+
+/** The folder goes when the test ends. */
+export async function newFolder(t) {
+    const folder = await mkdtemp(join(tmpdir(), "chunkmap-browser-"));
+    t.after(() => rm(folder, { recursive: true }));
+    return folder;
+}
+
+/** A daemon with these maps in its config, which `configure` replaces. */
+export async function startSite(t, maps) {
+    const file = join(await newFolder(t), "config.json");
+    await writeFile(file, JSON.stringify({ maps }));
+    const site = await startDaemon(t, "--config", file);
+    async function configure(maps) {
+        await writeFile(file, JSON.stringify({ maps }));
+        site.signal("SIGHUP");
+    }
+    return { ...site, configure };
+}
 
 /** Stops when the test ends. Once stopped, it can start again on the same store and port. */
 export async function startDaemon(t, ...options) {
@@ -33,7 +56,7 @@ export async function startDaemon(t, ...options) {
     return {
         url,
         write: (method, path, body) => write(new URL(path, url), method, body),
-        reload: () => running.reload(),
+        signal: (name) => running.signal(name),
         stop: () => running.stop(),
         start: () => (running = launch(folder, new URL(url).host, options)).url,
     };
@@ -61,25 +84,40 @@ function launch(folder, address, options) {
     }
     function stop() {
         daemon.kill();
+        daemon.kill("SIGCONT");
         return closed;
     }
-    return { url: announcedUrl(), stop, reload: () => daemon.kill("SIGHUP") };
+    return { url: announcedUrl(), stop, signal: (name) => daemon.kill(name) };
 }
 
-/** Serves the daemon under a subpath, and nothing outside it. Gives the address. */
-export async function startProxy(t, daemon, subpath) {
-    const proxy = createServer((asked, reply) => {
+/**
+ * Serves the daemon under a subpath, and nothing outside it. While `isBuffering` is set, new event
+ * streams get their headers and nothing else. `stall` does that to the open ones.
+ */
+export async function startProxy(t, daemon, subpath = "/") {
+    const streams = new Set();
+    const server = createServer((asked, reply) => {
         if (!asked.url.startsWith(subpath)) return reply.writeHead(404).end();
-        request(daemon.url + asked.url.slice(subpath.length), (answer) => {
-            reply.writeHead(answer.statusCode, answer.headers);
+        const headers = { accept: asked.headers.accept };
+        request(daemon.url + asked.url.slice(subpath.length), { headers }, (answer) => {
+            reply.writeHead(answer.statusCode, answer.headers).flushHeaders();
+            if (answer.headers["content-type"] === "text/event-stream") {
+                if (proxy.isBuffering) return;
+                streams.add(answer);
+            }
             pipeline(answer, reply, () => {});
         })
             .on("error", () => reply.destroy())
             .end();
     });
-    await once(proxy.listen(0, "127.0.0.1"), "listening");
-    t.after(() => proxy.close().closeAllConnections());
-    return `http://127.0.0.1:${proxy.address().port}${subpath}`;
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    t.after(() => server.close().closeAllConnections());
+    const proxy = {
+        url: `http://127.0.0.1:${server.address().port}${subpath}`,
+        isBuffering: false,
+        stall: () => streams.forEach((stream) => stream.unpipe()),
+    };
+    return proxy;
 }
 
 async function write(url, method, body) {
@@ -94,10 +132,14 @@ async function write(url, method, body) {
 }
 
 /** Fills the blocks of [-reach, reach) both ways with `colorAt(x, y)`, an RGBA list. */
-export function pushSquare(daemon, reach, colorAt, layer = "world") {
+export const pushSquare = (daemon, reach, ...rest) =>
+    pushArea(daemon, [-reach, -reach, reach, reach], ...rest);
+
+/** The same for any area of whole chunks. */
+export function pushArea(daemon, [west, south, east, north], colorAt, layer = "world") {
     const records = [];
-    for (let y = -reach; y < reach; y += 16) {
-        for (let x = -reach; x < reach; x += 16) {
+    for (let y = south; y < north; y += 16) {
+        for (let x = west; x < east; x += 16) {
             const record = Buffer.alloc(8 + 1024);
             record.writeInt32LE(x / 16, 0);
             record.writeInt32LE(y / 16, 4);
@@ -111,7 +153,8 @@ export function pushSquare(daemon, reach, colorAt, layer = "world") {
 
 /** Its `problems` collects errors in the console and requests to any other host. */
 export async function newPage(browser, daemon, options) {
-    const page = await browser.newPage({ viewport: { width: 800, height: 600 }, ...options });
+    const context = await browser.newContext({ viewport: { width: 800, height: 600 }, ...options });
+    const page = await context.newPage();
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
@@ -133,6 +176,21 @@ export async function eventually(page, read, expected) {
     assert.deepEqual(actual, expected);
 }
 
+/** Gives a function from a position within `clip` to the RGBA list that is on the screen there. */
+export async function readScreen(page, clip) {
+    const png = await page.screenshot({ clip });
+    const base64 = await page.evaluate(async (encoded) => {
+        const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+        const image = await createImageBitmap(new Blob([bytes]));
+        const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        context.drawImage(image, 0, 0);
+        const { data } = context.getImageData(0, 0, image.width, image.height);
+        return btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join(""));
+    }, png.toString("base64"));
+    const colorAt = colorsOf(base64, clip.width);
+    return (x, y) => colorAt(x - clip.x, y - clip.y);
+}
+
 /** Gives a function from a position on the canvas to its RGBA list. */
 export async function readCanvas(page, selector) {
     const { width, base64 } = await page.locator(selector).evaluate((canvas) => {
@@ -143,6 +201,13 @@ export async function readCanvas(page, selector) {
         }
         return { width: canvas.width, base64: btoa(bytes) };
     });
+    return colorsOf(base64, width);
+}
+
+function colorsOf(base64, width) {
     const data = Buffer.from(base64, "base64");
-    return (x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x + 1))];
+    return (x, y) => {
+        const at = 4 * (y * width + x);
+        return [data[at], data[at + 1], data[at + 2], data[at + 3]];
+    };
 }

@@ -2,10 +2,8 @@
 
 import assert from "node:assert/strict";
 import { eventually, pushSquare } from "./harness.js";
-import { BLUE, RED, expectCanvas, expectPixel, viewerTest } from "./stories.js";
+import { BLUE, ONE_TO_ONE, expectCanvas, expectPixel, red, share, viewerTest } from "./stories.js";
 
-const ONE_TO_ONE = "#x=0&y=0&span=600";
-const red = () => RED;
 
 const setHidden = (page, value) =>
     page.evaluate((value) => {
@@ -42,10 +40,10 @@ viewerTest("a refused stream is opened again", { colorAt: red }, async (story) =
 
 viewerTest("no request names the page's address", { colorAt: red }, async (story) => {
     const { page, open, daemon } = story;
-    const share = await daemon.write("POST", "tokens", { role: "read", layers: ["world"] });
+    const { link } = await share(daemon, ["world"]);
     const sent = [];
     page.on("response", (reply) => sent.push(reply.request().allHeaders()));
-    await open(share.link + ONE_TO_ONE);
+    await open(link + ONE_TO_ONE);
     await expectCanvas(page, red);
     const referrers = (await Promise.all(sent)).map((headers) => headers.referer ?? "");
     assert.deepEqual([...new Set(referrers)], [""]);

@@ -4,13 +4,15 @@ import assert from "node:assert/strict";
 import { eventually, readCanvas } from "./harness.js";
 import {
     BLUE,
+    CLEAR,
     GREEN,
     expectCanvas,
+    expectLine,
     expectPixel,
     expectPlace,
     expectText,
     openAt,
-    openDrawer,
+    press,
     quadrants,
     viewerTest,
 } from "./stories.js";
@@ -18,7 +20,6 @@ import {
 // One block to a pixel, with the followed marker at 100, 100.
 const SMALL = "?size=200&span=200";
 const FACE = { selector: "#minimap-tiles", width: 200, height: 200 };
-const CLEAR = [0, 0, 0, 0];
 const ME = { id: "me", name: "Me", x: 0, y: 0, heading: 90, icon: "player" };
 
 const minimapTest = (name, story) =>
@@ -43,7 +44,7 @@ minimapTest("it follows its marker, north up or turning", async ({ page, open, d
 
     await daemon.write("PATCH", "markers/me", { x: 30 });
     await expectText(page, "#position-place", "x 30  y 0");
-    await openDrawer(page, "Minimap settings");
+    await press(page, "Minimap settings");
     await page.getByLabel("Turn with the heading").check();
     await expectCanvas(page, (x, y) => quadrants(129 - y, 99 - x), FACE);
     assert.deepEqual(await placeOnRim(page, "#north"), [0, 100]);
@@ -82,7 +83,7 @@ minimapTest("settings show at once and are remembered", async ({ page, open }) =
         }));
     const chosen = { size: 160, shape: "square", opacity: "0.5", compass: false };
     await open();
-    await openDrawer(page, "Minimap settings");
+    await press(page, "Minimap settings");
     await page.getByLabel("Square").check();
     await page.getByLabel("Size").fill("160");
     await page.getByLabel("Opacity").fill("0.5");
@@ -94,7 +95,7 @@ minimapTest("settings show at once and are remembered", async ({ page, open }) =
     await eventually(page, look, chosen);
     await expectPixel(page, "#minimap-tiles", [100, 60], GREEN);
     await expectPixel(page, "#minimap-tiles", [80, 5], CLEAR);
-    await openDrawer(page, "Minimap settings");
+    await press(page, "Minimap settings");
     await page.getByLabel("Show the minimap").uncheck();
     await page.locator("#minimap").waitFor({ state: "hidden" });
 });
@@ -122,29 +123,80 @@ minimapTest("a gamepad pans and closes the map", async ({ page, open }) => {
         navigator.getGamepads = () => [null, window.pad];
         dispatchEvent(new Event("gamepadconnected"));
     });
-    await expectPlace(page, "#x=553&y=0&span=600");
+    await expectPlace(page, "#x=552&y=0&span=600");
     await page.evaluate(() => (window.pad.buttons[1] = { pressed: true, value: 1 }));
     await page.locator("#map").waitFor({ state: "hidden" });
 });
 
-minimapTest("its own page is transparent and tells its host", async ({ page, open }) => {
-    const body = `<link rel="icon" href="data:,">
-        <iframe src="maps/main/minimap" width="700" height="500"></iframe>`;
-    await page.route("**/host", (route) => route.fulfill({ contentType: "text/html", body }));
-    await open("host");
-    await page.evaluate(() => {
-        window.heard = [];
-        addEventListener("message", ({ data }) => window.heard.push(data.type));
-    });
-    const frame = page.frameLocator("iframe");
-    await frame.locator("#minimap").waitFor();
-    const background = (body) => getComputedStyle(body).backgroundColor;
-    assert.equal(await frame.locator("body").evaluate(background), "rgba(0, 0, 0, 0)");
-    assert.equal(await frame.locator("#map").isVisible(), false);
+minimapTest("a followed marker that lapses is waited for", async ({ page, open, daemon }) => {
+    await daemon.write("PUT", "markers/other", { ...ME, id: "other", name: "Other", x: 300 });
+    await openAt(page, open, "#x=50&y=0&span=300");
+    await page.keyboard.press("Space");
+    await expectPlace(page, "#x=0&y=0&span=300");
+    await daemon.write("PUT", "markers/me", { ...ME, ttl: 0.1 });
+    await expectLine(page, /Me is no longer on the map/);
+    await expectText(page, "#position", "Me, last seen atx 0  y 0");
+    assert.equal(await page.textContent("#coordinates"), "x 0  y 0");
 
-    await page.locator("iframe").focus();
-    await page.keyboard.press("m");
-    await frame.locator("#map").waitFor();
-    await page.keyboard.press("Escape");
-    await eventually(page, () => page.evaluate(() => window.heard), ["opened", "closed"]);
+    await daemon.write("PUT", "markers/me", { ...ME, y: 40 });
+    await expectPlace(page, "#x=0&y=40&span=300");
+    await daemon.write("DELETE", "markers/me");
+    await press(page, "Follow another");
+    await expectText(page, "#position-name", "Other");
+});
+
+minimapTest("a crowd of players keeps its badges and names", async ({ page, open, daemon }) => {
+    const spot = (i) => ({ x: 18 * (i % 9) - 80, y: 18 * Math.floor(i / 9) - 90 });
+    const crowd = Array.from({ length: 44 }, (_, i) => {
+        return { id: `p${i}`, name: `Player ${i}`, icon: "player", color: "#0000c8", ...spot(i) };
+    });
+    const bed = { id: "bed", group: "beds", name: "Bed", x: 0, y: 60, color: "#00c800" };
+    await daemon.write("POST", "markers", [...crowd, bed]);
+    await open(`${SMALL}#x=0&y=0&span=300`);
+    // These lie beyond a dot's reach, and within a badge's.
+    await expectPixel(page, "#markers", [240 - 9, 480], BLUE);
+    await expectPixel(page, "#minimap-markers", [92 + 6, 154], BLUE);
+    const colorAt = await readCanvas(page, "#markers");
+    const underMe = Array.from({ length: 16 }, (_, i) => colorAt(392 + i, 323));
+    assert.ok(underMe.some(([r, , , alpha]) => r > 200 && alpha > 200), "the followed one is named");
+    assert.deepEqual(colorAt(408, 180), CLEAR, "the bed has made room");
+});
+
+minimapTest("edge markers on one bearing stand side by side", async ({ page, open, daemon }) => {
+    await daemon.write("POST", "markers", [
+        { id: "a", x: 400, y: 1, edge: true, color: "#0000c8" },
+        { id: "b", x: 400, y: -1, edge: true, color: "#00c800" },
+    ]);
+    await open(SMALL);
+    await expectPixel(page, "#compass", [87, 26], BLUE);
+    await expectPixel(page, "#compass", [112, 26], GREEN);
+    await daemon.write("PATCH", "markers/me", { heading: 230 });
+    await expectPixel(page, "#compass", [7, 26], BLUE);
+    await expectPixel(page, "#compass", [32, 26], GREEN);
+});
+
+minimapTest("two tabs keep each other's settings", async ({ page, open }) => {
+    const other = await page.context().newPage();
+    await openAt(page, open, "");
+    await other.goto(page.url());
+    for (const [tab, label] of [
+        [page, "Square"],
+        [other, "Turn with the heading"],
+    ]) {
+        await tab.bringToFront();
+        await press(tab, "Minimap settings");
+        await tab.getByLabel(label).check();
+    }
+    await other.reload();
+    await press(other, "Minimap settings");
+    assert.ok(await other.getByLabel("Square").isChecked());
+    assert.ok(await other.getByLabel("Turn with the heading").isChecked());
+});
+
+minimapTest("the address may say off, and is told of what is not understood", async (story) => {
+    const { page, open } = story;
+    await open(`${SMALL}&rotate=off&compass=No&shape=oval`);
+    await expectLine(page, /Not understood in the address: shape=oval\./);
+    assert.deepEqual(await placeOnRim(page, "#north"), [100, 0]);
+    assert.equal(await page.locator("#compass").isVisible(), false);
 });

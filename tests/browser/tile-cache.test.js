@@ -67,6 +67,16 @@ test("tiles that keep changing do not hold up a missing one", async () => {
     assert.deepEqual(pending(), row(5).slice(1));
 });
 
+test("old tiles take turns, however often some of them change", async () => {
+    const { cache, pending, answer } = heldCache();
+    cache.want(VIEW, row(5));
+    for (let i = 0; i < 5; i++) await answer("old");
+    cache.invalidate([0, 0, 1280, 16]);
+    cache.invalidate([0, 0, 1000, 16]);
+    await answer("already old");
+    assert.deepEqual(pending(), row(5).slice(1));
+});
+
 test("an invalidation during a load asks again", async () => {
     const { cache, pending, answer } = heldCache();
     cache.want(VIEW, row(1));

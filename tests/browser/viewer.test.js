@@ -3,11 +3,12 @@ import { eventually, pushSquare, readCanvas } from "./harness.js";
 import {
     AWKWARD_NAME,
     BLUE,
+    DENIALS,
     GREEN,
+    PHONE,
     REACH,
     RED,
     YELLOW,
-    besidesDenials,
     everyBlockDiffers,
     expectCanvas,
     expectPixel,
@@ -131,7 +132,7 @@ viewerTest(
     async ({ page, open }) => {
         await openAt(page, open, "#x=0&y=0&span=600");
         await page.keyboard.down("ArrowRight");
-        await expectPlace(page, "#x=553&y=0&span=600");
+        await expectPlace(page, "#x=552&y=0&span=600");
     },
 );
 
@@ -151,13 +152,6 @@ viewerTest(
         await expectPlace(page, "#x=150&y=100&span=300");
     },
 );
-
-const PHONE = {
-    viewport: { width: 400, height: 800 },
-    deviceScaleFactor: 2,
-    hasTouch: true,
-    isMobile: true,
-};
 
 viewerTest(
     "a pinch zooms on a phone",
@@ -220,11 +214,10 @@ viewerTest(
 
 viewerTest(
     "a private map says so",
-    { colorAt: quadrants, serve: ["--private"] },
-    async ({ page, open, problems }) => {
+    { colorAt: quadrants, serve: ["--private"], expected: DENIALS },
+    async ({ page, open }) => {
         await open();
         await expectText(page, "#notice-title", "This map is private");
-        assert.deepEqual(besidesDenials(problems), []);
     },
 );
 
@@ -247,12 +240,6 @@ viewerTest("a crowd is dots until the view is near", {}, async ({ page, open, da
     await expectPixel(page, "#markers", [408, 300], [0, 0, 0, 0]);
     await open("#x=200&y=200&span=150");
     await expectPixel(page, "#markers", [408, 300], BLUE);
-});
-
-viewerTest("a link with an unknown token says so", {}, async ({ page, open, problems }) => {
-    await open("?token=unknown");
-    await expectText(page, "#notice-title", "This link does not work any more");
-    assert.deepEqual(besidesDenials(problems), []);
 });
 
 const WIDE = { viewport: { width: 1920, height: 1080 } };

@@ -1,0 +1,45 @@
+// Which marker the minimap follows. One that has gone is waited for where it was last seen.
+
+/** @import { Pin } from "./marker-set.js" */
+/** @import { World } from "./world.js" */
+
+export class Following {
+    /** @type {Pin | null} */
+    #last = null;
+    #world;
+
+    /** @param {World} world */
+    constructor(world) {
+        this.#world = world;
+    }
+
+    /** @returns {Pin | null} */
+    get pin() {
+        const { markers, preferences } = this.#world;
+        return (this.#last = markers.find(preferences.values.follow) ?? this.#substitute());
+    }
+
+    get isLost() {
+        const { pin } = this;
+        return pin !== null && !this.#world.markers.find(pin.key);
+    }
+
+    /** For another world. */
+    forget() {
+        this.#last = null;
+    }
+
+    /** The marker to follow while the user has chosen none that is on the map. */
+    #substitute() {
+        const { markers, layers, preferences } = this.#world;
+        const last = this.#last && layers.showsMarkersOf(this.#last.layer) ? this.#last : null;
+        // An overlay that names its marker in the address never shows somebody else.
+        if (preferences.isInAddress("follow")) return last;
+        const first = markers.movers[0] ?? null;
+        if (!last) return first;
+        // A vehicle that was only the first to appear gives way to a player.
+        const isChosen = last.key === preferences.values.follow;
+        if (!isChosen && last.icon !== "player" && first?.icon === "player") return first;
+        return markers.find(last.key) ?? last;
+    }
+}
