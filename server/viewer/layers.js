@@ -81,6 +81,11 @@ export class Layers extends EventTarget {
         return this.lands.filter((land) => areasOverlap(land, nearby)).reduce(uniteAreas, null);
     }
 
+    get hasRemoteLand() {
+        const { mainArea } = this;
+        return mainArea !== null && this.lands.some((land) => !areasOverlap(land, mainArea));
+    }
+
     /** @param {Info} info */
     describe({ layers, scale }) {
         this.all = layers.filter((layer) => layer.chunks > 0);

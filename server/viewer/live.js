@@ -28,6 +28,8 @@ export class LiveFeed {
     #stream = null;
     /** Whether anything has come through this stream. */
     #isFlowing = false;
+    /** Whether the latest stream has neither failed nor brought anything, in good time. */
+    #isHeldBack = false;
     /** @type {((world: World) => void)[] | null} Events that wait for a reading to end. */
     #backlog = null;
     #timer = 0;
@@ -72,9 +74,11 @@ export class LiveFeed {
         this.#stream = new EventSource(urlOf("events", { heartbeat: "1" }));
         this.#after(OPENING_PATIENCE_MS, () => {
             this.#after(SILENCE_MS - OPENING_PATIENCE_MS, () => this.#open());
+            this.#isHeldBack = true;
             this.#read();
         });
         this.#stream.addEventListener("error", () => {
+            this.#isHeldBack = false;
             this.#openLater();
             this.#read(); // A stream does not tell why it failed.
         });
@@ -101,7 +105,7 @@ export class LiveFeed {
             this.#open();
         });
         if (this.#isFlowing) return;
-        this.#isFlowing = true;
+        [this.#isFlowing, this.#isHeldBack] = [true, false];
         this.#failures = 0;
         this.#read();
     }
@@ -141,7 +145,7 @@ export class LiveFeed {
         world.replace(info.value, markers.value);
         for (const apply of backlog) apply(world);
         if (isFirst) this.#start(world);
-        const otherwise = this.#stream?.readyState === EventSource.CLOSED ? "broken" : "buffered";
+        const otherwise = this.#isHeldBack ? "buffered" : "broken";
         this.#report({ state: this.#isFlowing ? "live" : otherwise, error: null });
     }
 

@@ -24,12 +24,6 @@ function goToMap(id, currentId) {
     location.assign(page + search + hash);
 }
 
-/** The id of the page's map, even if that cannot be read. */
-async function fetchCurrentId() {
-    const info = await fetchInfo().catch(() => null);
-    return info?.id ?? location.pathname.match(/\/maps\/([^/]+)\/[^/]*$/)?.[1] ?? "";
-}
-
 export function wireMapChoice() {
     const [choice, button] = [inputElement("maps"), element("open-map")];
     let currentId = "";
@@ -38,7 +32,7 @@ export function wireMapChoice() {
 
     async function show() {
         const maps = await fetchMaps().catch(() => []);
-        if (maps.length > 1) currentId ||= await fetchCurrentId();
+        if (maps.length > 1) currentId ||= (await fetchInfo().catch(() => null))?.id ?? "";
         element("map-choice").hidden = maps.length < 2;
         fill("maps", maps, () => maps.map(({ id, name }) => new Option(name || id, id)));
         if (button.hidden) choice.value = currentId;

@@ -26,7 +26,10 @@ export function setMapOpen(open) {
 }
 
 /** Before another page loads, the host must hear of the state in which that one starts. */
-export const prepareToLeave = () => setMapOpen(!isOverlay);
+export function prepareToLeave() {
+    closeDrawer();
+    setMapOpen(!isOverlay);
+}
 
 /** The full page has nothing to show in a notice's place, so it stays open under one. */
 export const mayClose = () => isOverlay || element("notice").hidden;

@@ -143,7 +143,7 @@ export function showNotice(notice) {
  * @param {number} unitsPerPixel
  * @param {string} unit
  */
-export function showScale(unitsPerPixel, unit = "m") {
+export function showScale(unitsPerPixel, unit) {
     const most = SCALE_WIDTH_MOST * unitsPerPixel;
     const power = 10 ** Math.floor(Math.log10(most));
     const length = power * ([5, 2].find((digit) => digit * power <= most) ?? 1);

@@ -44,7 +44,7 @@ function withoutAccess({ layers }, { markers: { selected } }, open) {
     const withheld = layers.shown.filter(({ name }) => !isPublic(name));
     /** @type {Changes} */
     const changes = { token: null, follow: null };
-    if (withheld.length) {
+    if (withheld.length || layers.missing.length) {
         const names = layers.shown.map(({ name }) => name).filter(isPublic);
         Object.assign(changes, { layers: names.join() || null, fade: null });
     }
@@ -53,7 +53,8 @@ function withoutAccess({ layers }, { markers: { selected } }, open) {
     }
     const without = withheld.length ? `${listed(withheld.map(titleOf))} or ` : "";
     const effect = open
-        ? `Anyone can open this link. It shows this place on the public map, without ${without}any private markers.`
+        ? "Anyone can open this link. It shows this place on the public map, " +
+          `without ${without}any private markers.`
         : "This map is private, so this link shows nothing to those who have no access of their own.";
     return { changes, effect };
 }
@@ -77,9 +78,10 @@ export function wireShareDrawer(world, worldMap) {
         if (drawer.hidden) return;
         const { changes, effect } = offer();
         const { href } = addressWith(changes);
-        if (link.value !== href) setText("copy", "Copy");
-        if (link.value !== href) link.value = href;
         setText("link-effect", effect);
+        if (link.value === href) return;
+        link.value = href;
+        setText("copy", "Copy");
     }
 
     drawer.addEventListener("open", async () => {

@@ -19,13 +19,16 @@ import { WorldMarkers } from "./world-markers.js";
 // Enough for a large, dense screen, and leaves room in the cache for stand-ins and a minimap.
 const COVER = { maxTiles: 128, turning: false };
 const MARGIN_SHARE = 0.04;
+// Remote lands are mere badges at the very edge of the bounds, which the panels must not cover.
+const REMOTE_MARGIN_SHARE = 0.25;
 // Going to a marker or a place zooms in at least this far.
 const VISIT_MINIMAP_SPANS = 2;
 // Reading a canvas back is too slow for every frame.
 const BLANK_CHECK_MS = 500;
 
-/** @type {(area: Area | null) => Area | null} */
-const withMargin = (area) => area && rules.growArea(area, MARGIN_SHARE * rules.longerSide(area));
+/** @type {(area: Area | null, share?: number) => Area | null} */
+const withMargin = (area, share = MARGIN_SHARE) =>
+    area && rules.growArea(area, share * rules.longerSide(area));
 
 export class WorldMap {
     camera = new Camera(element("map"));
@@ -123,15 +126,22 @@ export class WorldMap {
         return VISIT_MINIMAP_SPANS * this.#world.info.minimap_span;
     }
 
+    get #wholeMarginShare() {
+        return this.#world.layers.hasRemoteLand ? REMOTE_MARGIN_SHARE : MARGIN_SHARE;
+    }
+
     /** @param {Point} point */
     #approach({ x, y }) {
         this.#limit([x, y, x, y]);
         this.camera.glideTo({ x, y, span: Math.min(this.camera.view.span, this.#nearSpan) });
     }
 
-    /** @param {Area | null} bounds */
-    #placeAround(bounds) {
-        const area = withMargin(bounds);
+    /**
+     * @param {Area | null} bounds
+     * @param {number} [marginShare]
+     */
+    #placeAround(bounds, marginShare) {
+        const area = withMargin(bounds, marginShare);
         const middle = rules.middleOf(area ?? [0, 0, 0, 0]);
         return { ...middle, span: rules.wholeSpan(this.camera.view, area) };
     }
@@ -153,19 +163,22 @@ export class WorldMap {
     #limit(visited = this.#visited) {
         const { info, bounds } = this.#world;
         this.#visited = visited;
-        this.camera.limit(info.zoom, withMargin(bounds && rules.uniteAreas(bounds, visited)));
+        const reach = bounds && rules.uniteAreas(bounds, visited);
+        this.camera.limit(info.zoom, withMargin(reach, this.#wholeMarginShare));
     }
 
     #keepAnchor() {
         const { followed, home, bounds, layers } = this.#world;
         this.#limit();
         if (this.#anchor === "home") this.camera.glideTo(this.#placeAround(home));
-        if (this.#anchor === "whole") this.camera.glideTo(this.#placeAround(bounds));
+        if (this.#anchor === "whole") {
+            this.camera.glideTo(this.#placeAround(bounds, this.#wholeMarginShare));
+        }
         if (this.#anchor === "followed") {
             if (followed && followed.key === this.#anchorKey) this.camera.centreOn(followed);
             else this.#anchor = null;
         }
-        const leavesLandOut = this.#anchor === "home" && `${layers.mainArea}` !== `${layers.bounds}`;
+        const leavesLandOut = this.#anchor === "home" && layers.hasRemoteLand;
         const action = { label: "Show all", run: () => this.#keepTo("whole") };
         say("far-land", leavesLandOut ? "There is more land far from here." : null, action);
     }
@@ -208,11 +221,11 @@ export class WorldMap {
     #explainBlank() {
         const { sheets } = this.#world.layers;
         this.#isBlankCheckDue = false;
-        const isWide = this.#anchor === "home" || this.#anchor === "whole";
+        const mayBeFog = sheets.length && isMapOpen() && !this.markers.showsLand;
         if (sheets.length && sheets.every(({ opacity }) => !opacity)) {
             say("blank", "The opacity of every layer on show is 0. Raise it under Layers.");
-        } else if (sheets.length && !isWide && isMapOpen() && isBlank(canvasElement("tiles"))) {
-            const action = { label: "Go to the land", run: () => this.#keepTo("home") };
+        } else if (mayBeFog && isBlank(canvasElement("tiles"))) {
+            const action = { label: "Find land", run: () => this.#keepTo("home") };
             say("blank", "Nothing has been explored here.", action);
         } else {
             say("blank", null);

@@ -7,7 +7,15 @@ import { isShownOn, nameOf, pinOf } from "./marker-set.js";
 import { canvasElement, element, isMapOpen, keepingFocus, setText } from "./page.js";
 import { coordinatesOf } from "./places.js";
 import { iconEvents } from "./sprites.js";
-import { areasOverlap, clamp, longerSide, middleOf, unitsPerPixel, worldToScreen } from "./view.js";
+import {
+    areasOverlap,
+    clamp,
+    longerSide,
+    middleOf,
+    unitsPerPixel,
+    visibleArea,
+    worldToScreen,
+} from "./view.js";
 
 /** @import { Area, Point, Size, View } from "./view.js" */
 /** @import { Camera } from "./camera.js" */
@@ -57,6 +65,12 @@ export class WorldMarkers extends EventTarget {
             this.select(land ? null : pin);
             if (land) this.dispatchEvent(new CustomEvent("land", { detail: land }));
         });
+    }
+
+    /** Whether the badge of a small land is in view. */
+    get showsLand() {
+        const area = visibleArea(this.#camera.view);
+        return [...this.#lands.values()].some((land) => areasOverlap(land, area));
     }
 
     /** @param {Pin | null} pin */

@@ -36,7 +36,7 @@ viewerTest("a place is the same after a reload, and beyond the bounds", LAND, as
     await expectText(page, "#coordinates", "x -957  y 1717");
     await page.getByRole("tooltip").getByText("x -957  y 1717").waitFor();
     await expectLine(page, /Nothing has been explored here/);
-    await press(page, "Go to the land");
+    await press(page, "Find land");
     await expectMiddle(page, RED);
     await expectLine(page, /Nothing has been explored here/, false);
 });

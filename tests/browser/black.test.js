@@ -81,7 +81,7 @@ viewerTest("it opens on the main land, and leads to a stray chunk", PUBLIC, asyn
     await press(page, "Show all");
     // The stray chunk is now less than a pixel, in the north-east corner, and has a badge.
     await expectText(page, "#coordinates", "x 249944  y 249944");
-    await page.mouse.click(678, 22);
+    await page.mouse.click(600, 100);
     await expectText(page, "#scale", "2 m");
     await eventually(page, async () => (await readCanvas(page, "#tiles"))(400, 300)[2] > 150, true);
 });
