@@ -81,6 +81,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/core/pixels.c \
 	tests/core/png.c \
 	tests/core/pool.c \
+	tests/core/sync.c \
 	tests/core/tiles.c \
 	tests/core/view.c \
 	tests/core/workers.c \
@@ -137,12 +138,14 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/reload.c \
 	tests/daemon/saves.c \
 	tests/daemon/scarcity.c \
+	tests/daemon/seasons.c \
 	tests/daemon/shutdown.c \
 	tests/daemon/storage_faults.c \
 	tests/daemon/viewer_support.c \
 	tests/daemon/views.c \
 	tests/daemon/stock_clients.c \
 	tests/daemon/stored_text.c \
+	tests/daemon/store_file.c \
 	tests/daemon/table.c \
 	tests/daemon/text.c \
 	tests/daemon/tiles.c \

@@ -1,5 +1,6 @@
 #include "core/store/pages/pyramid.h"
 #include "tests/support/rig.h"
+#include "tests/support/stores.h"
 
 enum ending {
     SUCCEEDS,
@@ -143,4 +144,28 @@ TEST(commits_are_synced_in_full)
     int64_t synchronous = 0;
     ck_assert(writer_run(rig->store->writer, read_durability, &synchronous, &err));
     ck_assert_int_eq(synchronous, 2);
+}
+
+static sqlite3 *other_program;
+
+static void unlock_and_finish(struct write_job *base)
+{
+    sqlite3_close(other_program);
+    finish_job(base);
+}
+
+/* The lock goes as the first job is told, so a job that waited for it again would succeed. */
+TEST(a_locked_store_fails_all_that_have_queued_up_after_one_wait)
+{
+    struct rig *rig = start_with_held_writer();
+    other_program = sql_open(rig->store->path);
+    sql_run(other_program, "BEGIN IMMEDIATE");
+    struct job *jobs[10];
+    for (int i = 0; i < 10; i++)
+        jobs[i] = submit(rig, i, SUCCEEDS);
+    jobs[0]->base.done = unlock_and_finish;
+    release_writer();
+    for (int i = 0; i < 10; i++)
+        ck_assert_int_eq(await_job(jobs[i]), FAULT_BUSY);
+    ck_assert_int_eq(await_job(submit(rig, 0, SUCCEEDS)), FAULT_NONE);
 }

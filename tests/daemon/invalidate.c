@@ -1,4 +1,5 @@
 #include "tests/support/api.h"
+#include "tests/support/disk.h"
 #include "tests/support/saves.h"
 
 #define TILE(level, x, y) ((struct tile_id){level, x, y})
@@ -110,4 +111,33 @@ TEST_ROWS(a_write_token_restores_only_the_layers_that_it_names, 2)
     expect_json(post(writer, text("/invalidate?layers=%s", named), NO_BYTES), "{'changed':1}");
     expect_only(daemon->admin, named, CHUNKS(plain(0, 0, RED)));
     expect_only(daemon->admin, other, NO_CHUNKS);
+}
+
+TEST_ROWS(an_invalidation_reads_only_what_fills_its_layers, 2)
+{
+    write_regions("save/Player/7", CHUNKS(plain(0, 0, RED)));
+    write_regions("save/Player/8", CHUNKS(plain(1, 0, RED)));
+    struct daemon *daemon = serve("save", "--no-watch");
+    struct client *caller =
+        row ? daemon->admin : grant(daemon, "'role':'write','layers':['player.7']");
+    write_regions("save/Player/7", CHUNKS(plain(0, 0, BLUE)));
+    write_regions("save/Player/8", CHUNKS(plain(1, 0, BLUE)));
+
+    expect_json(post(caller, "/invalidate?layers=player.7", NO_BYTES), "{'changed':1}");
+    expect_only(daemon->admin, "player.8", CHUNKS(plain(1, 0, RED)));
+    expect_json(invalidate(daemon, "layers=world"), "{'changed':1}");
+    expect_only(daemon->admin, "player.8", CHUNKS(plain(1, 0, BLUE)));
+}
+
+TEST(an_invalidation_that_fails_leaves_the_pool_as_it_was)
+{
+    struct disk *disk = disk_attach();
+    struct daemon *daemon = serve();
+    fill_pool(daemon);
+    /* After a failed sync the next commit has to write, even if it only announces. */
+    disk_break(disk, 1, (struct disk_fault){EIO, true, LOG_SYNC});
+    expect_status(put(daemon->admin, "/markers/a", json("{'x':1,'y':2}")), 500);
+    expect_status(invalidate(daemon, ""), 500);
+    disk_mend(disk);
+    expect_json(invalidate(daemon, ""), "{'tiles':5}");
 }

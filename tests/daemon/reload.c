@@ -4,6 +4,13 @@
 #include "tests/support/events.h"
 #include "tests/support/png_files.h"
 #include "tests/support/saves.h"
+#include "tests/support/stores.h"
+#include "tests/support/usage.h"
+
+#include <glob.h>
+#include <limits.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #define RELOADED "reloaded the configuration"
 
@@ -111,4 +118,77 @@ TEST(a_reload_does_not_let_go_of_the_store)
     reload_config(daemon, "{'maps':[{'id':'a','sources':['later']}]}");
     expect_contains(run_chunkmap(1, "serve", "--db", STORE, "--listen", "127.0.0.1:0").log,
                     "chunkmap serve");
+}
+
+TEST(a_reload_keeps_the_pool)
+{
+    struct daemon *daemon = serve_config("{'maps':[{'id':'a'}]}");
+    expect_status(get(daemon->guest, "/tiles/0/0/0"), 200);
+    reload_config(daemon, "{'maps':[{'id':'a','name':'After'}]}");
+    expect_status(get(daemon->guest, "/tiles/0/0/0"), 200);
+    expect_contains(get(daemon->admin, "/metrics").body.data, "\nchunkmap_pool_hits_total 1\n");
+}
+
+static bool has_open(const struct daemon *daemon, const char *name)
+{
+    glob_t links = {0};
+    glob(text("/proc/%d/fd/*", (int)daemon->process.pid), 0, NULL, &links);
+    bool is_open = false;
+    for (size_t i = 0; i < links.gl_pathc; i++) {
+        char target[PATH_MAX] = "";
+        is_open |= readlink(links.gl_pathv[i], target, sizeof target - 1) > 0 &&
+                   text_has_ending(target, name);
+    }
+    globfree(&links);
+    return is_open;
+}
+
+/* A reload gives up on a lock after a while, so a very slow machine gets further tries. */
+TEST(requests_are_answered_while_a_reload_waits_for_a_locked_source)
+{
+    bool was_answered_meanwhile = false;
+    for (int attempt = 0; attempt < 5 && !was_answered_meanwhile; attempt++) {
+        const char *table = text("table%d.db", attempt);
+        struct daemon *daemon = serve_config("{'maps':[{'id':'a','name':'Before'}]}");
+        sqlite3 *game = sql_open(table);
+        sql_run(game, "CREATE TABLE chunks (x INTEGER, y INTEGER, colors BLOB); BEGIN EXCLUSIVE");
+        write_config(text("{'maps':[{'id':'a','name':'After','sources':['%s']}]}", table));
+        kill(daemon->process.pid, SIGHUP);
+        while (!has_open(daemon, table))
+            usleep(POLL_MICROSECONDS);
+        was_answered_meanwhile =
+            json_matches(json_of(get(daemon->guest, "/info")), "{'name':'Before'}");
+        sqlite3_close(game);
+        while (!strstr(daemon_log(daemon), RELOADED))
+            usleep(POLL_MICROSECONDS);
+        expect_json(get(daemon->guest, "/info"), "{'name':'After'}");
+        stop(daemon);
+    }
+    ck_assert(was_answered_meanwhile);
+}
+
+TEST(a_reload_whose_sources_cannot_be_followed_changes_nothing)
+{
+    write_regions("save/Player/7", CHUNKS(plain(0, 0, RED)));
+    struct daemon *daemon =
+        serve_config("{'maps':[{'id':'a','name':'Before','sources':['save']}]}");
+    struct stream *stream = listen_to(daemon->guest, "");
+    /* Each of these maps needs descriptors of its own, and only a few are left. */
+    struct buffer maps = {0};
+    for (int i = 0; i < 40; i++)
+        buffer_printf(&maps, "{'id':'m%d','sources':['save']},", i);
+    struct rlimit usual;
+    ck_assert_int_eq(prlimit(daemon->process.pid, RLIMIT_NOFILE, NULL, &usual), 0);
+    struct rlimit tight = {count_descriptors(daemon) + 20, usual.rlim_max};
+    ck_assert_int_eq(prlimit(daemon->process.pid, RLIMIT_NOFILE, &tight, NULL), 0);
+    const char *log = reload_config(
+        daemon,
+        text("{'maps':[%s{'id':'a','name':'After','sources':[{'path':'save','layer':'other'}]}]}",
+             bytes_from(&maps).data));
+    expect_contains(log, "cannot follow the sources of map");
+    expect_contains(log, "not reloaded");
+
+    expect_json(get(daemon->guest, "/maps"), "{'maps':[{'name':'Before'}]}");
+    write_regions("save/Player/7", CHUNKS(plain(100, 0, GREEN)));
+    await_tiles(stream, "world", area_of_cell(100, 0, CHUNK_SHIFT));
 }

@@ -1,0 +1,48 @@
+#include "core/sync/sync.h"
+#include "tests/support/rig.h"
+#include "tests/support/saves.h"
+
+enum {
+    PLAYERS = 5
+};
+
+static struct sync_report run(const struct sync *sync)
+{
+    struct sync_report report;
+    struct fault err;
+    expect(sync_run(sync, &report, &err), "%s", err.message);
+    return report;
+}
+
+/* With its deadline past, each slice reads one part, so following gets a turn after each. */
+TEST(a_reread_in_slices_reads_each_part_once)
+{
+    for (int i = 0; i < PLAYERS; i++)
+        write_regions(text("save/Player/%d", i), CHUNKS(plain(i, 0, RED)));
+    struct rig *rig = rig_start((struct rig_options){0});
+    struct fault err;
+    struct source source = {.layer = name_of(WORLD_LAYER)};
+    source_set_path(&source, "save");
+    struct layer_list layers = {1, {name_of(WORLD_LAYER)}};
+    text_list done = {0};
+    struct sync sync = {rig->store,
+                        must(reader_open(rig->store->path, &err)),
+                        name_of(RIG_MAP),
+                        &source,
+                        .reread = &(struct reread_scope){EXTENT_EVERYWHERE, .layers = &layers},
+                        .parts_done = &done};
+    for (int i = 0; i < PLAYERS; i++) {
+        struct sync_report report = run(&sync);
+        ck_assert_int_eq(report.is_unfinished, i < PLAYERS - 1);
+        ck_assert_int_eq(report.changed, 1);
+        ck_assert_uint_eq(report.parts_done.count, 1);
+        *list_add(&done) = text_copy(report.parts_done.items[0]);
+        text_list_sort(&done);
+        sync_report_clear(&report);
+    }
+    ck_assert_uint_eq(count_visible(await_image(ask_for(rig, tile_spec(0, 0, 0)))),
+                      (size_t)PLAYERS * 256);
+    text_list_clear(&done);
+    reader_close(sync.reader);
+    source_clear(&source);
+}
