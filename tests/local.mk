@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/run tests/daemon/godot.gd tests/deploy tests/stores
+EXTRA_DIST += tests/run tests/includes tests/daemon/godot.gd tests/deploy tests/stores
 include tests/bench/local.mk
 include tests/browser/local.mk
 
