@@ -56,7 +56,10 @@ export function addressWith(changes = {}) {
     }
     /** @type {(part: URLSearchParams) => string} */
     const readable = (part) => part.toString().replace(/%2C|%2F|%3A/g, decodeURIComponent);
-    return Object.assign(new URL(location.href), { search: readable(search), hash: readable(hash) });
+    return Object.assign(new URL(location.href), {
+        search: readable(search),
+        hash: readable(hash),
+    });
 }
 
 /** @param {Changes} changes */

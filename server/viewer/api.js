@@ -86,7 +86,10 @@ const get = (path, query) => request(urlOf(path, query));
 /** @type {(url: URL | string) => Promise<Response>} */
 async function request(url) {
     // The browser's copy may be older than the last event, whatever `max-age` allows.
-    const response = await fetch(url, { cache: "no-cache", signal: AbortSignal.timeout(SILENCE_MS) });
+    const response = await fetch(url, {
+        cache: "no-cache",
+        signal: AbortSignal.timeout(SILENCE_MS),
+    });
     if (response.ok) return response;
     // A proxy's error page is not JSON.
     const problem = await response.json().catch(() => null);

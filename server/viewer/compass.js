@@ -23,7 +23,8 @@ const LETTERS = { 0: "N", 90: "E", 180: "S", 270: "W" };
  */
 function mostNotable(from, pins, count) {
     /** @type {(pin: Pin) => number} */
-    const rank = (pin) => (isMover(pin) ? -1 / distanceBetween(from, pin) : distanceBetween(from, pin));
+    const rank = (pin) =>
+        isMover(pin) ? -1 / distanceBetween(from, pin) : distanceBetween(from, pin);
     /** @type {Pin[]} */
     const best = [];
     for (const pin of count > 0 ? pins : []) {
@@ -47,7 +48,11 @@ function spread(positions, width) {
         down[last - i] = Math.min(down[last - i], down[last - i + 1] - EDGE_SPACING);
     }
     return positions.map((_, i) =>
-        clamp((up[i] + down[i]) / 2, INSET + i * EDGE_SPACING, width - INSET - (last - i) * EDGE_SPACING),
+        clamp(
+            (up[i] + down[i]) / 2,
+            INSET + i * EDGE_SPACING,
+            width - INSET - (last - i) * EDGE_SPACING,
+        ),
     );
 }
 
@@ -75,14 +80,19 @@ export function paintCompass(canvas, from, pins) {
     /** @type {(pin: Pin) => number} */
     const positionOf = (pin) => clamp(across(bearingOf(from, pin)), INSET, width - INSET);
     /** @type {(pin: Pin, x: number) => void} */
-    const draw = (pin, x) => stamp(context, badgeSprite(pin, MARKER_RADIUS), { x, y: height - INSET });
+    const draw = (pin, x) =>
+        stamp(context, badgeSprite(pin, MARKER_RADIUS), { x, y: height - INSET });
 
     const shown = pins.filter((pin) => isShownOn(pin, "compass"));
     const ahead = shown.filter(
         (pin) => !pin.edge && Math.abs(across(bearingOf(from, pin)) - width / 2) <= width / 2,
     );
     const heldMost = Math.floor((width - 2 * INSET) / EDGE_SPACING) + 1;
-    const held = mostNotable(from, shown.filter((pin) => pin.edge), heldMost);
+    const held = mostNotable(
+        from,
+        shown.filter((pin) => pin.edge),
+        heldMost,
+    );
     const room = Math.floor(width / PIXELS_PER_MARKER) - held.length;
     for (const pin of mostNotable(from, ahead, room).reverse()) draw(pin, positionOf(pin));
     held.sort((a, b) => across(bearingOf(from, a)) - across(bearingOf(from, b)));

@@ -94,7 +94,13 @@ export class Layers extends EventTarget {
     }
 
     followAddress() {
-        this.#chosen = [...new Set(query().get("layers")?.match(/[^,\s]+/g))];
+        this.#chosen = [
+            ...new Set(
+                query()
+                    .get("layers")
+                    ?.match(/[^,\s]+/g),
+            ),
+        ];
         const fades = (query().get("fade") ?? "").matchAll(/([^,:]+):(\d*\.?\d+)/g);
         this.#opacities = new Map([...fades].map(([, name, text]) => [name, clamp(+text, 0, 1)]));
         this.#arrange();

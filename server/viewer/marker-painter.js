@@ -57,7 +57,8 @@ function thinned(view, pins) {
  */
 function leadersOf(view, pins, followed) {
     /** @type {(pin: Pin) => number} */
-    const rankOf = (pin) => [pin === followed, pin.icon === "player", !!pin.edge, true].indexOf(true);
+    const rankOf = (pin) =>
+        [pin === followed, pin.icon === "player", !!pin.edge, true].indexOf(true);
     return pins
         .filter((pin) => pin === followed || pin.edge || isMover(pin))
         .map((pin) => ({ pin, rank: rankOf(pin), distance: rules.distanceBetween(view, pin) }))
@@ -72,7 +73,9 @@ function leadersOf(view, pins, followed) {
  */
 function shareRoom(view, pins, room) {
     const groups = [...byGroup(pins).values()].sort((a, b) => a.length - b.length);
-    const fitting = groups.filter(({ length }) => length <= GROUP_BADGES_MOST && (room -= length) >= 0);
+    const fitting = groups.filter(
+        ({ length }) => length <= GROUP_BADGES_MOST && (room -= length) >= 0,
+    );
     const crowded = new Set(groups.slice(fitting.length).map(([pin]) => pin.group));
     const crowd = pins.filter((pin) => crowded.has(pin.group));
     return { groups: fitting, dots: thinned(view, crowd) };
@@ -110,7 +113,11 @@ export class MarkerPainter {
         const leading = new Set(leadersOf(view, inView, followed));
         const others = leading.size ? inView.filter((pin) => !leading.has(pin)) : inView;
         const room = (view.width * view.height) / (RADII_PER_BADGE * radius) ** 2;
-        const { groups, dots } = shareRoom(view, others, Math.max(BADGES_LEAST, room) - leading.size);
+        const { groups, dots } = shareRoom(
+            view,
+            others,
+            Math.max(BADGES_LEAST, room) - leading.size,
+        );
         /** @type {(pin: Pin) => Placed} */
         const place = (pin) => ({
             pin,
@@ -173,7 +180,9 @@ export class MarkerPainter {
         /** @type {Area[]} */
         const taken = [];
         for (const tier of this.#badges.length <= NAMES_MOST ? [leaders, others] : [leaders]) {
-            taken.push(...tier.map(({ at: { x, y } }) => rules.growArea([x, y, x, y], this.#radius - 1)));
+            taken.push(
+                ...tier.map(({ at: { x, y } }) => rules.growArea([x, y, x, y], this.#radius - 1)),
+            );
             for (const { pin, at } of [...tier].reverse()) {
                 if (!pin.name || pin === except) continue;
                 const sprite = textSprite(pin.name);
@@ -193,8 +202,12 @@ export class MarkerPainter {
      * @returns {Area}
      */
     #boxUnder(at, sprite) {
-        const [width, height] = [sprite.width, sprite.height].map((side) => side / devicePixelRatio);
-        const pile = this.#badges.filter((other) => rules.distanceBetween(other.at, at) < this.#radius);
+        const [width, height] = [sprite.width, sprite.height].map(
+            (side) => side / devicePixelRatio,
+        );
+        const pile = this.#badges.filter(
+            (other) => rules.distanceBetween(other.at, at) < this.#radius,
+        );
         const top = Math.max(...pile.map((each) => each.at.y)) + this.#radius + 1;
         return [at.x - width / 2, top, at.x + width / 2, top + height];
     }

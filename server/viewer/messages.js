@@ -22,7 +22,8 @@ export function say(topic, text, action) {
 
     const line = make("p", { className: "panel" }, make("span", {}, text));
     line.dataset.topic = topic;
-    if (action) line.append(make("button", { className: "action", onclick: action.run }, action.label));
+    if (action)
+        line.append(make("button", { className: "action", onclick: action.run }, action.label));
     const onclick = () => keepingFocus(() => line.remove());
     line.append(make("button", { className: "dismiss", ariaLabel: "Dismiss", onclick }));
     lines.set(topic, { text, line });

@@ -85,7 +85,9 @@ export function fill(id, content, build) {
     const name = CSS.escape(document.activeElement?.getAttribute("name") ?? "");
     keepingFocus(
         () => list.replaceChildren(...build()),
-        () => list.querySelector(`[name="${name}"]`) ?? list.closest(".drawer")?.querySelector("input"),
+        () =>
+            list.querySelector(`[name="${name}"]`) ??
+            list.closest(".drawer")?.querySelector("input"),
     );
 }
 /** @type {Map<string, string>} */

@@ -40,7 +40,8 @@ export function rounded({ axes, scale }, point, decimals = 0) {
     const steps = 10 ** Math.max(decimals, decimalsFor(scale));
     /** @type {(axis: "x" | "y") => number} */
     const along = (axis) =>
-        (axes[axis].sign * Math.floor(axes[axis].sign * point[axis] * steps + ROUNDING_SLACK)) / steps;
+        (axes[axis].sign * Math.floor(axes[axis].sign * point[axis] * steps + ROUNDING_SLACK)) /
+        steps;
     return { x: along("x"), y: along("y") };
 }
 
@@ -60,7 +61,9 @@ export function coordinatesOf(grid, point) {
 
 /** @type {(grid: Grid, text: string) => Reading} */
 export function readPlace(grid, text) {
-    const plain = folded(text).trim().replace(/[\p{Pd}−]/gu, "-");
+    const plain = folded(text)
+        .trim()
+        .replace(/[\p{Pd}−]/gu, "-");
     const bare = plain.replace(COMMAND, "").replace(CAPTION, "");
     // A minus may stand apart from its number, but not between two, where it could be a dash.
     /** @type {string[]} */
@@ -119,7 +122,10 @@ function byLabels(grid, labels, numbers) {
     // Where the map has no axes of its own, a z makes y the height, as in most games.
     if (names.join() === "x,y" && labels.includes("z")) names = ["x", "z"];
     if (names.every((name) => labels.includes(name))) {
-        return byOrder(grid, names.map((name) => numbers[labels.indexOf(name)]));
+        return byOrder(
+            grid,
+            names.map((name) => numbers[labels.indexOf(name)]),
+        );
     }
     if (labels.length !== 2 || !labels.every((label) => DIRECTION.test(label))) return null;
     const [a, b] = labels.map((label) => COMPASS[label[0]]);

@@ -68,7 +68,8 @@ export function wireShareDrawer(world, worldMap) {
 
     /** @returns {Offer} */
     function offer() {
-        if (!token) return { changes: {}, effect: "Anyone can open this link, and sees what you see." };
+        if (!token)
+            return { changes: {}, effect: "Anyone can open this link, and sees what you see." };
         if (access.checked) return withAccess(world);
         const plain = withoutAccess(world, worldMap, open ?? null);
         return open === undefined ? { ...plain, effect: "This link gives no access." } : plain;

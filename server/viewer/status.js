@@ -83,7 +83,8 @@ export class Status {
         if (error instanceof Refusal && error.isDenial) return PRIVATE;
         if (error instanceof Refusal && error.status === 404) return GONE;
         if (world) return world.bounds ? null : EMPTY;
-        if (error instanceof Refusal) return { title: "The map cannot be read", detail: error.message };
+        if (error instanceof Refusal)
+            return { title: "The map cannot be read", detail: error.message };
         return UNREACHABLE;
     }
 
@@ -100,8 +101,12 @@ export class Status {
 
     /** @param {World} world */
     #explainLayers({ layers, markers }) {
-        const missing = layers.missing.filter((name) => !markers.layers.has(name) || layers.isFallback);
-        const reasons = missing.slice(0, LAYERS_EXPLAINED_MOST).map((name) => this.#whyMissing(name));
+        const missing = layers.missing.filter(
+            (name) => !markers.layers.has(name) || layers.isFallback,
+        );
+        const reasons = missing
+            .slice(0, LAYERS_EXPLAINED_MOST)
+            .map((name) => this.#whyMissing(name));
         const more = missing.length - reasons.length;
         if (more) reasons.push(`${more} more cannot be shown either.`);
         const instead = layers.shown.map((layer) =>

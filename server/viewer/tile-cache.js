@@ -51,7 +51,9 @@ export class TileCache extends EventTarget {
 
     /** Why a wanted tile is missing or old, if a load of one has failed. */
     get failure() {
-        return this.#wanted().map((tile) => this.failureOf(tile)).find(Boolean);
+        return this.#wanted()
+            .map((tile) => this.failureOf(tile))
+            .find(Boolean);
     }
 
     /** Whether a wanted tile has no picture yet. */
@@ -145,7 +147,14 @@ export class TileCache extends EventTarget {
         for (const tile of wanted.sort((a, b) => turnOf(a) - turnOf(b))) {
             if (this.#loads >= LOADS_AT_ONCE) break;
             const known = this.#entries.get(keyOf(tile));
-            const entry = known ?? { tile, image: null, due: true, busy: false, failures: 0, turn: 0 };
+            const entry = known ?? {
+                tile,
+                image: null,
+                due: true,
+                busy: false,
+                failures: 0,
+                turn: 0,
+            };
             if (entry.due && !entry.busy) this.#load(entry);
         }
         const spared = new Set(wanted.map(keyOf));

@@ -199,13 +199,17 @@ export class WorldMap {
         this.#limit(null);
         this.camera.jumpTo(this.#placeAround(this.#world.home));
         this.markers.select(null);
-        announce("world", `The map has switched to another world, “${this.#world.info.content_key}”.`);
+        announce(
+            "world",
+            `The map has switched to another world, “${this.#world.info.content_key}”.`,
+        );
     }
 
     #keepInAddress() {
         const { home, bounds } = this.#world;
         const { selected } = this.markers;
-        const isHome = this.#anchor === "home" || (this.#anchor === "whole" && `${home}` === `${bounds}`);
+        const isHome =
+            this.#anchor === "home" || (this.#anchor === "whole" && `${home}` === `${bounds}`);
         const view = isHome && !selected ? null : { ...this.camera.view, ...this.camera.centre };
         keepViewInAddress(this.#world, view, selected);
         if (this.#anchor !== "home") say("far-land", null);

@@ -30,7 +30,10 @@ viewerTest("layers that cannot be shown give way to the public map", PUBLIC, asy
     for (const name of ["player.8", "wrold", "no/such"]) {
         await open(`?layers=${name}`);
         await expectMiddle(page, RED);
-        await expectLine(page, RegExp(`“${name}” is private, or does not exist. Showing everything`));
+        await expectLine(
+            page,
+            RegExp(`“${name}” is private, or does not exist. Showing everything`),
+        );
     }
     await open((await share(daemon, ["player.7"])).link);
     await expectMiddle(page, RED);

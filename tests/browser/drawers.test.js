@@ -22,7 +22,6 @@ import {
     viewerTest,
 } from "./stories.js";
 
-
 viewerTest("a party, and an overlay with its opacity", { colorAt: red }, async (story) => {
     const { page, open, daemon } = story;
     const expectSides = async (west, east) => {
@@ -76,38 +75,42 @@ viewerTest("groups switch, and search finds names and places", { colorAt: red },
     assert.equal(await page.locator("img").count(), 0);
 });
 
-viewerTest("maps, their icons and axes, under a subpath", { colorAt: red, expected: /404/ }, async (story) => {
-    const { t, page, daemon, allowRequestsTo } = story;
-    const folder = await newFolder(t);
-    const tile = await fetch(`${daemon.url}tiles/0/0/0`);
-    await writeFile(join(folder, "crate.png"), Buffer.from(await tile.arrayBuffer()));
-    const axes = { x: { name: "x", sign: 1 }, y: { name: "z", sign: -1 } };
-    const maps = [
-        { id: "one", name: "First", icons: folder, axes },
-        { id: "two", name: "Second" },
-    ];
-    const site = await startSite(t, maps);
-    await site.write("PUT", "maps/one/markers/a", { x: 0, y: 40, icon: "crate" });
+viewerTest(
+    "maps, their icons and axes, under a subpath",
+    { colorAt: red, expected: /404/ },
+    async (story) => {
+        const { t, page, daemon, allowRequestsTo } = story;
+        const folder = await newFolder(t);
+        const tile = await fetch(`${daemon.url}tiles/0/0/0`);
+        await writeFile(join(folder, "crate.png"), Buffer.from(await tile.arrayBuffer()));
+        const axes = { x: { name: "x", sign: 1 }, y: { name: "z", sign: -1 } };
+        const maps = [
+            { id: "one", name: "First", icons: folder, axes },
+            { id: "two", name: "Second" },
+        ];
+        const site = await startSite(t, maps);
+        await site.write("PUT", "maps/one/markers/a", { x: 0, y: 40, icon: "crate" });
 
-    const { url: proxy } = await startProxy(t, site, "/games/atlas/");
-    allowRequestsTo(proxy);
-    await page.goto(proxy);
-    await expectPixel(page, "#markers", [400, 300], RED);
-    await page.mouse.move(400, 300);
-    await expectText(page, "#label-place", "x 0  z -40");
+        const { url: proxy } = await startProxy(t, site, "/games/atlas/");
+        allowRequestsTo(proxy);
+        await page.goto(proxy);
+        await expectPixel(page, "#markers", [400, 300], RED);
+        await page.mouse.move(400, 300);
+        await expectText(page, "#label-place", "x 0  z -40");
 
-    for (const { id, name } of [maps[1], maps[0]]) {
-        await press(page, "Layers");
-        await page.locator("#maps").selectOption(name);
-        await page.waitForURL(`${proxy}maps/${id}/`);
-        await eventually(page, () => page.title(), `${name} · chunkmap`);
-    }
+        for (const { id, name } of [maps[1], maps[0]]) {
+            await press(page, "Layers");
+            await page.locator("#maps").selectOption(name);
+            await page.waitForURL(`${proxy}maps/${id}/`);
+            await eventually(page, () => page.title(), `${name} · chunkmap`);
+        }
 
-    await page.goto(`${proxy}maps/nope`);
-    await page.getByRole("heading", { name: "There is no such map" }).waitFor();
-    await page.getByRole("link").click();
-    await page.waitForURL(proxy);
-});
+        await page.goto(`${proxy}maps/nope`);
+        await page.getByRole("heading", { name: "There is no such map" }).waitFor();
+        await page.getByRole("link").click();
+        await page.waitForURL(proxy);
+    },
+);
 
 viewerTest("groups stay off, unless the address says otherwise", {}, async (story) => {
     const { page, open, daemon } = story;

@@ -98,7 +98,12 @@ viewerTest("busy tiles on a slow link keep no other waiting", { colorAt: red }, 
         return pushSquare(daemon, 16, () => [shade & 255, 0, 0, 255]);
     };
     await page.route("**/tiles/**", async (route) => {
-        asked.push(route.request().url().match(/tiles\/([-\d/]+)/)[1]);
+        asked.push(
+            route
+                .request()
+                .url()
+                .match(/tiles\/([-\d/]+)/)[1],
+        );
         await stir().catch(() => {}); // The test may have ended.
         await route.continue().catch(() => {});
     });
@@ -174,7 +179,9 @@ viewerTest("loading and failing tiles pass for neither fog nor land", UNRELIABLE
     let fail;
     const failed = new Promise((resolve) => (fail = resolve));
     const json = { detail: "the queue is full" };
-    await page.route("**/tiles/**", (route) => failed.then(() => route.fulfill({ status: 503, json })));
+    await page.route("**/tiles/**", (route) =>
+        failed.then(() => route.fulfill({ status: 503, json })),
+    );
     await press(page, "Layers");
     await page.getByLabel("ann").check();
     await eventually(page, lookAt(400), "grey hatching");

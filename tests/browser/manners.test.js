@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { eventually, pushSquare } from "./harness.js";
 import { BLUE, ONE_TO_ONE, expectCanvas, expectPixel, red, share, viewerTest } from "./stories.js";
 
-
 const setHidden = (page, value) =>
     page.evaluate((value) => {
         Object.defineProperty(document, "hidden", { value, configurable: true });

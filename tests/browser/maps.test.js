@@ -39,15 +39,19 @@ async function chooseMap(page, name) {
     await page.getByRole("heading", { name }).waitFor();
 }
 
-siteTest("a new default map opens whole, without the old choices", { maps: [ONE, TWO] }, async (story) => {
-    const { page, open, daemon } = story;
-    await open("?layers=world#x=300&y=400&span=100");
-    await expectText(page, "#coordinates", "x 300  y 400");
-    await daemon.write("PUT", "default-map", { id: "two" });
-    await page.getByRole("heading", { name: "Second" }).waitFor();
-    await expectText(page, "#coordinates", "x 0  y 0");
-    assert.equal(page.url(), daemon.url);
-});
+siteTest(
+    "a new default map opens whole, without the old choices",
+    { maps: [ONE, TWO] },
+    async (story) => {
+        const { page, open, daemon } = story;
+        await open("?layers=world#x=300&y=400&span=100");
+        await expectText(page, "#coordinates", "x 300  y 400");
+        await daemon.write("PUT", "default-map", { id: "two" });
+        await page.getByRole("heading", { name: "Second" }).waitFor();
+        await expectText(page, "#coordinates", "x 0  y 0");
+        assert.equal(page.url(), daemon.url);
+    },
+);
 
 siteTest(
     "the page follows a map that closes, goes and returns",
@@ -77,22 +81,26 @@ siteTest(
     },
 );
 
-siteTest("a player who leaves a map comes back to their layer", { maps: [ONE, TWO] }, async (story) => {
-    const { page, open, daemon } = story;
-    await pushSquare(mapOf(daemon, "one"), 128, red);
-    await pushSquare(mapOf(daemon, "one"), 128, () => GREEN, "player.7");
-    await open((await share(daemon, ["player.7"], "one")).link + ONE_TO_ONE);
-    await expectMiddle(page, GREEN);
+siteTest(
+    "a player who leaves a map comes back to their layer",
+    { maps: [ONE, TWO] },
+    async (story) => {
+        const { page, open, daemon } = story;
+        await pushSquare(mapOf(daemon, "one"), 128, red);
+        await pushSquare(mapOf(daemon, "one"), 128, () => GREEN, "player.7");
+        await open((await share(daemon, ["player.7"], "one")).link + ONE_TO_ONE);
+        await expectMiddle(page, GREEN);
 
-    await press(page, "Layers");
-    await page.locator("#maps").press("ArrowDown");
-    await page.locator("#open-map").waitFor();
-    assert.equal(await page.title(), "First · chunkmap");
-    await page.keyboard.press("Enter");
-    await page.waitForURL(`${daemon.url}maps/two/`);
-    await chooseMap(page, "First");
-    await expectMiddle(page, GREEN);
-});
+        await press(page, "Layers");
+        await page.locator("#maps").press("ArrowDown");
+        await page.locator("#open-map").waitFor();
+        assert.equal(await page.title(), "First · chunkmap");
+        await page.keyboard.press("Enter");
+        await page.waitForURL(`${daemon.url}maps/two/`);
+        await chooseMap(page, "First");
+        await expectMiddle(page, GREEN);
+    },
+);
 
 siteTest(
     "a small world has exact coordinates, and a scale bar in its own unit",

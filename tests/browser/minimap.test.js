@@ -158,7 +158,10 @@ minimapTest("a crowd of players keeps its badges and names", async ({ page, open
     await expectPixel(page, "#minimap-markers", [92 + 6, 154], BLUE);
     const colorAt = await readCanvas(page, "#markers");
     const underMe = Array.from({ length: 16 }, (_, i) => colorAt(392 + i, 323));
-    assert.ok(underMe.some(([r, , , alpha]) => r > 200 && alpha > 200), "the followed one is named");
+    assert.ok(
+        underMe.some(([r, , , alpha]) => r > 200 && alpha > 200),
+        "the followed one is named",
+    );
     assert.deepEqual(colorAt(408, 180), CLEAR, "the bed has made room");
 });
 

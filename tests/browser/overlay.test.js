@@ -29,55 +29,70 @@ async function embed({ page, open, daemon }, { source, attributes = "", scheme =
 }
 
 const expectSeeThrough = (page) =>
-    eventually(page, async () => (await readScreen(page, { x: 2, y: 2, width: 1, height: 1 }))(2, 2), BLUE);
+    eventually(
+        page,
+        async () => (await readScreen(page, { x: 2, y: 2, width: 1, height: 1 }))(2, 2),
+        BLUE,
+    );
 
-viewerTest("it is transparent in any page, and fills a small frame", { maps: MAPS }, async (story) => {
-    const { page } = story;
-    // An emulated preference keeps the browser from handing down the host's scheme.
-    for (const [attributes, scheme, colorScheme] of [
-        ['sandbox="allow-scripts"', "dark", null],
-        ["", "dark", "light"],
-        ["", "normal", "dark"],
-    ]) {
-        await page.emulateMedia({ colorScheme });
-        const { frame } = await embed(story, { source: "minimap", scheme, attributes });
-        await frame.locator("#compass").waitFor();
+viewerTest(
+    "it is transparent in any page, and fills a small frame",
+    { maps: MAPS },
+    async (story) => {
+        const { page } = story;
+        // An emulated preference keeps the browser from handing down the host's scheme.
+        for (const [attributes, scheme, colorScheme] of [
+            ['sandbox="allow-scripts"', "dark", null],
+            ["", "dark", "light"],
+            ["", "normal", "dark"],
+        ]) {
+            await page.emulateMedia({ colorScheme });
+            const { frame } = await embed(story, { source: "minimap", scheme, attributes });
+            await frame.locator("#compass").waitFor();
+            await expectSeeThrough(page);
+            assert.equal((await frame.locator("#minimap").boundingBox()).height, 122);
+        }
+        const source = "minimap?compass=0&size=480";
+        const { frame } = await embed(story, { source, attributes: 'width="600" height="400"' });
+        await frame.locator("#minimap").waitFor();
+        assert.equal((await frame.locator("#minimap").boundingBox()).height, 346);
+    },
+);
+
+viewerTest(
+    "its host always knows whether it is open",
+    { maps: MAPS, expected: DENIALS },
+    async (story) => {
+        const { page, daemon } = story;
+        const { frame, expectHeard } = await embed(story, {
+            source: "minimap?size=160",
+            attributes: 'width="700" height="500"',
+        });
+        await frame.locator("#minimap").click();
+        await page.keyboard.press("Escape");
+        await expectHeard("opened", "closed");
+        assert.equal(await frame.locator(":focus").getAttribute("id"), "minimap");
+
+        await page.keyboard.press("m");
+        await daemon.write("PUT", "default-map", { id: "two" });
+        await expectHeard("opened", "closed");
+        await frame
+            .getByText("two", { exact: true })
+            .and(frame.locator("h1"))
+            .waitFor({ state: "attached" });
+
+        await frame.locator("#minimap").click();
+        await press(frame, "Layers");
+        await frame.locator("#maps").selectOption("one");
+        await expectHeard("opened", "closed");
+        await page.frames()[1].waitForURL(`${daemon.url}maps/one/minimap?size=160`);
+        await frame.locator("#minimap").waitFor();
         await expectSeeThrough(page);
-        assert.equal((await frame.locator("#minimap").boundingBox()).height, 122);
-    }
-    const source = "minimap?compass=0&size=480";
-    const { frame } = await embed(story, { source, attributes: 'width="600" height="400"' });
-    await frame.locator("#minimap").waitFor();
-    assert.equal((await frame.locator("#minimap").boundingBox()).height, 346);
-});
 
-viewerTest("its host always knows whether it is open", { maps: MAPS, expected: DENIALS }, async (story) => {
-    const { page, daemon } = story;
-    const { frame, expectHeard } = await embed(story, {
-        source: "minimap?size=160",
-        attributes: 'width="700" height="500"',
-    });
-    await frame.locator("#minimap").click();
-    await page.keyboard.press("Escape");
-    await expectHeard("opened", "closed");
-    assert.equal(await frame.locator(":focus").getAttribute("id"), "minimap");
-
-    await page.keyboard.press("m");
-    await daemon.write("PUT", "default-map", { id: "two" });
-    await expectHeard("opened", "closed");
-    await frame.getByText("two", { exact: true }).and(frame.locator("h1")).waitFor({ state: "attached" });
-
-    await frame.locator("#minimap").click();
-    await press(frame, "Layers");
-    await frame.locator("#maps").selectOption("one");
-    await expectHeard("opened", "closed");
-    await page.frames()[1].waitForURL(`${daemon.url}maps/one/minimap?size=160`);
-    await frame.locator("#minimap").waitFor();
-    await expectSeeThrough(page);
-
-    await frame.locator("#minimap").click();
-    await daemon.configure([{ id: "one", public_layers: [] }]);
-    await frame.getByText("This map is private").waitFor();
-    await press(frame, "Close the world map");
-    await expectHeard("opened", "closed");
-});
+        await frame.locator("#minimap").click();
+        await daemon.configure([{ id: "one", public_layers: [] }]);
+        await frame.getByText("This map is private").waitFor();
+        await press(frame, "Close the world map");
+        await expectHeard("opened", "closed");
+    },
+);
