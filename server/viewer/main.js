@@ -6,7 +6,7 @@ import { LiveFeed } from "./live.js";
 import { wireMapChoice } from "./map-choice.js";
 import { wireMinimapDrawer } from "./minimap-drawer.js";
 import { Minimap } from "./minimap.js";
-import { mayClose, openingEvents, setMapOpen } from "./opening.js";
+import { matchHostScheme, mayClose, openingEvents, setMapOpen } from "./opening.js";
 import { element, isMapOpen } from "./page.js";
 import { wireSearchDrawer } from "./search-drawer.js";
 import { wireShareDrawer } from "./share-drawer.js";
@@ -51,6 +51,7 @@ function start(world) {
     wireShareDrawer(world, worldMap);
 }
 
+matchHostScheme();
 steerByKeys(commands);
 steerByGamepad(commands);
 for (const id of ["open", "close"]) element(id).addEventListener("click", commands.toggle);

@@ -1,14 +1,18 @@
 // Opens and closes the world map, and does what an embedding page needs.
 
+import { query } from "./address.js";
 import { closeDrawer } from "./drawers.js";
 import { element, isMapOpen, isOverlay, restFocus } from "./page.js";
 
-// A frame is opaque unless it has its host's colour scheme. The page accepts either, and newer
-// browsers hand it the host's. A host of the same origin can be asked in any browser.
-if (frameElement) {
-    const styled = getComputedStyle(frameElement).colorScheme;
-    const named = parent.document.querySelector("meta[name=color-scheme]")?.getAttribute("content");
-    document.documentElement.style.colorScheme = styled === "normal" ? (named ?? "light") : styled;
+/**
+ * A frame is opaque unless it has its host's colour scheme. A host of another origin must name it:
+ * `prefers-color-scheme` is dark in a dark host, but also in a plain one for a user who likes dark.
+ */
+export function matchHostScheme() {
+    const styled = frameElement && getComputedStyle(frameElement).colorScheme;
+    const meta = frameElement && parent.document.querySelector("meta[name=color-scheme]");
+    const hosts = styled === "normal" ? meta?.getAttribute("content") : styled;
+    document.documentElement.style.colorScheme = query().get("scheme") ?? hosts ?? "";
 }
 
 /** Sends "change". */

@@ -4,7 +4,7 @@
 /** @import { Point } from "./view.js" */
 /** @import { Info } from "./api.js" */
 /** @typedef {Pick<Info, "axes" | "scale">} Grid */
-/** @typedef {{place?: Point, refusal?: string}} Reading It is empty for other text, such as a name. */
+/** @typedef {{place?: Point, refusal?: string}} Reading It is empty for a name. */
 
 const PIXELS_TO_THE_EDGE = 2 ** 25;
 // In floating point, 0.29 * 100 is just below 29.

@@ -1,4 +1,4 @@
-// Says why there is nothing to see, or why what is on show is not what was asked for or not current.
+// Says why there is nothing to see, or why the map is old or not the one that was asked for.
 
 import { Refusal, fetchPublicInfo, isDeadLink, mayRead } from "./api.js";
 import { WORLD, titleOf } from "./layers.js";
@@ -147,6 +147,6 @@ function explainFollowing({ following, markers, preferences }) {
     const { pin } = following;
     if (!pin || !following.isLost) return say("following", null);
     const run = () => preferences.set("follow", (markers.movers[0] ?? pin).key);
-    const text = `${nameOf(pin)} is no longer on the map. The minimap waits at the last known place.`;
+    const text = `${nameOf(pin)} is no longer on the map. The minimap waits where it was seen.`;
     say("following", text, markers.movers.length ? { label: "Follow another", run } : undefined);
 }

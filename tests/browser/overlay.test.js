@@ -40,14 +40,14 @@ viewerTest(
     { maps: MAPS },
     async (story) => {
         const { page } = story;
-        // An emulated preference keeps the browser from handing down the host's scheme.
-        for (const [attributes, scheme, colorScheme] of [
-            ['sandbox="allow-scripts"', "dark", null],
-            ["", "dark", "light"],
-            ["", "normal", "dark"],
+        const otherOrigin = 'sandbox="allow-scripts"';
+        for (const [colorScheme, host] of [
+            ["light", { source: "minimap", scheme: "dark" }],
+            ["light", { source: "minimap?scheme=dark", scheme: "dark", attributes: otherOrigin }],
+            ["dark", { source: "minimap", attributes: otherOrigin }],
         ]) {
             await page.emulateMedia({ colorScheme });
-            const { frame } = await embed(story, { source: "minimap", scheme, attributes });
+            const { frame } = await embed(story, host);
             await frame.locator("#compass").waitFor();
             await expectSeeThrough(page);
             assert.equal((await frame.locator("#minimap").boundingBox()).height, 122);
