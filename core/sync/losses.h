@@ -5,9 +5,9 @@
 #include "core/sync/run.h"
 
 struct losses {
-    bool are_new;      /* some chunks went since the last run */
-    bool are_wipe;     /* most of those that it gave are gone */
-    bool spare_a_part; /* some part is just as it was, as while a backup is being put back */
+    bool may_go_on;    /* They look like the start of a deletion that is still under way. */
+    bool are_wipe;     /* Most of the chunks that the source gave are gone. */
+    bool spare_a_part; /* Some part is just as it was, as while a backup is being put back. */
 };
 
 /* Playing repaints a small share of a world. If nearly all of a large one has other colours, it is

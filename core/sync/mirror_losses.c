@@ -125,6 +125,7 @@ bool mirror_losses(const struct run *run, struct losses *losses, struct fault *e
     int64_t at_stake = record->peak ? find_changes(&comparison) : 0,
             stored = comparison.layer.chunks;
     end_reading(&comparison);
+    bool has_lost_parts = comparison.lost;
     /* Other settings repaint a world, and may hide most of it, at the operator's own wish. */
     bool has_new_settings = record->settings && record->settings != run->survey.settings;
     if (record->is_paused ||
@@ -136,7 +137,8 @@ bool mirror_losses(const struct run *run, struct losses *losses, struct fault *e
     /* Once it is paused, another world may grow over the same places. */
     losses->are_wipe = (comparison.lost && 2 * held < record->peak) || is_repainted(held, alike) ||
                        (record->is_paused && 2 * alike < stored);
-    losses->are_new = comparison.lost || losses->are_wipe;
+    /* Parts lose a few chunks all the time, and that must not delay the map. */
+    losses->may_go_on = has_lost_parts || losses->are_wipe;
     losses->spare_a_part = comparison.spares_a_part;
     /* A damaged page is for the run itself to report, where it writes. */
     if (!comparison.fault.kind || comparison.fault.kind == FAULT_DAMAGED)

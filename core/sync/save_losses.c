@@ -110,9 +110,10 @@ bool save_losses(const struct run *run, struct losses *losses, struct fault *err
         inventory_clear(&changed->inventory);
     }
     free(changed_parts.items);
-    losses->are_new = held < held_before || is_repainted(held, alike);
-    losses->are_wipe = is_repainted(held, alike) || ((losses->are_new || run->record.is_paused) &&
-                                                     2 * held < given && !cover_half(run, &intact));
+    losses->may_go_on = held < held_before || is_repainted(held, alike);
+    losses->are_wipe =
+        is_repainted(held, alike) || ((held < held_before || run->record.is_paused) &&
+                                      2 * held < given && !cover_half(run, &intact));
     free(intact.items);
     return db_end(run->sync->reader->db, err);
 }

@@ -10,7 +10,7 @@
 #include <sys/param.h>
 
 /* A source that has lost chunks may be in the middle of being replaced. It is judged once it has
- * stayed the same for a moment, or after this many surveys. */
+ * stayed the same for a moment, or after this many surveys in which it has lost no further part. */
 #define SETTLING_TIME (500 * MILLISECOND)
 enum {
     SETTLING_SURVEYS_MAX = 20
@@ -60,6 +60,7 @@ static uint64_t sum_stamps(const struct survey *survey)
 
 static bool survey_until_settled(struct run *run, struct fault *err)
 {
+    size_t fewest_parts = run->survey.parts.count;
     for (int surveys = 0; surveys < SETTLING_SURVEYS_MAX; surveys++) {
         uint64_t before = sum_stamps(&run->survey);
         clock_sleep(SETTLING_TIME);
@@ -67,6 +68,10 @@ static bool survey_until_settled(struct run *run, struct fault *err)
             return false;
         if (sum_stamps(&run->survey) == before)
             break;
+        if (run->survey.parts.count < fewest_parts) {
+            fewest_parts = run->survey.parts.count;
+            surveys = 0;
+        }
     }
     return true;
 }
@@ -83,9 +88,7 @@ static bool find_losses(struct run *run, struct losses *losses, struct fault *er
 {
     if (!measure_losses(run, losses, err))
         return false;
-    /* A mirror loses a few chunks all the time, and that must not delay the map. */
-    bool may_be_changing = run->kind->only_grows ? losses->are_new : losses->are_wipe;
-    if (may_be_changing && !run->record.is_paused &&
+    if (losses->may_go_on && !run->record.is_paused &&
         !(survey_until_settled(run, err) && measure_losses(run, losses, err)))
         return false;
     return run_check_going(run, err);

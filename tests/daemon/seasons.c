@@ -225,6 +225,19 @@ TEST(a_world_that_loses_one_region_after_another_pauses_past_half_and_can_be_con
     await_source(daemon, "current", NULL);
 }
 
+/* The deletion is paced like that of a large world, so that the daemon sees it half done. */
+TEST(a_world_that_is_being_deleted_loses_nothing_before_it_pauses)
+{
+    write_world("world", meadow, 20, 1);
+    struct daemon *daemon = serve("world");
+    for (int region = 0; region < 20; region++) {
+        remove_tree(text("world/region/r.%d.0.mca", region));
+        usleep(50 * 1000);
+    }
+    await_source(daemon, "paused", "content key");
+    expect_count(daemon, 20);
+}
+
 TEST(a_smaller_world_in_the_same_files_stays_paused_while_it_grows)
 {
     write_world("world", meadow, 1, 10);
