@@ -21,3 +21,5 @@ static inline bool is_repainted(int64_t held, int64_t alike)
 bool save_losses(const struct run *run, struct losses *losses, struct fault *err);
 /* A source that the store mirrors is compared with its layer. */
 bool mirror_losses(const struct run *run, struct losses *losses, struct fault *err);
+/* Gives the record that later runs compare with, now that the layer holds this many chunks. */
+struct source_record mirror_record(const struct run *run, int64_t chunks, bool has_read_all);

@@ -146,3 +146,17 @@ bool mirror_losses(const struct run *run, struct losses *losses, struct fault *e
     *err = comparison.fault;
     return false;
 }
+
+struct source_record mirror_record(const struct run *run, int64_t chunks, bool has_read_all)
+{
+    struct source_record record = run->record;
+    /* After a confirmed loss, the layer holds too much until all of the source has been read. */
+    if (record.peak || has_read_all)
+        record.peak = MAX(record.peak, chunks);
+    if (!has_read_all)
+        return record;
+    if (record.settings && record.settings != run->survey.settings)
+        record.peak = chunks;
+    record.settings = run->survey.settings;
+    return record;
+}

@@ -182,6 +182,14 @@ static bool update_reduce(struct run *run, struct fault *err)
              store_maintain(run->sync->store, run->sync->stopping, err)));
 }
 
+static bool has_read_all(const struct run *run, const struct sync_report *report)
+{
+    const struct reread_scope *reread = run->sync->reread;
+    return !reread ||
+           (!report->is_unfinished && area_contains(run_area(run), AREA_EVERYWHERE) &&
+            (!reread->reads_only_layers || layer_list_has(reread->layers, run->source.layer.text)));
+}
+
 static bool read_source(struct run *run, struct sync_report *report, struct fault *err)
 {
     struct layer layer;
@@ -190,13 +198,8 @@ static bool read_source(struct run *run, struct sync_report *report, struct faul
         return false;
     if (!report->errors.count && !run->survey.errors.count && !layer.chunks)
         survey_explain_emptiness(&run->survey, &run->source);
-    if (!run->kind->can_be_wiped || run->sync->reread)
-        return true;
-    struct source_record record = run->record;
-    bool has_same_settings = !record.settings || record.settings == run->survey.settings;
-    record.peak = MAX(has_same_settings ? record.peak : 0, layer.chunks);
-    record.settings = run->survey.settings;
-    return update_record(run, record, err);
+    return !run->kind->can_be_wiped ||
+           update_record(run, mirror_record(run, layer.chunks, has_read_all(run, report)), err);
 }
 
 static bool store_changes(struct run *run, const struct losses *losses, struct sync_report *report,

@@ -238,6 +238,22 @@ TEST(a_world_that_is_being_deleted_loses_nothing_before_it_pauses)
     expect_count(daemon, 20);
 }
 
+TEST_ROWS(what_invalidations_added_counts_towards_a_wipe, 2)
+{
+    write_world("world", meadow, 1, 2);
+    struct daemon *daemon = serve("world", "--no-watch");
+    write_world("world", meadow, 4, 2);
+    expect_status(
+        post(daemon->admin, row ? "/invalidate?area=0,-999,9999,999" : "/invalidate", NO_BYTES),
+        200);
+    expect_count(daemon, 8);
+    for (int region = 1; region < 4; region++)
+        remove_tree(text("world/region/r.%d.0.mca", region));
+    let_daemon_look(daemon);
+    expect_count(daemon, 8);
+    await_source(daemon, "paused", "content key");
+}
+
 TEST(a_smaller_world_in_the_same_files_stays_paused_while_it_grows)
 {
     write_world("world", meadow, 1, 10);
