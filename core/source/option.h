@@ -25,6 +25,7 @@ struct source_option {
     const char *help;
     const char *purpose;   /* told to whoever gives it to another kind */
     bool is_for_one_place; /* so the source's companions do not inherit it */
+    bool hides_land;       /* Another value may leave out most of a world's chunks. */
 };
 
 /* Gives what stands for the flag's value in the help, or NULL if it takes none. */

@@ -5,9 +5,11 @@
 #include "core/sync/run.h"
 
 struct losses {
-    bool may_go_on;    /* They look like the start of a deletion that is still under way. */
-    bool are_wipe;     /* Most of the chunks that the source gave are gone. */
-    bool spare_a_part; /* Some part is just as it was, as while a backup is being put back. */
+    bool may_go_on; /* They look like the start of a deletion that is still under way. */
+    bool are_wipe;  /* Most of the chunks that the source gave are gone. */
+    /* Some part is just as it was, as while a backup is being put back, or new settings keep us
+     * from telling. */
+    bool may_be_same_world;
 };
 
 /* Playing repaints a small share of a world. If nearly all of a large one has other colours, it is

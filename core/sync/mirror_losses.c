@@ -9,6 +9,9 @@
 #include <pthread.h>
 #include <sys/param.h>
 
+/* These bits of a record's settings stand for the options that hide land. */
+#define HIDING_BITS INT64_C(0xffffff)
+
 struct comparison {
     const struct run *run;
     struct layer layer;
@@ -117,6 +120,27 @@ static int64_t find_changes(struct comparison *comparison)
     return chunks;
 }
 
+static int64_t settings_of(const struct run *run)
+{
+    int64_t hiding = 0;
+    for (const struct source_option *const *option = run->kind->options; option && *option;
+         option++) {
+        const json_t *value = json_object_get(run->source.options, (*option)->key);
+        if (!(*option)->hides_land || !value || option_is_default(*option, value))
+            continue;
+        char *text = must(json_dumps(value, JSON_ENCODE_ANY));
+        hiding = stamp_mix(hiding, text, strlen(text));
+        free(text);
+    }
+    return (run->survey.settings & ~HIDING_BITS) | (hiding & HIDING_BITS);
+}
+
+/* Gives the bits in which the settings differ from those of the last reading, if they are known. */
+static int64_t changed_settings(const struct run *run)
+{
+    return run->record.settings ? run->record.settings ^ settings_of(run) : 0;
+}
+
 bool mirror_losses(const struct run *run, struct losses *losses, struct fault *err)
 {
     const struct source_record *record = &run->record;
@@ -126,20 +150,21 @@ bool mirror_losses(const struct run *run, struct losses *losses, struct fault *e
             stored = comparison.layer.chunks;
     end_reading(&comparison);
     bool has_lost_parts = comparison.lost;
-    /* Other settings repaint a world, and may hide most of it, at the operator's own wish. */
-    bool has_new_settings = record->settings && record->settings != run->survey.settings;
+    /* New settings repaint a world, and a few may hide most of it, at the operator's own wish. */
+    int64_t changed = changed_settings(run);
     if (record->is_paused ||
-        (!has_new_settings && 2 * (stored - comparison.lost - at_stake) < record->peak))
+        (!(changed & HIDING_BITS) && 2 * (stored - comparison.lost - at_stake) < record->peak))
         parallel_for(comparison.parts.count, 1, compare_part, &comparison);
     free(comparison.parts.items);
 
     int64_t held = stored - comparison.lost, alike = held - comparison.repainted;
     /* Once it is paused, another world may grow over the same places. */
-    losses->are_wipe = (comparison.lost && 2 * held < record->peak) || is_repainted(held, alike) ||
+    losses->are_wipe = (comparison.lost && 2 * held < record->peak) ||
+                       (!changed && is_repainted(held, alike)) ||
                        (record->is_paused && 2 * alike < stored);
     /* Parts lose a few chunks all the time, and that must not delay the map. */
     losses->may_go_on = has_lost_parts || losses->are_wipe;
-    losses->spare_a_part = comparison.spares_a_part;
+    losses->may_be_same_world = comparison.spares_a_part || changed;
     /* A damaged page is for the run itself to report, where it writes. */
     if (!comparison.fault.kind || comparison.fault.kind == FAULT_DAMAGED)
         return true;
@@ -155,8 +180,8 @@ struct source_record mirror_record(const struct run *run, int64_t chunks, bool h
         record.peak = MAX(record.peak, chunks);
     if (!has_read_all)
         return record;
-    if (record.settings && record.settings != run->survey.settings)
+    if (changed_settings(run) & HIDING_BITS)
         record.peak = chunks;
-    record.settings = run->survey.settings;
+    record.settings = settings_of(run);
     return record;
 }

@@ -98,7 +98,7 @@ bool save_losses(const struct run *run, struct losses *losses, struct fault *err
                 (struct changed_part){.run = run, .part = part, .record = record};
     }
     int64_t alike = held;
-    losses->spare_a_part = held;
+    losses->may_be_same_world = held;
     parallel_for(changed_parts.count, 1, take_inventory, changed_parts.items);
 
     db_begin_read(run->sync->reader->db);
@@ -106,7 +106,7 @@ bool save_losses(const struct run *run, struct losses *losses, struct fault *err
         struct overlap overlap = still_held(run, changed);
         held += note_held(&intact, changed->record, overlap.held);
         alike += overlap.alike;
-        losses->spare_a_part |= is_as_it_was(changed) || !changed->is_readable;
+        losses->may_be_same_world |= is_as_it_was(changed) || !changed->is_readable;
         inventory_clear(&changed->inventory);
     }
     free(changed_parts.items);

@@ -7,7 +7,7 @@ bool season_is_due(const struct run *run, const struct losses *losses)
     bool has_land = false;
     list_each (part, &run->survey.parts)
         has_land |= part->layer.text[0];
-    return run->sync->new_season && losses->are_wipe && has_land && !losses->spare_a_part;
+    return run->sync->new_season && losses->are_wipe && has_land && !losses->may_be_same_world;
 }
 
 struct season_job {

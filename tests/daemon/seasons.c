@@ -254,6 +254,34 @@ TEST_ROWS(what_invalidations_added_counts_towards_a_wipe, 2)
     await_source(daemon, "paused", "content key");
 }
 
+TEST(a_wipe_that_takes_the_colours_file_along_pauses)
+{
+    write_world("world", meadow, 1, 10);
+    write_file("world/colors.txt", bytes_of("grass_block 1 2 3\n"));
+    stop(serve("world"));
+    remove_tree("world");
+    write_world("world", desert, 1, 2);
+    struct daemon *daemon = serve("world");
+    expect_count(daemon, 10);
+    await_source(daemon, "paused", "content key");
+}
+
+TEST(settings_that_hide_the_land_start_no_season)
+{
+    write_world("world", meadow, 1, 10);
+    stop(serve("world"));
+    struct daemon *daemon = serve("world", "--new-season-on-wipe", "--heights", "200,210");
+    expect_count(daemon, 0);
+    await_source(daemon, "current", "heights");
+    stop(daemon);
+
+    daemon = serve("world", "--new-season-on-wipe");
+    expect_count(daemon, 10);
+    write_file("world/colors.txt", bytes_of("grass_block none\n"));
+    await_source(daemon, "paused", "content key");
+    expect_json(get(daemon->guest, "/info"), "{'content_key':'initial'}");
+}
+
 TEST(a_smaller_world_in_the_same_files_stays_paused_while_it_grows)
 {
     write_world("world", meadow, 1, 10);

@@ -26,6 +26,7 @@ enum {
 static const struct source_option unfinished_option = {
     .key = "unfinished",
     .flag = "unfinished",
+    .hides_land = true,
     .type = OPTION_OFF_BY_DEFAULT,
     .help = "also draw Minecraft's half-generated chunks",
     .purpose = "unfinished chunks are Minecraft's",

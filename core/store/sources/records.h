@@ -10,7 +10,7 @@ struct source_record {
     bool is_paused;
     bool has_moved;   /* it was saved under another path */
     int64_t peak;     /* the most chunks that its main layer has had */
-    int64_t settings; /* the stamp of those that it was last read with, or 0 */
+    int64_t settings; /* the stamp of those that all of it was last read with, or 0 */
 };
 
 /* The chunks of a part of a source that only grows. */
