@@ -4,11 +4,13 @@
 #include "core/sync/patch_queue.h"
 
 #include <pthread.h>
+#include <sys/param.h>
 
 struct part_reader {
     const struct run *run;
     struct area area;
     LIST(const struct part *) parts;
+    micros deadline; /* A reread begins no part after it. */
     struct patch_queue *queue;
     struct sync_report *report; /* belongs to the part whose turn it is */
     pthread_mutex_t reader_lock;
@@ -151,7 +153,7 @@ static void read_part(void *context, size_t item, int lane)
                               part,
                               parts_find(&reader->run->known, part->name),
                               .turn = item};
-    bool is_late = sync->reread && item && clock_now() >= sync->deadline;
+    bool is_late = sync->reread && item && clock_now() >= reader->deadline;
     struct fault error;
     bool ok = is_late || read_into_queue(&reading, &error);
     patch_queue_await_turn(reader->queue, item);
@@ -187,6 +189,11 @@ static bool is_wanted(const struct part_reader *reader, const struct part *part)
            !text_list_has_sorted(sync->parts_done, part->name);
 }
 
+micros slice_end(micros slice, micros run_began, micros now)
+{
+    return now + (slice ? MAX(slice, now - run_began) : 0);
+}
+
 bool parts_read(const struct run *run, struct sync_report *report, struct fault *err)
 {
     struct part_reader reader = {run, run_area(run), .report = report,
@@ -194,6 +201,7 @@ bool parts_read(const struct run *run, struct sync_report *report, struct fault 
     list_each (part, &run->survey.parts)
         if (is_wanted(&reader, part))
             *list_add(&reader.parts) = part;
+    reader.deadline = slice_end(run->sync->slice, run->began, clock_now());
     report->parts_unchanged = run->survey.parts.count - reader.parts.count;
     reader.queue = patch_queue_new(run, reader.parts.count);
     parallel_for(reader.parts.count, 1, read_part, &reader);

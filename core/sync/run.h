@@ -13,6 +13,7 @@ struct run {
     struct source_record record;
     part_records known;
     struct survey survey;
+    micros began;
 };
 
 /* Fails the transaction unless the run's world is still the one to fill. */

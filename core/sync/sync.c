@@ -243,7 +243,7 @@ static void prepend(text_list *into, text_list *texts)
 static bool run_once(const struct sync *sync, struct sync_report *report, struct fault *err)
 {
     *report = (struct sync_report){0};
-    struct run run = {sync, .source = source_copy(sync->source)};
+    struct run run = {sync, .source = source_copy(sync->source), .began = clock_now()};
     bool ok = take_steps(&run, report, err);
     report->was_busy |= !ok && !report->store_failed && err->kind == FAULT_BUSY;
     report->path = text_copy(run.source.path);

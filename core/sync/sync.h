@@ -28,9 +28,9 @@ struct sync {
 
     const struct reread_scope *reread; /* or NULL */
     /* A reread goes on from the parts that it has done, by their sorted names, and begins no part
-     * after the deadline. */
+     * once it has been reading for a slice. */
     const text_list *parts_done;
-    micros deadline;
+    micros slice;
 };
 
 struct sync_report {
@@ -41,7 +41,7 @@ struct sync_report {
     bool has_started_season;
     bool store_failed;  /* the failure is not the source's */
     bool was_busy;      /* another program was in the way of some of it */
-    bool is_unfinished; /* the deadline came first */
+    bool is_unfinished; /* the slice ended first */
     size_t parts_read;  /* to their end */
     size_t parts_unchanged;
     int64_t changed;      /* chunks */

@@ -70,7 +70,7 @@ static bool run_source(struct syncer *syncer, size_t index, struct reread *rerea
     if (reread) {
         sync.reread = &reread->scope;
         sync.parts_done = &reread->parts_done;
-        sync.deadline = clock_now() + REREAD_SLICE;
+        sync.slice = REREAD_SLICE;
     }
     pthread_mutex_lock(&syncer->lock);
     unsigned world_count = syncer->world_count;

@@ -1,4 +1,4 @@
-#include "core/sync/sync.h"
+#include "core/sync/part_reader.h"
 #include "tests/support/rig.h"
 #include "tests/support/saves.h"
 
@@ -14,7 +14,7 @@ static struct sync_report run(const struct sync *sync)
     return report;
 }
 
-/* With its deadline past, each slice reads one part, so following gets a turn after each. */
+/* With no time to it, each slice reads one part, so following gets a turn after each. */
 TEST(a_reread_in_slices_reads_each_part_once)
 {
     for (int i = 0; i < PLAYERS; i++)
@@ -45,4 +45,10 @@ TEST(a_reread_in_slices_reads_each_part_once)
     text_list_clear(&done);
     reader_close(sync.reader);
     source_clear(&source);
+}
+
+TEST(a_slice_reads_for_at_least_as_long_as_it_was_prepared)
+{
+    ck_assert_int_eq(slice_end(500, 1000, 1010), 1510);
+    ck_assert_int_eq(slice_end(500, 1000, 4000), 7000);
 }
