@@ -11,6 +11,7 @@ struct run {
     const struct source_kind *kind;
     struct world world;
     struct source_record record;
+    char *warning; /* the one that the store has for the source, or NULL */
     part_records known;
     struct survey survey;
     micros began;

@@ -32,7 +32,10 @@ void source_progress_update(struct source_progress *progress, struct sync_report
                         progress->state == SOURCE_CURRENT ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO);
     move_list(&progress->omissions, &report->omissions);
     /* A warning holds until a later run reads something. */
-    if (report->errors.count || report->parts_read || !progress->has_warnings) {
+    bool is_quiet = !report->errors.count && report->earlier_warning;
+    if (is_quiet && !progress->has_warnings)
+        *list_add(&report->errors) = text_copy(report->earlier_warning);
+    if (!is_quiet || !progress->has_warnings) {
         move_list(&progress->errors, &report->errors);
         progress->has_warnings = report->warnings.count;
     }
@@ -54,8 +57,9 @@ struct source_status source_status_of(const struct source_progress *progress,
                                       const struct source *source)
 {
     text_list messages = {0};
-    if (progress->errors.count)
-        *list_add(&messages) = progress->errors.items[progress->errors.count - 1];
+    char *errors = messages_sum_up(&progress->errors);
+    if (errors)
+        *list_add(&messages) = errors;
     list_each (omission, &progress->omissions)
         *list_add(&messages) = *omission;
     struct source_status status = {
@@ -63,6 +67,7 @@ struct source_status source_status_of(const struct source_progress *progress,
         progress->kind, .error = messages.count ? text_list_join(&messages, ". ") : NULL};
     memcpy(status.content_key, progress->content_key, sizeof status.content_key);
     free(messages.items);
+    free(errors);
     return status;
 }
 

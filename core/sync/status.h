@@ -36,7 +36,7 @@ struct source_status {
     struct name layer;
     const struct source_kind *kind; /* or NULL */
     char content_key[CONTENT_KEY_MAX + 1];
-    char *error; /* the last error and every omission, or NULL */
+    char *error; /* the first and last errors and every omission, or NULL */
 };
 
 typedef LIST(struct source_status) status_list;

@@ -32,6 +32,7 @@ static bool load_records(struct run *run, struct fault *err)
         run->record.id || !sync->may_have_moved ? NULL : source_kind_of(source->path, "", &ignored);
     if (kind)
         run->record = source_record_find_moved(db, run->world.id, kind->id, source->layer.text);
+    run->warning = source_warning_load(db, run->record.id);
     parts_list(db, run->record.id, &run->known);
     return db_end(db, err);
 }
@@ -240,6 +241,38 @@ static void prepend(text_list *into, text_list *texts)
     *texts = (text_list){0};
 }
 
+char *messages_sum_up(const text_list *messages)
+{
+    if (messages->count < 2)
+        return messages->count ? text_copy(messages->items[0]) : NULL;
+    return text_format("%s. %s", messages->items[0], messages->items[messages->count - 1]);
+}
+
+static void save_warning(void *context, struct txn *txn)
+{
+    const struct run *run = context;
+    struct world world;
+    if (run_find_world(run, txn, &world))
+        source_warning_save(txn->db, run->record.id, run->warning);
+}
+
+/* Unchanged parts are not read again after a restart, so the store keeps what they warned of. */
+static bool keep_warning(struct run *run, struct sync_report *report, struct fault *err)
+{
+    if (!report->parts_read) {
+        report->earlier_warning = text_copy(run->warning);
+        return true;
+    }
+    char *earlier = run->warning;
+    run->warning = messages_sum_up(&report->warnings);
+    bool is_same =
+        earlier && run->warning ? text_equal(earlier, run->warning) : earlier == run->warning;
+    free(earlier);
+    report->store_failed =
+        !is_same && !writer_run(run->sync->store->writer, save_warning, run, err);
+    return !report->store_failed;
+}
+
 static bool run_once(const struct sync *sync, struct sync_report *report, struct fault *err)
 {
     *report = (struct sync_report){0};
@@ -256,6 +289,8 @@ static bool run_once(const struct sync *sync, struct sync_report *report, struct
     prepend(&run.survey.warnings, &report->warnings);
     prepend(&report->warnings, &run.survey.warnings);
     source_list_link_folders(&run.source, &report->folders);
+    ok = ok && keep_warning(&run, report, err);
+    free(run.warning);
     survey_clear(&run.survey);
     parts_clear(&run.known);
     source_clear(&run.source);
@@ -285,6 +320,7 @@ void sync_report_log(const struct sync_report *report, enum log_level level)
 void sync_report_clear(struct sync_report *report)
 {
     free(report->path);
+    free(report->earlier_warning);
     text_list_clear(&report->parts_done);
     text_list_clear(&report->errors);
     text_list_clear(&report->warnings);

@@ -44,15 +44,19 @@ struct sync_report {
     bool is_unfinished; /* the slice ended first */
     size_t parts_read;  /* to their end */
     size_t parts_unchanged;
-    int64_t changed;      /* chunks */
-    text_list parts_done; /* the names of those that a reread has tried */
-    text_list errors;     /* why parts were skipped */
-    text_list warnings;   /* what was passed over inside parts that were read */
-    text_list omissions;  /* what the source leaves out for as long as it stays as it is */
-    text_list folders;    /* to watch */
+    int64_t changed;       /* chunks */
+    text_list parts_done;  /* the names of those that a reread has tried */
+    text_list errors;      /* why parts were skipped */
+    text_list warnings;    /* what was passed over inside parts that were read */
+    char *earlier_warning; /* what the last run that read anything passed over, if this read nothing
+                            */
+    text_list omissions;   /* what the source leaves out for as long as it stays as it is */
+    text_list folders;     /* to watch */
 };
 
 /* Fails if the source cannot be read at all, or the store not be written. */
 bool sync_run(const struct sync *sync, struct sync_report *report, struct fault *err);
+/* Joins the first and the last of the messages, or gives NULL. The caller frees it. */
+char *messages_sum_up(const text_list *messages);
 void sync_report_log(const struct sync_report *report, enum log_level level);
 void sync_report_clear(struct sync_report *report);

@@ -398,6 +398,22 @@ TEST(a_backup_that_is_being_put_back_starts_no_season)
                 "{'content_keys':[{'key':'initial','chunks':8}]}");
 }
 
+TEST(a_warning_outlasts_a_restart_until_the_part_is_mended)
+{
+    write_world("world", meadow, 1, 40);
+    ck_assert_int_eq(truncate("world/region/r.0.0.mca", 3 * 4096), 0);
+    struct daemon *daemon = serve("world");
+    json_t *before = await_source(daemon, "current", "more like that");
+    expect_contains(json_string_value(json_object_get(before, "error")), "chunk ");
+    stop(daemon);
+    daemon = serve("world");
+    ck_assert(json_equal(await_source(daemon, "current", "r.0.0.mca"), before));
+    write_world("world", meadow, 1, 40);
+    await_source(daemon, "current", NULL);
+    stop(daemon);
+    await_source(serve("world"), "current", NULL);
+}
+
 static void point_link(const char *target)
 {
     ck_assert_int_eq(symlink(target, "games/next"), 0);

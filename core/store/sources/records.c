@@ -2,6 +2,11 @@
 
 #include "core/store/columns.h"
 #include "core/store/markers/markers.h"
+#include "core/store/property.h"
+
+#include <inttypes.h>
+
+#define WARNING_PROPERTY "warning_of_source_"
 
 static struct source_record record_of_row(sqlite3_stmt *row)
 {
@@ -62,6 +67,29 @@ int64_t source_record_save(struct db *db, int64_t world, const char *path, const
         DB_INT(record->id), DB_INT(world), DB_TEXT(path), DB_TEXT(layer),
         DB_TEXT(record->kind.text), DB_INT(record->is_paused), DB_INT(record->peak),
         DB_INT(record->settings));
+}
+
+char *source_warning_load(struct db *db, int64_t source)
+{
+    char *name = text_format(WARNING_PROPERTY "%" PRId64, source),
+         *warning = property_get(db, name);
+    free(name);
+    return warning;
+}
+
+void source_warning_save(struct db *db, int64_t source, const char *warning)
+{
+    char *name = text_format(WARNING_PROPERTY "%" PRId64, source);
+    property_set(db, name, warning);
+    free(name);
+}
+
+void source_warnings_delete(struct db *db, int64_t world)
+{
+    db_run(db,
+           "DELETE FROM properties WHERE name IN (SELECT '" WARNING_PROPERTY
+           "' || id FROM sources WHERE world = ?)",
+           DB_INT(world));
 }
 
 void sources_carry_on(struct db *db, int64_t world)

@@ -40,6 +40,11 @@ struct source_record source_record_find_moved(struct db *db, int64_t world, cons
 void sources_list_layers(struct db *db, int64_t world, const char *kind, text_list *layers);
 int64_t source_record_save(struct db *db, int64_t world, const char *path, const char *layer,
                            const struct source_record *record);
+/* A source's warning sums up what was passed over when it was last read. Either may be NULL, and
+ * the caller frees the one that it gets. */
+char *source_warning_load(struct db *db, int64_t source);
+void source_warning_save(struct db *db, int64_t source, const char *warning);
+void source_warnings_delete(struct db *db, int64_t world);
 /* The world's paused sources start afresh, as if they had given nothing. */
 void sources_carry_on(struct db *db, int64_t world);
 /* The next run of each of the world's sources reads every part, as if for the first time. */
