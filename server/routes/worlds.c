@@ -55,6 +55,31 @@ static char *explain_early_key(const struct call *call)
         call->map->id.text, state->key, call->map->id.text, state->key);
 }
 
+/* A wipe takes the other dimensions along, but their maps have keys of their own. */
+static void warn_of_dimensions(const struct call *call, struct db *db)
+{
+    struct world_call *state = call->state;
+    const struct source *own = call->map->sources.items;
+    text_list others = {0};
+    struct world world;
+    list_each (map, &call->settings->maps) {
+        const struct source *source = map->sources.items;
+        if (own && !own->companion && source && source->companion &&
+            text_equal(source->named_path, own->named_path) &&
+            (state->restarts || !world_find(db, map->id.text, state->key, &world)))
+            *list_add(&others) = text_format("/maps/%s/content-key", map->id.text);
+    }
+    if (!others.count)
+        return;
+    char *routes = text_list_join(&others, " and "), *earlier = state->warning;
+    state->warning = text_format("%s%sthe world's other dimensions have keys of their own; if they "
+                                 "are new too, PUT the same to %s",
+                                 earlier ? earlier : "", earlier ? ". Also, " : "", routes);
+    free(earlier);
+    free(routes);
+    text_list_clear(&others);
+}
+
 static void switch_world(struct call *call, struct txn *txn)
 {
     struct world_call *state = call->state;
@@ -72,6 +97,7 @@ static void switch_world(struct call *call, struct txn *txn)
     if (state->is_new) {
         state->markers = world_start(txn, map, state->key, &rules);
         state->warning = state->is_following && !exists ? explain_early_key(call) : NULL;
+        warn_of_dimensions(call, txn->db);
         return;
     }
     if (world.is_current && !world.is_archived)

@@ -414,6 +414,32 @@ TEST(a_warning_outlasts_a_restart_until_the_part_is_mended)
     await_source(serve("world"), "current", NULL);
 }
 
+TEST(a_new_key_names_the_dimensions_that_still_lack_it)
+{
+    write_file("world/level.dat", bytes_of("x"));
+    write_world("world", meadow, 1, 3);
+    write_world("world/DIM-1", desert, 1, 3);
+    write_world("world/DIM1", desert, 1, 3);
+    struct daemon *daemon = serve("world");
+    expect_status(put(daemon->admin, "/maps/end/content-key", json("{'key':'s2'}")), 200);
+    const char *warning =
+        json_string_value(json_object_get(json_of(put_key(daemon, "'key':'s2'")), "warning"));
+    expect_contains(warning, "/maps/nether/content-key");
+    ck_assert_ptr_null(strstr(warning, "/maps/end"));
+}
+
+TEST(an_unwatched_world_in_new_colours_still_starts_its_seasons)
+{
+    write_world("world", meadow, 1, 10);
+    struct daemon *daemon = serve("world", "--no-watch", "--new-season-on-wipe");
+    write_file("world/colors.txt", bytes_of("grass_block 1 2 3\n"));
+    let_daemon_look(daemon);
+    write_world("world", desert, 1, 2);
+    let_daemon_look(daemon);
+    expect_json(get(daemon->admin, "/content-keys"),
+                "{'content_keys':[{'chunks':10},{'chunks':2}]}");
+}
+
 static void point_link(const char *target)
 {
     ck_assert_int_eq(symlink(target, "games/next"), 0);
