@@ -197,6 +197,30 @@ static enum MHD_Result send_reply(struct request *request)
     return MHD_queue_response(request->connection, request->status, request->response);
 }
 
+/* The library writes a reply's headers into the memory that the request's head leaves, and closes
+ * the connection without a word if they do not fit. */
+static bool leaves_room_for_reply(struct MHD_Connection *connection)
+{
+    enum {
+        RECORD_BYTES = 64,
+        REPLY_HEAD_BYTES = 768
+    };
+    size_t records = MHD_get_connection_values(connection, MHD_HEADER_KIND, NULL, NULL);
+    return info_of(connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size +
+               records * RECORD_BYTES + REPLY_HEAD_BYTES <=
+           connection_bytes();
+}
+
+static enum MHD_Result refuse_past_the_library(struct request *request)
+{
+    static const char reply[] = "HTTP/1.1 431 Request Header Fields Too Large\r\n"
+                                "Connection: close\r\nContent-Length: 0\r\n\r\n";
+    send(info_of(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd, reply,
+         strlen(reply), MSG_NOSIGNAL);
+    request->peer->lingers = true;
+    return MHD_NO;
+}
+
 /* A reply on this first call would close the connection, so most wait for the last. */
 static enum MHD_Result begin_request(struct request *request, const char *method)
 {
@@ -206,6 +230,8 @@ static enum MHD_Result begin_request(struct request *request, const char *method
     http->active++;
     peer_begin_request(&http->peers, request->peer);
     allow_transfer(request, 0);
+    if (!leaves_room_for_reply(request->connection))
+        return refuse_past_the_library(request);
     struct fault err;
     if (info_of(request->connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size >
         HEAD_BYTES_MAX)

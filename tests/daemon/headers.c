@@ -56,6 +56,17 @@ TEST_ROWS(cookies_may_fill_the_head_up_to_its_limit, 2)
         "16 KiB");
 }
 
+TEST(a_head_of_any_size_past_the_limit_is_answered)
+{
+    struct daemon *daemon = serve();
+    for (size_t size = HEAD_BYTES_MAX + 1; size < HEAD_BYTES_MAX + 4096; size += 64) {
+        int client = send_bytes(dial(daemon), head_with_cookies("/info", "x", size));
+        int status = read_reply(client).status;
+        expect(status == 431, "%zu bytes gave %d", size, status);
+        close(client);
+    }
+}
+
 /* This holds whatever libmicrohttpd is installed to what hide_query() assumes of it. */
 TEST(countless_parameters_are_refused_and_their_connection_is_closed)
 {
