@@ -16,7 +16,7 @@ struct settings *settings_new(void)
                                                            .live_markers = 64 * MIB,
                                                            .token_live_markers = 8 * MIB,
                                                            .batch_pages = 10000,
-                                                           .batch_markers = 20000,
+                                                           .batch_markers = 15000,
                                                            .connections = 12000,
                                                            .streams = 10000}};
     return settings;

@@ -48,7 +48,7 @@ TEST_ROWS(another_kind_is_answered_first_and_clients_that_hang_up_cost_nothing, 
 {
     struct daemon *daemon = serve_land("'in_flight_mb':1024");
     if (text_starts_with(floods[row].path, "/markers"))
-        expect_status(post(daemon->admin, "/markers", numbered_markers("", 20000, "")), 200);
+        expect_status(post(daemon->admin, "/markers", numbered_markers("", 15000, "")), 200);
     const char *queue = text("queue_length{queue=\"%s\"}", floods[row].queue);
     int *flood = send_flood(daemon, floods[row].path, floods[row].count);
     while (metric(daemon, queue) == 0)

@@ -68,7 +68,7 @@ TEST(a_batch_that_would_hold_the_writer_for_long_is_refused_whole)
     struct daemon *daemon = serve();
     expect_problem(post(writer_of(daemon), to_32_layers(), scattered(250, 1)), 422,
                    "limits.batch_pages");
-    expect_problem(post(daemon->admin, "/markers", numbered_markers("", 20001, "")), 422,
+    expect_problem(post(daemon->admin, "/markers", numbered_markers("", 15001, "")), 422,
                    "limits.batch_markers");
     expect_only(daemon->admin, "world", NO_CHUNKS);
     expect_json(get(daemon->admin, "/markers"), "{'markers':[]}");
