@@ -13,22 +13,22 @@ enum {
 
 #define INITIAL_CONTENT_KEY "initial"
 
-/* A world as it is now or, with a `moment`, as it was then. */
+/* A world is seen as it is now or, with a `moment`, as it was then. */
 struct world {
     int64_t id;
     struct name map;
     char content_key[CONTENT_KEY_MAX + 1];
     double scale;
-    int64_t created;                      /* seconds since 1970 */
-    bool is_current;                      /* the one that the map shows */
-    bool is_archived;                     /* no source fills it */
-    bool has_changed;                     /* since its last moment */
-    int64_t last_moment;                  /* 0 without any */
-    int64_t moment;                       /* 0 for the present */
-    int64_t previous_moment, next_moment; /* those beside `moment`, or 0 */
+    int64_t created;                      /* The time is in seconds since 1970. */
+    bool is_current;                      /* The map shows its current world. */
+    bool is_archived;                     /* No source fills an archived world. */
+    bool has_changed;                     /* The world has changed since its last moment. */
+    int64_t last_moment;                  /* A world without moments has 0. */
+    int64_t moment;                       /* Moment 0 is the present. */
+    int64_t previous_moment, next_moment; /* These moments lie beside `moment`, or are 0. */
 };
 
-/* A range of heights. Layers that have one are alternatives to each other. */
+/* Layers that have a range of heights are alternatives to each other. */
 struct floor {
     bool is_set;
     double low, high;
@@ -36,14 +36,14 @@ struct floor {
 
 struct layer {
     int64_t id;
-    int64_t moment; /* its world's */
+    int64_t moment; /* The moment is that of the layer's world. */
     struct name name;
-    char title[TITLE_MAX + 1]; /* "" without one */
+    char title[TITLE_MAX + 1]; /* A layer without a title has "". */
     int64_t chunks;
     struct area bounds;
     enum reduce_rule reduce;
     bool has_chosen_reduce;
-    int64_t rebuild_after; /* not 0 while its coarse levels are being rebuilt */
+    int64_t rebuild_after; /* The value is 0 unless the coarse levels are being rebuilt. */
     struct floor floor;
 };
 
@@ -53,7 +53,7 @@ typedef LIST(struct layer) layer_rows;
 
 bool content_key_check(const char *key, struct fault *err);
 
-/* In the order of their creation. */
+/* The list is in the order of creation. */
 void maps_list(struct db *db, name_list *maps);
 void worlds_list(struct db *db, const char *map, world_list *worlds);
 
@@ -68,10 +68,10 @@ bool world_with_id(struct db *db, int64_t id, struct world *world);
 
 /* A layer that was never written is empty and has the id 0. */
 struct layer layer_find(struct db *db, const struct world *world, const char *name);
-/* Of all these layers together. */
+/* The result covers all these layers together. */
 struct area layers_bounds(struct db *db, const struct world *world,
                           const struct layer_list *layers);
-/* By name. */
+/* The list is sorted by name. */
 void layers_list(struct db *db, const struct world *world, layer_rows *layers);
 /* Lists those of the present, and the deleted ones that a moment still shows. */
 void layers_list_with_deleted(struct db *db, const struct world *world, layer_rows *layers);

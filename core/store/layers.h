@@ -3,12 +3,13 @@
 
 #include "core/store/txn.h"
 
-/* A layer's `rebuild_after` when none of its coarse pages has been rebuilt yet. */
+/* A layer's `rebuild_after` has this value until its first coarse page is rebuilt. */
 enum {
     REBUILD_ALL = 1
 };
 
-/* These work on rows alone, so a layer that is open in the pyramid does not see them. */
+/* The functions below work on rows alone, so a layer that is open in the pyramid does not see them.
+ */
 /* Gives the layer's id, whether it had to be created or not. */
 int64_t layer_insert(struct db *db, const struct world *world, const char *name);
 void layer_save_extent(struct db *db, const struct layer *layer);
@@ -27,10 +28,10 @@ void layers_keep(struct db *db, int64_t world, int64_t moment);
 /* Drops the rows of deleted layers that no moment shows any more. */
 void layers_purge(struct db *db, int64_t world);
 
-/* What a client may set. */
+/* An update holds the properties that a client may set. */
 struct layer_update {
     bool sets_title, sets_reduce, sets_floor;
-    char title[TITLE_MAX + 1]; /* "" goes back to the source's */
+    char title[TITLE_MAX + 1]; /* An empty title goes back to the source's. */
     enum reduce_rule reduce;
     struct floor floor;
 };

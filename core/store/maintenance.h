@@ -5,6 +5,6 @@
 
 #include "core/store/txn.h"
 
-/* These two do one batch, and return whether there may be more. */
+/* Both functions do one batch, and return whether there may be more. */
 bool maintenance_free_space(struct txn *txn);
 bool maintenance_rebuild(struct txn *txn);

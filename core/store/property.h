@@ -3,7 +3,7 @@
 
 #include "core/base/db.h"
 
-/* NULL if it is not set. The caller frees it. */
+/* A property that is not set gives NULL. The caller frees the value. */
 char *property_get(struct db *db, const char *name);
-/* NULL unsets it. */
+/* A value of NULL unsets the property. */
 void property_set(struct db *db, const char *name, const char *value);

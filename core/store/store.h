@@ -8,18 +8,18 @@ struct store {
     char *path;
     struct writer *writer;
     struct live_markers *live_markers;
-    struct db *db; /* the writer's */
+    struct db *db; /* The connection is the writer's. */
     struct store_file *file;
 };
 
 /* Creates or upgrades it as needed. `holder` is what a second writer is told, like "chunkmap
  * serve". */
 struct store *store_open(const char *path, const char *holder, struct fault *err);
-/* Close its readers first. */
+/* The store's readers must be closed first. */
 void store_close(struct store *store);
 
 /* Does all the work of maintenance.h, until `stopping` is set. That may be NULL. */
 bool store_maintain(struct store *store, const atomic_bool *stopping, struct fault *err);
 
-/* For the commands that must not create one. */
+/* This check is for the commands that must not create a store. */
 bool store_check_exists(const char *path, struct fault *err);

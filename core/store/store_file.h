@@ -11,7 +11,7 @@ struct store_file {
     char *path;
     int lock_file, descriptor;
     struct stat identity, log_identity;
-    /* The writer's own. */
+    /* Only the writer uses the fields below. */
     int reserve;
     int64_t allocated;
 };
@@ -20,7 +20,7 @@ struct store_file {
 struct store_file *store_file_lock(const char *path, const char *holder, struct fault *err);
 /* SQLite must have closed the file, or it would lose its own locks. */
 void store_file_unlock(struct store_file *file);
-/* Call it once SQLite has its log open. */
+/* SQLite must have its log open by the time that the log is noted. */
 void store_file_note_log(struct store_file *file);
 
 /* Fails if the file or its log has been deleted, moved or replaced. Any thread may call it. */

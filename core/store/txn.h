@@ -7,9 +7,11 @@ struct txn {
     struct db *db;
     struct pyramid *pyramid;
     struct live_markers *live_markers;
-    change_list changes;    /* published once committed */
-    bool is_short_of_space; /* the disk is full, and only the store's reserve is left to work in */
-    bool shrinks_file;      /* set by a job, so that the disk gets the space back at once */
+    change_list changes; /* The changes are published once they are committed. */
+    /* The disk is full, and only the store's reserve is left to work in. */
+    bool is_short_of_space;
+    /* A job sets this flag so that the disk gets the space back at once. */
+    bool shrinks_file;
 };
 
 /* Takes the change's marker. */

@@ -3,11 +3,13 @@
 
 #include "core/store/txn.h"
 
-/* How a new world follows the one that the sources filled so far, which is archived. */
+/* The rules say how a new world follows the one that the sources filled so far, which is archived.
+ */
 struct season_rules {
-    double scale;           /* 0 for 1 */
-    bool keeps_history;     /* the old world gets a last moment */
-    text_list keep_markers; /* patterns of the layers whose clients' markers carry over */
+    double scale;       /* A scale of 0 stands for 1. */
+    bool keeps_history; /* The old world then gets a last moment. */
+    /* Clients' markers carry over in the layers that match these patterns. */
+    text_list keep_markers;
 };
 
 /* Does nothing if the map is there. */

@@ -17,10 +17,11 @@ struct write_job {
     /* Does the work, or fails txn->db. It runs again when a failure of another job undoes the
      * transaction, so it must set its results anew each time. */
     void (*apply)(struct write_job *job, struct txn *txn);
-    /* Called once, on the writer's thread. It may free the job or submit it again. */
+    /* The writer's thread calls `done` once, which may free the job or submit it again. */
     void (*done)(struct write_job *job);
-    bool is_bulky;    /* a transaction takes WRITER_BULKY_MAX of these, so that others wait less */
-    bool frees_space; /* so on a full disk it may use the reserve */
+    /* A transaction takes WRITER_BULKY_MAX bulky jobs, so that others wait less. */
+    bool is_bulky;
+    bool frees_space; /* On a full disk, such a job may use the reserve. */
     /* The estimate is roughly how long the job keeps the writer. Pages are encoded when the whole
      * transaction ends, so timing `apply` alone would miss their cost. A small job may leave it 0.
      */
@@ -31,23 +32,23 @@ struct write_job {
     struct write_job *prev, *next;
 };
 
-/* Called on the writer's thread, in the order of listening. It must not block. */
+/* The writer's thread calls its listeners in the order of listening. They must not block. */
 typedef void change_listener(void *context, const change_list *changes);
 
-/* Borrows all three until writer_stop(). */
+/* The writer borrows all three until writer_stop(). */
 struct writer *writer_start(struct db *db, struct store_file *file,
                             struct live_markers *live_markers, struct fault *err);
-/* Finishes the queue first. */
+/* The writer finishes its queue before it stops. */
 void writer_stop(struct writer *writer);
 
 /* Listeners must outlive the writer. */
 void writer_listen(struct writer *writer, change_listener *listener, void *context);
 void writer_submit(struct writer *writer, struct write_job *job);
-/* A list, linked as by DL_APPEND, that then tends to be committed together. */
+/* The jobs are a list, linked as by DL_APPEND, and tend to be committed together. */
 void writer_submit_all(struct writer *writer, struct write_job *jobs);
 
 struct writer_counts {
-    uint64_t jobs, failures, commits; /* a refusal is no failure */
+    uint64_t jobs, failures, commits; /* A refusal is no failure. */
     size_t queued;
 };
 

@@ -6,14 +6,15 @@
 #include "core/image/pixel.h"
 
 struct inventory {
-    LIST(int64_t) entries; /* each a place, with a hash of its colours in the low byte */
-    uint64_t digest;       /* of all the chunks, in any order */
+    /* Each entry is a place, with a hash of its colours in the low byte. */
+    LIST(int64_t) entries;
+    uint64_t digest; /* The digest covers all the chunks, in any order. */
 };
 
 void inventory_add(struct inventory *inventory, const struct chunk *chunk);
 /* An inventory must be sorted before it is saved or compared. */
 void inventory_sort(struct inventory *inventory);
-/* Sorts it too. */
+/* Counting sorts the inventory too. */
 size_t inventory_count_places(struct inventory *inventory);
 void inventory_clear(struct inventory *inventory);
 
@@ -22,7 +23,8 @@ void inventory_save(struct db *db, int64_t part, const struct inventory *held);
 /* Appends all that the part ever gave. */
 void inventory_load_given(struct db *db, int64_t part, struct inventory *given);
 
-/* Of the chunks of one inventory, those that another has too, and those with the same colours. */
+/* An overlap counts the chunks of one inventory that another has too, and those with the same
+ * colours. */
 struct overlap {
     int64_t held, alike;
 };

@@ -17,7 +17,7 @@ struct comparison {
     struct layer layer;
     LIST(const struct part *) parts;
 
-    pthread_mutex_t lock; /* guards everything below, and the reader */
+    pthread_mutex_t lock; /* The lock guards everything below, and the reader. */
     int64_t lost, repainted;
     bool spares_a_part;
     struct fault fault;

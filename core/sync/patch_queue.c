@@ -17,16 +17,16 @@ struct patch_queue {
     const struct run *run;
     size_t parts;
 
-    pthread_mutex_t lock; /* guards everything below */
+    pthread_mutex_t lock; /* The lock guards everything below. */
     pthread_cond_t moved;
-    size_t turn; /* the part whose patches may go to the writer */
+    size_t turn; /* The patches of the part whose turn it is may go to the writer. */
     int in_flight;
     /* Each commit stores the coarse levels anew, so jobs go to the writer in groups. */
     struct write_job *gathered;
     int gathered_count;
     micros gathering_end, next_progress;
     int64_t chunks, changed;
-    struct fault fault; /* ends the run */
+    struct fault fault; /* A fault ends the run. */
 };
 
 struct patch_job {

@@ -7,11 +7,12 @@
 
 struct run {
     const struct sync *sync;
-    struct source source; /* the sync's, at the path where its links lead now */
+    /* The sync's source is copied here, with the path where its links lead now. */
+    struct source source;
     const struct source_kind *kind;
     struct world world;
     struct source_record record;
-    char *warning; /* the one that the store has for the source, or NULL */
+    char *warning; /* The warning is the one that the store has for the source, or NULL. */
     part_records known;
     struct survey survey;
     micros began;

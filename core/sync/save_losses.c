@@ -4,7 +4,7 @@
 #include "core/sync/inventory.h"
 #include "core/sync/vanished.h"
 
-/* A part that gave chunks before and has changed since. */
+/* A changed part gave chunks before, and has another stamp now. */
 struct changed_part {
     struct sink sink;
     const struct run *run;

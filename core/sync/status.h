@@ -8,13 +8,13 @@ enum source_state {
     SOURCE_CURRENT,
     SOURCE_WAITING,
     SOURCE_PAUSED,
-    SOURCE_ARCHIVED, /* its map shows another world than the one that it fills */
+    SOURCE_ARCHIVED, /* The map shows another world than the one that the source fills. */
     SOURCE_STATES
 };
 
 extern const char *const source_state_names[SOURCE_STATES];
 
-/* What the runs so far have found. Zeroed, the source has not been read yet. */
+/* A source's progress is what the runs so far have found. It is zeroed before the first. */
 struct source_progress {
     enum source_state state;
     char *path;
@@ -29,14 +29,14 @@ void source_progress_update(struct source_progress *progress, struct sync_report
                             bool is_read);
 void source_progress_clear(struct source_progress *progress);
 
-/* A copy of that, for another thread. */
+/* A status is a copy of a source's progress, for another thread. */
 struct source_status {
     enum source_state state;
     char *path;
     struct name layer;
-    const struct source_kind *kind; /* or NULL */
+    const struct source_kind *kind; /* The pointer may be NULL. */
     char content_key[CONTENT_KEY_MAX + 1];
-    char *error; /* the first and last errors and every omission, or NULL */
+    char *error; /* The text has the first and last errors and every omission, or is NULL. */
 };
 
 typedef LIST(struct source_status) status_list;

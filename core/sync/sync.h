@@ -6,12 +6,13 @@
 #include "core/store/store.h"
 #include "core/store/worlds.h"
 
-/* A request to read an area again, whatever the stamps say. */
+/* A scope says what is to be read again, whatever the stamps say. */
 struct reread_scope {
     struct extent area;
-    const struct layer_list *layers; /* only changes to these, in the current world, are counted */
-    bool reads_only_layers;          /* parts that fill none of them are not read */
-    bool writes_only_layers;         /* no others are written, unless the stamps say so */
+    /* Only changes to these layers, in the current world, are counted. */
+    const struct layer_list *layers;
+    bool reads_only_layers;  /* Parts that fill none of the layers are not read. */
+    bool writes_only_layers; /* No other layers are written, unless the stamps say so. */
 };
 
 struct sync {
@@ -19,14 +20,14 @@ struct sync {
     struct reader *reader;
     struct name map;
     const struct source *source;
-    /* At a new path, it takes the place of the layer's last source of its kind. */
+    /* A source at a new path then takes the place of the layer's last source of its kind. */
     bool may_have_moved;
     /* If set, a source that holds another world starts a season by these rules instead of pausing.
      */
     const struct season_rules *new_season;
-    const atomic_bool *stopping; /* may be NULL */
+    const atomic_bool *stopping; /* The flag is optional. */
 
-    const struct reread_scope *reread; /* or NULL */
+    const struct reread_scope *reread; /* The pointer may be NULL. */
     /* A reread goes on from the parts that it has done, by their sorted names, and begins no part
      * once it has been reading for a slice. */
     const text_list *parts_done;
@@ -34,24 +35,25 @@ struct sync {
 };
 
 struct sync_report {
-    char *path; /* where the source's links led, or NULL */
+    char *path; /* The path is where the source's links led, or NULL. */
     const struct source_kind *kind;
-    char content_key[CONTENT_KEY_MAX + 1]; /* of the world that it fills; "" if there is none */
-    bool is_paused; /* it looks wiped or has another scale, so nothing was read */
+    /* The key names the world that the source fills, or is "". */
+    char content_key[CONTENT_KEY_MAX + 1];
+    bool is_paused; /* The source looks wiped or has another scale, so nothing was read. */
     bool has_started_season;
-    bool store_failed;  /* the failure is not the source's */
-    bool was_busy;      /* another program was in the way of some of it */
-    bool is_unfinished; /* the slice ended first */
-    size_t parts_read;  /* to their end */
+    bool store_failed;  /* The failure is not the source's. */
+    bool was_busy;      /* Another program was in the way of some of the reading. */
+    bool is_unfinished; /* The slice ended before the last part. */
+    size_t parts_read;  /* Only parts that were read to their end count. */
     size_t parts_unchanged;
-    int64_t changed;       /* chunks */
-    text_list parts_done;  /* the names of those that a reread has tried */
-    text_list errors;      /* why parts were skipped */
-    text_list warnings;    /* what was passed over inside parts that were read */
-    char *earlier_warning; /* what the last run that read anything passed over, if this read nothing
-                            */
-    text_list omissions;   /* what the source leaves out for as long as it stays as it is */
-    text_list folders;     /* to watch */
+    int64_t changed;      /* Changes are counted in chunks. */
+    text_list parts_done; /* A reread names the parts that it has tried. */
+    text_list errors;     /* Errors say why parts were skipped. */
+    text_list warnings;   /* Warnings say what was passed over inside parts that were read. */
+    /* A run that reads nothing repeats the warning of the last one that did. */
+    char *earlier_warning;
+    text_list omissions; /* Omissions hold for as long as the source stays as it is. */
+    text_list folders;   /* These folders are to be watched. */
 };
 
 /* Fails if the source cannot be read at all, or the store not be written. */

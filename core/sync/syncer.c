@@ -23,13 +23,13 @@ struct syncer {
     struct watch *watch;
     pthread_t thread;
     atomic_bool has_begun, stopping, shows_archive;
-    char *archive_notice; /* the thread's own: the one that it logged last */
+    char *archive_notice; /* The thread alone keeps the notice that it logged last. */
 
-    pthread_mutex_t lock;             /* guards everything below */
-    struct source_progress *progress; /* of each source */
+    pthread_mutex_t lock;             /* The lock guards everything below. */
+    struct source_progress *progress; /* Each source has an entry. */
     struct reread *rereads;
     bool is_woken;
-    unsigned world_count; /* tells a run that its world has been left behind */
+    unsigned world_count; /* The count tells a run that its world has been left behind. */
 };
 
 static void note_reread(struct reread *reread, struct sync_report *report, const struct fault *err)

@@ -3,29 +3,30 @@
 
 #include "core/sync/status.h"
 
-/* What a syncer follows, and how. */
+/* A plan says what a syncer follows, and how. */
 struct sync_plan {
     source_list sources;
-    bool watches;        /* otherwise it reads the sources once, and then only when asked */
-    bool starts_seasons; /* by itself, on a wipe */
+    bool watches;        /* Without watching, sources are read once, and then only on request. */
+    bool starts_seasons; /* A wipe then starts a season by itself. */
     struct season_rules season;
 };
 
-/* A request to read an area again. It is served in slices, between which following goes on. */
+/* A reread asks for an area to be read again. It is served in slices, between which following goes
+ * on. */
 struct reread {
     struct reread_scope scope;
-    const void *asker;                   /* unless it is NULL, each may have only a few waiting */
-    void (*done)(struct reread *reread); /* called on any thread */
+    const void *asker; /* An asker other than NULL may have only a few rereads waiting. */
+    void (*done)(struct reread *reread); /* Any thread may call `done`. */
     int64_t changed;
-    text_list errors; /* the asker's to clear */
+    text_list errors; /* The asker clears the errors. */
     struct fault fault;
-    /* The syncer's own. */
+    /* Only the syncer uses the fields below. */
     size_t source;
     text_list parts_done;
     struct reread *prev, *next;
 };
 
-/* Copies the plan. */
+/* The syncer keeps a copy of the plan. */
 struct syncer *syncer_new(struct store *store, const char *map, const struct sync_plan *plan,
                           struct fault *err);
 /* A new syncer takes requests, but reads nothing until this is called. Later calls do nothing. */

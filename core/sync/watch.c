@@ -16,7 +16,7 @@
 
 struct watch {
     int changes, interruptions;
-    int latest; /* the system numbers watches upwards */
+    int latest; /* The system numbers watches upwards. */
     bool has_warned;
 };
 
@@ -66,7 +66,7 @@ static bool drain(int descriptor)
 {
     enum {
         READS_MAX = 64
-    }; /* a folder may never fall quiet */
+    }; /* A folder may never fall quiet. */
     char events[4096];
     int reads = 0;
     while (reads < READS_MAX && read(descriptor, events, sizeof events) > 0)

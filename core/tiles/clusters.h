@@ -10,7 +10,7 @@ enum {
 
 struct clusters {
     int count;
-    struct area areas[CLUSTERS_MAX]; /* the one with the most land first */
+    struct area areas[CLUSTERS_MAX]; /* The area with the most land comes first. */
 };
 
 /* Gives none unless the land fills very little of its bounds and lies in separate places.

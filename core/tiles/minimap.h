@@ -4,6 +4,7 @@
 #include "core/geo/view.h"
 #include "core/tiles/painter.h"
 
-/* As paint(). The image has the view's size, and no place in the world. */
+/* A minimap is drawn as by paint(), but its image has the view's size, and no place in the world.
+ */
 struct image paint_minimap(struct painter *painter, const struct world *world,
                            const struct scene *scene, struct view view, bool is_round);

@@ -40,7 +40,8 @@ static struct image blank_image(struct buffer *buffer, struct area area)
     return (struct image){area, memset(buffer_reserve(buffer, bytes), 0, bytes), width};
 }
 
-/* In strips, so that a second layer does not double the memory of a large picture. */
+/* Layers are drawn in strips, so that a second one does not double the memory of a large picture.
+ */
 static void lay_over(struct painter *painter, const struct layer *layer, int level,
                      struct image canvas)
 {

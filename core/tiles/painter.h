@@ -8,17 +8,17 @@
 #include "core/store/reader.h"
 
 struct painter {
-    struct reader *reader; /* borrowed */
+    struct reader *reader; /* The pointer is borrowed. */
     struct png_encoder *encoder;
     struct buffer canvas, overlay, png;
 };
 
-/* What to draw, wherever the window lies. */
+/* A scene says what to draw, wherever the window lies. */
 struct scene {
     struct name map;
     struct world_choice choice;
     bool soft_fog;
-    struct layer_list layers; /* the first is on top */
+    struct layer_list layers; /* The first layer is on top. */
 };
 
 struct painter *painter_new(struct reader *reader);

@@ -14,9 +14,9 @@ enum {
 };
 
 enum framing_kind {
-    FRAME_WINDOW, /* exactly `window` */
-    FRAME_AREA,   /* an overview of `area` */
-    FRAME_BOUNDS, /* an overview of all that the layers hold */
+    FRAME_WINDOW, /* The picture is exactly `window`. */
+    FRAME_AREA,   /* The picture is an overview of `area`. */
+    FRAME_BOUNDS, /* The picture is an overview of all that the layers hold. */
 };
 
 /* Its bytes are part of a key, so it has no padding, and unused fields are 0. */

@@ -12,12 +12,13 @@ struct picture_key {
     bool soft_fog;
     struct name map;
     char layers[LAYERS_MAX * (NAME_LENGTH_MAX + 1) +
-                1]; /* each ends with a NUL, and so does the list */
+                1]; /* Each name ends with a NUL, and so does the list. */
 };
 
 void picture_key_init(struct picture_key *key, const struct picture_spec *spec);
-/* The level-0 pixels that the picture depends on, as far as is known before it is drawn. */
+/* The footprint is the level-0 pixels that the picture depends on, as far as is known before it is
+ * drawn. */
 struct area picture_key_footprint(const struct picture_key *key);
-/* Whether a change of pixels may alter a picture that depends on `footprint`. */
+/* The result tells whether a change of pixels may alter a picture that depends on `footprint`. */
 bool picture_key_is_touched(const struct picture_key *key, struct area footprint,
                             const struct change *change);

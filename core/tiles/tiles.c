@@ -13,8 +13,9 @@
 enum render_state {
     RENDER_QUEUED,
     RENDER_RUNNING,
-    RENDER_OUTDATED,    /* a change landed meanwhile: nobody joins, and its picture is old */
-    RENDER_OTHER_WORLD, /* nobody joins, and its picture stays out of the pool */
+    /* A change landed meanwhile, so nobody joins, and the picture is old. */
+    RENDER_OUTDATED,
+    RENDER_OTHER_WORLD, /* Nobody joins, and the picture stays out of the pool. */
 };
 
 struct render {
@@ -22,9 +23,9 @@ struct render {
     struct tiles *tiles;
     struct picture_spec spec;
     struct picture_key key;
-    /* Guarded by the lock of `tiles`. */
+    /* The lock of `tiles` guards the fields below. */
     enum render_state state;
-    struct picture_ask *asks; /* by deadline */
+    struct picture_ask *asks; /* The asks are sorted by deadline. */
     struct render *prev, *next;
     UT_hash_handle hh;
 };
@@ -32,10 +33,10 @@ struct render {
 struct tiles {
     struct tiles_options options;
 
-    pthread_mutex_t lock; /* guards everything below */
+    pthread_mutex_t lock; /* The lock guards everything below. */
     struct pool pool;
-    struct render *renders;  /* all */
-    struct render *joinable; /* by key: the queued and the running */
+    struct render *renders;  /* Every render is in this list. */
+    struct render *joinable; /* Queued and running renders are found here by their key. */
     struct tiles_counts counts;
 };
 

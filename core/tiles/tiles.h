@@ -16,12 +16,13 @@ struct tiles_options {
 };
 
 struct picture_ask {
-    void (*answered)(struct picture_ask *ask); /* on any thread; it must not block */
+    /* Any thread may call `answered`, which must not block. */
+    void (*answered)(struct picture_ask *ask);
     /* This is optional. A worker asks it before drawing, under a lock, so it must not block.
      * It fills `err` if the answer is no. */
     bool (*is_wanted)(struct picture_ask *ask);
-    struct picture *picture; /* a reference, or NULL and then */
-    struct fault *err;       /* is filled */
+    struct picture *picture; /* The picture is a reference, or NULL. */
+    struct fault *err;       /* The fault is filled if there is no picture. */
     bool is_stale;
     micros deadline;
     struct picture_ask *prev, *next;
@@ -36,12 +37,12 @@ struct tiles *tiles_new(struct tiles_options options);
 /* Stop the workers first. */
 void tiles_free(struct tiles *tiles);
 
-/* True if the ask is answered at once. If not, `answered` is called later. */
+/* The result is true if the ask is answered at once. If not, `answered` is called later. */
 bool tiles_ask(struct tiles *tiles, const struct picture_spec *spec, struct picture_ask *ask);
 /* Answers the asks whose deadline is at or before `now`. Call it a few times a second. */
 void tiles_give_up(struct tiles *tiles, micros now);
 
-/* A change_listener. */
+/* This function is a change_listener. */
 void tiles_notice(void *context, const change_list *changes);
 /* Counts the current pictures in the pool that these changes would make old. */
 size_t tiles_count_touched(struct tiles *tiles, const change_list *changes);

@@ -76,7 +76,7 @@ static bool check_store(const char *path, bool repairs, struct fault *err)
 {
     struct check_report report = {0};
     bool ok = store_check_exists(path, err) && (repairs ? repair : verify)(path, &report, err);
-    if (!ok && err->kind == FAULT_DAMAGED) { /* so much that SQLite could not go on */
+    if (!ok && err->kind == FAULT_DAMAGED) { /* The damage kept SQLite from going on. */
         *list_add(&report.messages) = text_copy(err->message);
         report.other_errors++;
         ok = true;

@@ -36,7 +36,7 @@ static bool check_store(const struct options *options, const char *path, struct 
                  options->sources[0]));
 }
 
-/* The one that the daemon would serve at its root, unless --map names another. */
+/* The map is the one that the daemon would serve at its root, unless --map names another. */
 static const struct map_settings *choose_map(struct db *db, const struct options *options,
                                              struct settings *settings)
 {

@@ -28,7 +28,7 @@ struct map_import {
     const char *map;
     bool records_moment;
     int64_t time;
-    /* What the jobs find. */
+    /* The jobs fill the fields below. */
     char *archive_notice;
     bool has_unrecorded_land;
     struct moment moment;

@@ -26,7 +26,7 @@ static void take_signal(struct loop_watch *watch)
         *(signal.ssi_signo == SIGHUP ? &signals->says_reload : &signals->says_stop) = true;
 }
 
-/* Before any thread starts, so that all inherit the mask. */
+/* Signals are blocked before any thread starts, so that all inherit the mask. */
 static bool catch_signals(struct signals *signals, const struct options *options, struct loop *loop,
                           struct fault *err)
 {

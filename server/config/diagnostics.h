@@ -5,7 +5,8 @@
 
 struct diagnostics {
     text_list errors;
-    text_list warnings; /* about a source that is missing or unreadable, which may pass */
+    /* A warning concerns a source that is missing or unreadable, which may pass. */
+    text_list warnings;
 };
 
 /* Logs and clears them. Returns whether the configuration will do; `is_strict` allows no warning.

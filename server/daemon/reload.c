@@ -17,7 +17,7 @@ struct reload {
     struct site_update update;
     struct loop_message apply, end;
     sem_t applied;
-    bool has_ended; /* the loop's own */
+    bool has_ended; /* Only the loop uses this flag. */
 };
 
 static void warn_of_restart(const struct settings *running, const struct settings *loaded)
@@ -61,7 +61,7 @@ static void *run_reload(void *argument)
     struct reload *reload = argument;
     if (prepare(reload)) {
         loop_post(reload->site->loop, &reload->apply);
-        while (sem_wait(&reload->applied) != 0) /* interrupted */
+        while (sem_wait(&reload->applied) != 0) /* A signal may interrupt the wait. */
             continue;
         site_update_finish(&reload->update);
         greeting_log_maps(reload->settings);

@@ -9,5 +9,5 @@
  * If no thread can be started, this logs why and gives NULL. */
 struct reload *reload_start(struct site *site, const struct options *options,
                             const struct settings *at_start);
-/* Call it on every turn of the loop. Once the reload has ended, it frees it and returns true. */
+/* The loop asks on every turn. A reload that has ended is freed, and gives true. */
 bool reload_has_ended(struct reload *reload);

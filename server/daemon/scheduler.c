@@ -17,10 +17,10 @@ struct scheduler {
     struct store *store;
     pthread_t thread;
     atomic_bool stopping;
-    /* The thread's own, so that it says each thing once. */
+    /* The thread keeps these flags so that it says each thing once. */
     bool has_failed, is_over_cap;
 
-    pthread_mutex_t lock; /* guards everything below */
+    pthread_mutex_t lock; /* The lock guards everything below. */
     pthread_cond_t wake;
     struct schedule schedule;
     micros next_round;

@@ -5,7 +5,7 @@
 #include "core/store/store.h"
 #include "server/config/settings.h"
 
-/* It does nothing until it is configured. */
+/* A scheduler does nothing until it is configured. */
 struct scheduler *scheduler_start(struct store *store, struct fault *err);
 void scheduler_stop(struct scheduler *scheduler);
 

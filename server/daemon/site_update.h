@@ -5,9 +5,9 @@
 #include "server/daemon/site.h"
 
 struct site_update {
-    struct settings *settings; /* borrowed */
-    world_list worlds;         /* each map's current one */
-    syncer_list syncers;       /* those that stay, and new ones that have not begun */
+    struct settings *settings; /* The pointer is borrowed. */
+    world_list worlds;         /* Each map's current world is listed. */
+    syncer_list syncers;       /* These syncers stay, or are new and have not begun. */
     syncer_list replaced;
 };
 

@@ -6,24 +6,26 @@
 /* The id is 0 for a source that has not filled this world yet. */
 struct source_record {
     int64_t id;
-    struct name kind; /* also known from other worlds; "" if never read */
+    /* The kind is also known from other worlds, and is "" if it was never read. */
+    struct name kind;
     bool is_paused;
-    bool has_moved;   /* it was saved under another path */
-    int64_t peak;     /* the most chunks that its main layer has had */
-    int64_t settings; /* the stamp of those that all of it was last read with, or 0 */
+    bool has_moved; /* The record was saved under another path. */
+    int64_t peak;   /* The peak is the most chunks that the main layer has had. */
+    /* The whole source was last read with the settings of this stamp, unless it is 0. */
+    int64_t settings;
 };
 
-/* The chunks of a part of a source that only grows. */
+/* The totals count the chunks of a part of a source that only grows. */
 struct part_totals {
-    int64_t given;  /* how many it ever gave */
-    int64_t held;   /* how many it had when it was last read */
-    int64_t digest; /* of the latter */
+    int64_t given;  /* The part has given this many in all. */
+    int64_t held;   /* The part had this many when it was last read. */
+    int64_t digest; /* The digest covers those that it had then. */
 };
 
 struct part_record {
     int64_t id;
     char *name;
-    int64_t stamp; /* 0 makes it be read again */
+    int64_t stamp; /* A part with a stamp of 0 is read again. */
     struct name layer;
     struct area area;
     struct part_totals totals;
@@ -50,7 +52,7 @@ void sources_carry_on(struct db *db, int64_t world);
 /* The next run of each of the world's sources reads every part, as if for the first time. */
 void sources_read_again(struct db *db, int64_t world);
 
-/* Lists them by name. */
+/* The parts are listed by name. */
 void parts_list(struct db *db, int64_t source, part_records *parts);
 const struct part_record *parts_find(const part_records *parts, const char *name);
 void parts_clear(part_records *parts);
