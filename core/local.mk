@@ -33,6 +33,7 @@ libcore_a_SOURCES = \
 	core/image/png_reader.c core/image/png_reader.h \
 	core/image/reduce.c core/image/reduce.h \
 	core/layer/name.c core/layer/name.h \
+	core/layer/player.c core/layer/player.h \
 	core/marker/marker.c core/marker/marker.h \
 	core/source/7dtd/copies.c core/source/7dtd/copies.h \
 	core/source/7dtd/explored.h \
@@ -106,6 +107,9 @@ libcore_a_SOURCES = \
 	core/store/pages/sweep.c core/store/pages/sweep.h \
 	core/store/pages/upgrade.c core/store/pages/upgrade.h \
 	core/store/pages/versions.c core/store/pages/versions.h \
+	core/store/players/exploration.c core/store/players/exploration.h \
+	core/store/players/players.c core/store/players/players.h \
+	core/store/players/presence.c core/store/players/presence.h \
 	core/store/property.c core/store/property.h \
 	core/store/reader.c core/store/reader.h \
 	core/store/schema.c core/store/schema.h \
@@ -142,7 +146,7 @@ libcore_a_SOURCES = \
 nodist_libcore_a_SOURCES = migrations.c minecraft_colours.c
 
 migration_files = schema/001-worlds.sql schema/002-tokens.sql schema/003-memos.sql \
-	schema/004-history.sql
+	schema/004-history.sql schema/005-players.sql
 
 migrations.c: $(migration_files) Makefile
 	$(AM_V_GEN)$(embed) migrations $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@

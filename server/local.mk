@@ -21,12 +21,16 @@ libserver_a_SOURCES = \
 	server/config/options.c server/config/options.h \
 	server/config/settings.c server/config/settings.h \
 	server/config/source_plan.c server/config/source_plan.h \
+	server/daemon/allies.c server/daemon/allies.h \
 	server/daemon/greeting.c server/daemon/greeting.h \
 	server/daemon/keyring.c server/daemon/keyring.h \
+	server/daemon/players.c server/daemon/players.h \
 	server/daemon/read_queues.c server/daemon/read_queues.h \
 	server/daemon/reload.c server/daemon/reload.h \
 	server/daemon/scheduler.c server/daemon/scheduler.h \
 	server/daemon/setup.c server/daemon/setup.h \
+	server/daemon/sign_in_code.c server/daemon/sign_in_code.h \
+	server/daemon/sign_ins.c server/daemon/sign_ins.h \
 	server/daemon/site.c server/daemon/site.h \
 	server/daemon/site_update.c server/daemon/site_update.h \
 	server/daemon/systemd.c server/daemon/systemd.h \
@@ -74,12 +78,16 @@ libserver_a_SOURCES = \
 	server/routes/parameters.c server/routes/parameters.h \
 	server/routes/past.c server/routes/past.h \
 	server/routes/pictures.c server/routes/pictures.h \
+	server/routes/player_list.c \
+	server/routes/players.c \
 	server/routes/routes.c server/routes/routes.h \
+	server/routes/sign_in.c server/routes/sign_in.h \
 	server/routes/sweeps.c \
 	server/routes/tokens.c \
 	server/routes/traffic.c server/routes/traffic.h \
 	server/routes/viewer.c \
 	server/routes/views.c \
+	server/routes/waypoints.c server/routes/waypoints.h \
 	server/routes/worlds.c \
 	server/routes/xyz.c
 

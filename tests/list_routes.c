@@ -6,11 +6,10 @@
 
 int main(void)
 {
-    static const char *const accesses[] = {[ACCESS_ADMIN] = "admin",
-                                           [ACCESS_MONITOR] = "monitor",
-                                           [ACCESS_WRITE] = "write",
-                                           [ACCESS_READ] = "read",
-                                           [ACCESS_OPEN] = "open"};
+    static const char *const accesses[] = {
+        [ACCESS_ADMIN] = "admin",   [ACCESS_MONITOR] = "monitor", [ACCESS_GAME] = "game",
+        [ACCESS_PLAYER] = "player", [ACCESS_WRITE] = "write",     [ACCESS_READ] = "read",
+        [ACCESS_OPEN] = "open"};
     static const char *const bodies[] = {
         [BODY_NONE] = "none", [BODY_JSON] = "json", [BODY_CHUNKS] = "chunks"};
     json_t *list = json_array();

@@ -133,3 +133,9 @@ json_t *json_parse(const void *bytes, size_t size, struct fault *err)
                   error.column, error.text, hint_at(text, size - skip, &error));
     return value;
 }
+
+const json_t *json_member(const json_t *object, const char *name)
+{
+    const json_t *value = json_object_get(object, name);
+    return json_is_null(value) ? NULL : value;
+}

@@ -28,3 +28,5 @@ char *json_text(const json_t *value);
 bool json_check_keys(const json_t *object, const char *const *known, struct fault *err);
 /* Allows a byte-order mark, and refuses repeated keys. The message names the line. */
 json_t *json_parse(const void *bytes, size_t size, struct fault *err);
+/* Gives an object's member, or NULL if it is missing or null. */
+const json_t *json_member(const json_t *object, const char *name);

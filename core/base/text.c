@@ -180,6 +180,16 @@ bool text_list_has_sorted(const text_list *list, const char *text)
            bsearch(&text, list->items, list->count, sizeof *list->items, compare_texts);
 }
 
+text_list text_split(const char *text)
+{
+    text_list list = {0};
+    char *copy = text_copy(text);
+    for (char *rest = *copy ? copy : NULL; rest;)
+        *list_add(&list) = text_copy(strsep(&rest, ","));
+    free(copy);
+    return list;
+}
+
 char *text_list_join(const text_list *list, const char *separator)
 {
     struct buffer joined = {0};

@@ -51,4 +51,6 @@ bool text_lists_equal(const text_list *a, const text_list *b);
 bool text_list_has(const text_list *list, const char *text);
 void text_list_sort(text_list *list);
 bool text_list_has_sorted(const text_list *list, const char *text);
+/* Splits at commas. "" gives an empty list. */
+text_list text_split(const char *text);
 char *text_list_join(const text_list *list, const char *separator);

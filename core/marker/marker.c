@@ -19,12 +19,22 @@ unsigned marker_target_named(const char *name)
     return 0;
 }
 
-static bool check_text(const json_t *value, struct fault *err)
+static bool check_text_within(const json_t *value, size_t bytes, struct fault *err)
 {
     if (!json_is_string(value))
         return fail(err, FAULT_INVALID, "must be a string");
-    return json_string_length(value) <= MARKER_TEXT_MAX ||
-           fail(err, FAULT_PAST_LIMIT, "the limit is %d bytes", MARKER_TEXT_MAX);
+    return json_string_length(value) <= bytes ||
+           fail(err, FAULT_PAST_LIMIT, "the limit is %zu bytes", bytes);
+}
+
+static bool check_text(const json_t *value, struct fault *err)
+{
+    return check_text_within(value, MARKER_TEXT_MAX, err);
+}
+
+static bool check_description(const json_t *value, struct fault *err)
+{
+    return check_text_within(value, MARKER_DESCRIPTION_MAX, err);
 }
 
 static bool check_id(const json_t *value, struct fault *err)
@@ -135,6 +145,7 @@ static const struct field {
     {"layer", check_layer, true},
     {"group", check_text, false},
     {"name", check_text, false},
+    {"description", check_description, false},
     {"x", check_number, true},
     {"y", check_number, true},
     {"height", check_number, false},

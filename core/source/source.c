@@ -241,4 +241,10 @@ void sink_clear(struct sink *sink)
     list_each (title, &sink->titles)
         free(title->text);
     free(sink->titles.items);
+    list_each (player, &sink->players) {
+        free(player->id);
+        free(player->name);
+        text_list_clear(&player->allies);
+    }
+    free(sink->players.items);
 }

@@ -126,6 +126,14 @@ struct title {
 
 typedef LIST(struct title) title_list;
 
+/* A player that a game's files know of. Ids are as they stand in the names of layers. */
+struct known_player {
+    char *id, *name; /* The name may be NULL. */
+    text_list allies;
+};
+
+typedef LIST(struct known_player) known_players;
+
 /* Parts are read side by side, each into a sink of its own. */
 struct sink {
     struct area area; /* whole chunks; what lies outside is not needed, and is ignored */
@@ -142,6 +150,8 @@ struct sink {
     struct buffer fingerprints;
     marker_list markers;
     title_list titles;
+    known_players
+        players; /* Those of the game that it leaves out lose the allies from its files. */
 };
 
 void source_set_option(struct source *source, const struct source_option *option, json_t *value);

@@ -8,8 +8,9 @@ enum change_kind {
     CHANGE_PIXELS,
     CHANGE_MARKER,
     CHANGE_MARKER_REMOVED,
-    CHANGE_LAYER, /* its properties changed, or it was deleted */
-    CHANGE_WORLD, /* the map shows another world, or the same at another scale */
+    CHANGE_LAYER,  /* its properties changed, or it was deleted */
+    CHANGE_ALLIES, /* those of a player, whose id is in `layer` and whose game in `world.map` */
+    CHANGE_WORLD,  /* the map shows another world, or the same at another scale */
 };
 
 struct change {
@@ -19,6 +20,7 @@ struct change {
     struct area area;      /* of the changed pixels */
     bool moves_fog;        /* chunks came or went, which softens or firms their neighbours */
     struct marker *marker; /* a reference, or NULL */
+    text_list allies;      /* the transaction's, which last only while it is published */
 };
 
 typedef LIST(struct change) change_list;

@@ -2,6 +2,7 @@
 
 #include "core/store/columns.h"
 #include "core/store/pages/pyramid.h"
+#include "core/store/players/exploration.h"
 
 int64_t layer_insert(struct db *db, const struct world *world, const char *name)
 {
@@ -109,6 +110,7 @@ bool layer_update(struct txn *txn, const struct world *world, const char *name,
 bool layer_delete(struct txn *txn, const struct world *world, const char *name)
 {
     pyramid_close(txn);
+    exploration_forget(txn, world, name);
     if (!db_run(txn->db,
                 "UPDATE layers SET (title, own_title, reduce, floor_low, floor_high) = (NULL, "
                 "NULL, NULL, NULL, NULL),"

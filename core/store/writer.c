@@ -6,6 +6,7 @@
 #include "core/store/markers/live_markers.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
+#include "core/store/players/exploration.h"
 
 #include <semaphore.h>
 #include <sys/param.h>
@@ -63,8 +64,10 @@ static void reset_txn(struct txn *txn)
 {
     pyramid_reset(txn->pyramid);
     live_markers_roll_back(txn->live_markers);
-    list_each (change, &txn->changes)
+    list_each (change, &txn->changes) {
         marker_release(change->marker);
+        text_list_clear(&change->allies);
+    }
     free(txn->changes.items);
     txn->changes = (change_list){0};
 }
@@ -99,8 +102,10 @@ static struct attempt attempt_jobs(struct writer *writer, struct write_job *job,
         attempt.succeeded += db_ok(txn->db);
         attempt.outcome = db_ok(txn->db) ? COMMIT_FAILED : JOB_FAILED;
     }
-    if (db_ok(txn->db))
+    if (db_ok(txn->db)) {
         pyramid_flush(txn);
+        exploration_catch_up(txn);
+    }
     int64_t size = db_run_plain(txn->db, "PRAGMA page_count") * writer->page_size;
     if (db_ok(txn->db))
         store_file_allocate(writer->file, size, &txn->db->fault);

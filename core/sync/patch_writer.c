@@ -2,6 +2,7 @@
 
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
+#include "core/store/players/players.h"
 
 struct destination {
     struct open_layer *layer;
@@ -95,6 +96,22 @@ static int64_t erase_replaced(const struct patch_write *write, struct txn *txn,
     return own.is_counted ? erased : 0;
 }
 
+static void save_players(struct txn *txn, const struct world *world, const known_players *players)
+{
+    text_list ids = {0};
+    list_each (player, players) {
+        struct player_update update = {.name = player->name, .file_allies = &player->allies};
+        struct fault ignored; /* The source names its layers, so its ids are sound. */
+        if (player_id_parse(&update.id, player->id, &ignored))
+            player_save(txn, world->map.text, &update);
+        *list_add(&ids) = player->id;
+    }
+    text_list_sort(&ids);
+    if (ids.count)
+        players_forget_file_allies(txn, world->map.text, &ids);
+    free(ids.items);
+}
+
 static void save_result(const struct run *run, const struct part_result *result, struct txn *txn,
                         const struct world *world)
 {
@@ -107,6 +124,7 @@ static void save_result(const struct run *run, const struct part_result *result,
         inventory_save(txn->db, id, &result->inventory);
     part_save_fingerprints(txn->db, id, &result->fingerprints);
     markers_replace_part(txn, world, id, &result->markers);
+    save_players(txn, world, &result->players);
     list_each (title, &result->titles)
         layer_set_title(txn, layer_open(txn, world, title->layer.text), title->text);
 }
@@ -130,5 +148,6 @@ void patch_write_clear(struct patch_write *write)
     inventory_clear(&result->inventory);
     sink_clear(&(struct sink){.fingerprints = result->fingerprints,
                               .markers = result->markers,
-                              .titles = result->titles});
+                              .titles = result->titles,
+                              .players = result->players});
 }

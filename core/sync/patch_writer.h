@@ -10,6 +10,7 @@ struct part_result {
     struct buffer fingerprints;
     marker_list markers;
     title_list titles;
+    known_players players;
     struct inventory inventory;
 };
 

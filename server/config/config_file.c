@@ -176,6 +176,9 @@ static void read_map(const struct entry *entry)
         {"new_season_on_wipe", read_flag, IN_MAP(starts_seasons)},
         {"keep_markers", read_patterns, IN_MAP(keep_markers)},
         {"public_history", read_flag, IN_MAP(has_public_history)},
+        {"game_map", read_name, IN_MAP(game)},
+        {"show_players", read_flag, IN_MAP(shows_players)},
+        {"explore_radius", read_number, IN_MAP(explore_radius), 0, 1e9},
         {"scale", read_number, IN_MAP(scale), SCALE_MIN, SCALE_MAX},
         {"public_layers", read_patterns, IN_MAP(public_layers)},
         {"icons", read_icons, IN_MAP(icons)},
@@ -205,7 +208,17 @@ static void read_map(const struct entry *entry)
 
 static void read_maps(const struct entry *entry)
 {
+    struct settings *settings = entry->target;
     read_items(entry, read_map);
+    list_each (map, &settings->maps)
+        if (!map->game.text[0])
+            map->game = map->id;
+    list_each (map, &settings->maps) {
+        const struct map_settings *first = settings_find_map(settings, map->game.text);
+        if (!first || !name_is(&first->game, first->id.text))
+            entry_refuse(entry, "the game_map of \"%s\" must be a map that has no game_map itself",
+                         map->id.text);
+    }
 }
 
 static void read_address(const struct entry *entry)
@@ -224,6 +237,7 @@ static void read_limits(const struct entry *entry)
         {"in_flight_mb", read_mebibytes, IN_LIMITS(in_flight), 0.001, MEBIBYTES_MAX},
         {"connections", read_integer, IN_LIMITS(connections), 1, 1e6},
         {"streams", read_integer, IN_LIMITS(streams), 0, 1e6},
+        {"waypoints", read_integer, IN_LIMITS(waypoints), 0, 1e5},
         {"batch_pages", read_integer, IN_LIMITS(batch_pages), 1000, 1e9},
         {"batch_markers", read_integer, IN_LIMITS(batch_markers), 1, 1e9},
         {"live_markers_mb", read_mebibytes, IN_LIMITS(live_markers), 0, MEBIBYTES_MAX},

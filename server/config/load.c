@@ -62,6 +62,9 @@ static void take_daemon_flags(struct settings *settings, const struct options *o
     settings->logs_access |= options->access_log != NULL;
     settings->is_private = options->private;
     settings->has_public_history = options->public_history;
+    settings->shows_players = options->show_players;
+    if (options->explore_radius)
+        settings->explore_radius = (double)options->values.explore_radius;
     settings->history.is_on &= !options->no_history;
     list_each (map, &settings->maps)
         if (settings->is_private)
@@ -107,6 +110,7 @@ static void add_companions(struct settings *settings, const struct options *opti
         struct map_settings *map = settings_add_map(settings, own_id);
         map->name =
             text_format("%s: %s", settings_find_map(settings, id.text)->name, companion->title);
+        map->game = id;
         struct source *source = list_add(&map->sources);
         *source = (struct source){.path = companion->path,
                                   .named_path = text_copy(named_path),
@@ -180,7 +184,7 @@ struct settings *settings_load(const struct options *options, const char *open_s
     list_each (map, &settings->maps) {
         map->watches &= !options->no_watch;
         map->starts_seasons |= options->new_season_on_wipe != NULL;
-        map->has_public_history |= settings->has_public_history;
+        settings_apply_flags(settings, map);
         if (options->command & (SERVE | IMPORT | CHECK))
             sources_plan(map, store, diagnostics);
     }

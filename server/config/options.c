@@ -35,6 +35,9 @@ static const struct flag {
     {"pool-mb", "N", FIELD(pool_mb), SERVE, "MiB of finished pictures to keep (default: 50)"},
     {"private", NULL, FIELD(private), SERVE | EXPORT, "show nothing without a token"},
     {"no-watch", NULL, FIELD(no_watch), SERVE, "read sources at the start and on request only"},
+    {"show-players", NULL, FIELD(show_players), SERVE, "show everyone where all players are"},
+    {"explore-radius", "N", FIELD(explore_radius), SERVE,
+     "how far a live player uncovers their layer (default: 128 pixels)"},
     {"new-season-on-wipe", NULL, FIELD(new_season_on_wipe), SERVE | IMPORT,
      "start a new content key when a source holds a new world"},
     {"no-history", NULL, FIELD(no_history), SERVE, "take no moments unasked"},
@@ -131,6 +134,8 @@ static bool parse_values(struct options *options, struct fault *err)
                        err) &&
            (!options->listen || address_parse(&options->values.address, options->listen, err) ||
             fail_at(err, "--listen")) &&
+           parse_count("explore-radius", options->explore_radius, 0, 1000000000,
+                       &options->values.explore_radius, err) &&
            parse_count("level", options->level, 0, LEVEL_MAX, &options->values.level, err) &&
            (!options->level || text_has_ending(options->output, ".png") ||
             fail(err, FAULT_INVALID,

@@ -34,12 +34,13 @@ struct options {
     const char *demo, *private, *no_watch, *repair, *access_log, *help, *version;
     LIST(struct given_option) source_options;
     const char *new_season_on_wipe, *no_history, *public_history, *moment, *at, *season;
+    const char *show_players, *explore_radius;
     const char *layers, *area, *level, *soft_fog;
     struct {
         struct address address;
         struct extent area;
         struct layer_list layers;
-        int64_t moment, workers, pool_mb, level;
+        int64_t explore_radius, moment, workers, pool_mb, level;
     } values; /* of those that were given */
 };
 

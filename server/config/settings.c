@@ -6,6 +6,7 @@ struct settings *settings_new(void)
 {
     struct settings *settings = NEW(struct settings);
     settings->references = 1;
+    settings->explore_radius = -1;
     settings->history = HISTORY_RULES_DEFAULT;
     settings->daemon = (struct daemon_settings){.address = {"127.0.0.1", 8190},
                                                 .workers = core_count(),
@@ -17,6 +18,7 @@ struct settings *settings_new(void)
                                                            .token_live_markers = 8 * MIB,
                                                            .batch_pages = 10000,
                                                            .batch_markers = 15000,
+                                                           .waypoints = 200,
                                                            .connections = 12000,
                                                            .streams = 10000}};
     return settings;
@@ -55,11 +57,35 @@ struct map_settings *settings_find_map(const struct settings *settings, const ch
 struct map_settings *settings_add_map(struct settings *settings, const char *id)
 {
     struct map_settings *map = list_add(&settings->maps);
-    *map = (struct map_settings){.id = name_of(id), .watches = true, .background = "#14181d"};
-    map->has_public_history = settings->has_public_history;
+    *map = (struct map_settings){.id = name_of(id),
+                                 .game = name_of(id),
+                                 .explore_radius = -1,
+                                 .say = "/map ",
+                                 .watches = true,
+                                 .background = "#14181d"};
     if (!settings->is_private)
         *list_add(&map->public_layers) = text_copy(WORLD_LAYER);
     return map;
+}
+
+void settings_apply_flags(const struct settings *settings, struct map_settings *map)
+{
+    map->has_public_history |= settings->has_public_history;
+    map->shows_players |= settings->shows_players;
+    if (settings->explore_radius >= 0)
+        map->explore_radius = settings->explore_radius;
+    if (map->shows_players)
+        *list_add(&map->public_layers) = text_copy(SHARED_PREFIX "*");
+}
+
+struct game settings_game(const struct settings *settings, const struct map_settings *map)
+{
+    struct game game = {.id = map->game};
+    list_each (other, &settings->maps)
+        if (name_is(&other->game, map->game.text))
+            *list_add(&game.maps) =
+                (struct game_map){other->id, other->explore_radius, other->sources.count};
+    return game;
 }
 
 struct sync_plan settings_sync_plan(const struct settings *settings, const struct map_settings *map)
@@ -84,6 +110,6 @@ void settings_add_stored_maps(struct settings *settings, struct db *db)
         maps_list(db, &stored);
     list_each (id, &stored)
         if (!settings_find_map(settings, id->text))
-            settings_add_map(settings, id->text);
+            settings_apply_flags(settings, settings_add_map(settings, id->text));
     free(stored.items);
 }

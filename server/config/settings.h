@@ -4,6 +4,7 @@
 
 #include "core/source/kinds.h"
 #include "core/store/history/schedule.h"
+#include "core/store/players/presence.h"
 #include "core/sync/syncer.h"
 #include "server/http/listener.h"
 
@@ -18,6 +19,11 @@ enum {
 struct map_settings {
     struct name id;
     char *name;
+    struct name game; /* the id of the first of the maps that share players with it */
+    bool shows_players;
+    double explore_radius; /* less than 0 for the default */
+    const char *say;       /* a literal: what a player types in the game before a sign-in's code */
+    bool has_link;         /* a game link hears those codes */
     source_list sources;
     bool watches, starts_seasons, has_public_history;
     text_list keep_markers;  /* patterns of the layers whose markers a new season starts with */
@@ -36,7 +42,7 @@ struct limits {
     size_t chunk_batch, json_body, in_flight, pool;
     size_t live_markers, token_live_markers;
     int batch_pages, batch_markers;
-    int connections, streams;
+    int connections, streams, waypoints;
 };
 
 /* What only a restart can change. */
@@ -50,9 +56,12 @@ struct settings {
     int references;
     char *db;
     bool logs_access, has_open_metrics;
-    bool db_is_default, is_private, has_public_history; /* the last two for every map */
-    struct name demo_map;                               /* "" without --demo */
-    bool is_from_file; /* then the store's other maps are not served */
+    bool db_is_default;
+    /* Flags set these for every map. */
+    bool is_private, has_public_history, shows_players;
+    double explore_radius; /* less than 0 if it is not given */
+    struct name demo_map;  /* "" without --demo */
+    bool is_from_file;     /* then the store's other maps are not served */
     struct daemon_settings daemon;
     struct history_rules history;
     struct name default_map; /* "" for the first */
@@ -74,6 +83,10 @@ void settings_add_stored_maps(struct settings *settings, struct db *db);
 /* With the defaults. */
 struct map_settings *settings_add_map(struct settings *settings, const char *id);
 
+/* Call it once for each map, when all else of it is set. */
+void settings_apply_flags(const struct settings *settings, struct map_settings *map);
+/* Gives the map's game. The caller frees the list of its maps. */
+struct game settings_game(const struct settings *settings, const struct map_settings *map);
 /* The plan borrows from the map. */
 struct sync_plan settings_sync_plan(const struct settings *settings,
                                     const struct map_settings *map);

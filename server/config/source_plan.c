@@ -188,6 +188,9 @@ void sources_plan(struct map_settings *map, const char *store_path, struct diagn
         map->sources.items[i].scale = map->scale;
         plan.kinds[i] = find_kind(&plan, &map->sources.items[i], store_path);
         default_axes(map, plan.kinds[i]);
+        /* A save has what each player has seen, and knows better than their walk. */
+        if (plan.kinds[i] && plan.kinds[i]->only_grows && map->explore_radius < 0)
+            map->explore_radius = 0;
     }
     assign_layers(&plan);
     free(plan.claims.items);

@@ -135,9 +135,25 @@ struct token *keyring_find(const struct keyring *keyring, const char *secret)
     return find_valid(keyring, &hash);
 }
 
-bool keyring_holds(const struct keyring *keyring, const struct token *token)
+struct token *keyring_renew(const struct keyring *keyring, const struct token *token)
 {
     return find_valid(keyring, &token->hash);
+}
+
+struct token *keyring_find_id(const struct keyring *keyring, const char *id)
+{
+    for (const struct key *key = keyring->keys; key; key = key->hh.next)
+        if (key->token->map.text[0] && text_equal(key->token->id, id))
+            return keyring_renew(keyring, key->token);
+    return NULL;
+}
+
+bool keyring_has_game_token(const struct keyring *keyring, const char *game)
+{
+    for (const struct key *key = keyring->keys; key; key = key->hh.next)
+        if (key->token->role == ROLE_GAME && name_is(&key->token->map, game))
+            return true;
+    return false;
 }
 
 const char *keyring_operator_secret(const struct keyring *keyring)
@@ -151,7 +167,13 @@ void keyring_add(struct keyring *keyring, struct token *token)
         keyring->next_sweep = clock_now() + SWEEP_INTERVAL;
         sweep(keyring, "", clock_calendar());
     }
-    struct key *key = NEW(struct key);
+    struct key *key;
+    HASH_FIND(hh, keyring->keys, &token->hash, sizeof token->hash, key);
+    if (key) {
+        HASH_DEL(keyring->keys, key);
+        token_release(key->token);
+    } else
+        key = NEW(struct key);
     key->token = token_retain(token);
     HASH_ADD_KEYPTR(hh, keyring->keys, &token->hash, sizeof token->hash, key);
 }

@@ -11,10 +11,15 @@ void keyring_free(struct keyring *keyring);
 
 /* Lends the token, or gives NULL. */
 struct token *keyring_find(const struct keyring *keyring, const char *secret);
-/* Returns false once the token has expired or been removed. */
-bool keyring_holds(const struct keyring *keyring, const struct token *token);
+/* Lends the token that has the same secret now, or gives NULL once that has expired or been
+ * removed. */
+struct token *keyring_renew(const struct keyring *keyring, const struct token *token);
+/* Lends the stored token with that id, or gives NULL. */
+struct token *keyring_find_id(const struct keyring *keyring, const char *id);
+bool keyring_has_game_token(const struct keyring *keyring, const char *game);
 /* This secret reads every layer of every map, for as long as the admin token stays the same. */
 const char *keyring_operator_secret(const struct keyring *keyring);
 
+/* Replaces any token with the same secret. */
 void keyring_add(struct keyring *keyring, struct token *token);
 void keyring_remove(struct keyring *keyring, const char *id);

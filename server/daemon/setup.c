@@ -9,8 +9,10 @@ static void create_maps(void *context, struct txn *txn)
     list_each (map, &settings->maps)
         map_create(txn, map->id.text);
     settings_add_stored_maps(settings, txn->db);
-    if (!settings->maps.count)
-        map_create(txn, settings_add_map(settings, MAIN_MAP)->id.text);
+    if (settings->maps.count)
+        return;
+    settings_apply_flags(settings, settings_add_map(settings, MAIN_MAP));
+    map_create(txn, MAIN_MAP);
 }
 
 static void scale_world(void *context, struct txn *txn)

@@ -60,7 +60,10 @@ static bool start(struct site *site, struct fault *err)
 {
     site->store = setup_open_store(site->settings, "chunkmap serve", err);
     site->keyring = site->store ? keyring_open(site->store, err) : NULL;
-    site->scheduler = site->keyring ? scheduler_start(site->store, err) : NULL;
+    site->allies = site->keyring ? allies_open(site->store, err) : NULL;
+    site->sign_ins = sign_ins_new();
+    site->players = site_players_new(site->store);
+    site->scheduler = site->allies ? scheduler_start(site->store, err) : NULL;
     return site->scheduler && start_workers(site, err) &&
            writer_run(site->store->writer, load_chosen_map, site, err) &&
            apply_first_settings(site, err);
@@ -114,6 +117,9 @@ void site_close(struct site *site)
     tiles_free(site->tiles);
     streams_free(site->streams);
     keyring_free(site->keyring);
+    allies_free(site->allies);
+    sign_ins_free(site->sign_ins);
+    site_players_free(site->players);
     settings_release(site->settings);
     free(site);
 }

@@ -4,9 +4,12 @@
 #include "core/sync/syncer.h"
 #include "core/tiles/tiles.h"
 #include "server/config/settings.h"
+#include "server/daemon/allies.h"
 #include "server/daemon/keyring.h"
+#include "server/daemon/players.h"
 #include "server/daemon/read_queues.h"
 #include "server/daemon/scheduler.h"
+#include "server/daemon/sign_ins.h"
 #include "server/events/streams.h"
 
 typedef LIST(struct syncer *) syncer_list;
@@ -18,6 +21,9 @@ struct site {
     struct limits limits;   /* those in force */
     struct store *store;
     struct keyring *keyring;
+    struct allies *allies;
+    struct sign_ins *sign_ins;
+    struct site_players *players;
     struct tiles *tiles;
     struct streams *streams;
     struct scheduler *scheduler;
@@ -27,6 +33,7 @@ struct site {
     atomic_uint_least64_t abandoned_reads; /* Workers count here the reads that nobody awaited. */
     syncer_list syncers;                   /* one for each map with sources */
     struct name chosen_map;                /* by PUT /default-map, or "" */
+    bool has_pushed_players; /* since the start, so some game may vouch for them too */
     bool is_stopping;
     micros next_tick;
 };

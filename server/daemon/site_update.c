@@ -69,6 +69,7 @@ void site_update_apply(struct site_update *update, struct site *site)
     list_each (world, &update->worlds)
         streams_add_map(site->streams, world);
     streams_start_afresh(site->streams);
+    site_players_configure(site->players, site->settings);
     scheduler_configure(site->scheduler, site->settings);
 }
 

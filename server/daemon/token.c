@@ -1,5 +1,6 @@
 #include "server/daemon/token.h"
 
+#include "core/layer/player.h"
 #include "core/store/tokens/tokens.h"
 
 #include <sodium.h>
@@ -8,6 +9,20 @@
 enum {
     SECRET_BYTES = 32
 };
+
+const char *role_name(enum role role)
+{
+    static const char *const names[] = {"none", "read", "write", "player", "game", "admin"};
+    return names[role];
+}
+
+enum role role_named(const char *name)
+{
+    for (enum role role = ROLE_READ; role < ROLE_ADMIN; role++)
+        if (text_equal(name, role_name(role)))
+            return role;
+    return ROLE_NONE;
+}
 
 static char *encode_base64(const unsigned char *bytes, size_t size)
 {
@@ -53,6 +68,30 @@ struct token *token_new(enum role role, const char *secret)
     return token;
 }
 
+struct token *token_copy(const struct token *token)
+{
+    struct token *copy = NEW(struct token);
+    *copy = (struct token){1,
+                           .hash = token->hash,
+                           .role = token->role,
+                           .map = token->map,
+                           .player = token->player,
+                           .layers = text_list_copy(&token->layers),
+                           .name = text_copy(token->name),
+                           .created = token->created,
+                           .expires = token->expires};
+    memcpy(copy->id, token->id, sizeof copy->id);
+    return copy;
+}
+
+void token_give_to_player(struct token *token, const char *id)
+{
+    token->role = ROLE_PLAYER;
+    token->player = name_of(id);
+    *list_add(&token->layers) = text_copy(player_private_layer(id).text);
+    *list_add(&token->layers) = text_copy(player_shared_layer(id).text);
+}
+
 struct token *token_retain(struct token *token)
 {
     if (token)
@@ -77,7 +116,8 @@ static void add_row(void *tokens, const struct token_row *row)
     text_mend_utf8(token->id);
     if (row->hash_size == sizeof token->hash)
         memcpy(&token->hash, row->hash, sizeof token->hash);
-    token->role = row->may_write ? ROLE_WRITE : ROLE_READ;
+    token->role = role_named(row->role);
+    token->player = row->player;
     token->map = row->map;
     list_each (pattern, &row->layers)
         *list_add(&token->layers) = text_copy(*pattern);
@@ -93,11 +133,12 @@ void tokens_load(struct db *db, token_list *tokens)
 
 void token_save(struct db *db, const struct token *token)
 {
-    token_rows_delete_expired(db, token->created);
+    token_rows_delete_expired(db, clock_calendar());
     token_row_insert(db, &(struct token_row){.id = token->id,
                                              .hash = &token->hash,
                                              .hash_size = sizeof token->hash,
-                                             .may_write = token->role == ROLE_WRITE,
+                                             .role = role_name(token->role),
+                                             .player = token->player,
                                              .map = token->map,
                                              .layers = token->layers,
                                              .name = token->name,

@@ -13,8 +13,15 @@ enum role {
     ROLE_NONE,
     ROLE_READ,
     ROLE_WRITE,
+    ROLE_PLAYER, /* The holder reads their own layers and their allies' shared ones, and sets
+                    waypoints. */
+    ROLE_GAME,   /* The holder reports players and vouches for them. */
     ROLE_ADMIN
 };
+
+const char *role_name(enum role role);
+/* Gives ROLE_NONE unless a stored token can have that role. */
+enum role role_named(const char *name);
 
 struct secret_hash {
     unsigned char bytes[32];
@@ -26,9 +33,10 @@ struct token {
     char id[TOKEN_ID_MAX + 1];
     struct secret_hash hash;
     enum role role;
-    struct name map;         /* "" stands for every map. */
-    text_list layers;        /* These are patterns. */
-    char *name;              /* The name may be NULL. */
+    struct name map;    /* "" stands for every map. A player's or a game's stands for its game. */
+    struct name player; /* This is "" for other roles. */
+    text_list layers;   /* These are patterns. */
+    char *name;         /* The name may be NULL. */
     micros created, expires; /* These are clock_calendar()'s times. */
 
     atomic_bool is_revoked;         /* Writes that are still queued look at this. */
@@ -45,6 +53,9 @@ struct secret_hash secret_hash(const char *secret);
 
 /* The token has a new id, no layers and no expiry. */
 struct token *token_new(enum role role, const char *secret);
+/* Gives a token for the same secret, which is not in use yet. */
+struct token *token_copy(const struct token *token);
+void token_give_to_player(struct token *token, const char *id);
 struct token *token_retain(struct token *token);
 void token_release(struct token *token);
 

@@ -21,12 +21,18 @@ bool access_has_token(const struct call *call)
            dashboard_secret(call) || target_parameter(&call->request.target, "token");
 }
 
+/* Other schemes are for a proxy in front of us. */
+const char *access_bearer(const struct call *call)
+{
+    const char *header = request_header(&call->request, MHD_HTTP_HEADER_AUTHORIZATION);
+    return header && strncasecmp(header, SCHEME, strlen(SCHEME)) == 0 ? header + strlen(SCHEME)
+                                                                      : NULL;
+}
+
 bool access_identify(struct call *call, struct fault *err)
 {
     const char *header = request_header(&call->request, MHD_HTTP_HEADER_AUTHORIZATION);
-    /* Other schemes are for a proxy in front of us. */
-    bool is_bearer = header && strncasecmp(header, SCHEME, strlen(SCHEME)) == 0;
-    const char *in_header = is_bearer ? header + strlen(SCHEME) : dashboard_secret(call);
+    const char *bearer = access_bearer(call), *in_header = bearer ? bearer : dashboard_secret(call);
     const char *shown = in_header ? in_header : target_parameter(&call->request.target, "token");
     token_release(call->token);
     call->token = NULL;
@@ -45,12 +51,18 @@ bool access_identify(struct call *call, struct fault *err)
     return true;
 }
 
-/* On another map than its own, a token is worth as much as none. */
-static enum role role_of(const struct call *call)
+/* On another map than its own, or than those of its game, a token is worth as much as none. */
+static enum role role_on(const struct token *token, const struct map_settings *map)
 {
-    const struct token *token = call->token;
-    bool applies = token && (!token->map.text[0] || name_is(&token->map, call->map->id.text));
+    bool is_for_game = token && (token->role == ROLE_PLAYER || token->role == ROLE_GAME);
+    bool applies = token && (!token->map.text[0] ||
+                             name_is(&token->map, (is_for_game ? map->game : map->id).text));
     return applies ? token->role : ROLE_NONE;
+}
+
+enum role access_role(const struct call *call)
+{
+    return role_on(call->token, call->map);
 }
 
 static enum fault_kind refusal(const struct call *call)
@@ -60,17 +72,31 @@ static enum fault_kind refusal(const struct call *call)
 
 bool access_is_admin(const struct call *call)
 {
-    return role_of(call) == ROLE_ADMIN;
+    return access_role(call) == ROLE_ADMIN;
 }
 
 static bool token_covers(const struct call *call, const char *layer)
 {
-    return role_of(call) && name_matches_any(layer, &call->token->layers);
+    return access_role(call) && name_matches_any(layer, &call->token->layers);
+}
+
+bool access_is_ally(const struct call *call, const char *player)
+{
+    return access_role(call) == ROLE_PLAYER &&
+           allies_are(call->site->allies, call->map->game.text, call->token->player.text, player);
+}
+
+bool access_may_read_on(const struct call *call, const struct map_settings *map, const char *layer)
+{
+    const char *sharer = player_of_layer(layer, SHARED_PREFIX);
+    return name_matches_any(layer, &map->public_layers) ||
+           (role_on(call->token, map) && (name_matches_any(layer, &call->token->layers) ||
+                                          (sharer && access_is_ally(call, sharer))));
 }
 
 bool access_may_read(const struct call *call, const char *layer)
 {
-    return name_matches_any(layer, &call->map->public_layers) || token_covers(call, layer);
+    return access_may_read_on(call, call->map, layer);
 }
 
 bool access_shows(const struct call *call, const char *layer)
@@ -81,7 +107,7 @@ bool access_shows(const struct call *call, const char *layer)
 
 bool access_check_past(const struct call *call, struct fault *err)
 {
-    return role_of(call) || call->map->has_public_history ||
+    return (access_role(call) && access_role(call) != ROLE_GAME) || call->map->has_public_history ||
            fail(err, refusal(call),
                 "the past of this map needs a token for it, or \"public_history\" in the config");
 }
@@ -98,12 +124,21 @@ bool access_check_role(const struct call *call, struct fault *err)
     case ACCESS_OPEN:
         return true;
     case ACCESS_READ:
-        return role_of(call) || call->map->public_layers.count ||
+        return access_role(call) || call->map->public_layers.count ||
                fail(err, refusal(call), "this map is private: reading it needs a token for it");
     case ACCESS_WRITE:
-        return role_of(call) >= ROLE_WRITE ||
+        return access_role(call) == ROLE_WRITE || access_is_admin(call) ||
+               (access_role(call) == ROLE_PLAYER && call->route->takes_waypoints) ||
                fail(err, refusal(call),
                     "this needs a write token for this map, or the admin token");
+    case ACCESS_GAME:
+        return access_role(call) == ROLE_GAME || access_is_admin(call) ||
+               (call->route->is_open_in_demo &&
+                name_is(&call->settings->demo_map, call->map->id.text)) ||
+               fail(err, refusal(call), "this needs a game token for this map, or the admin token");
+    case ACCESS_PLAYER:
+        return access_role(call) == ROLE_PLAYER ||
+               fail(err, refusal(call), "this needs the token of a signed-in player");
     case ACCESS_MONITOR:
         return call->settings->has_open_metrics || sees_everything(call) ||
                fail(err, refusal(call),

@@ -100,7 +100,7 @@ static void apply_change(struct write_job *job, struct txn *txn)
 {
     struct call *call = CONTAINER(job, struct call, job);
     const char *meant = target_parameter(&call->request.target, "content_key");
-    if (call->sender->is_revoked) {
+    if (call->sender && call->sender->is_revoked) {
         (void)db_fail(txn->db, FAULT_UNIDENTIFIED, "the token was revoked while the write waited");
         return;
     }
@@ -128,7 +128,7 @@ bool call_write(struct call *call, call_change *change, call_step *next)
                                    .done = finish_change,
                                    .frees_space = call->frees_space,
                                    .estimate = call->write_estimate,
-                                   .share = &call->sender->write_share};
+                                   .share = call->sender ? &call->sender->write_share : NULL};
     writer_submit(call->site->store->writer, &call->job);
     return true;
 }

@@ -169,10 +169,11 @@ static void limit_body(struct call *call)
 
 static bool admit_write(struct call *call, struct fault *err)
 {
-    if (!access_identify(call, err) || !access_check_role(call, err) || !check_write(call, err))
+    if (!(call->route->ignores_token || access_identify(call, err)) ||
+        !access_check_role(call, err) || !check_write(call, err))
         return false;
     call->sender = token_retain(call->token);
-    if (!access_is_admin(call))
+    if (call->sender && !access_is_admin(call))
         call->request.share =
             (struct http_share){&call->sender->upload_bytes, "one token's uploads"};
     return true;

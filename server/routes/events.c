@@ -5,6 +5,7 @@
 struct listening {
     struct stream stream;
     struct call *call;
+    uint64_t allies; /* This is the stamp of those that the caller has been told of. */
 };
 
 static void clear_listening(void *state)
@@ -17,18 +18,34 @@ static bool shows_layer(struct stream *stream, const char *layer)
     return access_shows(CONTAINER(stream, struct listening, stream)->call, layer);
 }
 
-/* A stream outlasts reloads, and at the root it follows the default map. */
+static uint64_t stamp_allies(const struct call *call)
+{
+    const struct token *token = call->token;
+    return token && token->role == ROLE_PLAYER
+               ? allies_stamp(call->site->allies, token->map.text, token->player.text)
+               : 0;
+}
+
+/* A stream outlasts reloads and changes of its token or allies. At the root it follows the default
+ * map. */
 static bool renew(struct stream *stream)
 {
-    struct call *call = CONTAINER(stream, struct listening, stream)->call;
+    struct listening *listening = CONTAINER(stream, struct listening, stream);
+    struct call *call = listening->call;
     const struct site *site = call->site;
     const struct map_settings *map = call->names_map
                                          ? settings_find_map(site->settings, call->map->id.text)
                                          : site_default_map(site);
-    if (!map || (call->token && !keyring_holds(site->keyring, call->token)))
+    struct token *token = call->token ? keyring_renew(site->keyring, call->token) : NULL;
+    if (!map || (call->token && !token))
         return false;
-    if (map == call->map)
+    uint64_t allies = stamp_allies(call);
+    if (map == call->map && token == call->token && allies == listening->allies)
         return true;
+    listening->allies = allies;
+    token_retain(token);
+    token_release(call->token);
+    call->token = token;
     settings_release(call->settings);
     call->settings = settings_retain(site->settings);
     call->map = map;
@@ -56,6 +73,7 @@ bool get_events(struct call *call, struct fault *err)
     }
     struct listening *listening = CALL_STATE(call, struct listening, clear_listening);
     listening->call = call;
+    listening->allies = stamp_allies(call);
     listening->stream = (struct stream){.request = request,
                                         .map = &call->map->id,
                                         .shows_heartbeats = shows_heartbeats,

@@ -5,6 +5,7 @@
 #include "core/tiles/clusters.h"
 #include "server/routes/access.h"
 #include "server/routes/layers.h"
+#include "server/routes/sign_in.h"
 
 /* Gives NULL for a layer whose bounds tell where its land is. */
 static json_t *describe_clusters(const struct call *call, const struct layer *layer)
@@ -54,9 +55,15 @@ static json_t *describe_axis(const struct axis *axis, const char *ours)
                      axis->sign ? axis->sign : 1);
 }
 
-static void clear_statuses(void *statuses)
+/* The loop finds these out for the query. */
+struct info {
+    status_list statuses;
+    bool offers_sign_in;
+};
+
+static void clear_info(void *info)
 {
-    status_list_clear(statuses);
+    status_list_clear(&((struct info *)info)->statuses);
 }
 
 /* `notice` says that the map shows an archived world, or is NULL. */
@@ -80,7 +87,7 @@ static json_t *describe_sources(const struct call *call, struct db *db)
                        ? season_explain_archive(db, &current)
                        : NULL;
     json_t *described = json_array();
-    list_each (status, (const status_list *)call->state)
+    list_each (status, &((const struct info *)call->state)->statuses)
         json_append_take(&described, describe_source(status, notice));
     free(notice);
     return described;
@@ -92,7 +99,7 @@ static void read_info(struct call *call, struct reader *reader)
     reply_json_take(
         &call->request, MHD_HTTP_OK,
         json_pack("{s:s, s:o, s:s, s:o, s:{s:i, s:i, s:i}, s:o, s:s, s:{s:o, s:o}, s:o,"
-                  " s:{s:o, s:o}, s:s, s:o*, s:o*}",
+                  " s:{s:o, s:o}, s:s, s:b, s:o, s:o*, s:o*}",
                   "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
                   call->world.content_key, "scale", json_plain_number(call->world.scale), "tile",
                   "pixels", TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers",
@@ -101,17 +108,20 @@ static void read_info(struct call *call, struct reader *reader)
                   "farthest", json_plain_number(map->farthest_zoom), "minimap_span",
                   json_plain_number(map_minimap_span(map, call->world.scale)), "axes", "x",
                   describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"), "unit",
-                  map->unit[0] ? map->unit : "m", "sources",
+                  map->unit[0] ? map->unit : "m", "sign_in",
+                  ((const struct info *)call->state)->offers_sign_in, "you",
+                  json_caller(call, reader->db), "sources",
                   access_is_admin(call) ? describe_sources(call, reader->db) : NULL, "at",
                   call->world.moment ? json_integer(call->world.moment) : NULL));
 }
 
 bool get_info(struct call *call, struct fault *err)
 {
-    status_list *statuses = CALL_STATE(call, status_list, clear_statuses);
+    struct info *info = CALL_STATE(call, struct info, clear_info);
+    info->offers_sign_in = sign_in_is_possible(call);
     struct syncer *syncer = site_syncer(call->site, call->map->id.text);
     if (syncer && access_is_admin(call))
-        *statuses = syncer_statuses(syncer);
+        info->statuses = syncer_statuses(syncer);
     return call_read(call, read_info, err);
 }
 

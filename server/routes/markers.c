@@ -1,6 +1,7 @@
 /* These routes read and write markers by their ids. */
 #include "core/store/markers/markers.h"
 #include "server/routes/parameters.h"
+#include "server/routes/waypoints.h"
 
 #include <sodium.h>
 
@@ -101,8 +102,15 @@ static void write_markers(struct call *call, struct txn *txn)
     const struct limits *limits = &call->site->limits;
     struct live_budget budget = {call->sender->role == ROLE_ADMIN ? "" : call->sender->id,
                                  limits->token_live_markers, limits->live_markers};
-    for (size_t i = 0; i < state->markers.count && db_ok(txn->db); i++)
-        state->is_new = marker_put_within(txn, &call->world, state->markers.items[i], &budget);
+    bool has_added = false;
+    list_each (marker, &state->markers) {
+        if (!db_ok(txn->db) || !waypoint_check(call, txn, *marker))
+            return;
+        state->is_new = marker_put_within(txn, &call->world, *marker, &budget);
+        has_added |= state->is_new;
+    }
+    if (has_added)
+        waypoints_check_count(call, txn);
 }
 
 static bool send_written(struct call *call, struct fault *err)
@@ -193,6 +201,8 @@ bool post_markers(struct call *call, struct fault *err)
 
 static void remove_marker(struct call *call, struct txn *txn)
 {
+    if (!waypoint_check_id(call, txn, call->layers.names[0].text, call->captures[0]))
+        return;
     if (marker_remove(txn, &call->world, call->layers.names[0].text, call->captures[0]))
         reply_empty(&call->request, MHD_HTTP_NO_CONTENT);
     else

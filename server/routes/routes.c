@@ -7,6 +7,7 @@
 #define WRITES(namer) .access = ACCESS_WRITE, .name_layers = (namer)
 #define PAST .shows_past = true
 #define OPEN .access = ACCESS_OPEN
+#define GAME .access = ACCESS_GAME
 #define ADMIN .access = ACCESS_ADMIN
 
 /* clang-format off */
@@ -33,12 +34,12 @@ const struct route routes[] = {
     {"POST", "/invalidate", post_invalidate, WRITES(name_layers), "layers, area, content_key"},
 
     {"GET", "/markers", get_markers, READS(name_layers_if_given), PAST},
-    {"POST", "/markers", post_markers, WRITES(name_marker_layers), "layer, content_key", BODY_JSON},
+    {"POST", "/markers", post_markers, WRITES(name_marker_layers), "layer, content_key", BODY_JSON, .takes_waypoints = true},
     {"DELETE", "/markers", delete_markers, WRITES(name_layers), "layers, area, group, target, q, live, content_key"},
     {"GET", "/markers/{id}", get_marker, READS(name_layer), PAST},
-    {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON},
-    {"PATCH", "/markers/{id}", patch_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON},
-    {"DELETE", "/markers/{id}", delete_marker, WRITES(name_layer), "layer, content_key"},
+    {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON, .takes_waypoints = true},
+    {"PATCH", "/markers/{id}", patch_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON, .takes_waypoints = true},
+    {"DELETE", "/markers/{id}", delete_marker, WRITES(name_layer), "layer, content_key", .takes_waypoints = true},
     {"GET", "/icons/{name}", get_icon, READS(NULL), .is_picture = true},
 
     {"PUT", "/content-key", put_content_key, ADMIN, .parameters = "content_key", BODY_JSON},
@@ -53,10 +54,20 @@ const struct route routes[] = {
     {"DELETE", "/moments/{id}", delete_moment, ADMIN, .parameters = "season, content_key"},
     {"GET", "/changes", get_changes, READS(name_layers), PAST},
 
+    {"GET", "/players", get_players, READS(NULL)},
+    {"POST", "/players", post_players, GAME, .body = BODY_JSON},
+    {"PUT", "/players/{id}", put_player, GAME, .body = BODY_JSON},
+    {"DELETE", "/players/{id}", delete_player, GAME},
+    {"POST", "/sign-in", post_sign_in, OPEN, .is_sitewide = true, .ignores_token = true},
+    {"POST", "/sign-in/{code}", post_sign_in_code, GAME, .body = BODY_JSON, .is_open_in_demo = true, .is_sitewide = true},
+    {"GET", "/sign-in", get_sign_in, OPEN, .ignores_token = true},
+    {"DELETE", "/sign-in", delete_sign_in, .access = ACCESS_PLAYER, .parameters = "everywhere", .is_sitewide = true},
+
     {"GET", "/maps", get_maps, OPEN},
     {"PUT", "/default-map", put_default_map, ADMIN, .body = BODY_JSON, .is_sitewide = true},
     {"POST", "/tokens", post_token, ADMIN, .body = BODY_JSON, .is_sitewide = true},
     {"GET", "/tokens", get_tokens, ADMIN},
+    {"PATCH", "/tokens/{id}", patch_token, ADMIN, .body = BODY_JSON, .is_sitewide = true},
     {"DELETE", "/tokens/{id}", delete_token, ADMIN, .is_sitewide = true},
 
     {"GET", "/metrics", get_metrics, .access = ACCESS_MONITOR, .is_essential = true},

@@ -7,6 +7,8 @@
 enum access {
     ACCESS_ADMIN,   /* This is first, so that a route that forgets to say is closed. */
     ACCESS_MONITOR, /* The route counts every layer of every map, so the token must cover them. */
+    ACCESS_GAME,    /* The route takes a game's token, or the admin's. */
+    ACCESS_PLAYER,  /* The route concerns the player whose token it takes. */
     ACCESS_WRITE,   /* The route writes to the layers that it names. */
     /* The route reads those that it names, or else filters with access_shows(). */
     ACCESS_READ,
@@ -28,12 +30,14 @@ struct route {
     call_step *name_layers;
     const char *parameters; /* A write takes only these, which have ", " between them. */
     enum body body;
-    bool is_picture;    /* ".png" may follow the path. */
-    bool shows_past;    /* The route takes `season=` and `at=`. */
-    bool is_sitewide;   /* A write to the route need not name a map. */
-    bool is_essential;  /* The route answers even on a connection over the limit. */
-    bool is_dashboard;  /* The route takes that API's token header, and refuses with 403 alone. */
-    bool ignores_token; /* The viewer must load, so that it can say that its link has expired. */
+    bool is_picture;      /* ".png" may follow the path. */
+    bool shows_past;      /* The route takes `season=` and `at=`. */
+    bool takes_waypoints; /* A player may write here too, within the rules of waypoints.h. */
+    bool is_open_in_demo; /* There the route stands in for a game, and does its own checks. */
+    bool is_sitewide;     /* A write to the route need not name a map. */
+    bool is_essential;    /* The route answers even on a connection over the limit. */
+    bool is_dashboard;    /* The route takes that API's token header, and refuses with 403 alone. */
+    bool ignores_token;   /* The viewer must load, so that it can say that its link has expired. */
 };
 
 /* The table ends with a route that has no method. */
@@ -59,7 +63,9 @@ call_step get_metrics;
 call_step get_xyz_tile, get_tilejson;
 call_step get_dashboard_tile, get_dashboard_map_info, get_dashboard_config;
 call_step get_maps, put_default_map;
-call_step post_token, get_tokens, delete_token;
+call_step post_token, get_tokens, patch_token, delete_token;
+call_step get_players, put_player, post_players, delete_player;
+call_step post_sign_in, post_sign_in_code, get_sign_in, delete_sign_in;
 
 /* These serve as `name_layers`. The default is the world, except for name_layers_if_given. */
 call_step name_layers, name_layers_if_given;     /* These read `layers=`. */

@@ -11,6 +11,7 @@ enum {
 struct issue {
     char *secret;
     struct token *token;
+    text_list missing; /* These are the layers that it names outright and the world lacks. */
 };
 
 static void clear_issue(void *state)
@@ -18,6 +19,7 @@ static void clear_issue(void *state)
     struct issue *issue = state;
     free(issue->secret);
     token_release(issue->token);
+    text_list_clear(&issue->missing);
 }
 
 static json_t *describe(const struct token *token)
@@ -25,30 +27,43 @@ static json_t *describe(const struct token *token)
     json_t *layers = json_array();
     list_each (pattern, &token->layers)
         json_append_take(&layers, json_string(*pattern));
-    return json_pack("{s:s, s:s, s:o, s:s?, s:s, s:o, s:o?}", "id", token->id, "role",
-                     token->role == ROLE_WRITE ? "write" : "read", "layers", layers, "name",
-                     token->name, "map", token->map.text, "created",
-                     json_time(token->created / SECOND), "expires",
-                     token->expires == NEVER ? NULL : json_time(token->expires / SECOND));
-}
-
-/* Null counts as not given. */
-static const json_t *field(const struct call *call, const char *name)
-{
-    const json_t *value = json_object_get(call->json, name);
-    return json_is_null(value) ? NULL : value;
+    return json_pack("{s:s, s:s, s:o, s:s?, s:s, s:o, s:o?, s:s*}", "id", token->id, "role",
+                     role_name(token->role), "layers", layers, "name", token->name, "map",
+                     token->map.text, "created", json_time(token->created / SECOND), "expires",
+                     token->expires == NEVER ? NULL : json_time(token->expires / SECOND), "player",
+                     token->player.text[0] ? token->player.text : NULL);
 }
 
 static bool take_role(struct token *token, const json_t *value, struct fault *err)
 {
-    const char *role = json_is_string(value) ? json_string_value(value) : "";
-    token->role = text_equal(role, "write") ? ROLE_WRITE : ROLE_READ;
-    return text_equal(role, "write") || text_equal(role, "read") ||
-           fail(err, FAULT_INVALID, "\"role\" must be \"read\" or \"write\"");
+    token->role = role_named(json_is_string(value) ? json_string_value(value) : "");
+    return token->role ||
+           fail(err, FAULT_INVALID, "\"role\" must be \"read\", \"write\", \"player\" or \"game\"");
+}
+
+static bool is_for_game(const struct token *token)
+{
+    return token->role == ROLE_PLAYER || token->role == ROLE_GAME;
+}
+
+static bool take_player(struct token *token, const json_t *value, struct fault *err)
+{
+    struct name id;
+    if (token->role != ROLE_PLAYER)
+        return !value || fail(err, FAULT_INVALID, "\"player\" goes with the role \"player\"");
+    if (!player_id_parse(&id, json_is_string(value) ? json_string_value(value) : "", err))
+        return fail_at(err, "\"player\"");
+    token_give_to_player(token, id.text);
+    return true;
 }
 
 static bool take_layers(struct token *token, const json_t *layers, struct fault *err)
 {
+    if (is_for_game(token))
+        return !layers || (json_is_array(layers) && !json_array_size(layers)) ||
+               fail(err, FAULT_INVALID, "a token of the role \"%s\" takes no \"layers\"",
+                    role_name(token->role));
+    text_list_clear(&token->layers);
     if (json_array_size(layers) > LAYERS_MAX)
         return fail(err, FAULT_PAST_LIMIT, "the limit is %d layers or patterns in one token",
                     LAYERS_MAX);
@@ -69,13 +84,14 @@ static bool take_name(struct token *token, const json_t *name, struct fault *err
 {
     if (name && !json_is_string(name))
         return fail(err, FAULT_INVALID, "\"name\" must be a string");
-    token->name = text_copy(json_string_value(name));
+    text_replace(&token->name, json_string_value(name));
     return json_string_length(name) <= TOKEN_NAME_MAX ||
            fail(err, FAULT_PAST_LIMIT, "the limit for \"name\" is %d bytes", TOKEN_NAME_MAX);
 }
 
 static bool take_lifetime(struct token *token, const json_t *value, struct fault *err)
 {
+    token->expires = NEVER;
     if (!value)
         return true;
     double seconds = json_number_value(value);
@@ -83,21 +99,27 @@ static bool take_lifetime(struct token *token, const json_t *value, struct fault
         return fail(err, FAULT_INVALID, "\"expires_in\" must be a number of seconds above 0");
     if (seconds > LIFETIME_MAX)
         return fail(err, FAULT_PAST_LIMIT, "the limit for \"expires_in\" is 100 years");
-    token->expires = token->created + (micros)(seconds * SECOND);
+    token->expires = clock_calendar() + (micros)(seconds * SECOND);
     return true;
 }
 
 static bool take_map(struct token *token, const struct call *call, struct fault *err)
 {
-    const json_t *named = field(call, "map");
-    if (!named && !call->names_map && call->settings->maps.count > 1)
+    const json_t *named = json_member(call->json, "map");
+    bool is_clear = true;
+    list_each (map, &call->settings->maps)
+        is_clear &=
+            map == call->map || (is_for_game(token) && name_is(&map->game, call->map->game.text));
+    if (!named && !call->names_map && !is_clear)
         return fail(err, FAULT_INVALID, "there are several maps, so a token must name its \"map\"");
     const char *id = named ? json_string_value(named) : call->map->id.text;
     if (!id || (call->names_map && !name_is(&call->map->id, id)))
         return fail(err, FAULT_INVALID, "\"map\" must be a map's id, the same as any in the URL");
-    token->map = name_of(id);
-    return settings_find_map(call->settings, id) ||
-           fail(err, FAULT_NOT_FOUND, "there is no map \"%.80s\"", id);
+    const struct map_settings *map = settings_find_map(call->settings, id);
+    if (!map)
+        return fail(err, FAULT_NOT_FOUND, "there is no map \"%.80s\"", id);
+    token->map = is_for_game(token) ? map->game : map->id;
+    return true;
 }
 
 /* The link is relative to the request. It opens the viewer on the layers that the token names
@@ -122,7 +144,30 @@ static json_t *share_link(const struct call *call, const struct issue *issue)
 
 static void save_token(struct call *call, struct txn *txn)
 {
-    token_save(txn->db, ((struct issue *)call->state)->token);
+    struct issue *issue = call->state;
+    struct world world;
+    token_save(txn->db, issue->token);
+    text_list_clear(&issue->missing);
+    if (is_for_game(issue->token) || !world_current(txn->db, issue->token->map.text, &world))
+        return;
+    list_each (layer, &issue->token->layers)
+        if (!strchr(*layer, '*') && !layer_find(txn->db, &world, *layer).id)
+            *list_add(&issue->missing) = text_copy(*layer);
+}
+
+/* A mistyped id would otherwise give its holder an empty map, with no word of why. */
+static json_t *describe_with_warning(const struct issue *issue)
+{
+    json_t *reply = describe(issue->token);
+    if (!issue->missing.count)
+        return reply;
+    char *names = text_list_join(&issue->missing, ", ");
+    json_set_take(&reply, "warning",
+                  json_sprintf("the map has no layer %s yet; GET /info lists those that it has, "
+                               "and PATCH /tokens/%s corrects this token",
+                               names, issue->token->id));
+    free(names);
+    return reply;
 }
 
 static bool send_issued(struct call *call, struct fault *err)
@@ -130,7 +175,7 @@ static bool send_issued(struct call *call, struct fault *err)
     (void)err;
     const struct issue *issue = call->state;
     keyring_add(call->site->keyring, issue->token);
-    json_t *reply = describe(issue->token);
+    json_t *reply = describe_with_warning(issue);
     json_set_take(&reply, "token", json_string(issue->secret));
     json_set_take(&reply, "link",
                   issue->token->role == ROLE_READ ? share_link(call, issue) : json_null());
@@ -140,16 +185,54 @@ static bool send_issued(struct call *call, struct fault *err)
 
 bool post_token(struct call *call, struct fault *err)
 {
-    static const char *const keys[] = {"role", "layers", "name", "map", "expires_in", NULL};
+    static const char *const keys[] = {"role", "layers",     "player", "name",
+                                       "map",  "expires_in", NULL};
     struct issue *issue = CALL_STATE(call, struct issue, clear_issue);
     issue->secret = secret_new();
     struct token *token = issue->token = token_new(ROLE_READ, issue->secret);
     return (json_check_keys(call->json, keys, err) || fail_at(err, "the body")) &&
-           take_role(token, field(call, "role"), err) &&
-           take_layers(token, field(call, "layers"), err) &&
-           take_name(token, field(call, "name"), err) &&
-           take_lifetime(token, field(call, "expires_in"), err) && take_map(token, call, err) &&
-           call_write(call, save_token, send_issued);
+           take_role(token, json_member(call->json, "role"), err) &&
+           take_layers(token, json_member(call->json, "layers"), err) &&
+           take_player(token, json_member(call->json, "player"), err) &&
+           take_name(token, json_member(call->json, "name"), err) &&
+           take_lifetime(token, json_member(call->json, "expires_in"), err) &&
+           take_map(token, call, err) && call_write(call, save_token, send_issued);
+}
+
+static void update_token(struct call *call, struct txn *txn)
+{
+    if (token_row_delete(txn->db, call->captures[0]))
+        save_token(call, txn);
+    else
+        (void)db_fail(txn->db, FAULT_NOT_FOUND, "there is no token with that id");
+}
+
+static bool send_updated(struct call *call, struct fault *err)
+{
+    (void)err;
+    const struct issue *issue = call->state;
+    keyring_add(call->site->keyring, issue->token);
+    streams_review(call->site->streams);
+    reply_json_take(&call->request, MHD_HTTP_OK, describe_with_warning(issue));
+    return true;
+}
+
+/* Null takes a name or an expiry away. */
+bool patch_token(struct call *call, struct fault *err)
+{
+    const struct token *old = keyring_find_id(call->site->keyring, call->captures[0]);
+    if (!old)
+        return fail(err, FAULT_NOT_FOUND, "there is no token with that id");
+    struct token *token = CALL_STATE(call, struct issue, clear_issue)->token = token_copy(old);
+    const json_t *body = call->json;
+    return (json_check_keys(body, (const char *[]){"layers", "name", "expires_in", NULL}, err) ||
+            fail_at(err, "the body")) &&
+           (!json_object_get(body, "layers") ||
+            take_layers(token, json_member(body, "layers"), err)) &&
+           (!json_object_get(body, "name") || take_name(token, json_member(body, "name"), err)) &&
+           (!json_object_get(body, "expires_in") ||
+            take_lifetime(token, json_member(body, "expires_in"), err)) &&
+           call_write(call, update_token, send_updated);
 }
 
 static void read_tokens(struct call *call, struct reader *reader)

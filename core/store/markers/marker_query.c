@@ -1,5 +1,7 @@
 #include "core/store/markers/marker_query.h"
 
+#include "core/layer/player.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -26,6 +28,7 @@ struct hit {
 struct search {
     const struct marker_query *query;
     int64_t world, moment;
+    struct live_markers *live; /* This is NULL if the query leaves them out. */
     struct marker_rank last;
     bool is_full; /* `last` is set, and nothing behind it matters. */
     LIST(struct hit) hits;
@@ -71,6 +74,19 @@ static bool matches(const struct marker_query *query, const struct marker_facts 
            (!query->text || strstr(facts->search_text, query->text));
 }
 
+/* A player is one marker: where they were last seen is left out while the query shows them live. */
+static bool is_superseded(const struct search *search, const struct marker_facts *facts)
+{
+    const char *player = player_of_layer(facts->layer, PRIVATE_PREFIX);
+    if (!player || !search->live || !text_equal(facts->id, LAST_SEEN_MARKER))
+        return false;
+    struct name shared = player_shared_layer(player);
+    struct marker *live = live_markers_find(search->live, search->world, shared.text, LIVE_MARKER);
+    bool is_shown = live && search->query->includes_layer(search->query->context, shared.text);
+    marker_release(live);
+    return is_shown;
+}
+
 /* Returns whether it is a hit. */
 static bool consider(struct search *search, const struct marker_facts *facts, struct marker *live,
                      int64_t number)
@@ -78,7 +94,7 @@ static bool consider(struct search *search, const struct marker_facts *facts, st
     const struct marker_query *query = search->query;
     double east = facts->x - query->origin_x, north = facts->y - query->origin_y;
     double distance = query->has_origin ? hypot(east, north) : 0;
-    if (!matches(query, facts) ||
+    if (!matches(query, facts) || is_superseded(search, facts) ||
         (query->has_origin && (distance < facts->min_distance || distance > facts->max_distance)) ||
         compare_to_rank(distance, facts->layer, facts->id, &query->after) <= 0 ||
         (search->is_full && compare_to_rank(distance, facts->layer, facts->id, &search->last) >= 0))
@@ -204,7 +220,8 @@ void markers_query(struct db *db, struct live_markers *live, const struct world 
                    const struct marker_query *query, struct marker_page *page)
 {
     struct search search = {.query = query, .world = world->id, .moment = world->moment};
-    if (!query->skips_live && !world->moment)
+    search.live = query->skips_live || world->moment ? NULL : live;
+    if (search.live)
         search_live(live, &search);
     if (!query->skips_lasting)
         search_lasting(db, &search);

@@ -155,6 +155,21 @@ static bool is_clients(struct txn *txn, int64_t world, const struct marker_facts
                              DB_TEXT(facts->layer), DB_TEXT(facts->id));
 }
 
+bool marker_is_sources(struct db *db, const struct world *world, const char *layer, const char *id)
+{
+    return db_run(db, "SELECT part IS NOT NULL FROM markers" IDENTITY, DB_INT(world->id),
+                  DB_TEXT(layer), DB_TEXT(id));
+}
+
+int64_t markers_count_clients(struct db *db, const struct world *world, const char *layer,
+                              const char *other_layer)
+{
+    return db_run(db,
+                  "SELECT count(DISTINCT id) FROM markers WHERE world = ? AND layer IN (?, ?) AND "
+                  "part IS NULL",
+                  DB_INT(world->id), DB_TEXT(layer), DB_TEXT(other_layer));
+}
+
 void markers_replace_part(struct txn *txn, const struct world *world, int64_t part,
                           const marker_list *markers)
 {

@@ -21,6 +21,12 @@ bool marker_remove(struct txn *txn, const struct world *world, const char *layer
 /* Removes a marker that marker_find_for_writing() has just given. */
 void marker_remove_found(struct txn *txn, const struct world *world, struct marker *marker);
 
+/* Tells whether the present has a marker of that layer and id that a source has made. */
+bool marker_is_sources(struct db *db, const struct world *world, const char *layer, const char *id);
+/* Counts the ids of the lasting markers that clients have written to either layer. */
+int64_t markers_count_clients(struct db *db, const struct world *world, const char *layer,
+                              const char *other_layer);
+
 /* Makes these the markers of a source's part. A marker that a client wrote is left alone. */
 void markers_replace_part(struct txn *txn, const struct world *world, int64_t part,
                           const marker_list *markers);

@@ -32,15 +32,14 @@ static struct layer create_target(struct txn *txn, const struct world *world,
 /* Deals with a page by its name if it can, and otherwise adds it to `partials`. Returns its cost.
  */
 static int sweep_page(struct txn *txn, const struct sweep *sweep, struct relink *relink,
-                      page_key place, partial_pages *partials, int64_t *changed)
+                      struct page_part part, partial_pages *partials, int64_t *changed)
 {
-    page_key key = page_key_in(relink->into.id, place);
+    page_key place = part.place, key = page_key_in(relink->into.id, place);
     struct area area = page_key_window(key).area;
     struct page_name old = page_find(txn->db, relink->into.moment, key), name = {0};
     if (sweep->kind != SWEEP_ERASE)
         name = page_find(txn->db, relink->from.moment, page_key_in(relink->from.id, place));
-    chunk_mask wanted =
-        page_chunks_in(area, sweep->area) & (sweep->kind == SWEEP_ERASE ? old : name).chunks;
+    chunk_mask wanted = part.chunks & (sweep->kind == SWEEP_ERASE ? old : name).chunks;
     if (sweep->kind == SWEEP_REVEAL)
         wanted &= ~old.chunks;
     if (!wanted || page_names_equal(old, name))
@@ -95,8 +94,10 @@ static int sweep_layer(struct txn *txn, const struct world *world, const struct 
         }
         if (is_first && sweep->kind != SWEEP_ERASE)
             relink.into = create_target(txn, world, &relink.from, &relink.into);
-        budget -=
-            sweep_page(txn, sweep, &relink, progress->last_page, &partials, &progress->changed);
+        struct page_part part = {
+            progress->last_page,
+            page_chunks_in(page_key_window(progress->last_page).area, sweep->area)};
+        budget -= sweep_page(txn, sweep, &relink, part, &partials, &progress->changed);
     }
     relink_finish(txn, &relink);
     progress->changed += sweep_partials(txn, world, sweep, name, &partials);
@@ -112,4 +113,21 @@ struct sweep_progress sweep_step(struct txn *txn, const struct world *world,
         budget = sweep_layer(txn, world, sweep, &progress, budget);
     progress.finished = progress.layer == sweep->layers->count;
     return progress;
+}
+
+void sweep_copy_parts(struct txn *txn, const struct world *world, const char *from,
+                      const char *into, const page_parts *parts)
+{
+    pyramid_close(txn);
+    struct sweep sweep = {SWEEP_OVERWRITE, .from = name_of(from)};
+    struct relink relink = {world, layer_find(txn->db, world, from),
+                            .into = layer_find(txn->db, world, into)};
+    relink.into = create_target(txn, world, &relink.from, &relink.into);
+    partial_pages partials = {0};
+    int64_t changed = 0;
+    list_each (part, parts)
+        sweep_page(txn, &sweep, &relink, *part, &partials, &changed);
+    relink_finish(txn, &relink);
+    sweep_partials(txn, world, &sweep, into, &partials);
+    free(partials.items);
 }

@@ -28,3 +28,15 @@ struct sweep_progress {
 /* Does one batch, and returns the progress that holds once it is committed. */
 struct sweep_progress sweep_step(struct txn *txn, const struct world *world,
                                  const struct sweep *sweep, struct sweep_progress progress);
+
+/* Some chunks of a level-0 page, in whichever layer. */
+struct page_part {
+    page_key place;
+    chunk_mask chunks;
+};
+
+typedef LIST(struct page_part) page_parts;
+
+/* Copies those of the chunks that `from` has, all at once. The places must rise. */
+void sweep_copy_parts(struct txn *txn, const struct world *world, const char *from,
+                      const char *into, const page_parts *parts);

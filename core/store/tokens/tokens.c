@@ -4,10 +4,8 @@
 
 static text_list split_layers(sqlite3_stmt *row, int column)
 {
-    text_list layers = {0};
     char *joined = db_utf8(row, column);
-    for (char *rest = joined; rest;)
-        *list_add(&layers) = text_copy(strsep(&rest, ","));
+    text_list layers = text_split(joined);
     free(joined);
     return layers;
 }
@@ -15,15 +13,17 @@ static text_list split_layers(sqlite3_stmt *row, int column)
 void token_rows_visit(struct db *db, micros time,
                       void (*visit)(void *context, const struct token_row *row), void *context)
 {
-    sqlite3_stmt *rows = db_query(db,
-                                  "SELECT id, hash, may_write, map, layers, name, created, expires"
-                                  " FROM tokens WHERE expires > ? ORDER BY created",
-                                  DB_INT(time));
+    sqlite3_stmt *rows =
+        db_query(db,
+                 "SELECT id, hash, role, map, layers, name, created, expires, player"
+                 " FROM tokens WHERE expires > ? ORDER BY created",
+                 DB_INT(time));
     while (db_row(db, rows)) {
         char *name = sqlite3_column_type(rows, 5) == SQLITE_NULL ? NULL : db_utf8(rows, 5);
         struct token_row row = {.id = db_text(rows, 0),
                                 .hash = sqlite3_column_blob(rows, 1),
-                                .may_write = sqlite3_column_int(rows, 2),
+                                .role = db_text(rows, 2),
+                                .player = *db_text(rows, 8) ? db_name(rows, 8) : (struct name){""},
                                 .map = db_name(rows, 3),
                                 .layers = split_layers(rows, 4),
                                 .name = name,
@@ -39,15 +39,30 @@ void token_rows_visit(struct db *db, micros time,
 void token_row_insert(struct db *db, const struct token_row *row)
 {
     char *layers = text_list_join(&row->layers, ",");
-    db_run(db, "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?, ?)", DB_TEXT(row->id),
-           DB_BLOB(row->hash, row->hash_size), DB_INT(row->may_write), DB_TEXT(row->map.text),
-           DB_TEXT(layers), DB_TEXT(row->name), DB_INT(row->created), DB_INT(row->expires));
+    db_run(db,
+           "REPLACE INTO tokens (id, hash, role, map, layers, name, created, expires, player)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''))",
+           DB_TEXT(row->id), DB_BLOB(row->hash, row->hash_size), DB_TEXT(row->role),
+           DB_TEXT(row->map.text), DB_TEXT(layers), DB_TEXT(row->name), DB_INT(row->created),
+           DB_INT(row->expires), DB_TEXT(row->player.text));
     free(layers);
 }
 
 bool token_row_delete(struct db *db, const char *id)
 {
     return db_run(db, "DELETE FROM tokens WHERE id = ? RETURNING 1", DB_TEXT(id));
+}
+
+void token_rows_trim_player(struct db *db, const char *map, const char *player, int kept,
+                            text_list *ids)
+{
+    sqlite3_stmt *rows = db_query(
+        db,
+        "DELETE FROM tokens WHERE id IN (SELECT id FROM tokens WHERE map = ? AND player = ?"
+        " ORDER BY created DESC LIMIT -1 OFFSET ?) RETURNING id",
+        DB_TEXT(map), DB_TEXT(player), DB_INT(kept));
+    while (db_row(db, rows))
+        *list_add(ids) = text_copy(db_text(rows, 0));
 }
 
 void token_rows_delete_expired(struct db *db, micros time)

@@ -1,0 +1,27 @@
+-- Players, their tokens, and the land that they have seen before the game saved it.
+
+-- `game` is the id of the first of the maps that share players. Allies are ids with commas between.
+CREATE TABLE players (
+    game TEXT NOT NULL REFERENCES maps (id),
+    id TEXT NOT NULL,
+    name TEXT,
+    allies TEXT NOT NULL DEFAULT '',      -- as the game has pushed them
+    file_allies TEXT NOT NULL DEFAULT '', -- as its files name them
+    PRIMARY KEY (game, id)
+) STRICT, WITHOUT ROWID;
+
+-- See core/store/players/exploration.h. `place` is a page's path, and `chunks` a mask of its 16.
+CREATE TABLE awaited_chunks (
+    world INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    layer INTEGER NOT NULL REFERENCES layers ON DELETE CASCADE,
+    chunks INTEGER NOT NULL,
+    PRIMARY KEY (world, place, layer)
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE tokens ADD COLUMN role TEXT NOT NULL DEFAULT 'read';
+ALTER TABLE tokens ADD COLUMN player TEXT;
+UPDATE tokens SET role = 'write' WHERE may_write;
+ALTER TABLE tokens DROP COLUMN may_write;
+
+CREATE INDEX tokens_by_player ON tokens (map, player, created) WHERE player IS NOT NULL;
