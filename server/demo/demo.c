@@ -1,20 +1,36 @@
 #include "server/demo/demo.h"
 
+#include "core/base/calendar.h"
 #include "core/base/log.h"
 #include "core/base/parallel.h"
+#include "core/store/history/moments.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
 #include "core/store/property.h"
 #include "server/demo/terrain.h"
 
+#include <math.h>
+#include <stdio.h>
+
 enum {
     CHUNKS_PER_THREAD = 64
+};
+
+#define SIGHT 72.0 /* pixels */
+
+static const char *const moment_names[TERRAIN_TODAY] = {
+    [0] = "Landfall", [6] = "Gullhaven is founded", [12] = "Firstlight is finished"};
+
+/* A version is a chunk as it looks from some day on. */
+struct version {
+    int day;
+    struct chunk chunk;
 };
 
 struct seeding {
     const char *map;
     bool is_needed;
-    LIST(struct chunk) chunks;
+    LIST(struct version) versions;
 };
 
 /* The explorers write into the world that they find, which must not be somebody's real one. */
@@ -45,10 +61,11 @@ static void check_need(void *context, struct txn *txn)
     seeding->is_needed = !layer_find(txn->db, &world, WORLD_LAYER).chunks;
 }
 
-static void fill_chunk(void *chunks, size_t item, int lane)
+static void paint_version(void *versions, size_t item, int lane)
 {
     (void)lane;
-    terrain_fill((struct chunk *)chunks + item);
+    struct version *version = (struct version *)versions + item;
+    terrain_fill(&version->chunk, version->day);
 }
 
 static void put_place(struct txn *txn, const struct world *world, const struct terrain_place *place)
@@ -64,17 +81,68 @@ static void put_place(struct txn *txn, const struct world *world, const struct t
     json_decref(fields);
 }
 
+/* In the past each explorer went straight from the first town to the start of their trail. */
+static bool has_passed(const struct terrain_trail *trail, const struct chunk *chunk)
+{
+    struct terrain_point goal = trail->points[0];
+    double x = (chunk->x + 0.5) * CHUNK_SIDE, y = (chunk->y + 0.5) * CHUNK_SIDE;
+    double share =
+        fmin(fmax((x * goal.x + y * goal.y) / (goal.x * goal.x + goal.y * goal.y), 0), 1);
+    return hypot(x - share * goal.x, y - share * goal.y) <= SIGHT;
+}
+
+static void write_land(struct txn *txn, const struct world *world, const struct seeding *seeding,
+                       int day)
+{
+    struct open_layer *shared = layer_open(txn, world, WORLD_LAYER);
+    list_each (version, &seeding->versions)
+        if (version->day == day)
+            layer_write(txn, shared, &version->chunk);
+    for (size_t i = 0; i < terrain_trail_count; i++) {
+        const struct terrain_trail *trail = &terrain_trails[i];
+        struct name name;
+        snprintf(name.text, sizeof name.text, "player.%s", trail->id);
+        struct open_layer *own = layer_open(txn, world, name.text);
+        layer_set_title(txn, own, trail->name);
+        list_each (version, &seeding->versions)
+            if (version->day == day && has_passed(trail, &version->chunk))
+                layer_write(txn, own, &version->chunk);
+    }
+}
+
+static int day_of_place(const struct terrain_place *place)
+{
+    int day = terrain_charted_on((int32_t)floor(place->x / CHUNK_SIDE),
+                                 (int32_t)floor(place->y / CHUNK_SIDE));
+    return day < TERRAIN_TODAY ? day : TERRAIN_TODAY - 1;
+}
+
 /* The world is one transaction, so that a stop halfway leaves an empty one to start again from. */
 static void write_world(void *context, struct txn *txn)
 {
     const struct seeding *seeding = context;
     struct world world;
     world_current(txn->db, seeding->map, &world);
-    struct open_layer *layer = layer_open(txn, &world, WORLD_LAYER);
-    list_each (chunk, &seeding->chunks)
-        layer_write(txn, layer, chunk);
-    for (size_t i = 0; i < terrain_place_count; i++)
-        put_place(txn, &world, &terrain_places[i]);
+    int64_t now = clock_calendar() / SECOND;
+    for (int day = 0; day < TERRAIN_TODAY; day++) {
+        write_land(txn, &world, seeding, day);
+        for (size_t i = 0; i < terrain_place_count; i++)
+            if (day_of_place(&terrain_places[i]) == day)
+                put_place(txn, &world, &terrain_places[i]);
+        struct moment moment = {.time = now - (int64_t)(TERRAIN_TODAY - day) * DAY_SECONDS,
+                                .is_permanent = true};
+        snprintf(moment.name, sizeof moment.name, "%s", moment_names[day] ? moment_names[day] : "");
+        moment_take(txn, &world, &moment);
+    }
+}
+
+static void list_versions(struct seeding *seeding, int32_t x, int32_t y)
+{
+    int charted = terrain_charted_on(x, y);
+    uint32_t building_days = terrain_building_days(x, y);
+    for (int day = charted; day < TERRAIN_TODAY; day++)
+        if (day == charted || building_days >> day & 1)
+            *list_add(&seeding->versions) = (struct version){day, {.x = x, .y = y}};
 }
 
 bool demo_seed(struct store *store, const char *map, struct fault *err)
@@ -88,10 +156,9 @@ bool demo_seed(struct store *store, const char *map, struct fault *err)
     struct area chunks = area_cells(TERRAIN_AREA, CHUNK_SHIFT);
     for (int32_t y = chunks.south; y < chunks.north; y++)
         for (int32_t x = chunks.west; x < chunks.east; x++)
-            if (terrain_is_charted(x, y))
-                *list_add(&seeding.chunks) = (struct chunk){.x = x, .y = y};
-    parallel_for(seeding.chunks.count, CHUNKS_PER_THREAD, fill_chunk, seeding.chunks.items);
+            list_versions(&seeding, x, y);
+    parallel_for(seeding.versions.count, CHUNKS_PER_THREAD, paint_version, seeding.versions.items);
     bool ok = writer_run(store->writer, write_world, &seeding, err);
-    free(seeding.chunks.items);
+    free(seeding.versions.items);
     return ok;
 }

@@ -3,5 +3,6 @@
 
 #include "core/store/store.h"
 
-/* Fills the map's current world, unless that has been done, or it holds something else. */
+/* Fills the map's current world and its past, unless that has been done, or it holds something
+ * else. */
 bool demo_seed(struct store *store, const char *map, struct fault *err);

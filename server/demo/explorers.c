@@ -60,7 +60,7 @@ static void uncover(struct txn *txn, const struct world *world, const struct ter
                 layer_holds(txn, own, chunk.x, chunk.y))
                 continue;
             if (!layer_read(txn, shared, &chunk)) {
-                terrain_fill(&chunk);
+                terrain_fill(&chunk, TERRAIN_TODAY);
                 layer_write(txn, shared, &chunk);
             }
             layer_write(txn, own, &chunk);

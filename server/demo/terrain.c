@@ -19,7 +19,7 @@ enum {
 
 /* A canvas is a chunk that is being painted. Positions on it count from its south-western pixel. */
 struct canvas {
-    int west, south;
+    int west, south, day;
     struct land samples[SAMPLES][SAMPLES];
     struct paint paint[CHUNK_SIDE][CHUNK_SIDE];
 };
@@ -99,7 +99,7 @@ static uint32_t ground_colour(const struct land *land, float height, float grain
     return PICK(lowland, land->moisture + .07F * grain);
 }
 
-static struct paint paint_pixel(struct land land, int x, int y, float height, float light)
+static struct paint paint_pixel(struct land land, int x, int y, int day, float height, float light)
 {
     float grain = noise_white(x, y, 12) - .5F;
     if (land.river < SAMPLE_STEP)
@@ -110,7 +110,7 @@ static struct paint paint_pixel(struct land land, int x, int y, float height, fl
         return land.road < 0 ? (struct paint){0x96683e, (float)(x & 1)} : paint_water(&land, grain);
 
     struct paint built =
-        land.inland > 8 && land.river > 2 ? towns_paint(x, y) : (struct paint){0, 0};
+        land.inland > 8 && land.river > 2 ? towns_paint(x, y, day) : (struct paint){0, 0};
     if (land.road < -.5F && built.colour != PAVING && built.colour != FOUNTAIN)
         return (struct paint){PAVING, grain};
     if (built.colour)
@@ -136,8 +136,8 @@ static void paint_ground(struct canvas *canvas)
         for (int x = 0; x < CHUNK_SIDE; x++) {
             float height = heights[y][x + 1], rise = height - heights[y + 1][x];
             float light = (rise > 0 ? 5.5F : 8) * rise / (.7F + fabsf(rise));
-            canvas->paint[y][x] =
-                paint_pixel(lands[y][x + 1], canvas->west + x, canvas->south + y, height, light);
+            canvas->paint[y][x] = paint_pixel(lands[y][x + 1], canvas->west + x, canvas->south + y,
+                                              canvas->day, height, light);
         }
 }
 
@@ -165,7 +165,7 @@ static void consider_tree(struct canvas *canvas, int x, int y)
         luck > land.woods + .035F * land.moisture)
         return;
     float height = height_of(&land, (float)world_x, (float)world_y);
-    if (height + 24 * luck > TREE_LINE + 6 || towns_paint(world_x, world_y).colour)
+    if (height + 24 * luck > TREE_LINE + 6 || towns_paint(world_x, world_y, canvas->day).colour)
         return;
     float hardiness = .15F + .5F * land.cold + height / 160 + .3F * kind;
     int size = noise_white(world_x, world_y, 15) < .6F - .5F * land.cold ? 10 : 5;
@@ -200,9 +200,18 @@ static pixel illuminate(struct paint paint)
     return pixel_rgb(red > 255 ? 255 : red, green > 255 ? 255 : green, blue > 255 ? 255 : blue);
 }
 
-void terrain_fill(struct chunk *chunk)
+uint32_t terrain_building_days(int32_t chunk_x, int32_t chunk_y)
 {
-    struct canvas canvas = {.west = chunk->x * CHUNK_SIDE, .south = chunk->y * CHUNK_SIDE};
+    /* Building fells trees, whose crowns reach into the neighbouring chunks. */
+    int west = chunk_x * CHUNK_SIDE, south = chunk_y * CHUNK_SIDE;
+    return towns_building_days((struct area){
+        west - MARGIN, south - MARGIN, west + CHUNK_SIDE + MARGIN, south + CHUNK_SIDE + MARGIN});
+}
+
+void terrain_fill(struct chunk *chunk, int day)
+{
+    struct canvas canvas = {
+        .west = chunk->x * CHUNK_SIDE, .south = chunk->y * CHUNK_SIDE, .day = day};
     for (int row = 0; row < SAMPLES; row++)
         for (int column = 0; column < SAMPLES; column++)
             canvas.samples[row][column] =

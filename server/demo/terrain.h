@@ -1,4 +1,5 @@
-/* The demo's terrain is generated. Everything here is a pure function of position, in pixels. */
+/* The demo's terrain is generated. Everything here is a pure function of position, in pixels, and
+ * of the day, which counts from 0. */
 #pragma once
 
 #include "core/geo/geo.h"
@@ -6,10 +7,17 @@
 
 #define TERRAIN_AREA ((struct area){-1536, -1024, 1536, 1024})
 
-/* Paints the chunk at chunk->x, chunk->y. Every pixel is opaque. */
-void terrain_fill(struct chunk *chunk);
-/* Tells whether the chunk is known before any explorer sets out. */
-bool terrain_is_charted(int32_t chunk_x, int32_t chunk_y);
+/* The demo's past has this many days. Nothing is built after them. */
+enum {
+    TERRAIN_TODAY = 21
+};
+
+/* Paints the chunk at chunk->x, chunk->y as it is on that day. Every pixel is opaque. */
+void terrain_fill(struct chunk *chunk, int day);
+/* Gives the day on which the chunk is charted, or TERRAIN_TODAY if the past leaves it unknown. */
+int terrain_charted_on(int32_t chunk_x, int32_t chunk_y);
+/* Gives a bit for each day on which something is built in the chunk. */
+uint32_t terrain_building_days(int32_t chunk_x, int32_t chunk_y);
 
 struct terrain_place {
     const char *id, *name, *group, *icon, *color;

@@ -5,21 +5,25 @@
 
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
 
 /* A block is two lots by two, with a street along its western and southern sides. */
 enum {
     STREET = 2,
     LOT = 10,
     BLOCK = STREET + 2 * LOT,
+    FARMLAND = 40, /* how far the fields reach beyond the houses */
 
     GARDEN = 0x8fb45c,
 };
 
 static const struct town {
     int x, y, radius;
-} towns[] = {{0, 0, 68},     {-340, 90, 42},  {-430, -225, 48}, {-770, 330, 30},
-             {640, 120, 46}, {520, -330, 34}, {40, 270, 30}};
+    int founded, finished; /* days */
+} towns[] = {{0, 0, 68, 0, 12},       {-340, 90, 42, 3, 15}, {-430, -225, 48, 6, 18},
+             {-770, 330, 30, 12, 20}, {640, 120, 46, 8, 19}, {520, -330, 34, 10, 20},
+             {40, 270, 30, 4, 14}};
+
+#define TOWNS_END (towns + sizeof towns / sizeof *towns)
 
 static float distance_from_square(int column, int row)
 {
@@ -69,16 +73,32 @@ static struct paint paint_field(int x, int y, int dx, int dy)
     return (struct paint){crops[(int)(4 * noise_white(x + strip, y, 27))], (float)-(across & 1)};
 }
 
-static struct paint paint_town(const struct town *town, int x, int y)
+static int block_of(int offset)
 {
-    int east = x - town->x + STREET + LOT, north = y - town->y + STREET + LOT;
-    int column = (int)floorf((float)east / BLOCK), row = (int)floorf((float)north / BLOCK);
-    int dx = east - column * BLOCK, dy = north - row * BLOCK;
-    float radius = (float)town->radius, distance = distance_from_square(column, row);
-    if (distance > radius) {
-        bool farmed = distance < radius + 40 && noise_white(x - dx, y - dy, 28) < .7F;
-        return farmed ? paint_field(x - dx, y - dy, dx, dy) : (struct paint){0, 0};
-    }
+    return (int)floorf((float)(offset + STREET + LOT) / BLOCK);
+}
+
+/* A town grows outwards from its square. Gives -1 for a block that stays wild. */
+static int building_day(const struct town *town, int column, int row)
+{
+    float distance = distance_from_square(column, row), limit = (float)town->radius + FARMLAND;
+    int x = town->x + column * BLOCK - STREET - LOT, y = town->y + row * BLOCK - STREET - LOT;
+    if (distance > (float)town->radius && (distance >= limit || noise_white(x, y, 28) >= .7F))
+        return -1;
+    float share = clamp((distance - BLOCK) / (limit - BLOCK), 0, 1);
+    return (int)lroundf(mix((float)town->founded, (float)town->finished, share));
+}
+
+static struct paint paint_town(const struct town *town, int x, int y, int day)
+{
+    int column = block_of(x - town->x), row = block_of(y - town->y);
+    int dx = x - town->x + STREET + LOT - column * BLOCK,
+        dy = y - town->y + STREET + LOT - row * BLOCK;
+    int built = building_day(town, column, row);
+    if (built < 0 || built > day)
+        return (struct paint){0, 0};
+    if (distance_from_square(column, row) > (float)town->radius)
+        return paint_field(x - dx, y - dy, dx, dy);
     if (dx < STREET || dy < STREET)
         return (struct paint){PAVING, 0};
     if (column == 0 && row == 0)
@@ -88,12 +108,37 @@ static struct paint paint_town(const struct town *town, int x, int y)
     return paint_lot(x - dx, y - dy, dx, dy);
 }
 
-struct paint towns_paint(int x, int y)
+static struct area reach_of(const struct town *town)
 {
-    for (const struct town *town = towns; town < towns + sizeof towns / sizeof *towns; town++) {
-        int reach = town->radius + 3 * BLOCK;
-        if (abs(x - town->x) < reach && abs(y - town->y) < reach)
-            return paint_town(town, x, y);
+    int reach = town->radius + 3 * BLOCK;
+    return (struct area){town->x - reach + 1, town->y - reach + 1, town->x + reach,
+                         town->y + reach};
+}
+
+struct paint towns_paint(int x, int y, int day)
+{
+    for (const struct town *town = towns; town < TOWNS_END; town++) {
+        struct area reach = reach_of(town);
+        if (x >= reach.west && x < reach.east && y >= reach.south && y < reach.north)
+            return paint_town(town, x, y, day);
     }
     return (struct paint){0, 0};
+}
+
+uint32_t towns_building_days(struct area area)
+{
+    uint32_t days = 0;
+    for (const struct town *town = towns; town < TOWNS_END; town++) {
+        struct area part = area_intersect(area, reach_of(town));
+        if (area_is_empty(part))
+            continue;
+        for (int row = block_of(part.south - town->y); row <= block_of(part.north - 1 - town->y);
+             row++)
+            for (int column = block_of(part.west - town->x);
+                 column <= block_of(part.east - 1 - town->x); column++) {
+                int day = building_day(town, column, row);
+                days |= day < 0 ? 0 : 1U << day;
+            }
+    }
+    return days;
 }

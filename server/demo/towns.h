@@ -1,7 +1,7 @@
 /* The demo world's towns are blocks of houses on a street grid, with fields around them. */
 #pragma once
 
-#include <stdint.h>
+#include "core/geo/geo.h"
 
 enum {
     PAVING = 0xdccfae,
@@ -14,5 +14,7 @@ struct paint {
     float light;
 };
 
-/* Returns what is built on this pixel. The colour is 0 where nothing is. */
-struct paint towns_paint(int x, int y);
+/* Returns what is built on this pixel by that day. The colour is 0 where nothing is. */
+struct paint towns_paint(int x, int y, int day);
+/* Gives a bit for each day on which something is built in the area. */
+uint32_t towns_building_days(struct area area);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-TEST(the_demo_is_a_varied_world_with_markers_on_it)
+TEST(the_demo_is_a_varied_world_with_markers_and_a_history)
 {
     struct daemon *daemon = serve("--demo");
     struct reply overview = get(daemon->guest, "/overview?max=512");
@@ -20,6 +20,21 @@ TEST(the_demo_is_a_varied_world_with_markers_on_it)
     const char *path = text("/markers?area=%s", header(overview, "X-Map-Bounds"));
     json_t *markers = json_object_get(json_of(get(daemon->guest, path)), "markers");
     ck_assert_uint_ge(json_array_size(markers), 3);
+
+    json_t *moments = json_object_get(json_of(get(daemon->guest, "/moments")), "moments");
+    ck_assert_uint_ge(json_array_size(moments), 21);
+    size_t charted = 0;
+    for (int moment = 1; moment <= 21; moment++) {
+        size_t before = charted;
+        charted = count_visible(overview_of(get(
+            daemon->guest, text("/overview?area=-1536,-1024,1536,1024&max=256&at=%d", moment))));
+        ck_assert_uint_gt(charted, before);
+    }
+    /* The first town has grown over land that was known on the first day, and so has a player's. */
+    expect_status(get(daemon->guest, "/chunks/2/2?at=1"), 200);
+    expect_json(get(daemon->guest, "/changes?since=1&at=21&area=32,32,48,48"), "{'chunks':1}");
+    expect_status(get(daemon->admin, "/chunks/-45/21?layer=player.scout&at=1"), 404);
+    expect_status(get(daemon->admin, "/chunks/-45/21?layer=player.scout&at=21"), 200);
 }
 
 static double coordinate(struct event event, const char *axis)
