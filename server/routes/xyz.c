@@ -30,7 +30,7 @@ static void append_encoded(struct buffer *url, const char *before, const char *t
  */
 static void append_tile_url(const struct call *call, struct buffer *url)
 {
-    static const char *const passed_on[] = {"layers", "fog", "token"};
+    static const char *const passed_on[] = {"layers", "fog", "at", "season", "token"};
     const char *host = request_header(&call->request, MHD_HTTP_HEADER_HOST);
     const char *scheme = request_header(&call->request, "X-Forwarded-Proto");
     const char *prefix = request_header(&call->request, "X-Forwarded-Prefix");

@@ -73,6 +73,9 @@ static void expect_described(json_t *route)
     expect(text_equal(method, "GET") ||
                text_equal(query_names(operation), string_at(route, "parameters")),
            "%s %s takes %s", method, path, string_at(route, "parameters"));
+    expect(!text_equal(method, "GET") ||
+               !strstr(query_names(operation), "season") == !json_is_true(member(route, "past")),
+           "GET %s is wrong about showing the past", path);
 }
 
 static struct daemon *serve_description(void)
@@ -133,7 +136,11 @@ TEST(replies_have_the_described_members)
         {"POST", "/reveal", "/reveal?layers=a", ""},
         {"POST", "/invalidate", NULL, ""},
         {"GET", "/cover", "/cover?x=0&y=0", ""},
-        {"GET", "/info", NULL, ""},
+        {"PATCH", "/layers/{name}", "/layers/a", "{'title':'A','floor':[0,9]}"},
+        {"POST", "/moments", NULL, ""},
+        {"GET", "/moments", NULL, ""},
+        {"GET", "/changes", "/changes?since=1", ""},
+        {"GET", "/info", "/info?at=1", ""},
         {"GET", "/maps", NULL, ""},
         {"POST", "/tokens", NULL, "{'role':'read','layers':['a']}"},
         {"GET", "/tokens", NULL, ""},
@@ -141,6 +148,7 @@ TEST(replies_have_the_described_members)
         {"GET", "/map/mapinfo.json", NULL, ""},
         {"GET", "/api/map/config", NULL, ""},
         {"PUT", "/content-key", NULL, "{'key':'next'}"},
+        {"PUT", "/content-key", NULL, "{'key':'next','restart':true}"},
         {"GET", "/content-keys", NULL, ""},
     };
     struct daemon *daemon = serve_description();

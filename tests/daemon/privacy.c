@@ -37,7 +37,7 @@ static const struct {
     {"{id}", "bedroll hoard 1"},
     {"{key}", "initial"},
     {"{file}", "main.js"},
-    {"{name}", "flag"},
+    {"{name}", "flag " A " " B},
 };
 
 /* A write gets only the parameters that it takes, since it refuses any other. */
@@ -52,6 +52,20 @@ static const char *const queries[] = {
     "layers=player.*&layer=player.*",
     "layers=" A "&layer=" A "&layers=" B "&layer=" B,
     "from=0,0&limit=2",
+    "layers=" A "&area=all&history=1",
+    "since=2",
+    "since=2&layers=" A,
+    NULL,
+};
+
+/* Moment 1 ended the season "initial", and moment 2 is of the current one. */
+static const char *const past_queries[] = {
+    "at=2&since=2",
+    "at=9999-01-01&since=2&layers=" A "&layer=" A "&q=hoard",
+    "at=2&since=2&layers=world," B "&layer=" B,
+    "season=initial&since=1",
+    "season=initial&at=1&since=1&layers=" B "&layer=" B,
+    NULL,
 };
 
 /* For the reads that need a view. The others ignore it. */
@@ -63,6 +77,7 @@ static const char *const json_bodies[] = {
     "[{'id':'hoard','x':3,'y':3}]",
     "[{'id':'hoard','x':4,'y':4,'layer':'" A "'},{'id':'hoard','x':4,'y':4,'layer':'" B "'}]",
     "{'key':'next'}",
+    "{'title':'Mine','reduce':'mean'}",
     "{'role':'read','layers':['*']}",
 };
 
@@ -90,6 +105,26 @@ static void let_b_play(struct daemon *daemon)
     expect_status(del(daemon->admin, "/markers/gone?layer=" B), 204);
 }
 
+static void fill_public_layer(struct daemon *daemon)
+{
+    write_chunks(daemon, "world", CHUNKS(speckled(0, 0, 4), speckled(-1, -1, 4)));
+    expect_status(put(daemon->admin, "/markers/bedroll", json("{'x':0,'y':0}")), 201);
+}
+
+/* B plays in an earlier season, before a moment of this one, and after it. */
+static void make_history(struct daemon *daemon, bool has_b)
+{
+    if (has_b)
+        let_b_play(daemon);
+    switch_world(daemon, "second");
+    fill_public_layer(daemon);
+    if (has_b)
+        let_b_play(daemon);
+    expect_json(post(daemon->admin, "/moments", bytes_of("")), "{'id':2}");
+    if (has_b)
+        write_chunks(daemon, B, CHUNKS(speckled(2, 2, 5)));
+}
+
 /* The save's main layer holds what B explored too, so it is not the public one here. */
 static struct twin start_twin(int which, const struct caller *caller)
 {
@@ -98,9 +133,8 @@ static struct twin start_twin(int which, const struct caller *caller)
     write_picture("icons/flag.png", (struct area){0, 0, 8, 8}, 1);
     write_config("{'maps':[{'id':'main','icons':'icons'}]}");
     struct daemon *daemon = serve(save, "--config", CONFIG, "--db", text("%s.db", save), "--layer",
-                                  "merged", caller->is_private ? "--private" : NULL);
-    write_chunks(daemon, "world", CHUNKS(speckled(0, 0, 4), speckled(-1, -1, 4)));
-    expect_status(put(daemon->admin, "/markers/bedroll", json("{'x':0,'y':0}")), 201);
+                                  "merged", caller->is_private ? "--private" : "--public-history");
+    fill_public_layer(daemon);
     return (struct twin){
         daemon, caller->role ? grant(daemon, text("'role':'%s','layers':['" A "']", caller->role))
                              : daemon->guest};
@@ -112,6 +146,19 @@ static const char *headers_without_date(struct reply reply)
     expect(date, "%s has no date: %s", reply.request, reply.body.data);
     return text("%.*s%s", (int)(date - reply.headers.data), reply.headers.data,
                 strstr(date + 2, "\r\n"));
+}
+
+/* The twins took their moments and began their seasons at different times. */
+static struct reply without_times(struct reply reply)
+{
+    json_t *listing = json_of(reply), *item;
+    size_t index;
+    json_array_foreach (json_object_get(listing, "moments"), index, item)
+        json_object_del(item, "time");
+    json_array_foreach (json_object_get(listing, "seasons"), index, item)
+        json_object_del(item, "created");
+    reply.body = bytes_of(at_end(free, json_dumps(listing, 0)));
+    return reply;
 }
 
 static struct reply ask_anything(struct client *client, struct request request)
@@ -129,6 +176,10 @@ static int expect_alike(const struct twin *twins, struct request request)
 {
     struct reply with = ask_anything(twins[WITH_B].caller, request);
     struct reply without = ask_anything(twins[WITHOUT_B].caller, request);
+    if (strstr(request.path, "/moments?") && with.status == 200 && with.body.size) {
+        with = without_times(with);
+        without = without_times(without);
+    }
     expect(text_equal(headers_without_date(with), headers_without_date(without)) &&
                bytes_equal(with.body, without.body),
            "%s tells of B:\n%s%.500s\nbut without B:\n%s%.500s", with.request, with.headers.data,
@@ -192,24 +243,25 @@ static int try_bodies(const struct twin *twins, json_t *route, const char *path)
     return successes;
 }
 
-static int try_queries(const struct twin *twins, json_t *route, const char *path)
+static int try_queries(const struct twin *twins, json_t *route, const char *path,
+                       const char *const *tried)
 {
     int successes = 0;
-    for (size_t i = 0; i < COUNT(queries); i++)
+    for (; *tried; tried++)
         if (text_equal(fact(route, "method"), "GET"))
-            successes += try_read(twins, text("%s?%s" VIEW, path, queries[i]));
+            successes += try_read(twins, text("%s?%s" VIEW, path, *tried));
         else
             successes += try_bodies(
-                twins, route,
-                text("%s?%s", path, narrow_query(queries[i], fact(route, "parameters"))));
+                twins, route, text("%s?%s", path, narrow_query(*tried, fact(route, "parameters"))));
     return successes;
 }
 
-static int try_captures(const struct twin *twins, json_t *route, const char *path)
+static int try_captures(const struct twin *twins, json_t *route, const char *path,
+                        const char *const *tried)
 {
     const char *capture = strchr(path, '{');
     if (!capture)
-        return try_queries(twins, route, path);
+        return try_queries(twins, route, path, tried);
     size_t i = 0;
     while (i < COUNT(captures) && !text_starts_with(capture, captures[i].name))
         i++;
@@ -218,7 +270,8 @@ static int try_captures(const struct twin *twins, json_t *route, const char *pat
     for (char *rest = text("%s", captures[i].values), *value; (value = strsep(&rest, " "));)
         successes += try_captures(twins, route,
                                   text("%.*s%s%s", (int)(capture - path), path, value,
-                                       capture + strlen(captures[i].name)));
+                                       capture + strlen(captures[i].name)),
+                                  tried);
     return successes;
 }
 
@@ -233,13 +286,19 @@ static json_t *list_routes(void)
 static void walk_route(const struct twin *twins, const struct caller *caller, json_t *route)
 {
     const char *path = fact(route, "path"), *access = fact(route, "access");
-    int successes =
-        try_captures(twins, route, caller->is_private ? text("/maps/main%s", path) : path);
+    if (caller->is_private)
+        path = text("/maps/main%s", path);
+    int successes = try_captures(twins, route, path, queries);
     bool is_allowed = text_equal(access, "open") ||
                       (text_equal(access, "read") && (caller->role || !caller->is_private)) ||
                       (caller->role && text_equal(access, caller->role));
     expect((successes > 0) == is_allowed, "%s %s succeeded %d times", fact(route, "method"), path,
            successes);
+    if (!json_is_true(json_object_get(route, "past")))
+        return;
+    successes = try_captures(twins, route, path, past_queries);
+    expect((successes > 0) == (caller->role || !caller->is_private),
+           "the past of %s was shown %d times", path, successes);
 }
 
 static struct bytes all_of_b(struct daemon *daemon)
@@ -251,10 +310,11 @@ static struct bytes all_of_b(struct daemon *daemon)
 TEST_ROWS(every_route_answers_as_if_player_b_did_not_exist, COUNT(callers))
 {
     struct twin twins[TWINS];
-    for (int i = 0; i < TWINS; i++)
+    for (int i = 0; i < TWINS; i++) {
         twins[i] = start_twin(i, &callers[row]);
+        make_history(twins[i].daemon, i == WITH_B);
+    }
     struct daemon *daemon = twins[WITH_B].daemon;
-    let_b_play(daemon);
     ck_assert(json_matches(layer_info(daemon->admin, B), "{'title':'Bea','chunks':4}"));
     struct bytes before = all_of_b(daemon);
 
