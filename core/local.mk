@@ -61,9 +61,11 @@ libcore_a_SOURCES = \
 	core/source/luanti/relief.c core/source/luanti/relief.h \
 	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
+	core/source/minecraft/biomes.c core/source/minecraft/biomes.h \
 	core/source/minecraft/blocks.c core/source/minecraft/blocks.h \
 	core/source/minecraft/folders.c core/source/minecraft/folders.h \
 	core/source/minecraft/indices.c core/source/minecraft/indices.h \
+	core/source/minecraft/legacy.c core/source/minecraft/legacy.h \
 	core/source/minecraft/nbt.c core/source/minecraft/nbt.h \
 	core/source/minecraft/region.c core/source/minecraft/region.h \
 	core/source/minecraft/sections.c core/source/minecraft/sections.h \
@@ -156,3 +158,9 @@ minecraft_colours.c: core/source/minecraft/block-colors.txt
 	$(AM_V_GEN)$(embed) minecraft_colours $< > $@.tmp && mv $@.tmp $@
 EXTRA_DIST += core/source/minecraft/block-colors.txt
 CLEANFILES += minecraft_colours.c
+
+minecraft_legacy_blocks.c: core/source/minecraft/legacy-blocks.txt
+	$(AM_V_GEN)$(embed) minecraft_legacy_blocks $< > $@.tmp && mv $@.tmp $@
+nodist_libcore_a_SOURCES += minecraft_legacy_blocks.c
+EXTRA_DIST += core/source/minecraft/legacy-blocks.txt
+CLEANFILES += minecraft_legacy_blocks.c

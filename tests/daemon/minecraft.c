@@ -61,13 +61,10 @@ static const char *hills(int x, int y, int z)
 }
 
 static const struct mc_chunk forms[] = {
-    {.version = V1_13},
-    {.version = V1_16},
-    {.version = V1_18},
-    {.compression = GZIP},
-    {.compression = PLAIN},
-    {.compression = LZ4},
-    {.compression = ZLIB + OWN_FILE},
+    {.version = V1_13},           {.version = V1_16},
+    {.version = V1_18},           {.version = V26_3},
+    {.compression = GZIP},        {.compression = PLAIN},
+    {.compression = LZ4},         {.compression = ZLIB + OWN_FILE},
     {.status = "minecraft:full"},
 };
 
@@ -131,6 +128,49 @@ TEST(a_waterlogged_block_is_water_unless_its_top_is_solid)
     struct image image = look(serve("world"), "main");
     for (int x = 0; x < 4; x++)
         expect_block(image, x, 5, x % 3 ? WATER : WOOD, x % 3 ? LIGHT : MIDDLE);
+}
+
+static const char *autumn(int x, int y, int z)
+{
+    static const char *const tops[] = {"red_poplar_leaves", "sea_pickle",
+                                       "sea_pickle,waterlogged=false", "moving_piston"};
+    return y == 61 ? tops[x % 4] : meadow(x, y, z);
+}
+
+TEST(a_bare_id_is_a_block_in_its_default_state)
+{
+    WRITE_MCA(REGIONS, {.blocks = autumn, .version = V26_3});
+    struct daemon *daemon = serve("world");
+    await_source(daemon, "current", NULL);
+    struct image image = look(daemon, "main");
+    expect_block(image, 0, 5, 0x993333, MIDDLE);
+    expect_block(image, 1, 5, WATER, LIGHT);
+    expect_block(image, 2, 5, 0x667f33, MIDDLE);
+    expect_block(image, 3, 5, STONE, MIDDLE);
+}
+
+/* The wool and clay below make more than 16 kinds of block in a section. */
+static const char *numbered(int x, int y, int z)
+{
+    static const char *const tops[] = {"2", "12", "35,14", "9", "1000,3"};
+    static char dyed[32][8];
+    sprintf(dyed[x % 16 + y % 2 * 16], "%d,%d", y % 2 ? 35 : 159, x % 16);
+    return y == 61 ? tops[(x + z) % 5] : y < 61 ? dyed[x % 16 + y % 2 * 16] : NULL;
+}
+
+TEST(chunks_from_before_palettes_are_drawn_among_newer_ones)
+{
+    WRITE_MCA(REGIONS, {.blocks = meadow}, {0, 1, .blocks = numbered, .version = V1_12},
+              {1, 1, .blocks = numbered, .version = V1_12, .status = "unpopulated"});
+    struct daemon *daemon = serve("world");
+    await_source(daemon, "current", "legacy:1000 (51)");
+    expect_layer(daemon->guest, "world", 2, (struct area){0, -32, 16, 0});
+    static const int colours[] = {GRASS, SAND, 0x993333, WATER, STONE};
+    struct image image = look(daemon, "main");
+    for (int z = 16; z < 32; z++)
+        for (int x = 0; x < 16; x++)
+            expect_block(image, x, z, colours[(x + z) % 5],
+                         z == 16 || (x + z) % 5 == 3 ? LIGHT : MIDDLE);
 }
 
 static const char *cavern(int x, int y, int z)
@@ -285,7 +325,7 @@ TEST(a_damaged_chunk_is_reported_and_keeps_its_old_picture)
     chunks[2].nbt = replaced(mc_chunk_nbt(sound), "Name", "Nome");
     chunks[3].nbt = bytes_repeated(0, 40 * MIB);
     chunks[4].compression = 9;
-    chunks[5].version = 1343;
+    chunks[5].nbt = replaced(mc_chunk_nbt(sound), "Status", "Statue");
     write_mca(REGIONS, chunks, 6);
     const char *reply =
         expect_json(post(daemon->admin, "/invalidate", bytes_of("")), "{'changed':1}").body.data;
@@ -293,16 +333,14 @@ TEST(a_damaged_chunk_is_reported_and_keeps_its_old_picture)
     expect_contains(reply, "chunk 2,0 is skipped: its palette has a shape");
     expect_contains(reply, "chunk 3,0 is skipped: it inflates past the limit of 32 MiB");
     expect_contains(reply, "chunk 4,0 is skipped: its compression, number 9");
-    expect_contains(reply, "chunk 5,0 is skipped: it was last saved before Minecraft 1.13");
+    expect_contains(reply, "chunk 5,0 is skipped: it has no Status");
     expect_layer(daemon->guest, "world", 6, (struct area){0, -16, 96, 0});
 }
 
 TEST(old_and_bedrock_worlds_are_refused)
 {
-    WRITE_MCA("old/region", {.blocks = meadow, .version = 1343});
-    expect_contains(run_chunkmap(1, "import", "old", "--db", STORE).log, "before Minecraft 1.13");
     write_file("beta/region/r.0.0.mcr", bytes_repeated(0, 8192));
-    expect_contains(run_chunkmap(1, "import", "beta", "--db", STORE).log, "before Minecraft 1.13");
+    expect_contains(run_chunkmap(1, "import", "beta", "--db", STORE).log, "before 1.2");
     write_file("pocket/db/CURRENT", bytes_of("MANIFEST-000002\n"));
     expect_contains(run_chunkmap(1, "serve", "pocket", "--db", STORE).log, "Bedrock");
 }

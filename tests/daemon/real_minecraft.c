@@ -11,9 +11,9 @@ static const struct {
     const char *name;
     int chunks;
 } worlds[] = {
-    {"1.13.2", 75},         {"1.14.4", 299},       {"1.15.2-with-maps", 1024},
-    {"1.16.5-modded", 20},  {"1.17.1-coast", 653}, {"1.17.1-tall", 238},
-    {"1.18.1-forest", 593}, {"1.21.1", 16},        {"1.21.11-snow", 526},
+    {"1.12.2", 99},        {"1.13.2", 75},        {"1.14.4", 299},      {"1.15.2-with-maps", 1024},
+    {"1.16.5-modded", 20}, {"1.17.1-coast", 653}, {"1.17.1-tall", 238}, {"1.18.1-forest", 593},
+    {"1.21.1", 16},        {"1.21.11-snow", 526},
 };
 
 TEST_ROWS(a_real_world_gives_its_finished_chunks, COUNT(worlds))
@@ -24,12 +24,6 @@ TEST_ROWS(a_real_world_gives_its_finished_chunks, COUNT(worlds))
                 text("{'layers':[{'chunks':%d}]}", worlds[row].chunks));
     await_source(daemon, "current",
                  strstr(world, "modded") ? "twilightforest:canopy_leaves" : NULL);
-}
-
-TEST(a_real_world_from_before_palettes_is_refused)
-{
-    const char *world = real_data("minecraft/1.12.2");
-    expect_contains(run_chunkmap(1, "import", world, "--db", STORE).log, "before Minecraft 1.13");
 }
 
 static struct bytes gunzip(const char *path)

@@ -7,14 +7,17 @@
 enum {
     BYTE = 1,
     INT = 3,
+    BYTES = 7,
     STRING = 8,
     LIST_OF = 9,
     COMPOUND = 10,
+    INTS = 11,
     LONGS = 12
 };
 enum {
     SECTOR = 4096,
     CELLS = 4096,
+    BIOME_CELLS = 64,
     LZ4_BLOCK = 1000
 };
 
@@ -43,29 +46,60 @@ static void put_list(struct buffer *out, const char *name, size_t compounds)
     put_number(out, compounds, 4);
 }
 
-static void put_block(struct buffer *out, const char *block)
+static void put_name(struct buffer *out, const char *name)
+{
+    put_string(out, strchr(name, ':') ? name : text("minecraft:%s", name));
+}
+
+static void put_block(struct buffer *out, const char *block, int version)
 {
     char *rest = text("%s", block), *name = strsep(&rest, ",");
-    put_field(out, COMPOUND, "Properties");
-    while (rest) {
-        put_field(out, STRING, strsep(&rest, "="));
-        put_string(out, strsep(&rest, ","));
+    bool is_bare = version >= V26_3 && !rest;
+    if (!is_bare) {
+        put_field(out, COMPOUND, version >= V26_3 ? "properties" : "Properties");
+        while (rest) {
+            put_field(out, STRING, strsep(&rest, "="));
+            put_string(out, strsep(&rest, ","));
+        }
+        put_number(out, 0, 1);
     }
-    put_number(out, 0, 1);
-    put_field(out, STRING, "Name");
-    put_string(out, strchr(name, ':') ? name : text("minecraft:%s", name));
+    put_field(out, STRING, is_bare ? "" : version >= V26_3 ? "id" : "Name");
+    put_name(out, name);
     put_number(out, 0, 1);
 }
 
-/* A bit at a time, unlike the reader. */
-static void put_indices(struct buffer *out, const char *name, const int *indices, int palette_size,
-                        bool is_padded)
+static void put_names(struct buffer *out, const char *const *names, int count)
 {
-    int bits = 4, position = 0;
+    put_field(out, LIST_OF, "palette");
+    put_number(out, STRING, 1);
+    put_number(out, count, 4);
+    for (int i = 0; i < count; i++)
+        put_name(out, names[i]);
+}
+
+static void put_palette(struct buffer *out, const char *const *palette, int count, int version)
+{
+    bool are_bare = version >= V26_3;
+    for (int i = 0; i < count; i++)
+        are_bare &= !strchr(palette[i], ',');
+    if (are_bare) {
+        put_names(out, palette, count);
+        return;
+    }
+    put_list(out, version >= V1_18 ? "palette" : "Palette", count);
+    for (int i = 0; i < count; i++)
+        put_block(out, palette[i], version);
+}
+
+/* A bit at a time, unlike the reader. */
+static void put_indices(struct buffer *out, const char *name, const int *indices, int cells,
+                        int palette_size, bool is_padded)
+{
+    int bits = cells == CELLS ? 4 : 1, position = 0;
     while (1 << bits < palette_size)
         bits++;
     uint64_t *longs = scratch(CELLS * sizeof *longs);
-    for (int cell = 0; cell < CELLS; cell++) {
+    for (int cell = 0; cell < cells; cell++) {
         if (is_padded && position % 64 + bits > 64)
             position += 64 - position % 64;
         for (int bit = 0; bit < bits; bit++, position++)
@@ -77,33 +111,119 @@ static void put_indices(struct buffer *out, const char *name, const int *indices
         put_number(out, longs[i], 8);
 }
 
-static void put_section(struct buffer *out, struct mc_chunk chunk, int y)
+/* Adds the name to the palette if it is new. */
+static int index_in(const char **palette, int *count, const char *name)
+{
+    int index = 0;
+    for (palette[*count] = name; !text_equal(palette[index], name);)
+        index++;
+    *count += index == *count;
+    return index;
+}
+
+static const char *block_of_cell(struct mc_chunk chunk, int y, int cell)
+{
+    return chunk.blocks(16 * chunk.x + cell % 16, 16 * y + cell / 256,
+                        16 * chunk.z + cell / 16 % 16);
+}
+
+static struct mc_biome biome_of_cell(struct mc_chunk chunk, int y, int cell)
+{
+    return chunk.biomes(16 * chunk.x + cell % 4 * 4, 16 * y + cell / 16 * 4,
+                        16 * chunk.z + cell / 4 % 4 * 4);
+}
+
+static void put_named_biomes(struct buffer *out, struct mc_chunk chunk, int y)
+{
+    const char *palette[BIOME_CELLS];
+    int indices[BIOME_CELLS], count = 0;
+    for (int cell = 0; cell < BIOME_CELLS; cell++)
+        indices[cell] = index_in(palette, &count, biome_of_cell(chunk, y, cell).name);
+    put_field(out, COMPOUND, "biomes");
+    put_names(out, palette, count);
+    if (count > 1)
+        put_indices(out, "data", indices, BIOME_CELLS, count, true);
+    put_number(out, 0, 1);
+}
+
+static void put_numbered_biomes(struct buffer *out, struct mc_chunk chunk)
+{
+    bool has_cells = chunk.version >= V1_16;
+    int count = has_cells ? 16 * BIOME_CELLS : 256;
+    put_field(out, chunk.version == V1_12 ? BYTES : INTS, "Biomes");
+    put_number(out, count, 4);
+    for (int i = 0; i < count; i++) {
+        struct mc_biome biome =
+            has_cells ? biome_of_cell(chunk, 0, i)
+                      : chunk.biomes(16 * chunk.x + i % 16, 64, 16 * chunk.z + i / 16);
+        put_number(out, biome.number, chunk.version == V1_12 ? 1 : 4);
+    }
+}
+
+static void put_bytes(struct buffer *out, const char *name, const uint8_t *bytes, size_t size)
+{
+    put_field(out, BYTES, name);
+    put_number(out, size, 4);
+    buffer_append(out, bytes, size);
+}
+
+static void put_numbered_blocks(struct buffer *out, struct mc_chunk chunk, int y)
+{
+    uint8_t ids[CELLS], high_ids[CELLS / 2] = {0}, data[CELLS / 2] = {0};
+    for (int cell = 0; cell < CELLS; cell++) {
+        const char *block = block_of_cell(chunk, y, cell);
+        char *rest;
+        long id = strtol(block ? block : "0", &rest, 10);
+        ids[cell] = id & 255;
+        high_ids[cell / 2] |= id >> 8 << cell % 2 * 4;
+        data[cell / 2] |= (*rest ? strtol(rest + 1, NULL, 10) : 0) << cell % 2 * 4;
+    }
+    put_bytes(out, "Blocks", ids, sizeof ids);
+    put_bytes(out, "Data", data, sizeof data);
+    put_bytes(out, "Add", high_ids, sizeof high_ids);
+}
+
+static void put_named_blocks(struct buffer *out, struct mc_chunk chunk, int y)
 {
     const char *palette[CELLS];
     int indices[CELLS], count = 0;
     for (int cell = 0; cell < CELLS; cell++) {
-        const char *block = chunk.blocks(16 * chunk.x + cell % 16, 16 * y + cell / 256,
-                                         16 * chunk.z + cell / 16 % 16);
-        palette[count] = block ? block : "air";
-        for (indices[cell] = 0; !text_equal(palette[indices[cell]], palette[count]);)
-            indices[cell]++;
-        count += indices[cell] == count;
+        const char *block = block_of_cell(chunk, y, cell);
+        indices[cell] = index_in(palette, &count, block ? block : "air");
     }
-    bool is_flat = chunk.version >= V1_18;
+    bool is_flat = chunk.version >= V1_18, has_blocks = count > 1 || !text_equal(palette[0], "air");
     if (is_flat)
         put_field(out, COMPOUND, "block_states");
-    if (is_flat ? count > 1 : count > 1 || !text_equal(palette[0], "air"))
-        put_indices(out, is_flat ? "data" : "BlockStates", indices, count, chunk.version >= V1_16);
-    if (is_flat || count > 1 || !text_equal(palette[0], "air")) {
-        put_list(out, is_flat ? "palette" : "Palette", count);
-        for (int i = 0; i < count; i++)
-            put_block(out, palette[i]);
-    }
+    if (is_flat ? count > 1 : has_blocks)
+        put_indices(out, is_flat ? "data" : "BlockStates", indices, CELLS, count,
+                    chunk.version >= V1_16);
+    if (is_flat || has_blocks)
+        put_palette(out, palette, count, chunk.version);
     if (is_flat)
         put_number(out, 0, 1);
+}
+
+static void put_section(struct buffer *out, struct mc_chunk chunk, int y)
+{
+    (chunk.version == V1_12 ? put_numbered_blocks : put_named_blocks)(out, chunk, y);
+    if (chunk.biomes && chunk.version >= V1_18)
+        put_named_biomes(out, chunk, y);
     put_field(out, BYTE, "Y");
     put_number(out, y, 1);
     put_number(out, 0, 1);
+}
+
+static void put_status(struct buffer *out, struct mc_chunk chunk)
+{
+    if (chunk.version == V1_12) {
+        put_field(out, BYTE, "TerrainPopulated");
+        put_number(out, !chunk.status, 1);
+        return;
+    }
+    put_field(out, STRING, "Status");
+    put_string(out, chunk.status             ? chunk.status
+                    : chunk.version == V1_13 ? "postprocessed"
+                                             : "full");
 }
 
 struct bytes mc_chunk_nbt(struct mc_chunk chunk)
@@ -123,10 +243,9 @@ struct bytes mc_chunk_nbt(struct mc_chunk chunk)
         put_string(&out, chunk.former_status);
         put_number(&out, 0, 1);
     }
-    put_field(&out, STRING, "Status");
-    put_string(&out, chunk.status             ? chunk.status
-                     : chunk.version == V1_13 ? "postprocessed"
-                                              : "full");
+    if (chunk.biomes && !is_flat)
+        put_numbered_biomes(&out, chunk);
+    put_status(&out, chunk);
     if (!is_flat)
         put_number(&out, 0, 1);
     put_field(&out, INT, "DataVersion");

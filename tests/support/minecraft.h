@@ -5,9 +5,11 @@
 
 /* DataVersions. */
 enum {
+    V1_12 = 1343,
     V1_13 = 1631,
     V1_16 = 2586,
-    V1_18 = 2865
+    V1_18 = 2865,
+    V26_3 = 5006
 };
 enum {
     GZIP = 1,
@@ -17,9 +19,16 @@ enum {
     OWN_FILE = 128
 };
 
-/* The block at a place in the game's coordinates, like "stone" or "oak_slab,type=top". NULL is air.
- */
+/* The block at a place in the game's coordinates, like "stone" or "oak_slab,type=top", or for 1.12
+ * an id and its data, like "35,14". NULL is air. */
 typedef const char *terrain(int x, int y, int z);
+
+struct mc_biome {
+    const char *name; /* from 1.18 on */
+    int number;
+};
+
+typedef struct mc_biome biome_rule(int x, int y, int z);
 
 struct mc_chunk {
     int x, z;
@@ -29,6 +38,7 @@ struct mc_chunk {
     const char *status;        /* NULL for finished */
     const char *former_status; /* of one that was upgraded to 1.18, and is not deepened yet */
     struct bytes nbt;          /* instead of all that */
+    biome_rule *biomes;        /* NULL for a chunk without any */
 };
 
 struct bytes mc_chunk_nbt(struct mc_chunk chunk);

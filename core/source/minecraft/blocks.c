@@ -3,7 +3,7 @@
 #define UNKNOWN_COLOUR pixel_rgb(0x70, 0x70, 0x70)
 
 struct properties {
-    bool is_waterlogged, is_upper, is_open;
+    bool tells_water, is_waterlogged, is_upper, is_open;
 };
 
 static void read_properties(struct nbt *nbt, struct properties *properties)
@@ -14,10 +14,12 @@ static void read_properties(struct nbt *nbt, struct properties *properties)
             continue;
         }
         struct nbt_text value = nbt_string(nbt);
-        if (nbt_text_is(value, "true")) {
-            properties->is_waterlogged |= nbt_text_is(field.name, "waterlogged");
+        if (nbt_text_is(field.name, "waterlogged")) {
+            properties->tells_water = true;
+            properties->is_waterlogged = nbt_text_is(value, "true");
+        } else if (nbt_text_is(value, "true"))
             properties->is_open |= nbt_text_is(field.name, "open");
-        } else if (nbt_text_is(value, "top") || nbt_text_is(value, "double"))
+        else if (nbt_text_is(value, "top") || nbt_text_is(value, "double"))
             properties->is_upper |=
                 nbt_text_is(field.name, "half") || nbt_text_is(field.name, "type");
     }
@@ -35,35 +37,57 @@ static bool has_solid_top(struct nbt_text name, struct properties properties)
            nbt_text_is(name, "scaffolding") || ends_with(name, "copper_grate");
 }
 
-bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *colours,
-                struct block *block)
+static bool is_waterlogged_by_default(struct nbt_text name)
+{
+    return ends_with(name, "_coral") || ends_with(name, "_coral_fan") ||
+           ends_with(name, "_coral_wall_fan") || nbt_text_is(name, "sea_pickle") ||
+           nbt_text_is(name, "conduit");
+}
+
+/* From 26.3 on, a block in its default state is its id alone. A list that mixes those with
+ * compounds wraps each in a compound, as a field without a name. */
+bool block_state_read(struct nbt *palette, enum nbt_tag tag, struct block_state *state)
 {
     struct properties properties = {0};
-    struct nbt_text full = {0};
+    struct nbt_text full = {0}, id = {0};
     if (tag == NBT_STRING)
-        full = nbt_string(palette);
+        id = nbt_string(palette);
     for (struct nbt_field field; tag == NBT_COMPOUND && nbt_next(palette, &field);)
         if (nbt_field_is(field, NBT_STRING, "Name"))
             full = nbt_string(palette);
-        else if (nbt_field_is(field, NBT_COMPOUND, "Properties"))
+        else if (nbt_field_is(field, NBT_STRING, "id") || nbt_field_is(field, NBT_STRING, ""))
+            id = nbt_string(palette);
+        else if (nbt_field_is(field, NBT_COMPOUND, "Properties") ||
+                 nbt_field_is(field, NBT_COMPOUND, "properties"))
             read_properties(palette, &properties);
         else
             nbt_skip(palette, field.tag);
-    if (!full.size)
-        return false;
-
-    struct nbt_text name = nbt_text_local(full);
-    *block = (struct block){.name = full};
-    block->is_air =
+    *state = (struct block_state){.name = full.size ? full : id};
+    struct nbt_text name = nbt_text_local(state->name);
+    state->is_air =
         nbt_text_is(name, "air") || nbt_text_is(name, "cave_air") || nbt_text_is(name, "void_air");
+    state->is_waterlogged = full.size || properties.tells_water ? properties.is_waterlogged
+                                                                : is_waterlogged_by_default(name);
+    state->is_submerged = state->is_waterlogged && !has_solid_top(name, properties);
+    return state->name.size;
+}
+
+bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *colours,
+                struct block *block)
+{
+    struct block_state state;
+    if (!block_state_read(palette, tag, &state))
+        return false;
+    *block = (struct block){.name = state.name, .is_air = state.is_air};
     if (block->is_air)
         return true;
+    struct nbt_text name = nbt_text_local(state.name);
     block->colour = UNKNOWN_COLOUR;
-    block->is_unknown = !colours_find(colours, full.bytes, full.size, &block->colour);
+    block->is_unknown = !colours_find(colours, state.name.bytes, state.name.size, &block->colour);
     block->is_water = nbt_text_is(name, "water") || nbt_text_is(name, "bubble_column") ||
                       block->colour == WATER_COLOUR;
-    block->is_wet = block->is_water || properties.is_waterlogged;
-    if (properties.is_waterlogged && block->colour && !has_solid_top(name, properties)) {
+    block->is_wet = block->is_water || state.is_waterlogged;
+    if (state.is_submerged && block->colour) {
         colours_find(colours, "water", strlen("water"), &block->colour);
         block->is_water = true;
     }

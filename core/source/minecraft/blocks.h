@@ -6,6 +6,13 @@
 
 #define WATER_COLOUR pixel_rgb(0x40, 0x40, 0xff)
 
+struct block_state {
+    struct nbt_text name;
+    bool is_air, is_waterlogged;
+    bool is_submerged; /* It is waterlogged, and has no solid top. */
+};
+
+/* A block is a state as the classic style sees it. */
 struct block {
     pixel colour; /* 0 if it is looked through */
     bool is_air;
@@ -15,6 +22,7 @@ struct block {
     struct nbt_text name;
 };
 
-/* Reads a palette's entry, and returns false if it has a shape that we do not know. */
+/* These read a palette's entry, and return false if it has a shape that we do not know. */
+bool block_state_read(struct nbt *palette, enum nbt_tag tag, struct block_state *state);
 bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *colours,
                 struct block *block);

@@ -12,12 +12,18 @@ static size_t count_longs(const struct indices *indices)
                : (SECTION_CELLS + indices->per_long - 1) / indices->per_long;
 }
 
+unsigned indices_bits(size_t palette_size)
+{
+    unsigned bits = BITS_MIN;
+    while ((size_t)1 << bits < palette_size)
+        bits++;
+    return bits;
+}
+
 bool indices_find(struct indices *indices, const struct section *section, bool crosses_longs)
 {
     static const unsigned char zeros[SECTION_CELLS * BITS_MIN / 8];
-    unsigned bits = BITS_MIN;
-    while ((size_t)1 << bits < section->palette_size)
-        bits++;
+    unsigned bits = indices_bits(section->palette_size);
     bool is_uniform = section->palette_size <= 1;
     enum packing packing = crosses_longs ? PACKED_ACROSS_LONGS : PACKED_WITH_PADDING;
     *indices = (struct indices){bits == BITS_MIN ? PACKED_IN_NIBBLES : packing,

@@ -19,6 +19,8 @@ struct indices {
     uint32_t per_long, reciprocal; /* a division for each block would be the main cost */
 };
 
+/* Returns how many bits an index into a palette of this size takes. */
+unsigned indices_bits(size_t palette_size);
 /* Returns false if the section has fewer or more longs than its palette calls for. */
 bool indices_find(struct indices *indices, const struct section *section, bool crosses_longs);
 /* Finds for each column a layer above which every block has this index, or -1. The layer may be

@@ -65,13 +65,18 @@ size_t nbt_list(struct nbt *nbt, enum nbt_tag *item)
     return nbt->is_broken || count < 0 || *item == NBT_END ? 0 : count;
 }
 
-const unsigned char *nbt_longs(struct nbt *nbt, size_t *count)
+const unsigned char *nbt_array(struct nbt *nbt, size_t size, size_t *count)
 {
     *count = number(nbt, 4);
     const unsigned char *bytes = nbt->at;
-    if (!take(nbt, *count * sizeof(uint64_t)))
+    if (!take(nbt, *count * size))
         *count = 0;
     return bytes;
+}
+
+const unsigned char *nbt_longs(struct nbt *nbt, size_t *count)
+{
+    return nbt_array(nbt, sizeof(uint64_t), count);
 }
 
 static void skip(struct nbt *nbt, enum nbt_tag tag, int depth);

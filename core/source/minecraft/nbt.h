@@ -69,5 +69,6 @@ struct nbt_text nbt_string(struct nbt *nbt);
 /* Reads the start of a list, and returns how many items follow. */
 size_t nbt_list(struct nbt *nbt, enum nbt_tag *item);
 void nbt_skip_items(struct nbt *nbt, enum nbt_tag item, size_t count);
-/* Returns where the big-endian numbers start. */
+/* These return where the big-endian numbers start. An item has `size` bytes. */
+const unsigned char *nbt_array(struct nbt *nbt, size_t size, size_t *count);
 const unsigned char *nbt_longs(struct nbt *nbt, size_t *count);

@@ -174,24 +174,3 @@ bool region_read(const struct source *source, const struct part *part, struct si
     free(reader);
     return ok;
 }
-
-enum region_age region_age(const char *path, struct region_id id)
-{
-    struct fault ignored;
-    struct anvil *anvil = anvil_open(path, id, &ignored);
-    struct packed_chunk packed = {0};
-    struct sections *sections = NEW(struct sections);
-    bool has_old = false, has_new = false;
-    for (int slot = 0; anvil && slot < ANVIL_SLOTS && !has_new; slot++) {
-        bool is_there =
-            anvil_read(anvil, slot % ANVIL_SIDE, slot / ANVIL_SIDE, &packed, &ignored) &&
-            packed.bytes;
-        const struct buffer *nbt = is_there ? anvil_unpack(anvil, &packed, &ignored) : NULL;
-        has_new = nbt && sections_find(sections, nbt->bytes, nbt->size, &ignored);
-        has_old |= sections->is_too_old;
-    }
-    free(sections);
-    buffer_clear(&packed.file_bytes);
-    anvil_close(anvil);
-    return has_new ? AGE_NEW : has_old ? AGE_OLD : AGE_UNKNOWN;
-}

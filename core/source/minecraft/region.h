@@ -20,12 +20,3 @@ struct dimension {
 struct area region_area(struct region_id id);
 bool region_read(const struct source *source, const struct part *part, struct sink *sink,
                  struct fault *err);
-
-enum region_age {
-    AGE_UNKNOWN,
-    AGE_OLD,
-    AGE_NEW
-};
-
-/* A region is new if any chunk is of 1.13 or later, and else old if any is from before. */
-enum region_age region_age(const char *path, struct region_id id);

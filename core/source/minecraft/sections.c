@@ -1,9 +1,9 @@
 #include "core/source/minecraft/sections.h"
 
 #include "core/base/memory.h"
+#include "core/source/minecraft/legacy.h"
 
 enum {
-    FIRST_PALETTE_VERSION = 1451,
     FIRST_PADDED_VERSION = 2529,
     FIRST_FLAT_VERSION = 2844
 };
@@ -14,6 +14,7 @@ struct finder {
     int version;
     struct nbt_text status, former_status;
     bool has_sections;
+    bool is_legacy, is_populated; /* The second takes the place of a status before 1.13. */
     const char *error;
 };
 
@@ -38,14 +39,46 @@ static void find_block_states(struct finder *finder, struct section *section)
         finder->error = "its block_states have no palette";
 }
 
+static void find_biomes(struct nbt *nbt, struct paletted_biomes *biomes)
+{
+    for (struct nbt_field field; nbt_next(nbt, &field);)
+        if (nbt_field_is(field, NBT_LIST, "palette")) {
+            enum nbt_tag item;
+            size_t count = nbt_list(nbt, &item);
+            biomes->palette = *nbt;
+            biomes->palette_size = item == NBT_STRING ? count : 0;
+            nbt_skip_items(nbt, item, count);
+        } else if (nbt_field_is(field, NBT_LONGS, "data"))
+            biomes->longs = nbt_longs(nbt, &biomes->long_count);
+        else
+            nbt_skip(nbt, field.tag);
+}
+
+static void find_numbered_biomes(struct finder *finder, enum nbt_tag tag)
+{
+    struct numbered_biomes *biomes = &finder->sections->biomes;
+    biomes->size = tag == NBT_BYTES ? 1 : sizeof(int32_t);
+    biomes->numbers = nbt_array(&finder->nbt, biomes->size, &biomes->count);
+}
+
+static const unsigned char *find_legacy_array(struct finder *finder, size_t size)
+{
+    size_t count;
+    const unsigned char *bytes = nbt_array(&finder->nbt, 1, &count);
+    finder->is_legacy = true;
+    if (count != size)
+        finder->error = "an array of its blocks has the wrong size";
+    return count == size ? bytes : NULL;
+}
+
 static void keep(struct sections *sections, int y, const struct section *section)
 {
     if (sections->bottom > sections->top)
         sections->bottom = sections->top = y;
     while (sections->bottom > y)
-        sections->by_y[--sections->bottom - SECTION_Y_MIN].palette_size = 0;
+        sections->by_y[--sections->bottom - SECTION_Y_MIN] = (struct section){0};
     while (sections->top < y)
-        sections->by_y[++sections->top - SECTION_Y_MIN].palette_size = 0;
+        sections->by_y[++sections->top - SECTION_Y_MIN] = (struct section){0};
     sections->by_y[y - SECTION_Y_MIN] = *section;
 }
 
@@ -53,6 +86,7 @@ static void find_section(struct finder *finder)
 {
     struct nbt *nbt = &finder->nbt;
     struct section section = {0};
+    struct legacy_section legacy = {0};
     int y = INT32_MIN;
     for (struct nbt_field field; nbt_next(nbt, &field);)
         if (field.tag <= NBT_INT && nbt_text_is(field.name, "Y"))
@@ -63,13 +97,23 @@ static void find_section(struct finder *finder)
             find_palette(finder, &section);
         else if (nbt_field_is(field, NBT_LONGS, "BlockStates"))
             section.longs = nbt_longs(nbt, &section.long_count);
+        else if (nbt_field_is(field, NBT_COMPOUND, "biomes"))
+            find_biomes(nbt, &section.biomes);
+        else if (nbt_field_is(field, NBT_BYTES, "Blocks"))
+            legacy.ids = find_legacy_array(finder, SECTION_CELLS);
+        else if (nbt_field_is(field, NBT_BYTES, "Data"))
+            legacy.data = find_legacy_array(finder, SECTION_CELLS / 2);
+        else if (nbt_field_is(field, NBT_BYTES, "Add"))
+            legacy.high_ids = find_legacy_array(finder, SECTION_CELLS / 2);
         else {
-            finder->sections->is_too_old |= nbt_field_is(field, NBT_BYTES, "Blocks");
-            if (nbt_text_is(field.name, "block_states") || nbt_text_is(field.name, "Palette"))
+            if (nbt_text_is(field.name, "block_states") || nbt_text_is(field.name, "Palette") ||
+                nbt_text_is(field.name, "Blocks") || nbt_text_is(field.name, "Blocks16"))
                 finder->error = "its blocks are stored in an unknown way";
             nbt_skip(nbt, field.tag);
         }
-    if (section.palette_size && (y < SECTION_Y_MIN || y > SECTION_Y_MAX))
+    if (legacy.ids && !legacy_convert(&legacy, &finder->sections->converted, &section))
+        finder->error = "it has too many kinds of blocks";
+    else if (section.palette_size && (y < SECTION_Y_MIN || y > SECTION_Y_MAX))
         finder->error = "a section's Y is missing or out of range";
     else if (section.palette_size)
         keep(finder->sections, y, &section);
@@ -109,7 +153,13 @@ static void find_fields(struct finder *finder, bool is_root)
             find_former_status(finder);
         else if (nbt_field_is(field, NBT_LIST, is_root ? "sections" : "Sections"))
             find_list(finder);
-        else if (is_root && nbt_field_is(field, NBT_COMPOUND, "Level"))
+        else if ((field.tag == NBT_BYTES || field.tag == NBT_INTS) &&
+                 nbt_text_is(field.name, "Biomes"))
+            find_numbered_biomes(finder, field.tag);
+        else if (nbt_field_is(field, NBT_BYTE, "TerrainPopulated")) {
+            finder->is_legacy = true;
+            finder->is_populated = nbt_integer(nbt, NBT_BYTE);
+        } else if (is_root && nbt_field_is(field, NBT_COMPOUND, "Level"))
             find_fields(finder, false);
         else
             nbt_skip(nbt, field.tag);
@@ -129,7 +179,7 @@ static bool is_finished(struct nbt_text status)
 bool sections_find(struct sections *sections, const void *nbt, size_t size, struct fault *err)
 {
     struct finder finder = {{nbt, (const unsigned char *)nbt + size, false}, .sections = sections};
-    sections->is_too_old = false;
+    sections->biomes.count = sections->converted.size = 0;
     sections->bottom = 0;
     sections->top = -1;
     struct nbt_field root;
@@ -139,15 +189,11 @@ bool sections_find(struct sections *sections, const void *nbt, size_t size, stru
     if (!is_compound || finder.nbt.is_broken)
         return fail(err, FAULT_DAMAGED, "its NBT is damaged");
     struct nbt_text status = finder.status;
-    sections->is_too_old |= finder.version && finder.version < FIRST_PALETTE_VERSION;
-    if (sections->is_too_old)
-        return fail(
-            err, FAULT_INVALID,
-            "it was last saved before Minecraft 1.13; the game's Optimize World converts it");
-    if (!status.size)
+    if (!status.size && !finder.is_legacy)
         finder.error = "it has no Status, so it is not terrain in a form that chunkmap knows";
-    sections->crosses_longs = finder.version < FIRST_PADDED_VERSION;
-    sections->is_finished = is_finished(status) || is_finished(finder.former_status);
+    sections->crosses_longs = finder.version < FIRST_PADDED_VERSION && !sections->converted.size;
+    sections->is_finished = status.size ? is_finished(status) || is_finished(finder.former_status)
+                                        : finder.is_populated;
     if (sections->is_finished && !finder.has_sections && finder.version >= FIRST_FLAT_VERSION)
         finder.error = "it has no list of sections";
     return !finder.error || fail(err, FAULT_DAMAGED, "%s", finder.error);

@@ -10,7 +10,8 @@ extern const struct asset minecraft_colours[];
 
 #define COLOURS_FILE "colors.txt"
 #define TOO_OLD                                                                                    \
-    "%s is from before Minecraft 1.13; open it in a later version and choose Optimize World"
+    "%s has the .mcr regions of Minecraft before 1.2; open it once in a version up to 1.12, "      \
+    "which converts them"
 
 #define IS_LINEAR                                                                                  \
     "chunkmap does not read the .linear regions of some server forks; convert them to .mca, with " \
@@ -19,7 +20,6 @@ extern const struct asset minecraft_colours[];
 enum {
     NETHER_ROOF = 127,
     WORLD_DEPTH_MAX = 5,
-    AGE_SAMPLES = 16,
     UNFINISHED_RATIO_MAX = 4
 };
 
@@ -206,31 +206,6 @@ static void complete_stamps(struct survey *survey)
     }
 }
 
-static enum region_age age_of(const struct part *part)
-{
-    struct region_id id;
-    return anvil_parse_name(part->name, &id) ? region_age(part->path, id) : AGE_UNKNOWN;
-}
-
-/* An upgraded world keeps old chunks where nobody has been since, so one new chunk is enough. The
- * newest region is the likeliest to have it, and a sample of the others makes sure. */
-static bool is_too_old(const char *folder, const struct survey *survey)
-{
-    const struct part *newest = survey->parts.items;
-    list_each (part, &survey->parts)
-        if (part->modified > newest->modified)
-            newest = part;
-    if (!newest)
-        return folder_holds(folder, ".mcr");
-    enum region_age age = age_of(newest);
-    for (size_t i = 0; i < survey->parts.count && age != AGE_NEW;
-         i += survey->parts.count / AGE_SAMPLES + 1) {
-        enum region_age other = age_of(&survey->parts.items[i]);
-        age = other == AGE_UNKNOWN ? age : other;
-    }
-    return age == AGE_OLD;
-}
-
 static bool add_regions(const struct source *source, const char *folder, struct survey *survey,
                         struct fault *err)
 {
@@ -249,7 +224,8 @@ static bool add_regions(const struct source *source, const char *folder, struct 
     complete_stamps(survey);
     if (ok && !survey->parts.count && folder_holds(folder, ".linear"))
         return fail(err, FAULT_INVALID, "%s has no .mca regions: " IS_LINEAR, source->path);
-    return ok && (!is_too_old(folder, survey) || fail(err, FAULT_INVALID, TOO_OLD, source->path));
+    return ok && (survey->parts.count || !folder_holds(folder, ".mcr") ||
+                  fail(err, FAULT_INVALID, TOO_OLD, source->path));
 }
 
 static const char *cause_of_emptiness(const struct source *source, const struct survey *survey)

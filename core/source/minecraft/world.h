@@ -1,5 +1,4 @@
-/* The source is one dimension of a Minecraft Java world of 1.13 or later. Its z grows south, so our
- * y is -z - 1. */
+/* The source is one dimension of a Minecraft Java world. Its z grows south, so our y is -z - 1. */
 #pragma once
 
 #include "core/source/source.h"

@@ -13,10 +13,24 @@ static const char *shore(int x, int y, int z)
     return y >= 0 && y < 8 ? blocks[(x + y + z) % 5] : NULL;
 }
 
+static const char *numbered_shore(int x, int y, int z)
+{
+    static const char *const blocks[] = {"9", "18,1", "1000,3", "20", "12"};
+    return y < 8 ? blocks[(x + y + z) % 5] : NULL;
+}
+
+static struct mc_biome stripes(int x, int y, int z)
+{
+    static const struct mc_biome biomes[] = {{"swamp", 6}, {"taiga", 5}, {"mod:dry_hills", 200}};
+    return biomes[(x + y + z + 48) / 4 % 3];
+}
+
 void fuzz_begin(void)
 {
     static const struct mc_chunk forms[] = {
+        {.version = V1_12, .compression = PLAIN},
         {.version = V1_13, .compression = PLAIN},
+        {.version = V26_3, .compression = PLAIN},
         {.version = V1_18, .compression = PLAIN, .former_status = "spawn"},
         {.compression = LZ4},
         {.compression = GZIP},
@@ -24,7 +38,8 @@ void fuzz_begin(void)
     };
     for (size_t i = 0; i < COUNT(forms); i++) {
         struct mc_chunk chunk = forms[i];
-        chunk.blocks = shore;
+        chunk.blocks = chunk.version == V1_12 ? numbered_shore : shore;
+        chunk.biomes = stripes;
         struct bytes file = read_file(write_mca("world/region", &chunk, 1));
         seed((struct bytes){file.data + HEADER_BYTES, file.size - HEADER_BYTES});
     }
