@@ -16,11 +16,13 @@ libcore_a_SOURCES = \
 	core/base/text.c core/base/text.h \
 	core/base/thread.c core/base/thread.h \
 	core/base/xml.c core/base/xml.h \
+	core/export/apng.c core/export/apng.h \
 	core/export/export.c core/export/export.h \
 	core/export/folder.c \
 	core/export/mbtiles.c \
 	core/export/png.c \
 	core/export/tilejson.c core/export/tilejson.h \
+	core/export/timelapse.c \
 	core/geo/extent_json.c core/geo/extent_json.h \
 	core/geo/geo.c core/geo/geo.h \
 	core/geo/view.c core/geo/view.h \

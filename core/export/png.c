@@ -25,6 +25,15 @@ static void stop_writing(png_structp png, const char *message)
     png_longjmp(png, 1);
 }
 
+bool export_next_strip(struct window whole, struct window *strip)
+{
+    int32_t north = area_is_empty(strip->area) ? whole.area.north : strip->area.south;
+    *strip = whole;
+    strip->area.north = north;
+    strip->area.south = MAX(((north - 1) >> TILE_SHIFT) * TILE_SIDE, whole.area.south);
+    return north > whole.area.south;
+}
+
 static bool write_rows(const struct canvas *canvas)
 {
     struct area all = canvas->window.area;
@@ -34,9 +43,7 @@ static bool write_rows(const struct canvas *canvas)
     png_set_filter(canvas->png, 0, PNG_FILTER_NONE);
     png_set_compression_level(canvas->png, 3);
     png_write_info(canvas->png, canvas->info);
-    for (struct window strip = canvas->window; strip.area.north > all.south;
-         strip.area.north = strip.area.south) {
-        strip.area.south = MAX(((strip.area.north - 1) >> TILE_SHIFT) * TILE_SIDE, all.south);
+    for (struct window strip = {0}; export_next_strip(canvas->window, &strip);) {
         export_show_progress(canvas->job,
                              (double)(all.north - strip.area.north) / area_height(all));
         struct image image;
@@ -56,22 +63,30 @@ static bool write_guarded(const struct canvas *canvas)
     return write_rows(canvas);
 }
 
-static bool write_file(struct export_job *job, struct window window, const char *path,
-                       struct fault *err)
+static bool write_picture(struct export_job *job, struct window window, FILE *file,
+                          struct fault *err)
 {
-    FILE *file = fopen(path, "wbe");
-    if (!file)
-        return fail_errno(err, "write", job->path);
     struct canvas canvas = {job, window, .err = err};
     canvas.png = must(png_create_write_struct(PNG_LIBPNG_VER_STRING, &canvas, stop_writing, NULL));
     canvas.info = must(png_create_info_struct(canvas.png));
     png_init_io(canvas.png, file);
     bool ok = write_guarded(&canvas);
     png_destroy_write_struct(&canvas.png, &canvas.info);
+    return ok;
+}
+
+static bool write_file(struct export_job *job, struct window window, png_writer *write,
+                       const char *path, struct fault *err)
+{
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return fail_errno(err, "write", job->path);
+    bool ok = write(job, window, file, err);
     return (fclose(file) == 0 || (ok && fail_errno(err, "write", job->path))) && ok;
 }
 
-bool export_picture(struct export_job *job, struct fault *err)
+bool export_png_file(struct export_job *job, int usual_side_max, png_writer *write,
+                     struct fault *err)
 {
     struct window window = window_fit(job->area, 0, PNG_SIDE_MAX);
     if (job->level >= 0 && job->level < window.level)
@@ -79,15 +94,20 @@ bool export_picture(struct export_job *job, struct fault *err)
             err, FAULT_PAST_LIMIT,
             "the limit for a side is %d pixels; export a smaller area, or level %d or above",
             PNG_SIDE_MAX, window.level);
-    if (job->level >= 0)
-        window = (struct window){job->level, area_cells(job->area, job->level)};
+    window = job->level < 0 ? window_fit(job->area, 0, usual_side_max)
+                            : (struct window){job->level, area_cells(job->area, job->level)};
     struct atomic_file output;
     if (!atomic_file_begin(&output, job->path, 0666, err) ||
-        !atomic_file_end(&output, write_file(job, window, output.temporary_path, err), err))
+        !atomic_file_end(&output, write_file(job, window, write, output.temporary_path, err), err))
         return false;
     struct extent bounds = area_to_extent(window.area, job->world.scale * (1 << window.level));
     log_info("drew %dx%d pixels of level %d, with bounds %.15g,%.15g,%.15g,%.15g",
              area_width(window.area), area_height(window.area), window.level, bounds.west,
              bounds.south, bounds.east, bounds.north);
     return true;
+}
+
+bool export_picture(struct export_job *job, struct fault *err)
+{
+    return export_png_file(job, PNG_SIDE_MAX, write_picture, err);
 }

@@ -14,8 +14,11 @@ static bool has_file_ending(const char *path)
     return dot && isalpha((unsigned char)dot[1]) && !strchr(dot, '/');
 }
 
-static exporter *exporter_for(const char *path, struct fault *err)
+static exporter *exporter_for(const struct options *options, struct fault *err)
 {
+    const char *path = options->output;
+    if (options->timelapse)
+        return export_timelapse;
     if (text_has_ending(path, ".png"))
         return export_picture;
     if (text_has_ending(path, ".mbtiles"))
@@ -54,7 +57,8 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
                                struct export_job *job, struct fault *err)
 {
     layer_rows layers = {0};
-    layers_list(db, &job->world, &layers);
+    list_each (world, &job->times)
+        layers_list(db, world, &layers);
     bool ok = !name_matches_any(WORLD_LAYER, &map->public_layers) ||
               layer_list_add(&job->scene.layers, WORLD_LAYER, err);
     list_each (layer, &layers)
@@ -69,6 +73,14 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
                        map->id.text));
 }
 
+static bool has_layer(const struct export_job *job, const char *name)
+{
+    list_each (world, &job->times)
+        if (layer_find(job->reader->db, world, name).id)
+            return true;
+    return false;
+}
+
 static bool choose_layers(struct db *db, const struct options *options,
                           const struct map_settings *map, struct export_job *job, struct fault *err)
 {
@@ -76,7 +88,7 @@ static bool choose_layers(struct db *db, const struct options *options,
         return list_public_layers(db, map, job, err);
     const struct layer_list *named = &options->values.layers;
     for (int i = 0; i < named->count; i++)
-        if (!layer_find(db, &job->world, named->names[i].text).id)
+        if (!has_layer(job, named->names[i].text))
             return fail(err, FAULT_NOT_FOUND, "map %s has no layer \"%s\"", map->id.text,
                         named->names[i].text);
     job->scene.layers = *named;
@@ -98,6 +110,31 @@ static void warn_of_remote_land(const struct export_job *job)
                 largest.west, largest.south, largest.east, largest.north);
 }
 
+/* A timelapse ends with the moment of --at, or else with the last one. */
+static bool list_moments(struct db *db, struct export_job *job, struct fault *err)
+{
+    if (!job->world.last_moment)
+        return fail(err, FAULT_NOT_FOUND,
+                    "map %s has no moments to make a timelapse of; `serve` takes them as the map "
+                    "changes, and `import BACKUP --moment TIME` makes them from old backups",
+                    job->world.map.text);
+    if (!job->world.moment && job->world.has_changed)
+        log_info("the map has changed since its last moment; POST /moments to add that as a frame");
+    moment_list moments = {0};
+    moments_list(db, job->world.id, &moments);
+    int64_t last = job->world.moment ? job->world.moment : job->world.last_moment;
+    list_each (moment, &moments)
+        if (moment->id <= last) {
+            world_go_to(db, &job->world, moment->id);
+            *list_add(&job->times) = job->world;
+        }
+    free(moments.items);
+    if (job->times.count == 1)
+        log_warning("there is only one moment, so the picture will not move");
+    *err = db->fault;
+    return db_ok(db);
+}
+
 static bool plan(struct export_job *job, const struct options *options, struct settings *settings,
                  struct fault *err)
 {
@@ -113,9 +150,14 @@ static bool plan(struct export_job *job, const struct options *options, struct s
         return db_end(db, err);
     job->scene.map = map->id;
     job->name = map_name(map);
-    if (!choose_layers(db, options, map, job, err))
+    if (!options->timelapse)
+        *list_add(&job->times) = job->world;
+    if ((options->timelapse && !list_moments(db, job, err)) ||
+        !choose_layers(db, options, map, job, err))
         return false;
-    struct area bounds = layers_bounds(db, &job->world, &job->scene.layers);
+    struct area bounds = {0};
+    list_each (world, &job->times)
+        bounds = area_unite(bounds, layers_bounds(db, world, &job->scene.layers));
     job->area = options->area ? extent_to_area(options->values.area, job->world.scale) : bounds;
     if (area_is_empty(area_intersect(job->area, bounds)))
         return fail(err, FAULT_NOT_FOUND, "there is nothing to export: the layers have no chunks%s",
@@ -129,7 +171,7 @@ static bool plan(struct export_job *job, const struct options *options, struct s
 
 bool export_map(const struct options *options, struct settings *settings, struct fault *err)
 {
-    exporter *write_out = exporter_for(options->output, err);
+    exporter *write_out = exporter_for(options, err);
     struct reader *reader = write_out && check_store(options, settings->db, err)
                                 ? reader_open(settings->db, err)
                                 : NULL;
@@ -142,6 +184,7 @@ bool export_map(const struct options *options, struct settings *settings, struct
                              .path = options->output};
     db_begin_read(reader->db);
     bool ok = plan(&job, options, settings, err) && write_out(&job, err);
+    free(job.times.items);
     painter_free(job.painter);
     reader_close(reader);
     if (ok)

@@ -51,6 +51,8 @@ static const struct flag {
     {"area", "W,S,E,N", FIELD(area), EXPORT, "the part to export (default: all)"},
     {"at", "MOMENT", FIELD(at), EXPORT, "export the past: a moment's id, or a time"},
     {"season", "KEY", FIELD(season), EXPORT, "export the world of that content key"},
+    {"timelapse", NULL, FIELD(timelapse), EXPORT,
+     "export an animated PNG, a frame for each moment"},
     {"level", "N", FIELD(level), EXPORT, "of an exported PNG (default: the finest that fits)"},
     {"soft-fog", NULL, FIELD(soft_fog), EXPORT, "fade the edges of what is explored"},
     {"repair", NULL, FIELD(repair), CHECK, "rebuild coarse levels; the daemon must be stopped"},
@@ -137,9 +139,12 @@ static bool parse_values(struct options *options, struct fault *err)
            parse_count("explore-radius", options->explore_radius, 0, 1000000000,
                        &options->values.explore_radius, err) &&
            parse_count("level", options->level, 0, LEVEL_MAX, &options->values.level, err) &&
-           (!options->level || text_has_ending(options->output, ".png") ||
+           (!options->level || options->timelapse || text_has_ending(options->output, ".png") ||
             fail(err, FAULT_INVALID,
                  "--level goes with a .png; tiles are exported at every level")) &&
+           (!options->timelapse || text_has_ending(options->output, ".png") ||
+            text_has_ending(options->output, ".apng") ||
+            fail(err, FAULT_INVALID, "--timelapse writes an animated PNG, so name a .png")) &&
            (!options->area || extent_parse(&options->values.area, options->area, err) ||
             fail_at(err, "--area")) &&
            (!options->layers || layer_list_parse(&options->values.layers, options->layers, err) ||

@@ -1,7 +1,7 @@
 // A real daemon and a real browser page for each test.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer, request } from "node:http";
@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream";
-import { isDeepStrictEqual } from "node:util";
+import { isDeepStrictEqual, promisify } from "node:util";
 import playwright from "playwright-core";
 
 const TOKEN = "admin-token-of-the-browser-tests";
@@ -56,6 +56,8 @@ export async function startDaemon(t, ...options) {
     return {
         url,
         write: (method, path, body) => write(new URL(path, url), method, body),
+        export: (...rest) =>
+            promisify(execFile)(process.env.CHUNKMAP, ["export", "--db", join(folder, "map.db"), ...rest]),
         signal: (name) => running.signal(name),
         stop: () => running.stop(),
         start: () => (running = launch(folder, new URL(url).host, options)).url,

@@ -22,6 +22,7 @@ EXTRA_DIST += \
 	tests/browser/run \
 	tests/browser/stories.js \
 	tests/browser/tile-cache.test.js \
+	tests/browser/timelapse.test.js \
 	tests/browser/tsconfig.json \
 	tests/browser/view.test.js \
 	tests/browser/viewer.test.js \

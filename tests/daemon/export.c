@@ -159,6 +159,8 @@ TEST(a_refusal_names_its_cause_and_leaves_no_file)
     expect_contains(export(1, "out.png", "--map", "moon").log, "no map \"moon\"");
     expect_contains(export(1, "out.png", "--area", "900,900,999,999").log, "in that area");
     expect_contains(export(2, "out.mbtiles", "--level", "1").log, "goes with a .png");
+    expect_contains(export(2, "out.mbtiles", "--timelapse").log, "name a .png");
+    expect_contains(export(1, "out.png", "--timelapse").log, "has no moments");
     write_chunks(daemon, "world", CHUNKS(plain(3000, 0, RED)));
     expect_contains(export(1, "out.png", "--level", "0").log, "level 1 or above");
     ck_assert_uint_eq(count_files("out*"), 0);
