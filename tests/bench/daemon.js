@@ -1,4 +1,4 @@
-// A real daemon, and a client to which anything but a fresh 200 is a failure.
+// A real daemon, and a client to which anything but a fresh success is a failure.
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
@@ -13,7 +13,8 @@ const TOKEN = randomUUID();
 export const ADMIN = { Authorization: `Bearer ${TOKEN}` };
 
 export const newStore = () => join(newFolder(), "map.db");
-export const tilePath = ({ level, x, y }) => `/tiles/${level}/${x}/${y}.png`;
+export const tilePath = ({ level, x, y, at }) =>
+    `/tiles/${level}/${x}/${y}.png${at ? `?at=${at}` : ""}`;
 
 export function client(port) {
     const agent = new Agent({ keepAlive: true });
@@ -22,7 +23,7 @@ export function client(port) {
     async function open(path, { body, ...options } = {}) {
         const asking = request({ host: "127.0.0.1", port, path, agent, ...options });
         const [reply] = await once(asking.end(body), "response");
-        assert.equal(reply.statusCode, 200, `${path} gave status ${reply.statusCode}`);
+        assert(reply.statusCode < 300, `${path} gave status ${reply.statusCode}`);
         assert(!reply.headers["x-tile-stale"], `${path} was stale`);
         return reply;
     }
@@ -39,9 +40,10 @@ export function client(port) {
     return { port, open, ask, get };
 }
 
-export async function startDaemon(store, options = [], { core } = {}) {
+export async function startDaemon(store, options = [], { core, program } = {}) {
+    program ??= built("chunkmap");
     const { child, pid, output, stop } = start(
-        [built("chunkmap"), "serve", "--listen", "127.0.0.1:0", "--db", store, ...options],
+        [program, "serve", "--listen", "127.0.0.1:0", "--db", store, ...options],
         { core, env: { CHUNKMAP_TOKEN: TOKEN } },
     );
     const [line] = await Promise.race([once(createInterface(child.stdout), "line"), output]);
@@ -68,6 +70,12 @@ export function postChunks(daemon, chunks) {
         body.set(rgba, i * size + 8);
     });
     return write(daemon, "POST", "/chunks", body);
+}
+
+/** Gives the moment's id. */
+export async function takeMoment(daemon) {
+    const reply = await daemon.get("/moments", { method: "POST", body: "{}", headers: ADMIN });
+    return JSON.parse(reply).id;
 }
 
 /** Asks for the paths one after another: the daemon's CPU and the client's wait for each, in ms. */

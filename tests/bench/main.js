@@ -5,13 +5,17 @@ import { cpus, loadavg, release, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { floods } from "./measures/floods.js";
 import { freshness } from "./measures/freshness.js";
+import { history } from "./measures/history.js";
 import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
 import { levels } from "./measures/levels.js";
 import { luanti } from "./measures/luanti.js";
 import { minecraft } from "./measures/minecraft.js";
 import { miss } from "./measures/miss.js";
+import { past } from "./measures/past.js";
 import { pictures } from "./measures/pictures.js";
+import { released } from "./measures/released.js";
+import { reveal } from "./measures/reveal.js";
 import { scale } from "./measures/scale.js";
 import { streams } from "./measures/streams.js";
 import { workers } from "./measures/workers.js";
@@ -27,6 +31,10 @@ const MEASURES = {
     levels,
     hits,
     import: importing,
+    reveal,
+    history,
+    past,
+    released,
     minecraft,
     luanti,
     freshness,
@@ -40,7 +48,8 @@ const MEASURES = {
 
 const USAGE = `usage: tests/bench/run [SAVE] [--only NAME]...
 The names: ${Object.keys(MEASURES).join(", ")}.
-BENCH_QUICK=1 makes a short run that only shows that all works. TMPDIR needs about 1 GB.`;
+BENCH_QUICK=1 makes a short run that only shows that all works. TMPDIR needs about 1 GB.
+BENCH_RELEASED names the released chunkmap, which is otherwise built from the git history.`;
 
 function readArguments() {
     try {

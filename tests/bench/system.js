@@ -2,9 +2,10 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { sum } from "./sampling.js";
 
 const children = new Set();
 const scratch = mkdtempSync(join(tmpdir(), "chunkmap-bench-"));
@@ -18,6 +19,11 @@ for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => p
 export const newFolder = () => mkdtempSync(join(scratch, "part-"));
 export const remove = (path) => rmSync(path, { recursive: true });
 export const built = (name) => join(process.env.BENCH_BUILD, name);
+
+export const bytesIn = (path) =>
+    statSync(path).isDirectory()
+        ? sum(readdirSync(path).map((name) => bytesIn(join(path, name))))
+        : statSync(path).size;
 
 /** `output` is all that it printed, and rejects if it fails. */
 export function start(command, { core, env } = {}) {

@@ -14,8 +14,8 @@ import { built, newFolder, run } from "./system.js";
 const SHARED = fileURLToPath(new URL("../../../shared/data/7dtd", import.meta.url));
 const USUAL_SAVE = join(SHARED, "saves/v1.0-4players");
 
-export const importInto = (store, source) =>
-    run([built("chunkmap"), "import", "--db", store, ...source]);
+export const importInto = (store, source, program = built("chunkmap")) =>
+    run([program, "import", "--db", store, ...source]);
 
 function tilesOver([west, south, east, north], level) {
     const shift = 8 + level;
@@ -116,10 +116,10 @@ export async function loadWorld(given) {
         checkedTiles: levels.flat().length + known,
 
         /** Starts a daemon on a copy of the store. */
-        serve(options, placement) {
+        async serve(options, placement) {
             const copy = newStore();
             cpSync(dirname(store), dirname(copy), { recursive: true });
-            return startDaemon(copy, options, placement);
+            return { ...(await startDaemon(copy, options, placement)), store: copy };
         },
     };
 }

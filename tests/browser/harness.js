@@ -57,7 +57,12 @@ export async function startDaemon(t, ...options) {
         url,
         write: (method, path, body) => write(new URL(path, url), method, body),
         export: (...rest) =>
-            promisify(execFile)(process.env.CHUNKMAP, ["export", "--db", join(folder, "map.db"), ...rest]),
+            promisify(execFile)(process.env.CHUNKMAP, [
+                "export",
+                "--db",
+                join(folder, "map.db"),
+                ...rest,
+            ]),
         signal: (name) => running.signal(name),
         stop: () => running.stop(),
         start: () => (running = launch(folder, new URL(url).host, options)).url,

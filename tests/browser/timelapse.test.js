@@ -27,7 +27,10 @@ after(() => browser.close());
 /** Each step is followed by a moment. The noise makes frames that span several PNG chunks. */
 async function startHistory(t) {
     const daemon = await startDaemon(t);
-    const noise = (x, y) => [...Buffer.from(Float64Array.of(Math.sin(x + 999 * y)).buffer, 0, 3), 255];
+    const noise = (x, y) => [
+        ...Buffer.from(Float64Array.of(Math.sin(x + 999 * y)).buffer, 0, 3),
+        255,
+    ];
     const steps = [
         () => pushArea(daemon, [0, -16, 320, 304], noise),
         () => pushArea(daemon, [-32, 0, 16, 32], () => RED),
@@ -67,7 +70,10 @@ const framesOf = (page, png) =>
             const size = [image.displayWidth, image.displayHeight];
             const context = new OffscreenCanvas(...size).getContext("2d");
             context.drawImage(image, 0, 0);
-            const hash = await crypto.subtle.digest("SHA-1", context.getImageData(0, 0, ...size).data);
+            const hash = await crypto.subtle.digest(
+                "SHA-1",
+                context.getImageData(0, 0, ...size).data,
+            );
             frames.push(`${size} ${new Uint32Array(hash)}`);
         }
         return frames;
@@ -77,7 +83,8 @@ test("each frame is the picture of its moment, on the area that all moments cove
     const { moments, exported, page } = await startHistory(t);
     async function stills(ids, ...options) {
         const frames = [];
-        for (const id of ids) frames.push(...(await framesOf(page, await exported("--at", id, ...options))));
+        for (const id of ids)
+            frames.push(...(await framesOf(page, await exported("--at", id, ...options))));
         return frames;
     }
     const frames = await framesOf(page, await exported("--timelapse"));

@@ -1,16 +1,10 @@
 // Importing every layer, beside vips cutting the merged picture alone into PNG tiles.
 
-import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { compared, ownAtMost, timesBetter } from "../report.js";
-import { interleave, sum, wallMs } from "../sampling.js";
-import { cores, newFolder, remove, run } from "../system.js";
+import { interleave, wallMs } from "../sampling.js";
+import { bytesIn, cores, newFolder, remove, run } from "../system.js";
 import { importInto, savePicture } from "../world.js";
-
-const bytesIn = (path) =>
-    statSync(path).isDirectory()
-        ? sum(readdirSync(path).map((name) => bytesIn(join(path, name))))
-        : statSync(path).size;
 
 async function fillFolder(work) {
     const folder = newFolder();
@@ -50,8 +44,8 @@ export async function importing(world) {
             beside: "vips dzsave",
             unit: "bytes",
             goal: ownAtMost("bytes"),
-            must: 150,
-            aim: 90,
+            must: 90,
+            aim: 60,
         }),
     ];
 }

@@ -1,4 +1,4 @@
-// Misses and memory in two large worlds, paved with the fully explored tiles of the real one.
+// Misses, memory and the cost of a moment in large worlds, paved with the fully explored tiles of the real one.
 
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
@@ -7,16 +7,20 @@ import {
     listLayers,
     newStore,
     postChunks,
+    putChunk,
     startDaemon,
+    takeMoment,
     tilePath,
 } from "../daemon.js";
 import { Model } from "../model.js";
 import { checkTiles } from "../pixels.js";
 import { AT_MOST, compared, figure, noted, ownAtMost } from "../report.js";
 import { inParallel, interleave, isQuick, range, REPEATS, shuffled, wallMs } from "../sampling.js";
-import { peakMB, remove, residentMB } from "../system.js";
+import { cpuMs, peakMB, remove, residentMB } from "../system.js";
 
 const SIZES = isQuick ? [5000, 50_000] : [500_000, 5_000_000];
+const SIZE_BESIDE_MOMENTS = isQuick ? 500 : 50_000;
+const MOMENTS = 40;
 const MISSES = isQuick ? 200 : 1000;
 const TILES_PER_BATCH = 32;
 const MEMORY_LIMIT_MB = 150;
@@ -79,6 +83,45 @@ async function peakAtDefaults({ store, paths }) {
     return peak;
 }
 
+/** A write comes before each moment, so that it has something to record. */
+function momentTrial(daemon, { chunks }) {
+    let next = 0;
+    return async () => {
+        let [cpu, wall] = [0, 0];
+        for (let i = 0; i < MOMENTS; i++) {
+            await putChunk(daemon, { ...chunks[next++ % chunks.length], x: 0, y: 0 });
+            const before = cpuMs(daemon.pid);
+            wall += await wallMs(() => takeMoment(daemon));
+            cpu += cpuMs(daemon.pid) - before;
+        }
+        return { cpu: cpu / MOMENTS, wall: wall / MOMENTS };
+    };
+}
+
+async function momentRows(world, large) {
+    const worlds = [await buildWorld(world, SIZE_BESIDE_MOMENTS), large];
+    const daemons = await Promise.all(worlds.map(({ store }) => startDaemon(store)));
+    const trials = daemons.map((daemon) => momentTrial(daemon, world));
+    const [peer, ours] = await interleave(trials, 2 * REPEATS - 1);
+    for (const daemon of daemons) await daemon.stop();
+    const [few, many] = worlds.map(({ chunks }) => figure(chunks, "chunks"));
+    return [
+        compared(`Wait for taking a moment, world of ${many}`, {
+            ours: ours.wall,
+            peer: peer.wall,
+            beside: few,
+            unit: "ms",
+            goal: AT_MOST,
+            must: 1.5,
+            aim: 1,
+        }),
+        noted(
+            `CPU for taking a moment, world of ${many}`,
+            `${figure(ours.cpu, "ms")}; with ${few}, ${figure(peer.cpu, "ms")}`,
+        ),
+    ];
+}
+
 export async function scale(world) {
     const worlds = [await buildWorld(world, SIZES[0]), await buildWorld(world, SIZES[1])];
     const daemons = await Promise.all(
@@ -88,6 +131,7 @@ export async function scale(world) {
     const [small, large] = await interleave(trials, 2 * REPEATS - 1);
     for (const daemon of daemons) await daemon.stop();
     const peak = await peakAtDefaults(worlds[1]);
+    const moments = await momentRows(world, worlds[1]);
     for (const { store } of worlds) remove(dirname(store));
 
     const [few, many] = worlds.map(({ chunks }) => figure(chunks, "chunks"));
@@ -105,6 +149,7 @@ export async function scale(world) {
     return [
         row("CPU for a miss", "cpu", "ms"),
         row("Resident memory without a pool", "resident", "MB"),
+        ...moments,
         noted(
             `Wait for a miss, world of ${many}`,
             `${figure(large.wall, "ms")}; with ${few}, ${figure(small.wall, "ms")}`,

@@ -6,16 +6,14 @@ import { figure, noted } from "../report.js";
 import { inParallel, interleave, LOAD_SECONDS, range, shuffled, wallMs } from "../sampling.js";
 
 const BATCH = 256;
-const WAYS = [
+export const WAYS = [
     { name: "single, 1 connection", lanes: 1, size: 1 },
     { name: "single, 16 connections", lanes: 16, size: 1 },
     { name: `batches of ${BATCH}, 2 connections`, lanes: 2, size: BATCH },
 ];
 
-export async function writes({ serve, chunks }) {
-    const daemon = await serve();
-    const adjacent = range(chunks.length);
-    const scattered = shuffled(adjacent);
+/** Gives a trial that writes the chunks in some order and way, and tells how many changed a second. */
+export function writeTrial(daemon, chunks) {
     const send = (batch) =>
         batch.length === 1 ? putChunk(daemon, batch[0]) : postChunks(daemon, batch);
     let shift = 0;
@@ -30,7 +28,7 @@ export async function writes({ serve, chunks }) {
         }
     }
 
-    async function trial(order, { lanes, size }) {
+    return async (order, { lanes, size }) => {
         const batches = batchesUntil(performance.now() + LOAD_SECONDS * 500, order, size);
         let changed = 0;
         let last;
@@ -44,8 +42,14 @@ export async function writes({ serve, chunks }) {
         const path = `/chunks/${last.x}/${last.y}?format=rgba`;
         expectPixels(await daemon.get(path), last.rgba, path);
         return { rate: (changed / ms) * 1000 };
-    }
+    };
+}
 
+export async function writes({ serve, chunks }) {
+    const daemon = await serve();
+    const adjacent = range(chunks.length);
+    const scattered = shuffled(adjacent);
+    const trial = writeTrial(daemon, chunks);
     const rows = [];
     for (const way of WAYS) {
         const [near, far] = await interleave(
