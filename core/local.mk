@@ -68,11 +68,17 @@ libcore_a_SOURCES = \
 	core/source/minecraft/folders.c core/source/minecraft/folders.h \
 	core/source/minecraft/indices.c core/source/minecraft/indices.h \
 	core/source/minecraft/legacy.c core/source/minecraft/legacy.h \
+	core/source/minecraft/landmarks.c core/source/minecraft/landmarks.h \
+	core/source/minecraft/marking.c core/source/minecraft/marking.h \
 	core/source/minecraft/nbt.c core/source/minecraft/nbt.h \
+	core/source/minecraft/nbt_value.c core/source/minecraft/nbt_value.h \
+	core/source/minecraft/players.c core/source/minecraft/players.h \
 	core/source/minecraft/region.c core/source/minecraft/region.h \
 	core/source/minecraft/sections.c core/source/minecraft/sections.h \
 	core/source/minecraft/shading.c core/source/minecraft/shading.h \
+	core/source/minecraft/signs.c core/source/minecraft/signs.h \
 	core/source/minecraft/surface.c core/source/minecraft/surface.h \
+	core/source/minecraft/text_component.c core/source/minecraft/text_component.h \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/source/option.c core/source/option.h \
 	core/source/permissions.c core/source/permissions.h \

@@ -50,6 +50,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/minecraft.c \
 	tests/support/minecraft.h \
 	tests/support/model.c \
+	tests/support/nbt.c tests/support/nbt.h \
 	tests/support/model.h \
 	tests/support/pictures.c \
 	tests/support/pictures.h \
@@ -127,6 +128,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/other_user.c \
 	tests/daemon/overload.c \
 	tests/daemon/minecraft.c \
+	tests/daemon/minecraft_markers.c \
 	tests/daemon/overview.c \
 	tests/daemon/picture.c \
 	tests/daemon/player_copies.c \

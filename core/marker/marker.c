@@ -154,6 +154,7 @@ static const struct field {
     {"color", check_colour, false},
     {"targets", check_targets, false},
     {"edge", check_flag, false},
+    {"discoverable", check_flag, false},
     {"min_distance", check_distance, false},
     {"max_distance", check_distance, false},
     {"ttl", check_ttl, false},
@@ -234,6 +235,7 @@ static struct marker_facts facts_of(const json_t *clean)
                                  .min_distance = number_field(clean, "min_distance", 0),
                                  .max_distance = number_field(clean, "max_distance", INFINITY)};
     free(searched);
+    facts.is_discoverable = json_is_true(json_object_get(clean, "discoverable"));
     facts.box = box_around(facts.x, facts.y, json_object_get(clean, "shape"));
     size_t index;
     json_t *target, *targets = json_object_get(clean, "targets");

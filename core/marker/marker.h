@@ -26,6 +26,7 @@ struct marker_facts {
     const char *layer, *id, *group;
     const char *search_text; /* The text has been through text_fold(). */
     unsigned targets;
+    bool is_discoverable; /* Whoever has uncovered its ground sees it too. */
     double x, y, min_distance, max_distance;
     struct extent box; /* The box holds the position and the shape, edges included. */
 };

@@ -146,7 +146,7 @@ const struct source_kind *source_kind_named(const char *id)
 bool source_locate(struct source *source, struct fault *err)
 {
     char *path = path_resolve(source->named_path);
-    if (!source->companion) {
+    if (!source->companion.text[0]) {
         free(source->path);
         source->path = path;
         return true;
@@ -156,16 +156,14 @@ bool source_locate(struct source *source, struct fault *err)
     if (kind && kind->find_companions)
         kind->find_companions(path, &companions);
     bool is_found = false;
-    list_each (companion, &companions) {
-        if (text_equal(companion->id, source->companion)) {
+    list_each (companion, &companions)
+        if (name_is(&companion->id, source->companion.text)) {
             text_replace(&source->path, companion->path);
             is_found = true;
         }
-        free(companion->path);
-    }
-    free(companions.items);
+    companion_list_clear(&companions);
     if (kind && !is_found)
-        fault_set(err, FAULT_NOT_FOUND, "%s has no %s now", path, source->companion);
+        fault_set(err, FAULT_NOT_FOUND, "%s has no %s now", path, source->companion.text);
     free(path);
     return is_found;
 }

@@ -91,6 +91,15 @@ void source_list_clear(source_list *sources)
     *sources = (source_list){0};
 }
 
+void companion_list_clear(companion_list *companions)
+{
+    list_each (companion, companions) {
+        free(companion->title);
+        free(companion->path);
+    }
+    free(companions->items);
+}
+
 int64_t stamp_mix(int64_t stamp, const void *bytes, size_t size)
 {
     return (int64_t)(XXH3_64bits_withSeed(bytes, size, stamp) | 1); /* never 0 */

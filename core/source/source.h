@@ -19,7 +19,7 @@ struct sink;
 struct source {
     char *path;            /* absolute */
     char *named_path;      /* as it was given, with its links not followed */
-    const char *companion; /* the id of the companion of `named_path` that it is, or NULL */
+    struct name companion; /* the id of the companion of `named_path` that it is, or "" */
     char *origin;          /* its place in a config file, or NULL */
     struct name layer;     /* the main layer */
     bool is_backdrop;      /* it got BACKDROP_LAYER because another source has the world */
@@ -83,8 +83,8 @@ struct axis {
 
 /* A companion is another dimension of the same world, which gets a map of its own. */
 struct companion {
-    const char *id, *title;
-    char *path;
+    struct name id;
+    char *title, *path;
 };
 
 typedef LIST(struct companion) companion_list;
@@ -164,6 +164,7 @@ void source_clear(struct source *source);
 source_list source_list_copy(const source_list *sources);
 bool source_lists_equal(const source_list *a, const source_list *b);
 void source_list_clear(source_list *sources);
+void companion_list_clear(companion_list *companions);
 
 int64_t file_stamp(const struct stat *status);
 /* Mixes more into a stamp, for a part that depends on several files or on settings. */

@@ -5,6 +5,7 @@
 #include "server/config/source_plan.h"
 
 #include <pwd.h>
+#include <sys/param.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -105,14 +106,16 @@ static void add_companions(struct settings *settings, const struct options *opti
     if (kind && kind->find_companions && !options->config)
         kind->find_companions(path, &companions);
     list_each (companion, &companions) {
-        char *own_id = name_is(&id, MAIN_MAP) ? text_copy(companion->id)
-                                              : text_format("%.50s-%s", id.text, companion->id);
+        const char *ending = companion->id.text;
+        int room = MIN(50, NAME_LENGTH_MAX - 1 - (int)strlen(ending));
+        char *own_id = name_is(&id, MAIN_MAP) ? text_copy(ending)
+                                              : text_format("%.*s-%s", room, id.text, ending);
         struct map_settings *map = settings_add_map(settings, own_id);
         map->name =
             text_format("%s: %s", settings_find_map(settings, id.text)->name, companion->title);
         map->game = id;
         struct source *source = list_add(&map->sources);
-        *source = (struct source){.path = companion->path,
+        *source = (struct source){.path = text_copy(companion->path),
                                   .named_path = text_copy(named_path),
                                   .companion = companion->id,
                                   .layer = name_of(options->layer ? options->layer : "")};
@@ -121,7 +124,7 @@ static void add_companions(struct settings *settings, const struct options *opti
                 source_set_option(source, given->option, given->value);
         free(own_id);
     }
-    free(companions.items);
+    companion_list_clear(&companions);
 }
 
 static void take_source_flags(struct settings *settings, const struct options *options)

@@ -64,7 +64,7 @@ static void warn_of_dimensions(const struct call *call, struct db *db)
     struct world world;
     list_each (map, &call->settings->maps) {
         const struct source *source = map->sources.items;
-        if (own && !own->companion && source && source->companion &&
+        if (own && !own->companion.text[0] && source && source->companion.text[0] &&
             text_equal(source->named_path, own->named_path) &&
             (state->restarts || !world_find(db, map->id.text, state->key, &world)))
             *list_add(&others) = text_format("/maps/%s/content-key", map->id.text);

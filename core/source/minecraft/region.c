@@ -1,6 +1,7 @@
 #include "core/source/minecraft/region.h"
 
 #include "core/source/minecraft/shading.h"
+#include "core/source/minecraft/signs.h"
 
 #include <xxhash.h>
 
@@ -68,6 +69,8 @@ static void scan(struct reader *reader, struct slot *slot, bool is_drawn)
         return;
     if (!sections->is_finished && !reader->dimension->shows_unfinished)
         slot->state = sections_have_blocks(sections) ? SLOT_UNFINISHED : SLOT_EMPTY;
+    else if (sections->is_unvisited && reader->dimension->hides_unvisited)
+        slot->state = SLOT_EMPTY;
     else if (surface_scan(&slot->surface, reader->scanner, sections, &reader->dimension->rules,
                           is_drawn, &slot->fault))
         slot->state = SLOT_SCANNED;
@@ -95,6 +98,10 @@ static void draw(struct reader *reader, struct slot *slot, struct slot *north, i
         memset(chunk->pixels, 0, sizeof chunk->pixels);
         return;
     }
+    /* A region's markers are replaced as a whole, so a chunk that has any is never skipped. */
+    if (signs_add(&reader->dimension->marking, reader->sections.block_entities, reader->part,
+                  reader->sink))
+        *drawn = 0;
     scan(reader, north, false);
     surface_paint(&slot->surface, north->state == SLOT_SCANNED ? &north->surface : NULL,
                   reader->dimension->is_flat, chunk);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/source/minecraft/anvil.h"
+#include "core/source/minecraft/marking.h"
 #include "core/source/minecraft/surface.h"
 
 #include <stdatomic.h>
@@ -12,6 +13,8 @@ struct dimension {
     bool is_flat, shows_unfinished;
     int64_t stamp; /* of all that decides how a chunk is drawn */
     char *path;
+    bool hides_unvisited;
+    struct marking marking;
     size_t regions;
     /* Readers count the regions that they draw from nothing, and the chunks in those. */
     atomic_size_t regions_drawn, finished, unfinished;

@@ -161,8 +161,14 @@ static void find_fields(struct finder *finder, bool is_root)
             finder->is_populated = nbt_integer(nbt, NBT_BYTE);
         } else if (is_root && nbt_field_is(field, NBT_COMPOUND, "Level"))
             find_fields(finder, false);
-        else
+        else if (nbt_field_is(field, NBT_LONG, "InhabitedTime")) {
+            int32_t high = nbt_integer(nbt, NBT_INT), low = nbt_integer(nbt, NBT_INT);
+            finder->sections->is_unvisited = !high && !low;
+        } else {
+            if (nbt_field_is(field, NBT_LIST, is_root ? "block_entities" : "TileEntities"))
+                finder->sections->block_entities = *nbt;
             nbt_skip(nbt, field.tag);
+        }
 }
 
 /* The last steps of generation place no blocks, and Optimize World leaves explored land at them. */
@@ -180,6 +186,8 @@ bool sections_find(struct sections *sections, const void *nbt, size_t size, stru
 {
     struct finder finder = {{nbt, (const unsigned char *)nbt + size, false}, .sections = sections};
     sections->biomes.count = sections->converted.size = 0;
+    sections->is_unvisited = false;
+    sections->block_entities = (struct nbt){0};
     sections->bottom = 0;
     sections->top = -1;
     struct nbt_field root;

@@ -45,8 +45,10 @@ struct section {
 
 struct sections {
     bool is_finished;
-    bool crosses_longs; /* before 1.16, indices are packed without padding */
-    int bottom, top;    /* bottom > top without any */
+    bool crosses_longs;        /* before 1.16, indices are packed without padding */
+    int bottom, top;           /* bottom > top without any */
+    bool is_unvisited;         /* No player has ever been near. */
+    struct nbt block_entities; /* at their list, or zeroed */
     struct section
         by_y[SECTION_Y_MAX - SECTION_Y_MIN + 1]; /* only those from bottom to top are set */
     struct numbered_biomes biomes;

@@ -4,6 +4,8 @@
 #include "core/base/log.h"
 #include "core/source/drawing.h"
 #include "core/source/minecraft/folders.h"
+#include "core/source/minecraft/landmarks.h"
+#include "core/source/minecraft/players.h"
 #include "core/source/minecraft/region.h"
 
 extern const struct asset minecraft_colours[];
@@ -30,6 +32,15 @@ static const struct source_option unfinished_option = {
     .type = OPTION_OFF_BY_DEFAULT,
     .help = "also draw Minecraft's half-generated chunks",
     .purpose = "unfinished chunks are Minecraft's",
+};
+
+static const struct source_option visited_option = {
+    .key = "only_visited",
+    .flag = "only-visited",
+    .hides_land = true,
+    .type = OPTION_OFF_BY_DEFAULT,
+    .help = "hide Minecraft's land where no player has been",
+    .purpose = "only Minecraft records which land was visited",
 };
 
 static bool holds(const char *folder, const char *name)
@@ -107,6 +118,7 @@ static void finish(void *shared, text_list *warnings)
     free(unknown);
     report_unfinished(dimension, warnings);
     free(dimension->path);
+    marking_clear(&dimension->marking);
     colours_free(dimension->rules.colours);
     free(dimension);
 }
@@ -143,6 +155,25 @@ static bool share_dimension(const struct source *source, const char *regions, st
         stamp_mix_drawing(colours_stamp(rules->colours), &drawing, dimension->shows_unfinished);
     free(own);
     return ok;
+}
+
+/* A chunk is read again when these options change. */
+static void choose_contents(const struct source *source, const char *regions,
+                            struct dimension *dimension)
+{
+    dimension->hides_unvisited = option_is_on(source->options, &visited_option);
+    dimension->marking = marking_of(source, regions);
+    int64_t choices[] = {dimension->hides_unvisited, marking_stamp(&dimension->marking)};
+    dimension->stamp = stamp_mix(dimension->stamp, choices, sizeof choices);
+}
+
+static void add_marker_files(struct marking *marking, struct survey *survey)
+{
+    if (!marking->is_on || !marking->home.world)
+        return;
+    landmarks_survey(marking, survey);
+    player_files_survey(marking, survey);
+    marking_report_denied(marking, survey);
 }
 
 static void add_region(const struct source *source, const char *folder, const char *name,
@@ -215,6 +246,7 @@ static bool add_regions(const struct source *source, const char *folder, struct 
     *list_add(&survey->folders) = text_copy(folder);
     survey_note_denied(survey, folder);
     bool ok = share_dimension(source, folder, survey, err) && folder_list(folder, &names, err);
+    choose_contents(source, folder, survey->shared);
     list_each (name, &names)
         add_region(source, folder, *name, survey);
     list_sort(&survey->parts, compare_places);
@@ -233,6 +265,8 @@ static const char *cause_of_emptiness(const struct source *source, const struct 
     if (!survey->parts.count)
         return "its region folder has no .mca files; let the game save once, or check that the "
                "world is mounted or copied whole";
+    if (option_is_on(source->options, &visited_option))
+        return "no player has been to its land yet; leave out --only-visited to see it";
     if (drawing_of(source).has_heights)
         return "no chunk has blocks within its heights; widen --heights";
     return option_is_on(source->options, &unfinished_option)
@@ -272,7 +306,10 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     *list_add(&survey->folders) = text_copy(source->path);
     bool ok = add_regions(source, folder, survey, err);
     survey->if_empty = cause_of_emptiness(source, survey);
+    if (ok)
+        add_marker_files(&((struct dimension *)survey->shared)->marking, survey);
     note_other_copy(folder, survey);
+    note_surplus_dimensions(source->path, survey);
     free(folder);
     return ok;
 }
@@ -281,8 +318,10 @@ const struct source_kind minecraft_world = {
     .id = "minecraft",
     .title = "a Minecraft world",
     .can_be_wiped = true,
-    .options = (const struct source_option *const[]){&colours_option, &heights_option,
-                                                     &shading_option, &unfinished_option, NULL},
+    .options =
+        (const struct source_option *const[]){&colours_option, &heights_option, &shading_option,
+                                              &unfinished_option, &visited_option, &markers_option,
+                                              &banners_option, NULL},
     .axes = {{"x", 1}, {"z", -1}},
     .recognise = recognise,
     .survey = survey_world,
