@@ -75,6 +75,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/core/atomic_file.c \
 	tests/core/foreign_db.c \
 	tests/core/geo.c \
+	tests/core/history.c \
 	tests/core/json.c \
 	tests/core/markers.c \
 	tests/core/page_codec.c \
@@ -110,8 +111,10 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/freshness.c \
 	tests/daemon/godot.c \
 	tests/daemon/headers.c \
+	tests/daemon/history.c \
 	tests/daemon/http.c \
 	tests/daemon/invalidate.c \
+	tests/daemon/layers.c \
 	tests/daemon/limits.c \
 	tests/daemon/library_traps.c \
 	tests/daemon/luanti.c \

@@ -101,6 +101,9 @@ static bool import_map(struct sync sync, const struct sync_plan *plan,
 
 bool import(const struct options *options, struct settings *settings, struct fault *err)
 {
+    if (options->moment && options->values.moment > clock_calendar() / SECOND)
+        log_warning("--moment %s lies in the future, and no moment is taken unasked until then",
+                    options->moment);
     struct store *store = setup_open_store(settings, "chunkmap import", err);
     if (!store)
         return false;

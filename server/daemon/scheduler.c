@@ -66,9 +66,12 @@ static void do_round(struct scheduler *scheduler, struct schedule *schedule)
 {
     struct store *store = scheduler->store;
     struct fault err;
+    /* While permanent moments alone are over the cap, a new one would be deleted at once. */
+    scheduler->is_over_cap &= schedule->rules.size_max != 0;
+    bool tends = schedule->rules.is_on && !scheduler->is_over_cap;
     bool ok =
         store_maintain(store, &scheduler->stopping, &err) &&
-        (!schedule->rules.is_on || writer_run(store->writer, tend_maps, schedule, &err) ||
+        (!tends || writer_run(store->writer, tend_maps, schedule, &err) ||
          fail_at(&err, "cannot take or thin out moments")) &&
         store_maintain(store, &scheduler->stopping, &err) &&
         (!schedule->rules.size_max || keep_under_cap(scheduler, schedule->rules.size_max, &err));

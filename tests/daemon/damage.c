@@ -141,6 +141,74 @@ TEST_ROWS(what_follows_from_level_0_is_checked_and_repaired, COUNT(mendable))
         expect_level(daemon, level, ground());
 }
 
+static void make_store_with_history(void)
+{
+    struct daemon *daemon = serve();
+    write_chunks(daemon, "world", ground());
+    expect_status(put(daemon->admin, "/markers/a", json("{'x':1,'y':2}")), 201);
+    for (int i = 0; i < 2; i++)
+        expect_status(post(daemon->admin, "/moments", NO_BYTES), 201);
+    write_chunks(daemon, "world", CHUNKS(plain(3, 0, RED)));
+    expect_status(del(daemon->admin, "/markers/a"), 204);
+    stop(daemon);
+}
+
+static const char *where_past_page(int level)
+{
+    return text(" WHERE key = %" PRId64, page_key_at(WORLD_LAYER_ID, level, 0, 0));
+}
+
+static const char *spoil_past_page(int level)
+{
+    return text(SPOIL " WHERE id = (SELECT " CONTENT_OF_ROW " FROM past_pages%s)",
+                where_past_page(level));
+}
+
+static void expect_both_moments(struct chunks chunks)
+{
+    expect_sound(STORE);
+    struct daemon *daemon = serve();
+    for (int level = 0; level < 4; level++)
+        for (int moment = 1; moment <= 2; moment++) {
+            struct image tile =
+                get_tile(daemon->admin, (struct tile_id){level, 0, 0}, text("at=%d", moment));
+            expect_same_image(tile, model_draw(model_of(chunks), (struct window){level, tile.area}),
+                              "a moment");
+        }
+    expect_only(daemon->guest, "world", CHUNKS(plain(3, 0, RED), ground().items[1]));
+}
+
+TEST_ROWS(history_is_checked_and_repaired, 7)
+{
+    const char *const cases[][2] = {
+        {spoil_past_page(2), "moment 2, layer world: the page of level 2 at pixels 0,0,256,256 is"},
+        {text("DELETE FROM past_pages%s", where_past_page(1)), "0,0,128,128 is missing"},
+        {text("UPDATE past_pages SET since = 1%s", where_past_page(3)), "moment 1, layer world"},
+        {"UPDATE past_layers SET chunks = 9 WHERE moment = 1", "count of chunks"},
+        {"DELETE FROM content_counts", "wrong count of names"},
+        {"INSERT INTO past_pages SELECT key, 9, slot, gaps, 2 FROM past_pages", "no layer or moment"},
+        {"UPDATE past_markers SET until = 9", "past markers belong to no moment"},
+    };
+    make_store_with_history();
+    sql_run_on(STORE, cases[row][0]);
+    expect_contains(run_chunkmap(1, "check", "--db", STORE).log, cases[row][1]);
+    expect_contains(run_chunkmap(0, "check", "--repair", "--db", STORE).output, "repaired");
+    expect_both_moments(ground());
+}
+
+TEST(a_lost_page_of_the_past_becomes_fog_in_its_moments_alone)
+{
+    make_store_with_history();
+    sql_run_on(STORE, spoil_past_page(0));
+    struct daemon *daemon = serve();
+    expect_problem(get(daemon->admin, "/tiles/0/0/0?at=1"), 503, "damaged");
+    expect_problem(get(daemon->admin, "/changes?since=1"), 500, "damaged");
+    stop(daemon);
+    expect_contains(run_chunkmap(1, "check", "--db", STORE).log, "restore a backup");
+    expect_contains(run_chunkmap(1, "check", "--repair", "--db", STORE).log, "fog now");
+    expect_both_moments(CHUNKS(ground().items[1]));
+}
+
 TEST(coarse_levels_that_show_what_level_0_lacks_are_found)
 {
     make_store();

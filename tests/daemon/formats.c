@@ -93,22 +93,46 @@ TEST(an_older_store_is_backed_up_and_left_as_it_is)
     ck_assert_int_eq(sql_run_on("copy.db", "PRAGMA user_version"), 1);
 }
 
-TEST(an_upgrade_that_is_killed_at_any_operation_is_done_again)
+static const struct {
+    int format, error;
+} upgrades[] = {{1, DISK_KILLS}, {3, DISK_KILLS}, {3, ENOSPC}};
+
+TEST_ROWS(an_upgrade_that_ends_at_any_operation_is_done_again, COUNT(upgrades))
 {
     struct disk *disk = disk_attach();
-    int nth = 1;
-    for (;; nth += test_size(3, 1)) {
-        unpack_store(1);
-        disk_break(disk, nth, (struct disk_fault){DISK_KILLS, false, ANY_OPERATION});
+    int nth = 1, format = upgrades[row].format, refusals = 0;
+    for (;; nth += test_size(17, 1)) {
+        unpack_store(format);
+        disk_break(disk, nth, (struct disk_fault){upgrades[row].error, true, ANY_OPERATION});
         struct process upgrade = process_start(ARGUMENTS("check", "--repair", "--db", STORE));
-        process_wait(&upgrade);
+        struct outcome outcome = process_wait(&upgrade);
         if (!disk_mend(disk))
             break;
+        if (strstr(outcome.log, "left in format 3, since upgrading takes")) {
+            ck_assert_int_eq(sql_run_on(STORE, "PRAGMA user_version"), format);
+            refusals++;
+        }
         struct daemon *daemon = serve();
-        expect_content(daemon, 1);
+        expect_content(daemon, format);
         stop(daemon);
+        expect_sound(STORE);
     }
     ck_assert_int_gt(nth, 10);
+    ck_assert_int_eq(refusals > 0, upgrades[row].error == ENOSPC);
+}
+
+TEST(a_stored_picture_takes_the_mean_when_its_store_is_upgraded)
+{
+    unpack_store(3);
+    sql_run_on(STORE, "UPDATE sources SET kind = 'picture', layer = 'world'");
+    struct daemon *daemon = serve();
+    ck_assert(json_matches(json_of(get(daemon->admin, "/info?season=initial")),
+                           "{'layers':[{'reduce':'pick'},{'reduce':'pick'},{'reduce':'mean'}]}"));
+    struct image fine = get_tile(daemon->admin, (struct tile_id){0, 0, 0}, "season=initial");
+    pixel mean = model_mean((pixel[]){colour_at(fine, 0, 1), colour_at(fine, 1, 1),
+                                      colour_at(fine, 0, 0), colour_at(fine, 1, 0)});
+    expect_colour(get_tile(daemon->admin, (struct tile_id){1, 0, 0}, "season=initial"), 0, 0, mean);
+    expect_sound(STORE);
 }
 
 /* Leaves the change in the write-ahead log, as a crash does. */

@@ -29,6 +29,7 @@ static struct bytes read_everything(struct daemon *daemon)
         "/info",
         "/content-keys",
         "/tokens",
+        "/moments",
         "/markers",
         "/tiles/0/0/0",
         "/view?x=0&y=0&span=64&width=64&height=64",
@@ -70,7 +71,9 @@ TEST_ROWS(a_write_that_fails_at_any_operation_says_so_and_leaves_no_trace, COUNT
          .body = records(speckled_block((struct area){-2, -2, 2, 2}, 1), rgb555_body)},
         {"PUT", "/chunks/0/0", .body = rgb555_body(plain(0, 0, RED))},
         {"POST", "/reveal?layers=copy", .body = NO_BYTES},
+        {"POST", "/moments", .body = NO_BYTES},
         {"DELETE", "/chunks?area=0,0,16,16", .body = NO_BYTES},
+        {"PATCH", "/layers/copy", .body = json("{'reduce':'mean'}")},
         {"POST", "/markers", .body = json("[{'id':'a','x':1,'y':2}, {'id':'b','x':3,'y':4}]")},
         {"PATCH", "/markers/a", .body = json("{'ttl':600}")},
         {"DELETE", "/markers/b", .body = NO_BYTES},
@@ -107,6 +110,60 @@ TEST(a_world_whose_deletion_fails_is_whole_or_gone_and_the_next_start_frees_its_
         expect_sound(STORE);
         ck_assert_int_eq(sql_run_on(STORE, "SELECT count(*) FROM pages"),
                          is_kept ? LEVEL_MAX + 1 : 0);
+    }
+    ck_assert_int_gt(nth, 10);
+}
+
+/* Gives a sign for each of the two moments and the present: what it has of the two chunks. */
+static const char *describe_times(struct daemon *daemon)
+{
+    const char *signs = "";
+    for (int i = 0; i < 6; i++) {
+        const char *at = i < 4 ? text("at=%d", 1 + i / 2) : "";
+        struct reply reply = get(daemon->admin, text("/chunks/%d/0?%s", i % 2, at));
+        bool is_right = bytes_equal(reply.body, rgb555_body(speckled(i % 2, 0, i / 2)));
+        signs = text("%s%c", signs, is_right ? '+' : reply.status == 404 ? '-' : '?');
+    }
+    return signs;
+}
+
+static const struct {
+    const char *path, *states; /* The last state is the one that it leads to. */
+} long_deletions[] = {
+    {"/moments/1", "++++++ --++++"},
+    {"/layers/world", "++++++ ++++--"},
+    {"/chunks?area=0,0,16,16&history=1", "++++++ ++++-+ -+++-+ -+-+-+"},
+};
+
+TEST_ROWS(a_deletion_in_history_may_be_killed_or_fail_between_its_commits, 2 * COUNT(long_deletions))
+{
+    struct daemon *daemon = serve();
+    for (int i = 0; i < 3; i++) {
+        write_chunks(daemon, "world", speckled_block((struct area){0, 0, 2, 1}, i));
+        if (i < 2)
+            expect_status(post(daemon->admin, "/moments", NO_BYTES), 201);
+    }
+    stop(daemon);
+    struct bytes before = read_file(STORE);
+    struct disk *disk = disk_attach();
+    const char *path = long_deletions[row / 2].path, *states = long_deletions[row / 2].states;
+    int nth = 1;
+    for (bool has_failed = true; has_failed; nth += test_size(7, 1)) {
+        remove_store(STORE);
+        write_file(STORE, before);
+        daemon = serve();
+        disk_break(disk, nth, (struct disk_fault){row % 2 ? EIO : DISK_KILLS, true, ANY_OPERATION});
+        struct reply reply = del(daemon->admin, path);
+        has_failed = disk_mend(disk);
+        stop_with(daemon, SIGKILL);
+        expect_sound(STORE);
+        daemon = serve();
+        expect_contains(reply.status / 100 == 2 ? strrchr(states, ' ') : states,
+                        describe_times(daemon));
+        del(daemon->admin, path);
+        ck_assert_str_eq(describe_times(daemon), strrchr(states, ' ') + 1);
+        stop(daemon);
+        ck_assert_int_eq(sql_run_on(STORE, "SELECT count(*) FROM moments WHERE is_deleted"), 0);
     }
     ck_assert_int_gt(nth, 10);
 }

@@ -101,6 +101,19 @@ pixel model_reduce(const pixel children[4])
     return best;
 }
 
+pixel model_mean(const pixel children[4])
+{
+    double alphas = 0, sums[3] = {0};
+    for (int i = 0; i < 4; i++) {
+        alphas += pixel_alpha(children[i]);
+        for (int c = 0; c < 3; c++)
+            sums[c] += pixel_alpha(children[i]) * pixel_channel(children[i], c);
+    }
+    return alphas == 0 ? FOG
+                       : RGBA(lround(sums[0] / alphas), lround(sums[1] / alphas),
+                              lround(sums[2] / alphas), ceil(alphas / 4));
+}
+
 /* `hint` is a chunk to try first, which spares most searches. */
 static pixel pixel_at(const struct model *model, const struct chunk *hint, int level, int32_t x,
                       int32_t y)

@@ -19,6 +19,7 @@ struct image model_draw(const struct model *model, struct window window);
 
 /* Children in the order NW, NE, SW, SE. */
 pixel model_reduce(const pixel children[4]);
+pixel model_mean(const pixel children[4]);
 pixel model_over(pixel top, pixel bottom);
 /* Lays `top` over `bottom`, of the same area, and returns a new image. */
 struct image model_composite(struct image top, struct image bottom);

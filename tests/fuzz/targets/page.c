@@ -6,9 +6,15 @@
 
 static struct page_codec *codec;
 
+/* Without a layer, a key is also what its page's checksum is seeded with. */
 static page_key key_of(unsigned char choice)
 {
-    return page_key_at(1, 0, choice & 3, choice >> 2 & 3);
+    return page_key_at(0, 0, choice & 3, choice >> 2 & 3);
+}
+
+static uint32_t checksum_of(page_key key, const void *page, size_t size)
+{
+    return XXH3_64bits_withSeed((const char *)page + sizeof(uint32_t), size - sizeof(uint32_t), key);
 }
 
 static void seed_page(unsigned char choice, unsigned colours)
@@ -18,6 +24,9 @@ static void seed_page(unsigned char choice, unsigned colours)
         pixels[i] = 0xff000000 | i % colours;
     struct buffer page = {0}, input = {0};
     page_encode(codec, key_of(choice), pixels, &page);
+    /* If the two differed, no input would get past the checksum. */
+    uint32_t checksum = checksum_of(key_of(choice), page.bytes, page.size);
+    require(!memcmp(page.bytes, &checksum, sizeof checksum));
     buffer_append(&input, &choice, 1);
     buffer_append(&input, page.bytes, page.size);
     seed(bytes_from(&input));
@@ -41,7 +50,7 @@ void fuzz(struct bytes input)
     page_key key = key_of(choice);
     size_t size = input.size - 1;
     char *page = duplicate(input.data + 1, size);
-    checksum = XXH3_64bits_withSeed(page + sizeof checksum, size - sizeof checksum, key);
+    checksum = checksum_of(key, page, size);
     memcpy(page, &checksum, sizeof checksum);
 
     struct area area = page_key_window(key).area;
