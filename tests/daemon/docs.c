@@ -4,8 +4,8 @@
 #define OPENING "```sh\n"
 #define USUAL_ORIGIN "http://127.0.0.1:8190"
 
-static const char *const pages[] = {"README.md", "docs/api.md", "docs/access.md",
-                                    "docs/clients.md"};
+static const char *const pages[] = {"README.md", "docs/api.md", "docs/access.md", "docs/clients.md",
+                                    "docs/history.md"};
 
 /* The blocks that call curl, and those that set variables for them. */
 static char *script_of(const char *page)
