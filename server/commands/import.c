@@ -99,11 +99,20 @@ static bool import_map(struct sync sync, const struct sync_plan *plan,
     return true;
 }
 
-bool import(const struct options *options, struct settings *settings, struct fault *err)
+static void warn_of_odd_moment(const struct options *options)
 {
-    if (options->moment && options->values.moment > clock_calendar() / SECOND)
+    if (options->values.moment > clock_calendar() / SECOND)
         log_warning("--moment %s lies in the future, and no moment is taken unasked until then",
                     options->moment);
+    if (!options->db && !options->config)
+        log_warning("a source at another path gets another store; to gather backups into one "
+                    "history, give each import and `serve` the same --db");
+}
+
+bool import(const struct options *options, struct settings *settings, struct fault *err)
+{
+    if (options->moment)
+        warn_of_odd_moment(options);
     struct store *store = setup_open_store(settings, "chunkmap import", err);
     if (!store)
         return false;

@@ -100,15 +100,15 @@ static struct chunk chunk_of(int32_t x, int32_t y, int look)
 static int count_chunks(const struct layer_copy *layer, struct area cells)
 {
     int count = 0;
-    cell_each(x, y, cells) count += layer->looks[y][x] != 0;
+    cell_each (x, y, cells)
+        count += layer->looks[y][x] != 0;
     return count;
 }
 
 static int fill(struct layer_copy *layer, struct area cells, int look)
 {
     int changed = 0;
-    cell_each(x, y, cells)
-    {
+    cell_each (x, y, cells) {
         changed += layer->looks[y][x] != look;
         layer->looks[y][x] = look;
     }
@@ -135,8 +135,7 @@ static void write_cells(struct trial *trial)
 {
     struct open_layer *layer = layer_open(trial->txn, &trial->world, layer_names[trial->layer]);
     int look = roll(trial, LOOKS), changed = 0;
-    cell_each(x, y, trial->cells)
-    {
+    cell_each (x, y, trial->cells) {
         struct chunk chunk = chunk_of(x, y, look);
         changed += layer_write(trial->txn, layer, &chunk);
     }
@@ -169,8 +168,9 @@ static void reveal(struct trial *trial)
         into->has_chosen_rule = true;
         into->is_mean = from->is_mean;
     }
-    cell_each(x, y, trial->cells) if (from->looks[y][x] && (overwrites || !into->looks[y][x]))
-        expected += fill(into, area_of_cell(x, y, 0), from->looks[y][x]);
+    cell_each (x, y, trial->cells)
+        if (from->looks[y][x] && (overwrites || !into->looks[y][x]))
+            expected += fill(into, area_of_cell(x, y, 0), from->looks[y][x]);
     struct sweep sweep = {overwrites ? SWEEP_OVERWRITE : SWEEP_REVEAL,
                           .from = name_of(layer_names[source])};
     ck_assert_int_eq(run_sweep(trial, &trial->world, sweep), expected);
@@ -348,8 +348,7 @@ static void expect_levels(struct reader *reader, const struct layer *layer,
 {
     static pixel pixels[3][16 * SIDE * 16 * SIDE];
     struct image right = {LAND, pixels[0], 16 * SIDE};
-    cell_each(x, y, ALL_CELLS)
-    {
+    cell_each (x, y, ALL_CELLS) {
         struct chunk chunk = chunk_of(x, y, copy->looks[y][x]);
         image_copy(right, chunk_image(&chunk));
     }
@@ -359,8 +358,8 @@ static void expect_levels(struct reader *reader, const struct layer *layer,
         pages_read(reader->db, reader->codec, layer, level, stored);
         expect_same_image(stored, right, text("level %d of %s", level, what));
         right = (struct image){area_cells(fine.area, 1), pixels[(level + 1) % 2], fine.stride};
-        cell_each(x, y, right.area) * image_at(right, x, y) =
-            (copy->is_mean ? model_mean : model_reduce)((pixel[]){
+        cell_each (x, y, right.area)
+            *image_at(right, x, y) = (copy->is_mean ? model_mean : model_reduce)((pixel[]){
                 colour_or_fog(fine, 2 * x, 2 * y + 1), colour_or_fog(fine, 2 * x + 1, 2 * y + 1),
                 colour_or_fog(fine, 2 * x, 2 * y), colour_or_fog(fine, 2 * x + 1, 2 * y)});
     }
@@ -376,8 +375,9 @@ static void expect_world(struct trial *trial, struct reader *reader, const struc
             text("%s in %s at %d", layer_names[i], world->content_key, (int)world->moment);
         expect(layer.chunks == count_chunks(right, ALL_CELLS), "%s has other chunks", what);
         struct area bounds = {0};
-        cell_each(x, y, ALL_CELLS) if (right->looks[y][x]) bounds =
-            area_unite(bounds, pixels_of(area_of_cell(x, y, 0)));
+        cell_each (x, y, ALL_CELLS)
+            if (right->looks[y][x])
+                bounds = area_unite(bounds, pixels_of(area_of_cell(x, y, 0)));
         expect_area(layer.bounds, bounds);
         if (layer.id)
             expect_levels(reader, &layer, right, what);
@@ -396,8 +396,7 @@ static void expect_difference(struct reader *reader, const struct world worlds[2
     difference_find(reader,
                     &(struct difference_query){{&worlds[0], &worlds[1]}, &layers, .area = LAND},
                     &found);
-    cell_each(x, y, ALL_CELLS)
-    {
+    cell_each (x, y, ALL_CELLS) {
         int differs = first->layers[0].looks[y][x] != second->layers[0].looks[y][x] ||
                       first->layers[1].looks[y][x] != second->layers[1].looks[y][x];
         found.chunks -= differs;

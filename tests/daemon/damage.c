@@ -186,7 +186,8 @@ TEST_ROWS(history_is_checked_and_repaired, 7)
         {text("UPDATE past_pages SET since = 1%s", where_past_page(3)), "moment 1, layer world"},
         {"UPDATE past_layers SET chunks = 9 WHERE moment = 1", "count of chunks"},
         {"DELETE FROM content_counts", "wrong count of names"},
-        {"INSERT INTO past_pages SELECT key, 9, slot, gaps, 2 FROM past_pages", "no layer or moment"},
+        {"INSERT INTO past_pages SELECT key, 9, slot, gaps, 2 FROM past_pages",
+         "no layer or moment"},
         {"UPDATE past_markers SET until = 9", "past markers belong to no moment"},
     };
     make_store_with_history();

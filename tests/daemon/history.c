@@ -42,17 +42,26 @@ static void paint_origin(struct daemon *daemon, pixel colour)
 }
 
 static const char *const reads[] = {
-    "/tiles/0/0/0?fog=soft", "/tiles/5/0/0?",  "/overview?",      "/view?x=8&y=8&span=64",
-    "/xyz/17/65536/65535?",  "/map/4/0/0?",    "/chunks/0/0?",    "/markers?",
-    "/markers?q=camp",       "/markers?from=0,0&area=0,0,99,99",  "/markers/camp?",
+    "/tiles/0/0/0?fog=soft",
+    "/tiles/5/0/0?",
+    "/overview?",
+    "/view?x=8&y=8&span=64",
+    "/xyz/17/65536/65535?",
+    "/map/4/0/0?",
+    "/chunks/0/0?",
+    "/markers?",
+    "/markers?q=camp",
+    "/markers?from=0,0&area=0,0,99,99",
+    "/markers/camp?",
 };
 
 static void settle(struct daemon *daemon, int age)
 {
     write_chunks(daemon, "world", CHUNKS(speckled(0, 0, age), speckled(age + 1, 0, age)));
-    expect_status(post(daemon->admin, "/markers",
-                       json(text("[{'id':'camp','x':%d,'y':1},{'id':'m%d','x':9,'y':9}]", age, age))),
-                  200);
+    expect_status(
+        post(daemon->admin, "/markers",
+             json(text("[{'id':'camp','x':%d,'y':1},{'id':'m%d','x':9,'y':9}]", age, age))),
+        200);
 }
 
 /* Every time is in the pool by the second pass, and each is asked for with the others' ETags. */
@@ -76,9 +85,9 @@ TEST(every_read_of_the_past_answers_as_the_present_did_then)
                 const char *path = text("%s%s", reads[i], times[age]);
                 const char *other = header(then[(age + pass) % COUNT(times)][i], "ETag");
                 struct reply reply =
-                    ask(daemon->admin,
-                        (struct request){"GET", path,
-                                         .headers = {text("If-None-Match: %s", other ? other : "\"\"")}});
+                    ask(daemon->admin, (struct request){"GET", path,
+                                                        .headers = {text("If-None-Match: %s",
+                                                                         other ? other : "\"\"")}});
                 expect(bytes_equal(expect_status(reply, 200).body, then[age][i].body),
                        "%s has changed", path);
             }
@@ -138,8 +147,8 @@ TEST_ROWS(the_past_needs_a_token_unless_it_is_public, 2)
     static const char *const others[] = {"/info?", "/moments?", "/changes?since=1",
                                          "/tilejson.json?"};
     for (size_t i = 0; i < COUNT(reads) + COUNT(others); i++) {
-        const char *path = text("%s&season=initial&at=1",
-                                i < COUNT(reads) ? reads[i] : others[i - COUNT(reads)]);
+        const char *path =
+            text("%s&season=initial&at=1", i < COUNT(reads) ? reads[i] : others[i - COUNT(reads)]);
         expect_status(get(reader, path), 200);
         struct reply reply = get(daemon->guest, path);
         if (row)
@@ -154,9 +163,9 @@ TEST_ROWS(the_past_needs_a_token_unless_it_is_public, 2)
     expect_status(get(reader, "/tiles/0/0/0?season=initial&layers=secret"), 403);
     expect_contains(header(get(reader, "/tiles/0/0/0?season=initial"), "Cache-Control"), "private");
     expect_status(post(reader, "/moments", NO_BYTES), 403);
-    expect_contains(get(reader, "/tilejson.json?season=initial&at=9999-01-01T00:00:00%2B01:00")
-                        .body.data,
-                    ".png?at=9999-01-01T00:00:00%2B01:00&season=initial\"");
+    expect_contains(
+        get(reader, "/tilejson.json?season=initial&at=9999-01-01T00:00:00%2B01:00").body.data,
+        ".png?at=9999-01-01T00:00:00%2B01:00&season=initial\"");
 }
 
 TEST(the_admin_can_forget_land_in_every_moment)
@@ -183,7 +192,7 @@ TEST(the_admin_can_forget_land_in_every_moment)
 
 TEST(changes_are_exactly_the_chunks_that_differ)
 {
-    struct daemon *daemon = serve("--scale", "2");
+    struct daemon *daemon = serve_config("{'maps':[{'id':'main','scale':2}]}");
     write_chunks(daemon, "world", speckled_block((struct area){0, 0, 4, 4}, 1));
     take_moment(daemon, "");
     struct chunk touched = speckled(1, 2, 1);
@@ -284,7 +293,8 @@ TEST_ROWS(a_season_ends_with_a_moment_unless_history_is_off, 3)
 TEST(old_moments_thin_out_to_days_and_then_weeks_but_named_ones_stay)
 {
     /* Hours before the start of a Monday that is 3 to 9 days ago. */
-    static const int hours[] = {24 * 140 + 50, 24 * 140 + 49, 24 * 140 + 2, 24 * 140 - 1, 30, 26, 3};
+    static const int hours[] = {
+        24 * 140 + 50, 24 * 140 + 49, 24 * 140 + 2, 24 * 140 - 1, 30, 26, 3};
     struct daemon *daemon = serve();
     for (size_t i = 0; i < COUNT(hours) + 2; i++) {
         write_chunks(daemon, "world", CHUNKS(speckled(0, 0, i)));
@@ -297,8 +307,8 @@ TEST(old_moments_thin_out_to_days_and_then_weeks_but_named_ones_stay)
                                hours[i], i + 1));
     daemon = serve_config("{'history':{" OFTEN "}}");
     await_moments(daemon, "[{'id':2},{'id':3},{'id':4},{'id':6},{'id':7},{'id':8},{'id':9}]");
-    ck_assert(bytes_equal(get(daemon->admin, "/chunks/0/0?at=6").body,
-                          rgb555_body(speckled(0, 0, 5))));
+    ck_assert(
+        bytes_equal(get(daemon->admin, "/chunks/0/0?at=6").body, rgb555_body(speckled(0, 0, 5))));
     expect_sound(STORE);
 }
 
@@ -346,9 +356,8 @@ TEST(backups_of_a_save_become_history_and_a_time_finds_them)
     write_regions("live/Player/7", CHUNKS(plain(0, 0, BLUE), plain(1, 0, GREEN)));
     import_backup("backups/a", "2020-02-28");
     import_backup("backups/b", "2020-03-01T12:00:00+02:00");
-    expect_contains(
-        run_chunkmap(1, "import", "live", "--db", STORE, "--moment", "2020-03-01").log,
-        "already has a moment at 2020-03-01T10:00:00Z");
+    expect_contains(run_chunkmap(1, "import", "live", "--db", STORE, "--moment", "2020-03-01").log,
+                    "already has a moment at 2020-03-01T10:00:00Z");
     expect_contains(run_chunkmap(2, "import", "live", "--moment", "2020-02-30").log, "not a date");
 
     struct daemon *daemon = serve("live");
@@ -357,8 +366,8 @@ TEST(backups_of_a_save_become_history_and_a_time_finds_them)
     static const struct {
         const char *query;
         pixel colour;
-    } times[] = {{"at=2020-02-28T00:00:00Z", RED},        {"at=2020-03-01t09:59:59.9z", RED},
-                 {"at=2020-03-01T11:00:00+01:00", GREEN}, {"at=2020-03-01T04:59:59-05:00", RED},
+    } times[] = {{"at=2020-02-28T00:00:00Z", RED},         {"at=2020-03-01t09:59:59.9z", RED},
+                 {"at=2020-03-01T11:00:00+01:00", GREEN},  {"at=2020-03-01T04:59:59-05:00", RED},
                  {"at=2020-03-01&layers=player.7", GREEN}, {"", BLUE}};
     for (size_t i = 0; i < COUNT(times); i++)
         expect_origin(daemon->admin, times[i].query, times[i].colour);
@@ -384,9 +393,12 @@ TEST(an_import_warns_of_a_moment_that_would_mislead)
 {
     write_regions("save/Player/7", CHUNKS(plain(0, 0, RED)));
     run_chunkmap(0, "import", "save", "--db", STORE);
-    const char *log = run_chunkmap(0, "import", "save", "--db", STORE, "--moment", "2999-01-01").log;
+    const char *log =
+        run_chunkmap(0, "import", "save", "--db", STORE, "--moment", "2999-01-01").log;
     expect_contains(log, "import old backups into a new store");
     expect_contains(log, "lies in the future");
+    setenv("XDG_STATE_HOME", at_end(free, realpath(".", NULL)), true);
+    expect_contains(run_chunkmap(0, "import", "save", "--moment", "2020-01-01").log, "same --db");
 }
 
 TEST(an_export_shows_a_moment_or_a_season)
@@ -408,8 +420,9 @@ TEST(an_export_shows_a_moment_or_a_season)
                  {{"--at", "9999-01-01"}, BLUE, 16}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         const char *const *flags = cases[i].flags;
-        run_chunkmap(0, "export", "map.png", "--db", STORE, flags[0], flags[1], flags[2], flags[3]);
-        struct image image = decode_png(read_file("map.png"), 0, 0);
+        const char *path = text("%zu.png", i);
+        run_chunkmap(0, "export", path, "--db", STORE, flags[0], flags[1], flags[2], flags[3]);
+        struct image image = decode_png(read_file(path), 0, 0);
         expect_size(image, cases[i].width, 16);
         expect_colour(image, 8, 8, cases[i].colour);
     }

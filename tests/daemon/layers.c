@@ -100,14 +100,15 @@ TEST(revealing_and_erasing_whole_pages_decodes_none_at_any_level)
     expect_json(post(daemon->admin, "/reveal?layers=a,b", NO_BYTES), "{'changed':392}");
     expect_json(post(daemon->admin, "/reveal?layers=a&overwrite=1", NO_BYTES), "{'changed':0}");
     expect_status(del(daemon->admin, "/layers/a"), 204);
-    expect_problem(post(daemon->admin, "/reveal?layers=c&area=0,0,16,16", NO_BYTES), 500, "damaged");
+    expect_problem(post(daemon->admin, "/reveal?layers=c&area=0,0,16,16", NO_BYTES), 500,
+                   "damaged");
 }
 
 /* Compares level 2 with the mean of each 4x4 pixels of an opaque picture. */
 static int distance_from_box_filter(struct client *client, const char *layer, struct image picture)
 {
-    struct image coarse = overview_of(get(
-        client, text("/overview?layers=%s&max=%d", layer, area_width(picture.area) / 4 + 4)));
+    struct image coarse = overview_of(
+        get(client, text("/overview?layers=%s&max=%d", layer, area_width(picture.area) / 4 + 4)));
     int largest = 0;
     for (int32_t y = 0; y < picture.area.north / 4; y++)
         for (int32_t x = 0; x < picture.area.east / 4; x++)

@@ -135,7 +135,8 @@ static const struct {
     {"/chunks?area=0,0,16,16&history=1", "++++++ ++++-+ -+++-+ -+-+-+"},
 };
 
-TEST_ROWS(a_deletion_in_history_may_be_killed_or_fail_between_its_commits, 2 * COUNT(long_deletions))
+TEST_ROWS(a_deletion_in_history_may_be_killed_or_fail_between_its_commits,
+          2 * COUNT(long_deletions))
 {
     struct daemon *daemon = serve();
     for (int i = 0; i < 3; i++) {

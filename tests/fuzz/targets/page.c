@@ -14,7 +14,8 @@ static page_key key_of(unsigned char choice)
 
 static uint32_t checksum_of(page_key key, const void *page, size_t size)
 {
-    return XXH3_64bits_withSeed((const char *)page + sizeof(uint32_t), size - sizeof(uint32_t), key);
+    return XXH3_64bits_withSeed((const char *)page + sizeof(uint32_t), size - sizeof(uint32_t),
+                                key);
 }
 
 static void seed_page(unsigned char choice, unsigned colours)
