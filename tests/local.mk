@@ -54,6 +54,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/model.h \
 	tests/support/pictures.c \
 	tests/support/pictures.h \
+	tests/support/players.c \
+	tests/support/players.h \
 	tests/support/png_files.c \
 	tests/support/png_files.h \
 	tests/support/process.c \
@@ -117,6 +119,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/layers.c \
 	tests/daemon/limits.c \
 	tests/daemon/library_traps.c \
+	tests/daemon/live_players.c \
 	tests/daemon/luanti.c \
 	tests/daemon/manual.c \
 	tests/daemon/maps.c \
@@ -145,6 +148,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/scarcity.c \
 	tests/daemon/seasons.c \
 	tests/daemon/shutdown.c \
+	tests/daemon/sign_in.c \
 	tests/daemon/storage_faults.c \
 	tests/daemon/viewer_support.c \
 	tests/daemon/views.c \
@@ -155,7 +159,9 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/text.c \
 	tests/daemon/tiles.c \
 	tests/daemon/tokens.c \
+	tests/daemon/walking.c \
 	tests/daemon/watch.c \
+	tests/daemon/waypoints.c \
 	tests/daemon/wipe.c \
 	tests/daemon/world_folder.c
 

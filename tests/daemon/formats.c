@@ -8,9 +8,10 @@
 #include <zlib.h>
 
 enum {
-    FORMATS = 4,
+    FORMATS = 5,
     FIRST_WITH_TOKENS = 2,
     FIRST_WITH_HISTORY = 4,
+    FIRST_WITH_PLAYERS = 5,
 };
 
 static void unpack_store(int format)
@@ -64,6 +65,13 @@ static void expect_content(struct daemon *daemon, int format)
     expect_json(get(daemon->admin, "/markers/camp?at=1"), "{'x':3}");
     ck_assert(json_matches(layer_info(daemon->admin, "imported"),
                            "{'title':'Plan','reduce':'mean','floor':[0,8]}"));
+    if (format < FIRST_WITH_PLAYERS)
+        return;
+    struct client *ann =
+        client_new(daemon->origin, json_string_value(json_object_get(note, "description")));
+    expect_json(get(ann, "/players"), "{'players':[{'name':'Ann'},{'id':'bob','ally':true}]}");
+    write_chunks(daemon, "world", CHUNKS(plain(250, 0, RED)));
+    expect_only(ann, "player.ann", CHUNKS(plain(250, 0, RED)));
 }
 
 TEST(the_present_format_has_a_kept_store)
@@ -81,6 +89,17 @@ TEST_ROWS(a_store_of_each_format_is_served_and_written, FORMATS)
     expect_only(grant(daemon, "'role':'read','layers':['player.8']"), "player.8",
                 CHUNKS(plain(0, 0, RED)));
     expect_sound(STORE);
+}
+
+TEST(a_write_token_of_a_released_store_still_writes)
+{
+    unpack_store(3);
+    sql_run_on(STORE, "UPDATE tokens SET may_write = 1");
+    struct daemon *daemon = serve();
+    json_t *note = json_of(get(daemon->guest, "/markers/token"));
+    struct client *writer =
+        client_new(daemon->origin, json_string_value(json_object_get(note, "name")));
+    expect_status(put(writer, "/markers/m?layer=player.7", json("{'x':0,'y':0}")), 201);
 }
 
 TEST(an_older_store_is_backed_up_and_left_as_it_is)

@@ -245,3 +245,38 @@ TEST(on_a_private_map_a_token_opens_only_its_own_layers)
     expect_problem(post(grant(daemon, WRITER), "/reveal?layers=player.7", bytes_of("")), 403,
                    "layer");
 }
+
+TEST(a_token_outlives_a_change_of_its_layers)
+{
+    struct daemon *daemon = serve("--private");
+    json_t *issued =
+        json_of(post(daemon->admin, "/tokens",
+                     json("{'role':'read','layers':['a'],'name':'Party','expires_in':600}")));
+    struct client *party =
+        client_new(daemon->origin, json_string_value(json_object_get(issued, "token")));
+    struct request change = {"PATCH",
+                             text("/tokens/%s", json_string_value(json_object_get(issued, "id"))),
+                             .body = json("{'layers':['b'],'expires_in':null}")};
+    struct stream *stream = listen_to(party, "");
+    expect_status(ask(party, change), 403);
+    expect_json(ask(daemon->admin, change), "{'layers':['b'],'name':'Party','expires':null}");
+    expect_event(stream, "reset", "{}");
+    expect_status(get(party, "/markers?layers=a"), 403);
+
+    change.body = json("{'role':'write'}");
+    expect_problem(ask(daemon->admin, change), 400, "role");
+    stop(daemon);
+    daemon = serve("--private");
+    expect_status(get(client_new(daemon->origin, party->token), "/markers?layers=b"), 200);
+}
+
+TEST(a_token_for_a_layer_that_does_not_exist_gets_a_warning)
+{
+    struct daemon *daemon = serve();
+    write_chunks(daemon, "player.7", CHUNKS(plain(0, 0, RED)));
+    json_t *issued = json_of(
+        post(daemon->admin, "/tokens", json("{'role':'read','layers':['player.7','team.*']}")));
+    ck_assert_ptr_null(json_object_get(issued, "warning"));
+    issued = json_of(post(daemon->admin, "/tokens", json("{'role':'read','layers':['player.l']}")));
+    expect_contains(json_string_value(json_object_get(issued, "warning")), "player.l");
+}

@@ -1,0 +1,187 @@
+/* What a game pushes of its players, and who may see it. */
+#include "tests/support/config.h"
+#include "tests/support/events.h"
+#include "tests/support/players.h"
+
+#define TWO_DIMENSIONS "{'maps':[{'id':'top'},{'id':'below','game_map':'top'},{'id':'other'}]}"
+
+static void expect_listed(struct client *client, const char *players)
+{
+    expect_json(get(client, "/players"), text("{'players':[%s]}", players));
+}
+
+static void ally(struct daemon *daemon)
+{
+    push_player(daemon, "ann", "'x':1,'y':1,'allies':['bob'],'ttl':600");
+    push_player(daemon, "bob", "'x':2,'y':2,'allies':['ann'],'ttl':600");
+}
+
+TEST(a_position_is_a_marker_that_is_announced)
+{
+    struct daemon *daemon = serve();
+    struct stream *stream = listen_to(daemon->admin, "");
+    push_player(daemon, "ann", "'name':'<b>Zoë\\n','x':1.5,'y':-2,'height':64,'heading':-90");
+    const char *marker = "{'id':'live','layer':'shared.ann','name':'<b>Zoë\\n','x':1.5,'y':-2,"
+                         "'height':64,'heading':270}";
+    await_event(stream, "marker", marker);
+    expect_json(get(daemon->admin, "/markers/live?layer=shared.ann"), marker);
+    expect_listed(daemon->admin, "{'id':'ann','online':true,'x':1.5,'y':-2,'heading':270}");
+
+    expect_status(del(daemon->admin, "/players/ann"), 204);
+    await_event(stream, "marker-removed", "{'layer':'shared.ann','id':'live'}");
+    expect_listed(daemon->admin, "{'id':'ann','name':'<b>Zoë\\n','online':false,'x':null}");
+}
+
+TEST(a_player_who_is_not_pushed_again_goes_offline)
+{
+    struct daemon *daemon = serve();
+    struct stream *stream = listen_to(daemon->admin, "");
+    push_player(daemon, "ann", "'x':0,'y':0,'ttl':0.2");
+    await_event(stream, "marker-removed", "{'layer':'shared.ann','id':'live'}");
+    expect_listed(daemon->admin, "{'online':false}");
+}
+
+TEST(the_list_has_those_online_first_and_then_goes_by_name)
+{
+    struct daemon *daemon = serve();
+    expect_json(post(daemon->admin, "/players",
+                     json("[{'id':'1','name':'al'},{'id':'2','name':'Zed','x':0,'y':0},"
+                          "{'id':'3','name':'Bo'},{'id':'4','name':'max','x':0,'y':0}]")),
+                "{'written':4}");
+    expect_listed(daemon->admin, "{'name':'max'},{'name':'Zed'},{'name':'al'},{'name':'Bo'}");
+}
+
+TEST(live_and_last_seen_are_one_player)
+{
+    struct daemon *daemon = serve();
+    expect_status(put(daemon->admin, "/markers/position?layer=player.ann", json("{'x':9,'y':9}")),
+                  201);
+    struct client *ann = sign_in_as(daemon, "ann");
+    push_player(daemon, "ann", "'x':1,'y':1");
+    expect_json(get(ann, "/markers"), "{'markers':[{'id':'live','x':1}]}");
+    expect_status(del(daemon->admin, "/players/ann"), 204);
+    expect_json(get(ann, "/markers"), "{'markers':[{'id':'position','x':9}]}");
+    expect_listed(ann, "{'id':'ann','online':false,'x':9}");
+}
+
+TEST(only_show_players_makes_positions_public)
+{
+    struct daemon *daemon = serve();
+    push_player(daemon, "ann", "'x':1,'y':1");
+    expect_listed(daemon->guest, "");
+    expect_json(get(daemon->guest, "/markers"), "{'markers':[]}");
+    stop(daemon);
+
+    daemon = serve("--show-players");
+    push_player(daemon, "ann", "'x':1,'y':1");
+    expect_listed(daemon->guest, "{'id':'ann','x':1}");
+    expect_json(get(daemon->guest, "/markers"), "{'markers':[{'id':'live'}]}");
+    expect_status(get(daemon->guest, "/markers?layers=player.ann"), 401);
+}
+
+TEST(allies_must_name_each_other)
+{
+    struct daemon *daemon = serve();
+    struct client *ann = sign_in_as(daemon, "ann"), *bob = sign_in_as(daemon, "bob");
+    push_player(daemon, "ann", "'x':1,'y':1,'allies':['bob']");
+    push_player(daemon, "bob", "'x':2,'y':2");
+    expect_listed(ann, "{'id':'ann'}");
+    expect_listed(bob, "{'id':'bob'}");
+
+    push_player(daemon, "bob", "'allies':['ann']");
+    expect_listed(ann, "{'id':'ann','ally':false},{'id':'bob','ally':true,'x':2}");
+    expect_status(get(ann, "/markers/live?layer=shared.bob"), 200);
+    expect_status(get(ann, "/markers?layers=player.bob"), 403);
+}
+
+TEST(allies_outlast_positions_without_them_and_a_restart)
+{
+    struct daemon *daemon = serve();
+    const char *token = sign_in_as(daemon, "ann")->token;
+    ally(daemon);
+    push_player(daemon, "bob", "'x':3,'y':3");
+    stop(daemon);
+    daemon = serve();
+    expect_listed(client_new(daemon->origin, token), "{'id':'ann'},{'id':'bob','ally':true}");
+}
+
+TEST(an_open_page_follows_a_change_of_allies)
+{
+    struct daemon *daemon = serve();
+    struct stream *stream = listen_to(sign_in_as(daemon, "ann"), "");
+    ally(daemon);
+    await_event(stream, "reset", "{}");
+    push_player(daemon, "bob", "'x':3,'y':3");
+    await_event(stream, "marker", "{'layer':'shared.bob','x':3}");
+
+    push_player(daemon, "bob", "'x':4,'y':4,'allies':[]");
+    expect_event(stream, "reset", "{}");
+    push_player(daemon, "bob", "'x':5,'y':5");
+    ck_assert_str_eq(events_so_far(stream, daemon, "world"), "");
+}
+
+TEST(a_player_is_on_one_map_of_their_game_at_a_time)
+{
+    struct daemon *daemon = serve_config(TWO_DIMENSIONS);
+    struct client *ann = sign_in_as(daemon, "ann");
+    expect_status(put(daemon->admin, "/maps/top/players/ann", json("{'x':1,'y':1}")), 200);
+    expect_status(put(daemon->admin, "/maps/below/players/ann", json("{'x':8,'y':8}")), 200);
+    expect_json(get(ann, "/maps/top/markers"), "{'markers':[]}");
+    expect_json(get(ann, "/maps/below/markers"), "{'markers':[{'id':'live','x':8}]}");
+    expect_listed(ann, "{'id':'ann','online':true,'map':'below','x':8}");
+
+    expect_json(get(daemon->admin, "/maps/other/players"), "{'players':[]}");
+    expect_status(get(ann, "/maps/other/markers?layers=player.ann"), 403);
+}
+
+TEST(a_game_token_pushes_players_and_does_nothing_else)
+{
+    struct daemon *daemon = serve("--private");
+    struct client *game = grant(daemon, "'role':'game'");
+    expect_status(put(game, "/players/ann", json("{'x':1,'y':1}")), 200);
+    expect_listed(game, "");
+    expect_status(get(game, "/overview"), 403);
+    expect_status(put(game, "/markers/m?layer=shared.ann", json("{'x':1,'y':1}")), 403);
+
+    struct client *others[] = {sign_in_as(daemon, "ann"),
+                               grant(daemon, "'role':'write','layers':['*']")};
+    for (size_t i = 0; i < COUNT(others); i++)
+        expect_problem(put(others[i], "/players/ann", json("{'x':9,'y':9}")), 403, "game token");
+}
+
+TEST(a_bad_push_is_refused_whole_with_its_cause)
+{
+    static const char *const pushes[][2] = {
+        {"{'id':'b','x':1}", "go together"},
+        {"{'id':'b','x':'1','y':1}", "number"},
+        {"{'id':'b','allies':'a'}", "list"},
+        {"{'id':'b','allies':['a,c']}", "allies"},
+        {"{'id':'b','name':7}", "string"},
+        {"{'id':'b','z':1}", "\"z\""},
+        {"{'id':'b','x':1,'y':1,'ttl':0}", "ttl"},
+        {"{'id':'a b'}", "player 1"},
+        {"{'x':1,'y':1}", "player 1"},
+    };
+    struct daemon *daemon = serve();
+    for (size_t i = 0; i < COUNT(pushes); i++)
+        expect_problem(post(daemon->admin, "/players",
+                            json(text("[{'id':'a','x':0,'y':0},%s]", pushes[i][0]))),
+                       400, pushes[i][1]);
+    expect_problem(post(daemon->admin, "/players",
+                        json("[{'id':'a','x':0,'y':0},{'id':'b','x':1e300,'y':0}]")),
+                   422, "\"x\"");
+    expect_listed(daemon->admin, "");
+    expect_json(get(daemon->admin, "/markers"), "{'markers':[]}");
+
+    struct bytes crowd = numbered_markers("p", 501, "");
+    expect_problem(post(daemon->admin, "/players", crowd), 422, "500 players");
+}
+
+TEST(a_long_name_is_shortened)
+{
+    struct daemon *daemon = serve();
+    push_player(daemon, "ann", text("'x':0,'y':0,'name':'%s'", bytes_repeated('n', 5000).data));
+    json_t *players = json_object_get(json_of(get(daemon->admin, "/players")), "players");
+    size_t length = json_string_length(json_object_get(json_array_get(players, 0), "name"));
+    ck_assert(length > 100 && length <= 200);
+}

@@ -1,0 +1,178 @@
+/* Walking uncovers a player's own layer. */
+#include "tests/support/config.h"
+#include "tests/support/events.h"
+#include "tests/support/players.h"
+#include "tests/support/stores.h"
+
+#include <math.h>
+
+#define ANN "player.ann"
+
+static void walk_to(struct daemon *daemon, double x, double y)
+{
+    push_player(daemon, "ann", text("'x':%g,'y':%g,'ttl':600", x, y));
+}
+
+static void leave(struct daemon *daemon)
+{
+    expect_status(del(daemon->admin, "/players/ann"), 204);
+}
+
+static bool is_within(struct chunk chunk, double x, double y, double radius)
+{
+    return hypot(chunk.x * 16 + 8 - x, chunk.y * 16 + 8 - y) <= radius;
+}
+
+static struct chunks within(struct chunks all, double x, double y, double radius)
+{
+    struct chunk *items = scratch(all.count * sizeof *items);
+    size_t count = 0;
+    for (size_t i = 0; i < all.count; i++)
+        if (is_within(all.items[i], x, y, radius))
+            items[count++] = all.items[i];
+    return (struct chunks){items, count};
+}
+
+TEST(a_position_uncovers_128_pixels_around_it)
+{
+    struct daemon *daemon = serve();
+    struct chunks land = speckled_block((struct area){-10, -10, 10, 10}, 1);
+    write_chunks(daemon, "world", land);
+    walk_to(daemon, -3, 5);
+    expect_only(daemon->admin, ANN, within(land, -3, 5, 128));
+    expect_sound(STORE);
+}
+
+TEST(the_radius_is_in_world_units)
+{
+    struct daemon *daemon = serve_config("{'maps':[{'id':'main','scale':2,'explore_radius':40}]}");
+    struct chunks land = speckled_block((struct area){-4, -4, 4, 4}, 1);
+    write_chunks(daemon, "world", land);
+    walk_to(daemon, 48, 16);
+    ck_assert(json_matches(layer_info(daemon->admin, ANN), "{'chunks':5}"));
+    expect_chunk(daemon->admin, ANN, speckled(2, 0, 1));
+}
+
+TEST(a_radius_of_0_uncovers_nothing)
+{
+    struct daemon *daemon = serve("--explore-radius", "0");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    walk_to(daemon, 8, 8);
+    expect_only(daemon->admin, ANN, NO_CHUNKS);
+}
+
+TEST(a_teleport_leaves_no_trail)
+{
+    struct daemon *daemon = serve("--explore-radius", "10");
+    write_chunks(daemon, "world", speckled_block((struct area){0, 0, 9, 1}, 1));
+    walk_to(daemon, 8, 8);
+    walk_to(daemon, 136, 8);
+    expect_only(daemon->admin, ANN, CHUNKS(speckled(0, 0, 1), speckled(8, 0, 1)));
+}
+
+TEST(land_stays_as_it_was_last_seen)
+{
+    struct daemon *daemon = serve("--explore-radius", "10");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    walk_to(daemon, 8, 8);
+    struct stream *stream = listen_to(sign_in_as(daemon, "ann"), "");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, GREEN)));
+    expect_only(daemon->admin, ANN, CHUNKS(plain(0, 0, GREEN)));
+    await_tiles(stream, ANN, (struct area){0, 0, 16, 16});
+
+    walk_to(daemon, 1008, 8);
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, BLUE)));
+    expect_only(daemon->admin, ANN, CHUNKS(plain(0, 0, GREEN)));
+    walk_to(daemon, 8, 8);
+    expect_only(daemon->admin, ANN, CHUNKS(plain(0, 0, BLUE)));
+
+    leave(daemon);
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, WHITE)));
+    expect_only(daemon->admin, ANN, CHUNKS(plain(0, 0, BLUE)));
+}
+
+TEST_ROWS(land_that_was_seen_before_it_was_saved_is_filled_in_once, 2)
+{
+    struct daemon *daemon = serve("--explore-radius", "10");
+    walk_to(daemon, 8, 8);
+    leave(daemon);
+    if (row) {
+        stop_with(daemon, SIGKILL);
+        daemon = serve("--explore-radius", "10");
+    }
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED), plain(1, 0, RED)));
+    expect_only(daemon->admin, ANN, CHUNKS(plain(0, 0, RED)));
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, BLUE)));
+    expect_only(daemon->admin, ANN, CHUNKS(plain(0, 0, RED)));
+    ck_assert_int_eq(sql_run_on(STORE, "SELECT count(*) FROM awaited_chunks"), 0);
+}
+
+TEST(a_deleted_layer_and_a_new_season_await_nothing)
+{
+    struct daemon *daemon = serve("--explore-radius", "10");
+    walk_to(daemon, 8, 8);
+    expect_status(del(daemon->admin, "/layers/" ANN), 204);
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    expect_only(daemon->admin, ANN, NO_CHUNKS);
+
+    walk_to(daemon, 24, 8);
+    switch_world(daemon, "next");
+    write_chunks(daemon, "world", CHUNKS(plain(1, 0, RED)));
+    expect_only(daemon->admin, ANN, NO_CHUNKS);
+}
+
+TEST(on_a_private_map_a_player_sees_only_what_they_walked)
+{
+    struct daemon *daemon = serve("--private", "--explore-radius", "10");
+    write_chunks(daemon, "world", speckled_block((struct area){0, 0, 4, 4}, 1));
+    walk_to(daemon, 8, 8);
+    struct client *ann = sign_in_as(daemon, "ann");
+    ck_assert_uint_eq(count_visible(get_tile(ann, (struct tile_id){0, 0, 0}, "layers=" ANN)), 256);
+    expect_status(get(ann, "/tiles/0/0/0"), 403);
+    expect_status(post(ann, "/reveal?layers=" ANN, bytes_of("")), 403);
+}
+
+/* The model remembers which chunks have ever been in sight, and copies by the rules of the manual.
+ */
+TEST(random_walks_and_writes_end_as_the_model_does)
+{
+    enum {
+        SIDE = 10,
+        RADIUS = 30
+    };
+    struct daemon *daemon = serve("--explore-radius", "30");
+    struct chunk(*land)[SIDE] = scratch(SIDE * sizeof *land);
+    bool is_saved[SIDE][SIDE] = {0}, is_awaited[SIDE][SIDE] = {0}, is_online = false;
+    struct model *seen = model_of(NO_CHUNKS);
+    double x = 0, y = 0;
+    uint64_t seed = 16;
+    for (int step = 0; step < test_size(150, 5000); step++) {
+        uint32_t action = random_below(&seed, 10);
+        if (action == 0) {
+            leave(daemon);
+            is_online = false;
+        } else if (action < 3) {
+            x = (int)random_below(&seed, SIDE * 16) - SIDE * 8;
+            y = (int)random_below(&seed, SIDE * 16) - SIDE * 8;
+            walk_to(daemon, x, y);
+            is_online = true;
+        } else {
+            int i = (int)random_below(&seed, SIDE), j = (int)random_below(&seed, SIDE);
+            land[i][j] = speckled(i - SIDE / 2, j - SIDE / 2, step);
+            is_saved[i][j] = true;
+            write_chunks(daemon, "world", CHUNKS(land[i][j]));
+        }
+        for (int i = 0; i < SIDE; i++)
+            for (int j = 0; j < SIDE; j++) {
+                struct chunk place = {.x = i - SIDE / 2, .y = j - SIDE / 2};
+                is_awaited[i][j] |= is_online && is_within(place, x, y, RADIUS);
+                if (is_awaited[i][j] && is_saved[i][j]) {
+                    model_write(seen, land[i][j]);
+                    is_awaited[i][j] = false;
+                }
+            }
+    }
+    ck_assert_uint_gt(seen->chunks.count, 20);
+    expect_only(daemon->admin, ANN, (struct chunks){seen->chunks.items, seen->chunks.count});
+    expect_sound(STORE);
+}

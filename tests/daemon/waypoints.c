@@ -1,0 +1,90 @@
+/* What a signed-in player may write. */
+#include "tests/support/config.h"
+#include "tests/support/players.h"
+#include "tests/support/saves.h"
+
+#define PLACE json("{'x':1,'y':2}")
+
+TEST(a_player_adds_edits_and_deletes_a_waypoint)
+{
+    struct daemon *daemon = serve("--private");
+    struct client *ann = sign_in_as(daemon, "ann");
+    const char *path = "/markers/mine?layer=player.ann";
+    expect_status(put(ann, path, json("{'x':1,'y':2,'description':'<i>Iron\\nand coal'}")), 201);
+    expect_status(ask(ann, (struct request){"PATCH", path, .body = json("{'x':5}")}), 200);
+    expect_json(get(ann, path), "{'x':5,'y':2,'description':'<i>Iron\\nand coal'}");
+    expect_status(del(ann, path), 204);
+    expect_status(get(ann, path), 404);
+}
+
+TEST(an_ally_sees_shared_waypoints_and_cannot_change_them)
+{
+    struct daemon *daemon = serve();
+    struct client *ann = sign_in_as(daemon, "ann"), *bob = sign_in_as(daemon, "bob");
+    push_player(daemon, "ann", "'allies':['bob']");
+    push_player(daemon, "bob", "'allies':['ann']");
+    expect_status(put(ann, "/markers/hoard?layer=player.ann", PLACE), 201);
+    expect_status(put(ann, "/markers/camp?layer=shared.ann", PLACE), 201);
+    expect_json(get(bob, "/markers"), "{'markers':[{'id':'camp'}]}");
+    expect_status(put(bob, "/markers/camp?layer=shared.ann", PLACE), 403);
+    expect_status(del(bob, "/markers/camp?layer=shared.ann"), 403);
+}
+
+TEST(a_player_writes_nothing_but_waypoints)
+{
+    write_regions("save/Player/EOS_0a", CHUNKS(plain(0, 0, RED)));
+    write_file("save/players.xml",
+               json("<persistentplayerdata><player platform='EOS' userid='0a' position='1,2,3'>"
+                    "<bedroll pos='4,5,6'/></player></persistentplayerdata>"));
+    struct daemon *daemon = serve("save");
+    struct client *player = sign_in_as(daemon, "EOS_0a");
+    push_player(daemon, "EOS_0a", "'x':7,'y':7,'ttl':600");
+    struct bytes before = get(daemon->admin, "/markers").body;
+    const struct request writes[] = {
+        {"PUT", "/markers/m", .body = PLACE},
+        {"PUT", "/markers/live?layer=shared.EOS_0a", .body = PLACE},
+        {"PATCH", "/markers/live?layer=shared.EOS_0a", .body = PLACE},
+        {"DELETE", .path = "/markers/live?layer=shared.EOS_0a"},
+        {"POST", "/markers?layer=shared.EOS_0a", .body = json("[{'id':'live','x':0,'y':0}]")},
+        {"PUT", "/markers/position?layer=player.EOS_0a", .body = PLACE},
+        {"PUT", "/markers/bedroll?layer=player.EOS_0a", .body = PLACE},
+        {"DELETE", .path = "/markers/bedroll?layer=player.EOS_0a"},
+        {"DELETE", .path = "/markers?layers=shared.EOS_0a"},
+        {"PUT", "/markers/m?layer=shared.EOS_0a", .body = json("{'x':0,'y':0,'ttl':9}")},
+        {"PUT", "/chunks/0/0?layers=player.EOS_0a", .body = rgb555_body(plain(0, 0, BLUE))},
+        {"DELETE", .path = "/chunks?layers=player.EOS_0a&area=0,0,16,16"},
+        {"PATCH", "/layers/player.EOS_0a", .body = json("{'title':'Admin'}")},
+        {"DELETE", .path = "/layers/player.EOS_0a"},
+    };
+    for (size_t i = 0; i < COUNT(writes); i++)
+        expect_status(ask(player, writes[i]), 403);
+    ck_assert(bytes_equal(get(daemon->admin, "/markers").body, before));
+}
+
+TEST(a_player_has_a_limit_of_waypoints)
+{
+    struct daemon *daemon = serve_config("{'limits':{'waypoints':3}}");
+    struct client *ann = sign_in_as(daemon, "ann");
+    expect_json(get(ann, "/info"), "{'you':{'waypoint_limit':3}}");
+    expect_problem(post(ann, "/markers?layer=player.ann", numbered_markers("m", 4, "")), 422,
+                   "3 waypoints");
+    expect_json(get(ann, "/markers"), "{'markers':[]}");
+
+    expect_status(post(ann, "/markers?layer=player.ann", numbered_markers("m", 3, "")), 200);
+    expect_problem(put(ann, "/markers/more?layer=shared.ann", PLACE), 422, "limits.waypoints");
+    expect_status(put(ann, "/markers/m0?layer=player.ann", PLACE), 200);
+    expect_status(put(ann, "/markers/m0?layer=shared.ann", PLACE), 201);
+    expect_status(put(sign_in_as(daemon, "bob"), "/markers/m?layer=player.bob", PLACE), 201);
+}
+
+TEST(a_waypoint_has_a_limit_of_bytes)
+{
+    struct buffer corners = {0};
+    for (int i = 0; i < 1000; i++)
+        buffer_printf(&corners, ",[%d,%d]", 1000 + i, 1000 + i % 2);
+    struct bytes line =
+        json(text("{'x':0,'y':0,'shape':{'line':[[0,0]%s]}}", bytes_from(&corners).data));
+    struct daemon *daemon = serve();
+    expect_problem(put(sign_in_as(daemon, "ann"), "/markers/m?layer=player.ann", line), 422,
+                   "8192 bytes");
+}
