@@ -16,11 +16,11 @@ int main(void)
                                          [BODY_CHUNKS] = "chunks"};
     json_t *list = json_array();
     for (const struct route *route = routes; route->method; route++)
-        json_array_append_new(list,
-                              json_pack("{s:s, s:s, s:s, s:s, s:s, s:b}", "method", route->method,
-                                        "path", route->path, "access", accesses[route->access],
-                                        "parameters", route->parameters ? route->parameters : "",
-                                        "body", bodies[route->body], "past", route->shows_past));
+        json_array_append_new(
+            list, json_pack("{s:s, s:s, s:s, s:s, s:s, s:b, s:b}", "method", route->method, "path",
+                            route->path, "access", accesses[route->access], "parameters",
+                            route->parameters ? route->parameters : "", "body", bodies[route->body],
+                            "past", route->shows_past, "waypoints", route->takes_waypoints));
     int status = json_dumpf(list, stdout, JSON_INDENT(2));
     json_decref(list);
     return status ? EXIT_FAILURE : EXIT_SUCCESS;

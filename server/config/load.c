@@ -134,6 +134,7 @@ static void take_source_flags(struct settings *settings, const struct options *o
     struct map_settings *map = flagged_map(settings, options);
     if (options->demo) {
         settings->demo_map = map->id;
+        map->shows_players |= !options->private;
         map->has_public_history = true;
         map->name = map->name ? map->name : text_copy("Demo");
     }

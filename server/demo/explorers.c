@@ -1,12 +1,11 @@
 #include "server/demo/explorers.h"
 
 #include "core/base/thread.h"
-#include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
+#include "core/store/players/presence.h"
 #include "server/demo/terrain.h"
 
 #include <math.h>
-#include <stdio.h>
 
 #define STEP_TIME (200 * MILLISECOND)
 #define PACE 14.0   /* blocks a second */
@@ -41,14 +40,10 @@ static struct terrain_point point_along(const struct terrain_trail *trail, doubl
     }
 }
 
-static void uncover(struct txn *txn, const struct world *world, const struct terrain_trail *trail,
-                    struct terrain_point at)
+/* Stands for the game, which generates the land around a player and saves it. */
+static void chart(struct txn *txn, const struct world *world, struct terrain_point at)
 {
-    struct name name;
-    snprintf(name.text, sizeof name.text, "player.%s", trail->id);
-    struct open_layer *own = layer_open(txn, world, name.text);
-    struct open_layer *shared = layer_open(txn, world, WORLD_LAYER);
-    layer_set_title(txn, own, trail->name);
+    struct open_layer *layer = layer_open(txn, world, WORLD_LAYER);
     struct extent sight = {at.x - SIGHT, at.y - SIGHT, at.x + SIGHT, at.y + SIGHT};
     struct area chunks =
         area_cells(area_intersect(extent_to_area(sight, 1), TERRAIN_AREA), CHUNK_SHIFT);
@@ -57,29 +52,25 @@ static void uncover(struct txn *txn, const struct world *world, const struct ter
         for (chunk.x = chunks.west; chunk.x < chunks.east; chunk.x++) {
             if (hypot((chunk.x + 0.5) * CHUNK_SIDE - at.x, (chunk.y + 0.5) * CHUNK_SIDE - at.y) >
                     SIGHT ||
-                layer_holds(txn, own, chunk.x, chunk.y))
+                layer_holds(txn, layer, chunk.x, chunk.y))
                 continue;
-            if (!layer_read(txn, shared, &chunk)) {
-                terrain_fill(&chunk, TERRAIN_TODAY);
-                layer_write(txn, shared, &chunk);
-            }
-            layer_write(txn, own, &chunk);
+            terrain_fill(&chunk, TERRAIN_TODAY);
+            layer_write(txn, layer, &chunk);
         }
 }
 
-static void move_marker(struct txn *txn, const struct world *world,
-                        const struct terrain_trail *trail, struct terrain_point at, double heading)
+static void report(struct txn *txn, const struct name *map, const struct terrain_trail *trail,
+                   struct terrain_point at, double heading)
 {
-    json_t *fields =
-        json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:f, s:f, s:i, s:b, s:i}", "id", trail->id,
-                  "layer", WORLD_LAYER, "name", trail->name, "group", "explorers", "icon", "player",
-                  "color", trail->color, "x", round(at.x * 10) / 10, "y", round(at.y * 10) / 10,
-                  "heading", (int)lround(heading + 360) % 360, "edge", true, "ttl", MARKER_TTL);
-    struct marker *marker = marker_new(fields, &txn->db->fault);
-    if (marker)
-        marker_put(txn, world, marker);
-    marker_release(marker);
-    json_decref(fields);
+    text_list allies = text_split(trail->allies);
+    struct game game = {*map,
+                        {.items = &(struct game_map){*map, .explore_radius = SIGHT}, .count = 1}};
+    presence_report(txn, &game, map->text,
+                    &(struct player_report){name_of(trail->id), trail->name, &allies,
+                                            .has_position = true, .has_heading = true,
+                                            .x = round(at.x * 10) / 10, .y = round(at.y * 10) / 10,
+                                            .heading = round(heading), .ttl = MARKER_TTL});
+    text_list_clear(&allies);
 }
 
 static void step(void *context, struct txn *txn)
@@ -94,9 +85,9 @@ static void step(void *context, struct txn *txn)
         struct terrain_point behind = point_along(trail, explorers->walked);
         struct terrain_point at = point_along(trail, explorers->walked + STRIDE);
         struct terrain_point ahead = point_along(trail, explorers->walked + 2 * STRIDE);
-        uncover(txn, &world, trail, at);
-        move_marker(txn, &world, trail, at,
-                    atan2(ahead.x - behind.x, ahead.y - behind.y) * 180 / M_PI);
+        chart(txn, &world, at);
+        report(txn, &explorers->map, trail, at,
+               atan2(ahead.x - behind.x, ahead.y - behind.y) * 180 / M_PI);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The demo's explorers uncover land, for themselves and for all, and move as markers. */
+/* The demo's explorers are players, who chart the world as they walk. */
 #pragma once
 
 #include "core/store/store.h"

@@ -31,8 +31,8 @@ static const struct terrain_point ranger[] = {{670, 170},  {760, 280},  {860, 40
                                               {810, 620},  {760, 470},  {680, 320}};
 
 const struct terrain_trail terrain_trails[] = {
-    {"scout", "Scout", "#e5484d", scout, COUNT(scout)},
-    {"surveyor", "Surveyor", "#3e63dd", surveyor, COUNT(surveyor)},
-    {"ranger", "Ranger", "#ab4aba", ranger, COUNT(ranger)},
+    {"scout", "Scout", "surveyor", scout, COUNT(scout)},
+    {"surveyor", "Surveyor", "scout", surveyor, COUNT(surveyor)},
+    {"ranger", "Ranger", "", ranger, COUNT(ranger)},
 };
 const size_t terrain_trail_count = COUNT(terrain_trails);

@@ -33,7 +33,7 @@ struct terrain_point {
 
 /* A trail is a closed walk over land: the last point leads back to the first. */
 struct terrain_trail {
-    const char *id, *name, *color;
+    const char *id, *name, *allies;
     const struct terrain_point *points;
     size_t count;
 };

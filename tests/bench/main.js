@@ -14,6 +14,7 @@ import { minecraft } from "./measures/minecraft.js";
 import { miss } from "./measures/miss.js";
 import { past } from "./measures/past.js";
 import { pictures } from "./measures/pictures.js";
+import { players } from "./measures/players.js";
 import { released } from "./measures/released.js";
 import { reveal } from "./measures/reveal.js";
 import { scale } from "./measures/scale.js";
@@ -43,6 +44,7 @@ const MEASURES = {
     workers,
     pictures,
     streams,
+    players,
     floods,
 };
 

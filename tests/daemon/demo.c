@@ -48,7 +48,7 @@ TEST(the_demos_explorers_walk_and_uncover_land)
     struct stream *stream = listen_to(daemon->admin, "");
     static const char *const explorers[] = {"scout", "surveyor", "ranger"};
     for (size_t i = 0; i < COUNT(explorers); i++) {
-        const char *pattern = text("{'id':'%s','layer':'world','group':'explorers'}", explorers[i]);
+        const char *pattern = text("{'id':'live','layer':'shared.%s'}", explorers[i]);
         struct event first = await_event(stream, "marker", pattern);
         struct event later = await_event(stream, "marker", pattern);
         double x = coordinate(later, "x"), y = coordinate(later, "y");
@@ -63,6 +63,21 @@ TEST(the_demos_explorers_walk_and_uncover_land)
     }
     await_event(stream, "tiles", "{'layer':'player.scout'}");
     await_event(stream, "tiles", "{'layer':'world'}");
+}
+
+TEST(a_visitor_of_the_demo_signs_in_as_an_explorer_and_as_nobody_else)
+{
+    struct daemon *daemon = serve("--demo", "--private");
+    json_t *begun = json_of(expect_json(post(daemon->guest, "/sign-in", bytes_of("")),
+                                        "{'explorers':[{'id':'scout'},{},{}]}"));
+    const char *path = text("/sign-in/%s", json_string_value(json_object_get(begun, "code")));
+    expect_status(post(daemon->guest, path, json("{'player':'ann'}")), 403);
+    expect_status(post(daemon->guest, path, json("{'player':'scout'}")), 200);
+    struct client *browser =
+        client_new(daemon->origin, json_string_value(json_object_get(begun, "secret")));
+    json_t *done = json_of(get(browser, "/sign-in"));
+    browser = client_new(daemon->origin, json_string_value(json_object_get(done, "token")));
+    expect_json(get(browser, "/players"), "{'players':[{'id':'scout'},{'id':'surveyor'}]}");
 }
 
 TEST(the_demo_returns_to_its_own_world_and_keeps_out_of_a_real_one)

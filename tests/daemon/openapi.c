@@ -68,7 +68,7 @@ static void expect_described(json_t *route)
     json_t *operation = operation_at(method, path);
     expect(text_equal(body_kind(operation), string_at(route, "body")), "%s %s has another body",
            method, path);
-    expect(needs_token(operation) == (text_equal(access, "write") || text_equal(access, "admin")),
+    expect(needs_token(operation) == !strstr("open read monitor", access),
            "%s %s has other security", method, path);
     expect(text_equal(method, "GET") ||
                text_equal(query_names(operation), string_at(route, "parameters")),
@@ -144,6 +144,9 @@ TEST(replies_have_the_described_members)
         {"GET", "/maps", NULL, ""},
         {"POST", "/tokens", NULL, "{'role':'read','layers':['a']}"},
         {"GET", "/tokens", NULL, ""},
+        {"PUT", "/players/{id}", "/players/ann", "{'x':1,'y':2}"},
+        {"GET", "/players", NULL, ""},
+        {"POST", "/sign-in", NULL, ""},
         {"GET", "/tilejson.json", NULL, ""},
         {"GET", "/map/mapinfo.json", NULL, ""},
         {"GET", "/api/map/config", NULL, ""},

@@ -1,14 +1,15 @@
 /* Nothing of player B reaches those who may not read it. Two daemons run side by side, alike but
  * that B never existed in one of them, and every route must answer the same in both. */
-#include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
+#include "tests/support/players.h"
 #include "tests/support/png_files.h"
 #include "tests/support/rig.h"
 #include "tests/support/saves.h"
 
 #define A "player.EOS_a"
 #define B "player.EOS_b"
+#define SHARED_B "shared.EOS_b"
 
 enum {
     WITH_B,
@@ -21,10 +22,20 @@ struct twin {
     struct client *caller;
 };
 
+/* A is the caller, or the one whose layer the caller's token is for. */
 static const struct caller {
     const char *role; /* NULL for a guest */
     bool is_private;
-} callers[] = {{NULL, false}, {"read", false}, {"write", false}, {NULL, true}, {"write", true}};
+    enum {
+        STRANGER,
+        FORMER_ALLY,
+        ALLY
+    } relation;
+} callers[] = {
+    {NULL, false, STRANGER}, {"read", false, STRANGER},     {"write", false, STRANGER},
+    {NULL, true, STRANGER},  {"write", true, STRANGER},     {"player", false, STRANGER},
+    {"player", true, ALLY},  {"player", true, FORMER_ALLY}, {"game", true, STRANGER},
+};
 
 /* What the walk puts in a path. A route with another capture fails the test until it is here. */
 static const struct {
@@ -34,8 +45,9 @@ static const struct {
     {"{z}", "1 4"},
     {"{x}", "0 1"},
     {"{y}", "0"},
-    {"{id}", "bedroll hoard 1"},
+    {"{id}", "bedroll hoard live 1"},
     {"{key}", "initial"},
+    {"{code}", "1"},
     {"{file}", "main.js"},
     {"{name}", "flag " A " " B},
 };
@@ -50,6 +62,7 @@ static const char *const queries[] = {
     "layers=" B "&layer=" B "&area=-4096,-4096,4096,4096",
     "layers=" A "," B "&from=0,0",
     "layers=player.*&layer=player.*",
+    "layers=" SHARED_B "&layer=" SHARED_B "&follow=" SHARED_B "/live&markers=1",
     "layers=" A "&layer=" A "&layers=" B "&layer=" B,
     "from=0,0&limit=2",
     "layers=" A "&area=all&history=1",
@@ -77,6 +90,7 @@ static const char *const json_bodies[] = {
     "[{'id':'hoard','x':3,'y':3}]",
     "[{'id':'hoard','x':4,'y':4,'layer':'" A "'},{'id':'hoard','x':4,'y':4,'layer':'" B "'}]",
     "{'key':'next'}",
+    "{'player':'EOS_a'}",
     "{'title':'Mine','reduce':'mean'}",
     "{'role':'read','layers':['*']}",
 };
@@ -105,6 +119,23 @@ static void let_b_play(struct daemon *daemon)
     expect_status(del(daemon->admin, "/markers/gone?layer=" B), 204);
 }
 
+/* What an ally may know of B. For an ally it is therefore in both twins. */
+static void let_b_share(struct daemon *daemon)
+{
+    push_player(daemon, "EOS_b", "'name':'Bea','x':30,'y':30,'allies':['EOS_a'],'ttl':600");
+    expect_status(put(daemon->admin, "/markers/hoard?layer=" SHARED_B, json("{'x':6,'y':6}")), 201);
+}
+
+/* B always names A, which is not enough. */
+static void make_allies(struct daemon *daemon, bool has_b, const struct caller *caller)
+{
+    if (caller->relation != STRANGER)
+        push_player(daemon, "EOS_a", "'allies':['EOS_b']");
+    if (has_b || caller->relation == ALLY)
+        let_b_share(daemon);
+    push_player(daemon, "EOS_a", caller->relation == ALLY ? "" : "'allies':[]");
+}
+
 static void fill_public_layer(struct daemon *daemon)
 {
     write_chunks(daemon, "world", CHUNKS(speckled(0, 0, 4), speckled(-1, -1, 4)));
@@ -112,7 +143,7 @@ static void fill_public_layer(struct daemon *daemon)
 }
 
 /* B plays in an earlier season, before a moment of this one, and after it. */
-static void make_history(struct daemon *daemon, bool has_b)
+static void make_history(struct daemon *daemon, bool has_b, const struct caller *caller)
 {
     if (has_b)
         let_b_play(daemon);
@@ -120,9 +151,25 @@ static void make_history(struct daemon *daemon, bool has_b)
     fill_public_layer(daemon);
     if (has_b)
         let_b_play(daemon);
+    make_allies(daemon, has_b, caller);
     expect_json(post(daemon->admin, "/moments", bytes_of("")), "{'id':2}");
     if (has_b)
         write_chunks(daemon, B, CHUNKS(speckled(2, 2, 5)));
+}
+
+static bool has_role(const struct caller *caller, const char *role)
+{
+    return caller->role && text_equal(caller->role, role);
+}
+
+static struct client *new_caller(struct daemon *daemon, const struct caller *caller)
+{
+    if (has_role(caller, "player"))
+        return sign_in_as(daemon, "EOS_a");
+    if (has_role(caller, "game"))
+        return grant(daemon, "'role':'game'");
+    return caller->role ? grant(daemon, text("'role':'%s','layers':['" A "']", caller->role))
+                        : daemon->guest;
 }
 
 /* The save's main layer holds what B explored too, so it is not the public one here. */
@@ -135,9 +182,7 @@ static struct twin start_twin(int which, const struct caller *caller)
     struct daemon *daemon = serve(save, "--config", CONFIG, "--db", text("%s.db", save), "--layer",
                                   "merged", caller->is_private ? "--private" : "--public-history");
     fill_public_layer(daemon);
-    return (struct twin){
-        daemon, caller->role ? grant(daemon, text("'role':'%s','layers':['" A "']", caller->role))
-                             : daemon->guest};
+    return (struct twin){daemon, new_caller(daemon, caller)};
 }
 
 static const char *headers_without_date(struct reply reply)
@@ -148,8 +193,8 @@ static const char *headers_without_date(struct reply reply)
                 strstr(date + 2, "\r\n"));
 }
 
-/* The twins took their moments and began their seasons at different times. */
-static struct reply without_times(struct reply reply)
+/* The twins took their moments and began their seasons at different times, and codes are random. */
+static struct bytes without_chance(struct reply reply)
 {
     json_t *listing = json_of(reply), *item;
     size_t index;
@@ -157,8 +202,10 @@ static struct reply without_times(struct reply reply)
         json_object_del(item, "time");
     json_array_foreach (json_object_get(listing, "seasons"), index, item)
         json_object_del(item, "created");
-    reply.body = bytes_of(at_end(free, json_dumps(listing, 0)));
-    return reply;
+    json_object_del(listing, "code");
+    json_object_del(listing, "secret");
+    json_object_del(listing, "say");
+    return bytes_of(at_end(free, json_dumps(listing, 0)));
 }
 
 static struct reply ask_anything(struct client *client, struct request request)
@@ -176,15 +223,14 @@ static int expect_alike(const struct twin *twins, struct request request)
 {
     struct reply with = ask_anything(twins[WITH_B].caller, request);
     struct reply without = ask_anything(twins[WITHOUT_B].caller, request);
-    if (strstr(request.path, "/moments?") && with.status == 200 && with.body.size) {
-        with = without_times(with);
-        without = without_times(without);
-    }
-    expect(text_equal(headers_without_date(with), headers_without_date(without)) &&
-               bytes_equal(with.body, without.body),
+    bool has_chance = (strstr(request.path, "/moments?") && with.status == 200 && with.body.size) ||
+                      (strstr(request.path, "/sign-in?") && with.status == 201);
+    expect(has_chance ? bytes_equal(without_chance(with), without_chance(without))
+                      : text_equal(headers_without_date(with), headers_without_date(without)) &&
+                            bytes_equal(with.body, without.body),
            "%s tells of B:\n%s%.500s\nbut without B:\n%s%.500s", with.request, with.headers.data,
            with.body.data, without.headers.data, without.body.data);
-    expect(with.status < 500, "%s gave %d", with.request, with.status);
+    expect(with.status < 500 || strstr(with.body.data, "too many codes"), "%s gave %d", with.request, with.status);
     return with.status;
 }
 
@@ -282,23 +328,38 @@ static json_t *list_routes(void)
     return json_of((struct reply){.request = "list-routes", .body = listing});
 }
 
-/* A walk that is only ever refused would show nothing, so each route must also succeed. */
+static bool reads_land(const struct caller *caller)
+{
+    return !caller->is_private || (caller->role && !has_role(caller, "game"));
+}
+
+static bool is_allowed(const struct caller *caller, json_t *route)
+{
+    const char *access = fact(route, "access");
+    return text_equal(access, "open") || (text_equal(access, "read") && reads_land(caller)) ||
+           has_role(caller, access) ||
+           (has_role(caller, "player") && json_is_true(json_object_get(route, "waypoints")));
+}
+
+/* A walk that is only ever refused would show nothing, so each route must also succeed. Signing in
+ * needs a code, which the walk lacks; and a game token may ask, but has no layer to be shown. */
 static void walk_route(const struct twin *twins, const struct caller *caller, json_t *route)
 {
     const char *path = fact(route, "path"), *access = fact(route, "access");
     if (caller->is_private)
         path = text("/maps/main%s", path);
+    if (text_equal(access, "player") && has_role(caller, "player"))
+        return; /* That would sign the caller out. */
     int successes = try_captures(twins, route, path, queries);
-    bool is_allowed = text_equal(access, "open") ||
-                      (text_equal(access, "read") && (caller->role || !caller->is_private)) ||
-                      (caller->role && text_equal(access, caller->role));
-    expect((successes > 0) == is_allowed, "%s %s succeeded %d times", fact(route, "method"), path,
-           successes);
+    bool may_fail =
+        strstr(path, "/sign-in") || (has_role(caller, "game") && text_equal(access, "read"));
+    expect(may_fail || (successes > 0) == is_allowed(caller, route), "%s %s succeeded %d times",
+           fact(route, "method"), path, successes);
     if (!json_is_true(json_object_get(route, "past")))
         return;
     successes = try_captures(twins, route, path, past_queries);
-    expect((successes > 0) == (caller->role || !caller->is_private),
-           "the past of %s was shown %d times", path, successes);
+    expect((successes > 0) == reads_land(caller), "the past of %s was shown %d times", path,
+           successes);
 }
 
 static struct bytes all_of_b(struct daemon *daemon)
@@ -312,7 +373,7 @@ TEST_ROWS(every_route_answers_as_if_player_b_did_not_exist, COUNT(callers))
     struct twin twins[TWINS];
     for (int i = 0; i < TWINS; i++) {
         twins[i] = start_twin(i, &callers[row]);
-        make_history(twins[i].daemon, i == WITH_B);
+        make_history(twins[i].daemon, i == WITH_B, &callers[row]);
     }
     struct daemon *daemon = twins[WITH_B].daemon;
     ck_assert(json_matches(layer_info(daemon->admin, B), "{'title':'Bea','chunks':4}"));
@@ -328,14 +389,15 @@ TEST_ROWS(every_route_answers_as_if_player_b_did_not_exist, COUNT(callers))
     ck_assert_str_eq(all_of_b(daemon).data, before.data);
 }
 
-TEST_ROWS(no_event_tells_of_player_b_live_or_replayed, 3)
+TEST_ROWS(no_event_tells_of_player_b_live_or_replayed, 4)
 {
-    struct twin twin = start_twin(WITH_B, &callers[row]);
+    struct twin twin = start_twin(WITH_B, &callers[row < 3 ? row : 5]);
     struct daemon *daemon = twin.daemon;
     struct stream *live = listen_to(twin.caller, ""), *admin = listen_to(daemon->admin, "");
     int64_t start = live->last_id;
 
     let_b_play(daemon);
+    let_b_share(daemon);
     expect_status(post(daemon->admin, "/invalidate?layers=" B, bytes_of("")), 200);
     expect_status(post(daemon->admin, "/reveal?layers=" B, bytes_of("")), 200);
     write_regions(text("%d/save/Player/EOS_b", WITH_B), CHUNKS(speckled(100, 0, 2)));

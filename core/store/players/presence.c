@@ -5,6 +5,7 @@
 #include "core/store/players/exploration.h"
 
 #include <math.h>
+#include <xxhash.h>
 
 enum {
     TTL_DEFAULT = 30,
@@ -27,6 +28,14 @@ static bool leave_map(struct txn *txn, const struct game_map *map, const char *i
     return marker_remove(txn, &world, player_shared_layer(id).text, LIVE_MARKER);
 }
 
+/* A player keeps their colour, and most neighbours differ in it. */
+static const char *colour_of(const char *id)
+{
+    static const char *const colours[] = {"#e5484d", "#3e63dd", "#ab4aba", "#f76b15", "#00a2c7",
+                                          "#e93d82", "#ffc53d", "#12a594", "#6e56cf"};
+    return colours[XXH3_64bits(id, strlen(id)) % COUNT(colours)];
+}
+
 static struct marker *make_marker(const struct player_report *report, const char *name,
                                   struct fault *err)
 {
@@ -38,7 +47,7 @@ static struct marker *make_marker(const struct player_report *report, const char
         report->has_heading
             ? json_plain_number(report->heading - 360 * floor(report->heading / 360))
             : NULL,
-        "icon", "player", "color", "#4fc3f7", "edge", true, "ttl",
+        "icon", "player", "color", colour_of(report->id.text), "edge", true, "ttl",
         json_plain_number(report->ttl ? report->ttl : TTL_DEFAULT));
     struct marker *marker = marker_new(fields, err);
     json_decref(fields);
