@@ -230,7 +230,8 @@ static int expect_alike(const struct twin *twins, struct request request)
                             bytes_equal(with.body, without.body),
            "%s tells of B:\n%s%.500s\nbut without B:\n%s%.500s", with.request, with.headers.data,
            with.body.data, without.headers.data, without.body.data);
-    expect(with.status < 500 || strstr(with.body.data, "too many codes"), "%s gave %d", with.request, with.status);
+    expect(with.status < 500 || strstr(with.body.data, "too many codes"), "%s gave %d",
+           with.request, with.status);
     return with.status;
 }
 
