@@ -1,6 +1,8 @@
 // Requests to the daemon. Paths are relative to the page, so any proxy subpath works.
 
 import { clearTo, contextOf } from "./canvas.js";
+import { EventStream } from "./event-stream.js";
+import { authorization, endSession, isSignedIn } from "./session.js";
 import { token } from "./token.js";
 
 /** @import { Area, Tile, ZoomLimits } from "./view.js" */
@@ -26,6 +28,26 @@ import { token } from "./token.js";
  * @property {number} minimap_span
  * @property {{x: Axis, y: Axis}} axes
  * @property {Layer[]} layers
+ * @property {boolean} [sign_in] Whether a game vouches for its players.
+ * @property {You | null} [you]
+ */
+/**
+ * @typedef {object} You What the caller's token is.
+ * @property {string} role
+ * @property {string | null} player
+ * @property {string | null} name
+ * @property {string[]} writes Layers, or patterns of them.
+ * @property {number | null} waypoint_limit
+ */
+/**
+ * @typedef {object} Player
+ * @property {string} id
+ * @property {string} name
+ * @property {boolean} online
+ * @property {boolean} ally
+ * @property {string | null} map Where they are or were last seen, if that is known.
+ * @property {number | null} x
+ * @property {number | null} y
  */
 /**
  * @typedef {object} Marker
@@ -34,6 +56,7 @@ import { token } from "./token.js";
  * @property {number} x
  * @property {number} y
  * @property {string} [name]
+ * @property {string} [description]
  * @property {string} [group]
  * @property {string} [icon]
  * @property {string} [color]
@@ -81,12 +104,23 @@ export function urlOf(path, query = {}) {
 }
 
 /** @type {(path: string, query?: Record<string, string>) => Promise<Response>} */
-const get = (path, query) => request(urlOf(path, query));
+const get = (path, query) => requestAsVisitor(urlOf(path, query));
 
-/** @type {(url: URL | string) => Promise<Response>} */
-async function request(url) {
+/**
+ * As whoever is signed in. The session ends when the daemon no longer knows its token.
+ * @type {typeof request}
+ */
+const requestAsVisitor = (url, init) =>
+    request(url, { ...init, headers: authorization() }).catch((error) => {
+        if (error instanceof Refusal && error.status === 401) endSession("revoked");
+        throw error;
+    });
+
+/** @type {(url: URL | string, init?: RequestInit) => Promise<Response>} */
+async function request(url, init) {
     // The browser's copy may be older than the last event, whatever `max-age` allows.
     const response = await fetch(url, {
+        ...init,
         cache: "no-cache",
         signal: AbortSignal.timeout(SILENCE_MS),
     });
@@ -95,6 +129,33 @@ async function request(url) {
     const problem = await response.json().catch(() => null);
     throw new Refusal(response.status, problem?.detail ?? `HTTP status ${response.status}`);
 }
+
+/**
+ * Gives the reply's JSON, or null. A `secret`, even null, takes the place of the session's.
+ * @param {string} method
+ * @param {string} path
+ * @param {{query?: Record<string, string>, body?: unknown, secret?: string | null}} [options]
+ */
+export async function send(method, path, { query, body, secret } = {}) {
+    const url = query ? `${path}?${new URLSearchParams(query)}` : path;
+    const init = { method, body: JSON.stringify(body) };
+    const response = await (secret === undefined
+        ? requestAsVisitor(url, init)
+        : request(url, { ...init, headers: authorization(secret) }));
+    return response.status === 204 ? null : response.json();
+}
+
+/** @type {(error: unknown) => string} Why a request failed, as a sentence. */
+export const reasonOf = (error) =>
+    error instanceof Refusal
+        ? `${error.message.replace(/^./, (first) => first.toUpperCase())}.`
+        : "The map server does not answer. Try again.";
+
+/** @type {(query: Record<string, string>) => EventSource | EventStream} */
+export const openEvents = (query) =>
+    isSignedIn()
+        ? new EventStream(urlOf("events", query), authorization())
+        : new EventSource(urlOf("events", query));
 
 /** @type {() => Promise<Info>} */
 export const fetchInfo = async () => (await get("info")).json();
@@ -119,6 +180,23 @@ export const mayRead = (layer) =>
         () => true,
         (error) => (error instanceof Refusal && error.status < 500 ? false : null),
     );
+
+/**
+ * Null if the daemon does not tell.
+ * @type {(layer: string) => Promise<boolean | null>}
+ */
+export const isPublic = (layer) =>
+    request(`markers?${new URLSearchParams({ layers: layer, limit: "1" })}`).then(
+        () => true,
+        (error) => (error instanceof Refusal && error.isDenial ? false : null),
+    );
+
+/** @type {() => Promise<Player[]>} */
+export const fetchPlayers = async () => (await (await get("players")).json()).players;
+
+/** @type {(marker: {layer: string, id: string}) => Promise<Marker>} */
+export const fetchMarker = async ({ layer, id }) =>
+    (await get(`markers/${encodeURIComponent(id)}`, { layer })).json();
 
 /** @type {() => Promise<{id: string, name: string}[]>} */
 export const fetchMaps = async () => (await (await get("maps")).json()).maps;

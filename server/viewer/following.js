@@ -1,5 +1,7 @@
 // Which marker the minimap follows. One that has gone is waited for where it was last seen.
 
+import { liveKeyOf } from "./player-keys.js";
+
 /** @import { Pin } from "./marker-set.js" */
 /** @import { World } from "./world.js" */
 
@@ -13,10 +15,15 @@ export class Following {
         this.#world = world;
     }
 
+    /** A player follows themselves until they choose another. */
+    get wantedKey() {
+        const { preferences, info } = this.#world;
+        return preferences.values.follow || (info.you?.player ? liveKeyOf(info.you.player) : "");
+    }
+
     /** @returns {Pin | null} */
     get pin() {
-        const { markers, preferences } = this.#world;
-        return (this.#last = markers.find(preferences.values.follow) ?? this.#substitute());
+        return (this.#last = this.#world.markers.find(this.wantedKey) ?? this.#substitute());
     }
 
     get isLost() {
@@ -38,7 +45,7 @@ export class Following {
         const first = markers.movers[0] ?? null;
         if (!last) return first;
         // A vehicle that was only the first to appear gives way to a player.
-        const isChosen = last.key === preferences.values.follow;
+        const isChosen = last.key === this.wantedKey;
         if (!isChosen && last.icon !== "player" && first?.icon === "player") return first;
         return markers.find(last.key) ?? last;
     }

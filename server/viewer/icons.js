@@ -85,6 +85,8 @@ const ICONS = {
     },
 };
 
+export const ICON_NAMES = Object.keys(ICONS);
+
 /** @type {(name: string) => boolean} */
 export const isBuiltIn = (name) => Object.hasOwn(ICONS, name);
 

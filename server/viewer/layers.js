@@ -4,6 +4,7 @@
 
 import { beginStep, changeAddress, query } from "./address.js";
 import { fetchTile } from "./api.js";
+import { privateLayerOf } from "./player-keys.js";
 import { TileCache } from "./tile-cache.js";
 import { areasOverlap, clamp, growArea, longerSide, uniteAreas } from "./view.js";
 
@@ -34,8 +35,9 @@ const landsOf = ({ clusters, bounds }) => clusters ?? (bounds ? [bounds] : []);
 /** @type {(layers: Layer[]) => string[]} */
 const namesOf = (layers) => layers.map(({ name }) => name);
 
-/** @type {(names: string[]) => string[]} */
-function defaultChoice(names) {
+/** @type {(names: string[], own: string | null) => string[]} */
+function defaultChoice(names, own) {
+    if (own && names.includes(own)) return [own, PREVIEW];
     const ground = names.includes(WORLD) ? [WORLD] : names.filter(isPlayer);
     if (ground.length) return [...ground, PREVIEW];
     const usual = names.filter((name) => !OFF_BY_DEFAULT.includes(name));
@@ -59,6 +61,8 @@ export class Layers extends EventTarget {
     /** @type {string[]} Empty for the usual ones. */
     #chosen = [];
     #scale = 1;
+    /** @type {string | null} The layer of the player who is signed in. */
+    #own = null;
 
     get sheets() {
         return [...this.#sheets.values()];
@@ -87,7 +91,8 @@ export class Layers extends EventTarget {
     }
 
     /** @param {Info} info */
-    describe({ layers, scale }) {
+    describe({ layers, scale, you }) {
+        this.#own = you?.player ? privateLayerOf(you.player) : null;
         this.all = layers.filter((layer) => layer.chunks > 0);
         this.#scale = scale;
         this.#arrange();
@@ -185,7 +190,7 @@ export class Layers extends EventTarget {
         this.missing = this.#chosen.filter((name) => !known.has(name));
         const isUsual = this.missing.length === this.#chosen.length;
         this.isFallback = isUsual && this.missing.length > 0;
-        const chosen = isUsual ? defaultChoice([...known.keys()]) : this.#chosen;
+        const chosen = isUsual ? defaultChoice([...known.keys()], this.#own) : this.#chosen;
         this.shown = chosen.flatMap((name) => known.get(name) ?? []);
         const overlays = namesOf(this.shown).filter((name) => !isGround(name) && name !== PREVIEW);
 

@@ -2,7 +2,7 @@
 // it, so no change falls between the two. The same steps recover from any break.
 
 import { NO_VIEW, reloadWith } from "./address.js";
-import { Refusal, fetchInfo, fetchMarkers, isDeadLink, urlOf } from "./api.js";
+import { Refusal, fetchInfo, fetchMarkers, isDeadLink, openEvents } from "./api.js";
 import { prepareToLeave } from "./opening.js";
 import { World } from "./world.js";
 
@@ -24,7 +24,7 @@ const INFO_PAUSE_MS = 2000;
 export class LiveFeed {
     /** @type {World | null} */
     #world = null;
-    /** @type {EventSource | null} */
+    /** @type {ReturnType<typeof openEvents> | null} */
     #stream = null;
     /** Whether anything has come through this stream. */
     #isFlowing = false;
@@ -71,7 +71,7 @@ export class LiveFeed {
     #open() {
         this.#close();
         if (document.hidden || this.#isOver) return;
-        this.#stream = new EventSource(urlOf("events", { heartbeat: "1" }));
+        this.#stream = openEvents({ heartbeat: "1" });
         this.#after(OPENING_PATIENCE_MS, () => {
             this.#after(SILENCE_MS - OPENING_PATIENCE_MS, () => this.#open());
             this.#isHeldBack = true;
@@ -117,7 +117,7 @@ export class LiveFeed {
     #on(name, handle) {
         this.#stream?.addEventListener(name, (event) => {
             this.#hear();
-            const data = JSON.parse(event.data);
+            const data = JSON.parse(/** @type {MessageEvent} */ (event).data);
             if (this.#backlog) this.#backlog.push((world) => handle(world, data));
             else if (this.#world) handle(this.#world, data);
         });

@@ -5,16 +5,21 @@ viewer_files = \
 	server/viewer/camera.js \
 	server/viewer/canvas.js \
 	server/viewer/compass.js \
+	server/viewer/draft.js \
 	server/viewer/drawers.css \
 	server/viewer/drawers.js \
+	server/viewer/editing-rights.js \
+	server/viewer/event-stream.js \
 	server/viewer/following.js \
 	server/viewer/icons.js \
 	server/viewer/index.html \
 	server/viewer/layers-drawer.js \
 	server/viewer/layers.js \
 	server/viewer/live.js \
+	server/viewer/long-press.js \
 	server/viewer/main.js \
 	server/viewer/map-choice.js \
+	server/viewer/marker-editor.js \
 	server/viewer/marker-painter.js \
 	server/viewer/marker-set.js \
 	server/viewer/messages.js \
@@ -24,10 +29,16 @@ viewer_files = \
 	server/viewer/missing.html \
 	server/viewer/opening.js \
 	server/viewer/page.js \
+	server/viewer/people.css \
 	server/viewer/places.js \
+	server/viewer/player-keys.js \
+	server/viewer/player-list.js \
 	server/viewer/preferences.js \
+	server/viewer/roster.js \
 	server/viewer/search-drawer.js \
+	server/viewer/session.js \
 	server/viewer/share-drawer.js \
+	server/viewer/sign-in.js \
 	server/viewer/sprites.js \
 	server/viewer/status.js \
 	server/viewer/steering.js \

@@ -1,15 +1,21 @@
 // Starts the viewer, and connects its parts.
 
+import { Refusal } from "./api.js";
 import { closeDrawer, wireDrawers } from "./drawers.js";
 import { wireLayersDrawer } from "./layers-drawer.js";
 import { LiveFeed } from "./live.js";
 import { wireMapChoice } from "./map-choice.js";
+import { MarkerEditor } from "./marker-editor.js";
 import { wireMinimapDrawer } from "./minimap-drawer.js";
 import { Minimap } from "./minimap.js";
 import { matchHostScheme, mayClose, openingEvents, setMapOpen } from "./opening.js";
 import { element, isMapOpen } from "./page.js";
+import { PlayerList } from "./player-list.js";
+import { liveKeyOf } from "./player-keys.js";
 import { wireSearchDrawer } from "./search-drawer.js";
+import { resumeSession } from "./session.js";
 import { wireShareDrawer } from "./share-drawer.js";
+import { SignIn } from "./sign-in.js";
 import { Status } from "./status.js";
 import { steerByGamepad, steerByKeys } from "./steering.js";
 import { WorldMap } from "./world-map.js";
@@ -18,6 +24,11 @@ import { WorldMap } from "./world-map.js";
 /** @import { World } from "./world.js" */
 
 const status = new Status();
+matchHostScheme();
+await resumeSession();
+const signIn = new SignIn();
+/** @type {MarkerEditor | null} */
+let editor = null;
 /** @type {{worldMap: WorldMap, minimap: Minimap} | null} They wait for the first reading. */
 let maps = null;
 
@@ -26,9 +37,10 @@ const commands = {
     pan: (offset) => isMapOpen() && maps?.worldMap.camera.panBy(offset),
     zoom: (factor) => (isMapOpen() ? maps?.worldMap.camera : maps?.minimap)?.zoomBy(factor),
     recall: () => maps?.worldMap.recall(),
+    add: () => isMapOpen() && editor?.addInMiddle(),
     toggle: () => setMapOpen(!isMapOpen() || !mayClose()),
     back() {
-        if (closeDrawer() || !isMapOpen()) return;
+        if (closeDrawer() || !isMapOpen() || editor?.close()) return;
         if (maps?.worldMap.markers.selected) maps.worldMap.markers.select(null);
         else commands.toggle();
     },
@@ -49,9 +61,14 @@ function start(world) {
     wireLayersDrawer(world);
     wireMinimapDrawer(world, minimap);
     wireShareDrawer(world, worldMap);
+    signIn.describe(world.info);
+    world.addEventListener("change", () => signIn.describe(world.info));
+    const player = world.info.you?.player;
+    if (player && signIn.isFresh) world.preferences.set("follow", liveKeyOf(player));
+    new PlayerList(world, worldMap);
+    editor = new MarkerEditor(world, worldMap);
 }
 
-matchHostScheme();
 steerByKeys(commands);
 steerByGamepad(commands);
 for (const id of ["open", "close"]) element(id).addEventListener("click", commands.toggle);
@@ -61,4 +78,7 @@ element("minimap").addEventListener("keydown", ({ key }) => {
 });
 wireDrawers();
 wireMapChoice();
-new LiveFeed(start, (connection) => status.report(connection));
+new LiveFeed(start, (connection) => {
+    status.report(connection);
+    if (connection.error instanceof Refusal && connection.error.isDenial) signIn.offer();
+});

@@ -11,7 +11,7 @@ import { token } from "./token.js";
  * Each map opens as this tab left it, so a player comes back to their own layer.
  * @type {(id: string, currentId: string) => void}
  */
-function goToMap(id, currentId) {
+export function goToMap(id, currentId) {
     const view = Object.keys(NO_VIEW).map((name) => [name, query().getAll(name)]);
     remember("sessionStorage", `${currentId}.view`, JSON.stringify(Object.fromEntries(view)));
     const earlier = JSON.parse(recall("sessionStorage", `${id}.view`) ?? "{}");

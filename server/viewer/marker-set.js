@@ -1,6 +1,7 @@
 // The map's markers as the page shows them: filtered by layer and group, and gliding as they move.
 
 import { Repaint } from "./canvas.js";
+import { lastSeenKeyOf, liveKeyOf, playerAt } from "./player-keys.js";
 import { distanceBetween, growArea, turnBetween, uniteAreas } from "./view.js";
 
 /** @import { Area, Point } from "./view.js" */
@@ -59,6 +60,7 @@ export function pinOf(marker) {
         layer: marker.layer,
         group: marker.group ?? "",
         name: marker.name,
+        description: marker.description,
         x: marker.x,
         y: marker.y,
         heading: marker.heading,
@@ -93,6 +95,8 @@ export class MarkerSet extends EventTarget {
     /** @type {Index | null} Made when it is needed. */
     #index = null;
     #isListNew = false;
+    /** @type {string[]} The players who are online on other maps. */
+    #absent = [];
     #announce = new Repaint(() => this.#step());
     #showsLayer;
     #showsGroup;
@@ -105,6 +109,11 @@ export class MarkerSet extends EventTarget {
         super();
         this.#showsLayer = showsLayer;
         this.#showsGroup = showsGroup;
+    }
+
+    /** On show or not. */
+    get all() {
+        return [...this.#pins.values()];
     }
 
     get listed() {
@@ -131,10 +140,36 @@ export class MarkerSet extends EventTarget {
         return this.#indexed().layers;
     }
 
-    /** @param {string} key As layer/id, or the id alone of a marker in the world layer. */
+    /** @param {string} key */
+    has(key) {
+        return this.#pins.has(key);
+    }
+
+    /**
+     * Either of a player's keys gives their live marker, or else where they were last seen.
+     * @param {string} key As layer/id, or the id alone of a marker in the world layer or of a player.
+     */
     find(key) {
-        const pin = this.#pins.get(key) ?? this.#pins.get(`world/${key}`);
-        return pin && this.#showsLayer(pin.layer) ? pin : null;
+        const player = playerAt(key) ?? key;
+        const keys = [liveKeyOf(player), key, `world/${key}`, lastSeenKeyOf(player)];
+        const pin = this.#pins.get(keys.find((each) => this.has(each)) ?? "");
+        return pin && this.#isListed(pin) ? pin : null;
+    }
+
+    /** @param {string[]} players */
+    setAbsent(players) {
+        if (players.join() !== this.#absent.join()) this.review();
+        this.#absent = players;
+    }
+
+    /**
+     * Where a player was last seen is of no interest while they are online.
+     * @param {Pin} pin
+     */
+    #isListed({ id, key, layer }) {
+        const player = id === "position" && playerAt(key);
+        const isOld = player && (this.has(liveKeyOf(player)) || this.#absent.includes(player));
+        return !isOld && this.#showsLayer(layer);
     }
 
     /** @param {Marker[]} markers */
@@ -176,8 +211,8 @@ export class MarkerSet extends EventTarget {
 
     #indexed() {
         if (this.#index) return this.#index;
-        const all = [...this.#pins.values()];
-        const listed = all.filter((pin) => this.#showsLayer(pin.layer));
+        const { all } = this;
+        const listed = all.filter((pin) => this.#isListed(pin));
         const shown = listed.filter((pin) => this.#showsGroup(pin.group));
         const movers = listed.filter(isMover).sort(playersFirst);
         this.#index = {

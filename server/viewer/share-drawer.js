@@ -5,6 +5,7 @@ import { fetchPublicInfo } from "./api.js";
 import { titleOf } from "./layers.js";
 import { prepareToLeave } from "./opening.js";
 import { element, inputElement, listed, setText } from "./page.js";
+import { isSignedIn } from "./session.js";
 import { forgetToken, isTokenKept, keepToken, token } from "./token.js";
 
 /** @import { Changes } from "./address.js" */
@@ -68,7 +69,7 @@ export function wireShareDrawer(world, worldMap) {
 
     /** @returns {Offer} */
     function offer() {
-        if (!token)
+        if (!token && !isSignedIn())
             return { changes: {}, effect: "Anyone can open this link, and sees what you see." };
         if (access.checked) return withAccess(world);
         const plain = withoutAccess(world, worldMap, open ?? null);
@@ -91,7 +92,7 @@ export function wireShareDrawer(world, worldMap) {
         access.checked = false;
         keep.checked = isTokenKept();
         show();
-        if (token) open = await fetchPublicInfo().catch(() => undefined);
+        if (token || isSignedIn()) open = await fetchPublicInfo().catch(() => undefined);
         show();
     });
     access.addEventListener("change", show);

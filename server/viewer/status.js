@@ -15,6 +15,10 @@ const EMPTY = {
     title: "Nothing to show yet",
     detail: "The map appears here as soon as a save has been read or a game sends its first chunks.",
 };
+const UNWALKED = {
+    title: "You have not explored this map yet",
+    detail: "Your land appears here as you walk it in the game.",
+};
 const PRIVATE = {
     title: "This map is private",
     detail: "Open your share link, or ask whoever runs the map for one.",
@@ -82,7 +86,7 @@ export class Status {
         if (this.#isLinkDead) return EXPIRED;
         if (error instanceof Refusal && error.isDenial) return PRIVATE;
         if (error instanceof Refusal && error.status === 404) return GONE;
-        if (world) return world.bounds ? null : EMPTY;
+        if (world) return world.bounds ? null : world.info.you?.player ? UNWALKED : EMPTY;
         if (error instanceof Refusal)
             return { title: "The map cannot be read", detail: error.message };
         return UNREACHABLE;
@@ -94,7 +98,7 @@ export class Status {
         if (world) showHeading(world);
         showNotice(notice);
         const line = CONNECTION_LINES[this.#connection.state];
-        say("connection", isMapShown || notice === EMPTY ? line : null);
+        say("connection", isMapShown || notice === EMPTY || notice === UNWALKED ? line : null);
         say("layers", isMapShown ? this.#explainLayers(world) : null);
         if (isMapShown) explainFollowing(world);
     }

@@ -7,10 +7,11 @@
  * @property {(offset: Point) => void} pan In screen pixels.
  * @property {(factor: number) => void} zoom Above 1 goes nearer.
  * @property {() => void} recall Returns to the followed marker.
+ * @property {() => void} add Adds a waypoint in the middle.
  * @property {() => void} toggle Opens or closes the world map.
  * @property {() => void} back Closes whatever is on top.
  */
-/** @typedef {"recall" | "toggle" | "back"} Press */
+/** @typedef {"recall" | "add" | "toggle" | "back"} Press */
 
 const WHEEL_PIXELS_PER_DOUBLING = 240;
 const WHEEL_PIXELS_PER_LINE = 40;
@@ -37,7 +38,7 @@ const PAN_KEYS = {
 const ZOOM_KEYS = { KeyE: 1, KeyQ: -1, PageUp: 1, PageDown: -1, "+": 1, "=": 1, "-": -1 };
 
 /** @type {Record<string, Press>} By character. */
-const PRESS_KEYS = { " ": "recall", c: "recall", m: "toggle", escape: "back" };
+const PRESS_KEYS = { " ": "recall", c: "recall", n: "add", m: "toggle", escape: "back" };
 
 /** @type {Record<number, Press>} A, B, Y and Back, in the standard gamepad's numbering. */
 const PAD_PRESSES = { 0: "recall", 1: "back", 3: "toggle", 8: "toggle" };
@@ -47,9 +48,9 @@ const PAD = { out: [4, 6], in: [5, 7], up: [12], down: [13], left: [14], right: 
 function isForTheMap({ ctrlKey, metaKey, altKey, key, target }) {
     if (ctrlKey || metaKey || altKey) return false;
     if (key === "Escape" || !(target instanceof Element)) return true;
-    if (target.matches("select, [type=text], #search-drawer *")) return false;
+    if (target.matches("select, [type=text], [type=password], #search-drawer *, #editor *")) return false;
     // Other controls keep the keys that work them.
-    if (key === " ") return !target.matches("input, button");
+    if (key === " ") return !target.matches("input, button, summary");
     return !(/^(Arrow|Page)/.test(key) && target.closest(".drawer"));
 }
 

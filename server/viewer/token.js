@@ -13,10 +13,16 @@ function takeToken() {
     if (isFramed) return given;
     if (given) remember("sessionStorage", KEY, given);
     changeAddress({ token: null });
-    return given ?? recall("sessionStorage", KEY) ?? recall("localStorage", KEY);
+    return given ?? recall("sessionStorage", KEY);
 }
 
 export let token = takeToken();
+/** Whether this very tab was opened with a link. */
+export const hasOwnLink = token !== null;
+if (!isFramed) token ??= recall("localStorage", KEY);
+
+/** A remembered link waits while somebody is signed in. */
+export const setTokenAside = () => (token = null);
 
 export const isTokenKept = () => token !== null && recall("localStorage", KEY) === token;
 

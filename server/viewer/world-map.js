@@ -89,6 +89,10 @@ export class WorldMap {
         this.markers.select(pin);
     }
 
+    get isFollowing() {
+        return this.#anchor === "followed";
+    }
+
     /** Returns to the followed marker, and stays with it. */
     recall() {
         const { followed } = this.#world;
@@ -175,6 +179,9 @@ export class WorldMap {
             this.camera.glideTo(this.#placeAround(bounds, this.#wholeMarginShare));
         }
         if (this.#anchor === "followed") {
+            // A player's marker has another key once they have left or come back.
+            const key = this.#world.markers.find(this.#anchorKey ?? "")?.key;
+            this.#anchorKey = key ?? this.#anchorKey;
             if (followed && followed.key === this.#anchorKey) this.camera.centreOn(followed);
             else this.#anchor = null;
         }

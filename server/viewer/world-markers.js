@@ -18,6 +18,7 @@ import {
 } from "./view.js";
 
 /** @import { Area, Point, Size, View } from "./view.js" */
+/** @import { Info } from "./api.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Pin } from "./marker-set.js" */
 /** @import { World } from "./world.js" */
@@ -73,6 +74,11 @@ export class WorldMarkers extends EventTarget {
         return [...this.#lands.values()].some((land) => areasOverlap(land, area));
     }
 
+    /** @param {Point} point On the screen. */
+    markerAt(point) {
+        return this.#painter.markerAt(point);
+    }
+
     /** @param {Pin | null} pin */
     select(pin) {
         this.selected = pin;
@@ -124,9 +130,19 @@ export class WorldMarkers extends EventTarget {
         if (!grown || !isInView) return;
         setText("label-name", nameOf(grown));
         setText("label-place", coordinatesOf(info, grown));
+        setText("label-description", grown.description ?? "");
+        setText("label-owner", ownerOf(info, grown));
         element("follow").hidden = grown !== this.selected || !grown.id;
         placeLabel(at, view);
     }
+}
+
+/** @type {(info: Info, pin: Pin) => string} Whose shared waypoint it is, if it is one. */
+function ownerOf({ layers, you }, { id, layer }) {
+    const player = id !== "live" && layer.match(/^shared\.(.+)/)?.[1];
+    if (!player) return "";
+    if (player === you?.player) return "Shared with your allies";
+    return `Shared by ${layers.find(({ name }) => name === layer)?.title ?? player}`;
 }
 
 /**

@@ -1,0 +1,162 @@
+// The list of players, and following one from map to map.
+
+import { fetchMaps, reasonOf } from "./api.js";
+import { closeDrawer } from "./drawers.js";
+import { goToMap } from "./map-choice.js";
+import { placePin } from "./marker-set.js";
+import { say } from "./messages.js";
+import { element, fill, isMapOpen, make, restFocus, setText } from "./page.js";
+import { liveKeyOf, playerAt } from "./player-keys.js";
+import { Roster } from "./roster.js";
+import { recall, remember } from "./storage.js";
+
+/** @import { Player } from "./api.js" */
+/** @import { World } from "./world.js" */
+/** @import { WorldMap } from "./world-map.js" */
+
+const ROWS_MOST = 200;
+
+export class PlayerList {
+    #drawer = element("players-drawer");
+    #world;
+    #worldMap;
+    #roster;
+    /** @type {Map<string | null, string>} */
+    #mapNames = new Map();
+    /** The player for whose sake this page was opened. */
+    #awaited = recall("sessionStorage", "arriving");
+    #isLeaving = false;
+
+    /**
+     * @param {World} world
+     * @param {WorldMap} worldMap
+     */
+    constructor(world, worldMap) {
+        this.#world = world;
+        this.#worldMap = worldMap;
+        const isMissed = () => !!this.#tracked && !world.markers.has(liveKeyOf(this.#tracked));
+        const roster = (this.#roster = new Roster(
+            world,
+            () => !this.#drawer.hidden || (!!world.info.sign_in && isMissed()),
+        ));
+        roster.addEventListener("change", async () => {
+            await this.#learnMapNames();
+            this.#show();
+            this.#keepUp();
+        });
+        this.#drawer.addEventListener("open", () => {
+            this.#show();
+            roster.read();
+        });
+        remember("sessionStorage", "arriving", null);
+        if (this.#awaited) roster.read();
+    }
+
+    /** The player whom the view stays with, if any. */
+    get #tracked() {
+        const { followed, following } = this.#world;
+        if (!isMapOpen()) return playerAt(following.wantedKey) ?? playerAt(followed?.key);
+        return this.#worldMap.isFollowing ? playerAt(followed?.key) : undefined;
+    }
+
+    async #learnMapNames() {
+        const isKnown = (this.#roster.players ?? []).every(
+            (player) => !this.#isElsewhere(player) || this.#mapNames.has(player.map),
+        );
+        if (isKnown) return;
+        for (const { id, name } of await fetchMaps().catch(() => [])) this.#mapNames.set(id, name);
+    }
+
+    /** @param {Player} player */
+    #isElsewhere({ map }) {
+        return map !== null && map !== this.#world.info.id;
+    }
+
+    /** @param {Player} player */
+    #mapNameOf({ map }) {
+        return this.#mapNames.get(map) || map;
+    }
+
+    /** A view that the user has moved away from the player is only offered their new map. */
+    #keepUp() {
+        const awaited = this.#roster.find(this.#awaited ?? undefined);
+        if (this.#roster.players) this.#awaited = null;
+        if (awaited) return this.#follow(awaited);
+
+        const id = this.#tracked ?? playerAt(this.#world.following.wantedKey);
+        const player = this.#roster.find(id);
+        if (!player?.online || !this.#isElsewhere(player)) return say("elsewhere", null);
+        if (this.#tracked) return this.#follow(player);
+        const action = { label: "Go there", run: () => this.#follow(player) };
+        say("elsewhere", `${player.name} is in ${this.#mapNameOf(player)}.`, action);
+    }
+
+    /** @param {Player} player */
+    #follow(player) {
+        const { id, name, map, x, y } = player;
+        const { markers, preferences, info } = this.#world;
+        if (map === null || this.#isLeaving) return;
+        if (this.#isElsewhere(player)) {
+            this.#isLeaving = true;
+            remember("sessionStorage", "arriving", id);
+            // Back may restore this page as it is.
+            addEventListener("pageshow", () => location.reload(), { once: true });
+            return goToMap(map, info.id);
+        }
+        preferences.set("follow", liveKeyOf(id));
+        if (markers.find(liveKeyOf(id))) this.#worldMap.recall();
+        else if (x !== null && y !== null) {
+            const pin = placePin({ x, y });
+            this.#worldMap.visit({ ...pin, name: `${name} was last seen here`, icon: "player" });
+        }
+    }
+
+    /** @param {Player} player */
+    #describe(player) {
+        const where = this.#isElsewhere(player) ? ` in ${this.#mapNameOf(player)}` : "";
+        const state = player.online ? "online" : where ? "last seen" : "offline";
+        const relation = player.id === this.#world.info.you?.player ? "you" : player.ally && "ally";
+        return [relation, state + where].filter(Boolean).join(" · ");
+    }
+
+    /** @param {Player} player */
+    #rowOf(player) {
+        const { id, name, online, map } = player;
+        const onclick = () => {
+            closeDrawer();
+            restFocus();
+            this.#follow(this.#roster.find(id) ?? player);
+        };
+        return make(
+            "button",
+            { className: "row", name: id, disabled: map === null, onclick },
+            make("i", { className: online ? "presence online" : "presence" }),
+            make("span", { dir: "auto" }, name),
+            make("small", {}, this.#describe(player)),
+            make("b", {}, map === null ? "" : online ? "Follow" : "Show"),
+        );
+    }
+
+    #show() {
+        if (this.#drawer.hidden) return;
+        const players = this.#roster.players ?? [];
+        const rows = players.slice(0, ROWS_MOST);
+        const content = rows.map((each) => [each.id, each.name, each.map, this.#describe(each)]);
+        fill("players", content, () => rows.map((player) => this.#rowOf(player)));
+        const online = players.filter((player) => player.online).length;
+        setText("players-count", `${online} of ${players.length} online`);
+        setText("players-note", this.#note());
+    }
+
+    #note() {
+        const { players, error } = this.#roster;
+        const { sign_in, you } = this.#world.info;
+        if (error) return `The list of players cannot be read. ${reasonOf(error)}`;
+        if (!players) return "";
+        const more = players.length - ROWS_MOST;
+        if (more > 0) return `${more} more are not listed. Search finds those on this map.`;
+        if (you?.role === "player" && players.length < 2) return "Your allies will show here.";
+        if (players.length) return "";
+        return sign_in ? "Players show here to themselves and their allies." : "No players to show.";
+    }
+}

@@ -1,0 +1,94 @@
+// Who is signed in. Such a token writes, so it travels in a header and never in an address.
+// The browser keeps one for each game, and the daemon tells which of them counts on this map.
+
+import { NO_VIEW, reloadWith } from "./address.js";
+import { recall, remember } from "./storage.js";
+import { hasOwnLink, forgetToken, setTokenAside } from "./token.js";
+
+/** @import { Store } from "./storage.js" */
+/** @typedef {{secret: string, root: string}} Session `root` is the daemon's folder on its host. */
+/** @typedef {"signed-in" | "signed-out" | "revoked"} SessionNews */
+
+/** @type {Store[]} */
+const STORES = ["sessionStorage", "localStorage"];
+const PATIENCE_MS = 15_000;
+const folder = new URL(".", location.href).pathname;
+
+/** @type {string | null} */
+let secret = null;
+
+/** @type {(store: Store) => Session[]} */
+const sessionsIn = (store) => JSON.parse(recall(store, "sessions") ?? "[]");
+
+/** @type {() => string[]} Those of this daemon, the latest first. */
+const keptSecrets = () =>
+    STORES.flatMap(sessionsIn)
+        .filter(({ root }) => [folder, folder.replace(/maps\/[^/]+\/$/, "")].includes(root))
+        .map((session) => session.secret);
+
+/** @param {string} dead */
+function drop(dead) {
+    for (const store of STORES) {
+        const others = sessionsIn(store).filter((session) => session.secret !== dead);
+        remember(store, "sessions", others.length ? JSON.stringify(others) : null);
+    }
+}
+
+export const isSignedIn = () => secret !== null;
+
+/** @type {(shown?: string | null) => Record<string, string>} */
+export const authorization = (shown = secret) => (shown ? { Authorization: `Bearer ${shown}` } : {});
+
+/** A share link that this tab was opened with goes before any session. */
+export async function resumeSession() {
+    for (const kept of hasOwnLink ? [] : keptSecrets()) {
+        const asked = { headers: authorization(kept), signal: AbortSignal.timeout(PATIENCE_MS) };
+        const response = await fetch("info", asked).catch(() => null);
+        if (response?.status === 401) {
+            drop(kept);
+            remember("sessionStorage", "session-news", "revoked");
+            continue;
+        }
+        const info = await response?.json().catch(() => null);
+        if (info?.you === null) continue;
+        secret = kept;
+        setTokenAside();
+        addEventListener("storage", () => keptSecrets().includes(kept) || endSession("signed-out"));
+        return;
+    }
+}
+
+/**
+ * Loads the page anew as the token's owner. Returns false if the browser refuses to keep it.
+ * @type {(token: string, mapId: string, store: Store) => boolean}
+ */
+export function beginSession(token, mapId, store) {
+    const own = `maps/${mapId}/`;
+    const root = folder.endsWith(`/${own}`) ? folder.slice(0, -own.length) : folder;
+    drop(token);
+    remember(store, "sessions", JSON.stringify([{ secret: token, root }, ...sessionsIn(store)]));
+    if (!keptSecrets().includes(token)) return false;
+    forgetToken();
+    remember("sessionStorage", "session-news", "signed-in");
+    reloadWith({ ...NO_VIEW, token: null });
+    return true;
+}
+
+/**
+ * Loads the page anew as anybody else sees it.
+ * @param {SessionNews} news
+ */
+export function endSession(news) {
+    if (!secret) return;
+    drop(secret);
+    secret = null;
+    remember("sessionStorage", "session-news", news);
+    reloadWith({ layers: null, "#marker": null });
+}
+
+/** Tells once what made the page load anew. */
+export function takeSessionNews() {
+    const news = recall("sessionStorage", "session-news");
+    remember("sessionStorage", "session-news", null);
+    return /** @type {SessionNews | null} */ (news);
+}
