@@ -257,8 +257,10 @@ export class MarkerEditor {
     async #showAudience() {
         const layer = field("layer").value.trim();
         setText("edit-audience", "");
-        const isOpen = this.#player || !layer ? null : await isPublic(layer);
+        const player = this.#player;
+        const isOpen = layer ? await isPublic(player ? sharedLayerOf(player) : layer) : null;
         if (isOpen === null || layer !== field("layer").value.trim()) return;
+        if (player) return setText("edit-sharing", `Share with ${isOpen ? "everyone" : "my allies"}`);
         const text = isOpen ? "Everyone sees this layer." : "Only those with access see this layer.";
         setText("edit-audience", text);
     }

@@ -52,10 +52,16 @@ export class PlayerList {
         if (this.#awaited) roster.read();
     }
 
+    /** The player whom the minimap has been told to follow, by a key or by their id. */
+    get #wanted() {
+        const { wantedKey } = this.#world.following;
+        return playerAt(wantedKey) ?? this.#roster.find(wantedKey)?.id;
+    }
+
     /** The player whom the view stays with, if any. */
     get #tracked() {
-        const { followed, following } = this.#world;
-        if (!isMapOpen()) return playerAt(following.wantedKey) ?? playerAt(followed?.key);
+        const { followed } = this.#world;
+        if (!isMapOpen()) return this.#wanted ?? playerAt(followed?.key);
         return this.#worldMap.isFollowing ? playerAt(followed?.key) : undefined;
     }
 
@@ -83,7 +89,7 @@ export class PlayerList {
         if (this.#roster.players) this.#awaited = null;
         if (awaited) return this.#follow(awaited);
 
-        const id = this.#tracked ?? playerAt(this.#world.following.wantedKey);
+        const id = this.#tracked ?? this.#wanted;
         const player = this.#roster.find(id);
         if (!player?.online || !this.#isElsewhere(player)) return say("elsewhere", null);
         if (this.#tracked) return this.#follow(player);

@@ -141,7 +141,7 @@ export class WorldMarkers extends EventTarget {
 function ownerOf({ layers, you }, { id, layer }) {
     const player = id !== "live" && layer.match(/^shared\.(.+)/)?.[1];
     if (!player) return "";
-    if (player === you?.player) return "Shared with your allies";
+    if (player === you?.player) return "Shared by you";
     return `Shared by ${layers.find(({ name }) => name === layer)?.title ?? player}`;
 }
 
