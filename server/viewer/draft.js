@@ -56,7 +56,10 @@ export class Draft extends EventTarget {
     /** @returns {Pick<Marker, "x" | "y" | "shape">} */
     get geometry() {
         const outline = this.hasCorners ? this.corners.map(({ x, y }) => [x, y]) : this.radius;
-        return { ...this.place, shape: this.kind === "point" ? undefined : { [this.kind]: outline } };
+        return {
+            ...this.place,
+            shape: this.kind === "point" ? undefined : { [this.kind]: outline },
+        };
     }
 
     /** @param {Marker} marker */

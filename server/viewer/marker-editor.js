@@ -144,14 +144,18 @@ export class MarkerEditor {
         if (this.isOpen) this.#draft.pointAt(place);
         else if (mayAdd(info)) this.#open({ ...this.#defaults(), ...place }, null);
         else if (info.sign_in && !info.you?.writes.length) {
-            announce("editor", "Waypoints need you to sign in.", { label: "Sign in", run: openSignIn });
+            announce("editor", "Waypoints need you to sign in.", {
+                label: "Sign in",
+                run: openSignIn,
+            });
         } else return false;
         return true;
     }
 
     #defaults() {
         const player = this.#player;
-        if (!player) return { id: newId(), layer: this.#writableLayers()[0] ?? "", group: "places" };
+        if (!player)
+            return { id: newId(), layer: this.#writableLayers()[0] ?? "", group: "places" };
         return { id: newId(), layer: privateLayerOf(player), group: WAYPOINT_GROUP, edge: true };
     }
 
@@ -260,8 +264,11 @@ export class MarkerEditor {
         const player = this.#player;
         const isOpen = layer ? await isPublic(player ? sharedLayerOf(player) : layer) : null;
         if (isOpen === null || layer !== field("layer").value.trim()) return;
-        if (player) return setText("edit-sharing", `Share with ${isOpen ? "everyone" : "my allies"}`);
-        const text = isOpen ? "Everyone sees this layer." : "Only those with access see this layer.";
+        if (player)
+            return setText("edit-sharing", `Share with ${isOpen ? "everyone" : "my allies"}`);
+        const text = isOpen
+            ? "Everyone sees this layer."
+            : "Only those with access see this layer.";
         setText("edit-audience", text);
     }
 
@@ -279,8 +286,13 @@ export class MarkerEditor {
         const limit = info.you?.waypoint_limit ?? null;
         const used = limit === null ? 0 : markers.all.filter((pin) => mayEdit(info, pin)).length;
         const isFull = limit !== null && !this.#original && used >= limit;
-        const way = isFull ? " Delete one to add another; Search lists them under “waypoints”." : "";
-        setText("edit-limit", limit === null ? "" : `You have ${used} of ${limit} waypoints.${way}`);
+        const way = isFull
+            ? " Delete one to add another; Search lists them under “waypoints”."
+            : "";
+        setText(
+            "edit-limit",
+            limit === null ? "" : `You have ${used} of ${limit} waypoints.${way}`,
+        );
         element("edit-limit").classList.toggle("problem", isFull);
         field("save").disabled = isFull || draft.corners.length < CORNERS_LEAST[draft.kind];
     }
@@ -315,7 +327,10 @@ export class MarkerEditor {
         const { info, markers } = this.#world;
         const query = { layer: marker.layer, content_key: info.content_key };
         const body = method === "PUT" ? marker : undefined;
-        const stored = await send(method, `markers/${encodeURIComponent(marker.id)}`, { query, body });
+        const stored = await send(method, `markers/${encodeURIComponent(marker.id)}`, {
+            query,
+            body,
+        });
         if (stored) markers.put(stored);
         else markers.remove(marker);
     }
@@ -324,7 +339,8 @@ export class MarkerEditor {
         const [original, player, world] = [this.#original, this.#player, this.#world];
         /** @type {(name: string) => string | undefined} */
         const text = (name) => field(name).value.trim() || undefined;
-        const ownLayer = player && (field("shared").checked ? sharedLayerOf : privateLayerOf)(player);
+        const ownLayer =
+            player && (field("shared").checked ? sharedLayerOf : privateLayerOf)(player);
         /** @type {Marker} */
         const marker = {
             ...original,

@@ -147,7 +147,7 @@ export class MarkerSet extends EventTarget {
 
     /**
      * Either of a player's keys gives their live marker, or else where they were last seen.
-     * @param {string} key As layer/id, or the id alone of a marker in the world layer or of a player.
+     * @param {string} key As layer/id, or the id alone of a player or of a marker in the world.
      */
     find(key) {
         const player = playerAt(key) ?? key;

@@ -163,6 +163,8 @@ export class PlayerList {
         if (more > 0) return `${more} more are not listed. Search finds those on this map.`;
         if (you?.role === "player" && players.length < 2) return "Your allies will show here.";
         if (players.length) return "";
-        return sign_in ? "Players show here to themselves and their allies." : "No players to show.";
+        return sign_in
+            ? "Players show here to themselves and their allies."
+            : "No players to show.";
     }
 }

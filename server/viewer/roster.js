@@ -61,7 +61,9 @@ export class Roster extends EventTarget {
     }
 
     get #elsewhere() {
-        return (this.players ?? []).filter(({ online, map }) => online && map !== this.#world.info.id);
+        return (this.players ?? []).filter(
+            ({ online, map }) => online && map !== this.#world.info.id,
+        );
     }
 
     /** A new ally shows as a layer that has become readable, even if they are offline. */

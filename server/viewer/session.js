@@ -37,7 +37,8 @@ function drop(dead) {
 export const isSignedIn = () => secret !== null;
 
 /** @type {(shown?: string | null) => Record<string, string>} */
-export const authorization = (shown = secret) => (shown ? { Authorization: `Bearer ${shown}` } : {});
+export const authorization = (shown = secret) =>
+    shown ? { Authorization: `Bearer ${shown}` } : {};
 
 /** A share link that this tab was opened with goes before any session. */
 export async function resumeSession() {

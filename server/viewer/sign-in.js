@@ -124,7 +124,9 @@ export class SignIn {
 
     /** @param {Code} code */
     async #poll(code) {
-        const answer = await send("GET", "sign-in", { secret: code.secret }).catch((error) => error);
+        const answer = await send("GET", "sign-in", { secret: code.secret }).catch(
+            (error) => error,
+        );
         if (code !== this.#code) return;
         const isUnknown = answer instanceof Refusal && answer.status === 404;
         if (answer.token) {

@@ -48,7 +48,8 @@ const PAD = { out: [4, 6], in: [5, 7], up: [12], down: [13], left: [14], right: 
 function isForTheMap({ ctrlKey, metaKey, altKey, key, target }) {
     if (ctrlKey || metaKey || altKey) return false;
     if (key === "Escape" || !(target instanceof Element)) return true;
-    if (target.matches("select, [type=text], [type=password], #search-drawer *, #editor *")) return false;
+    if (target.matches("select, [type=text], [type=password], #search-drawer *, #editor *"))
+        return false;
     // Other controls keep the keys that work them.
     if (key === " ") return !target.matches("input, button, summary");
     return !(/^(Arrow|Page)/.test(key) && target.closest(".drawer"));

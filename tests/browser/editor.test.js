@@ -137,7 +137,8 @@ viewerTest("a long press adds a waypoint on a phone", { ...LAND, device: PHONE }
     const { page, daemon } = story;
     await becomeAnn(page, daemon, "#x=0&y=0&span=200");
     const device = await page.context().newCDPSession(page);
-    const touch = (type, touchPoints) => device.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const touch = (type, touchPoints) =>
+        device.send("Input.dispatchTouchEvent", { type, touchPoints });
     await touch("touchStart", [{ x: 100, y: 500 }]);
     await page.locator("#editor").waitFor();
     await touch("touchEnd", []);
@@ -161,7 +162,10 @@ viewerTest(
             [150, 0],
         ];
         await daemon.write("PUT", "markers/a%2Fb", { ...own, shape: { line } });
-        const { token } = await daemon.write("POST", "tokens", { role: "write", layers: ["world"] });
+        const { token } = await daemon.write("POST", "tokens", {
+            role: "write",
+            layers: ["world"],
+        });
         const addresses = [];
         page.on("request", (request) => addresses.push(request.url()));
         await open();
@@ -199,7 +203,10 @@ viewerTest(
         await save(page);
         const markers = await markersOf(daemon, "world");
         const [market, road] = markers.sort((a, b) => a.name.localeCompare(b.name));
-        assert.equal(JSON.stringify(market.shape), '{"polygon":[[100,-100],[200,-100],[150,-190]]}');
+        assert.equal(
+            JSON.stringify(market.shape),
+            '{"polygon":[[100,-100],[200,-100],[150,-190]]}',
+        );
         assert.deepEqual([market.x, market.y], [150, -130]);
         assert.equal(JSON.stringify(road.shape), '{"line":[[100,0],[160,-20]]}');
         assert.deepEqual([road.id, road.height, road.data], ["a/b", 3, own.data]);

@@ -62,7 +62,8 @@ viewerTest("a player signs in to a private map, and out everywhere", PRIVATE, as
     await press(tab, "Players");
     await press(tab, "Sign out everywhere");
     await device.getByText("You have been signed out").waitFor();
-    for (const each of [page, tab, device]) await each.getByText("This map is private").first().waitFor();
+    for (const each of [page, tab, device])
+        await each.getByText("This map is private").first().waitFor();
     assert.equal(await keptSessions(device), null);
     assert.ok(addresses.some((url) => url.includes("/events")));
     assert.deepEqual(
@@ -130,7 +131,11 @@ viewerTest("live and last seen are one marker, which glides", LAND, async (story
     await open();
     await signIn(page, daemon, "ann", "Ann");
     const expectOne = () =>
-        eventually(page, async () => (await page.textContent("#map-facts")).endsWith(" 1 marker"), true);
+        eventually(
+            page,
+            async () => (await page.textContent("#map-facts")).endsWith(" 1 marker"),
+            true,
+        );
     await expectOne();
 
     // The page's clock stands still, so the glide can be seen at its middle.
@@ -192,13 +197,17 @@ viewerTest("the view follows a player to another dimension", DIMENSIONS, async (
     await expectText(page, "#position-name", "Ann");
 });
 
-viewerTest("a visitor of the demo signs in as an explorer", { serve: ["--demo"] }, async (story) => {
-    const { page, open } = story;
-    await open();
-    await press(page, "Players");
-    await press(page, "Sign in");
-    await press(page, "Ranger");
-    await page.getByText("Signed in as Ranger.").waitFor();
-    await page.getByText(/^Ranger · .* chunks/).waitFor();
-    await expectText(page, "#position-name", "Ranger");
-});
+viewerTest(
+    "a visitor of the demo signs in as an explorer",
+    { serve: ["--demo"] },
+    async (story) => {
+        const { page, open } = story;
+        await open();
+        await press(page, "Players");
+        await press(page, "Sign in");
+        await press(page, "Ranger");
+        await page.getByText("Signed in as Ranger.").waitFor();
+        await page.getByText(/^Ranger · .* chunks/).waitFor();
+        await expectText(page, "#position-name", "Ranger");
+    },
+);
