@@ -20,6 +20,7 @@ import {
 } from "./stories.js";
 
 const LAND = { colorAt: red, reach: 320, serve: ["--explore-radius", "320"], expected: DENIALS };
+const SMALL = { expected: DENIALS };
 const MAGENTA = "255,0,255,255";
 
 async function becomeAnn(page, daemon, place = ONE_TO_ONE) {
@@ -108,7 +109,7 @@ viewerTest("a player adds, moves, shares and deletes a waypoint", LAND, async (s
     await eventually(page, () => markersOf(daemon, "shared.ann"), [shared]);
 });
 
-viewerTest("keys alone make a waypoint, and the limit is explained", {}, async (story) => {
+viewerTest("keys alone make a waypoint, and the limit is explained", SMALL, async (story) => {
     const { page, t } = story;
     const file = join(await newFolder(t), "config.json");
     await writeFile(file, JSON.stringify({ limits: { waypoints: 1 }, maps: [{ id: "main" }] }));

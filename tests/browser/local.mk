@@ -4,6 +4,7 @@ EXTRA_DIST += \
 	tests/browser/black.test.js \
 	tests/browser/clients.test.js \
 	tests/browser/drawers.test.js \
+	tests/browser/editor.test.js \
 	tests/browser/eslint.config.js \
 	tests/browser/firefox.test.js \
 	tests/browser/frame-rate.js \
@@ -19,6 +20,8 @@ EXTRA_DIST += \
 	tests/browser/package-lock.json \
 	tests/browser/package.json \
 	tests/browser/places.test.js \
+	tests/browser/players.js \
+	tests/browser/sign-in.test.js \
 	tests/browser/run \
 	tests/browser/stories.js \
 	tests/browser/tile-cache.test.js \
