@@ -25,3 +25,7 @@ UPDATE tokens SET role = 'write' WHERE may_write;
 ALTER TABLE tokens DROP COLUMN may_write;
 
 CREATE INDEX tokens_by_player ON tokens (map, player, created) WHERE player IS NOT NULL;
+
+-- See core/store/markers/discovery.h.
+CREATE INDEX discoverable_markers ON markers (world, layer, id) WHERE targets & 8;
+CREATE INDEX discoverable_past_markers ON past_markers (world, layer, id) WHERE targets & 8;

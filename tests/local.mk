@@ -103,6 +103,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/crashes.c \
 	tests/daemon/damage.c \
 	tests/daemon/demo.c \
+	tests/daemon/discovery.c \
 	tests/daemon/docs.c \
 	tests/daemon/events.c \
 	tests/daemon/export.c \

@@ -21,3 +21,8 @@ struct name player_private_layer(const char *id);
 struct name player_shared_layer(const char *id);
 /* Gives the id in a layer's name if that has the prefix, or NULL. */
 const char *player_of_layer(const char *layer, const char *prefix);
+
+static inline bool is_players_layer(const char *layer)
+{
+    return player_of_layer(layer, PRIVATE_PREFIX) || player_of_layer(layer, SHARED_PREFIX);
+}

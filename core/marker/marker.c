@@ -1,6 +1,6 @@
 #include "core/marker/marker.h"
 
-#include "core/layer/name.h"
+#include "core/layer/player.h"
 
 #include <math.h>
 
@@ -252,11 +252,21 @@ static bool check_gates(const json_t *clean, struct fault *err)
            fail(err, FAULT_INVALID, "the marker's \"min_distance\" is above its \"max_distance\"");
 }
 
+/* A player could otherwise put their waypoints on the maps of all others. */
+static bool check_discoverable(const json_t *clean, struct fault *err)
+{
+    return !json_is_true(json_object_get(clean, "discoverable")) ||
+           !(json_object_get(clean, "ttl") || is_players_layer(text_field(clean, "layer"))) ||
+           fail(err, FAULT_INVALID,
+                "a marker with a \"ttl\", or in a player's layer, cannot be \"discoverable\"");
+}
+
 struct marker *marker_new(const json_t *given, struct fault *err)
 {
     struct marker *marker = NULL;
     json_t *clean = json_object();
-    if (check_names(given, err) && copy_checked(clean, given, err) && check_gates(clean, err)) {
+    if (check_names(given, err) && copy_checked(clean, given, err) && check_gates(clean, err) &&
+        check_discoverable(clean, err)) {
         marker = NEW(struct marker);
         marker->references = 1;
         marker->facts = facts_of(clean);

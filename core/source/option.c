@@ -5,8 +5,10 @@
 
 const char *option_operand(const struct source_option *option)
 {
-    static const char *const operands[] = {
-        [OPTION_PATH] = "FILE", [OPTION_EXTENT] = "W,S,E,N", [OPTION_HEIGHTS] = "LOW,HIGH"};
+    static const char *const operands[] = {[OPTION_PATH] = "FILE",
+                                           [OPTION_COUNT] = "N",
+                                           [OPTION_EXTENT] = "W,S,E,N",
+                                           [OPTION_HEIGHTS] = "LOW,HIGH"};
     return operands[option->type];
 }
 
@@ -35,11 +37,22 @@ json_t *option_path_value(const char *path)
     return value;
 }
 
+static bool check_count(const struct source_option *option, double value, struct fault *err)
+{
+    return (value >= 1 && value <= option->most && value == (int)value) ||
+           fail(err, FAULT_INVALID, "must be a whole number from 1 to %d", option->most);
+}
+
 json_t *option_parse(const struct source_option *option, const char *text, struct fault *err)
 {
     struct extent extent;
-    double heights[2];
+    double heights[2], count;
     switch (option->type) {
+    case OPTION_COUNT:
+        if (check_count(option, text_to_numbers(text, &count, 1) ? count : 0, err))
+            return json_integer((int)count);
+        fault_prefix(err, "--%s", option->flag);
+        return NULL;
     case OPTION_PATH:
         return option_path_value(text);
     case OPTION_EXTENT:
@@ -66,6 +79,8 @@ bool option_check(const struct source_option *option, const json_t *value, struc
     switch (option->type) {
     case OPTION_PATH:
         return true;
+    case OPTION_COUNT:
+        return check_count(option, json_number_value(value), err);
     case OPTION_EXTENT:
         if (!unpack_extent(value, &extent))
             return fail(err, FAULT_INVALID, "must be four numbers: [west, south, east, north]");
@@ -97,6 +112,12 @@ bool option_is_on(const json_t *values, const struct source_option *option)
 const char *option_text(const json_t *values, const struct source_option *option)
 {
     return json_string_value(json_object_get(values, option->key));
+}
+
+int option_count(const json_t *values, const struct source_option *option, int otherwise)
+{
+    const json_t *value = json_object_get(values, option->key);
+    return value ? (int)json_number_value(value) : otherwise;
 }
 
 bool option_extent(const json_t *values, const struct source_option *option, struct extent *extent)

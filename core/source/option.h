@@ -10,6 +10,7 @@ enum option_type {
     OPTION_OFF_BY_DEFAULT,
     OPTION_ON_BY_DEFAULT, /* its flag turns it off */
     OPTION_PATH,
+    OPTION_COUNT,   /* a whole number from 1 to `most` */
     OPTION_EXTENT,  /* [west, south, east, north] */
     OPTION_HEIGHTS, /* [lowest, highest] */
 };
@@ -22,6 +23,7 @@ struct source_option {
     const char *key;  /* in a config file */
     const char *flag; /* on the command line, without its dashes */
     enum option_type type;
+    int most;
     const char *help;
     const char *purpose;   /* told to whoever gives it to another kind */
     bool is_for_one_place; /* so the source's companions do not inherit it */
@@ -43,6 +45,7 @@ json_t *option_path_value(const char *path);
  * is set. */
 bool option_is_on(const json_t *values, const struct source_option *option);
 const char *option_text(const json_t *values, const struct source_option *option);
+int option_count(const json_t *values, const struct source_option *option, int otherwise);
 bool option_extent(const json_t *values, const struct source_option *option, struct extent *extent);
 bool option_heights(const json_t *values, const struct source_option *option, int *lowest,
                     int *highest);

@@ -13,6 +13,12 @@ enum change_kind {
     CHANGE_WORLD,  /* the map shows another world, or the same at another scale */
 };
 
+/* An audience narrows a change to the listeners who read another layer too, or who do not. */
+struct audience {
+    struct name layer; /* With "" it narrows nothing. */
+    bool reads_it;
+};
+
 struct change {
     enum change_kind kind;
     struct world world;
@@ -21,6 +27,7 @@ struct change {
     bool moves_fog;        /* chunks came or went, which softens or firms their neighbours */
     struct marker *marker; /* a reference, or NULL */
     text_list allies;      /* the transaction's, which last only while it is published */
+    struct audience audience;
 };
 
 typedef LIST(struct change) change_list;

@@ -3,6 +3,7 @@
 #include "core/base/hash_table.h"
 #include "core/base/log.h"
 #include "core/base/thread.h"
+#include "core/store/markers/discovery.h"
 #include "core/store/markers/live_markers.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
@@ -105,6 +106,7 @@ static struct attempt attempt_jobs(struct writer *writer, struct write_job *job,
     if (db_ok(txn->db)) {
         pyramid_flush(txn);
         exploration_catch_up(txn);
+        discoveries_follow_ground(txn);
     }
     int64_t size = db_run_plain(txn->db, "PRAGMA page_count") * writer->page_size;
     if (db_ok(txn->db))

@@ -38,6 +38,8 @@ void burst_add(change_list *burst, const struct change *change)
         /* Of a marker on the move, only the latest place matters. */
         if (change->marker && earlier->marker &&
             text_equal(earlier->marker->facts.id, change->marker->facts.id)) {
+            if (earlier->audience.layer.text[0] || change->audience.layer.text[0])
+                break;
             marker_release(earlier->marker);
             earlier->marker = marker_retain(change->marker);
             earlier->kind = CHANGE_MARKER;

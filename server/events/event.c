@@ -52,11 +52,13 @@ struct event *event_of_change(const struct change *change, int64_t id)
     else if (change->kind == CHANGE_MARKER)
         event = event_new("marker", change->marker->json, id);
     else
-        event = event_of_json_take(
-            "marker-removed",
-            json_pack("{s:s, s:s}", "layer", layer, "id", change->marker->facts.id), id);
+        event = event_of_json_take("marker-removed",
+                                   json_pack("{s:s, s:s}", "layer", change->marker->facts.layer,
+                                             "id", change->marker->facts.id),
+                                   id);
     event->map = change->world.map;
     event->layer = change->layer;
+    event->audience = change->audience;
     return event;
 }
 

@@ -8,6 +8,7 @@ struct event {
     int64_t id;
     struct name map;
     struct name layer; /* The layer is "" if the event is for everyone. */
+    struct audience audience;
     size_t size;
     char text[];
 };

@@ -65,8 +65,11 @@ void streams_add_map(struct streams *streams, const struct world *world)
 
 static bool shows(struct stream *stream, const struct event *event)
 {
+    const struct audience *audience = &event->audience;
     return name_is(stream->map, event->map.text) &&
-           (!event->layer.text[0] || stream->shows_layer(stream, event->layer.text));
+           (!event->layer.text[0] || stream->shows_layer(stream, event->layer.text)) &&
+           (!audience->layer.text[0] ||
+            stream->shows_layer(stream, audience->layer.text) == audience->reads_it);
 }
 
 /* Passes over what is not for this stream. Returns whether it has something to send. */

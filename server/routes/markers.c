@@ -1,5 +1,7 @@
 /* These routes read and write markers by their ids. */
 #include "core/store/markers/markers.h"
+#include "core/store/markers/discovery.h"
+#include "server/routes/access.h"
 #include "server/routes/parameters.h"
 #include "server/routes/waypoints.h"
 
@@ -28,20 +30,32 @@ static void refuse_missing(const struct call *call, struct db *db)
                   call->layers.names[0].text, call->captures[0]);
 }
 
+static bool may_read(const void *call, const char *layer)
+{
+    return access_may_read(call, layer);
+}
+
+/* Any other marker of a layer that the caller may not read is refused as that layer is. */
 static void read_marker(struct call *call, struct reader *reader)
 {
     struct marker *marker = marker_find(reader->db, call->site->store->live_markers, &call->world,
                                         call->layers.names[0].text, call->captures[0]);
-    if (marker)
+    struct explorers explorers = {&call->world, may_read, .context = call};
+    struct fault refusal;
+    if (!access_check_layers(call, &refusal) &&
+        !(marker && explorers_have_found(reader->db, &explorers, &marker->facts)))
+        (void)db_fail(reader->db, refusal.kind, "%s", refusal.message);
+    else if (marker)
         send_marker(call, MHD_HTTP_OK, marker);
     else
         refuse_missing(call, reader->db);
+    explorers_clear(&explorers);
     marker_release(marker);
 }
 
 bool get_marker(struct call *call, struct fault *err)
 {
-    return call_read(call, read_marker, err);
+    return name_layer(call, err) && call_read(call, read_marker, err);
 }
 
 /* Gives the marker the field from the URL, which must not contradict its own. */

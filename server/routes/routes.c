@@ -36,7 +36,7 @@ const struct route routes[] = {
     {"GET", "/markers", get_markers, READS(name_layers_if_given), PAST},
     {"POST", "/markers", post_markers, WRITES(name_marker_layers), "layer, content_key", BODY_JSON, .takes_waypoints = true},
     {"DELETE", "/markers", delete_markers, WRITES(name_layers), "layers, area, group, target, q, live, content_key"},
-    {"GET", "/markers/{id}", get_marker, READS(name_layer), PAST},
+    {"GET", "/markers/{id}", get_marker, READS(NULL), PAST},
     {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON, .takes_waypoints = true},
     {"PATCH", "/markers/{id}", patch_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON, .takes_waypoints = true},
     {"DELETE", "/markers/{id}", delete_marker, WRITES(name_layer), "layer, content_key", .takes_waypoints = true},

@@ -1,4 +1,5 @@
 /* What a save's players.xml tells of each player. */
+#include "tests/support/players.h"
 #include "tests/support/api.h"
 #include "tests/support/events.h"
 #include "tests/support/saves.h"
@@ -146,4 +147,49 @@ TEST(a_real_file_gives_markers_even_to_players_without_a_map)
     expect_markers(daemon, layer,
                    "{'group':'bedrolls','x':-708,'y':913},{'group':'claims'},"
                    "{'group':'players','x':-707,'y':917},{'group':'quests'},{'group':'quests'}");
+}
+
+TEST(claims_take_their_size_from_the_options)
+{
+    stop(serve_players(document(PLAYER("", "<lpblock pos='100,72,-200'/>"))));
+    expect_markers(serve("save", "--claim-size", "71"), LAYER,
+                   "{'shape':{'polygon':[[65,-235],[136,-235],[136,-164],[65,-164]]}}");
+    expect_contains(run_chunkmap(2, "check", "save", "--claim-size", "4.5").log, "whole number");
+}
+
+#define FRIEND(id, other)                                                                          \
+    "<player platform='EOS' userid='" id "' playername='Pal " id "' position='1,2,3'>"             \
+    "<acl platform='EOS' userid='" other "'/></player>"
+
+TEST(the_file_names_players_and_makes_allies_of_those_who_name_each_other)
+{
+    struct daemon *daemon =
+        serve_players(document(FRIEND("0a", "0b") FRIEND("0b", "0a") FRIEND("0c", "0a")));
+    push_player(daemon, "EOS_0a", "'x':7,'y':7");
+    struct client *player = sign_in_as(daemon, "EOS_0a");
+    expect_json(get(player, "/players"),
+                "{'players':[{'name':'Pal 0a','online':true,'x':7},"
+                "{'name':'Pal 0b','online':false,'ally':true,'x':1,'y':3}]}");
+    struct stream *stream = listen_to(player, "");
+    write_players(document(FRIEND("0a", "0b") FRIEND("0b", "0c")));
+    await_event(stream, "reset", "{}");
+    expect_json(get(player, "/players"), "{'players':[{'name':'Pal 0a'}]}");
+}
+
+TEST(a_player_is_one_marker_and_is_back_where_the_game_saved_them_when_they_leave)
+{
+    struct daemon *daemon = serve_players(document(PLAYER("position='1,2,3'", "")));
+    struct client *files_only = grant(daemon, "'role':'read','layers':['" LAYER "']");
+    struct stream *stream = listen_to(daemon->admin, ""), *other = listen_to(files_only, "");
+    push_player(daemon, "EOS_0a", "'x':7,'y':7,'ttl':600");
+    expect_event(stream, "marker-removed", "{'id':'position'}");
+    expect_event(stream, "marker", "{'id':'live'}");
+    write_players(document(PLAYER("position='9,2,3'", "")));
+    expect_event(other, "marker", "{'id':'position','x':9}");
+    expect_json(get(daemon->admin, "/markers"), "{'markers':[{'id':'live'}]}");
+
+    expect_status(del(daemon->admin, "/players/EOS_0a"), 204);
+    expect_event(stream, "marker-removed", "{'id':'live'}");
+    expect_event(stream, "marker", "{'id':'position','x':9}");
+    expect_json(get(daemon->admin, "/markers"), "{'markers':[{'id':'position','x':9}]}");
 }

@@ -65,6 +65,7 @@ static const char *const queries[] = {
     "layers=" SHARED_B "&layer=" SHARED_B "&follow=" SHARED_B "/live&markers=1",
     "layers=" A "&layer=" A "&layers=" B "&layer=" B,
     "from=0,0&limit=2",
+    "layer=places",
     "layers=" A "&area=all&history=1",
     "since=2",
     "since=2&layers=" A,
@@ -76,7 +77,7 @@ static const char *const past_queries[] = {
     "at=2&since=2",
     "at=9999-01-01&since=2&layers=" A "&layer=" A "&q=hoard",
     "at=2&since=2&layers=world," B "&layer=" B,
-    "season=initial&since=1",
+    "season=initial&since=1&layer=places",
     "season=initial&at=1&since=1&layers=" B "&layer=" B,
     NULL,
 };
@@ -117,6 +118,10 @@ static void let_b_play(struct daemon *daemon)
                             "{'id':'gone','x':9,'y':9}]")),
                   200);
     expect_status(del(daemon->admin, "/markers/gone?layer=" B), 204);
+    /* Only B has been to this place, which is in the chunk beside one of A's. */
+    put(daemon->admin, "/markers/hoard?layer=places", json("{'x':16,'y':7,'discoverable':true}"));
+    expect_json(get(daemon->admin, "/markers?from=16,7&limit=1&layers=" B),
+                "{'markers':[{'layer':'places'}]}");
 }
 
 /* What an ally may know of B. For an ally it is therefore in both twins. */

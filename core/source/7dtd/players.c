@@ -1,11 +1,16 @@
 #include "core/source/7dtd/players.h"
 
+#include "core/layer/player.h"
 #include "core/source/7dtd/places.h"
 #include "core/source/7dtd/save.h"
 
-enum {
-    CLAIM_REACH = 20,
-    PLAYER_NAME_MAX = 200
+const struct source_option claim_size_option = {
+    .key = "claim_size",
+    .flag = "claim-size",
+    .type = OPTION_COUNT,
+    .most = 1000,
+    .help = "the LandClaimSize of a 7 Days to Die server",
+    .purpose = "land claims are in a 7 Days to Die save",
 };
 
 static const struct place_kind position = {"players", "player", "#4fc3f7"},
@@ -17,6 +22,7 @@ static const struct place_kind position = {"players", "player", "#4fc3f7"},
 /* This is the player whose XML element is open. */
 struct player {
     struct sink *sink;
+    int claim_size;
     struct name layer;
     char *name; /* NULL outside a player */
     int backpacks;
@@ -30,6 +36,25 @@ static char *player_id(const struct xml_element *element)
                             : text_copy(xml_attribute(element, "id"));
 }
 
+/* Gives the id as it stands in the name of the player's layer. */
+static char *mended_id(const char *id)
+{
+    return text_copy(player_of_layer(player_layer(id).text, PRIVATE_PREFIX));
+}
+
+static void add_ally(struct player *player, const struct xml_element *element)
+{
+    const known_players *players = &player->sink->players;
+    text_list *allies = &players->items[players->count - 1].allies;
+    char *id = player_id(element);
+    if (id && allies->count < ALLIES_MAX)
+        *list_add(allies) = mended_id(id);
+    else if (id)
+        sink_warn(player->sink, "%s, line %lu, is passed over: a player has at most %d allies",
+                  element->path, element->line, ALLIES_MAX);
+    free(id);
+}
+
 static void open_player(struct player *player, const struct xml_element *element)
 {
     char *id = text_equal(element->name, "player") ? player_id(element) : NULL;
@@ -38,29 +63,31 @@ static void open_player(struct player *player, const struct xml_element *element
         return;
     const char *name = xml_attribute(element, "playername");
     bool is_named = name && *name;
-    *player = (struct player){player->sink, player_layer(id),
-                              .name = text_shorten(is_named ? name : id, PLAYER_NAME_MAX)};
+    *player = (struct player){player->sink, player->claim_size, player_layer(id),
+                              .name = text_shorten(is_named ? name : id, PLAYER_TITLE_MAX)};
+    *list_add(&player->sink->players) =
+        (struct known_player){mended_id(id), .name = is_named ? text_copy(player->name) : NULL};
     if (is_named)
         *list_add(&player->sink->titles) = (struct title){player->layer, text_copy(player->name)};
     json_t *fields = place_fields(player->sink, element, "position", &position);
     if (fields) {
         json_object_set_new(fields, "edge", json_true());
-        place_add(player->sink, element, fields, player->layer.text, text_copy("position"),
+        place_add(player->sink, element, fields, player->layer.text, text_copy(LAST_SEEN_MARKER),
                   player->name);
     }
     free(id);
 }
 
-/* A claim is 41 blocks square, with the claim block in the middle. */
-static char *shape_claim(json_t *fields)
+/* A claim is a square with the claim block in the middle. */
+static char *shape_claim(json_t *fields, int size)
 {
+    int before = size / 2, after = size - before;
     double x = place_number(fields, "x"), y = place_number(fields, "y");
     json_t *corners = json_array();
     for (int i = 0; i < 4; i++)
-        json_array_append_new(
-            corners,
-            json_pack("[oo]", json_plain_number(x + (i % 3 ? CLAIM_REACH + 1 : -CLAIM_REACH)),
-                      json_plain_number(y + (i / 2 ? CLAIM_REACH + 1 : -CLAIM_REACH))));
+        json_array_append_new(corners,
+                              json_pack("[oo]", json_plain_number(x + (i % 3 ? after : -before)),
+                                        json_plain_number(y + (i / 2 ? after : -before))));
     json_object_set_new(fields, "shape", json_pack("{s:o}", "polygon", corners));
     return text_format("claim-%.0f-%.0f-%.0f", x, place_number(fields, "height"), y);
 }
@@ -88,7 +115,7 @@ static void add_belonging(struct player *player, const struct xml_element *eleme
         if (!fields)
             continue;
         char *name = text_format("%s: %s", player->name, it->label);
-        char *id = it->kind == &claim      ? shape_claim(fields)
+        char *id = it->kind == &claim      ? shape_claim(fields, player->claim_size)
                    : it->kind == &quest    ? quest_id(element)
                    : it->kind == &backpack ? text_format("backpack-%d", ++player->backpacks)
                                            : text_copy(it->element);
@@ -102,6 +129,8 @@ static void visit(void *context, const struct xml_element *element)
     struct player *player = context;
     if (element->depth == 1)
         open_player(player, element);
+    else if (player->name && text_equal(element->name, "acl"))
+        add_ally(player, element);
     else if (player->name)
         add_belonging(player, element);
 }
@@ -110,7 +139,7 @@ bool players_read(const struct source *source, const struct part *part, struct s
                   struct fault *err)
 {
     (void)source;
-    struct player player = {.sink = sink};
+    struct player player = {sink, .claim_size = part->role};
     bool ok = xml_read(part->path, visit, &player, err);
     free(player.name);
     return ok;

@@ -76,6 +76,7 @@ static void add(const struct listing *listing, const struct xml_element *element
     char *title = kind == &spawn ? text_copy("Spawn point") : prefab_title(name);
     char *id =
         text_format("%s_%.0f_%.0f", name, place_number(fields, "x"), place_number(fields, "y"));
+    json_object_set_new(fields, "discoverable", json_true());
     place_add(listing->sink, element, fields, listing->layer, id, title);
     free(title);
 }

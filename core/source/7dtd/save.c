@@ -13,6 +13,10 @@
     "out of the "                                                                                  \
     "save, or name it as a source with a map of its own"
 
+enum {
+    USUAL_CLAIM_SIZE = 41
+};
+
 struct name player_layer(const char *id)
 {
     struct name layer = {0};
@@ -180,12 +184,15 @@ static void sort_parts(struct survey *survey)
     list_sort(&survey->parts, only_regions ? compare_regions : compare_ages);
 }
 
-static void add_players_file(struct survey *survey, const char *save)
+static void add_players_file(const struct source *source, struct survey *survey, const char *save)
 {
     char *path = folder_find(save, "players.xml");
     struct part *part = path ? survey_add_file(survey, "players.xml", path) : NULL;
-    if (part)
+    if (part) {
         part->read = players_read;
+        part->role = option_count(source->options, &claim_size_option, USUAL_CLAIM_SIZE);
+        part->stamp = stamp_mix(part->stamp, &part->role, sizeof part->role);
+    }
     *list_add(&survey->folders) = text_copy(save);
 }
 
@@ -202,7 +209,7 @@ static bool survey_save(const struct source *source, struct survey *survey, stru
     sort_parts(survey);
     bool is_players = !players && strcasecmp(path_base(source->path), "Player") == 0;
     char *save = is_players ? path_parent(source->path) : text_copy(source->path);
-    add_players_file(survey, save);
+    add_players_file(source, survey, save);
     free(save);
     free(players);
     return ok;
@@ -212,6 +219,7 @@ const struct source_kind seven_days_save = {
     .id = "7dtd-save",
     .title = "a 7 Days to Die save",
     .only_grows = true,
+    .options = (const struct source_option *const[]){&claim_size_option, NULL},
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_save,

@@ -146,6 +146,16 @@ static struct part *add_file(struct survey *survey, const char *folder, enum wor
     return path ? survey_add_file(survey, file_names[file].plain, path) : NULL;
 }
 
+/* The edition rises when the same file gives other markers, so that stores read it again. */
+static struct part *add_places(struct survey *survey, const char *folder, enum world_file file)
+{
+    static const int edition = 2;
+    struct part *part = add_file(survey, folder, file);
+    if (part)
+        part->stamp = stamp_mix(part->stamp, &edition, sizeof edition);
+    return part;
+}
+
 static void cover(struct part *part, struct name layer, struct world_size size)
 {
     part->layer = layer;
@@ -217,10 +227,10 @@ static bool survey_world(const struct source *source, struct survey *survey, str
                     "%s fills layer \"%s\" with an overlay; give its preview another name",
                     source->path, source->layer.text);
     note_denied(survey, source->path);
-    struct part *part = add_file(survey, source->path, WORLD_PREFABS);
+    struct part *part = add_places(survey, source->path, WORLD_PREFABS);
     if (part)
         part->read = prefabs_read;
-    part = add_file(survey, source->path, WORLD_SPAWNS);
+    part = add_places(survey, source->path, WORLD_SPAWNS);
     if (part)
         part->read = spawns_read;
     if (!survey->parts.count) /* A folder of markers alone is as it should be. */

@@ -1,6 +1,7 @@
 #include "core/store/markers/marker_query.h"
 
 #include "core/layer/player.h"
+#include "core/store/markers/discovery.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -27,7 +28,9 @@ struct hit {
  * doubled. */
 struct search {
     const struct marker_query *query;
+    struct db *db;
     int64_t world, moment;
+    struct explorers explorers;
     struct live_markers *live; /* This is NULL if the query leaves them out. */
     struct marker_rank last;
     bool is_full; /* `last` is set, and nothing behind it matters. */
@@ -67,8 +70,7 @@ static bool touches(struct extent box, struct extent area)
 
 static bool matches(const struct marker_query *query, const struct marker_facts *facts)
 {
-    return query->includes_layer(query->context, facts->layer) &&
-           (!query->has_area || touches(facts->box, query->area)) &&
+    return (!query->has_area || touches(facts->box, query->area)) &&
            (!query->group || text_equal(query->group, facts->group)) &&
            (!query->target || facts->targets & query->target) &&
            (!query->text || strstr(facts->search_text, query->text));
@@ -82,9 +84,15 @@ static bool is_superseded(const struct search *search, const struct marker_facts
         return false;
     struct name shared = player_shared_layer(player);
     struct marker *live = live_markers_find(search->live, search->world, shared.text, LIVE_MARKER);
-    bool is_shown = live && search->query->includes_layer(search->query->context, shared.text);
+    bool is_live = live && search->query->includes_layer(search->query->context, shared.text);
     marker_release(live);
-    return is_shown;
+    return is_live;
+}
+
+static bool is_shown(struct search *search, const struct marker_facts *facts)
+{
+    return search->query->includes_layer(search->query->context, facts->layer) ||
+           explorers_have_found(search->db, &search->explorers, facts);
 }
 
 /* Returns whether it is a hit. */
@@ -97,7 +105,9 @@ static bool consider(struct search *search, const struct marker_facts *facts, st
     if (!matches(query, facts) || is_superseded(search, facts) ||
         (query->has_origin && (distance < facts->min_distance || distance > facts->max_distance)) ||
         compare_to_rank(distance, facts->layer, facts->id, &query->after) <= 0 ||
-        (search->is_full && compare_to_rank(distance, facts->layer, facts->id, &search->last) >= 0))
+        (search->is_full &&
+         compare_to_rank(distance, facts->layer, facts->id, &search->last) >= 0) ||
+        !is_shown(search, facts))
         return false;
     struct hit *hit = list_add(&search->hits);
     *hit = (struct hit){.rank.distance = distance,
@@ -119,6 +129,7 @@ static bool consider_row(struct search *search, sqlite3_stmt *row)
         .group = db_text(row, 3),
         .search_text = db_text(row, 4),
         .targets = sqlite3_column_int(row, 5),
+        .is_discoverable = sqlite3_column_int(row, 5) & DISCOVERABLE_BIT,
         .x = sqlite3_column_double(row, 6),
         .y = sqlite3_column_double(row, 7),
         .min_distance = sqlite3_column_double(row, 8),
@@ -151,14 +162,31 @@ static void search_area(struct db *db, struct search *search)
         consider_row(search, rows);
 }
 
+#define OF_PRESENT(markers) SELECT_FACTS markers " ORDER BY id"
+#define OF_MOMENT(markers, past_markers)                                                           \
+    SELECT_FACTS markers " AND since < ?4 UNION ALL SELECT -" FACTS past_markers                   \
+                         " AND since < ?4 AND +until >= ?4 ORDER BY id"
+#define ALL(table) " " table " m" AFTER_ID
+#define DISCOVERABLE(table)                                                                        \
+    " " table " m INDEXED BY discoverable_" table AFTER_ID " AND " IS_DISCOVERABLE
+
+/* Gives the SQL for the markers that a layer may show, or NULL if there can be none. */
+static const char *sql_for_layer(const struct search *search, const char *layer)
+{
+    if (search->query->includes_layer(search->query->context, layer))
+        return search->moment ? OF_MOMENT(ALL("markers"), ALL("past_markers"))
+                              : OF_PRESENT(ALL("markers"));
+    if (is_players_layer(layer) ||
+        (search->explorers.are_listed && !search->explorers.layers.count))
+        return NULL;
+    return search->moment ? OF_MOMENT(DISCOVERABLE("markers"), DISCOVERABLE("past_markers"))
+                          : OF_PRESENT(DISCOVERABLE("markers"));
+}
+
 /* Without an origin, rows come in the listing's order, and the first page of them is enough. */
 static void search_layers(struct db *db, struct search *search)
 {
     const struct marker_query *query = search->query;
-    static const char present[] = SELECT_FACTS " markers m" AFTER_ID " ORDER BY id",
-                      past[] = SELECT_FACTS " markers m" AFTER_ID " AND since < ?4 UNION ALL"
-                                            " SELECT -" FACTS " past_markers m" AFTER_ID
-                                            " AND since < ?4 AND +until >= ?4 ORDER BY id";
     const struct marker_rank *start = query->has_origin ? &(struct marker_rank){0} : &query->after;
     size_t wanted = query->has_origin ? SIZE_MAX : query->limit + 1;
     sqlite3_stmt *layers =
@@ -166,11 +194,12 @@ static void search_layers(struct db *db, struct search *search)
                  DB_INT(search->world), DB_TEXT(start->layer));
     while (wanted && db_row(db, layers)) {
         const char *layer = db_text(layers, 0);
-        if (!query->includes_layer(query->context, layer))
+        const char *sql = sql_for_layer(search, layer);
+        if (!sql)
             continue;
-        sqlite3_stmt *rows = db_query(
-            db, search->moment ? past : present, DB_INT(search->world), DB_TEXT(layer),
-            DB_TEXT(text_equal(layer, start->layer) ? start->id : ""), DB_INT(search->moment));
+        sqlite3_stmt *rows = db_query(db, sql, DB_INT(search->world), DB_TEXT(layer),
+                                      DB_TEXT(text_equal(layer, start->layer) ? start->id : ""),
+                                      DB_INT(search->moment));
         while (wanted && db_row(db, rows))
             wanted -= consider_row(search, rows);
     }
@@ -219,7 +248,8 @@ static void search_lasting(struct db *db, struct search *search)
 void markers_query(struct db *db, struct live_markers *live, const struct world *world,
                    const struct marker_query *query, struct marker_page *page)
 {
-    struct search search = {.query = query, .world = world->id, .moment = world->moment};
+    struct search search = {query, db, world->id, world->moment,
+                            .explorers = {world, query->includes_layer, .context = query->context}};
     search.live = query->skips_live || world->moment ? NULL : live;
     if (search.live)
         search_live(live, &search);
@@ -230,6 +260,7 @@ void markers_query(struct db *db, struct live_markers *live, const struct world 
     list_each (hit, &search.hits)
         marker_release(hit->live);
     free(search.hits.items);
+    explorers_clear(&search.explorers);
 }
 
 void marker_page_clear(struct marker_page *page)
@@ -243,5 +274,6 @@ void marker_page_clear(struct marker_page *page)
 bool marker_query_matches(const struct marker_query *query, const struct marker *marker)
 {
     return !(marker->ttl ? query->skips_live : query->skips_lasting) &&
+           query->includes_layer(query->context, marker->facts.layer) &&
            matches(query, &marker->facts);
 }

@@ -14,7 +14,8 @@ struct marker_rank {
     char id[MARKER_TEXT_MAX + 1];
 };
 
-/* A filter that is NULL, 0 or false lets every marker through. */
+/* A filter that is NULL, 0 or false lets every marker through. The markers that a player has
+ * discovered are listed with their layer; see discovery.h. */
 struct marker_query {
     bool (*includes_layer)(const void *context, const char *layer);
     const void *context;

@@ -1,6 +1,8 @@
 #include "core/store/markers/markers.h"
 
 #include "core/store/layers.h"
+#include "core/store/markers/announcement.h"
+#include "core/store/markers/discovery.h"
 #include "core/store/pages/pyramid.h"
 
 #define IDENTITY " WHERE world = ? AND layer = ? AND id = ?"
@@ -60,15 +62,6 @@ struct marker *marker_find_for_writing(struct txn *txn, const struct world *worl
     return marker ? marker : find_stored(txn->db, world->id, layer, id);
 }
 
-static void announce(struct txn *txn, enum change_kind kind, const struct world *world,
-                     struct marker *marker)
-{
-    if (!marker->ttl)
-        world_mark_changed(txn->db, world);
-    txn_record(txn, (struct change){kind, *world, name_of(marker->facts.layer),
-                                    .marker = marker_retain(marker)});
-}
-
 static void erase(struct txn *txn, int64_t world, struct marker *marker)
 {
     if (marker->ttl)
@@ -88,7 +81,8 @@ static void insert(struct txn *txn, const struct world *world, int64_t part, str
                "INSERT INTO markers VALUES (NULL, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, "
                "?, ?, ?, ?, (SELECT last_moment FROM worlds WHERE id = ?1))",
                DB_INT(world->id), DB_TEXT(facts->layer), DB_TEXT(facts->id), DB_INT(part),
-               DB_TEXT(facts->group), DB_TEXT(facts->search_text), DB_INT(facts->targets),
+               DB_TEXT(facts->group), DB_TEXT(facts->search_text),
+               DB_INT(facts->targets | (facts->is_discoverable ? DISCOVERABLE_BIT : 0)),
                DB_REAL(facts->x), DB_REAL(facts->y), DB_REAL(facts->min_distance),
                DB_REAL(facts->max_distance), DB_REAL(facts->box.west), DB_REAL(facts->box.south),
                DB_REAL(facts->box.east), DB_REAL(facts->box.north), DB_TEXT(marker->json));
@@ -112,7 +106,7 @@ static bool put(struct txn *txn, const struct world *world, int64_t part, struct
     if (old && !old->ttl && marker->ttl) /* The world has lost a lasting marker. */
         world_mark_changed(txn->db, world);
     if (!is_equal)
-        announce(txn, CHANGE_MARKER, world, marker);
+        marker_announce(txn, world, old, marker);
     bool is_new = !old;
     marker_release(old);
     return is_new;
@@ -132,7 +126,7 @@ bool marker_put_within(struct txn *txn, const struct world *world, struct marker
 void marker_remove_found(struct txn *txn, const struct world *world, struct marker *marker)
 {
     erase(txn, world->id, marker);
-    announce(txn, CHANGE_MARKER_REMOVED, world, marker);
+    marker_announce(txn, world, marker, NULL);
 }
 
 bool marker_remove(struct txn *txn, const struct world *world, const char *layer, const char *id)
@@ -182,7 +176,7 @@ void markers_replace_part(struct txn *txn, const struct world *world, int64_t pa
 
     sqlite3_stmt *rows = db_query(db, "SELECT json FROM markers WHERE part = ?", DB_INT(-part));
     for (struct marker *gone; db_row(db, rows) && (gone = marker_of_row(db, rows));) {
-        announce(txn, CHANGE_MARKER_REMOVED, world, gone);
+        marker_announce(txn, world, gone, NULL);
         marker_release(gone);
     }
     db_run(db, "DELETE FROM markers WHERE part = ?", DB_INT(-part));
@@ -220,7 +214,7 @@ static void remove_expired(void *context, int64_t world_id, struct marker *marke
     struct world world;
     erase(txn, world_id, marker);
     if (world_with_id(txn->db, world_id, &world))
-        announce(txn, CHANGE_MARKER_REMOVED, &world, marker);
+        marker_announce(txn, &world, marker, NULL);
 }
 
 void markers_expire(struct txn *txn)

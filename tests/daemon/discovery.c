@@ -1,0 +1,115 @@
+/* Traders and places show to whoever has uncovered their ground. */
+#include "tests/support/api.h"
+#include "tests/support/events.h"
+#include "tests/support/players.h"
+#include "tests/support/saves.h"
+
+#define ANN "player.EOS_a"
+#define BOB "player.EOS_b"
+#define REKT "trader_rekt_5_5"
+#define JEN "trader_jen_-100_40"
+#define NONE "{'markers':[]}"
+
+static void write_prefabs(const char *prefabs)
+{
+    write_file("incoming", json(text("<prefabs>%s</prefabs>", prefabs)));
+    ck_assert_int_eq(rename("incoming", "land/prefabs.xml"), 0);
+}
+
+#define PREFAB(name, position) "<decoration name='" name "' position='" position "'/>"
+#define TRADERS PREFAB("trader_rekt", "5,60,5") PREFAB("trader_jen", "-100,60,40")
+
+/* Ann has been to Rekt, Bob to the chunk beside his, and nobody to Jen. */
+static struct daemon *serve_game(void)
+{
+    write_regions("save/Player/EOS_a", CHUNKS(plain(0, 0, RED)));
+    write_regions("save/Player/EOS_b", CHUNKS(plain(1, 0, RED), plain(0, 1, RED)));
+    write_file("land/prefabs.xml", NO_BYTES);
+    write_prefabs(TRADERS);
+    return serve("save", "land");
+}
+
+static struct client *reader_of(struct daemon *daemon, const char *layer)
+{
+    return grant(daemon, text("'role':'read','layers':['%s']", layer));
+}
+
+TEST(a_player_finds_the_trader_on_their_ground_and_no_other)
+{
+    struct daemon *daemon = serve_game();
+    struct client *ann = reader_of(daemon, ANN), *bob = reader_of(daemon, BOB),
+                  *party = reader_of(daemon, "player.*");
+    static const char *const queries[] = {"", "q=trader", "area=-500,-500,500,500", "from=0,0",
+                                          "group=traders&limit=1"};
+    for (size_t i = 0; i < COUNT(queries); i++) {
+        const char *path = text("/markers?%s", queries[i]);
+        expect_json(get(ann, path), "{'markers':[{'id':'" REKT "'}],'next':null}");
+        expect_json(get(party, path), "{'markers':[{'id':'" REKT "'}],'next':null}");
+        expect_json(get(bob, path), NONE);
+        expect_json(get(daemon->guest, path), NONE);
+    }
+    expect_json(get(party, "/markers?layers=" BOB), NONE);
+    expect_json(get(daemon->admin, "/markers?layers=" ANN), "{'markers':[{'id':'" REKT "'}]}");
+    expect_json(get(daemon->admin, "/markers"), "{'markers':[{'id':'" JEN "'},{'id':'" REKT "'}]}");
+
+    expect_json(get(ann, "/markers/" REKT "?layer=preview"), "{'name':'Trader Rekt'}");
+    struct reply absent = expect_status(get(ann, "/markers/nobody?layer=nothing"), 403);
+    ck_assert_str_eq(get(ann, "/markers/" JEN "?layer=preview").body.data, absent.body.data);
+    ck_assert_str_eq(get(bob, "/markers/" REKT "?layer=preview").body.data, absent.body.data);
+    expect_status(get(daemon->guest, "/markers/" REKT "?layer=preview"), 401);
+}
+
+TEST(a_discovery_is_announced_to_its_player_and_is_absent_from_their_past)
+{
+    struct daemon *daemon = serve_game();
+    struct client *ann = reader_of(daemon, ANN), *bob = reader_of(daemon, BOB);
+    expect_status(post(daemon->admin, "/moments", bytes_of("")), 201);
+    struct stream *anns = listen_to(ann, ""), *bobs = listen_to(bob, ""),
+                  *admins = listen_to(daemon->admin, "");
+    write_regions("save/Player/EOS_a", CHUNKS(plain(-7, 2, RED)));
+    await_event(anns, "marker", "{'id':'" JEN "','layer':'preview'}");
+    ck_assert_ptr_null(strstr(events_so_far(admins, daemon, "world"), JEN));
+
+    write_prefabs(PREFAB("trader_jen", "-100,60,40"));
+    await_event(anns, "marker-removed", "{'id':'" REKT "','layer':'preview'}");
+    ck_assert_ptr_null(strstr(events_so_far(bobs, daemon, "world"), "trader"));
+    expect_json(get(ann, "/markers?q=trader"), "{'markers':[{'id':'" JEN "'}]}");
+    expect_json(get(ann, "/markers?at=1"), "{'markers':[{'id':'" REKT "'}]}");
+    expect_status(get(ann, "/markers/" REKT "?layer=preview&at=1"), 200);
+    expect_status(get(ann, "/markers/" JEN "?layer=preview&at=1"), 403);
+    expect_json(get(bob, "/markers?at=1"), NONE);
+}
+
+TEST(a_game_makes_its_own_markers_discoverable_by_walking)
+{
+    struct daemon *daemon = serve("--private", "--explore-radius", "20");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED), plain(50, 0, RED)));
+    expect_status(post(daemon->admin, "/markers?layer=quests",
+                       json("[{'id':'shrine','x':3,'y':3,'discoverable':true},"
+                            "{'id':'trap','x':3,'y':3}]")),
+                  200);
+    struct client *ann = grant(daemon, "'role':'write','layers':['player.ann']");
+    struct stream *stream = listen_to(ann, "");
+    push_player(daemon, "ann", "'x':8,'y':8");
+    await_event(stream, "marker", "{'id':'shrine'}");
+    expect_json(del(ann, "/markers?layers=player.ann&area=all"), "{'changed':0}");
+    expect_status(del(ann, "/markers/shrine?layer=quests"), 403);
+    expect_json(get(ann, "/markers"), "{'markers':[{'id':'shrine'}]}");
+
+    expect_status(put(daemon->admin, "/markers/shrine?layer=quests",
+                      json("{'x':803,'y':3,'discoverable':true}")),
+                  200);
+    expect_event(stream, "marker-removed", "{'id':'shrine'}");
+    ck_assert_str_eq(events_so_far(stream, daemon, "player.ann"), "");
+}
+
+TEST(neither_a_players_marker_nor_a_live_one_can_be_discoverable)
+{
+    struct daemon *daemon = serve();
+    static const char *const refused[] = {"'layer':'player.ann'", "'layer':'shared.ann'",
+                                          "'ttl':9"};
+    for (size_t i = 0; i < COUNT(refused); i++)
+        expect_problem(put(daemon->admin, "/markers/a",
+                           json(text("{'x':0,'y':0,'discoverable':true,%s}", refused[i]))),
+                       400, "discoverable");
+}
