@@ -1,5 +1,6 @@
 #include "core/base/calendar.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -7,12 +8,12 @@
 static bool parse_offset(const char *text, long *offset)
 {
     struct tm zone = {0};
-    char signed_text[sizeof "+00:00"] = "+";
+    char signed_text[sizeof "+00:00"];
     if (strcasecmp(text, "Z") == 0)
         text = "+00:00";
     if (!*text || !strchr("+- ", *text) || strlen(text) >= sizeof signed_text)
         return false;
-    memcpy(signed_text + 1, text + 1, strlen(text));
+    snprintf(signed_text, sizeof signed_text, "+%s", text + 1);
     const char *end = strptime(signed_text, "%z", &zone);
     *offset = *text == '-' ? -zone.tm_gmtoff : zone.tm_gmtoff;
     return end && !*end;

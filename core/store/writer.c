@@ -179,7 +179,7 @@ static struct attempt attempt_with_reserve(struct writer *writer, struct write_j
 static void run_group(struct writer *writer, struct write_job *group, int left)
 {
     micros deadline = clock_now() + WRITER_GROUP_TIME;
-    for (int count = left, most = left; left;) {
+    for (int count = left, most = left; group && left;) {
         struct attempt attempt = attempt_with_reserve(writer, group, count);
         if (writer->txn.shrinks_file)
             empty_log(writer);

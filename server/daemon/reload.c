@@ -20,12 +20,22 @@ struct reload {
     bool has_ended; /* Only the loop uses this flag. */
 };
 
+static bool limits_equal(const struct limits *a, const struct limits *b)
+{
+    return a->chunk_batch == b->chunk_batch && a->json_body == b->json_body &&
+           a->in_flight == b->in_flight && a->pool == b->pool &&
+           a->live_markers == b->live_markers && a->token_live_markers == b->token_live_markers &&
+           a->batch_pages == b->batch_pages && a->batch_markers == b->batch_markers &&
+           a->connections == b->connections && a->streams == b->streams &&
+           a->waypoints == b->waypoints;
+}
+
 static void warn_of_restart(const struct settings *running, const struct settings *loaded)
 {
     const struct daemon_settings *a = &running->daemon, *b = &loaded->daemon;
     if (!text_equal(running->db, loaded->db) || !text_equal(a->address.host, b->address.host) ||
         a->address.port != b->address.port || a->workers != b->workers ||
-        memcmp(&a->limits, &b->limits, sizeof a->limits) != 0)
+        !limits_equal(&a->limits, &b->limits))
         log_warning(
             "changes to db, listen, workers, pool_mb and limits take effect at the next start");
 }
