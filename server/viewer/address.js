@@ -1,10 +1,13 @@
 // What the page's address holds, and the browser's history of it:
-// ?layers=a,b&hide=group&fade=a:0.5#x=120&y=-40&span=512&marker=layer/id
+// ?layers=a,b&hide=group&fade=a:0.5&floor=c&season=key&at=7&since=5#x=120&y=-40&span=512&marker=layer/id
 // The fields of the fragment are named with a "#", since the query has a `span` of its own.
 
 /** @typedef {Record<string, string | string[] | null>} Changes Null removes a field. */
 
-const VIEW_FIELDS = ["layers", "hide", "fade", "#x", "#y", "#span", "#pin", "#marker"];
+const VIEW_FIELDS = [
+    ...["layers", "hide", "fade", "floor", "season", "at", "since"],
+    ...["#x", "#y", "#span", "#pin", "#marker"],
+];
 // Servers refuse a long query, so a longer list of layers goes into the fragment.
 const LAYERS_LONGEST = 2000;
 // Browsers refuse an address that changes on every frame.

@@ -2,6 +2,7 @@
 
 import { clearTo, contextOf } from "./canvas.js";
 import { EventStream } from "./event-stream.js";
+import { Recent } from "./recent.js";
 import { authorization, endSession, isSignedIn } from "./session.js";
 import { token } from "./token.js";
 
@@ -15,6 +16,7 @@ import { token } from "./token.js";
  * @property {Area | null} bounds
  * @property {Area[]} [clusters] Its lands, the largest first, if they lie far apart.
  * @property {"soft" | "hard"} fog
+ * @property {[low: number, high: number] | null} [floor]
  */
 /**
  * @typedef {object} Info
@@ -28,6 +30,7 @@ import { token } from "./token.js";
  * @property {number} minimap_span
  * @property {{x: Axis, y: Axis}} axes
  * @property {Layer[]} layers
+ * @property {number} [at] The moment that it describes.
  * @property {boolean} [sign_in] Whether a game vouches for its players.
  * @property {You | null} [you]
  */
@@ -60,6 +63,7 @@ import { token } from "./token.js";
  * @property {string} [group]
  * @property {string} [icon]
  * @property {string} [color]
+ * @property {number} [height]
  * @property {number} [heading]
  * @property {string[]} [targets]
  * @property {boolean} [edge]
@@ -69,10 +73,23 @@ import { token } from "./token.js";
  * @property {{circle?: number, line?: number[][], polygon?: number[][]}} [shape]
  */
 /** @typedef {{image: ImageBitmap, stale: boolean, maxAge: number}} Picture */
+/** @typedef {{season: string, at?: string}} When A moment, or without one the season's end. */
+/** @typedef {{id: number, time: string, name: string | null}} Moment */
+/**
+ * @typedef {object} Moments
+ * @property {string} content_key
+ * @property {Moment[]} moments Oldest first.
+ * @property {{key: string, current: boolean, created: string}[]} seasons
+ * @property {boolean} automatic
+ */
 
 const SILENCE_MS = 15_000;
 const MARKERS_PER_PAGE = "10000";
 const LAYERS_PER_REQUEST = 32;
+const PAST_TILES_KEPT = 1024;
+
+/** @type {Recent<{blob: Blob, headers: Headers}>} */
+const pastTiles = new Recent(PAST_TILES_KEPT);
 
 /** The daemon answered with an error. */
 export class Refusal extends Error {
@@ -157,8 +174,27 @@ export const openEvents = (query) =>
         ? new EventStream(urlOf("events", query), authorization())
         : new EventSource(urlOf("events", query));
 
-/** @type {() => Promise<Info>} */
-export const fetchInfo = async () => (await get("info")).json();
+/** @type {(when?: When) => Promise<Info>} */
+export const fetchInfo = async (when) => (await get("info", when)).json();
+
+/** @type {(season: string) => Promise<Moments>} */
+export const fetchMoments = async (season) => (await get("moments", { season })).json();
+
+/** @type {(layers: Layer[]) => Layer[][]} Each has no more than one request may name. */
+export const inParts = (layers) =>
+    Array.from({ length: Math.ceil(layers.length / LAYERS_PER_REQUEST) }, (_, i) =>
+        layers.slice(i * LAYERS_PER_REQUEST, (i + 1) * LAYERS_PER_REQUEST),
+    );
+
+/** @type {(layers: Layer[]) => string} */
+const listOf = (layers) => layers.map(({ name }) => name).join();
+
+/**
+ * @type {(layers: Layer[], query: Record<string, string>)
+ *     => Promise<{areas: Area[], next: string | null}>}
+ */
+export const fetchChanges = async (layers, query) =>
+    (await get("changes", { ...query, layers: listOf(layers) })).json();
 
 /**
  * What a visitor without a token learns, or null if the map is private. Only the request for
@@ -209,11 +245,11 @@ export async function fetchIcon(name) {
 
 /**
  * Every marker that the caller may read.
- * @type {() => Promise<Marker[]>}
+ * @type {(when?: When) => Promise<Marker[]>}
  */
-export async function fetchMarkers() {
+export async function fetchMarkers(when) {
     const markers = [];
-    const query = { limit: MARKERS_PER_PAGE, cursor: "" };
+    const query = { ...when, limit: MARKERS_PER_PAGE, cursor: "" };
     do {
         /** @type {{markers: Marker[], next: string | null}} */
         const page = await (await get("markers", query)).json();
@@ -225,18 +261,19 @@ export async function fetchMarkers() {
 
 /**
  * More layers than one request may name are fetched in parts, and put together here.
- * @type {(tile: Tile, layers: Layer[]) => Promise<Picture>}
+ * @type {(tile: Tile, layers: Layer[], when: When | null) => Promise<Picture>}
  */
-export async function fetchTile(tile, layers) {
+export async function fetchTile(tile, layers, when) {
     if (layers.length <= LAYERS_PER_REQUEST) {
-        return fetchPart(tile, layers, layers.some(({ fog }) => fog === "hard") ? "hard" : "soft");
+        const fog = layers.some(({ fog }) => fog === "hard") ? "hard" : "soft";
+        return fetchPart(tile, { layers: listOf(layers), fog, ...when });
     }
     const context = contextOf();
     let [stale, maxAge] = [false, 0];
-    for (let first = 0; first < layers.length; first += LAYERS_PER_REQUEST) {
+    for (const [index, some] of inParts(layers).entries()) {
         // Soft edges would leave a dark seam where two parts meet.
-        const part = await fetchPart(tile, layers.slice(first, first + LAYERS_PER_REQUEST), "hard");
-        if (!first) clearTo(context, part.image);
+        const part = await fetchPart(tile, { layers: listOf(some), fog: "hard", ...when });
+        if (!index) clearTo(context, part.image);
         context.globalCompositeOperation = "destination-over";
         context.drawImage(part.image, 0, 0);
         part.image.close();
@@ -245,14 +282,18 @@ export async function fetchTile(tile, layers) {
     return { image: await createImageBitmap(context.canvas), stale, maxAge };
 }
 
-/** @type {(tile: Tile, layers: Layer[], fog: string) => Promise<Picture>} */
-async function fetchPart(tile, layers, fog) {
-    const names = layers.map(({ name }) => name);
-    const response = await get(`tiles/${tile.join("/")}`, { layers: names.join(), fog });
-    const shared = response.headers.get("Cache-Control")?.match(/public, max-age=(\d+)/);
-    return {
-        image: await createImageBitmap(await response.blob()),
-        stale: response.headers.has("X-Tile-Stale"),
-        maxAge: Number(shared?.[1] ?? 0),
+/** @type {(tile: Tile, query: Record<string, string>) => Promise<Picture>} */
+async function fetchPart(tile, query) {
+    const load = async () => {
+        const response = await get(`tiles/${tile.join("/")}`, query);
+        return { blob: await response.blob(), headers: response.headers };
     };
+    const key = JSON.stringify([tile, query]);
+    const { blob, headers } = await (query.season ? pastTiles.obtain(key, load) : load());
+    const stale = headers.has("X-Tile-Stale");
+    if (stale) pastTiles.drop(key);
+    const shared = query.season
+        ? null
+        : headers.get("Cache-Control")?.match(/public, max-age=(\d+)/);
+    return { image: await createImageBitmap(blob), stale, maxAge: Number(shared?.[1] ?? 0) };
 }

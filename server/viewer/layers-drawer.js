@@ -26,8 +26,8 @@ function checkRow(name, set, ...label) {
 /** @type {(world: World, layer: Layer) => HTMLElement} */
 function layerRow({ layers }, layer) {
     const { name } = layer;
-    const title = name === WORLD ? "Everything explored" : titleOf(layer);
-    const text = make("span", { className: isGround(name) ? "" : "word" }, title);
+    const title = name === WORLD && !layer.title ? "Everything explored" : titleOf(layer);
+    const text = make("span", { className: isGround(name) || layer.title ? "" : "word" }, title);
     /** @param {boolean} on */
     const choose = (on) => announce("choice", layers.choose(name, on) ? null : NONE_LEFT);
     const row = checkRow(name, choose, text);

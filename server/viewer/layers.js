@@ -1,15 +1,18 @@
 // Which layers are on show, and their tiles. The world and the players make the ground, which the
 // daemon composites. Any other layer is a sheet with its own opacity: the preview under the ground,
-// the rest over it.
+// the rest over it. Each floor is a sheet too, and a view shows only one of them.
 
 import { beginStep, changeAddress, query } from "./address.js";
 import { fetchTile } from "./api.js";
+import { floorAt, floorsAmong } from "./floors.js";
 import { privateLayerOf } from "./player-keys.js";
 import { TileCache } from "./tile-cache.js";
 import { areasOverlap, clamp, growArea, longerSide, uniteAreas } from "./view.js";
 
 /** @import { Area } from "./view.js" */
-/** @import { Info, Layer } from "./api.js" */
+/** @import { Info, Layer, When } from "./api.js" */
+/** @import { Floor } from "./floors.js" */
+/** @import { Likeness } from "./past.js" */
 /** @typedef {{layers: Layer[], cache: TileCache, opacity: number}} Sheet */
 
 export const WORLD = "world";
@@ -46,9 +49,17 @@ function defaultChoice(names, own) {
 
 /** Sends "change" when the layers or the choice have changed, and "tiles" when pictures have. */
 export class Layers extends EventTarget {
-    /** @type {Layer[]} Those that have chunks. */
+    /** @type {Layer[]} Those that have land, and can be ticked. */
     all = [];
-    /** @type {Layer[]} Topmost first. */
+    /** @type {Floor[]} Lowest first. */
+    floors = [];
+    /** @type {string | null} The world map's floor. */
+    floor = null;
+    /** @type {string | null} The floor that the address asks for, if there is none such. */
+    missingFloor = null;
+    /** @type {When | null} The time on show; null is the present. */
+    when = null;
+    /** @type {Layer[]} Those that are ticked, topmost first. */
     shown = [];
     /** @type {string[]} Those that were chosen and have no chunks, or cannot be read. */
     missing = [];
@@ -64,17 +75,33 @@ export class Layers extends EventTarget {
     /** @type {string | null} The layer of the player who is signed in. */
     #own = null;
 
-    get sheets() {
+    /** Those of all floors. */
+    get everySheet() {
         return [...this.#sheets.values()];
     }
 
+    /** The world map's. */
+    get sheets() {
+        return this.sheetsOn(this.floor);
+    }
+
+    /** The layers that the world map draws. */
+    get visible() {
+        return this.sheets.flatMap(({ layers }) => layers);
+    }
+
+    /** All floors count, so that a switch between them leaves the view alone. */
+    get #everyLayer() {
+        return [...new Set([...this.shown, ...this.floors])];
+    }
+
     get bounds() {
-        return this.shown.map((layer) => layer.bounds).reduce(uniteAreas, null);
+        return this.#everyLayer.map((layer) => layer.bounds).reduce(uniteAreas, null);
     }
 
     /** The separate lands on show, beginning with the largest layer's largest. */
     get lands() {
-        return [...this.shown].sort((a, b) => b.chunks - a.chunks).flatMap(landsOf);
+        return this.#everyLayer.sort((a, b) => b.chunks - a.chunks).flatMap(landsOf);
     }
 
     /** Around the main land, without any so remote that both would shrink to nothing. */
@@ -93,7 +120,8 @@ export class Layers extends EventTarget {
     /** @param {Info} info */
     describe({ layers, scale, you }) {
         this.#own = you?.player ? privateLayerOf(you.player) : null;
-        this.all = layers.filter((layer) => layer.chunks > 0);
+        this.floors = floorsAmong(layers);
+        this.all = layers.filter(({ name, bounds, floor }) => bounds && (!floor || name === WORLD));
         this.#scale = scale;
         this.#arrange();
     }
@@ -109,6 +137,46 @@ export class Layers extends EventTarget {
         const fades = (query().get("fade") ?? "").matchAll(/([^,:]+):(\d*\.?\d+)/g);
         this.#opacities = new Map([...fades].map(([, name, text]) => [name, clamp(+text, 0, 1)]));
         this.#arrange();
+    }
+
+    /**
+     * The players' land and the preview are copies of the world, so they lie on its floor.
+     * @param {string | null} floor
+     */
+    sheetsOn(floor) {
+        return [...this.#sheets]
+            .filter(([key]) => this.isOnFloor(key === PREVIEW ? WORLD : key, floor))
+            .map(([, sheet]) => sheet);
+    }
+
+    /**
+     * A layer that is no floor lies on all of them.
+     * @param {string} name
+     * @param {string | null} floor
+     */
+    isOnFloor(name, floor) {
+        return name === floor || !this.#isFloor(name);
+    }
+
+    /**
+     * The floor that a marker stands on, if its height or its layer tells.
+     * @param {{layer: string, height?: number}} marker
+     */
+    floorOf({ layer, height }) {
+        if (height !== undefined) return floorAt(this.floors, height)?.name ?? null;
+        return this.#isFloor(layer) ? layer : null;
+    }
+
+    /** @param {string | null} name Null changes nothing. */
+    chooseFloor(name) {
+        if (!name || name === this.floor) return;
+        changeAddress({ floor: name });
+        this.#arrange();
+    }
+
+    /** @param {string} name */
+    #isFloor(name) {
+        return this.floors.some((floor) => floor.name === name);
     }
 
     /** @param {string} name */
@@ -168,36 +236,50 @@ export class Layers extends EventTarget {
      * @param {Area} area
      */
     invalidate(name, area) {
-        for (const { layers, cache } of this.sheets) {
+        for (const { layers, cache } of this.when ? [] : this.everySheet) {
             if (namesOf(layers).includes(name)) cache.invalidate(area);
         }
     }
 
     /** Fetches every picture again. */
     renew() {
-        for (const { cache } of this.sheets) cache.renew();
+        for (const { cache } of this.everySheet) cache.renew();
+    }
+
+    /**
+     * @param {When | null} when
+     * @param {Likeness} [likeness]
+     */
+    travel(when, likeness) {
+        this.when = when;
+        for (const sheet of this.everySheet)
+            sheet.cache.travel(likeness?.get(sheet) ?? (() => false));
     }
 
     /** Drops every picture, and loads none until the layers are described again. */
     forget() {
-        for (const { cache } of this.sheets) cache.close();
+        for (const { cache } of this.everySheet) cache.close();
         this.#sheets.clear();
         this.dispatchEvent(new Event("tiles"));
     }
 
     #arrange() {
         const known = new Map(this.all.map((layer) => [layer.name, layer]));
-        this.missing = this.#chosen.filter((name) => !known.has(name));
-        const isUsual = this.missing.length === this.#chosen.length;
+        const named = this.#chosen.filter((name) => name === WORLD || !this.#isFloor(name));
+        this.missing = named.filter((name) => !known.has(name));
+        const isUsual = this.missing.length === named.length;
         this.isFallback = isUsual && this.missing.length > 0;
-        const chosen = isUsual ? defaultChoice([...known.keys()], this.#own) : this.#chosen;
+        this.#settleFloor();
+        const chosen = isUsual ? defaultChoice([...known.keys()], this.#own) : named;
         this.shown = chosen.flatMap((name) => known.get(name) ?? []);
         const overlays = namesOf(this.shown).filter((name) => !isGround(name) && name !== PREVIEW);
 
         const before = this.#sheets;
         this.#sheets = new Map();
-        for (const key of [PREVIEW, WORLD, ...overlays.reverse()]) {
-            const layers = this.shown.filter(({ name }) => (isGround(name) ? WORLD : name) === key);
+        const floors = this.floors.filter(({ name, bounds }) => bounds && !isGround(name));
+        const drawn = [...this.shown, ...floors];
+        for (const key of [PREVIEW, WORLD, ...namesOf(floors), ...overlays.reverse()]) {
+            const layers = drawn.filter(({ name }) => (isGround(name) ? WORLD : name) === key);
             if (!layers.length) continue;
             const sheet = this.#sheetFor(layers, before.get(key), isUsual);
             this.#sheets.set(key, Object.assign(sheet, { layers, opacity: this.opacityOf(key) }));
@@ -206,6 +288,14 @@ export class Layers extends EventTarget {
         for (const { cache } of before.values()) cache.close();
         this.dispatchEvent(new Event("change"));
         this.dispatchEvent(new Event("tiles"));
+    }
+
+    /** A link may name a floor among its layers. The usual one is the world, or that at height 0. */
+    #settleFloor() {
+        const asked = query().get("floor");
+        const named = [asked ?? "", ...this.#chosen, WORLD].find((name) => this.#isFloor(name));
+        this.floor = named ?? floorAt(this.floors, 0)?.name ?? null;
+        this.missingFloor = asked && asked !== this.floor ? asked : null;
     }
 
     /**
@@ -227,7 +317,7 @@ export class Layers extends EventTarget {
         const sheet = {
             layers,
             opacity: 1,
-            cache: new TileCache(this.#scale, (tile) => fetchTile(tile, sheet.layers)),
+            cache: new TileCache(this.#scale, (tile) => fetchTile(tile, sheet.layers, this.when)),
         };
         sheet.cache.addEventListener("change", () => this.dispatchEvent(new Event("tiles")));
         return sheet;

@@ -20,6 +20,8 @@ const OPENING_PATIENCE_MS = 3000;
 // The daemon sends a heartbeat at once, and then every 10 seconds.
 const SILENCE_MS = 15_000;
 const INFO_PAUSE_MS = 2000;
+/** @type {import("./view.js").Area} */
+const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 
 export class LiveFeed {
     /** @type {World | null} */
@@ -86,6 +88,11 @@ export class LiveFeed {
         this.#stream.addEventListener("reset", () => this.#read());
         this.#on("marker", (world, marker) => world.markers.put(marker));
         this.#on("marker-removed", (world, marker) => world.markers.remove(marker));
+        this.#on("layer", (world, { layer }) => {
+            // A new rule for its coarse levels changes its pictures.
+            world.layers.invalidate(layer, EVERYWHERE);
+            this.#refreshInfo(world);
+        });
         this.#on("tiles", (world, { layer, area }) => {
             world.layers.invalidate(layer, area);
             this.#refreshInfo(world);

@@ -4,12 +4,18 @@ viewer_files = \
 	server/viewer/api.js \
 	server/viewer/camera.js \
 	server/viewer/canvas.js \
+	server/viewer/changes.js \
 	server/viewer/compass.js \
 	server/viewer/draft.js \
 	server/viewer/drawers.css \
 	server/viewer/drawers.js \
 	server/viewer/editing-rights.js \
 	server/viewer/event-stream.js \
+	server/viewer/dates.js \
+	server/viewer/drawers.css \
+	server/viewer/drawers.js \
+	server/viewer/floor-switch.js \
+	server/viewer/floors.js \
 	server/viewer/following.js \
 	server/viewer/icons.js \
 	server/viewer/index.html \
@@ -30,11 +36,14 @@ viewer_files = \
 	server/viewer/opening.js \
 	server/viewer/page.js \
 	server/viewer/people.css \
+	server/viewer/past.js \
+	server/viewer/places-of-change.js \
 	server/viewer/places.js \
 	server/viewer/player-keys.js \
 	server/viewer/player-list.js \
 	server/viewer/preferences.js \
 	server/viewer/roster.js \
+	server/viewer/recent.js \
 	server/viewer/search-drawer.js \
 	server/viewer/session.js \
 	server/viewer/share-drawer.js \
@@ -45,6 +54,9 @@ viewer_files = \
 	server/viewer/storage.js \
 	server/viewer/tile-cache.js \
 	server/viewer/tile-painter.js \
+	server/viewer/timeline-bar.js \
+	server/viewer/timeline.css \
+	server/viewer/timeline.js \
 	server/viewer/token.js \
 	server/viewer/view-address.js \
 	server/viewer/view.js \

@@ -2,6 +2,7 @@
 
 import { Refusal } from "./api.js";
 import { closeDrawer, wireDrawers } from "./drawers.js";
+import { wireFloorSwitch } from "./floor-switch.js";
 import { wireLayersDrawer } from "./layers-drawer.js";
 import { LiveFeed } from "./live.js";
 import { wireMapChoice } from "./map-choice.js";
@@ -18,6 +19,8 @@ import { wireShareDrawer } from "./share-drawer.js";
 import { SignIn } from "./sign-in.js";
 import { Status } from "./status.js";
 import { steerByGamepad, steerByKeys } from "./steering.js";
+import { wireTimelineBar } from "./timeline-bar.js";
+import { Timeline } from "./timeline.js";
 import { WorldMap } from "./world-map.js";
 
 /** @import { Commands } from "./steering.js" */
@@ -47,8 +50,11 @@ const commands = {
 };
 
 /** @param {World} world */
-function start(world) {
+async function start(world) {
     status.watch(world);
+    const timeline = new Timeline(world);
+    // A link to the past never shows the present first.
+    await timeline.followAddress();
     const { worldMap, minimap } = (maps = {
         worldMap: new WorldMap(world),
         minimap: new Minimap(world),
@@ -61,6 +67,8 @@ function start(world) {
     wireLayersDrawer(world);
     wireMinimapDrawer(world, minimap);
     wireShareDrawer(world, worldMap);
+    wireFloorSwitch(world);
+    wireTimelineBar(world, worldMap, timeline);
     signIn.describe(world.info);
     world.addEventListener("change", () => signIn.describe(world.info));
     const player = world.info.you?.player;

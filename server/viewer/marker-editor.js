@@ -100,7 +100,7 @@ export class MarkerEditor {
         });
         markers.addEventListener("select", () => this.#showButtons());
         world.addEventListener("change", () => this.#showButtons());
-        world.addEventListener("switch", () => this.close());
+        for (const type of ["switch", "travel"]) world.addEventListener(type, () => this.close());
         this.#draft.addEventListener("move", () => {
             this.#showPlace();
             this.#show();

@@ -63,6 +63,7 @@ export function pinOf(marker) {
         description: marker.description,
         x: marker.x,
         y: marker.y,
+        height: marker.height,
         heading: marker.heading,
         icon: marker.icon,
         color: marker.color,
@@ -83,13 +84,18 @@ export function pinOf(marker) {
  */
 export const placePin = ({ x, y }) => pinOf({ id: "", layer: "", name: "This place", x, y });
 
+/** @type {(markers: Marker[]) => Map<string, Pin>} */
+const pinsByKey = (markers) => new Map(markers.map((marker) => [keyOf(marker), pinOf(marker)]));
+
 /** @type {(pin: Pin) => string} */
 const listingOf = (pin) => JSON.stringify([pin.group, pin.name, pin.icon, pin.color, isMover(pin)]);
 
 /** Sends "change" when the list has changed, and "move" whenever the markers need painting. */
 export class MarkerSet extends EventTarget {
-    /** @type {Map<string, Pin>} */
+    /** @type {Map<string, Pin>} The present's, which events keep current even while unseen. */
     #pins = new Map();
+    /** @type {Map<string, Pin> | null} */
+    #pastPins = null;
     /** @type {Map<string, Glide>} */
     #glides = new Map();
     /** @type {Index | null} Made when it is needed. */
@@ -113,7 +119,11 @@ export class MarkerSet extends EventTarget {
 
     /** On show or not. */
     get all() {
-        return [...this.#pins.values()];
+        return [...this.#pinsOnShow.values()];
+    }
+
+    get #pinsOnShow() {
+        return this.#pastPins ?? this.#pins;
     }
 
     get listed() {
@@ -142,7 +152,7 @@ export class MarkerSet extends EventTarget {
 
     /** @param {string} key */
     has(key) {
-        return this.#pins.has(key);
+        return this.#pinsOnShow.has(key);
     }
 
     /**
@@ -152,7 +162,7 @@ export class MarkerSet extends EventTarget {
     find(key) {
         const player = playerAt(key) ?? key;
         const keys = [liveKeyOf(player), key, `world/${key}`, lastSeenKeyOf(player)];
-        const pin = this.#pins.get(keys.find((each) => this.has(each)) ?? "");
+        const pin = this.#pinsOnShow.get(keys.find((each) => this.has(each)) ?? "");
         return pin && this.#isListed(pin) ? pin : null;
     }
 
@@ -169,13 +179,19 @@ export class MarkerSet extends EventTarget {
     #isListed({ id, key, layer }) {
         const player = id === "position" && playerAt(key);
         const isOld = player && (this.has(liveKeyOf(player)) || this.#absent.includes(player));
-        return !isOld && this.#showsLayer(layer);
+        return (!isOld || this.#pastPins !== null) && this.#showsLayer(layer);
     }
 
     /** @param {Marker[]} markers */
     replace(markers) {
-        this.#pins = new Map(markers.map((marker) => [keyOf(marker), pinOf(marker)]));
+        this.#pins = pinsByKey(markers);
         this.#glides.clear();
+        this.review();
+    }
+
+    /** @param {Marker[] | null} markers Null brings back those of the present. */
+    showPast(markers) {
+        this.#pastPins = markers && pinsByKey(markers);
         this.review();
     }
 
@@ -192,7 +208,9 @@ export class MarkerSet extends EventTarget {
         } else {
             this.#pins.set(fresh.key, fresh);
         }
-        if (this.#index) this.#index.bounds = uniteAreas(this.#index.bounds, areaOf(fresh));
+        if (this.#index && !this.#pastPins) {
+            this.#index.bounds = uniteAreas(this.#index.bounds, areaOf(fresh));
+        }
         this.#announce.soon();
     }
 

@@ -64,7 +64,7 @@ export class Minimap {
     }
 
     #paint() {
-        const { followed, following, preferences, markers, info } = this.#world;
+        const { followed, following, preferences, markers, layers, info } = this.#world;
         const { minimap, compass, size, opacity } = preferences.values;
         const hud = element("hud");
         element("recall").hidden = !followed;
@@ -75,9 +75,12 @@ export class Minimap {
         element("compass").hidden = !compass || !followed;
 
         const centre = this.#centre();
-        const around = hud.hidden ? [] : markers.shown;
+        const floor = (followed && layers.floorOf(followed)) ?? layers.floor;
+        const around = hud.hidden
+            ? []
+            : markers.shown.filter((pin) => layers.isOnFloor(pin.layer, floor));
         const pins = around.filter((pin) => pin !== followed && passesGates(pin, centre));
-        if (minimap && !hud.hidden) this.#paintMap(centre, pins);
+        if (minimap && !hud.hidden) this.#paintMap(centre, pins, floor);
         else this.#tiles.rest();
         if (compass && followed) paintCompass(canvasElement("compass"), followed, pins);
         hud.classList.toggle("lost", following.isLost);
@@ -89,8 +92,9 @@ export class Minimap {
     /**
      * @param {Point} centre
      * @param {Pin[]} pins
+     * @param {string | null} floor
      */
-    #paintMap({ x, y }, pins) {
+    #paintMap({ x, y }, pins, floor) {
         const { followed, preferences, layers } = this.#world;
         const turning = preferences.values.rotate;
         const rim = preferences.values.shape === "square" ? "square" : "round";
@@ -99,7 +103,7 @@ export class Minimap {
         const rotation = turning ? (followed?.heading ?? 0) : 0;
         const view = { x, y, span: this.span, rotation, width: side, height: side };
 
-        this.#tiles.paint(view, layers.sheets, { maxTiles: MAX_TILES, turning });
+        this.#tiles.paint(view, layers.sheetsOn(floor), { maxTiles: MAX_TILES, turning });
         const shown = pins.filter((pin) => isShownOn(pin, "minimap"));
         this.#markers.paint(view, shown, { radius: MARKER_RADIUS, rim });
         placeCardinals(view, rim);

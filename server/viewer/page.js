@@ -104,7 +104,8 @@ export function badgeElement(marker) {
 export const isMapOpen = () => !document.documentElement.classList.contains("closed");
 
 /** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+    `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(names: string[]) => string} As "a, b and c", and short however many there are. */
 export function listed(names) {
@@ -116,12 +117,14 @@ export function listed(names) {
 /** @param {World} world */
 export function showHeading({ info, layers, markers }) {
     const name = info.name || info.id;
-    const ground = layers.shown.filter((layer) => isGround(layer.name));
-    const main = ground.length ? ground : layers.shown;
+    const { visible } = layers;
+    const ground = visible.filter((layer) => isGround(layer.name));
+    const main = ground.length ? ground : visible;
     const facts = main.length === 1 ? [counted(main[0].chunks, "chunk")] : [];
-    const titles = main.filter((layer) => layer.name !== WORLD).map(titleOf);
+    const titles = main.filter((layer) => layer.name !== WORLD || layer.title).map(titleOf);
     if (titles.length) facts.unshift(listed(titles));
     if (markers.listed.length) facts.push(counted(markers.listed.length, "marker"));
+    if (layers.when) facts.unshift("In the past");
 
     document.title = `${name} · chunkmap`;
     document.body.style.setProperty("--background", info.background);

@@ -52,12 +52,14 @@ function withoutAccess({ layers }, { markers: { selected } }, open) {
     if (selected?.id && !isPublic(selected.layer)) {
         Object.assign(changes, { "#marker": null, "#pin": `${selected.x},${selected.y}` });
     }
+    if (layers.floor && !isPublic(layers.floor)) changes.floor = null;
     const without = withheld.length ? `${listed(withheld.map(titleOf))} or ` : "";
     const effect = open
         ? "Anyone can open this link. It shows this place on the public map, " +
           `without ${without}any private markers.`
         : "This map is private, so this link shows nothing to those who have no access of their own.";
-    return { changes, effect };
+    const past = " The past shows only to those who may see it; others get the present.";
+    return { changes, effect: effect + (open && layers.when ? past : "") };
 }
 
 /** @type {(world: World, worldMap: WorldMap) => void} */

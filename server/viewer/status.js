@@ -19,6 +19,10 @@ const UNWALKED = {
     title: "You have not explored this map yet",
     detail: "Your land appears here as you walk it in the game.",
 };
+const EMPTY_PAST = {
+    title: "Nothing to show of that time",
+    detail: "It had no land or markers that you can see. Choose another time below.",
+};
 const PRIVATE = {
     title: "This map is private",
     detail: "Open your share link, or ask whoever runs the map for one.",
@@ -86,6 +90,7 @@ export class Status {
         if (this.#isLinkDead) return EXPIRED;
         if (error instanceof Refusal && error.isDenial) return PRIVATE;
         if (error instanceof Refusal && error.status === 404) return GONE;
+        if (world?.when && !world.bounds) return EMPTY_PAST;
         if (world) return world.bounds ? null : world.info.you?.player ? UNWALKED : EMPTY;
         if (error instanceof Refusal)
             return { title: "The map cannot be read", detail: error.message };
@@ -114,10 +119,13 @@ export class Status {
         const more = missing.length - reasons.length;
         if (more) reasons.push(`${more} more cannot be shown either.`);
         const instead = layers.shown.map((layer) =>
-            layer.name === WORLD ? "everything explored" : titleOf(layer),
+            layer.name === WORLD && !layer.title ? "everything explored" : titleOf(layer),
         );
-        if (!instead.length) reasons.push("There are only markers to show so far.");
-        else if (layers.isFallback) reasons.push(`Showing ${listed(instead)} instead.`);
+        if (!layers.bounds) reasons.push("There are only markers to show so far.");
+        else if (layers.isFallback && instead.length)
+            reasons.push(`Showing ${listed(instead)} instead.`);
+        if (layers.missingFloor)
+            reasons.push(`There is no floor “${layers.missingFloor}” to show.`);
         return reasons.join(" ") || null;
     }
 
@@ -139,7 +147,7 @@ export class Status {
 
 /** @param {World} world */
 function explainTiles({ layers }) {
-    const caches = layers.sheets.map(({ cache }) => cache);
+    const caches = layers.everySheet.map(({ cache }) => cache);
     const failure = caches.map((cache) => cache.failure).find(Boolean);
     const isLoading = !failure && caches.some((cache) => cache.isLoading);
     say("loading", isLoading ? "Loading the map…" : null);

@@ -45,14 +45,14 @@ const PAD_PRESSES = { 0: "recall", 1: "back", 3: "toggle", 8: "toggle" };
 const PAD = { out: [4, 6], in: [5, 7], up: [12], down: [13], left: [14], right: [15] };
 
 /** @param {KeyboardEvent} event */
-function isForTheMap({ ctrlKey, metaKey, altKey, key, target }) {
+export function isForTheMap({ ctrlKey, metaKey, altKey, key, target }) {
     if (ctrlKey || metaKey || altKey) return false;
     if (key === "Escape" || !(target instanceof Element)) return true;
     if (target.matches("select, [type=text], [type=password], #search-drawer *, #editor *"))
         return false;
     // Other controls keep the keys that work them.
     if (key === " ") return !target.matches("input, button, summary");
-    return !(/^(Arrow|Page)/.test(key) && target.closest(".drawer"));
+    return !(/^(Arrow|Page)/.test(key) && target.closest(".drawer, #timeline"));
 }
 
 /** @type {(target: HTMLElement, zoom: (factor: number, event: WheelEvent) => void) => void} */

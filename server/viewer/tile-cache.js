@@ -15,6 +15,7 @@ import { TILE_BORDER, areasOverlap, growArea, tileArea } from "./view.js";
  * @property {string} [failure] Why the last load failed.
  * @property {number} turn The number of its last load, among all loads.
  * @property {boolean} [changed] It is due because of a change.
+ * @property {boolean} [isOfOtherTime] Its picture only bridges the wait for the right one.
  * @property {number} [recheck] The timer of a second load after that change.
  */
 
@@ -27,6 +28,9 @@ const TIMER_LONGEST_MS = 2 ** 31 - 1;
 
 /** @type {(tile: Tile) => string} */
 const keyOf = (tile) => tile.join("/");
+
+/** @type {(tile: Tile) => Entry} */
+const newEntry = (tile) => ({ tile, image: null, due: true, busy: false, failures: 0, turn: 0 });
 
 /** Sends a "change" event whenever a picture, `failure` or `isLoading` may have changed. */
 export class TileCache extends EventTarget {
@@ -51,14 +55,22 @@ export class TileCache extends EventTarget {
 
     /** Why a wanted tile is missing or old, if a load of one has failed. */
     get failure() {
-        return this.#wanted()
-            .map((tile) => this.failureOf(tile))
-            .find(Boolean);
+        return this.wanted.map((tile) => this.failureOf(tile)).find(Boolean);
     }
 
-    /** Whether a wanted tile has no picture yet. */
+    /** Whether a wanted tile has no picture of its time yet. */
     get isLoading() {
-        return this.#wanted().some((tile) => !this.#entries.get(keyOf(tile))?.image);
+        const entries = this.wanted.map((tile) => this.#entries.get(keyOf(tile)));
+        return entries.some((entry) => !entry?.image || entry.isOfOtherTime);
+    }
+
+    /** The views take turns, and together never get more than the cache can hold. */
+    get wanted() {
+        const ranked = [...this.#wishes.values()].flatMap((tiles) => [...tiles.entries()]);
+        return ranked
+            .sort(([a], [b]) => a - b)
+            .slice(0, CAPACITY)
+            .map(([, tile]) => tile);
     }
 
     /** @param {Tile} tile */
@@ -100,10 +112,26 @@ export class TileCache extends EventTarget {
 
     /** For when any tile may have changed: what is on screen stays until replaced, and the rest goes. */
     renew() {
-        const spared = new Set(this.#wanted().map(keyOf));
+        const spared = new Set(this.wanted.map(keyOf));
         for (const [key, entry] of this.#entries) {
             if (spared.has(key)) entry.due = entry.changed = true;
             else this.#drop(entry);
+        }
+        this.#startLoads();
+    }
+
+    /**
+     * For a step to another time. What is on screen stays until replaced, and what is on its way is
+     * thrown away.
+     * @param {(tile: Tile) => boolean} isSame Whether a tile is the same at both times.
+     */
+    travel(isSame) {
+        const spared = new Set(this.wanted.map(keyOf));
+        for (const [key, { tile, image, turn }] of this.#entries) {
+            if (isSame(tile)) continue;
+            const bridge = { ...newEntry(tile), image, turn, isOfOtherTime: true };
+            if (spared.has(key)) this.#entries.set(key, bridge);
+            else this.#drop(bridge);
         }
         this.#startLoads();
     }
@@ -126,17 +154,8 @@ export class TileCache extends EventTarget {
         entry.image?.close();
     }
 
-    /** The views take turns, and together never get more than the cache can hold. */
-    #wanted() {
-        const ranked = [...this.#wishes.values()].flatMap((tiles) => [...tiles.entries()]);
-        return ranked
-            .sort(([a], [b]) => a - b)
-            .slice(0, CAPACITY)
-            .map(([, tile]) => tile);
-    }
-
     #startLoads() {
-        const wanted = this.#wanted();
+        const { wanted } = this;
         // Missing pictures go first, then those that were loaded longest ago. So tiles that never
         // stop changing keep no other waiting.
         /** @type {(tile: Tile) => number} */
@@ -146,15 +165,7 @@ export class TileCache extends EventTarget {
         };
         for (const tile of wanted.sort((a, b) => turnOf(a) - turnOf(b))) {
             if (this.#loads >= LOADS_AT_ONCE) break;
-            const known = this.#entries.get(keyOf(tile));
-            const entry = known ?? {
-                tile,
-                image: null,
-                due: true,
-                busy: false,
-                failures: 0,
-                turn: 0,
-            };
+            const entry = this.#entries.get(keyOf(tile)) ?? newEntry(tile);
             if (entry.due && !entry.busy) this.#load(entry);
         }
         const spared = new Set(wanted.map(keyOf));
@@ -184,6 +195,8 @@ export class TileCache extends EventTarget {
         if (picture) {
             entry.failure = picture.stale ? "the server is busy" : undefined;
             this.#accept(entry, picture.image);
+        } else if (entry.isOfOtherTime) {
+            this.#accept(entry, null);
         }
         if (picture && !picture.stale) {
             entry.failures = 0;
@@ -199,15 +212,16 @@ export class TileCache extends EventTarget {
 
     /**
      * @param {Entry} entry
-     * @param {ImageBitmap} image
+     * @param {ImageBitmap | null} image
      */
     #accept(entry, image) {
         if (this.#entries.get(keyOf(entry.tile)) !== entry) {
-            image.close();
+            image?.close();
             return;
         }
         entry.image?.close();
         entry.image = image;
+        entry.isOfOtherTime = false;
     }
 
     /**

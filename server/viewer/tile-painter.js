@@ -73,6 +73,9 @@ export class TilePainter {
      * @param {Options} options
      */
     paint(cssView, sheets, options) {
+        for (const { cache } of this.#sheets.filter((old) => !sheets.includes(old))) {
+            cache.want(this, []);
+        }
         this.#sheets = sheets;
         const view = { ...cssView, ...inDevicePixels(cssView) };
         const side = 2 * Math.ceil(Math.hypot(view.width, view.height) / 2);

@@ -43,6 +43,8 @@ export class WorldMap {
     #anchorKey;
     /** @type {Area | null} Around the place last asked for, which may lie outside the bounds. */
     #visited = null;
+    /** @type {string | null} */
+    #followedFloor = null;
     #isBlankCheckDue = false;
 
     /** @param {World} world */
@@ -54,14 +56,23 @@ export class WorldMap {
         this.#followAddress();
 
         world.addEventListener("change", () => this.#keepAnchor());
-        world.addEventListener("switch", () => this.#startOver());
+        world.addEventListener("switch", () => {
+            this.#startOver();
+            announce(
+                "world",
+                `The map has switched to another world, “${world.info.content_key}”.`,
+            );
+        });
+        world.addEventListener("travel", (event) =>
+            this.#arrive(/** @type {CustomEvent} */ (event)),
+        );
         world.layers.addEventListener("tiles", this.#repaint.soon);
         world.markers.addEventListener("move", () => {
             if (this.#anchor === "followed" && isMapOpen()) this.#keepAnchor();
         });
         this.markers.addEventListener("select", () => this.#keepInAddress());
         this.markers.addEventListener("land", (event) => {
-            this.#showArea(/** @type {CustomEvent<Area>} */ (event).detail);
+            this.showArea(/** @type {CustomEvent<Area>} */ (event).detail);
         });
         camera.addEventListener("steer", () => (this.#anchor = null));
         camera.addEventListener("zoom", () => this.#anchor !== "followed" && (this.#anchor = null));
@@ -86,7 +97,7 @@ export class WorldMap {
         beginStep();
         this.#anchor = null;
         this.#approach(pin);
-        this.markers.select(pin);
+        this.#select(pin);
     }
 
     get isFollowing() {
@@ -100,6 +111,26 @@ export class WorldMap {
         if (this.#anchor !== "followed") beginStep();
         [this.#anchor, this.#anchorKey] = ["followed", followed.key];
         this.#approach(followed);
+        this.#world.layers.chooseFloor(this.#world.layers.floorOf(followed));
+    }
+
+    /**
+     * @param {Area} area
+     * @param {number} [leastSpan] Shows a small area with its surroundings.
+     */
+    showArea(area, leastSpan = 0) {
+        const place = this.#placeAround(area);
+        beginStep();
+        this.#anchor = null;
+        this.#limit(area);
+        this.camera.glideTo({ ...place, span: Math.max(place.span, leastSpan) });
+    }
+
+    /** @param {Pin | null} pin Its floor comes on show. */
+    #select(pin) {
+        const { layers } = this.#world;
+        if (pin && !layers.isOnFloor(pin.layer, layers.floor)) layers.chooseFloor(pin.layer);
+        this.markers.select(pin);
     }
 
     /** A finger leaves no cursor behind, though the browser sends mouse events for its tap. */
@@ -150,13 +181,6 @@ export class WorldMap {
         return { ...middle, span: rules.wholeSpan(this.camera.view, area) };
     }
 
-    /** @param {Area} area */
-    #showArea(area) {
-        beginStep();
-        this.#anchor = null;
-        this.camera.glideTo(this.#placeAround(area));
-    }
-
     /** @param {"home" | "whole"} anchor */
     #keepTo(anchor) {
         beginStep();
@@ -182,12 +206,34 @@ export class WorldMap {
             // A player's marker has another key once they have left or come back.
             const key = this.#world.markers.find(this.#anchorKey ?? "")?.key;
             this.#anchorKey = key ?? this.#anchorKey;
-            if (followed && followed.key === this.#anchorKey) this.camera.centreOn(followed);
+            if (followed && followed.key === this.#anchorKey) this.#keepUpWith(followed);
             else this.#anchor = null;
         }
         const leavesLandOut = this.#anchor === "home" && layers.hasRemoteLand;
         const action = { label: "Show all", run: () => this.#keepTo("whole") };
         say("far-land", leavesLandOut ? "There is more land far from here." : null, action);
+    }
+
+    /**
+     * The floor changes when the marker's does, so the user may still look at another meanwhile.
+     * @param {Pin} followed
+     */
+    #keepUpWith(followed) {
+        const floor = this.#world.layers.floorOf(followed);
+        this.camera.centreOn(followed);
+        if (floor === this.#followedFloor) return;
+        this.#followedFloor = floor;
+        this.#world.layers.chooseFloor(floor);
+    }
+
+    /**
+     * The view holds still within a season. It leaves for another's land only if it shows none.
+     * @param {CustomEvent<{isNewSeason: boolean}>} event
+     */
+    #arrive({ detail: { isNewSeason } }) {
+        const { bounds } = this.#world.layers;
+        const seesLand = bounds && rules.areasOverlap(bounds, rules.visibleArea(this.camera.view));
+        if (isNewSeason && !seesLand) this.#startOver();
     }
 
     #followAddress() {
@@ -196,7 +242,7 @@ export class WorldMap {
         this.#limit(centre && [centre.x, centre.y, centre.x, centre.y]);
         const place = centre && { x: centre.x, y: centre.y, span: span ?? this.#nearSpan };
         this.camera.jumpTo(place ?? this.#placeAround(this.#world.home));
-        this.markers.select(selected);
+        this.#select(selected);
         announce("address", problem);
     }
 
@@ -206,10 +252,6 @@ export class WorldMap {
         this.#limit(null);
         this.camera.jumpTo(this.#placeAround(this.#world.home));
         this.markers.select(null);
-        announce(
-            "world",
-            `The map has switched to another world, “${this.#world.info.content_key}”.`,
-        );
     }
 
     #keepInAddress() {
@@ -230,14 +272,17 @@ export class WorldMap {
     }
 
     #explainBlank() {
-        const { sheets } = this.#world.layers;
+        const { sheets, floors, when } = this.#world.layers;
         this.#isBlankCheckDue = false;
-        const mayBeFog = sheets.length && isMapOpen() && !this.markers.showsLand;
+        const mayBeFog = (sheets.length || floors.length) && isMapOpen() && !this.markers.showsLand;
         if (sheets.length && sheets.every(({ opacity }) => !opacity)) {
             say("blank", "The opacity of every layer on show is 0. Raise it under Layers.");
         } else if (mayBeFog && isBlank(canvasElement("tiles"))) {
             const action = { label: "Find land", run: () => this.#keepTo("home") };
-            say("blank", "Nothing has been explored here.", action);
+            const fog = when
+                ? "Nothing had been explored here yet."
+                : "Nothing has been explored here.";
+            say("blank", floors.length ? "This floor has no land here." : fog, action);
         } else {
             say("blank", null);
         }

@@ -110,15 +110,18 @@ export class WorldMarkers extends EventTarget {
 
     #paint() {
         if (!isMapOpen()) return;
-        const { markers, info, followed } = this.#world;
+        const { markers, info, followed, layers } = this.#world;
         const { view } = this.#camera;
+        /** @type {(pin: Pin) => boolean} */
+        const isOnFloor = (pin) => layers.isOnFloor(pin.layer, layers.floor);
         /** @type {(pin: Pin | null) => Pin | null} It may have been replaced or removed. */
-        const current = (pin) => (pin?.id ? markers.find(pin.key) : pin);
+        const current = (pin) => (pin?.id ? (isOnFloor(pin) ? markers.find(pin.key) : null) : pin);
         if (current(this.selected) !== this.selected) this.select(current(this.selected));
         const grown = current(this.#hovered) ?? this.selected;
 
         const lands = (this.#lands = this.#smallLands(view));
-        const pins = [...markers.shown.filter((pin) => isShownOn(pin, "map")), ...lands.keys()];
+        const shown = markers.shown.filter((pin) => isShownOn(pin, "map") && isOnFloor(pin));
+        const pins = [...shown, ...lands.keys()];
         const radius = view.width > PHONE_WIDTH ? RADIUS : RADIUS_ON_PHONES;
         this.#painter.paint(view, pins, { radius, names: true, followed, grown });
 

@@ -4,14 +4,17 @@ import { addressEvents, beginStep } from "./address.js";
 import { Following } from "./following.js";
 import { Layers } from "./layers.js";
 import { MarkerSet } from "./marker-set.js";
+import { withRoomFor } from "./past.js";
 import { Preferences } from "./preferences.js";
 import { uniteAreas } from "./view.js";
 
-/** @import { Info, Marker } from "./api.js" */
+/** @import { Info, Layer, Marker } from "./api.js" */
+/** @import { Likeness, Past } from "./past.js" */
 
 /**
  * Sends "change" when its facts, its layers or its list of markers have changed, and "switch" when
- * the map has gone over to another content key.
+ * the map has gone over to another content key. "reading" follows a whole new reading of the
+ * present, "describe" any news of its layers, and "travel" a step to another time.
  */
 export class World extends EventTarget {
     layers = new Layers();
@@ -24,7 +27,9 @@ export class World extends EventTarget {
     /** @param {Info} info */
     constructor(info) {
         super();
+        /** Of the time on show. */
         this.info = info;
+        this.present = info;
         this.preferences = new Preferences(info.id);
         this.layers.followAddress();
         this.layers.addEventListener("change", () => this.markers.review());
@@ -37,14 +42,56 @@ export class World extends EventTarget {
 
     /** @param {Info} info */
     isDescribedBy({ id, content_key, scale }) {
-        const known = this.info;
+        const known = this.present;
         return id === known.id && content_key === known.content_key && scale === known.scale;
     }
 
     /** @param {Info} info */
     describe(info) {
+        this.present = info;
+        if (!this.when) this.#show(info);
+        this.dispatchEvent(new Event("describe"));
+    }
+
+    /** @param {Info} info */
+    #show(info) {
         this.info = info;
         this.layers.describe(info);
+    }
+
+    /** The time on show; null is the present. */
+    get when() {
+        return this.layers.when;
+    }
+
+    /**
+     * The present goes on unseen, so nothing that happens in it touches what is on show.
+     * @param {Past} past
+     * @param {Layer[]} latest The layers of its season, as they last were.
+     * @param {Likeness} likeness
+     */
+    showPast({ when, info, markers }, latest, likeness) {
+        this.#travel(when, withRoomFor(info, latest), markers, likeness);
+    }
+
+    showPresent() {
+        this.#travel(null, this.present, null);
+    }
+
+    /**
+     * @param {Past["when"] | null} when
+     * @param {Info} info
+     * @param {Marker[] | null} markers
+     * @param {Likeness} [likeness]
+     */
+    #travel(when, info, markers, likeness) {
+        const isNewSeason = info.content_key !== this.info.content_key;
+        if (isNewSeason || info.scale !== this.info.scale) this.layers.forget();
+        this.layers.travel(when, likeness);
+        this.markers.showPast(markers);
+        this.following.forget();
+        this.#show(info);
+        this.dispatchEvent(new CustomEvent("travel", { detail: { isNewSeason } }));
     }
 
     /**
@@ -53,11 +100,12 @@ export class World extends EventTarget {
      * @param {Marker[]} markers
      */
     replace(info, markers) {
-        const isSwitch = info.content_key !== this.info.content_key;
-        if (this.isDescribedBy(info)) this.layers.renew();
+        const isSwitch = !this.when && info.content_key !== this.info.content_key;
+        if (this.when || this.isDescribedBy(info)) this.layers.renew();
         else this.layers.forget();
         this.describe(info);
         this.markers.replace(markers);
+        this.dispatchEvent(new Event("reading"));
         if (!isSwitch) return;
         this.following.forget();
         this.dispatchEvent(new Event("switch"));

@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { eventually, pushSquare } from "./harness.js";
 import {
-    PHONE,
+    SMALL_PHONE,
     expectFocus,
     expectText,
+    expectTouchTargets,
     openAt,
     press,
     red,
@@ -15,7 +16,6 @@ import {
 } from "./stories.js";
 
 const ME = { id: "me", x: 0, y: 0, heading: 90, icon: "player" };
-const SMALL_PHONE = { ...PHONE, viewport: { width: 375, height: 553 } };
 const ON_A_PHONE = { colorAt: red, reach: 256, device: SMALL_PHONE };
 
 viewerTest("on a phone the middle is free, and counts", ON_A_PHONE, async (story) => {
@@ -50,15 +50,9 @@ viewerTest("drawers close by touch, and every target fits a finger", ON_A_PHONE,
     await daemon.write("POST", "markers", [ME]);
     await pushSquare(daemon, 16, red, "night");
     await openAt(page, open, (await share(daemon, ["*"])).link);
-    const tooSmall = (controls) =>
-        controls
-            .map((control) => (control.matches(".row input") ? control.parentElement : control))
-            .filter(({ offsetWidth, offsetHeight }) => Math.min(offsetWidth, offsetHeight) < 44)
-            .map((control) => control.outerHTML);
     for (const name of ["Search", "Layers", "Minimap settings", "Share"]) {
         await page.getByRole("button", { name, exact: true }).tap();
-        const controls = page.locator(":is(button, input, select):visible");
-        assert.deepEqual(await controls.evaluateAll(tooSmall), []);
+        await expectTouchTargets(page);
         await page.getByRole("button", { name: "Close the drawer" }).tap();
         assert.equal(await page.locator(".drawer:visible").count(), 0);
     }

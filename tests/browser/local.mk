@@ -7,6 +7,7 @@ EXTRA_DIST += \
 	tests/browser/editor.test.js \
 	tests/browser/eslint.config.js \
 	tests/browser/firefox.test.js \
+	tests/browser/floors.test.js \
 	tests/browser/frame-rate.js \
 	tests/browser/harness.js \
 	tests/browser/input.test.js \
@@ -26,6 +27,7 @@ EXTRA_DIST += \
 	tests/browser/stories.js \
 	tests/browser/tile-cache.test.js \
 	tests/browser/timelapse.test.js \
+	tests/browser/timeline.test.js \
 	tests/browser/tsconfig.json \
 	tests/browser/view.test.js \
 	tests/browser/viewer.test.js \

@@ -30,6 +30,7 @@ export const PHONE = {
     hasTouch: true,
     isMobile: true,
 };
+export const SMALL_PHONE = { ...PHONE, viewport: { width: 375, height: 553 } };
 // The browser reports each refused or failed request in the console.
 export const DENIALS = /\b40[13]\b/;
 export const BREAKS = /net::ERR_|503/;
@@ -116,6 +117,17 @@ export const expectFocus = (page, name) =>
         () => page.evaluate(() => document.activeElement.id || document.activeElement.title),
         name,
     );
+
+/** Every control on show is large enough for a finger. */
+export async function expectTouchTargets(page) {
+    const tooSmall = (controls) =>
+        controls
+            .map((control) => (control.matches(".row input") ? control.parentElement : control))
+            .filter(({ offsetWidth, offsetHeight }) => Math.min(offsetWidth, offsetHeight) < 44)
+            .map((control) => control.outerHTML);
+    const controls = page.locator(":is(button, input, select):visible");
+    assert.deepEqual(await controls.evaluateAll(tooSmall), []);
+}
 
 export async function openAt(page, open, place) {
     await open(place);
