@@ -31,6 +31,7 @@ import { token } from "./token.js";
  * @property {{x: Axis, y: Axis}} axes
  * @property {Layer[]} layers
  * @property {number} [at] The moment that it describes.
+ * @property {boolean} [isPast] The page sets this, also for the end of an old season.
  * @property {boolean} [sign_in] Whether a game vouches for its players.
  * @property {You | null} [you]
  */

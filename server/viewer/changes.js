@@ -118,7 +118,7 @@ export function wireChanges(world, worldMap, timeline) {
         if (chosen() === null) return;
         const { moments } = timeline;
         fill("since", moments, () => [
-            new Option("the moment before", PREVIOUS),
+            new Option("previous moment", PREVIOUS),
             ...moments.map((moment) => new Option(titleOfMoment(moment), `${moment.id}`)).reverse(),
         ]);
         inputElement("since").value = chosen() ?? "";

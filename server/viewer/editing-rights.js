@@ -8,7 +8,7 @@ import { playerAt, privateLayerOf, sharedLayerOf } from "./player-keys.js";
 export const WAYPOINT_GROUP = "waypoints";
 
 /** @type {(info: Info) => boolean} The past never changes. */
-export const mayAdd = (info) => !!info.you?.writes.length && !("at" in info);
+export const mayAdd = (info) => !!info.you?.writes.length && !info.isPast;
 
 /** @type {(info: Info, layer: string) => boolean} */
 export const mayWrite = ({ you }, layer) =>

@@ -100,5 +100,5 @@ export function withRoomFor(past, later) {
         const clusters = layer.clusters ?? then?.clusters;
         layers.set(layer.name, { ...layer, chunks: then?.chunks ?? 0, bounds, clusters });
     }
-    return { ...past, layers: [...layers.values()] };
+    return { ...past, isPast: true, layers: [...layers.values()] };
 }

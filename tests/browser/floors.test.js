@@ -74,12 +74,12 @@ viewerTest("the minimap is on the followed marker's floor", HOUSE, async (story)
     const { page, open, daemon } = story;
     await build(daemon);
     await daemon.write("POST", "markers", [ME]);
-    await open("?size=200&span=400#x=0&y=0&span=200");
+    await open("?size=200&span=250#x=0&y=0&span=200");
     await expectPixel(page, "#minimap-tiles", [100, 100], RED);
-    await expectPixel(page, "#minimap-markers", [155, 100], CLEAR);
+    await expectPixel(page, "#minimap-markers", [185, 100], CLEAR);
     await daemon.write("PATCH", "markers/me", { height: 4 });
     await expectPixel(page, "#minimap-tiles", [100, 100], GREEN);
-    await expectPixel(page, "#minimap-markers", [155, 100], BLUE);
+    await expectPixel(page, "#minimap-markers", [185, 100], BLUE);
     await expectMiddle(page, RED);
 
     await page.keyboard.press("Space");

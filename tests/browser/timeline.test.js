@@ -27,7 +27,7 @@ import {
     viewerTest,
 } from "./stories.js";
 
-const OPEN = { colorAt: red, reach: 256, serve: ["--public-history"] };
+const OPEN = { colorAt: red, reach: 288, serve: ["--public-history"] };
 const MARKER_AT = [508, 300];
 
 /**
@@ -105,13 +105,13 @@ viewerTest("the past is plain, shared, and deaf to the present", OPEN, async (st
 
     await page.reload();
     await expectTime(page, /\d\d:\d\d · Second/);
-    await expectText(page, "#map-facts", "In the past · 1,024 chunks · 1 marker");
+    await expectText(page, "#map-facts", "In the past · 1,296 chunks · 1 marker");
     await expectPixel(page, "#markers", MARKER_AT, BLUE);
     assert.equal(await isFramed(page), true);
 
     const heard = page.waitForResponse(/\/info$/);
     await daemon.write("PUT", "markers/a", { x: -100, y: 0, color: "#00c800" });
-    await pushSquare(daemon, 272, red);
+    await pushSquare(daemon, 304, red);
     await heard;
     await expectPixel(page, "#markers", MARKER_AT, BLUE);
     await expectPixel(page, "#markers", [308, 300], CLEAR);
@@ -120,7 +120,7 @@ viewerTest("the past is plain, shared, and deaf to the present", OPEN, async (st
     await press(page, "Back to now");
     await expectMiddle(page, RED);
     await expectPixel(page, "#markers", [308, 300], GREEN);
-    await expectText(page, "#map-facts", "1,156 chunks · 1 marker");
+    await expectText(page, "#map-facts", "1,444 chunks · 1 marker");
 });
 
 viewerTest("a picture of another time never stays", { ...OPEN, expected: /503/ }, async (story) => {
@@ -190,7 +190,7 @@ viewerTest("an old season shows without switching the map", OPEN, async (story) 
     assert.equal((await daemon.write("GET", "info")).content_key, "next");
 });
 
-const CLOSED = { colorAt: red, reach: 256, expected: RegExp(`${DENIALS.source}|404`) };
+const CLOSED = { colorAt: red, reach: 288, expected: RegExp(`${DENIALS.source}|404`) };
 
 viewerTest("a past that is closed or gone says so", CLOSED, async ({ page, open, daemon }) => {
     const [first] = await makeHistory(daemon);
@@ -211,8 +211,9 @@ viewerTest("a past that is closed or gone says so", CLOSED, async ({ page, open,
 viewerTest("it suits a phone, and the keys", { ...OPEN, device: SMALL_PHONE }, async (story) => {
     const { page, open, daemon } = story;
     await makeHistory(daemon);
+    const { content_key: season } = await daemon.write("GET", "info");
     await daemon.write("PUT", "content-key", { key: "next" });
-    await open("?season=default&since=previous");
+    await open(`?season=${season}&since=previous`);
     await page.locator("#since").waitFor();
     await expectTouchTargets(page);
     const [bar, zoom] = await Promise.all(
