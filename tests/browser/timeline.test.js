@@ -80,7 +80,7 @@ viewerTest("it plays through the moments with no blank frame", OPEN, async (stor
     await press(page, "History");
     await press(page, "Play");
     await eventually(page, colors, [YELLOW, RED, GREEN, BLUE, YELLOW]);
-    await page.getByRole("button", { name: "Play" }).waitFor();
+    await page.getByRole("button", { name: "Play", exact: true }).waitFor();
     await expectQuery(page, "");
     await expectPlace(page, ONE_TO_ONE);
     const tiles = asked.filter((url) => RegExp(`tiles/0/.*at=${third}`).test(url));
