@@ -21,6 +21,8 @@ libcore_a_SOURCES = \
 	core/export/folder.c \
 	core/export/mbtiles.c \
 	core/export/png.c \
+	core/export/site_files.c core/export/site_files.h \
+	core/export/site_tiles.c core/export/site_tiles.h \
 	core/export/tilejson.c core/export/tilejson.h \
 	core/export/timelapse.c \
 	core/geo/extent_json.c core/geo/extent_json.h \

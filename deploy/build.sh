@@ -12,7 +12,7 @@ packages_for() {
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
     tests) echo check libcurl4-openssl-dev zlib1g-dev minetestmapper curl=curl ;;
     clients) echo gdal-bin=gdal_translate godot3-server=godot3-server ;;
-    browser) echo nodejs=node npm=npm chromium=chromium firefox-esr=firefox-esr ;;
+    browser) echo nodejs=node npm=npm chromium=chromium firefox-esr=firefox-esr nginx-light=nginx ;;
     lint) echo lua-check clang-format clang-tidy shellcheck python3-jsonschema ;;
     deb) echo debhelper ;;
     proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool minetest-server nodejs=node ;;

@@ -12,6 +12,8 @@ libserver_a_SOURCES = \
 	server/commands/check.c \
 	server/commands/commands.h \
 	server/commands/export.c \
+	server/commands/export_site.c server/commands/export_site.h \
+	server/commands/export_store.c server/commands/export_store.h \
 	server/commands/import.c \
 	server/commands/serve.c \
 	server/config/config_file.c server/config/config_file.h \
@@ -63,8 +65,8 @@ libserver_a_SOURCES = \
 	server/routes/deletion.c server/routes/deletion.h \
 	server/routes/dispatch.c server/routes/dispatch.h \
 	server/routes/events.c \
-	server/routes/facts.c \
-	server/routes/icons.c \
+	server/routes/facts.c server/routes/facts.h \
+	server/routes/icons.c server/routes/icons.h \
 	server/routes/invalidate.c \
 	server/routes/layers.c server/routes/layers.h \
 	server/routes/maps.c \

@@ -16,7 +16,8 @@ static const struct command {
     {"check", CHECK, "[SOURCE...]",
      "Report every mistake in a config, its sources, or the store of --db.", check},
     {"export", EXPORT, "OUTPUT [SOURCE]",
-     "Write a map as one .png, as .mbtiles, or as a folder of XYZ tiles.", export_map},
+     "Write a map as one .png, as .mbtiles, as a folder of XYZ tiles, or as a web site.",
+     export_map},
     {"backup", BACKUP, "FILE [SOURCE]", "Copy a store, even one in use. A SOURCE only says which.",
      backup},
 };

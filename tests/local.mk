@@ -107,6 +107,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/docs.c \
 	tests/daemon/events.c \
 	tests/daemon/export.c \
+	tests/daemon/export_site.c \
 	tests/daemon/fair_reads.c \
 	tests/daemon/fair_writes.c \
 	tests/daemon/fog.c \

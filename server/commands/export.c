@@ -1,9 +1,10 @@
 #include "core/export/export.h"
 #include "core/base/log.h"
 #include "core/store/property.h"
-#include "core/store/store.h"
 #include "core/tiles/clusters.h"
 #include "server/commands/commands.h"
+#include "server/commands/export_site.h"
+#include "server/commands/export_store.h"
 
 #include <ctype.h>
 
@@ -30,18 +31,9 @@ static exporter *exporter_for(const struct options *options, struct fault *err)
     return NULL;
 }
 
-static bool check_store(const struct options *options, const char *path, struct fault *err)
-{
-    return store_check_exists(path, err) ||
-           (options->source_count &&
-            fail(err, FAULT_NOT_FOUND,
-                 "there is no store at %s; run `chunkmap import` or `serve` on %s first", path,
-                 options->sources[0]));
-}
-
 /* The map is the one that the daemon would serve at its root, unless --map names another. */
 static const struct map_settings *choose_map(struct db *db, const struct options *options,
-                                             struct settings *settings)
+                                             struct settings *settings, struct fault *err)
 {
     settings_add_stored_maps(settings, db);
     char *chosen = property_get(db, DEFAULT_MAP_PROPERTY);
@@ -49,7 +41,14 @@ static const struct map_settings *choose_map(struct db *db, const struct options
                                          ? settings_find_map(settings, options->map)
                                          : settings_default_map(settings, chosen ? chosen : "");
     free(chosen);
-    return map;
+    struct world world;
+    if (map && world_current(db, map->id.text, &world))
+        return map;
+    fault_set(err, FAULT_NOT_FOUND, "%s has no map \"%s\"", settings->db,
+              map            ? map->id.text
+              : options->map ? options->map
+                             : MAIN_MAP);
+    return NULL;
 }
 
 /* `world` goes on top, as in the viewer. */
@@ -135,16 +134,10 @@ static bool list_moments(struct db *db, struct export_job *job, struct fault *er
     return db_ok(db);
 }
 
-static bool plan(struct export_job *job, const struct options *options, struct settings *settings,
-                 struct fault *err)
+static bool plan(struct export_job *job, const struct options *options,
+                 const struct map_settings *map, struct fault *err)
 {
     struct db *db = job->reader->db;
-    const struct map_settings *map = choose_map(db, options, settings);
-    if (!map || !world_current(db, map->id.text, &job->world))
-        return fail(err, FAULT_NOT_FOUND, "%s has no map \"%s\"", settings->db,
-                    map            ? map->id.text
-                    : options->map ? options->map
-                                   : MAIN_MAP);
     if (!world_choose(db, map->id.text, options->season, options->at, &job->scene.choice) ||
         !world_load(db, map->id.text, job->scene.choice, &job->world))
         return db_end(db, err);
@@ -169,25 +162,36 @@ static bool plan(struct export_job *job, const struct options *options, struct s
     return true;
 }
 
-bool export_map(const struct options *options, struct settings *settings, struct fault *err)
+static bool export_one_map(struct painter *painter, const struct options *options,
+                           const struct map_settings *map, exporter *write_out, struct fault *err)
 {
-    exporter *write_out = exporter_for(options, err);
-    struct reader *reader = write_out && check_store(options, settings->db, err)
-                                ? reader_open(settings->db, err)
-                                : NULL;
-    if (!reader)
-        return false;
-    struct export_job job = {.reader = reader,
-                             .painter = painter_new(reader),
+    struct export_job job = {.reader = painter->reader,
+                             .painter = painter,
                              .scene.soft_fog = options->soft_fog,
                              .level = options->level ? (int)options->values.level : -1,
                              .path = options->output};
-    db_begin_read(reader->db);
-    bool ok = plan(&job, options, settings, err) && write_out(&job, err);
+    bool ok = plan(&job, options, map, err) && write_out(&job, err);
     free(job.times.items);
-    painter_free(job.painter);
+    return ok;
+}
+
+bool export_map(const struct options *options, struct settings *settings, struct fault *err)
+{
+    exporter *write_out = NULL;
+    if (!options->site && !(write_out = exporter_for(options, err)))
+        return false;
+    struct reader *reader =
+        export_prepare_store(options, settings, err) ? reader_open(settings->db, err) : NULL;
+    if (!reader)
+        return false;
+    struct painter *painter = painter_new(reader);
+    db_begin_read(reader->db);
+    const struct map_settings *map = choose_map(reader->db, options, settings, err);
+    bool ok = map && (write_out ? export_one_map(painter, options, map, write_out, err)
+                                : export_site(painter, options, settings, map, err));
+    painter_free(painter);
     reader_close(reader);
     if (ok)
-        log_info("wrote %s", job.path);
+        log_info("wrote %s", options->output);
     return ok;
 }

@@ -109,13 +109,9 @@ static void warn_of_odd_moment(const struct options *options)
                     "history, give each import and `serve` the same --db");
 }
 
-bool import(const struct options *options, struct settings *settings, struct fault *err)
+bool import_into(struct store *store, const struct options *options, struct settings *settings,
+                 struct fault *err)
 {
-    if (options->moment)
-        warn_of_odd_moment(options);
-    struct store *store = setup_open_store(settings, "chunkmap import", err);
-    if (!store)
-        return false;
     struct reader *reader = setup_maps(store, settings, err) ? reader_open(store->path, err) : NULL;
     bool ok = reader;
     list_each (map, &settings->maps) {
@@ -124,6 +120,17 @@ bool import(const struct options *options, struct settings *settings, struct fau
                     import_map((struct sync){store, reader, .map = map->id}, &plan, options, err));
     }
     reader_close(reader);
+    return ok;
+}
+
+bool import(const struct options *options, struct settings *settings, struct fault *err)
+{
+    if (options->moment)
+        warn_of_odd_moment(options);
+    struct store *store = setup_open_store(settings, "chunkmap import", err);
+    if (!store)
+        return false;
+    bool ok = import_into(store, options, settings, err);
     store_close(store);
     return ok;
 }

@@ -27,7 +27,8 @@ static const struct flag {
     {"config", "FILE", FIELD(config), ANY, "maps and settings as JSON; flags win over it"},
     {"db", "FILE", FIELD(db), ANY, "the store (default: in ~/.local/state/chunkmap)"},
     {"map", "ID", FIELD(map), READERS | EXPORT, "the map to fill or export (default: main)"},
-    {"layer", "NAME", FIELD(layer), READERS, "the first source's main layer (default: world)"},
+    {"layer", "NAME", FIELD(layer), READERS | EXPORT,
+     "the first source's main layer (default: world)"},
     {"demo", NULL, FIELD(demo), SERVE | WRITERS, "a generated world"},
     {"listen", "HOST:PORT", FIELD(listen), SERVE,
      "default: 127.0.0.1:8190; port 0 picks a free one"},
@@ -51,6 +52,7 @@ static const struct flag {
     {"area", "W,S,E,N", FIELD(area), EXPORT, "the part to export (default: all)"},
     {"at", "MOMENT", FIELD(at), EXPORT, "export the past: a moment's id, or a time"},
     {"season", "KEY", FIELD(season), EXPORT, "export the world of that content key"},
+    {"site", NULL, FIELD(site), EXPORT, "export the viewer and its maps, for any web host"},
     {"timelapse", NULL, FIELD(timelapse), EXPORT,
      "export an animated PNG, a frame for each moment"},
     {"level", "N", FIELD(level), EXPORT, "of an exported PNG (default: the finest that fits)"},
@@ -76,8 +78,9 @@ static flag_list list_flags(void)
         *list_add(&flags) = *flag;
         if (flag->field == FIELD(layer))
             list_each (option, &options)
-                *list_add(&flags) = (struct flag){
-                    (*option)->flag, option_operand(*option), 0, READERS, (*option)->help, *option};
+                *list_add(&flags) =
+                    (struct flag){(*option)->flag,  option_operand(*option), 0,
+                                  READERS | EXPORT, (*option)->help,         *option};
     }
     free(options.items);
     return flags;
@@ -142,6 +145,8 @@ static bool parse_values(struct options *options, struct fault *err)
            (!options->level || options->timelapse || text_has_ending(options->output, ".png") ||
             fail(err, FAULT_INVALID,
                  "--level goes with a .png; tiles are exported at every level")) &&
+           (!options->site || !(options->timelapse || options->level) ||
+            fail(err, FAULT_INVALID, "--site goes with neither --timelapse nor --level")) &&
            (!options->timelapse || text_has_ending(options->output, ".png") ||
             text_has_ending(options->output, ".apng") ||
             fail(err, FAULT_INVALID, "--timelapse writes an animated PNG, so name a .png")) &&

@@ -35,7 +35,7 @@ struct options {
     LIST(struct given_option) source_options;
     const char *new_season_on_wipe, *no_history, *public_history, *moment, *at, *season;
     const char *show_players, *explore_radius;
-    const char *layers, *area, *level, *soft_fog, *timelapse;
+    const char *layers, *area, *level, *soft_fog, *timelapse, *site;
     struct {
         struct address address;
         struct extent area;

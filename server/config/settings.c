@@ -113,3 +113,13 @@ void settings_add_stored_maps(struct settings *settings, struct db *db)
             settings_apply_flags(settings, settings_add_map(settings, id->text));
     free(stored.items);
 }
+
+void map_default_axes(struct map_settings *map, const struct source_kind *kind)
+{
+    for (int i = 0; i < 2 && kind && kind->axes[i].sign; i++) {
+        if (!map->axes[i].name[0])
+            memcpy(map->axes[i].name, kind->axes[i].name, sizeof map->axes[i].name);
+        if (!map->axes[i].sign)
+            map->axes[i].sign = kind->axes[i].sign;
+    }
+}

@@ -85,6 +85,8 @@ struct map_settings *settings_add_map(struct settings *settings, const char *id)
 
 /* Call it once for each map, when all else of it is set. */
 void settings_apply_flags(const struct settings *settings, struct map_settings *map);
+/* Fills in the axes that the config leaves open. The kind may be NULL. */
+void map_default_axes(struct map_settings *map, const struct source_kind *kind);
 /* Gives the map's game. The caller frees the list of its maps. */
 struct game settings_game(const struct settings *settings, const struct map_settings *map);
 /* The plan borrows from the map. */

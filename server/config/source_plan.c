@@ -170,16 +170,6 @@ static void assign_layers(struct plan *plan)
     free(is_done);
 }
 
-static void default_axes(struct map_settings *map, const struct source_kind *kind)
-{
-    for (int i = 0; i < 2 && kind && kind->axes[i].sign; i++) {
-        if (!map->axes[i].name[0])
-            memcpy(map->axes[i].name, kind->axes[i].name, sizeof map->axes[i].name);
-        if (!map->axes[i].sign)
-            map->axes[i].sign = kind->axes[i].sign;
-    }
-}
-
 void sources_plan(struct map_settings *map, const char *store_path, struct diagnostics *diagnostics)
 {
     struct plan plan = {map, diagnostics,
@@ -187,7 +177,7 @@ void sources_plan(struct map_settings *map, const char *store_path, struct diagn
     for (size_t i = 0; i < map->sources.count; i++) {
         map->sources.items[i].scale = map->scale;
         plan.kinds[i] = find_kind(&plan, &map->sources.items[i], store_path);
-        default_axes(map, plan.kinds[i]);
+        map_default_axes(map, plan.kinds[i]);
         /* A save has what each player has seen, and knows better than their walk. */
         if (plan.kinds[i] && plan.kinds[i]->only_grows && map->explore_radius < 0)
             map->explore_radius = 0;

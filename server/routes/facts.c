@@ -1,4 +1,6 @@
 /* What a client or a monitor wants to know before anything else. */
+#include "server/routes/facts.h"
+
 #include "core/geo/extent_json.h"
 #include "core/store/sources/records.h"
 #include "core/sync/seasons.h"
@@ -8,42 +10,48 @@
 #include "server/routes/sign_in.h"
 
 /* Gives NULL for a layer whose bounds tell where its land is. */
-static json_t *describe_clusters(const struct call *call, const struct layer *layer)
+static json_t *describe_clusters(struct painter *painter, const struct world *world,
+                                 const struct layer *layer)
 {
     struct scene scene = {.layers = {.count = 1, .names = {layer->name}}};
-    struct clusters clusters =
-        clusters_find(call->painter, &call->world, &scene, layer->bounds, layer->chunks);
+    struct clusters clusters = clusters_find(painter, world, &scene, layer->bounds, layer->chunks);
     json_t *described = clusters.count ? json_array() : NULL;
     for (int i = 0; i < clusters.count; i++)
-        json_append_take(&described,
-                         json_extent(area_to_extent(clusters.areas[i], call->world.scale)));
+        json_append_take(&described, json_extent(area_to_extent(clusters.areas[i], world->scale)));
     return described;
 }
 
-static json_t *describe_layer(const struct call *call, const struct layer *layer, bool has_fog)
+json_t *json_layer_facts(struct painter *painter, const struct world *world,
+                         const struct layer *layer, bool has_fog)
 {
-    json_t *described = json_layer(layer, call->world.scale);
+    json_t *described = json_layer(layer, world->scale);
     json_set_take(&described, "fog", json_string(has_fog ? "soft" : "hard"));
-    json_t *clusters = describe_clusters(call, layer);
+    json_t *clusters = describe_clusters(painter, world, layer);
     if (clusters)
         json_set_take(&described, "clusters", clusters);
     return described;
+}
+
+text_list layers_without_fog(struct db *db, const struct world *world)
+{
+    text_list layers = {0};
+    for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
+        if ((*kind)->has_no_fog)
+            sources_list_layers(db, world->id, (*kind)->id, &layers);
+    return layers;
 }
 
 static json_t *describe_layers(const struct call *call, struct db *db)
 {
     layer_rows layers = {0};
     layers_list(db, &call->world, &layers);
-    text_list without_fog = {0};
-    for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
-        if ((*kind)->has_no_fog)
-            sources_list_layers(db, call->world.id, (*kind)->id, &without_fog);
+    text_list without_fog = layers_without_fog(db, &call->world);
     json_t *described = json_array();
     list_each (layer, &layers)
         if (access_may_read(call, layer->name.text))
-            json_append_take(
-                &described,
-                describe_layer(call, layer, !name_matches_any(layer->name.text, &without_fog)));
+            json_append_take(&described,
+                             json_layer_facts(call->painter, &call->world, layer,
+                                              !name_matches_any(layer->name.text, &without_fog)));
     text_list_clear(&without_fog);
     free(layers.items);
     return described;
@@ -53,6 +61,22 @@ static json_t *describe_axis(const struct axis *axis, const char *ours)
 {
     return json_pack("{s:s, s:i}", "name", axis->name[0] ? axis->name : ours, "sign",
                      axis->sign ? axis->sign : 1);
+}
+
+json_t *json_map_facts_take(const struct map_settings *map, const struct world *world,
+                            json_t *layers)
+{
+    return json_pack("{s:s, s:o, s:s, s:o, s:{s:i, s:i, s:i}, s:o, s:s, s:{s:o, s:o}, s:o,"
+                     " s:{s:o, s:o}, s:s}",
+                     "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
+                     world->content_key, "scale", json_plain_number(world->scale), "tile", "pixels",
+                     TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers", layers,
+                     "background", map->background, "zoom", "nearest",
+                     json_plain_number(map_nearest_zoom(map, world->scale)), "farthest",
+                     json_plain_number(map->farthest_zoom), "minimap_span",
+                     json_plain_number(map_minimap_span(map, world->scale)), "axes", "x",
+                     describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"),
+                     "unit", map->unit[0] ? map->unit : "m");
 }
 
 /* The loop finds these out for the query. */
@@ -95,24 +119,15 @@ static json_t *describe_sources(const struct call *call, struct db *db)
 
 static void read_info(struct call *call, struct reader *reader)
 {
-    const struct map_settings *map = call->map;
-    reply_json_take(
-        &call->request, MHD_HTTP_OK,
-        json_pack("{s:s, s:o, s:s, s:o, s:{s:i, s:i, s:i}, s:o, s:s, s:{s:o, s:o}, s:o,"
-                  " s:{s:o, s:o}, s:s, s:b, s:o, s:o*, s:o*}",
-                  "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
-                  call->world.content_key, "scale", json_plain_number(call->world.scale), "tile",
-                  "pixels", TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers",
-                  describe_layers(call, reader->db), "background", map->background, "zoom",
-                  "nearest", json_plain_number(map_nearest_zoom(map, call->world.scale)),
-                  "farthest", json_plain_number(map->farthest_zoom), "minimap_span",
-                  json_plain_number(map_minimap_span(map, call->world.scale)), "axes", "x",
-                  describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"), "unit",
-                  map->unit[0] ? map->unit : "m", "sign_in",
-                  ((const struct info *)call->state)->offers_sign_in, "you",
-                  json_caller(call, reader->db), "sources",
-                  access_is_admin(call) ? describe_sources(call, reader->db) : NULL, "at",
-                  call->world.moment ? json_integer(call->world.moment) : NULL));
+    const struct info *info = call->state;
+    json_t *facts = json_map_facts_take(call->map, &call->world, describe_layers(call, reader->db));
+    json_set_take(&facts, "sign_in", json_boolean(info->offers_sign_in));
+    json_set_take(&facts, "you", json_caller(call, reader->db));
+    if (access_is_admin(call))
+        json_set_take(&facts, "sources", describe_sources(call, reader->db));
+    if (call->world.moment)
+        json_set_take(&facts, "at", json_integer(call->world.moment));
+    reply_json_take(&call->request, MHD_HTTP_OK, facts);
 }
 
 bool get_info(struct call *call, struct fault *err)

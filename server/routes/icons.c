@@ -1,4 +1,6 @@
 /* This route serves a map's own marker icons. */
+#include "server/routes/icons.h"
+
 #include "core/image/png_reader.h"
 #include "server/routes/routes.h"
 
@@ -12,13 +14,18 @@ static char *find_icon(const char *folder, const char *name)
     return path;
 }
 
+bool icon_read(const char *path, struct buffer *png)
+{
+    struct fault ignored;
+    return file_starts_with(path, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) &&
+           file_read(path, ICON_BYTES_MAX, png, &ignored);
+}
+
 static void read_icon(struct call *call, struct reader *reader)
 {
     char *path = find_icon(call->map->icons, call->captures[0]);
     struct buffer png = {0};
-    struct fault ignored;
-    if (path && file_starts_with(path, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) &&
-        file_read(path, ICON_BYTES_MAX, &png, &ignored)) {
+    if (path && icon_read(path, &png)) {
         struct etag etag = etag_of(png.bytes, png.size);
         reply_buffer_take(&call->request, MHD_HTTP_OK, "image/png", &png);
         reply_etag(&call->request, etag.text);

@@ -4,6 +4,7 @@ import { clearTo, contextOf } from "./canvas.js";
 import { EventStream } from "./event-stream.js";
 import { Recent } from "./recent.js";
 import { authorization, endSession, isSignedIn } from "./session.js";
+import { SiteEvents, fetchFromSite, isSite } from "./site.js";
 import { token } from "./token.js";
 
 /** @import { Area, Tile, ZoomLimits } from "./view.js" */
@@ -137,7 +138,7 @@ const requestAsVisitor = (url, init) =>
 /** @type {(url: URL | string, init?: RequestInit) => Promise<Response>} */
 async function request(url, init) {
     // The browser's copy may be older than the last event, whatever `max-age` allows.
-    const response = await fetch(url, {
+    const response = await (isSite ? fetchFromSite : fetch)(url, {
         ...init,
         cache: "no-cache",
         signal: AbortSignal.timeout(SILENCE_MS),
@@ -169,11 +170,12 @@ export const reasonOf = (error) =>
         ? `${error.message.replace(/^./, (first) => first.toUpperCase())}.`
         : "The map server does not answer. Try again.";
 
-/** @type {(query: Record<string, string>) => EventSource | EventStream} */
-export const openEvents = (query) =>
-    isSignedIn()
-        ? new EventStream(urlOf("events", query), authorization())
-        : new EventSource(urlOf("events", query));
+/** @type {(query: Record<string, string>) => EventSource | EventStream | SiteEvents} */
+export function openEvents(query) {
+    if (isSite) return new SiteEvents();
+    const url = urlOf("events", query);
+    return isSignedIn() ? new EventStream(url, authorization()) : new EventSource(url);
+}
 
 /** @type {(when?: When) => Promise<Info>} */
 export const fetchInfo = async (when) => (await get("info", when)).json();

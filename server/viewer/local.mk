@@ -48,6 +48,7 @@ viewer_files = \
 	server/viewer/session.js \
 	server/viewer/share-drawer.js \
 	server/viewer/sign-in.js \
+	server/viewer/site.js \
 	server/viewer/sprites.js \
 	server/viewer/status.js \
 	server/viewer/steering.js \

@@ -4,6 +4,7 @@ import { NO_VIEW, addressWith, query } from "./address.js";
 import { fetchInfo, fetchMaps } from "./api.js";
 import { prepareToLeave } from "./opening.js";
 import { element, fill, inputElement, isOverlay } from "./page.js";
+import { isSite } from "./site.js";
 import { recall, remember } from "./storage.js";
 import { token } from "./token.js";
 
@@ -18,10 +19,15 @@ export function goToMap(id, currentId) {
 
     const [, folder, own] = location.pathname.split("/").reverse();
     const isMapsOwnPage = own === "maps" && folder === currentId;
-    const { search, hash } = addressWith({ ...NO_VIEW, ...earlier, token });
+    const { search, hash } = addressWith({
+        ...NO_VIEW,
+        ...earlier,
+        token,
+        map: isSite ? id : null,
+    });
     prepareToLeave();
     const page = `${isMapsOwnPage ? ".." : "maps"}/${id}/${isOverlay ? "minimap" : ""}`;
-    location.assign(page + search + hash);
+    location.assign((isSite ? "" : page) + search + hash);
 }
 
 export function wireMapChoice() {

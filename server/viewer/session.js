@@ -2,6 +2,7 @@
 // The browser keeps one for each game, and the daemon tells which of them counts on this map.
 
 import { NO_VIEW, reloadWith } from "./address.js";
+import { isSite } from "./site.js";
 import { recall, remember } from "./storage.js";
 import { hasOwnLink, forgetToken, setTokenAside } from "./token.js";
 
@@ -42,7 +43,7 @@ export const authorization = (shown = secret) =>
 
 /** A share link that this tab was opened with goes before any session. */
 export async function resumeSession() {
-    for (const kept of hasOwnLink ? [] : keptSecrets()) {
+    for (const kept of hasOwnLink || isSite ? [] : keptSecrets()) {
         const asked = { headers: authorization(kept), signal: AbortSignal.timeout(PATIENCE_MS) };
         const response = await fetch("info", asked).catch(() => null);
         if (response?.status === 401) {

@@ -24,6 +24,7 @@ EXTRA_DIST += \
 	tests/browser/players.js \
 	tests/browser/sign-in.test.js \
 	tests/browser/run \
+	tests/browser/site.test.js \
 	tests/browser/stories.js \
 	tests/browser/tile-cache.test.js \
 	tests/browser/timelapse.test.js \

@@ -152,7 +152,8 @@ TEST(an_export_is_one_moment_and_holds_up_no_write)
 
 TEST(a_refusal_names_its_cause_and_leaves_no_file)
 {
-    expect_contains(run_chunkmap(1, "export", "out.png", ".").log, "chunkmap import");
+    expect_contains(run_chunkmap(1, "export", "out.png", "--db", "none.db").log,
+                    "no store at none.db");
     struct daemon *daemon = serve_land();
     expect_contains(export(1, "out.jpg").log, "name a .png");
     expect_contains(export(1, "out.png", "--layers", "wrold").log, "no layer \"wrold\"");

@@ -10,10 +10,12 @@ enum {
 
 _Static_assert(PAGE_PATH_BITS == 41, "CONTENT_OF_ROW must mask the path");
 
-/* Looks through a bucket for equal bytes. Gives their slot, or else a free one, or else -1. */
-static int32_t search_bucket(struct db *db, page_key key, int32_t bucket,
+/* Looks through the bucket of the wanted slot for equal bytes. Gives their slot, or else the wanted
+ * or another free one, or else -1. So a page seldom gets the name that an earlier one had. */
+static int32_t search_bucket(struct db *db, page_key key, int32_t wanted,
                              const struct buffer *encoded, bool *is_there)
 {
+    int32_t bucket = wanted & -BUCKET_SLOTS;
     int64_t first = content_id(key, bucket);
     sqlite3_stmt *rows = db_query(
         db, "SELECT id - ?1, data = ?3 FROM contents WHERE id BETWEEN ?1 AND ?2", DB_INT(first),
@@ -25,6 +27,8 @@ static int32_t search_bucket(struct db *db, page_key key, int32_t bucket,
             return bucket + sqlite3_column_int(rows, 0);
         taken |= (uint64_t)1 << sqlite3_column_int(rows, 0);
     }
+    if (!(taken >> (wanted - bucket) & 1))
+        return wanted;
     return ~taken ? bucket + __builtin_ctzll(~taken) : -1;
 }
 
@@ -36,8 +40,7 @@ int32_t content_add(struct db *db, page_key key, const struct buffer *encoded)
     bool is_there = false;
     int32_t slot = -1;
     for (uint32_t tried = 0; slot < 0 && tried < SLOTS; tried += BUCKET_SLOTS)
-        slot = search_bucket(db, key, (int32_t)((hash + tried) & (SLOTS - BUCKET_SLOTS)), encoded,
-                             &is_there);
+        slot = search_bucket(db, key, (int32_t)((hash + tried) & (SLOTS - 1)), encoded, &is_there);
     if (slot < 0)
         return db_fail(db, FAULT_PAST_LIMIT, "the limit is %d versions of one page", SLOTS);
     if (is_there)

@@ -178,6 +178,19 @@ page_key pages_list_changed(struct db *db, const struct page_search *search, pag
     return 0;
 }
 
+void pages_visit(struct db *db, const struct layer *layer, page_visitor *visit, void *context)
+{
+    sqlite3_stmt *rows = db_query(db,
+                                  "SELECT " COLUMNS ", 0, key FROM pages" OF_LAYER
+                                  " AND (NOT ?3 OR since < ?3) UNION ALL"
+                                  " SELECT " COLUMNS ", until, key FROM past_pages" OF_LAYER
+                                  " AND ?3 AND since < ?3 AND +until >= ?3",
+                                  DB_INT(page_key_first(layer->id, LEVEL_MAX)),
+                                  DB_INT(page_key_first(layer->id, -1)), DB_INT(layer->moment));
+    while (db_row(db, rows))
+        visit(context, sqlite3_column_int64(rows, 4), version_of_row(rows).name);
+}
+
 void pages_list_edits(struct db *db, int64_t layer, page_edits *edits)
 {
     sqlite3_stmt *rows =

@@ -1,0 +1,105 @@
+#include "core/export/site_tiles.h"
+
+#include "core/base/file.h"
+#include "core/store/pages/versions.h"
+
+#include <sys/param.h>
+
+struct stamped_tile {
+    struct tile_id id;
+    uint64_t stamp;
+    bool has_land;
+    UT_hash_handle hh;
+};
+
+struct stamping {
+    const struct export_job *job;
+    struct stamped_tile *tiles;
+};
+
+static void stamp_tiles(struct stamping *stamping, int level, struct area pixels, uint64_t stamp,
+                        bool is_land)
+{
+    struct area cells = area_cells(pixels, TILE_SHIFT);
+    for (struct tile_id id = {level, .y = cells.south}; id.y < cells.north; id.y++)
+        for (id.x = cells.west; id.x < cells.east; id.x++) {
+            struct stamped_tile *tile;
+            HASH_FIND(hh, stamping->tiles, &id, sizeof id, tile);
+            if (!tile) {
+                tile = NEW(struct stamped_tile);
+                tile->id = id;
+                HASH_ADD(hh, stamping->tiles, id, sizeof id, tile);
+            }
+            tile->stamp += stamp;
+            tile->has_land |= is_land;
+        }
+}
+
+static void stamp_page(void *context, page_key key, struct page_name name)
+{
+    struct stamping *stamping = context;
+    struct window page = page_key_window(key);
+    int64_t facts[] = {page_key_in(0, key), name.slot, name.chunks};
+    uint64_t stamp = XXH3_64bits(facts, sizeof facts);
+    /* A page also shows in the border of the tiles beside it, and in how their edges fade. */
+    stamp_tiles(stamping, page.level, area_grow(page.area, TILE_BORDER), stamp, false);
+    /* A name is only a short hash, which a later page may get again. So a tile also depends on the
+     * pages of the next two levels that lie within it. */
+    struct area land = window_footprint(page);
+    for (int level = page.level; level >= MAX(page.level - (TILE_SHIFT - PAGE_SHIFT), 0); level--)
+        stamp_tiles(stamping, level, area_cells(land, level), stamp,
+                    level == page.level && areas_overlap(land, stamping->job->area));
+}
+
+static int compare_tiles(const struct stamped_tile *a, const struct stamped_tile *b)
+{
+    return a->id.level != b->id.level ? a->id.level - b->id.level
+           : a->id.y != b->id.y       ? a->id.y - b->id.y
+                                      : a->id.x - b->id.x;
+}
+
+/* The index has runs of tiles for each row: {"<level>/<y>": [[first x, last x], ...]}. */
+static void add_to_index(json_t *index, struct tile_id tile)
+{
+    char row[32];
+    snprintf(row, sizeof row, "%d/%d", tile.level, tile.y);
+    json_t *runs = json_object_get(index, row);
+    if (!runs)
+        json_object_set_new(index, row, runs = json_array());
+    json_t *end = json_array_get(json_array_get(runs, json_array_size(runs) - 1), 1);
+    if (end && json_integer_value(end) == tile.x - 1)
+        json_integer_set(end, tile.x);
+    else
+        json_array_append_new(runs, json_pack("[i, i]", tile.x, tile.x));
+}
+
+/* Another version may draw the same pages differently. */
+static uint64_t stamp_settings(const struct export_job *job)
+{
+    return XXH3_64bits_withSeed(&job->area, sizeof job->area, job->scene.soft_fog) +
+           XXH3_64bits(PACKAGE_VERSION, strlen(PACKAGE_VERSION));
+}
+
+void site_files_add_layer(struct site_files *files, const char *folder, struct export_job *job)
+{
+    struct db *db = job->reader->db;
+    struct layer layer = layer_find(db, &job->world, job->scene.layers.names[0].text);
+    struct stamping stamping = {.job = job};
+    pages_visit(db, &layer, stamp_page, &stamping);
+    HASH_SORT(stamping.tiles, compare_tiles);
+    json_t *index = json_object();
+    uint64_t settings = stamp_settings(job);
+    struct stamped_tile *tile = stamping.tiles;
+    HASH_CLEAR(hh, stamping.tiles);
+    for (struct stamped_tile *next; tile; tile = next) {
+        next = tile->hh.next;
+        struct tile_id id = tile->id;
+        if (tile->has_land) {
+            char *path = text_format("%s/%d/%d/%d.png", folder, id.level, id.x, id.y);
+            site_files_add_tile_take(files, path, tile->stamp + settings, job, id);
+            add_to_index(index, id);
+        }
+        free(tile);
+    }
+    site_files_add_json_take(files, path_join(folder, "index.json"), index);
+}

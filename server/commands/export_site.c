@@ -1,0 +1,306 @@
+#include "server/commands/export_site.h"
+
+#include "core/base/asset.h"
+#include "core/base/file.h"
+#include "core/base/log.h"
+#include "core/export/site_tiles.h"
+#include "core/store/markers/marker_query.h"
+#include "core/store/sources/records.h"
+#include "server/routes/facts.h"
+#include "server/routes/icons.h"
+
+#include <inttypes.h>
+
+enum {
+    MARKERS_PER_PAGE = 10000
+};
+
+extern const struct asset viewer_assets[];
+
+struct site_export {
+    const struct options *options;
+    struct painter *painter;
+    struct db *db;
+    struct site_files files;
+    LIST(struct export_job *) jobs;
+    json_t *maps;
+    struct layer_list found; /* those of --layers that some map has */
+    size_t layer_count, marker_count;
+};
+
+/* A map's files lie in a folder of their own. Its name has a prefix, as has a layer's, because ".."
+ * is a valid name for either. */
+struct map_export {
+    struct site_export *site;
+    const struct map_settings *map;
+    struct world world;
+    char *folder;
+};
+
+static bool includes_layer(const void *context, const char *layer)
+{
+    const struct map_export *export = context;
+    const struct options *options = export->site->options;
+    return options->layers ? layer_list_has(&options->values.layers, layer)
+                           : name_matches_any(layer, &export->map->public_layers);
+}
+
+static void note_found(struct site_export *site, const char *layer)
+{
+    struct fault impossible;
+    if (site->options->layers)
+        layer_list_add(&site->found, layer, &impossible);
+}
+
+static void add_tiles(struct map_export *export, const struct layer *layer, struct area area,
+                      bool has_fog)
+{
+    struct site_export *site = export->site;
+    struct export_job *job = *list_add(&site->jobs) = NEW(struct export_job);
+    *job = (struct export_job){
+        site->painter->reader, site->painter, export->world,
+        .scene = {.soft_fog = has_fog, .layers = {.count = 1, .names = {layer->name}}},
+        .area = area};
+    char *folder = text_format("%s/layer-%s", export->folder, layer->name.text);
+    site_files_add_layer(&site->files, folder, job);
+    free(folder);
+    site->layer_count++;
+    log_info("exporting layer %s of map %s", layer->name.text, export->map->id.text);
+}
+
+/* Gives their descriptions. */
+static json_t *add_layers(struct map_export *export)
+{
+    const struct options *options = export->site->options;
+    struct db *db = export->site->db;
+    struct area area =
+        options->area ? extent_to_area(options->values.area, export->world.scale) : AREA_EVERYWHERE;
+    layer_rows layers = {0};
+    layers_list(db, &export->world, &layers);
+    text_list without_fog = layers_without_fog(db, &export->world);
+    json_t *described = json_array();
+    list_each (layer, &layers) {
+        if (!includes_layer(export, layer->name.text))
+            continue;
+        note_found(export->site, layer->name.text);
+        if (options->area)
+            layer->chunks = pages_count_chunks(db, layer, area);
+        layer->bounds = area_intersect(layer->bounds, area);
+        bool has_fog = !name_matches_any(layer->name.text, &without_fog);
+        json_append_take(&described,
+                         json_layer_facts(export->site->painter, &export->world, layer, has_fog));
+        if (layer->chunks)
+            add_tiles(export, layer, area, has_fog);
+    }
+    text_list_clear(&without_fog);
+    free(layers.items);
+    return described;
+}
+
+/* Markers with a ttl live in the daemon's memory, and are left out. */
+static void add_markers(struct map_export *export)
+{
+    struct site_export *site = export->site;
+    struct marker_query query = {includes_layer,
+                                 export,
+                                 site->options->area != NULL,
+                                 site->options->values.area,
+                                 .skips_live = true,
+                                 .limit = MARKERS_PER_PAGE};
+    struct buffer json = {0};
+    buffer_append_text(&json, "{\"markers\":[");
+    const char *separator = "";
+    for (bool has_more = true; has_more;) {
+        struct marker_page page = {0};
+        markers_query(site->db, NULL, &export->world, &query, &page);
+        list_each (marker, &page.markers) {
+            buffer_append_text(&json, separator);
+            buffer_append_text(&json, marker->json);
+            separator = ",";
+            query.after = marker->rank;
+            note_found(site, marker->rank.layer);
+        }
+        site->marker_count += page.markers.count;
+        has_more = page.has_more && db_ok(site->db);
+        marker_page_clear(&page);
+    }
+    buffer_append_text(&json, "],\"next\":null}\n");
+    site_files_add_take(&site->files, path_join(export->folder, "markers.json"), json);
+}
+
+/* Gives the names of their files. */
+static json_t *add_icons(struct map_export *export)
+{
+    const char *folder = export->map->icons;
+    text_list names = {0};
+    struct fault err;
+    if (folder && !folder_list(folder, &names, &err))
+        log_warning("the site has no icons: %s", err.message);
+    json_t *added = json_array();
+    list_each (name, &names) {
+        if (!text_has_ending(*name, ".png"))
+            continue;
+        char *path = path_join(folder, *name);
+        struct buffer png = {0};
+        if (text_is_utf8(*name) && icon_read(path, &png)) {
+            site_files_add_take(&export->site->files,
+                                text_format("%s/icons/%s", export->folder, *name), png);
+            json_append_take(&added, json_string(*name));
+        } else {
+            log_warning("left out %s: an icon is a PNG of at most 1 MiB, with a name in UTF-8",
+                        path);
+            buffer_clear(&png);
+        }
+        free(path);
+    }
+    text_list_clear(&names);
+    return added;
+}
+
+/* The daemon takes the axes from the sources that it reads. Here the store says what they were. */
+static struct map_settings with_axes(const struct map_export *export)
+{
+    struct map_settings map = *export->map;
+    for (const struct source_kind *const *kind = source_kinds; *kind; kind++) {
+        text_list layers = {0};
+        sources_list_layers(export->site->db, export->world.id, (*kind)->id, &layers);
+        if (layers.count)
+            map_default_axes(&map, *kind);
+        text_list_clear(&layers);
+    }
+    return map;
+}
+
+/* An open page reads the map again when it finds another `version`. */
+static void add_info(struct map_export *export, json_t *layers, json_t *icons)
+{
+    struct site_files *files = &export->site->files;
+    struct map_settings map = with_axes(export);
+    json_t *info = json_map_facts_take(&map, &export->world, layers);
+    json_set_take(&info, "icons", icons);
+    json_set_take(&info, "version", json_sprintf("%016" PRIx64, files->stamp));
+    site_files_add_json_take(files, path_join(export->folder, "info.json"), info);
+}
+
+static void add_map(struct site_export *site, const struct map_settings *map)
+{
+    const struct options *options = site->options;
+    struct map_export export = {.site = site, .map = map};
+    struct world_choice choice;
+    if (!world_choose(site->db, map->id.text, options->season, options->at, &choice) ||
+        !world_load(site->db, map->id.text, choice, &export.world))
+        return;
+    export.folder = text_format("map-%s", map->id.text);
+    site->files.stamp = 0;
+    json_t *layers = add_layers(&export);
+    add_markers(&export);
+    add_info(&export, layers, add_icons(&export));
+    json_append_take(&site->maps, json_pack("{s:s, s:o}", "id", map->id.text, "name",
+                                            json_mended_string(map_name(map))));
+    free(export.folder);
+}
+
+static bool is_stored(struct db *db, const struct map_settings *map)
+{
+    world_list worlds = {0};
+    worlds_list(db, map->id.text, &worlds);
+    free(worlds.items);
+    return worlds.count;
+}
+
+/* --layers does not open a private map unless that is the chosen one. */
+static void consider_map(struct site_export *site, const struct map_settings *map, bool is_chosen)
+{
+    if (!is_stored(site->db, map))
+        log_warning("left out map %s, which has not been served or imported yet", map->id.text);
+    else if (!map->public_layers.count && !(is_chosen && site->options->layers))
+        log_info("left out map %s, which has no public layers", map->id.text);
+    else
+        add_map(site, map);
+}
+
+static bool add_maps(struct site_export *site, const struct settings *settings,
+                     const struct map_settings *first, struct fault *err)
+{
+    const struct options *options = site->options;
+    bool is_for_one_map = options->map || options->area || options->at || options->season;
+    list_each (map, &settings->maps)
+        if (map == first || !is_for_one_map)
+            consider_map(site, map, map == first);
+    if (!db_ok(site->db))
+        return db_end(site->db, err);
+    if (!json_array_size(site->maps))
+        return fail(err, FAULT_INVALID,
+                    "there is no map with public layers; name some with --layers");
+    for (int i = 0; i < options->values.layers.count; i++)
+        if (!layer_list_has(&site->found, options->values.layers.names[i].text))
+            return fail(err, FAULT_NOT_FOUND, "no map of the site has a layer \"%s\"",
+                        options->values.layers.names[i].text);
+    if (!site->layer_count && !site->marker_count)
+        log_warning("the site is empty: its layers have no chunks or markers");
+    return true;
+}
+
+static void append_replacing(struct buffer *out, const char *text, const char *old, const char *new)
+{
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old))
+        buffer_printf(out, "%.*s%s", (int)(found - text), text, new);
+    buffer_append_text(out, text);
+}
+
+/* The viewer's folder is named after its content, so that neither a cache nor a killed run mixes
+ * the files of two versions. The page's mark names the map that it opens on. */
+static void add_viewer(struct site_files *files, const char *first_map)
+{
+    uint64_t hash = 0;
+    for (const struct asset *asset = viewer_assets; asset->name; asset++)
+        hash = XXH3_64bits_withSeed(asset->bytes, asset->size, hash);
+    char *folder = text_format("viewer-%08" PRIx32, (uint32_t)hash);
+    const char *page = "";
+    for (const struct asset *asset = viewer_assets; asset->name; asset++)
+        if (text_equal(asset->name, "index.html"))
+            page = asset->bytes;
+        else if (!text_has_ending(asset->name, ".html"))
+            site_files_add_take(
+                files, path_join(folder, asset->name),
+                (struct buffer){duplicate(asset->bytes, asset->size), asset->size, asset->size});
+    char *link = text_format("\"%s/", folder),
+         *mark = text_format("<html data-site=\"%s\" ", first_map);
+    struct buffer linked = {0}, marked = {0};
+    append_replacing(&linked, page, "\"viewer/", link);
+    buffer_append(&linked, "", 1);
+    append_replacing(&marked, (const char *)linked.bytes, "<html ", mark);
+    site_files_add_take(files, text_copy("index.html"), marked);
+    buffer_clear(&linked);
+    free(mark);
+    free(link);
+    free(folder);
+}
+
+static const char *opening_map(const json_t *maps, const struct map_settings *wanted)
+{
+    const char *id = NULL;
+    for (size_t i = json_array_size(maps); i-- && !(id && name_is(&wanted->id, id));)
+        id = json_string_value(json_object_get(json_array_get(maps, i), "id"));
+    return id;
+}
+
+bool export_site(struct painter *painter, const struct options *options,
+                 const struct settings *settings, const struct map_settings *first,
+                 struct fault *err)
+{
+    struct site_export site = {options, painter, painter->reader->db, .maps = json_array()};
+    bool ok = add_maps(&site, settings, first, err);
+    if (ok) {
+        site_files_add_json_take(&site.files, text_copy("maps.json"),
+                                 json_pack("{s:O}", "maps", site.maps));
+        add_viewer(&site.files, opening_map(site.maps, first));
+        ok = site_files_write(&site.files, options->output, err);
+    }
+    site_files_clear(&site.files);
+    list_each (job, &site.jobs)
+        free(*job);
+    free(site.jobs.items);
+    json_decref(site.maps);
+    return ok;
+}

@@ -1,0 +1,77 @@
+#include "server/commands/export_store.h"
+
+#include "core/base/log.h"
+#include "core/store/property.h"
+#include "server/commands/commands.h"
+#include "server/config/source_plan.h"
+#include "server/daemon/setup.h"
+
+#define MADE_BY_EXPORT_PROPERTY "made_by_export"
+
+static bool has_sources(const struct settings *settings)
+{
+    list_each (map, &settings->maps)
+        if (map->sources.count)
+            return true;
+    return false;
+}
+
+static bool is_made_by_export(const char *path)
+{
+    struct fault ignored; /* The export itself will tell. */
+    struct reader *reader = reader_open(path, &ignored);
+    char *mark = reader ? property_get(reader->db, MADE_BY_EXPORT_PROPERTY) : NULL;
+    bool is_marked = mark;
+    free(mark);
+    reader_close(reader);
+    return is_marked;
+}
+
+static void mark_store(void *context, struct txn *txn)
+{
+    (void)context;
+    property_set(txn->db, MADE_BY_EXPORT_PROPERTY, "yes");
+}
+
+static bool plan_sources(struct settings *settings, struct fault *err)
+{
+    struct diagnostics diagnostics = {0};
+    list_each (map, &settings->maps)
+        sources_plan(map, settings->db, &diagnostics);
+    return diagnostics_log(&diagnostics, true) || fail(err, FAULT_INVALID, "nothing was exported");
+}
+
+/* A daemon that has the store open keeps it current itself. */
+static bool import_unless_served(const struct options *options, struct settings *settings,
+                                 struct fault *err)
+{
+    struct store *store = setup_open_store(settings, "chunkmap export", err);
+    if (!store && err->kind == FAULT_CONFLICT) {
+        log_info("exporting without an import: %s", err->message);
+        return true;
+    }
+    if (!store)
+        return false;
+    bool ok = writer_run(store->writer, mark_store, NULL, err) &&
+              import_into(store, options, settings, err);
+    store_close(store);
+    return ok;
+}
+
+bool export_prepare_store(const struct options *options, struct settings *settings,
+                          struct fault *err)
+{
+    bool exists = store_check_exists(settings->db, err);
+    if (!has_sources(settings) || (!exists && err->kind != FAULT_NOT_FOUND))
+        return exists;
+    if (!exists || is_made_by_export(settings->db))
+        return plan_sources(settings, err) && import_unless_served(options, settings, err);
+    if (options->layer || options->source_options.count)
+        return fail(err, FAULT_INVALID,
+                    "--%s is for reading a source, but export only reads %s, which `serve` or "
+                    "`import` fills; give it to those",
+                    options->layer ? "layer" : options->source_options.items[0].option->flag,
+                    settings->db);
+    log_info("exporting %s as `serve` or `import` has filled it", settings->db);
+    return true;
+}

@@ -1,0 +1,13 @@
+/* These are the parts of /info that do not depend on the caller, which a static site has too. */
+#pragma once
+
+#include "core/base/json.h"
+#include "core/tiles/painter.h"
+#include "server/config/settings.h"
+
+/* Gives patterns. The caller clears the list. */
+text_list layers_without_fog(struct db *db, const struct world *world);
+json_t *json_layer_facts(struct painter *painter, const struct world *world,
+                         const struct layer *layer, bool has_fog);
+json_t *json_map_facts_take(const struct map_settings *map, const struct world *world,
+                            json_t *layers);
