@@ -11,7 +11,8 @@ AC_SYS_LARGEFILE
 AC_C_BIGENDIAN([AC_MSG_ERROR([chunkmap needs a little-endian machine])], [:], [:], [:])
 
 PKG_CHECK_MODULES([CORE],
-    [sqlite3 >= 3.38 libpng jansson libdeflate libisal liblz4 libzstd libxxhash libsodium libutf8proc expat])
+    [sqlite3 >= 3.38 libpng libjpeg libwebp libwebpdemux libexif
+     jansson libdeflate libisal liblz4 libzstd libxxhash libsodium libutf8proc expat])
 PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
 
@@ -24,7 +25,7 @@ AS_IF([test "$with_systemd" != no],
             [AC_MSG_ERROR([libsystemd is missing (Debian: libsystemd-dev)])],
             [AC_MSG_WARN([without libsystemd, a systemd unit needs Type=exec])])])])
 
-PKG_CHECK_MODULES([TEST], [check libcurl zlib], [have_test_libs=yes], [have_test_libs=no])
+PKG_CHECK_MODULES([TEST], [check libwebpmux libcurl zlib], [have_test_libs=yes], [have_test_libs=no])
 AM_CONDITIONAL([HAVE_TEST_LIBS], [test "$have_test_libs" = yes])
 
 AC_ARG_WITH([leaflet],

@@ -36,6 +36,7 @@ libcore_a_SOURCES = \
 	core/image/png_encoder.c core/image/png_encoder.h \
 	core/image/png_reader.c core/image/png_reader.h \
 	core/image/reduce.c core/image/reduce.h \
+	core/layer/floor.h \
 	core/layer/name.c core/layer/name.h \
 	core/layer/player.c core/layer/player.h \
 	core/marker/marker.c core/marker/marker.h \
@@ -84,7 +85,11 @@ libcore_a_SOURCES = \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/source/option.c core/source/option.h \
 	core/source/permissions.c core/source/permissions.h \
+	core/source/picture/format.h \
+	core/source/picture/jpeg.c \
+	core/source/picture/picture_file.c core/source/picture/picture_file.h \
 	core/source/picture/picture_source.c core/source/picture/picture_source.h \
+	core/source/picture/webp.c \
 	core/source/read_only_vfs.c core/source/read_only_vfs.h \
 	core/source/region_name.c core/source/region_name.h \
 	core/source/source.c core/source/source.h \
@@ -136,6 +141,7 @@ libcore_a_SOURCES = \
 	core/store/write_queue.c core/store/write_queue.h \
 	core/store/writer.c core/store/writer.h \
 	core/sync/inventory.c core/sync/inventory.h \
+	core/sync/labels.c core/sync/labels.h \
 	core/sync/losses.h \
 	core/sync/mirror_losses.c \
 	core/sync/part_reader.c core/sync/part_reader.h \

@@ -42,6 +42,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/games.c \
 	tests/support/games.h \
 	tests/support/http.c \
+	tests/support/lossy_files.c tests/support/lossy_files.h \
 	tests/support/http.h \
 	tests/support/luanti.c \
 	tests/support/luanti.h \
@@ -110,6 +111,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/export_site.c \
 	tests/daemon/fair_reads.c \
 	tests/daemon/fair_writes.c \
+	tests/daemon/floors.c \
 	tests/daemon/fog.c \
 	tests/daemon/formats.c \
 	tests/daemon/freshness.c \
@@ -139,6 +141,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/minecraft_markers.c \
 	tests/daemon/overview.c \
 	tests/daemon/picture.c \
+	tests/daemon/picture_formats.c \
 	tests/daemon/player_copies.c \
 	tests/daemon/players.c \
 	tests/daemon/privacy.c \

@@ -15,6 +15,11 @@ static inline bool text_equal(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+static inline bool texts_equal_or_absent(const char *a, const char *b)
+{
+    return a && b ? text_equal(a, b) : a == b;
+}
+
 /* NULL stays NULL. */
 char *text_copy(const char *text);
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);

@@ -1,5 +1,7 @@
 #include "core/source/drawing.h"
 
+#include <math.h>
+
 const struct source_option colours_option = {
     .key = "colors",
     .flag = "colors",
@@ -26,12 +28,22 @@ const struct source_option shading_option = {
     .purpose = "shading is for a world of blocks",
 };
 
+static int whole_height(double height)
+{
+    return (int)fmin(fmax(floor(height), -HEIGHT_LIMIT), HEIGHT_LIMIT);
+}
+
 struct drawing drawing_of(const struct source *source)
 {
     struct drawing drawing = {.colours = option_text(source->options, &colours_option),
                               .is_flat = !option_is_on(source->options, &shading_option)};
     drawing.has_heights =
         option_heights(source->options, &heights_option, &drawing.lowest, &drawing.highest);
+    if (!drawing.has_heights && source->floor.is_set) {
+        drawing.has_heights = true;
+        drawing.lowest = whole_height(source->floor.low);
+        drawing.highest = whole_height(source->floor.high);
+    }
     return drawing;
 }
 

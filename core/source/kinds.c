@@ -87,8 +87,6 @@ static char *advice_for(const char *path)
     if (!folder_exists(path))
         return is_named_as_archive(path) || file_starts_with(path, "PK\3\4", 4)
                    ? text_copy("it is an archive; unpack it, and name the world's folder")
-               : file_starts_with(path, "\xff\xd8\xff", 3)
-                   ? text_copy("it is a JPEG picture; save it as PNG")
                    : NULL;
     char *inside = sources_inside(path);
     char *advice = inside ? text_format("name what lies deeper: %s", inside) : NULL;

@@ -47,6 +47,7 @@ struct source source_copy(const struct source *source)
     struct source copy = *source;
     copy.path = text_copy(source->path);
     copy.named_path = text_copy(source->named_path);
+    copy.title = text_copy(source->title);
     copy.origin = text_copy(source->origin);
     copy.options = json_deep_copy(source->options);
     return copy;
@@ -57,6 +58,7 @@ void source_clear(struct source *source)
     free(source->path);
     free(source->named_path);
     free(source->origin);
+    free(source->title);
     json_decref(source->options);
 }
 
@@ -72,6 +74,7 @@ static bool sources_equal(const struct source *a, const struct source *b)
 {
     return text_equal(a->path, b->path) && text_equal(a->named_path, b->named_path) &&
            name_is(&a->layer, b->layer.text) && a->is_backdrop == b->is_backdrop &&
+           texts_equal_or_absent(a->title, b->title) && floors_equal(a->floor, b->floor) &&
            a->scale == b->scale && (a->options == b->options || json_equal(a->options, b->options));
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/image/pixel.h"
+#include "core/layer/floor.h"
 #include "core/layer/name.h"
 #include "core/marker/marker.h"
 #include "core/source/option.h"
@@ -22,6 +23,8 @@ struct source {
     struct name companion; /* the id of the companion of `named_path` that it is, or "" */
     char *origin;          /* its place in a config file, or NULL */
     struct name layer;     /* the main layer */
+    char *title;           /* of the main layer, or NULL */
+    struct floor floor;    /* of the main layer */
     bool is_backdrop;      /* it got BACKDROP_LAYER because another source has the world */
     double scale;          /* the map's, or 0 if that is not configured */
     json_t *options;       /* the values of its kind's options by key, or NULL */

@@ -4,6 +4,7 @@
 #include "core/base/db.h"
 #include "core/geo/geo.h"
 #include "core/image/reduce.h"
+#include "core/layer/floor.h"
 #include "core/layer/name.h"
 
 enum {
@@ -26,12 +27,6 @@ struct world {
     int64_t last_moment;                  /* A world without moments has 0. */
     int64_t moment;                       /* Moment 0 is the present. */
     int64_t previous_moment, next_moment; /* These moments lie beside `moment`, or are 0. */
-};
-
-/* Layers that have a range of heights are alternatives to each other. */
-struct floor {
-    bool is_set;
-    double low, high;
 };
 
 struct layer {

@@ -100,8 +100,7 @@ bool layer_update(struct txn *txn, const struct world *world, const char *name,
         layer_save_reduce(db, id, update->reduce, before.chunks && before.reduce != update->reduce);
     struct layer after = layer_find(db, world, name);
     bool differs = !before.id || !text_equal(before.title, after.title) ||
-                   before.reduce != after.reduce || before.floor.is_set != after.floor.is_set ||
-                   before.floor.low != after.floor.low || before.floor.high != after.floor.high;
+                   before.reduce != after.reduce || !floors_equal(before.floor, after.floor);
     if (differs)
         world_mark_changed(db, world);
     return differs;

@@ -114,7 +114,7 @@ void world_discard(struct txn *txn, const char *map, const char *content_key)
     db_run(db, "UPDATE worlds SET map = NULL WHERE id = ?", DB_INT(world.id));
     markers_drop_live(txn, world.id);
     moments_delete_all(db, world.id);
-    source_warnings_delete(db, world.id);
+    source_properties_delete(db, world.id);
 }
 
 bool worlds_purge(struct txn *txn, int limit)

@@ -122,7 +122,9 @@ static int64_t find_changes(struct comparison *comparison)
 
 static int64_t settings_of(const struct run *run)
 {
-    int64_t hiding = 0;
+    struct floor floor = run->source.floor; /* It may stand for the heights to draw. */
+    int64_t hiding =
+        floor.is_set ? stamp_mix(0, (double[]){floor.low, floor.high}, 2 * sizeof(double)) : 0;
     for (const struct source_option *const *option = run->kind->options; option && *option;
          option++) {
         const json_t *value = json_object_get(run->source.options, (*option)->key);

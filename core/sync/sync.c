@@ -2,6 +2,7 @@
 
 #include "core/source/kinds.h"
 #include "core/store/layers.h"
+#include "core/sync/labels.h"
 #include "core/sync/part_reader.h"
 #include "core/sync/seasons.h"
 #include "core/sync/vanished.h"
@@ -194,8 +195,9 @@ static bool has_read_all(const struct run *run, const struct sync_report *report
 static bool read_source(struct run *run, struct sync_report *report, struct fault *err)
 {
     struct layer layer;
-    if (!update_reduce(run, err) || !vanished_parts_retire(run, &report->changed, err) ||
-        !parts_read(run, report, err) || !find_main_layer(run, &layer, err))
+    if (!labels_update(run, err) || !update_reduce(run, err) ||
+        !vanished_parts_retire(run, &report->changed, err) || !parts_read(run, report, err) ||
+        !find_main_layer(run, &layer, err))
         return false;
     if (!report->errors.count && !run->survey.errors.count && !layer.chunks)
         survey_explain_emptiness(&run->survey, &run->source);
@@ -265,8 +267,7 @@ static bool keep_warning(struct run *run, struct sync_report *report, struct fau
     }
     char *earlier = run->warning;
     run->warning = messages_sum_up(&report->warnings);
-    bool is_same =
-        earlier && run->warning ? text_equal(earlier, run->warning) : earlier == run->warning;
+    bool is_same = texts_equal_or_absent(earlier, run->warning);
     free(earlier);
     report->store_failed =
         !is_same && !writer_run(run->sync->store->writer, save_warning, run, err);

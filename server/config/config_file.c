@@ -43,11 +43,32 @@ static void read_source_path(const struct entry *entry)
     free(path);
 }
 
+static void read_title(const struct entry *entry)
+{
+    const char *text = entry_text(entry);
+    if (text && text_is_label(text, TITLE_MAX))
+        text_replace(entry->target, text);
+    else if (text)
+        entry_refuse(entry, "the limit is one line of %d bytes", TITLE_MAX);
+}
+
+static void read_floor(const struct entry *entry)
+{
+    struct floor floor = {.is_set = true};
+    if (json_unpack((json_t *)entry->value, "[FF!]", &floor.low, &floor.high) == 0 &&
+        floor.low <= floor.high)
+        *(struct floor *)entry->target = floor;
+    else
+        entry_refuse(entry, "must be two heights [low, high], in that order");
+}
+
 static bool read_source_fields(const struct entry *entry)
 {
     LIST(struct field) fields = {0};
     *list_add(&fields) = (struct field){"path", read_source_path, 0};
     *list_add(&fields) = (struct field){"layer", read_name, IN_SOURCE(layer)};
+    *list_add(&fields) = (struct field){"title", read_title, IN_SOURCE(title)};
+    *list_add(&fields) = (struct field){"floor", read_floor, IN_SOURCE(floor)};
     option_list options = source_kinds_options();
     list_each (option, &options)
         *list_add(&fields) = (struct field){(*option)->key, read_option, .detail = *option};
@@ -166,6 +187,15 @@ static void read_axes(const struct entry *entry)
     read_fields(entry, fields);
 }
 
+/* Floors stand in for the world, so by default they are as public as it is. */
+static void publish_floors(struct map_settings *map)
+{
+    list_each (source, &map->sources)
+        if (source->floor.is_set && source->layer.text[0] &&
+            !name_matches_any(source->layer.text, &map->public_layers))
+            *list_add(&map->public_layers) = text_copy(source->layer.text);
+}
+
 static void read_map(const struct entry *entry)
 {
     static const struct field fields[] = {
@@ -195,6 +225,8 @@ static void read_map(const struct entry *entry)
     const struct map_settings *map = own.target = settings_add_map(settings, "");
     if (!read_fields(&own, fields))
         return;
+    if (!json_member(entry->value, "public_layers"))
+        publish_floors(own.target);
     const json_t *id = json_object_get(entry->value, "id");
     const struct map_settings *first = settings_find_map(settings, map->id.text);
     if (!id || json_is_null(id))

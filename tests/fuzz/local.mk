@@ -8,8 +8,10 @@ libfuzz_a_SOURCES = \
 	tests/fuzz/fuzz.c tests/fuzz/fuzz.h \
 	tests/fuzz/sources.c \
 	tests/support/files.c \
+	tests/support/lossy_files.c \
 	tests/support/luanti.c \
 	tests/support/minecraft.c \
+	tests/support/nbt.c \
 	tests/support/pictures.c \
 	tests/support/png_files.c \
 	tests/support/saves.c \

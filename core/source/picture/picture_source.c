@@ -1,6 +1,6 @@
 #include "core/source/picture/picture_source.h"
 
-#include "core/image/png_reader.h"
+#include "core/source/picture/picture_file.h"
 #include "core/source/strips.h"
 
 #include <math.h>
@@ -14,38 +14,31 @@ static const struct source_option bounds_option = {
     .is_for_one_place = true,
 };
 
-static bool recognise(const char *path)
-{
-    return file_starts_with(path, PNG_SIGNATURE, strlen(PNG_SIGNATURE));
-}
-
 struct rows {
-    struct png_reader *reader;
+    struct picture_file *file;
     struct area area;
 };
 
 static bool make_row(void *context, int32_t y, pixel *row, struct fault *err)
 {
     const struct rows *rows = context;
-    const uint32_t *values = png_reader_row(rows->reader, rows->area.north - 1 - y, err);
+    const uint32_t *values = picture_file_row(rows->file, rows->area.north - 1 - y, err);
     for (int32_t x = 0; values && x < area_width(rows->area); x++)
         row[x] = pixel_alpha(values[x]) ? values[x] : 0;
     return values;
 }
 
-/* The picture is decoded twice, so that a file that is still being written replaces nothing. */
 static bool read_picture(const struct source *source, const struct part *part, struct sink *sink,
                          struct fault *err)
 {
     (void)source;
     struct png_size size;
-    struct rows rows = {png_check(part->path, err) ? png_reader_open(part->path, &size, err) : NULL,
-                        part->area};
-    bool ok = rows.reader &&
+    struct rows rows = {picture_file_open(part->path, &size, err), part->area};
+    bool ok = rows.file &&
               ((size.width == area_width(part->area) && size.height == area_height(part->area)) ||
                fail(err, FAULT_BUSY, "%s is being replaced", part->path)) &&
               strips_read(sink, &part->layer, part->area, make_row, &rows, err);
-    png_reader_close(rows.reader);
+    picture_file_close(rows.file);
     return ok;
 }
 
@@ -97,10 +90,8 @@ static bool survey_picture(const struct source *source, struct survey *survey, s
     survey->if_empty = "every pixel of it is transparent; save it without that alpha channel";
     struct part *part = survey_add_file(survey, "picture", text_copy(source->path));
     struct png_size size;
-    struct png_reader *reader = png_reader_open(source->path, &size, err);
-    if (!reader)
+    if (!picture_file_measure(source->path, &size, err))
         return false;
-    png_reader_close(reader);
     if (!part)
         return fail(err, FAULT_BUSY, "%s is being replaced", source->path);
     if (!place(source, size, &survey->scale, &part->area, err))
@@ -115,8 +106,8 @@ static bool survey_picture(const struct source *source, struct survey *survey, s
 const struct source_kind picture_source = {
     .id = "picture",
     .has_no_fog = true,
-    .title = "a PNG picture",
+    .title = "a PNG, JPEG or WebP picture",
     .options = (const struct source_option *const[]){&bounds_option, NULL},
-    .recognise = recognise,
+    .recognise = picture_file_recognise,
     .survey = survey_picture,
 };

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #define WARNING_PROPERTY "warning_of_source_"
+#define LABELS_PROPERTY "labels_of_source_"
 
 static struct source_record record_of_row(sqlite3_stmt *row)
 {
@@ -69,27 +70,47 @@ int64_t source_record_save(struct db *db, int64_t world, const char *path, const
         DB_INT(record->settings));
 }
 
+static char *load_property(struct db *db, const char *prefix, int64_t source)
+{
+    char *name = text_format("%s%" PRId64, prefix, source), *value = property_get(db, name);
+    free(name);
+    return value;
+}
+
+static void save_property(struct db *db, const char *prefix, int64_t source, const char *value)
+{
+    char *name = text_format("%s%" PRId64, prefix, source);
+    property_set(db, name, value);
+    free(name);
+}
+
 char *source_warning_load(struct db *db, int64_t source)
 {
-    char *name = text_format(WARNING_PROPERTY "%" PRId64, source),
-         *warning = property_get(db, name);
-    free(name);
-    return warning;
+    return load_property(db, WARNING_PROPERTY, source);
 }
 
 void source_warning_save(struct db *db, int64_t source, const char *warning)
 {
-    char *name = text_format(WARNING_PROPERTY "%" PRId64, source);
-    property_set(db, name, warning);
-    free(name);
+    save_property(db, WARNING_PROPERTY, source, warning);
 }
 
-void source_warnings_delete(struct db *db, int64_t world)
+char *source_labels_load(struct db *db, int64_t source)
 {
-    db_run(db,
-           "DELETE FROM properties WHERE name IN (SELECT '" WARNING_PROPERTY
-           "' || id FROM sources WHERE world = ?)",
-           DB_INT(world));
+    return load_property(db, LABELS_PROPERTY, source);
+}
+
+void source_labels_save(struct db *db, int64_t source, const char *labels)
+{
+    save_property(db, LABELS_PROPERTY, source, labels);
+}
+
+void source_properties_delete(struct db *db, int64_t world)
+{
+    static const char *const prefixes[] = {WARNING_PROPERTY, LABELS_PROPERTY};
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        db_run(db,
+               "DELETE FROM properties WHERE name IN (SELECT ? || id FROM sources WHERE world = ?)",
+               DB_TEXT(prefixes[i]), DB_INT(world));
 }
 
 void sources_carry_on(struct db *db, int64_t world)

@@ -46,7 +46,11 @@ int64_t source_record_save(struct db *db, int64_t world, const char *path, const
  * the caller frees the one that it gets. */
 char *source_warning_load(struct db *db, int64_t source);
 void source_warning_save(struct db *db, int64_t source, const char *warning);
-void source_warnings_delete(struct db *db, int64_t world);
+/* The labels are a text that describes the title and floor that the source last gave its layer. */
+char *source_labels_load(struct db *db, int64_t source);
+void source_labels_save(struct db *db, int64_t source, const char *labels);
+/* Deletes the warnings and labels of a world's sources. */
+void source_properties_delete(struct db *db, int64_t world);
 /* The world's paused sources start afresh, as if they had given nothing. */
 void sources_carry_on(struct db *db, int64_t world);
 /* The next run of each of the world's sources reads every part, as if for the first time. */

@@ -1,4 +1,5 @@
 #include "tests/fuzz/fuzz.h"
+#include "tests/support/lossy_files.h"
 #include "tests/support/png_files.h"
 
 #include <png.h>
@@ -15,6 +16,8 @@ void fuzz_begin(void)
         write_png("level.png", (struct area){0, 0, 9, 5}, forms[i], i);
         seed(read_file("level.png"));
     }
+    for (int kind = 0; kind < LOSSY_KINDS; kind++)
+        seed(quartered_picture(9, 5, (struct lossy_form){kind, kind + 1}));
 }
 
 void fuzz(struct bytes input)
