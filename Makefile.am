@@ -15,7 +15,7 @@ man_MANS = deploy/chunkmap.1
 # Side by side, so that the example's "$schema" still leads to the schema.
 examplesdir = $(pkgdatadir)/examples
 examples_DATA = deploy/chunkmap.example.json deploy/chunkmap.service deploy/chunkmap.sysusers \
-	deploy/nginx.conf
+	deploy/generator.mjs deploy/nginx.conf
 schemadir = $(pkgdatadir)/schema
 schema_DATA = schema/config.schema.json
 

@@ -13,7 +13,7 @@ AC_C_BIGENDIAN([AC_MSG_ERROR([chunkmap needs a little-endian machine])], [:], [:
 PKG_CHECK_MODULES([CORE],
     [sqlite3 >= 3.38 libpng libjpeg libwebp libwebpdemux libexif
      jansson libdeflate libisal liblz4 libzstd libxxhash libsodium libutf8proc expat])
-PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75])
+PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 libcurl >= 7.87])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
 
 AC_ARG_WITH([systemd],

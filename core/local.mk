@@ -156,11 +156,15 @@ libcore_a_SOURCES = \
 	core/sync/vanished.c core/sync/vanished.h \
 	core/sync/watch.c core/sync/watch.h \
 	core/tiles/clusters.c core/tiles/clusters.h \
+	core/tiles/generated_layer.c core/tiles/generated_layer.h \
+	core/tiles/generated_layers.c core/tiles/generated_layers.h \
+	core/tiles/generated_tile.c core/tiles/generated_tile.h \
 	core/tiles/minimap.c core/tiles/minimap.h \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \
 	core/tiles/picture_key.c core/tiles/picture_key.h \
 	core/tiles/pool.c core/tiles/pool.h \
+	core/tiles/supply.c core/tiles/supply.h \
 	core/tiles/tiles.c core/tiles/tiles.h \
 	core/tiles/workers.c core/tiles/workers.h
 nodist_libcore_a_SOURCES = migrations.c minecraft_colours.c

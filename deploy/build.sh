@@ -9,9 +9,9 @@ packages_for() {
     case $1 in
     daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
-        libjpeg-dev libwebp-dev libexif-dev \
+        libjpeg-dev libwebp-dev libexif-dev libcurl4-openssl-dev \
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
-    tests) echo check libcurl4-openssl-dev zlib1g-dev minetestmapper curl=curl ;;
+    tests) echo check zlib1g-dev minetestmapper curl=curl ;;
     clients) echo gdal-bin=gdal_translate godot3-server=godot3-server ;;
     browser) echo nodejs=node npm=npm chromium=chromium firefox-esr=firefox-esr nginx-light=nginx ;;
     lint) echo lua-check clang-format clang-tidy shellcheck python3-jsonschema ;;

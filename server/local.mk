@@ -15,15 +15,18 @@ libserver_a_SOURCES = \
 	server/commands/export_site.c server/commands/export_site.h \
 	server/commands/export_store.c server/commands/export_store.h \
 	server/commands/import.c \
+	server/commands/own_supply.c server/commands/own_supply.h \
 	server/commands/serve.c \
 	server/config/config_file.c server/config/config_file.h \
 	server/config/diagnostics.c server/config/diagnostics.h \
 	server/config/fields.c server/config/fields.h \
+	server/config/generators.c server/config/generators.h \
 	server/config/load.c server/config/load.h \
 	server/config/options.c server/config/options.h \
 	server/config/settings.c server/config/settings.h \
 	server/config/source_plan.c server/config/source_plan.h \
 	server/daemon/allies.c server/daemon/allies.h \
+	server/daemon/generators.c server/daemon/generators.h \
 	server/daemon/greeting.c server/daemon/greeting.h \
 	server/daemon/keyring.c server/daemon/keyring.h \
 	server/daemon/players.c server/daemon/players.h \
@@ -48,6 +51,10 @@ libserver_a_SOURCES = \
 	server/events/event.c server/events/event.h \
 	server/events/journal.c server/events/journal.h \
 	server/events/streams.c server/events/streams.h \
+	server/generator/generator.c server/generator/generator.h \
+	server/generator/problems.c server/generator/problems.h \
+	server/generator/template.c server/generator/template.h \
+	server/generator/walks.c server/generator/walks.h \
 	server/http/http.c server/http/http.h \
 	server/http/linger.c server/http/linger.h \
 	server/http/listener.c server/http/listener.h \
@@ -67,6 +74,9 @@ libserver_a_SOURCES = \
 	server/routes/events.c \
 	server/routes/facts.c server/routes/facts.h \
 	server/routes/icons.c server/routes/icons.h \
+	server/routes/facts.c \
+	server/routes/generated.c server/routes/generated.h \
+	server/routes/icons.c \
 	server/routes/invalidate.c \
 	server/routes/layers.c server/routes/layers.h \
 	server/routes/maps.c \

@@ -33,6 +33,7 @@ static enum exit_code print_help(const struct command *only)
     puts("\nA SOURCE is recognised by its content. It can be:");
     for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
         printf("  %s\n", (*kind)->title);
+    puts("  the URL template of a generator, like http://HOST/{level}/{x}/{y}.png");
     puts("\nOptions:");
     options_print_help(only ? only->id : ~0U);
     puts("\nThe admin token is $CHUNKMAP_TOKEN, or else is generated into <store>.token.");

@@ -41,6 +41,8 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/files.h \
 	tests/support/games.c \
 	tests/support/games.h \
+	tests/support/generator.c \
+	tests/support/generator.h \
 	tests/support/http.c \
 	tests/support/lossy_files.c tests/support/lossy_files.h \
 	tests/support/http.h \
@@ -115,6 +117,9 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/fog.c \
 	tests/daemon/formats.c \
 	tests/daemon/freshness.c \
+	tests/daemon/generated_layers.c \
+	tests/daemon/generator_requests.c \
+	tests/daemon/generator_setup.c \
 	tests/daemon/godot.c \
 	tests/daemon/headers.c \
 	tests/daemon/history.c \

@@ -1,6 +1,7 @@
 #include "core/export/export.h"
 
 #include "core/base/log.h"
+#include "core/tiles/supply.h"
 
 #define PROGRESS_INTERVAL (2 * SECOND)
 
@@ -9,6 +10,7 @@ typedef LIST(struct tile_id) tile_ids;
 bool export_paint(struct export_job *job, struct window window, struct image *image,
                   struct fault *err)
 {
+    job->painter->supply = job->supply;
     *image = paint(job->painter, &job->world, &job->scene, window);
     image_keep_only(*image, area_cells(job->area, window.level));
     *err = job->reader->db->fault;
@@ -30,8 +32,12 @@ static bool has_pages(const struct export_job *job, struct tile_id tile)
     struct db *db = job->reader->db;
     struct area area = area_intersect(window_footprint(tile_window(tile, 0)), job->area);
     for (int i = 0; i < job->scene.layers.count; i++) {
-        struct layer layer = layer_find(db, &job->world, job->scene.layers.names[i].text);
-        if (pages_next(db, &layer, area, 0))
+        const char *name = job->scene.layers.names[i].text;
+        struct generated_layer *generated = supply_layer(job->supply, &job->world, name);
+        struct layer layer = layer_find(db, &job->world, name);
+        if (generated
+                ? !area_is_empty(area_intersect(generated_layer_area(generated, &job->world), area))
+                : pages_next(db, &layer, area, 0))
             return true;
     }
     return false;

@@ -17,8 +17,9 @@ struct export_job {
     struct scene scene;
     struct area area; /* not empty; nothing outside it is shown */
     const char *name;
-    int level;        /* of one picture, or -1 for the finest that fits */
-    const char *path; /* which must be new */
+    int level;             /* of one picture, or -1 for the finest that fits */
+    const char *path;      /* which must be new */
+    struct supply *supply; /* of the generated layers, or NULL */
     micros next_progress;
 };
 

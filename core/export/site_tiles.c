@@ -85,7 +85,11 @@ void site_files_add_layer(struct site_files *files, const char *folder, struct e
     struct db *db = job->reader->db;
     struct layer layer = layer_find(db, &job->world, job->scene.layers.names[0].text);
     struct stamping stamping = {.job = job};
-    pages_visit(db, &layer, stamp_page, &stamping);
+    /* Only a generator knows whether its tiles have changed, so all of them are due. */
+    for (int level = 0; job->supply && level <= LEVEL_MAX; level++)
+        stamp_tiles(&stamping, level, area_cells(job->area, level), clock_calendar(), true);
+    if (!job->supply)
+        pages_visit(db, &layer, stamp_page, &stamping);
     HASH_SORT(stamping.tiles, compare_tiles);
     json_t *index = json_object();
     uint64_t settings = stamp_settings(job);

@@ -2,6 +2,12 @@
 
 #include <string.h>
 
+struct image image_blank(struct buffer *buffer, struct area area)
+{
+    size_t width = area_width(area), bytes = width * area_height(area) * sizeof(pixel);
+    return (struct image){area, memset(buffer_reserve(buffer, bytes), 0, bytes), width};
+}
+
 bool image_is_blank(struct image image)
 {
     for (int32_t y = image.area.south; y < image.area.north; y++) {

@@ -1,6 +1,7 @@
 /* An image is a rectangle of pixels with a position. Rows run from south to north. */
 #pragma once
 
+#include "core/base/memory.h"
 #include "core/image/pixel.h"
 
 /* An image does not own its pixels. */
@@ -26,6 +27,8 @@ static inline struct image chunk_image(struct chunk *chunk)
     return (struct image){area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT), chunk->pixels, CHUNK_SIDE};
 }
 
+/* Gives a transparent image that lies in the buffer. */
+struct image image_blank(struct buffer *buffer, struct area area);
 bool image_is_blank(struct image image);
 void image_erase(struct image image);
 /* Erases what lies outside the area. */

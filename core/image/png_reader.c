@@ -85,11 +85,12 @@ static bool start(struct png_reader *reader, struct fault *err)
     return guarded(reader, read_header, err);
 }
 
-struct png_reader *png_reader_open(const char *path, struct png_size *size, struct fault *err)
+static struct png_reader *open_take(FILE *file, const char *path, struct png_size *size,
+                                    struct fault *err)
 {
     struct png_reader *reader = NEW(struct png_reader);
     reader->path = text_copy(path);
-    reader->file = fopen(path, "rbe");
+    reader->file = file;
     if (!(reader->file ? start(reader, err) : fail_errno(err, "open", path))) {
         png_reader_close(reader);
         return NULL;
@@ -100,6 +101,17 @@ struct png_reader *png_reader_open(const char *path, struct png_size *size, stru
         reader->passes == 1 ? 1 : MIN((int32_t)(INTERLACED_BAND_BYTES / row_bytes), size->height);
     reader->band = allocate(reader->band_rows * row_bytes);
     return reader;
+}
+
+struct png_reader *png_reader_open(const char *path, struct png_size *size, struct fault *err)
+{
+    return open_take(fopen(path, "rbe"), path, size, err);
+}
+
+struct png_reader *png_reader_open_bytes(const char *name, const void *bytes, size_t count,
+                                         struct png_size *size, struct fault *err)
+{
+    return open_take(must(fmemopen((void *)bytes, count, "rb")), name, size, err);
 }
 
 void png_reader_close(struct png_reader *reader)

@@ -15,6 +15,9 @@ struct png_size {
 };
 
 struct png_reader *png_reader_open(const char *path, struct png_size *size, struct fault *err);
+/* The reader borrows the bytes, of which there must be some. `name` is for messages. */
+struct png_reader *png_reader_open_bytes(const char *name, const void *bytes, size_t count,
+                                         struct png_size *size, struct fault *err);
 /* The reader may be NULL. */
 void png_reader_close(struct png_reader *reader);
 

@@ -42,7 +42,7 @@ struct writer {
     pthread_mutex_t lock; /* guards everything below */
     pthread_cond_t wake;
     struct write_queue queue;
-    struct listener listeners[4];
+    struct listener listeners[8];
     size_t listener_count;
     bool stopping;
     struct writer_counts counts;

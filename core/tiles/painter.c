@@ -1,6 +1,7 @@
 #include "core/tiles/painter.h"
 
 #include "core/image/fog.h"
+#include "core/tiles/supply.h"
 
 #define KEPT_BYTES (2 * MIB)
 
@@ -34,12 +35,6 @@ void painter_free(struct painter *painter)
     free(painter);
 }
 
-static struct image blank_image(struct buffer *buffer, struct area area)
-{
-    size_t width = area_width(area), bytes = width * area_height(area) * sizeof(pixel);
-    return (struct image){area, memset(buffer_reserve(buffer, bytes), 0, bytes), width};
-}
-
 /* Layers are drawn in strips, so that a second one does not double the memory of a large picture.
  */
 static void lay_over(struct painter *painter, const struct layer *layer, int level,
@@ -48,20 +43,36 @@ static void lay_over(struct painter *painter, const struct layer *layer, int lev
     struct area strip = canvas.area;
     for (; strip.south < canvas.area.north; strip.south = strip.north) {
         strip.north = ((strip.south >> TILE_SHIFT) + 1) * TILE_SIDE;
-        struct image overlay = blank_image(&painter->overlay, area_intersect(strip, canvas.area));
+        struct image overlay = image_blank(&painter->overlay, area_intersect(strip, canvas.area));
         pages_read(painter->reader->db, painter->reader->codec, layer, level, overlay);
         image_lay_over(canvas, overlay);
     }
+}
+
+static bool is_supplied(struct painter *painter, const struct world *world, struct window window)
+{
+    struct db *db = painter->reader->db;
+    return !painter->supply || (db_ok(db) && supply_check_past(painter->supply, db, world) &&
+                                supply_gather(painter->supply, world, window, &db->fault));
 }
 
 struct image paint(struct painter *painter, const struct world *world, const struct scene *scene,
                    struct window window)
 {
     struct image canvas =
-        blank_image(&painter->canvas, scene->soft_fog ? fog_context(window) : window.area);
+        image_blank(&painter->canvas, scene->soft_fog ? fog_context(window) : window.area);
     struct area footprint = window_footprint((struct window){window.level, canvas.area});
+    if (!is_supplied(painter, world, window))
+        return image_crop(canvas, window.area);
     bool is_blank = true;
     for (int i = scene->layers.count - 1; i >= 0; i--) {
+        const struct generated_layer *generated =
+            supply_layer(painter->supply, world, scene->layers.names[i].text);
+        if (generated) {
+            supply_draw(painter->supply, generated, canvas);
+            is_blank = false;
+            continue;
+        }
         struct layer layer = layer_find(painter->reader->db, world, scene->layers.names[i].text);
         if (area_is_empty(area_intersect(layer.bounds, footprint)))
             continue;
@@ -74,4 +85,17 @@ struct image paint(struct painter *painter, const struct world *world, const str
     if (scene->soft_fog && !is_blank)
         fog_soften(canvas, window.level);
     return image_crop(canvas, window.area);
+}
+
+struct area paint_bounds(struct painter *painter, const struct world *world,
+                         const struct layer_list *layers)
+{
+    struct area bounds = {0};
+    for (const struct name *name = layers->names; name < layers->names + layers->count; name++) {
+        const struct generated_layer *generated = supply_layer(painter->supply, world, name->text);
+        bounds = area_unite(bounds,
+                            generated ? generated_layer_area(generated, world)
+                                      : layer_find(painter->reader->db, world, name->text).bounds);
+    }
+    return bounds;
 }

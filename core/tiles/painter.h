@@ -9,6 +9,7 @@
 
 struct painter {
     struct reader *reader; /* The pointer is borrowed. */
+    struct supply *supply; /* The supply is lent while generated layers are drawn, or is NULL. */
     struct png_encoder *encoder;
     struct buffer canvas, overlay, png;
 };
@@ -27,5 +28,8 @@ void painter_free(struct painter *painter);
 /* Call it inside a read transaction of the reader. The image holds until the next call. */
 struct image paint(struct painter *painter, const struct world *world, const struct scene *scene,
                    struct window window);
+/* Gives the area that the layers can show, which is AREA_EVERYWHERE if one is endless. */
+struct area paint_bounds(struct painter *painter, const struct world *world,
+                         const struct layer_list *layers);
 /* Gives back the buffers that a large picture has stretched. */
 void painter_trim(struct painter *painter);

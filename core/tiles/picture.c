@@ -4,14 +4,18 @@ _Static_assert(sizeof(struct framing) ==
                    sizeof(struct extent) + sizeof(struct window) + 3 * sizeof(int),
                "a framing must have no padding");
 
-static struct window frame(struct db *db, const struct world *world,
+static struct window frame(struct painter *painter, const struct world *world,
                            const struct picture_spec *spec)
 {
+    struct db *db = painter->reader->db;
     const struct framing *framing = &spec->framing;
     if (framing->kind == FRAME_WINDOW)
         return framing->window;
-    struct area area = framing->kind == FRAME_AREA ? extent_to_area(framing->area, world->scale)
-                                                   : layers_bounds(db, world, &spec->scene.layers);
+    struct area area = framing->kind == FRAME_AREA
+                           ? extent_to_area(framing->area, world->scale)
+                           : paint_bounds(painter, world, &spec->scene.layers);
+    if (painter->supply && framing->kind == FRAME_BOUNDS && area_contains(area, AREA_EVERYWHERE))
+        (void)db_fail(db, FAULT_INVALID, "a generated layer has no bounds, so `area` is needed");
     struct window window = window_fit(area, OVERVIEW_MARGIN, framing->max_side);
     if (area_width(window.area) > framing->max_side || area_height(window.area) > framing->max_side)
         (void)db_fail(db, FAULT_PAST_LIMIT, "even the coarsest overview is %dx%d, more than `max`",
@@ -25,7 +29,7 @@ struct picture *picture_render(struct painter *painter, const struct picture_spe
     struct world world;
     db_begin_read(painter->reader->db);
     world_load(painter->reader->db, spec->scene.map.text, spec->scene.choice, &world);
-    struct window window = frame(painter->reader->db, &world, spec);
+    struct window window = frame(painter, &world, spec);
     struct image image = paint(painter, &world, &spec->scene, window);
     /* An area may cut through explored land, which must not show in the margin. */
     if (spec->framing.kind == FRAME_AREA)

@@ -3,6 +3,7 @@
 #include "core/base/hash_table.h"
 #include "core/base/log.h"
 #include "core/tiles/pool.h"
+#include "core/tiles/supply.h"
 
 #include <pthread.h>
 
@@ -23,6 +24,7 @@ struct render {
     struct tiles *tiles;
     struct picture_spec spec;
     struct picture_key key;
+    struct supply supply; /* While it is short, the render is on no worker. */
     /* The lock of `tiles` guards the fields below. */
     enum render_state state;
     struct picture_ask *asks; /* The asks are sorted by deadline. */
@@ -93,56 +95,127 @@ static void retire(struct tiles *tiles, struct render *render)
 }
 
 /* Returns false if nobody waits for the render any more. */
+static bool drop_unwanted(struct render *render, struct picture_ask **dropped)
+{
+    for (struct picture_ask *ask; (ask = render->asks) && ask->is_wanted && !ask->is_wanted(ask);) {
+        DL_DELETE(render->asks, ask);
+        DL_APPEND(*dropped, ask);
+    }
+    return render->asks;
+}
+
 static bool begin_render(struct tiles *tiles, struct render *render)
 {
     struct picture_ask *dropped = NULL;
     pthread_mutex_lock(&tiles->lock);
-    for (struct picture_ask *ask; (ask = render->asks) && ask->is_wanted && !ask->is_wanted(ask);) {
-        DL_DELETE(render->asks, ask);
-        DL_APPEND(dropped, ask);
-    }
-    bool wanted = render->asks;
+    bool wanted = drop_unwanted(render, &dropped);
     render->state = RENDER_RUNNING;
-    if (!wanted)
+    if (wanted)
+        render->supply.waiter.caller = render->asks->caller;
+    else
         retire(tiles, render);
     pthread_mutex_unlock(&tiles->lock);
     answer_all(dropped);
     return wanted;
 }
 
-static void finish_render(struct tiles *tiles, struct render *render, struct picture *picture,
-                          const struct fault *err)
+/* Takes the picture, and frees the render. */
+static void finish_render(struct render *render, struct picture *picture, const struct fault *err)
 {
+    struct tiles *tiles = render->tiles;
+    bool is_stale = render->supply.is_stale;
     pthread_mutex_lock(&tiles->lock);
     tiles->counts.renders++;
-    tiles->counts.failures += !picture;
+    tiles->counts.failures += !picture && !render->supply.is_short;
     if (picture && render->state != RENDER_OTHER_WORLD)
-        pool_put(&tiles->pool, &render->key, picture, render->state == RENDER_OUTDATED);
+        pool_put(&tiles->pool, &render->key, picture, is_stale || render->state == RENDER_OUTDATED);
     retire(tiles, render);
     struct picture_ask *ask;
     DL_FOREACH (render->asks, ask) {
-        if (picture)
+        if (picture) {
             ask->picture = picture_retain(picture);
-        else
+            ask->is_stale = is_stale;
+            tiles->counts.stale_answers += is_stale;
+        } else
             fall_back(tiles, &render->key, ask, err);
     }
     pthread_mutex_unlock(&tiles->lock);
     answer_all(render->asks);
+    picture_release(picture);
+    supply_close(&render->supply);
+    free(render);
+}
+
+static struct workers *workers_for(const struct render *render)
+{
+    const struct tiles_options *options = &render->tiles->options;
+    return render->spec.framing.kind == FRAME_WINDOW ? options->tile_workers
+                                                     : options->overview_workers;
+}
+
+static void draw(struct task *task, const struct worker *worker)
+{
+    struct render *render = CONTAINER(task, struct render, task);
+    struct fault err;
+    render->supply.is_short = false;
+    worker->painter->supply = render->supply.layers.count ? &render->supply : NULL;
+    struct picture *picture = render->tiles->options.render(worker->painter, &render->spec, &err);
+    worker->painter->supply = NULL;
+    if (render->supply.is_short) {
+        task->run = draw;
+        supply_fetch(&render->supply);
+        return;
+    }
+    if (!picture && !fault_is_refusal(err.kind))
+        log_error("cannot draw a picture of map %s: %s", render->key.map.text, err.message);
+    finish_render(render, picture, &err);
+}
+
+static void draw_again(struct waiter *waiter)
+{
+    struct render *render = CONTAINER(waiter, struct render, supply.waiter);
+    if (waiter->has_failed || !workers_submit(workers_for(render), &render->task, &waiter->fault))
+        finish_render(render, NULL, &waiter->fault);
+}
+
+/* Once the answer is no, the render will fail, so nobody may join it any more. */
+static bool is_awaited(struct waiter *waiter)
+{
+    struct render *render = CONTAINER(waiter, struct render, supply.waiter);
+    struct picture_ask *dropped = NULL;
+    pthread_mutex_lock(&render->tiles->lock);
+    bool wanted = drop_unwanted(render, &dropped);
+    if (!wanted)
+        close_to_joiners(render->tiles, render, RENDER_OUTDATED);
+    pthread_mutex_unlock(&render->tiles->lock);
+    answer_all(dropped);
+    return wanted;
+}
+
+static void open_supply(struct render *render)
+{
+    const struct picture_spec *spec = &render->spec;
+    struct supply *supply = &render->supply;
+    supply->waiter =
+        (struct waiter){supply->waiter.caller, PICTURE_SUPPLY_PATIENCE, .takes_stale = true,
+                        .is_wanted = is_awaited, .arrived = draw_again};
+    if (spec->framing.kind != FRAME_WINDOW)
+        supply->margin = OVERVIEW_MARGIN;
+    else if (area_width(spec->framing.window.area) > TILE_SIDE)
+        supply->margin = TILE_BORDER;
+    supply_open(supply, render->tiles->options.generated, spec->scene.map.text,
+                &spec->scene.layers);
 }
 
 static void run_render(struct task *task, const struct worker *worker)
 {
     struct render *render = CONTAINER(task, struct render, task);
-    struct tiles *tiles = render->tiles;
-    if (begin_render(tiles, render)) {
-        struct fault err;
-        struct picture *picture = tiles->options.render(worker->painter, &render->spec, &err);
-        if (!picture && !fault_is_refusal(err.kind))
-            log_error("cannot draw a picture of map %s: %s", render->key.map.text, err.message);
-        finish_render(tiles, render, picture, &err);
-        picture_release(picture);
+    if (!begin_render(render->tiles, render)) {
+        free(render);
+        return;
     }
-    free(render);
+    open_supply(render);
+    draw(task, worker);
 }
 
 static micros tiles_due(int level)
@@ -159,9 +232,7 @@ static struct render *queue_render(struct tiles *tiles, const struct picture_spe
     render->tiles = tiles;
     render->spec = *spec;
     picture_key_init(&render->key, spec);
-    struct workers *workers = spec->framing.kind == FRAME_WINDOW ? tiles->options.tile_workers
-                                                                 : tiles->options.overview_workers;
-    if (!workers_submit(workers, &render->task, err)) {
+    if (!workers_submit(workers_for(render), &render->task, err)) {
         free(render);
         return NULL;
     }
@@ -268,7 +339,25 @@ size_t tiles_count_touched(struct tiles *tiles, const change_list *changes)
     return touched;
 }
 
-static void forget_map(struct tiles *tiles, const char *map)
+struct picture *tiles_find(struct tiles *tiles, const struct picture_key *key, bool *is_old)
+{
+    pthread_mutex_lock(&tiles->lock);
+    struct picture *picture = pool_find(&tiles->pool, key, is_old);
+    if (picture)
+        picture_retain(picture);
+    pthread_mutex_unlock(&tiles->lock);
+    return picture;
+}
+
+void tiles_keep(struct tiles *tiles, const struct picture_key *key, struct picture *picture,
+                bool is_old)
+{
+    pthread_mutex_lock(&tiles->lock);
+    pool_put(&tiles->pool, key, picture, is_old);
+    pthread_mutex_unlock(&tiles->lock);
+}
+
+void tiles_forget_map(struct tiles *tiles, const char *map)
 {
     pthread_mutex_lock(&tiles->lock);
     pool_drop_map(&tiles->pool, map);
@@ -282,7 +371,7 @@ void tiles_notice(void *context, const change_list *changes)
 {
     list_each (change, changes)
         if (change->kind == CHANGE_WORLD)
-            forget_map(context, change->world.map.text);
+            tiles_forget_map(context, change->world.map.text);
     mark_old(context, changes);
 }
 

@@ -12,6 +12,7 @@ struct tiles_options {
     micros patience;
     /* Overviews have workers of their own, so that they never hold up tiles. */
     struct workers *tile_workers, *overview_workers;
+    struct generated_layers *generated; /* The pointer may be NULL. */
     struct picture *(*render)(struct painter *, const struct picture_spec *, struct fault *);
 };
 
@@ -21,6 +22,7 @@ struct picture_ask {
     /* This is optional. A worker asks it before drawing, under a lock, so it must not block.
      * It fills `err` if the answer is no. */
     bool (*is_wanted)(struct picture_ask *ask);
+    uint64_t caller;         /* Callers take turns at generators. */
     struct picture *picture; /* The picture is a reference, or NULL. */
     struct fault *err;       /* The fault is filled if there is no picture. */
     bool is_stale;
@@ -41,6 +43,13 @@ void tiles_free(struct tiles *tiles);
 bool tiles_ask(struct tiles *tiles, const struct picture_spec *spec, struct picture_ask *ask);
 /* Answers the asks whose deadline is at or before `now`. Call it a few times a second. */
 void tiles_give_up(struct tiles *tiles, micros now);
+
+/* These two keep a generator's tiles in the pool. The first gives a reference, or NULL. */
+struct picture *tiles_find(struct tiles *tiles, const struct picture_key *key, bool *is_old);
+void tiles_keep(struct tiles *tiles, const struct picture_key *key, struct picture *picture,
+                bool is_old);
+/* Drops the map's pictures, even as fallbacks. */
+void tiles_forget_map(struct tiles *tiles, const char *map);
 
 /* This function is a change_listener. */
 void tiles_notice(void *context, const change_list *changes);

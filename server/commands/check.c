@@ -3,6 +3,8 @@
 #include "core/source/dry_run.h"
 #include "core/store/store.h"
 #include "server/commands/commands.h"
+#include "server/commands/own_supply.h"
+#include "server/config/generators.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -103,6 +105,46 @@ static bool check_source(const struct source *source, size_t *warnings)
     return ok;
 }
 
+/* Without a store, the world is the one that a new store would have. */
+static struct world world_to_ask_for(const struct settings *settings,
+                                     const struct map_settings *map)
+{
+    struct fault ignored;
+    struct world world;
+    struct reader *reader = file_exists(settings->db) ? reader_open(settings->db, &ignored) : NULL;
+    if (!reader || !world_current(reader->db, map->id.text, &world))
+        world = (struct world){
+            .id = 1, .content_key = INITIAL_CONTENT_KEY, .scale = 1, .is_current = true};
+    reader_close(reader);
+    world.scale = map->scale ? map->scale : world.scale;
+    return world;
+}
+
+/* Asks for the tile in the middle of the layer. The client logs why that fails. */
+static bool check_generator(const struct settings *settings, const struct map_settings *map,
+                            const struct source *source, struct fault *err)
+{
+    printf("  layer %s: the generator at %s\n", source->layer.text, source->path);
+    fflush(stdout);
+    struct own_supply own = {.limits = settings->daemon.limits.generator};
+    struct world world = world_to_ask_for(settings, map);
+    struct area area = extent_to_area(generator_options(map, source).bounds, world.scale);
+    struct tile_id tile = {0, (area.west + area.east) >> (TILE_SHIFT + 1),
+                           (area.south + area.north) >> (TILE_SHIFT + 1)};
+    bool ok = own_supply_open(&own, map, &(struct layer_list){1, {source->layer}}, err) &&
+              supply_gather(&own.supply, &world, tile_window(tile, 0), err);
+    if (ok) {
+        struct buffer pixels = {0};
+        struct image image = image_blank(&pixels, tile_window(tile, 0).area);
+        supply_draw(&own.supply, own.supply.layers.items[0], image);
+        printf("    tile 0/%d/%d is %s\n", tile.x, tile.y,
+               image_is_blank(image) ? "empty; if there is land, check the URL's path" : "sound");
+        buffer_clear(&pixels);
+    }
+    own_supply_close(&own);
+    return ok;
+}
+
 /* Loading the settings has checked the config, and found the kind of each source. */
 bool check(const struct options *options, struct settings *settings, struct fault *err)
 {
@@ -111,6 +153,8 @@ bool check(const struct options *options, struct settings *settings, struct faul
         printf("map %s\n", map->id.text);
         list_each (source, &map->sources)
             failed += !check_source(source, &warnings);
+        list_each (generator, &map->generators)
+            failed += !check_generator(settings, map, generator, err);
     }
     bool is_to_come = (options->config || options->source_count) && !file_exists(settings->db);
     bool checks_store = options->repair || (options->db && !is_to_come);

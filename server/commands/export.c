@@ -5,6 +5,8 @@
 #include "server/commands/commands.h"
 #include "server/commands/export_site.h"
 #include "server/commands/export_store.h"
+#include "server/commands/own_supply.h"
+#include "server/config/generators.h"
 
 #include <ctype.h>
 
@@ -67,6 +69,9 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
                       "map %s has more than %d public layers; name some with --layers",
                       map->id.text, LAYERS_MAX);
     free(layers.items);
+    list_each (generator, &map->generators)
+        if (name_matches_any(generator->layer.text, &map->public_layers))
+            ok = ok && layer_list_add(&job->scene.layers, generator->layer.text, err);
     return ok && (job->scene.layers.count ||
                   fail(err, FAULT_INVALID, "map %s has no public layers; name some with --layers",
                        map->id.text));
@@ -87,7 +92,7 @@ static bool choose_layers(struct db *db, const struct options *options,
         return list_public_layers(db, map, job, err);
     const struct layer_list *named = &options->values.layers;
     for (int i = 0; i < named->count; i++)
-        if (!has_layer(job, named->names[i].text))
+        if (!has_layer(job, named->names[i].text) && !map_generator(map, named->names[i].text))
             return fail(err, FAULT_NOT_FOUND, "map %s has no layer \"%s\"", map->id.text,
                         named->names[i].text);
     job->scene.layers = *named;
@@ -135,7 +140,7 @@ static bool list_moments(struct db *db, struct export_job *job, struct fault *er
 }
 
 static bool plan(struct export_job *job, const struct options *options,
-                 const struct map_settings *map, struct fault *err)
+                 const struct map_settings *map, struct own_supply *own, struct fault *err)
 {
     struct db *db = job->reader->db;
     if (!world_choose(db, map->id.text, options->season, options->at, &job->scene.choice) ||
@@ -146,31 +151,36 @@ static bool plan(struct export_job *job, const struct options *options,
     if (!options->timelapse)
         *list_add(&job->times) = job->world;
     if ((options->timelapse && !list_moments(db, job, err)) ||
-        !choose_layers(db, options, map, job, err))
+        !choose_layers(db, options, map, job, err) || !own_supply_lend(own, map, job, err))
         return false;
     struct area bounds = {0};
     list_each (world, &job->times)
-        bounds = area_unite(bounds, layers_bounds(db, world, &job->scene.layers));
+        bounds = area_unite(bounds, paint_bounds(job->painter, world, &job->scene.layers));
     job->area = options->area ? extent_to_area(options->values.area, job->world.scale) : bounds;
     if (area_is_empty(area_intersect(job->area, bounds)))
         return fail(err, FAULT_NOT_FOUND, "there is nothing to export: the layers have no chunks%s",
                     options->area ? " in that area" : "");
+    if (!own_supply_confine(own, job, text_has_ending(job->path, ".png"), err))
+        return false;
     for (int i = 0; i < job->scene.layers.count; i++)
         log_info("exporting layer %s of map %s", job->scene.layers.names[i].text, map->id.text);
-    if (!options->area)
+    if (!options->area && !job->supply)
         warn_of_remote_land(job);
     return true;
 }
 
 static bool export_one_map(struct painter *painter, const struct options *options,
-                           const struct map_settings *map, exporter *write_out, struct fault *err)
+                           const struct settings *settings, const struct map_settings *map,
+                           exporter *write_out, struct fault *err)
 {
     struct export_job job = {.reader = painter->reader,
                              .painter = painter,
                              .scene.soft_fog = options->soft_fog,
                              .level = options->level ? (int)options->values.level : -1,
                              .path = options->output};
-    bool ok = plan(&job, options, map, err) && write_out(&job, err);
+    struct own_supply own = {.limits = settings->daemon.limits.generator};
+    bool ok = plan(&job, options, map, &own, err) && write_out(&job, err);
+    own_supply_close(&own);
     free(job.times.items);
     return ok;
 }
@@ -187,7 +197,7 @@ bool export_map(const struct options *options, struct settings *settings, struct
     struct painter *painter = painter_new(reader);
     db_begin_read(reader->db);
     const struct map_settings *map = choose_map(reader->db, options, settings, err);
-    bool ok = map && (write_out ? export_one_map(painter, options, map, write_out, err)
+    bool ok = map && (write_out ? export_one_map(painter, options, settings, map, write_out, err)
                                 : export_site(painter, options, settings, map, err));
     painter_free(painter);
     reader_close(reader);

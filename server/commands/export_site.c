@@ -6,7 +6,9 @@
 #include "core/export/site_tiles.h"
 #include "core/store/markers/marker_query.h"
 #include "core/store/sources/records.h"
+#include "server/commands/own_supply.h"
 #include "server/routes/facts.h"
+#include "server/routes/generated.h"
 #include "server/routes/icons.h"
 
 #include <inttypes.h>
@@ -23,6 +25,8 @@ struct site_export {
     struct db *db;
     struct site_files files;
     LIST(struct export_job *) jobs;
+    struct generator_limits limits;
+    LIST(struct own_supply *) supplies;
     json_t *maps;
     struct layer_list found; /* those of --layers that some map has */
     size_t layer_count, marker_count;
@@ -52,6 +56,18 @@ static void note_found(struct site_export *site, const char *layer)
         layer_list_add(&site->found, layer, &impossible);
 }
 
+static bool supply_job(struct map_export *export, struct export_job *job)
+{
+    struct site_export *site = export->site;
+    struct own_supply *own = *list_add(&site->supplies) = NEW(struct own_supply);
+    own->limits = site->limits;
+    own->supply.margin = TILE_BORDER;
+    bool ok = db_ok(site->db) && own_supply_lend(own, export->map, job, &site->db->fault) &&
+              own_supply_confine(own, job, false, &site->db->fault);
+    site->painter->supply = NULL;
+    return ok;
+}
+
 static void add_tiles(struct map_export *export, const struct layer *layer, struct area area,
                       bool has_fog)
 {
@@ -61,6 +77,8 @@ static void add_tiles(struct map_export *export, const struct layer *layer, stru
         site->painter->reader, site->painter, export->world,
         .scene = {.soft_fog = has_fog, .layers = {.count = 1, .names = {layer->name}}},
         .area = area};
+    if (world_generator(export->map, &export->world, layer->name.text) && !supply_job(export, job))
+        return;
     char *folder = text_format("%s/layer-%s", export->folder, layer->name.text);
     site_files_add_layer(&site->files, folder, job);
     free(folder);
@@ -76,13 +94,23 @@ static json_t *add_layers(struct map_export *export)
     struct area area =
         options->area ? extent_to_area(options->values.area, export->world.scale) : AREA_EVERYWHERE;
     layer_rows layers = {0};
-    layers_list(db, &export->world, &layers);
+    layers_list_with_generated(db, export->map, &export->world, &layers);
     text_list without_fog = layers_without_fog(db, &export->world);
     json_t *described = json_array();
     list_each (layer, &layers) {
         if (!includes_layer(export, layer->name.text))
             continue;
         note_found(export->site, layer->name.text);
+        const struct source *generator =
+            world_generator(export->map, &export->world, layer->name.text);
+        if (generator) {
+            struct area drawn =
+                area_intersect(generator_area(export->map, &export->world, generator), area);
+            json_append_take(&described,
+                             json_generated_layer(generator, layer, drawn, export->world.scale));
+            add_tiles(export, layer, drawn, false);
+            continue;
+        }
         if (options->area)
             layer->chunks = pages_count_chunks(db, layer, area);
         layer->bounds = area_intersect(layer->bounds, area);
@@ -289,7 +317,8 @@ bool export_site(struct painter *painter, const struct options *options,
                  const struct settings *settings, const struct map_settings *first,
                  struct fault *err)
 {
-    struct site_export site = {options, painter, painter->reader->db, .maps = json_array()};
+    struct site_export site = {options, painter, painter->reader->db,
+                               .limits = settings->daemon.limits.generator, .maps = json_array()};
     bool ok = add_maps(&site, settings, first, err);
     if (ok) {
         site_files_add_json_take(&site.files, text_copy("maps.json"),
@@ -301,6 +330,11 @@ bool export_site(struct painter *painter, const struct options *options,
     list_each (job, &site.jobs)
         free(*job);
     free(site.jobs.items);
+    list_each (own, &site.supplies) {
+        own_supply_close(*own);
+        free(*own);
+    }
+    free(site.supplies.items);
     json_decref(site.maps);
     return ok;
 }

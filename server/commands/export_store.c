@@ -8,14 +8,6 @@
 
 #define MADE_BY_EXPORT_PROPERTY "made_by_export"
 
-static bool has_sources(const struct settings *settings)
-{
-    list_each (map, &settings->maps)
-        if (map->sources.count)
-            return true;
-    return false;
-}
-
 static bool is_made_by_export(const char *path)
 {
     struct fault ignored; /* The export itself will tell. */
@@ -62,7 +54,10 @@ bool export_prepare_store(const struct options *options, struct settings *settin
                           struct fault *err)
 {
     bool exists = store_check_exists(settings->db, err);
-    if (!has_sources(settings) || (!exists && err->kind != FAULT_NOT_FOUND))
+    /* A map that only generators draw needs a store for its content key. */
+    bool needs_import =
+        settings_have_sources(settings) || (!exists && settings_have_generators(settings));
+    if (!needs_import || (!exists && err->kind != FAULT_NOT_FOUND))
         return exists;
     if (!exists || is_made_by_export(settings->db))
         return plan_sources(settings, err) && import_unless_served(options, settings, err);

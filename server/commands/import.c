@@ -125,6 +125,10 @@ bool import_into(struct store *store, const struct options *options, struct sett
 
 bool import(const struct options *options, struct settings *settings, struct fault *err)
 {
+    if (settings_have_generators(settings) && !settings_have_sources(settings))
+        return fail(err, FAULT_INVALID,
+                    "a generator is never stored, so there is nothing to import; serve it, or "
+                    "export an --area");
     if (options->moment)
         warn_of_odd_moment(options);
     struct store *store = setup_open_store(settings, "chunkmap import", err);

@@ -52,6 +52,9 @@ static struct limits fit_to_descriptors(const struct settings *settings)
     getrlimit(RLIMIT_NOFILE, &descriptors);
     rlim_t ours = 52 + 3 * (rlim_t)read_queues_count_threads(settings->daemon.workers) +
                   8 * settings->maps.count;
+    list_each (map, &settings->maps)
+        ours +=
+            map->generators.count * (2 + 2 * (rlim_t)settings->daemon.limits.generator.requests);
     rlim_t theirs = descriptors.rlim_cur -
                     MIN(ours + LINGERERS_MAX + SPARE_CONNECTIONS, descriptors.rlim_cur * 7 / 8);
     struct limits limits = settings->daemon.limits;

@@ -1,6 +1,8 @@
 #include "server/config/config_file.h"
 
 #include "server/config/fields.h"
+#include "server/config/generators.h"
+#include "server/generator/template.h"
 
 #include <stdio.h>
 
@@ -37,9 +39,10 @@ static void read_option(const struct entry *entry)
 
 static void read_source_path(const struct entry *entry)
 {
-    char *path = entry_path(entry);
+    const char *text = json_string_value(entry->value);
+    char *path = text && template_is_url(text) ? text_copy(text) : entry_path(entry);
     if (path)
-        source_set_path(entry->target, path);
+        source_set_location(entry->target, path);
     free(path);
 }
 
@@ -270,6 +273,8 @@ static void read_limits(const struct entry *entry)
         {"connections", read_integer, IN_LIMITS(connections), 1, 1e6},
         {"streams", read_integer, IN_LIMITS(streams), 0, 1e6},
         {"waypoints", read_integer, IN_LIMITS(waypoints), 0, 1e5},
+        {"generator_requests", read_integer, IN_LIMITS(generator.requests), 1, 256},
+        {"generator_seconds", read_integer, IN_LIMITS(generator.seconds), 1, 600},
         {"batch_pages", read_integer, IN_LIMITS(batch_pages), 1000, 1e9},
         {"batch_markers", read_integer, IN_LIMITS(batch_markers), 1, 1e9},
         {"live_markers_mb", read_mebibytes, IN_LIMITS(live_markers), 0, MEBIBYTES_MAX},

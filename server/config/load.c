@@ -2,7 +2,9 @@
 
 #include "core/store/schema.h"
 #include "server/config/config_file.h"
+#include "server/config/generators.h"
 #include "server/config/source_plan.h"
+#include "server/generator/template.h"
 
 #include <pwd.h>
 #include <sys/param.h>
@@ -35,7 +37,8 @@ static char *default_store(const struct options *options)
     const char *namesake = options->source_count ? options->sources[0] : options->config;
     char *name;
     if (namesake) {
-        char *path = path_resolve(namesake), *stem = name_source(path);
+        char *path = template_is_url(namesake) ? template_origin(namesake) : path_resolve(namesake);
+        char *stem = name_source(path);
         name = text_format("%s-%08x.db", stem, XXH32(path, strlen(path), 0));
         free(stem);
         free(path);
@@ -89,7 +92,8 @@ static struct source *first_that_takes(const source_list *sources,
     struct fault ignored;
     list_each (source, sources) {
         const struct source_kind *kind = source_kind_of(source->path, "", &ignored);
-        if (kind && source_kind_takes(kind, option))
+        if (source_is_generator(source) ? generator_takes(option)
+                                        : kind && source_kind_takes(kind, option))
             return source;
     }
     return sources->items;
@@ -148,7 +152,7 @@ static void take_source_flags(struct settings *settings, const struct options *o
         return;
     for (int i = 0; i < options->source_count; i++) {
         struct source source = {0};
-        source_set_path(&source, options->sources[i]);
+        source_set_location(&source, options->sources[i]);
         *list_add(&map->sources) = source;
     }
     if (options->layer)
@@ -156,7 +160,7 @@ static void take_source_flags(struct settings *settings, const struct options *o
     list_each (given, &options->source_options)
         source_set_option(first_that_takes(&map->sources, given->option), given->option,
                           given->value);
-    if (!map->name && !options->config)
+    if (!map->name && !options->config && !source_is_generator(map->sources.items))
         map->name = name_source(map->sources.items[0].path);
     add_companions(settings, options, map->id);
 }
@@ -189,6 +193,7 @@ struct settings *settings_load(const struct options *options, const char *open_s
         map->watches &= !options->no_watch;
         map->starts_seasons |= options->new_season_on_wipe != NULL;
         settings_apply_flags(settings, map);
+        generators_plan(map, diagnostics);
         if (options->command & (SERVE | IMPORT | CHECK))
             sources_plan(map, store, diagnostics);
     }

@@ -8,19 +8,21 @@ struct settings *settings_new(void)
     settings->references = 1;
     settings->explore_radius = -1;
     settings->history = HISTORY_RULES_DEFAULT;
-    settings->daemon = (struct daemon_settings){.address = {"127.0.0.1", 8190},
-                                                .workers = core_count(),
-                                                .limits = {.chunk_batch = 32 * MIB,
-                                                           .json_body = MIB,
-                                                           .in_flight = 256 * MIB,
-                                                           .pool = 50 * MIB,
-                                                           .live_markers = 64 * MIB,
-                                                           .token_live_markers = 8 * MIB,
-                                                           .batch_pages = 10000,
-                                                           .batch_markers = 15000,
-                                                           .waypoints = 200,
-                                                           .connections = 12000,
-                                                           .streams = 10000}};
+    settings->daemon =
+        (struct daemon_settings){.address = {"127.0.0.1", 8190},
+                                 .workers = core_count(),
+                                 .limits = {.chunk_batch = 32 * MIB,
+                                            .json_body = MIB,
+                                            .in_flight = 256 * MIB,
+                                            .pool = 50 * MIB,
+                                            .live_markers = 64 * MIB,
+                                            .token_live_markers = 8 * MIB,
+                                            .batch_pages = 10000,
+                                            .batch_markers = 15000,
+                                            .waypoints = 200,
+                                            .generator = {.requests = 8, .seconds = 15},
+                                            .connections = 12000,
+                                            .streams = 10000}};
     return settings;
 }
 
@@ -36,6 +38,7 @@ void settings_release(struct settings *settings)
         return;
     list_each (map, &settings->maps) {
         source_list_clear(&map->sources);
+        source_list_clear(&map->generators);
         text_list_clear(&map->public_layers);
         text_list_clear(&map->keep_markers);
         free(map->icons);
@@ -66,6 +69,22 @@ struct map_settings *settings_add_map(struct settings *settings, const char *id)
     if (!settings->is_private)
         *list_add(&map->public_layers) = text_copy(WORLD_LAYER);
     return map;
+}
+
+bool settings_have_sources(const struct settings *settings)
+{
+    list_each (map, &settings->maps)
+        if (map->sources.count)
+            return true;
+    return false;
+}
+
+bool settings_have_generators(const struct settings *settings)
+{
+    list_each (map, &settings->maps)
+        if (map->generators.count)
+            return true;
+    return false;
 }
 
 void settings_apply_flags(const struct settings *settings, struct map_settings *map)

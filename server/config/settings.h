@@ -6,6 +6,7 @@
 #include "core/store/history/schedule.h"
 #include "core/store/players/presence.h"
 #include "core/sync/syncer.h"
+#include "server/generator/generator.h"
 #include "server/http/listener.h"
 
 #define MAIN_MAP "main"
@@ -25,6 +26,7 @@ struct map_settings {
     const char *say;       /* a literal: what a player types in the game before a sign-in's code */
     bool has_link;         /* a game link hears those codes */
     source_list sources;
+    source_list generators; /* See generators.h. */
     bool watches, starts_seasons, has_public_history;
     text_list keep_markers;  /* patterns of the layers whose markers a new season starts with */
     double scale;            /* 0 leaves it to the sources */
@@ -43,6 +45,7 @@ struct limits {
     size_t live_markers, token_live_markers;
     int batch_pages, batch_markers;
     int connections, streams, waypoints;
+    struct generator_limits generator;
 };
 
 /* What only a restart can change. */
@@ -82,6 +85,9 @@ const struct map_settings *settings_default_map(const struct settings *settings,
 void settings_add_stored_maps(struct settings *settings, struct db *db);
 /* With the defaults. */
 struct map_settings *settings_add_map(struct settings *settings, const char *id);
+
+bool settings_have_sources(const struct settings *settings);
+bool settings_have_generators(const struct settings *settings);
 
 /* Call it once for each map, when all else of it is set. */
 void settings_apply_flags(const struct settings *settings, struct map_settings *map);

@@ -182,6 +182,8 @@ void sources_plan(struct map_settings *map, const char *store_path, struct diagn
         if (plan.kinds[i] && plan.kinds[i]->only_grows && map->explore_radius < 0)
             map->explore_radius = 0;
     }
+    list_each (generator, &map->generators)
+        *list_add(&plan.claims) = (struct claim){generator->layer, generator};
     assign_layers(&plan);
     free(plan.claims.items);
     free(plan.kinds);

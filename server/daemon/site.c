@@ -14,12 +14,17 @@ static bool start_workers(struct site *site, struct fault *err)
     if (!read_queues_start(site->read_queues, site->settings->daemon.workers, site->store->path,
                            err))
         return false;
+    site->generated = generated_layers_new();
     site->tiles =
         tiles_new((struct tiles_options){.pool_bytes = site->limits.pool,
                                          .patience = RENDER_PATIENCE,
                                          .tile_workers = site->read_queues[READ_TILES],
                                          .overview_workers = site->read_queues[READ_OVERVIEWS],
+                                         .generated = site->generated,
                                          .render = picture_render});
+    site->generators = generators_new((struct generators_options){
+        site->limits.generator, site->generated, site->tiles, site->streams, site->store->writer});
+    writer_listen(site->store->writer, generators_notice, site->generators);
     /* The pool first: whoever hears of a change must get a picture that shows it. */
     writer_listen(site->store->writer, tiles_notice, site->tiles);
     writer_listen(site->store->writer, streams_notice, site->streams);
@@ -99,6 +104,7 @@ void site_wind_down(struct site *site)
     site->is_stopping = true;
     list_each (syncer, &site->syncers)
         syncer_stop(*syncer);
+    generators_turn_away(site->generators);
     streams_end_all(site->streams);
 }
 
@@ -111,9 +117,12 @@ void site_close(struct site *site)
     list_each (syncer, &site->syncers)
         syncer_free(*syncer);
     free(site->syncers.items);
+    generators_stop(site->generators);
     read_queues_stop(site->read_queues);
     if (site->store)
         store_close(site->store);
+    generators_free(site->generators);
+    generated_layers_free(site->generated);
     tiles_free(site->tiles);
     streams_free(site->streams);
     keyring_free(site->keyring);

@@ -5,6 +5,7 @@
 #include "core/tiles/tiles.h"
 #include "server/config/settings.h"
 #include "server/daemon/allies.h"
+#include "server/daemon/generators.h"
 #include "server/daemon/keyring.h"
 #include "server/daemon/players.h"
 #include "server/daemon/read_queues.h"
@@ -25,6 +26,8 @@ struct site {
     struct sign_ins *sign_ins;
     struct site_players *players;
     struct tiles *tiles;
+    struct generated_layers *generated;
+    struct generators *generators;
     struct streams *streams;
     struct scheduler *scheduler;
     struct explorers *explorers;

@@ -46,7 +46,8 @@ bool site_update_prepare(struct site_update *update, const struct site *site,
 {
     *update = (struct site_update){.settings = settings};
     if (gather_syncers(update, site, err) && setup_maps(site->store, settings, err) &&
-        writer_run(site->store->writer, find_worlds, update, err))
+        writer_run(site->store->writer, find_worlds, update, err) &&
+        generators_configure(site->generators, settings, err))
         return true;
     list_each (syncer, &update->syncers)
         if (!holds(&site->syncers, *syncer))

@@ -52,15 +52,33 @@ bool call_is_wanted(struct call *call, struct fault *err)
     return fail(err, FAULT_BUSY, "the client closed the connection while its request was queued");
 }
 
+void call_mark_stale(struct call *call)
+{
+    reply_header(&call->request, "X-Tile-Stale", "1");
+    /* A 304 would confirm the client's copy as current. */
+    call->request.status = MHD_HTTP_OK;
+    call->caching = CACHE_NEVER;
+}
+
 static void run_query(struct task *task, const struct worker *worker)
 {
     struct reader *reader = worker->reader;
     struct call *call = CONTAINER(task, struct call, task);
     call->painter = worker->painter;
+    call->painter->supply = call->supply.layers.count ? &call->supply : NULL;
+    call->supply.is_short = false;
     db_begin_read(reader->db);
     if (world_load(reader->db, call->map->id.text, call->choice, &call->world))
         call->query(call, reader);
     db_end(reader->db, &call->fault);
+    call->painter->supply = NULL;
+    if (call->supply.is_short) {
+        call->fault.kind = FAULT_NONE;
+        supply_fetch(&call->supply);
+        return;
+    }
+    if (call->supply.is_stale && !call->fault.kind)
+        call_mark_stale(call);
     call_return(call);
 }
 
@@ -80,7 +98,8 @@ bool call_read_as(enum read_kind kind, struct call *call, call_query *query, cal
     call->query = query;
     call->task = (struct task){.run = kind == READ_QUERIES ? run_query : run_query_if_wanted,
                                .due = clock_now()};
-    return workers_submit(call->site->read_queues[kind], &call->task, err);
+    call->read_queue = call->site->read_queues[kind];
+    return workers_submit(call->read_queue, &call->task, err);
 }
 
 bool call_read(struct call *call, call_query *query, struct fault *err)

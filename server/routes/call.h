@@ -4,6 +4,7 @@
  * step that follows. While the call waits, only that thread may touch it. */
 #pragma once
 
+#include "core/tiles/supply.h"
 #include "server/daemon/site.h"
 #include "server/http/http.h"
 
@@ -40,6 +41,7 @@ struct call {
 
     struct world_choice choice; /* `season=` and `at=` make this choice. */
     struct painter *painter;    /* The painter is lent while a query runs. */
+    struct supply supply;       /* See generated.h. */
     struct world world;         /* The world is set before each query and change. */
     bool has_written;
     bool frees_space;      /* so its writes may go on when the disk is full */
@@ -57,6 +59,7 @@ struct call {
     call_step *next;
     struct loop_message message;
     call_query *query;
+    struct workers *read_queue;
     call_change *change;
     union {
         struct task task;
@@ -74,6 +77,9 @@ void call_run(struct call *call, call_step *step);
 void call_wait(struct call *call, call_step *next);
 /* Any thread may call this. The next step follows on the loop, unless call->fault is set. */
 void call_return(struct call *call);
+
+/* Says that the reply shows an older picture than it should. */
+void call_mark_stale(struct call *call);
 
 /* Queues a READ_QUERIES query, which replies. */
 bool call_read(struct call *call, call_query *query, struct fault *err);

@@ -1,5 +1,6 @@
 /* These routes read and write chunks by their coordinates. */
 #include "server/routes/batch_body.h"
+#include "server/routes/generated.h"
 #include "server/routes/parameters.h"
 
 struct chunk_call {
@@ -39,11 +40,12 @@ static void read_chunk(struct call *call, struct reader *reader)
 {
     const struct batch *batch = &((struct chunk_call *)call->state)->batch;
     struct chunk chunk = {.x = batch->records.items->x, .y = batch->records.items->y};
-    struct layer layer = layer_find(reader->db, &call->world, call->layers.names[0].text);
-    pages_read(reader->db, reader->codec, &layer, 0, chunk_image(&chunk));
+    struct image image = chunk_image(&chunk);
+    image_copy(image, paint(call->painter, &call->world, &(struct scene){.layers = call->layers},
+                            (struct window){0, image.area}));
     if (chunk_is_absent(&chunk)) {
         (void)db_fail(reader->db, FAULT_NOT_FOUND, "layer \"%s\" has no chunk %d,%d",
-                      layer.name.text, chunk.x, chunk.y);
+                      call->layers.names[0].text, chunk.x, chunk.y);
         return;
     }
     struct buffer body = {0};
@@ -54,6 +56,7 @@ static void read_chunk(struct call *call, struct reader *reader)
 
 bool get_chunk(struct call *call, struct fault *err)
 {
+    call_open_supply(call, 0);
     return begin_single(call, err) && call_read(call, read_chunk, err);
 }
 
@@ -76,6 +79,8 @@ static bool send_counts(struct call *call, struct fault *err)
 /* A batch is atomic, so other writes wait for the whole of it. */
 static bool submit_batch(struct call *call, struct batch *batch, struct fault *err)
 {
+    if (!call_check_stored(call, err))
+        return false;
     int64_t pages = batch_prepare(batch) * call->layers.count;
     if (pages > call->site->limits.batch_pages)
         return fail(err, FAULT_PAST_LIMIT,

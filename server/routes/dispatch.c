@@ -303,6 +303,7 @@ static void close_call(struct request *request)
     if (call->clear_state)
         call->clear_state(call->state);
     free(call->state);
+    supply_close(&call->supply);
     token_release(call->token);
     token_release(call->sender);
     settings_release(call->settings);

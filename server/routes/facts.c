@@ -6,6 +6,7 @@
 #include "core/sync/seasons.h"
 #include "core/tiles/clusters.h"
 #include "server/routes/access.h"
+#include "server/routes/generated.h"
 #include "server/routes/layers.h"
 #include "server/routes/sign_in.h"
 
@@ -44,14 +45,18 @@ text_list layers_without_fog(struct db *db, const struct world *world)
 static json_t *describe_layers(const struct call *call, struct db *db)
 {
     layer_rows layers = {0};
-    layers_list(db, &call->world, &layers);
+    layers_list_with_generated(db, call->map, &call->world, &layers);
     text_list without_fog = layers_without_fog(db, &call->world);
     json_t *described = json_array();
-    list_each (layer, &layers)
-        if (access_may_read(call, layer->name.text))
-            json_append_take(&described,
-                             json_layer_facts(call->painter, &call->world, layer,
-                                              !name_matches_any(layer->name.text, &without_fog)));
+    list_each (layer, &layers) {
+        if (!access_may_read(call, layer->name.text))
+            continue;
+        json_t *generated = json_layer_if_generated(call, layer);
+        bool has_fog = !name_matches_any(layer->name.text, &without_fog);
+        json_append_take(&described,
+                         generated ? generated
+                                   : json_layer_facts(call->painter, &call->world, layer, has_fog));
+    }
     text_list_clear(&without_fog);
     free(layers.items);
     return described;
@@ -82,12 +87,14 @@ json_t *json_map_facts_take(const struct map_settings *map, const struct world *
 /* The loop finds these out for the query. */
 struct info {
     status_list statuses;
+    generator_reports generators;
     bool offers_sign_in;
 };
 
 static void clear_info(void *info)
 {
     status_list_clear(&((struct info *)info)->statuses);
+    generator_reports_clear(&((struct info *)info)->generators);
 }
 
 /* `notice` says that the map shows an archived world, or is NULL. */
@@ -104,6 +111,15 @@ static json_t *describe_source(const struct source_status *status, const char *n
     return described;
 }
 
+static json_t *describe_generator(const struct generator_report *report, const char *content_key)
+{
+    const char *error = report->status.error;
+    return json_pack("{s:o, s:s, s:s, s:s, s:s, s:o}", "path", json_mended_string(report->origin),
+                     "layer", report->layer.text, "kind", "generator", "fills", content_key,
+                     "state", source_state_names[error ? SOURCE_WAITING : SOURCE_CURRENT], "error",
+                     error ? json_mended_string(error) : json_null());
+}
+
 static json_t *describe_sources(const struct call *call, struct db *db)
 {
     struct world current;
@@ -113,6 +129,8 @@ static json_t *describe_sources(const struct call *call, struct db *db)
     json_t *described = json_array();
     list_each (status, &((const struct info *)call->state)->statuses)
         json_append_take(&described, describe_source(status, notice));
+    list_each (report, &((const struct info *)call->state)->generators)
+        json_append_take(&described, describe_generator(report, current.content_key));
     free(notice);
     return described;
 }
@@ -134,6 +152,8 @@ bool get_info(struct call *call, struct fault *err)
 {
     struct info *info = CALL_STATE(call, struct info, clear_info);
     info->offers_sign_in = sign_in_is_possible(call);
+    if (access_is_admin(call))
+        info->generators = generators_report(call->site->generators, call->map->id.text);
     struct syncer *syncer = site_syncer(call->site, call->map->id.text);
     if (syncer && access_is_admin(call))
         info->statuses = syncer_statuses(syncer);

@@ -7,6 +7,7 @@
 #include "core/store/pages/coarse.h"
 #include "core/store/pages/sweep.h"
 #include "server/routes/deletion.h"
+#include "server/routes/generated.h"
 
 #include <stdio.h>
 
@@ -91,7 +92,9 @@ static bool go_on_rebuilding(struct call *call, struct fault *err)
     if (layer->rebuild_after)
         return call->site->is_stopping ? refuse_while_stopping(err)
                                        : call_write(call, rebuild_batch, go_on_rebuilding);
-    reply_json_take(&call->request, MHD_HTTP_OK, json_layer(layer, call->world.scale));
+    json_t *generated = json_layer_if_generated(call, layer);
+    reply_json_take(&call->request, MHD_HTTP_OK,
+                    generated ? generated : json_layer(layer, call->world.scale));
     return true;
 }
 

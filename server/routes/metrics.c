@@ -114,6 +114,28 @@ static void describe_sources(const struct site *site, struct buffer *text)
     buffer_clear(&errors);
 }
 
+static void describe_generators(const struct site *site, struct buffer *text)
+{
+    static const char *const families[][2] = {
+        {"generator_requests_total", "Requests sent to a generator."},
+        {"generator_failures_total", "Requests that brought no sound answer."},
+        {"generator_open_requests", "Requests that a generator has not answered yet."},
+        {"generator_queued_tiles", "Tiles that wait for their turn or for another try."},
+        {"generator_has_error", "Whether /info names an error of the generator."}};
+    generator_reports reports = generators_report(site->generators, NULL);
+    for (size_t i = 0; i < COUNT(families); i++) {
+        begin_family(text, families[i][0], families[i][1]);
+        list_each (report, &reports) {
+            const struct generator_status *own = &report->status;
+            uint64_t values[] = {own->requests, own->failures, own->open, own->queued,
+                                 own->error != NULL};
+            buffer_printf(text, "chunkmap_%s{map=\"%s\",layer=\"%s\"} %ju\n", families[i][0],
+                          report->map.text, report->layer.text, (uintmax_t)values[i]);
+        }
+    }
+    generator_reports_clear(&reports);
+}
+
 static bool send_metrics(struct call *call, struct fault *err)
 {
     (void)err;
@@ -124,6 +146,7 @@ static bool send_metrics(struct call *call, struct fault *err)
     describe_numbers(call, &text);
     describe_live_markers(call, &text);
     describe_sources(call->site, &text);
+    describe_generators(call->site, &text);
     reply_buffer_take(&call->request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",
                       &text);
     return true;

@@ -1,6 +1,7 @@
 #include "server/routes/pictures.h"
 
 #include "core/geo/extent_json.h"
+#include "server/routes/generated.h"
 
 #include <inttypes.h>
 
@@ -60,12 +61,8 @@ static bool send_picture(struct call *call, struct fault *err)
         /* The picture may outlast its place in the pool. */
         call->request.reply_bytes = picture->size;
     }
-    if (call->ask.is_stale) {
-        reply_header(&call->request, "X-Tile-Stale", "1");
-        /* A 304 would confirm the client's copy as current. */
-        call->request.status = MHD_HTTP_OK;
-        call->caching = CACHE_NEVER;
-    }
+    if (call->ask.is_stale)
+        call_mark_stale(call);
     return true;
 }
 
@@ -85,8 +82,10 @@ bool call_picture(struct call *call, struct framing framing, struct fault *err)
     spec.framing = framing;
     if (!scene_of_call(call, &spec.scene, err))
         return false;
-    call->ask = (struct picture_ask){
-        .answered = return_picture, .is_wanted = picture_is_wanted, .err = &call->fault};
+    call->ask = (struct picture_ask){.answered = return_picture,
+                                     .is_wanted = picture_is_wanted,
+                                     .caller = call_caller(call),
+                                     .err = &call->fault};
     call_wait(call, send_picture);
     if (!tiles_ask(call->site->tiles, &spec, &call->ask))
         return true;

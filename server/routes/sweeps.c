@@ -1,6 +1,8 @@
 /* Work over an area, a batch per commit. */
 #include "core/store/pages/sweep.h"
+#include "server/config/generators.h"
 #include "server/routes/access.h"
+#include "server/routes/generated.h"
 #include "server/routes/parameters.h"
 
 struct sweep_call {
@@ -67,7 +69,8 @@ bool delete_chunks(struct call *call, struct fault *err)
         return false;
     if (forgets_history && !access_is_admin(call))
         return fail(err, FAULT_FORBIDDEN, "history=1 needs the admin token");
-    return start_sweep(call, (struct sweep){.kind = SWEEP_ERASE}, forgets_history, err);
+    return call_check_stored(call, err) &&
+           start_sweep(call, (struct sweep){.kind = SWEEP_ERASE}, forgets_history, err);
 }
 
 bool name_reveal_layers(struct call *call, struct fault *err)
@@ -81,8 +84,12 @@ bool name_reveal_layers(struct call *call, struct fault *err)
 bool post_reveal(struct call *call, struct fault *err)
 {
     bool overwrites = false;
-    return parameter_either(call, "overwrite", "0", "1", &overwrites, err) &&
-           start_sweep(call,
+    if (!parameter_either(call, "overwrite", "0", "1", &overwrites, err) ||
+        !call_check_stored(call, err))
+        return false;
+    if (map_generator(call->map, call->copied_layer.text))
+        return reveal_generated(call, overwrites, err);
+    return start_sweep(call,
                        (struct sweep){.kind = overwrites ? SWEEP_OVERWRITE : SWEEP_REVEAL,
                                       .from = call->copied_layer},
                        false, err);

@@ -1,5 +1,6 @@
 /* These routes apply the view rules for clients that have no map code. */
 #include "core/tiles/minimap.h"
+#include "server/routes/generated.h"
 #include "server/routes/pictures.h"
 
 #include <math.h>
@@ -66,6 +67,7 @@ bool get_view(struct call *call, struct fault *err)
         !parameter_either(call, "shape", "square", "round", &state->is_round, err) ||
         !scene_of_call(call, &state->scene, err))
         return false;
+    call_open_supply(call, 1);
     size_t pixels = (size_t)state->view.width * state->view.height;
     if (pixels <= SMALL_VIEW_PIXELS)
         return call_read_as(READ_VIEWS, call, draw_view, NULL, err);

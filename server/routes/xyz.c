@@ -1,6 +1,7 @@
 /* These routes serve tiles to stock web-map clients. */
 #include "core/geo/xyz.h"
 #include "core/export/tilejson.h"
+#include "server/routes/generated.h"
 #include "server/routes/pictures.h"
 
 bool get_xyz_tile(struct call *call, struct fault *err)
@@ -58,8 +59,9 @@ static void clear_url(void *url)
 
 static void read_tilejson(struct call *call, struct reader *reader)
 {
+    (void)reader;
     const struct buffer *url = call->state;
-    struct area bounds = layers_bounds(reader->db, &call->world, &call->layers);
+    struct area bounds = paint_bounds(call->painter, &call->world, &call->layers);
     reply_json_take(&call->request, MHD_HTTP_OK,
                     tilejson_new(map_name(call->map), (const char *)url->bytes, bounds));
 }
@@ -67,5 +69,6 @@ static void read_tilejson(struct call *call, struct reader *reader)
 bool get_tilejson(struct call *call, struct fault *err)
 {
     append_tile_url(call, CALL_STATE(call, struct buffer, clear_url));
+    call_open_supply(call, 0);
     return call_read(call, read_tilejson, err);
 }

@@ -16,6 +16,7 @@ import { token } from "./token.js";
  * @property {number} chunks
  * @property {Area | null} bounds
  * @property {Area[]} [clusters] Its lands, the largest first, if they lie far apart.
+ * @property {boolean} [generated] It has no chunks, and without bounds it is endless.
  * @property {"soft" | "hard"} fog
  * @property {[low: number, high: number] | null} [floor]
  */

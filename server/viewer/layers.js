@@ -22,6 +22,8 @@ const OFF_BY_DEFAULT = ["biomes", "radiation"];
 const PREVIEW_OPACITY = 0.5;
 // Land within this many of its own widths of the main land shares the first view with it.
 const NEARBY_WIDTHS = 8;
+// Pixels run this far each way.
+const PIXEL_LIMIT = 2 ** 25;
 
 /** @type {(name: string) => boolean} */
 export const isPlayer = (name) => name.startsWith("player.");
@@ -34,6 +36,18 @@ export const titleOf = ({ name, title }) => title ?? name.replace(/^player\./, "
 
 /** @type {(layer: Layer) => Area[]} Its separate lands, the largest first. */
 const landsOf = ({ clusters, bounds }) => clusters ?? (bounds ? [bounds] : []);
+
+/** @type {(layer: Layer) => boolean} */
+export const isEndless = ({ generated, bounds }) => Boolean(generated) && !bounds;
+
+/** @type {(layer: Layer) => boolean} */
+const hasLand = (layer) => layer.bounds !== null || isEndless(layer);
+
+/** @type {(layers: Layer[], scale: number) => Area | null} */
+export const boundsOf = (layers, scale) =>
+    layers.some(isEndless)
+        ? growArea([0, 0, 0, 0], PIXEL_LIMIT * scale)
+        : layers.map((layer) => layer.bounds).reduce(uniteAreas, null);
 
 /** @type {(layers: Layer[]) => string[]} */
 const namesOf = (layers) => layers.map(({ name }) => name);
@@ -96,7 +110,11 @@ export class Layers extends EventTarget {
     }
 
     get bounds() {
-        return this.#everyLayer.map((layer) => layer.bounds).reduce(uniteAreas, null);
+        return boundsOf(this.#everyLayer, this.#scale);
+    }
+
+    get isEndless() {
+        return this.#everyLayer.some(isEndless);
     }
 
     /** The separate lands on show, beginning with the largest layer's largest. */
@@ -121,7 +139,7 @@ export class Layers extends EventTarget {
     describe({ layers, scale, you }) {
         this.#own = you?.player ? privateLayerOf(you.player) : null;
         this.floors = floorsAmong(layers);
-        this.all = layers.filter(({ name, bounds, floor }) => bounds && (!floor || name === WORLD));
+        this.all = layers.filter((each) => hasLand(each) && (!each.floor || each.name === WORLD));
         this.#scale = scale;
         this.#arrange();
     }
@@ -276,7 +294,7 @@ export class Layers extends EventTarget {
 
         const before = this.#sheets;
         this.#sheets = new Map();
-        const floors = this.floors.filter(({ name, bounds }) => bounds && !isGround(name));
+        const floors = this.floors.filter((floor) => hasLand(floor) && !isGround(floor.name));
         const drawn = [...this.shown, ...floors];
         for (const key of [PREVIEW, WORLD, ...namesOf(floors), ...overlays.reverse()]) {
             const layers = drawn.filter(({ name }) => (isGround(name) ? WORLD : name) === key);

@@ -1,6 +1,6 @@
 // The page's elements and text. All text goes in as text nodes, so none is ever markup.
 
-import { WORLD, isGround, titleOf } from "./layers.js";
+import { WORLD, isEndless, isGround, titleOf } from "./layers.js";
 import { badgeSprite } from "./sprites.js";
 
 /** @import { Marker } from "./api.js" */
@@ -114,13 +114,19 @@ export function listed(names) {
     return new Intl.ListFormat("en-GB").format(short);
 }
 
+/** @param {import("./api.js").Layer} layer */
+function sizeOf(layer) {
+    if (layer.generated) return isEndless(layer) ? "endless" : "generated";
+    return counted(layer.chunks, "chunk");
+}
+
 /** @param {World} world */
 export function showHeading({ info, layers, markers }) {
     const name = info.name || info.id;
     const { visible } = layers;
     const ground = visible.filter((layer) => isGround(layer.name));
     const main = ground.length ? ground : visible;
-    const facts = main.length === 1 ? [counted(main[0].chunks, "chunk")] : [];
+    const facts = main.length === 1 ? [sizeOf(main[0])] : [];
     const titles = main.filter((layer) => layer.name !== WORLD || layer.title).map(titleOf);
     if (titles.length) facts.unshift(listed(titles));
     if (markers.listed.length) facts.push(counted(markers.listed.length, "marker"));

@@ -3,6 +3,7 @@
 // still to come is hatched, so that it does not pass for fog.
 
 import { clearTo, contextOf, inDevicePixels } from "./canvas.js";
+import { boundsOf } from "./layers.js";
 import * as rules from "./view.js";
 
 /** @import { Area, Tile, View } from "./view.js" */
@@ -95,7 +96,7 @@ export class TilePainter {
             const pieces = places.flatMap((tile) => piecesFor(tile, isHeld));
             context.globalAlpha = opacity;
             this.#paintPieces(context, northUp, cache, pieces);
-            const bounds = layers.map((layer) => layer.bounds).reduce(rules.uniteAreas, null);
+            const bounds = boundsOf(layers, cache.scale);
             if (bounds) this.#hatchGaps(context, northUp, { cache, bounds, level }, pieces);
         }
         context.globalAlpha = 1;

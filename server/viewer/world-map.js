@@ -196,11 +196,11 @@ export class WorldMap {
     }
 
     #keepAnchor() {
-        const { followed, home, bounds, layers } = this.#world;
+        const { followed, home, whole, layers } = this.#world;
         this.#limit();
         if (this.#anchor === "home") this.camera.glideTo(this.#placeAround(home));
         if (this.#anchor === "whole") {
-            this.camera.glideTo(this.#placeAround(bounds, this.#wholeMarginShare));
+            this.camera.glideTo(this.#placeAround(whole, this.#wholeMarginShare));
         }
         if (this.#anchor === "followed") {
             // A player's marker has another key once they have left or come back.
@@ -255,10 +255,10 @@ export class WorldMap {
     }
 
     #keepInAddress() {
-        const { home, bounds } = this.#world;
+        const { home, whole } = this.#world;
         const { selected } = this.markers;
         const isHome =
-            this.#anchor === "home" || (this.#anchor === "whole" && `${home}` === `${bounds}`);
+            this.#anchor === "home" || (this.#anchor === "whole" && `${home}` === `${whole}`);
         const view = isHome && !selected ? null : { ...this.camera.view, ...this.camera.centre };
         keepViewInAddress(this.#world, view, selected);
         if (this.#anchor !== "home") say("far-land", null);

@@ -6,10 +6,13 @@ import { Layers } from "./layers.js";
 import { MarkerSet } from "./marker-set.js";
 import { withRoomFor } from "./past.js";
 import { Preferences } from "./preferences.js";
-import { uniteAreas } from "./view.js";
+import { areasOverlap, growArea, uniteAreas } from "./view.js";
 
 /** @import { Info, Layer, Marker } from "./api.js" */
 /** @import { Likeness, Past } from "./past.js" */
+
+// An endless world opens on this many pixels each way.
+const ENDLESS_HOME_REACH = 1024;
 
 /**
  * Sends "change" when its facts, its layers or its list of markers have changed, and "switch" when
@@ -128,7 +131,18 @@ export class World extends EventTarget {
 
     /** What the map opens on. */
     get home() {
-        return this.layers.mainArea ?? this.markers.bounds;
+        const marked = this.markers.bounds;
+        if (!this.layers.isEndless) return this.layers.mainArea ?? marked;
+        const reach = ENDLESS_HOME_REACH * this.info.scale;
+        const origin = growArea([0, 0, 0, 0], reach);
+        const known = this.layers.mainArea ?? marked;
+        return known && !areasOverlap(known, origin) ? growArea(known, reach) : origin;
+    }
+
+    /** What "Show all" shows, which of an endless world is only the part with something on it. */
+    get whole() {
+        if (!this.layers.isEndless) return this.bounds;
+        return this.layers.lands.reduce(uniteAreas, uniteAreas(this.home, this.markers.bounds));
     }
 
     get followed() {

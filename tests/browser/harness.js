@@ -12,7 +12,7 @@ import { pipeline } from "node:stream";
 import { isDeepStrictEqual, promisify } from "node:util";
 import playwright from "playwright-core";
 
-const TOKEN = "admin-token-of-the-browser-tests";
+export const TOKEN = "admin-token-of-the-browser-tests";
 const PATIENCE_MS = 30_000;
 
 export const launchBrowser = () =>

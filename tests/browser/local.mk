@@ -9,6 +9,7 @@ EXTRA_DIST += \
 	tests/browser/firefox.test.js \
 	tests/browser/floors.test.js \
 	tests/browser/frame-rate.js \
+	tests/browser/generator.test.js \
 	tests/browser/harness.js \
 	tests/browser/input.test.js \
 	tests/browser/install \
@@ -29,6 +30,7 @@ EXTRA_DIST += \
 	tests/browser/tile-cache.test.js \
 	tests/browser/timelapse.test.js \
 	tests/browser/timeline.test.js \
+	tests/browser/tsconfig.deploy.json \
 	tests/browser/tsconfig.json \
 	tests/browser/view.test.js \
 	tests/browser/viewer.test.js \

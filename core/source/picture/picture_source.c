@@ -9,7 +9,7 @@ static const struct source_option bounds_option = {
     .key = "bounds",
     .flag = "bounds",
     .type = OPTION_EXTENT,
-    .help = "where a picture lies, in world units",
+    .help = "where a picture or a generated world lies, in world units",
     .purpose = "bounds place a picture",
     .is_for_one_place = true,
 };

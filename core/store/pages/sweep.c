@@ -131,3 +131,39 @@ void sweep_copy_parts(struct txn *txn, const struct world *world, const char *fr
     sweep_partials(txn, world, &sweep, into, &partials);
     free(partials.items);
 }
+
+static bool copy_chunk(struct txn *txn, const struct image_copy *copy, struct open_layer *into,
+                       struct area area)
+{
+    struct chunk chunk = {.x = area.west >> CHUNK_SHIFT, .y = area.south >> CHUNK_SHIFT};
+    image_copy(chunk_image(&chunk), copy->image);
+    return !chunk_is_absent(&chunk) &&
+           (copy->overwrites || !layer_holds(txn, into, chunk.x, chunk.y)) &&
+           layer_write(txn, into, &chunk);
+}
+
+int64_t sweep_copy_image(struct txn *txn, const struct world *world, const struct image_copy *copy,
+                         const char *into, const page_parts *parts)
+{
+    if (image_is_blank(copy->image))
+        return 0;
+    pyramid_close(txn);
+    struct layer from = layer_find(txn->db, world, copy->from),
+                 target = layer_find(txn->db, world, into);
+    if (!from.has_chosen_reduce)
+        from = (struct layer){.reduce = REDUCE_MEAN, .has_chosen_reduce = true};
+    create_target(txn, world, &from, &target);
+    struct open_layer *layer = layer_open(txn, world, into);
+    int64_t changed = 0;
+    if (parts)
+        list_each (part, parts)
+            for (int bit = 0; bit < PAGE_CHUNKS; bit++)
+                changed += part->chunks >> bit & 1 &&
+                           copy_chunk(txn, copy, layer,
+                                      page_chunk_area(page_key_window(part->place).area, bit));
+    struct area chunks = parts ? (struct area){0} : area_cells(copy->image.area, CHUNK_SHIFT);
+    for (int32_t y = chunks.south; y < chunks.north; y++)
+        for (int32_t x = chunks.west; x < chunks.east; x++)
+            changed += copy_chunk(txn, copy, layer, area_of_cell(x, y, CHUNK_SHIFT));
+    return changed;
+}

@@ -40,3 +40,15 @@ typedef LIST(struct page_part) page_parts;
 /* Copies those of the chunks that `from` has, all at once. The places must rise. */
 void sweep_copy_parts(struct txn *txn, const struct world *world, const char *from,
                       const char *into, const page_parts *parts);
+
+/* An image of whole chunks may stand for a layer that is not stored. */
+struct image_copy {
+    struct image image;
+    const char *from;
+    bool overwrites;
+};
+
+/* Copies the chunks of `parts` that the image has, or all that it has for NULL. The parts must lie
+ * inside the image. Returns how many chunks have changed. */
+int64_t sweep_copy_image(struct txn *txn, const struct world *world, const struct image_copy *copy,
+                         const char *into, const page_parts *parts);

@@ -213,3 +213,53 @@ void exploration_catch_up(struct txn *txn)
     make_copies(txn, world, &copies);
     free(copies.items);
 }
+
+bool exploration_next_tile(struct db *db, const struct world *world, page_key *after,
+                           struct tile_id *tile)
+{
+    page_key place =
+        db_run(db, "SELECT min(place) FROM awaited_chunks WHERE world = ? AND place > ?",
+               DB_INT(world->id), DB_INT(*after));
+    if (!place)
+        return false;
+    struct area tiles = area_cells(page_key_window(place).area, TILE_SHIFT);
+    *tile = (struct tile_id){0, tiles.west, tiles.south};
+    *after = place | ((1 << 2 * (TILE_SHIFT - PAGE_SHIFT)) - 1);
+    return true;
+}
+
+void exploration_deliver(struct txn *txn, const struct world *world, struct image tile)
+{
+    struct area pages = area_cells(tile.area, PAGE_SHIFT);
+    sqlite3_stmt *rows = db_query(
+        txn->db,
+        "DELETE FROM awaited_chunks WHERE world = ? AND place BETWEEN ? AND ? RETURNING place,"
+        " chunks, (SELECT name FROM layers WHERE id = layer)",
+        DB_INT(world->id), DB_INT(page_key_at(0, 0, pages.west, pages.south)),
+        DB_INT(page_key_at(0, 0, pages.east - 1, pages.north - 1)));
+    copy_list copies = {0};
+    while (db_row(txn->db, rows))
+        *list_add(&copies) = (struct copy){
+            db_name(rows, 2), {sqlite3_column_int64(rows, 0), sqlite3_column_int(rows, 1)}};
+    list_sort(&copies, compare_copies);
+    page_parts parts = {0};
+    list_each (copy, &copies) {
+        *list_add(&parts) = copy->part;
+        if (copy + 1 < copies.items + copies.count && name_is(&copy[1].layer, copy->layer.text))
+            continue;
+        sweep_copy_image(txn, world, &(struct image_copy){tile, WORLD_LAYER, true},
+                         copy->layer.text, &parts);
+        parts.count = 0;
+    }
+    free(parts.items);
+    free(copies.items);
+}
+
+void exploration_await_again(struct txn *txn, const struct world *world, struct area area)
+{
+    copy_list copies = {0};
+    list_watched(txn->db, &(struct change){.world = *world, .area = area}, &copies);
+    list_each (copy, &copies)
+        await_missing(txn->db, world, copy->layer.text, &(page_parts){&copy->part, 1, 1});
+    free(copies.items);
+}

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "core/base/clock.h"
+#include "core/image/image.h"
+#include "core/store/pages/page_key.h"
 #include "core/store/txn.h"
 
 enum {
@@ -29,3 +31,12 @@ void exploration_forget(struct txn *txn, const struct world *world, const char *
 /* Passes the transaction's changes of WORLD_LAYER on to the players who see or await them. The
  * pyramid must have been flushed. */
 void exploration_catch_up(struct txn *txn);
+
+/* These three bring the chunks of a WORLD_LAYER that is not stored, all of which are awaited.
+ * The first finds the next level-0 tile with awaited chunks. `after` starts at 0, and moves on. */
+bool exploration_next_tile(struct db *db, const struct world *world, page_key *after,
+                           struct tile_id *tile);
+/* The image is a whole tile without its border. Nothing in it is awaited afterwards. */
+void exploration_deliver(struct txn *txn, const struct world *world, struct image tile);
+/* Makes the players await the chunks of the area that they see now. */
+void exploration_await_again(struct txn *txn, const struct world *world, struct area area);

@@ -1,0 +1,402 @@
+#include "core/tiles/generated_layer.h"
+
+#include "core/base/hash_table.h"
+#include "core/tiles/tiles.h"
+
+#include <pthread.h>
+#include <sys/param.h>
+
+/* An order waits at most this much longer than one a level coarser. */
+#define LEVEL_HANDICAP (500 * MILLISECOND)
+#define STALE_PATIENCE (2 * SECOND)
+
+enum {
+    RETRIES = 3,
+    PAUSE_DOUBLINGS = 3 /* The pauses are 1, 2, 4 and then 8 seconds. */
+};
+
+struct caller {
+    uint64_t id, last_turn;
+    int orders;
+    UT_hash_handle hh;
+};
+
+enum order_state {
+    ORDER_QUEUED,
+    ORDER_OPEN,
+    ORDER_OUTDATED,    /* The area was invalidated during the request, so the tile is old. */
+    ORDER_OTHER_WORLD, /* The world was switched during the request, so the tile is of no use. */
+};
+
+struct order {
+    struct tile_id tile;
+    enum order_state state;
+    struct caller *caller; /* The order counts against the caller who placed it. */
+    micros due, rests_until;
+    int failures;
+    const char *reason; /* The reason is that of the last failure. */
+    bool is_owed;       /* Someone was turned away, so the tile's arrival is announced. */
+    int retries;        /* The order is tried this many more times even if nobody waits. */
+    struct tile_wait *waits;
+    UT_hash_handle hh;
+};
+
+struct generated_layer {
+    atomic_int references;
+    struct generated_options options;
+
+    /* The lock guards everything below. The pool's lock may be taken under it. */
+    pthread_mutex_t lock;
+    struct world world; /* The id is 0 until a change or a waiter tells the world. */
+    struct order *orders;
+    struct caller *callers;
+    uint64_t turns;
+    micros paused_until;
+    bool is_closed;
+};
+
+struct generated_layer *generated_layer_new(const struct generated_options *options)
+{
+    struct generated_layer *layer = NEW(struct generated_layer);
+    layer->references = 1;
+    layer->options = *options;
+    pthread_mutex_init(&layer->lock, NULL);
+    return layer;
+}
+
+struct generated_layer *generated_layer_retain(struct generated_layer *layer)
+{
+    layer->references++;
+    return layer;
+}
+
+void generated_layer_release(struct generated_layer *layer)
+{
+    if (layer && --layer->references == 0)
+        free(layer);
+}
+
+const struct generated_options *generated_layer_options(const struct generated_layer *layer)
+{
+    return &layer->options;
+}
+
+struct area generated_layer_area(const struct generated_layer *layer, const struct world *world)
+{
+    return extent_to_area(layer->options.bounds, world->scale);
+}
+
+size_t generated_layer_count_orders(struct generated_layer *layer)
+{
+    pthread_mutex_lock(&layer->lock);
+    size_t count = HASH_COUNT(layer->orders);
+    pthread_mutex_unlock(&layer->lock);
+    return count;
+}
+
+void waiter_settle(struct waiter *waiter)
+{
+    if (--waiter->pending == 0)
+        waiter->arrived(waiter);
+}
+
+/* Waits end outside the lock, since their waiters may wait again at once. */
+static void unlock_and_settle(struct generated_layer *layer, struct tile_wait *ended)
+{
+    pthread_mutex_unlock(&layer->lock);
+    struct tile_wait *wait, *next;
+    DL_FOREACH_SAFE (ended, wait, next)
+        waiter_settle(wait->waiter);
+}
+
+static void refuse(struct tile_wait *wait, const char *reason)
+{
+    if (!wait->picture && !atomic_exchange(&wait->waiter->has_failed, true))
+        fault_set(&wait->waiter->fault, FAULT_BUSY, "the generator of layer \"%s\" %s",
+                  wait->layer->options.name.text, reason);
+}
+
+static void turn_away(struct order *order, struct tile_wait *wait, const char *reason,
+                      struct tile_wait **ended)
+{
+    refuse(wait, reason);
+    DL_DELETE(order->waits, wait);
+    DL_APPEND(*ended, wait);
+}
+
+static void owe(struct order *order)
+{
+    order->is_owed = true;
+    order->retries = RETRIES;
+}
+
+static struct order *find_order(const struct generated_layer *layer, struct tile_id tile)
+{
+    struct order *order;
+    HASH_FIND(hh, layer->orders, &tile, sizeof tile, order);
+    return order;
+}
+
+/* Gives NULL if the layer or the caller has too many. */
+static struct order *place_order(struct generated_layer *layer, const struct tile_wait *wait)
+{
+    struct caller *caller;
+    HASH_FIND(hh, layer->callers, &wait->waiter->caller, sizeof caller->id, caller);
+    if (HASH_COUNT(layer->orders) >= ORDERS_MAX || (caller && caller->orders >= CALLER_ORDERS_MAX))
+        return NULL;
+    if (!caller) {
+        caller = NEW(struct caller);
+        *caller = (struct caller){wait->waiter->caller, .last_turn = layer->turns};
+        HASH_ADD(hh, layer->callers, id, sizeof caller->id, caller);
+    }
+    caller->orders++;
+    struct order *order = NEW(struct order);
+    *order = (struct order){wait->tile, .caller = caller,
+                            .due = clock_now() + (LEVEL_MAX - wait->tile.level) * LEVEL_HANDICAP};
+    HASH_ADD(hh, layer->orders, tile, sizeof order->tile, order);
+    return order;
+}
+
+static void remove_order(struct generated_layer *layer, struct order *order)
+{
+    if (--order->caller->orders == 0) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this caller */
+        HASH_DEL(layer->callers, order->caller);
+        free(order->caller);
+    }
+    HASH_DEL(layer->orders, order);
+    free(order);
+}
+
+void generated_layer_close(struct generated_layer *layer)
+{
+    struct tile_wait *ended = NULL;
+    pthread_mutex_lock(&layer->lock);
+    layer->is_closed = true;
+    while (layer->orders) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): removing an order moves the table's head */
+        while (layer->orders->waits)
+            turn_away(layer->orders, layer->orders->waits, "is no longer asked", &ended);
+        remove_order(layer, layer->orders);
+    }
+    unlock_and_settle(layer, ended);
+}
+
+static void init_key(struct picture_key *key, const struct generated_layer *layer,
+                     struct tile_id tile)
+{
+    struct picture_spec spec = {
+        {.kind = FRAME_WINDOW, .window = tile_window(tile, TILE_BORDER)},
+        {layer->options.map, .layers = {.count = 1, .names = {layer->options.name}}}};
+    picture_key_init(key, &spec);
+}
+
+void generated_layer_look_up(struct tile_wait *wait)
+{
+    struct tiles *tiles = wait->layer->options.tiles;
+    struct picture_key key;
+    init_key(&key, wait->layer, wait->tile);
+    picture_release(wait->picture);
+    wait->picture = tiles ? tiles_find(tiles, &key, &wait->is_stale) : NULL;
+    wait->is_stale &= wait->picture != NULL;
+    if (wait->is_stale && !wait->waiter->takes_stale) {
+        picture_release(wait->picture);
+        wait->picture = NULL;
+        wait->is_stale = false;
+    }
+}
+
+/* Returns whether the wait goes on. */
+static bool join_order(struct generated_layer *layer, struct tile_wait *wait)
+{
+    micros now = clock_now();
+    const struct waiter *waiter = wait->waiter;
+    wait->deadline = now + (wait->picture ? STALE_PATIENCE : waiter->patience);
+    struct order *order = find_order(layer, wait->tile);
+    if (!order && layer->paused_until >= wait->deadline && !wait->picture) {
+        refuse(wait, "has asked for a pause");
+        return false;
+    }
+    if (!order && !(order = place_order(layer, wait))) {
+        refuse(wait, "has too many tiles to draw; ask for fewer at a time");
+        return false;
+    }
+    layer->options.wake(layer->options.client);
+    if (order->rests_until > now && !waiter->outlasts_failures) {
+        owe(order);
+        refuse(wait, order->reason);
+        return false;
+    }
+    wait->is_late = order->state > ORDER_OPEN;
+    DL_APPEND(order->waits, wait);
+    return true;
+}
+
+void generated_layer_wait(struct tile_wait *wait, const struct world *world)
+{
+    struct generated_layer *layer = wait->layer;
+    bool goes_on = false;
+    pthread_mutex_lock(&layer->lock);
+    if (!layer->world.id)
+        layer->world = *world;
+    /* The tile may have arrived since the waiter looked. */
+    generated_layer_look_up(wait);
+    if (layer->is_closed)
+        refuse(wait, "is no longer asked");
+    else if (!wait->picture || wait->is_stale)
+        goes_on = join_order(layer, wait);
+    pthread_mutex_unlock(&layer->lock);
+    if (!goes_on)
+        waiter_settle(wait->waiter);
+}
+
+static bool is_wanted(struct order *order, struct tile_wait **ended)
+{
+    for (struct tile_wait *wait; (wait = order->waits);) {
+        struct waiter *waiter = wait->waiter;
+        if (!waiter->has_failed && (!waiter->is_wanted || waiter->is_wanted(waiter)))
+            return true;
+        turn_away(order, wait, "was not asked, since the client has gone", ended);
+    }
+    return order->retries;
+}
+
+static struct order *first_due(const struct generated_layer *layer, micros now)
+{
+    struct order *first = NULL;
+    for (struct order *order = layer->orders; order && now >= layer->paused_until;
+         order = order->hh.next) {
+        if (order->state != ORDER_QUEUED || order->rests_until > now)
+            continue;
+        if (!first || order->caller->last_turn < first->caller->last_turn ||
+            (order->caller->last_turn == first->caller->last_turn && order->due < first->due))
+            first = order;
+    }
+    return first;
+}
+
+bool generated_layer_next(struct generated_layer *layer, struct tile_request *request)
+{
+    struct tile_wait *ended = NULL;
+    struct order *order;
+    pthread_mutex_lock(&layer->lock);
+    while ((order = first_due(layer, clock_now())) && !is_wanted(order, &ended))
+        remove_order(layer, order);
+    if (order) {
+        order->state = ORDER_OPEN;
+        order->retries -= order->retries > 0;
+        order->caller->last_turn = ++layer->turns;
+        *request = (struct tile_request){order->tile, layer->world};
+    }
+    unlock_and_settle(layer, ended);
+    return order;
+}
+
+static void announce(const struct generated_layer *layer, struct tile_id tile)
+{
+    struct change change = {CHANGE_PIXELS, layer->world, layer->options.name,
+                            .area = window_footprint(tile_window(tile, 0))};
+    if (layer->options.announce)
+        layer->options.announce(layer->options.audience, &(change_list){&change, 1, 1});
+}
+
+void generated_layer_deliver(struct generated_layer *layer, struct tile_id tile,
+                             struct picture *picture)
+{
+    struct picture_key key;
+    init_key(&key, layer, tile);
+    struct tile_wait *ended = NULL, *wait, *next;
+    pthread_mutex_lock(&layer->lock);
+    struct order *order = find_order(layer, tile);
+    bool is_of_use = order->state != ORDER_OTHER_WORLD, is_current = order->state == ORDER_OPEN;
+    if (is_of_use && layer->options.tiles)
+        tiles_keep(layer->options.tiles, &key, picture, !is_current);
+    DL_FOREACH_SAFE (order->waits, wait, next) {
+        if (is_of_use && (!wait->is_late || wait->waiter->takes_stale)) {
+            picture_release(wait->picture);
+            wait->picture = picture_retain(picture);
+            wait->is_stale = wait->is_late;
+        }
+        if (is_of_use && !wait->is_late) {
+            DL_DELETE(order->waits, wait);
+            DL_APPEND(ended, wait);
+        }
+        wait->is_late = false;
+    }
+    order->state = ORDER_QUEUED;
+    order->failures = 0;
+    if (is_current && order->is_owed)
+        announce(layer, tile);
+    if (is_current)
+        remove_order(layer, order);
+    else if (order->is_owed)
+        owe(order);
+    unlock_and_settle(layer, ended);
+}
+
+void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
+                          struct tile_failure failure)
+{
+    struct tile_wait *ended = NULL, *wait, *next;
+    pthread_mutex_lock(&layer->lock);
+    struct order *order = find_order(layer, tile);
+    order->state = ORDER_QUEUED;
+    order->reason = failure.reason;
+    order->rests_until =
+        clock_now() + (failure.retry_after ? failure.retry_after
+                                           : SECOND << MIN(order->failures, PAUSE_DOUBLINGS));
+    order->failures++;
+    if (failure.pauses_all)
+        layer->paused_until = MAX(layer->paused_until, order->rests_until);
+    DL_FOREACH_SAFE (order->waits, wait, next) {
+        wait->is_late = false;
+        if (wait->waiter->outlasts_failures && order->failures <= RETRIES)
+            continue;
+        owe(order);
+        turn_away(order, wait, failure.reason, &ended);
+    }
+    unlock_and_settle(layer, ended);
+}
+
+void generated_layer_give_up(struct generated_layer *layer, micros now)
+{
+    struct tile_wait *ended = NULL, *wait, *next_wait;
+    struct order *order, *next;
+    pthread_mutex_lock(&layer->lock);
+    HASH_ITER (hh, layer->orders, order, next) {
+        DL_FOREACH_SAFE (order->waits, wait, next_wait) {
+            if (wait->deadline > now && !wait->waiter->has_failed)
+                continue;
+            if (wait->picture || order->state != ORDER_QUEUED)
+                owe(order);
+            turn_away(order, wait, "has not drawn the tile yet", &ended);
+        }
+        if (order->state == ORDER_QUEUED && !order->waits && !order->retries &&
+            order->rests_until <= now)
+            remove_order(layer, order);
+    }
+    unlock_and_settle(layer, ended);
+}
+
+void generated_layer_notice(struct generated_layer *layer, const struct change *change)
+{
+    const struct world *world = &change->world;
+    bool is_switch = change->kind == CHANGE_WORLD;
+    bool is_invalidation =
+        change->kind == CHANGE_PIXELS && name_is(&change->layer, layer->options.name.text);
+    if (!(is_switch || is_invalidation) || !world->is_current || world->moment ||
+        !name_is(&world->map, layer->options.map.text))
+        return;
+    pthread_mutex_lock(&layer->lock);
+    layer->world = *world;
+    for (struct order *order = layer->orders; order; order = order->hh.next) {
+        struct area shown = window_footprint(tile_window(order->tile, TILE_BORDER));
+        if (order->state != ORDER_QUEUED && (is_switch || areas_overlap(shown, change->area)))
+            order->state = MAX(order->state, is_switch ? ORDER_OTHER_WORLD : ORDER_OUTDATED);
+        if (is_switch) {
+            order->is_owed = false;
+            order->retries = 0;
+        }
+    }
+    pthread_mutex_unlock(&layer->lock);
+}

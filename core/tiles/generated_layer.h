@@ -1,0 +1,95 @@
+/* A generated layer is never stored. Those who need one of its tiles wait here, without a thread,
+ * and a client takes the orders to the generator. A tile has one order however many wait for it.
+ *
+ * Callers take turns, and each one's coarse tiles go first. An order that has failed rests, and is
+ * tried again for those who were turned away. */
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/store/change.h"
+#include "core/tiles/picture.h"
+
+enum {
+    ORDERS_MAX = 2048,
+    CALLER_ORDERS_MAX = 320 /* The largest overview needs 289 tiles. */
+};
+
+/* A waiter stands for one picture or write, and waits for all the tiles of that. */
+struct waiter {
+    uint64_t caller; /* Any number will do that tells callers apart. */
+    micros patience;
+    bool takes_stale;       /* An old tile will do if the new one is slow or fails. */
+    bool outlasts_failures; /* It waits through a few failed attempts. */
+    /* Any thread may call these, and they must not block. `is_wanted` is optional. */
+    bool (*is_wanted)(struct waiter *waiter);
+    void (*arrived)(struct waiter *waiter);
+
+    atomic_int pending; /* Whoever takes this to 0 calls `arrived`. */
+    atomic_bool has_failed;
+    struct fault fault;
+};
+
+struct tile_wait {
+    struct waiter *waiter;
+    struct generated_layer *layer;
+    struct tile_id tile;
+    struct picture *picture; /* The picture is a reference, or NULL. */
+    bool is_stale;
+
+    bool is_late; /* The wait began after a change that the open request may not show. */
+    micros deadline;
+    struct tile_wait *prev, *next;
+};
+
+struct generated_options {
+    struct name map, name;
+    struct extent bounds;
+    struct tiles *tiles; /* Its pool keeps the tiles. Without one, each is ordered anew. */
+    /* The client is woken under a lock when it has something new to do. */
+    void (*wake)(void *client);
+    void *client;
+    /* This is optional, and hears of the tiles that arrive after someone was turned away. */
+    void (*announce)(void *audience, const change_list *changes);
+    void *audience;
+};
+
+struct generated_layer *generated_layer_new(const struct generated_options *options);
+struct generated_layer *generated_layer_retain(struct generated_layer *layer);
+void generated_layer_release(struct generated_layer *layer);
+/* Turns away all who wait now or later. The client must have stopped. */
+void generated_layer_close(struct generated_layer *layer);
+
+const struct generated_options *generated_layer_options(const struct generated_layer *layer);
+/* Gives the pixels within its bounds, which are AREA_EVERYWHERE for an endless layer. */
+struct area generated_layer_area(const struct generated_layer *layer, const struct world *world);
+/* Call it before the pool hears of the change. */
+void generated_layer_notice(struct generated_layer *layer, const struct change *change);
+size_t generated_layer_count_orders(struct generated_layer *layer);
+
+/* Gives the wait the tile that the pool has, which may be stale. */
+void generated_layer_look_up(struct tile_wait *wait);
+/* Ends with waiter_settle(), now or later. `world` is the map's current one. */
+void generated_layer_wait(struct tile_wait *wait, const struct world *world);
+void waiter_settle(struct waiter *waiter);
+
+/* The rest of this file is for the client. Each request ends in a delivery or a failure. */
+struct tile_request {
+    struct tile_id tile;
+    struct world world;
+};
+
+struct tile_failure {
+    const char *reason; /* Anyone who may read the layer is told this. */
+    micros retry_after; /* With 0, the pause grows with each failure. */
+    bool pauses_all;
+};
+
+/* Returns false if no order is due. */
+bool generated_layer_next(struct generated_layer *layer, struct tile_request *request);
+void generated_layer_deliver(struct generated_layer *layer, struct tile_id tile,
+                             struct picture *picture);
+void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
+                          struct tile_failure failure);
+/* Turns away those whose deadline has passed, or who lack another tile anyway. Call it often while
+ * there are orders. */
+void generated_layer_give_up(struct generated_layer *layer, micros now);

@@ -1,0 +1,221 @@
+#include "server/generator/walks.h"
+
+#include "core/base/log.h"
+#include "core/base/thread.h"
+#include "core/layer/player.h"
+#include "core/store/players/exploration.h"
+#include "core/tiles/generated_tile.h"
+#include "core/tiles/supply.h"
+
+#include <semaphore.h>
+
+#define PATIENCE (30 * SECOND)
+#define PAUSE_AFTER_FAILURE SECOND
+#define PAUSE_AFTER_ROUND (100 * MILLISECOND)
+
+enum {
+    TILES_AT_ONCE = 8
+};
+
+struct walks {
+    struct writer *writer;
+    struct generated_layers *layers;
+    struct name map;
+    pthread_t thread;
+
+    pthread_mutex_t lock; /* The lock guards everything below. */
+    pthread_cond_t wake;
+    bool has_work, is_stopping;
+    struct area invalidated;
+};
+
+struct errand {
+    struct supply supply;
+    sem_t *arrivals;
+};
+
+/* A round goes once through all the awaited tiles, so one that always fails holds up no other. */
+struct round {
+    struct walks *walks;
+    struct area invalidated;
+    page_key after, last;
+    struct world world;
+    size_t count;
+    struct tile_id tiles[TILES_AT_ONCE];
+    struct errand errands[TILES_AT_ONCE];
+};
+
+static void list_tiles(void *context, struct txn *txn)
+{
+    struct round *round = context;
+    round->count = 0;
+    round->last = round->after;
+    if (!world_current(txn->db, round->walks->map.text, &round->world))
+        return;
+    if (!area_is_empty(round->invalidated))
+        exploration_await_again(txn, &round->world, round->invalidated);
+    while (round->count < TILES_AT_ONCE &&
+           exploration_next_tile(txn->db, &round->world, &round->last, &round->tiles[round->count]))
+        round->count++;
+}
+
+static void deliver_tiles(void *context, struct txn *txn)
+{
+    struct round *round = context;
+    struct world world;
+    struct buffer pixels = {0};
+    if (!world_current(txn->db, round->walks->map.text, &world))
+        return;
+    for (size_t i = 0; i < round->count; i++) {
+        const struct supply *supply = &round->errands[i].supply;
+        if (supply->is_short || world.id != round->world.id)
+            continue;
+        struct image image = image_blank(&pixels, tile_window(round->tiles[i], 0).area);
+        supply_draw(supply, supply->layers.items[0], image);
+        exploration_deliver(txn, &world, image);
+    }
+    buffer_clear(&pixels);
+}
+
+static void count_arrival(struct waiter *waiter)
+{
+    sem_post(CONTAINER(waiter, struct errand, supply.waiter)->arrivals);
+}
+
+static bool gather(struct round *round, size_t index)
+{
+    struct fault ignored;
+    return supply_gather(&round->errands[index].supply, &round->world,
+                         tile_window(round->tiles[index], 0), &ignored);
+}
+
+/* Returns whether all have arrived. The generator's client logs why any has not. */
+static bool fetch_tiles(struct round *round)
+{
+    sem_t arrivals;
+    sem_init(&arrivals, 0, 0);
+    size_t fetches = 0;
+    for (size_t i = 0; i < round->count; i++)
+        if (!gather(round, i)) {
+            round->errands[i].arrivals = &arrivals;
+            supply_fetch(&round->errands[i].supply);
+            fetches++;
+        }
+    while (fetches)
+        fetches -= sem_wait(&arrivals) == 0;
+    sem_destroy(&arrivals);
+    bool has_all = true;
+    for (size_t i = 0; i < round->count; i++)
+        has_all &= gather(round, i);
+    return has_all;
+}
+
+static bool is_stopping(struct walks *walks)
+{
+    pthread_mutex_lock(&walks->lock);
+    bool stopping = walks->is_stopping;
+    pthread_mutex_unlock(&walks->lock);
+    return stopping;
+}
+
+/* Returns whether nothing is left to try again. */
+static bool go_round(struct round *round)
+{
+    struct walks *walks = round->walks;
+    struct layer_list world = {1, {name_of(WORLD_LAYER)}};
+    bool is_done = true, ok = true;
+    struct fault err;
+    for (round->after = 0; ok && !is_stopping(walks); round->after = round->last) {
+        bool is_generated = true;
+        for (struct errand *own = round->errands; own < round->errands + TILES_AT_ONCE; own++) {
+            *own = (struct errand){
+                .supply.waiter = {(uintptr_t)walks, PATIENCE, .arrived = count_arrival}};
+            is_generated &= supply_open(&own->supply, walks->layers, walks->map.text, &world);
+        }
+        round->count = 0;
+        if (is_generated && (ok = writer_run(walks->writer, list_tiles, round, &err)))
+            round->invalidated = (struct area){0};
+        if (ok && round->count) {
+            is_done &= fetch_tiles(round);
+            ok = writer_run(walks->writer, deliver_tiles, round, &err);
+        }
+        for (size_t i = 0; i < TILES_AT_ONCE; i++)
+            supply_close(&round->errands[i].supply);
+        if (round->count < TILES_AT_ONCE)
+            break;
+    }
+    if (!ok)
+        log_error("cannot uncover the land around the players of map %s: %s", walks->map.text,
+                  err.message);
+    return ok && is_done;
+}
+
+static void *run_walks(void *argument)
+{
+    struct walks *walks = argument;
+    struct round round = {.walks = walks};
+    pthread_mutex_lock(&walks->lock);
+    while (!walks->is_stopping) {
+        if (!walks->has_work) {
+            pthread_cond_wait(&walks->wake, &walks->lock);
+            continue;
+        }
+        round.invalidated = area_unite(round.invalidated, walks->invalidated);
+        walks->invalidated = (struct area){0};
+        walks->has_work = false;
+        pthread_mutex_unlock(&walks->lock);
+        bool is_done = go_round(&round);
+        micros next = clock_now() + (is_done ? PAUSE_AFTER_ROUND : PAUSE_AFTER_FAILURE);
+        pthread_mutex_lock(&walks->lock);
+        walks->has_work |= !is_done;
+        while (!walks->is_stopping && clock_now() < next)
+            condition_wait_until(&walks->wake, &walks->lock, next);
+    }
+    pthread_mutex_unlock(&walks->lock);
+    return NULL;
+}
+
+struct walks *walks_start(struct writer *writer, struct generated_layers *layers, const char *map,
+                          struct fault *err)
+{
+    struct walks *walks = NEW(struct walks);
+    /* Chunks may be awaited from before a restart. */
+    *walks = (struct walks){writer, layers, name_of(map), .has_work = true};
+    pthread_mutex_init(&walks->lock, NULL);
+    condition_init(&walks->wake);
+    if (thread_start(&walks->thread, "walks", run_walks, walks, err))
+        return walks;
+    free(walks);
+    return NULL;
+}
+
+void walks_stop(struct walks *walks)
+{
+    if (!walks)
+        return;
+    pthread_mutex_lock(&walks->lock);
+    walks->is_stopping = true;
+    pthread_cond_signal(&walks->wake);
+    pthread_mutex_unlock(&walks->lock);
+    pthread_join(walks->thread, NULL);
+    free(walks);
+}
+
+void walks_notice(struct walks *walks, const change_list *changes)
+{
+    pthread_mutex_lock(&walks->lock);
+    list_each (change, changes) {
+        if (!name_is(&change->world.map, walks->map.text) || !change->world.is_current)
+            continue;
+        bool is_invalidation =
+            change->kind == CHANGE_PIXELS && name_is(&change->layer, WORLD_LAYER);
+        if (is_invalidation)
+            walks->invalidated = area_unite(walks->invalidated, change->area);
+        walks->has_work |=
+            is_invalidation || change->kind == CHANGE_WORLD ||
+            (change->kind == CHANGE_MARKER && text_starts_with(change->layer.text, SHARED_PREFIX));
+    }
+    if (walks->has_work)
+        pthread_cond_signal(&walks->wake);
+    pthread_mutex_unlock(&walks->lock);
+}
