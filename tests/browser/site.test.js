@@ -160,3 +160,22 @@ siteTest(
         await expectLine(page, /./, false);
     },
 );
+
+siteTest("a site has floors", [{ id: "main", public_layers: ["*"] }], async (story) => {
+    const { daemon, page, publish, open } = story;
+    for (const [name, floor, color] of [
+        ["hall", [0, 4], RED],
+        ["attic", [4, 8], GREEN],
+    ]) {
+        await pushSquare(daemon, 64, () => color, name);
+        await daemon.write("PATCH", `layers/${name}`, { floor });
+    }
+    await publish();
+    await daemon.stop();
+    // A link from when a daemon served the map may name a moment.
+    await open(`?at=3${ONE_TO_ONE}`);
+    await expectMiddle(page, RED);
+    assert.ok(await page.locator("#timeline").isHidden());
+    await press(page, "Floor up");
+    await expectMiddle(page, GREEN);
+});
