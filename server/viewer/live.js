@@ -113,7 +113,6 @@ export class LiveFeed {
         });
         if (this.#isFlowing) return;
         [this.#isFlowing, this.#isHeldBack] = [true, false];
-        this.#failures = 0;
         this.#read();
     }
 
@@ -147,6 +146,7 @@ export class LiveFeed {
         }
         if (markers.status === "rejected") return this.#fail(markers.reason);
 
+        if (this.#isFlowing) this.#failures = 0;
         const isFirst = !this.#world;
         const world = (this.#world ??= new World(info.value));
         world.replace(info.value, markers.value);
