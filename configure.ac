@@ -35,6 +35,9 @@ AC_ARG_WITH([leaflet],
 AS_IF([test -f "$with_leaflet/leaflet.js" && test -f "$with_leaflet/leaflet.css"], [],
     [AC_MSG_ERROR([no Leaflet in $with_leaflet (Debian: libjs-leaflet; or use --with-leaflet=DIR)])])
 AC_SUBST([LEAFLET_DIR], [$with_leaflet])
+AC_ARG_VAR([ESBUILD], [the program that bundles the viewer])
+AC_CHECK_PROGS([ESBUILD], [esbuild])
+AS_IF([test -n "$ESBUILD"], [], [AC_MSG_ERROR([esbuild is missing (Debian: esbuild)])])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

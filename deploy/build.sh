@@ -7,7 +7,7 @@ PATH=$PATH:/usr/sbin:/sbin
 # Prints the Debian packages for one purpose. NAME=COMMAND is not needed if COMMAND is on the PATH.
 packages_for() {
     case $1 in
-    daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet \
+    daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet esbuild \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
         libjpeg-dev libwebp-dev libexif-dev libcurl4-openssl-dev \
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
@@ -18,7 +18,8 @@ packages_for() {
     deb) echo debhelper ;;
     proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool minetest-server nodejs=node ;;
     package) echo systemd man-db acl curl=curl ;;
-    bench) echo nginx-light=nginx wrk=wrk libvips-tools=vips minetestmapper sqlite3=sqlite3 nodejs=node ;;
+    bench) echo npm=npm chromium=chromium \
+        nginx-light=nginx wrk=wrk libvips-tools=vips minetestmapper sqlite3=sqlite3 nodejs=node ;;
     fuzz) echo clang libclang-rt-dev ;;
     esac
 }

@@ -55,6 +55,7 @@ libserver_a_SOURCES = \
 	server/generator/problems.c server/generator/problems.h \
 	server/generator/template.c server/generator/template.h \
 	server/generator/walks.c server/generator/walks.h \
+	server/http/gzip.c server/http/gzip.h \
 	server/http/http.c server/http/http.h \
 	server/http/linger.c server/http/linger.h \
 	server/http/listener.c server/http/listener.h \

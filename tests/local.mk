@@ -99,6 +99,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/backup.c \
 	tests/daemon/chunks.c \
 	tests/daemon/command_line.c \
+	tests/daemon/compression.c \
 	tests/daemon/config.c \
 	tests/daemon/config_schema.c \
 	tests/daemon/connections.c \

@@ -234,6 +234,11 @@ size_t streams_count(const struct streams *streams)
     return streams->count;
 }
 
+int64_t streams_now(struct streams *streams)
+{
+    return journal_now(streams->journal);
+}
+
 void stream_open(struct streams *streams, struct stream *stream, const char *last_id)
 {
     /* What was acknowledged before this request is not news to it. */

@@ -37,6 +37,8 @@ void streams_review(struct streams *streams);
 void streams_start_afresh(struct streams *streams);
 void streams_end_all(struct streams *streams);
 size_t streams_count(const struct streams *streams);
+/* A stream that opens with this id hears of every change that a read begun now does not see. */
+int64_t streams_now(struct streams *streams);
 
 /* Makes the stream its request's reply. `last_id` is NULL for a new listener. */
 void stream_open(struct streams *streams, struct stream *stream, const char *last_id);

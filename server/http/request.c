@@ -2,6 +2,7 @@
 
 #include "core/base/log.h"
 #include "core/base/text.h"
+#include "server/http/gzip.h"
 #include "server/http/peers.h"
 
 #include <netdb.h>
@@ -101,7 +102,7 @@ static void reply_json_as(struct request *request, unsigned status, const char *
     char *text = json_text(must(value));
     struct buffer body = {0};
     buffer_printf(&body, "%s\n", text);
-    reply_buffer_take(request, status, type, &body);
+    reply_text_take(request, status, type, &body);
     free(text);
     json_decref(value);
 }

@@ -43,6 +43,7 @@ struct call {
     struct painter *painter;    /* The painter is lent while a query runs. */
     struct supply supply;       /* See generated.h. */
     struct world world;         /* The world is set before each query and change. */
+    int64_t event_id;           /* `event_id=` asks for this; see streams_now(). */
     bool has_written;
     bool frees_space;      /* so its writes may go on when the disk is full */
     micros write_estimate; /* A route sets this before a write that may be large. */

@@ -5,6 +5,7 @@
 #include "server/routes/past.h"
 #include "server/routes/traffic.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #define PICTURE_ENDING ".png"
@@ -238,6 +239,8 @@ static bool handle(struct call *call, struct fault *err)
 {
     const struct route *route = call->route;
     call->caching = route_is_write(route) ? CACHE_NEVER : CACHE_REVALIDATE;
+    if (target_parameter(&call->request.target, "event_id"))
+        call->event_id = streams_now(call->site->streams);
     bool ok = (route->ignores_token || access_identify(call, err)) &&
               access_check_role(call, err) && read_body(call, err) &&
               (!route->name_layers || route->name_layers(call, err)) &&
@@ -282,17 +285,27 @@ static void add_cache_control(struct call *call)
     reply_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, value);
 }
 
+static void add_event_id(struct call *call)
+{
+    char *id = text_format("%" PRId64, call->event_id);
+    reply_header(&call->request, "X-Event-ID", id);
+    free(id);
+}
+
 static void finish_call(struct request *request)
 {
     body_queue_leave(call_of(request));
     add_cache_control(call_of(request));
+    if (call_of(request)->event_id)
+        add_event_id(call_of(request));
     traffic_note(call_of(request)->traffic, call_of(request));
     reply_header(request, "X-Content-Type-Options", "nosniff");
     /* Tokens are never sent by a browser on its own, so any page may read. */
     if (request_is_read(request) || request_is(request, "OPTIONS")) {
         reply_header(request, "Access-Control-Allow-Origin", "*");
         reply_header(request, "Access-Control-Expose-Headers",
-                     "ETag, Retry-After, X-Content-Key, X-Map-Bounds, X-Map-Level, X-Tile-Stale");
+                     "ETag, Retry-After, X-Content-Key, X-Event-ID, X-Map-Bounds, X-Map-Level, "
+                     "X-Tile-Stale");
     }
 }
 

@@ -1,4 +1,5 @@
 /* GET /markers lists markers a page at a time. */
+#include "server/http/gzip.h"
 #include "server/routes/marker_filter.h"
 
 #include <math.h>
@@ -81,7 +82,7 @@ static void read_markers(struct call *call, struct reader *reader)
     markers_query(reader->db, call->site->store->live_markers, &call->world, query, &page);
     append_page(&json, &page, query->has_origin);
     marker_page_clear(&page);
-    reply_buffer_take(&call->request, MHD_HTTP_OK, "application/json", &json);
+    reply_text_take(&call->request, MHD_HTTP_OK, "application/json", &json);
 }
 
 bool get_markers(struct call *call, struct fault *err)

@@ -1,6 +1,6 @@
 /* These routes serve the viewer's files, which are built into the binary. */
-#include "core/base/asset.h"
-#include "server/routes/routes.h"
+#include "server/http/gzip.h"
+#include "server/routes/access.h"
 
 extern const struct asset viewer_assets[];
 
@@ -27,11 +27,7 @@ static bool send_asset(struct call *call, unsigned status, const char *name, str
     if (!asset->name)
         return fail(err, FAULT_NOT_FOUND, "the viewer has no file \"%.80s\"", name);
     struct request *request = &call->request;
-    reply_take(
-        request, status, type_of(name),
-        MHD_create_response_from_buffer(asset->size, (void *)asset->bytes, MHD_RESPMEM_PERSISTENT));
-    if (status == MHD_HTTP_OK)
-        reply_etag(request, etag_of(asset->bytes, asset->size).text);
+    reply_asset(request, status, type_of(name), asset);
     reply_header(request, "Content-Security-Policy",
                  "default-src 'self'; img-src 'self' data: blob:; object-src 'none';"
                  " base-uri 'none'; form-action 'none'");
@@ -39,14 +35,28 @@ static bool send_asset(struct call *call, unsigned status, const char *name, str
     return true;
 }
 
+/* The browser fetches the page's first reading beside its script, and so saves a round trip. The
+ * addresses are those that api.js asks for without a token. */
+static bool send_page(struct call *call, const char *name, struct fault *err)
+{
+    if (!send_asset(call, MHD_HTTP_OK, name, err))
+        return false;
+    if (call->map->public_layers.count && !access_has_token(call))
+        reply_header(
+            &call->request, MHD_HTTP_HEADER_LINK,
+            "<info?event_id=1>; rel=preload; as=fetch; crossorigin, "
+            "<markers?event_id=1&limit=10000&cursor=>; rel=preload; as=fetch; crossorigin");
+    return true;
+}
+
 bool get_viewer(struct call *call, struct fault *err)
 {
-    return send_asset(call, MHD_HTTP_OK, "index.html", err);
+    return send_page(call, "index.html", err);
 }
 
 bool get_minimap_page(struct call *call, struct fault *err)
 {
-    return send_asset(call, MHD_HTTP_OK, "minimap.html", err);
+    return send_page(call, "minimap.html", err);
 }
 
 bool send_missing_map_page(struct call *call, struct fault *err)

@@ -181,6 +181,28 @@ export function openEvents(query) {
 /** @type {(when?: When) => Promise<Info>} */
 export const fetchInfo = async (when) => (await get("info", when)).json();
 
+/**
+ * A reading of the present, and the id from which the event stream tells the rest, if the replies
+ * name one. The daemon has the browser preload these very addresses.
+ * @type {() => Promise<{info: Info, markers: Marker[], eventId: number | null}>}
+ */
+export async function fetchFirstReading() {
+    /** @type {number[]} */
+    const ids = [];
+    /** @type {typeof get} */
+    async function getNotingId(path, query) {
+        const response = await get(path, { event_id: "1", ...query });
+        ids.push(Number(response.headers.get("X-Event-ID")));
+        return response;
+    }
+    const [info, markers] = await Promise.all([
+        getNotingId("info").then((response) => response.json()),
+        fetchMarkers(undefined, getNotingId),
+    ]);
+    // A site's stream compares with the latest reading, whatever the id.
+    return { info, markers, eventId: isSite ? 1 : Math.min(...ids) || null };
+}
+
 /** @type {(season: string) => Promise<Moments>} */
 export const fetchMoments = async (season) => (await get("moments", { season })).json();
 
@@ -249,14 +271,14 @@ export async function fetchIcon(name) {
 
 /**
  * Every marker that the caller may read.
- * @type {(when?: When) => Promise<Marker[]>}
+ * @type {(when?: When, getPage?: typeof get) => Promise<Marker[]>}
  */
-export async function fetchMarkers(when) {
+export async function fetchMarkers(when, getPage = get) {
     const markers = [];
     const query = { ...when, limit: MARKERS_PER_PAGE, cursor: "" };
     do {
         /** @type {{markers: Marker[], next: string | null}} */
-        const page = await (await get("markers", query)).json();
+        const page = await (await getPage("markers", query)).json();
         markers.push(...page.markers);
         query.cursor = page.next ?? "";
     } while (query.cursor);

@@ -3,18 +3,17 @@
 /** @import { Moment } from "./api.js" */
 
 /** @type {Intl.DateTimeFormatOptions} */
-const DAY = { day: "numeric", month: "short", year: "numeric" };
-const DATE = new Intl.DateTimeFormat("en-GB", DAY);
-const TIME = new Intl.DateTimeFormat("en-GB", {
-    ...DAY,
-    weekday: "short",
-    hour: "2-digit",
-    minute: "2-digit",
-});
+const DATE = { day: "numeric", month: "short", year: "numeric" };
+/** @type {Intl.DateTimeFormatOptions} */
+const TIME = { ...DATE, weekday: "short", hour: "2-digit", minute: "2-digit" };
+
+/** @type {Intl.DateTimeFormat | undefined} Making it takes too long for the start of the page. */
+let timeFormat;
 
 /** @type {(time: string) => string} */
-export const dateOf = (time) => DATE.format(new Date(time));
+export const dateOf = (time) => new Date(time).toLocaleDateString("en-GB", DATE);
 
 /** @type {(moment: Moment) => string} */
 export const titleOfMoment = ({ time, name }) =>
-    TIME.format(new Date(time)) + (name ? ` · ${name}` : "");
+    (timeFormat ??= new Intl.DateTimeFormat("en-GB", TIME)).format(new Date(time)) +
+    (name ? ` · ${name}` : "");

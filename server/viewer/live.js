@@ -1,8 +1,16 @@
 // Keeps a World equal to the daemon's. The event stream opens first and everything is read after
-// it, so no change falls between the two. The same steps recover from any break.
+// it, so no change falls between the two. The same steps recover from any break. Only a page that
+// has just opened reads first, for a quicker picture, and has the stream go on from that reading.
 
 import { NO_VIEW, reloadWith } from "./address.js";
-import { Refusal, fetchInfo, fetchMarkers, isDeadLink, openEvents } from "./api.js";
+import {
+    Refusal,
+    fetchFirstReading,
+    fetchInfo,
+    fetchMarkers,
+    isDeadLink,
+    openEvents,
+} from "./api.js";
 import { prepareToLeave } from "./opening.js";
 import { World } from "./world.js";
 
@@ -19,6 +27,7 @@ const RETRY_LONGEST_MS = 5000;
 const OPENING_PATIENCE_MS = 3000;
 // The daemon sends a heartbeat at once, and then every 10 seconds.
 const SILENCE_MS = 15_000;
+const TILES_FIRST_MS = 1500;
 const INFO_PAUSE_MS = 2000;
 /** @type {import("./view.js").Area} */
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
@@ -30,6 +39,8 @@ export class LiveFeed {
     #stream = null;
     /** Whether anything has come through this stream. */
     #isFlowing = false;
+    /** Whether this stream goes on from a reading, and so needs no other. */
+    #isResumed = false;
     /** Whether the latest stream has neither failed nor brought anything, in good time. */
     #isHeldBack = false;
     /** @type {((world: World) => void)[] | null} Events that wait for a reading to end. */
@@ -42,7 +53,7 @@ export class LiveFeed {
     #report;
 
     /**
-     * @param {(world: World) => void} start Called once, after the first reading.
+     * @param {(world: World) => Promise<void>} start Called once, after the first reading.
      * @param {(connection: Connection) => void} report
      */
     constructor(start, report) {
@@ -51,7 +62,26 @@ export class LiveFeed {
         // A stream takes one of the six connections that all tabs share.
         document.addEventListener("visibilitychange", () => this.#open());
         addEventListener("online", () => this.#open());
-        this.#open();
+        if (!document.hidden) this.#begin();
+    }
+
+    /** If it fails, the usual steps try again and say why. */
+    async #begin() {
+        const reading = await fetchFirstReading().catch(() => null);
+        if (this.#stream) return;
+        if (!reading) return this.#open();
+        const world = (this.#world = new World(reading.info));
+        world.replace(reading.info, reading.markers);
+        await this.#start(world);
+        if (this.#stream) return;
+        this.#report({ state: "live", error: null });
+        // The stream keeps its connection for good, so the first tiles use that before it.
+        const listen = () => this.#stream || this.#open(reading.eventId);
+        const listenOnceFree = () =>
+            world.layers.everySheet.some(({ cache }) => cache.hasQueue) || listen();
+        this.#after(TILES_FIRST_MS, listen);
+        world.layers.addEventListener("tiles", listenOnceFree);
+        listenOnceFree();
     }
 
     /**
@@ -70,13 +100,15 @@ export class LiveFeed {
         this.#isFlowing = false;
     }
 
-    #open() {
+    /** @param {number | null} [lastEventId] */
+    #open(lastEventId) {
         this.#close();
         if (document.hidden || this.#isOver) return;
-        this.#stream = openEvents({ heartbeat: "1" });
+        this.#isResumed = Boolean(lastEventId);
+        this.#stream = openEvents({ heartbeat: "1", last_event_id: `${lastEventId ?? ""}` });
         this.#after(OPENING_PATIENCE_MS, () => {
             this.#after(SILENCE_MS - OPENING_PATIENCE_MS, () => this.#open());
-            this.#isHeldBack = true;
+            [this.#isHeldBack, this.#isResumed] = [true, false];
             this.#read();
         });
         this.#stream.addEventListener("error", () => {
@@ -113,7 +145,7 @@ export class LiveFeed {
         });
         if (this.#isFlowing) return;
         [this.#isFlowing, this.#isHeldBack] = [true, false];
-        this.#read();
+        if (!this.#isResumed) this.#read();
     }
 
     /**

@@ -18,7 +18,6 @@ viewer_files = \
 	server/viewer/floors.js \
 	server/viewer/following.js \
 	server/viewer/icons.js \
-	server/viewer/index.html \
 	server/viewer/layers-drawer.js \
 	server/viewer/layers.js \
 	server/viewer/live.js \
@@ -67,12 +66,27 @@ viewer_files = \
 	server/viewer/world.js
 leaflet_files = $(LEAFLET_DIR)/leaflet.js $(LEAFLET_DIR)/leaflet.css
 # package.json lets Node import the modules in tests.
-EXTRA_DIST += $(viewer_files) server/viewer/package.json
+EXTRA_DIST += $(viewer_files) server/viewer/index.html server/viewer/package.json
+
+# The page loads one script and one style sheet, which spares it a round trip for each import.
+bundle.js: $(viewer_files) $(leaflet_files)
+	$(AM_V_GEN)echo 'import "$(abspath $(LEAFLET_DIR))/leaflet.js"; import "$(srcdir)/server/viewer/main.js";' | \
+		$(ESBUILD) --bundle --minify --format=esm --target=es2022 --log-level=warning --outfile=$@
+
+# The sheets follow each other as the page lists them.
+bundle.css: server/viewer/index.html $(viewer_files) $(leaflet_files)
+	$(AM_V_GEN)for name in $$(sed -n 's,.*"viewer/\(.*\.css\)".*,\1,p' $<); do \
+		case $$name in leaflet.*) cat "$(LEAFLET_DIR)/$$name" ;; *) cat "$(srcdir)/server/viewer/$$name" ;; esac; \
+	done | $(ESBUILD) --loader=css --minify --log-level=warning > $@.tmp && mv $@.tmp $@
+
+index.html: server/viewer/index.html
+	$(AM_V_GEN)sed 's,viewer/leaflet.css,viewer/bundle.css,; s,viewer/main.js,viewer/bundle.js,; t; /"viewer\//d' $< > $@
 
 # The minimap's page is the same one, with the world map closed and no background.
-minimap.html: server/viewer/index.html
+minimap.html: index.html
 	$(AM_V_GEN)sed 's/<html /<html class="overlay closed" /' $< > $@
 
-viewer_assets.c: $(viewer_files) minimap.html $(leaflet_files) Makefile
+viewer_built = bundle.js bundle.css index.html minimap.html
+viewer_assets.c: $(viewer_files) $(viewer_built) $(leaflet_files) Makefile
 	$(AM_V_GEN)$(embed) viewer_assets $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@
-CLEANFILES += minimap.html viewer_assets.c
+CLEANFILES += $(viewer_built) viewer_assets.c

@@ -45,7 +45,8 @@ export function wireMapChoice() {
     }
     const go = () => choice.value !== currentId && goToMap(choice.value, currentId);
 
-    show();
+    // The drawer shows beside a notice only if there is a choice.
+    element("notice").addEventListener("open", show);
     element("layers-drawer").addEventListener("open", () => {
         button.hidden = true;
         choice.value = currentId;

@@ -144,6 +144,7 @@ export function showHeading({ info, layers, markers }) {
  */
 export function showNotice(notice) {
     keepingFocus(() => document.body.classList.toggle("blank", notice !== null));
+    if (notice && element("notice").hidden) element("notice").dispatchEvent(new Event("open"));
     element("notice").hidden = !notice;
     setText("notice-title", notice?.title ?? "");
     setText("notice-detail", notice?.detail ?? "");

@@ -20,8 +20,14 @@ import { TILE_BORDER, areasOverlap, growArea, tileArea } from "./view.js";
  */
 
 const CAPACITY = 192;
-// A browser opens six connections to a host; the rest are for other requests.
-const LOADS_AT_ONCE = 4;
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+);
+const IS_MULTIPLEXED = /^h[23]/.test(navigation?.nextHopProtocol ?? "");
+// Over HTTP/1.1 a browser opens six connections to a host. More loads wait their turn, which keeps
+// those busy for a first view, but would later hold up the tiles of a view that has moved on.
+const LOADS_AT_ONCE = { few: 6, many: 24 };
+const NEW_MS = 1500;
 const RETRY_FIRST_MS = 500;
 const RETRY_LONGEST_MS = 10_000;
 const TIMER_LONGEST_MS = 2 ** 31 - 1;
@@ -38,6 +44,9 @@ export class TileCache extends EventTarget {
     #entries = new Map();
     /** @type {Map<object, Tile[]>} */
     #wishes = new Map();
+    /** Stand-ins would only delay a first view, unless that is slow to come. */
+    isNew = true;
+    #newTimer = 0;
     #loads = 0;
     #turns = 0;
     #state = "";
@@ -64,6 +73,11 @@ export class TileCache extends EventTarget {
         return entries.some((entry) => !entry?.image || entry.isOfOtherTime);
     }
 
+    /** Whether a wanted tile has never been asked for. */
+    get hasQueue() {
+        return this.wanted.some((tile) => !this.#entries.has(keyOf(tile)));
+    }
+
     /** The views take turns, and together never get more than the cache can hold. */
     get wanted() {
         const ranked = [...this.#wishes.values()].flatMap((tiles) => [...tiles.entries()]);
@@ -86,6 +100,10 @@ export class TileCache extends EventTarget {
     want(view, tiles) {
         if (tiles.length) this.#wishes.set(view, tiles);
         else this.#wishes.delete(view);
+        this.#newTimer ||= setTimeout(() => {
+            this.isNew = false;
+            this.dispatchEvent(new Event("change"));
+        }, NEW_MS);
         this.#startLoads();
     }
 
@@ -163,8 +181,9 @@ export class TileCache extends EventTarget {
             const entry = this.#entries.get(keyOf(tile));
             return entry?.image || entry?.failure ? entry.turn : 0;
         };
+        const most = LOADS_AT_ONCE[this.isNew || IS_MULTIPLEXED ? "many" : "few"];
         for (const tile of wanted.sort((a, b) => turnOf(a) - turnOf(b))) {
-            if (this.#loads >= LOADS_AT_ONCE) break;
+            if (this.#loads >= most) break;
             const entry = this.#entries.get(keyOf(tile)) ?? newEntry(tile);
             if (entry.due && !entry.busy) this.#load(entry);
         }

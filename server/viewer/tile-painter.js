@@ -92,7 +92,7 @@ export class TilePainter {
             const isHeld = (tile) => cache.image(tile) !== null;
             const places = tiles.filter((tile) => tile[0] === level);
             // Stand-ins that nobody sees are not worth keeping current.
-            cache.want(this, places.every(isHeld) ? places : tiles);
+            cache.want(this, cache.isNew || places.every(isHeld) ? places : tiles);
             const pieces = places.flatMap((tile) => piecesFor(tile, isHeld));
             context.globalAlpha = opacity;
             this.#paintPieces(context, northUp, cache, pieces);

@@ -4,6 +4,7 @@ import { addressEvents, beginStep, query } from "./address.js";
 import { wireChanges } from "./changes.js";
 import { dateOf, titleOfMoment } from "./dates.js";
 import { element, fill, inputElement, isMapOpen, keepingFocus, setText } from "./page.js";
+import { isSite } from "./site.js";
 import { isForTheMap } from "./steering.js";
 
 /** @import { Timeline } from "./timeline.js" */
@@ -139,6 +140,7 @@ export function wireTimelineBar(world, worldMap, timeline) {
         timeline.go({ season: inputElement("seasons").value });
     });
 
+    button.hidden = isSite;
     timeline.addEventListener("change", show);
     world.addEventListener("travel", show);
     addressEvents.addEventListener("change", show);

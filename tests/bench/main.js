@@ -19,6 +19,7 @@ import { released } from "./measures/released.js";
 import { reveal } from "./measures/reveal.js";
 import { scale } from "./measures/scale.js";
 import { streams } from "./measures/streams.js";
+import { visit } from "./measures/visit.js";
 import { workers } from "./measures/workers.js";
 import { writes } from "./measures/writes.js";
 import { figure, tables } from "./report.js";
@@ -31,6 +32,7 @@ const MEASURES = {
     miss,
     levels,
     hits,
+    visit,
     import: importing,
     reveal,
     history,

@@ -23,6 +23,10 @@ http {
     open_file_cache_valid 1h;
     keepalive_requests 2000000000;
     default_type image/png;
+    types { text/html html; text/css css; text/javascript js; }
+    gzip on;
+    gzip_comp_level 6;
+    gzip_types text/css text/javascript;
     ${TEMP_PATHS.map((kind) => `${kind}_temp_path temp;`).join(" ")}
     server { listen 127.0.0.1:${port} backlog=4096; root files; }
 }`;

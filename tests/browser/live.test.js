@@ -90,12 +90,12 @@ viewerTest("busy tiles on a slow link keep no other waiting", { colorAt: red }, 
     await open(ONE_TO_ONE);
     await expectCanvas(page, red);
     await expectLine(page, /Loading/, false);
-    // Here the link is so slow that the four tiles in the middle change again during each load.
+    // Here the link is so slow that the eight tiles across the middle change again during each load.
     const asked = [];
     let shade = 0;
     const stir = () => {
         shade++;
-        return pushSquare(daemon, 16, () => [shade & 255, 0, 0, 255]);
+        return pushArea(daemon, [-272, -16, 272, 16], () => [shade & 255, 0, 0, 255]);
     };
     await page.route("**/tiles/**", async (route) => {
         asked.push(

@@ -7,6 +7,7 @@ EXTRA_DIST += \
 	tests/browser/editor.test.js \
 	tests/browser/eslint.config.js \
 	tests/browser/firefox.test.js \
+	tests/browser/first-visit.test.js \
 	tests/browser/floors.test.js \
 	tests/browser/frame-rate.js \
 	tests/browser/generator.test.js \

@@ -15,6 +15,7 @@ function heldCache() {
         requests.dispatchEvent(new Event("request"));
         return new Promise((resolve, reject) => asked.push({ tile, resolve, reject }));
     });
+    cache.isNew = false;
     return {
         cache,
         asked,
@@ -30,9 +31,9 @@ function heldCache() {
 test("tiles load in the order wanted, a few at a time", async () => {
     const { cache, pending, answer } = heldCache();
     cache.want(VIEW, row(10));
-    assert.deepEqual(pending(), row(4));
+    assert.deepEqual(pending(), row(6));
     await answer("first");
-    assert.deepEqual(pending(), row(5).slice(1));
+    assert.deepEqual(pending(), row(7).slice(1));
     assert.equal(cache.image([0, 0, 0]).name, "first");
 });
 
@@ -44,7 +45,7 @@ test("two views share one load and take turns", async () => {
         [0, 0, 9],
     ]);
     await answer("shared");
-    assert.deepEqual(pending(), [...row(4).slice(1), [0, 0, 9]]);
+    assert.deepEqual(pending(), [...row(6).slice(1), [0, 0, 9]]);
 });
 
 test("an invalidation reaches the neighbour's border and spares the rest", async () => {
@@ -61,20 +62,20 @@ test("an invalidation reaches the neighbour's border and spares the rest", async
 
 test("tiles that keep changing do not hold up a missing one", async () => {
     const { cache, pending, answer } = heldCache();
-    cache.want(VIEW, row(5));
-    cache.invalidate([0, 0, 1000, 16]);
+    cache.want(VIEW, row(7));
+    cache.invalidate([0, 0, 1500, 16]);
     await answer("already old");
-    assert.deepEqual(pending(), row(5).slice(1));
+    assert.deepEqual(pending(), row(7).slice(1));
 });
 
 test("old tiles take turns, however often some of them change", async () => {
     const { cache, pending, answer } = heldCache();
-    cache.want(VIEW, row(5));
-    for (let i = 0; i < 5; i++) await answer("old");
-    cache.invalidate([0, 0, 1280, 16]);
-    cache.invalidate([0, 0, 1000, 16]);
+    cache.want(VIEW, row(7));
+    for (let i = 0; i < 7; i++) await answer("old");
+    cache.invalidate([0, 0, 1792, 16]);
+    cache.invalidate([0, 0, 1500, 16]);
     await answer("already old");
-    assert.deepEqual(pending(), row(5).slice(1));
+    assert.deepEqual(pending(), row(7).slice(1));
 });
 
 test("an invalidation during a load asks again", async () => {
@@ -96,6 +97,23 @@ test("closing drops what is held and what is on its way", async () => {
         [null, null],
     );
     assert.deepEqual(pending(), []);
+});
+
+test("a step in time keeps what is the same, and throws away what is on its way", async () => {
+    const { cache, pending, answer } = heldCache();
+    const names = () => row(3).map((tile) => cache.image(tile)?.name);
+    cache.want(VIEW, row(3));
+    for (let i = 0; i < 2; i++) await answer("then");
+    cache.travel(([, x]) => x === 0);
+    await answer("then");
+    assert.deepEqual(
+        [names(), pending()],
+        [["then", "then", undefined], row(3).slice(1).reverse()],
+    );
+    await answer("now");
+    assert.ok(cache.isLoading, "a picture of the other time does not count");
+    await answer("now");
+    assert.deepEqual(names(), ["then", "now", "now"]);
 });
 
 test("a failure and a stale picture are both asked for again", async () => {
