@@ -16,6 +16,10 @@ man_MANS = deploy/chunkmap.1
 examplesdir = $(pkgdatadir)/examples
 examples_DATA = deploy/chunkmap.example.json deploy/chunkmap.service deploy/chunkmap.sysusers \
 	deploy/generator.mjs deploy/nginx.conf
+luantidir = $(pkgdatadir)/luanti/chunkmap
+luanti_DATA = deploy/luanti/chunkmap/init.lua deploy/luanti/chunkmap/changes.lua \
+	deploy/luanti/chunkmap/players.lua deploy/luanti/chunkmap/mod.conf \
+	deploy/luanti/chunkmap/settingtypes.txt
 schemadir = $(pkgdatadir)/schema
 schema_DATA = schema/config.schema.json
 

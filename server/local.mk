@@ -21,6 +21,7 @@ libserver_a_SOURCES = \
 	server/config/diagnostics.c server/config/diagnostics.h \
 	server/config/fields.c server/config/fields.h \
 	server/config/generators.c server/config/generators.h \
+	server/config/link_settings.c server/config/link_settings.h \
 	server/config/load.c server/config/load.h \
 	server/config/options.c server/config/options.h \
 	server/config/settings.c server/config/settings.h \
@@ -29,6 +30,7 @@ libserver_a_SOURCES = \
 	server/daemon/generators.c server/daemon/generators.h \
 	server/daemon/greeting.c server/daemon/greeting.h \
 	server/daemon/keyring.c server/daemon/keyring.h \
+	server/daemon/links.c server/daemon/links.h \
 	server/daemon/players.c server/daemon/players.h \
 	server/daemon/read_queues.c server/daemon/read_queues.h \
 	server/daemon/reload.c server/daemon/reload.h \
@@ -56,6 +58,15 @@ libserver_a_SOURCES = \
 	server/generator/template.c server/generator/template.h \
 	server/generator/walks.c server/generator/walks.h \
 	server/http/gzip.c server/http/gzip.h \
+	server/games/connection.c server/games/connection.h \
+	server/games/link.c server/games/link.h \
+	server/games/luanti.c \
+	server/games/protocol.h \
+	server/games/rcon.c \
+	server/games/rcon_replies.c server/games/rcon_replies.h \
+	server/games/sighting.c server/games/sighting.h \
+	server/games/telnet.c \
+	server/games/telnet_lines.c server/games/telnet_lines.h \
 	server/http/http.c server/http/http.h \
 	server/http/linger.c server/http/linger.h \
 	server/http/listener.c server/http/listener.h \

@@ -37,6 +37,7 @@ static enum exit_code print_help(const struct command *only)
     puts("\nOptions:");
     options_print_help(only ? only->id : ~0U);
     puts("\nThe admin token is $CHUNKMAP_TOKEN, or else is generated into <store>.token.");
+    puts("The password for --game is $" GAME_PASSWORD_VARIABLE ".");
     return EXIT_OK;
 }
 

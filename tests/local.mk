@@ -69,6 +69,10 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/saves.h \
 	tests/support/sockets.c \
 	tests/support/sockets.h \
+	tests/support/stand_in.c \
+	tests/support/stand_in.h \
+	tests/support/stand_in_rcon.c \
+	tests/support/stand_in_telnet.c \
 	tests/support/stores.c \
 	tests/support/stores.h \
 	tests/support/test.c \
@@ -130,6 +134,9 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/limits.c \
 	tests/daemon/library_traps.c \
 	tests/daemon/live_players.c \
+	tests/daemon/link_rcon.c \
+	tests/daemon/link_telnet.c \
+	tests/daemon/links.c \
 	tests/daemon/luanti.c \
 	tests/daemon/manual.c \
 	tests/daemon/maps.c \

@@ -5,6 +5,7 @@
 #include "server/commands/commands.h"
 #include "server/commands/own_supply.h"
 #include "server/config/generators.h"
+#include "server/games/link.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -145,23 +146,45 @@ static bool check_generator(const struct settings *settings, const struct map_se
     return ok;
 }
 
+/* A Luanti world is sound without the mod. */
+static bool check_link(const struct settings *settings, const struct map_settings *map)
+{
+    struct link_status status = link_try(settings, map);
+    char *place = link_place(&map->link);
+    printf("  game %s\n", place);
+    if (status.state == LINK_CONNECTED)
+        printf("    connected; players online: %zu\n", status.players);
+    else
+        printf("    %s: %s\n", link_state_names[status.state], status.problem.message);
+    fflush(stdout);
+    bool ok = status.state == LINK_CONNECTED || status.problem.kind == FAULT_NOT_FOUND;
+    if (!ok)
+        log_warning("game %s: %s", place, status.problem.message);
+    free(place);
+    return ok;
+}
+
 /* Loading the settings has checked the config, and found the kind of each source. */
 bool check(const struct options *options, struct settings *settings, struct fault *err)
 {
-    size_t warnings = 0, failed = 0;
+    size_t warnings = 0, failed = 0, unlinked = 0;
     list_each (map, &settings->maps) {
         printf("map %s\n", map->id.text);
         list_each (source, &map->sources)
             failed += !check_source(source, &warnings);
         list_each (generator, &map->generators)
             failed += !check_generator(settings, map, generator, err);
+        unlinked += map->link.protocol && !check_link(settings, map);
     }
-    bool is_to_come = (options->config || options->source_count) && !file_exists(settings->db);
+    bool is_to_come =
+        (options->config || options->source_count || options->game) && !file_exists(settings->db);
     bool checks_store = options->repair || (options->db && !is_to_come);
     if (checks_store && !check_store(settings->db, options->repair, err))
         return false;
     if (failed)
         return fail(err, FAULT_DAMAGED, "%zu of the sources cannot be read as they are", failed);
+    if (unlinked)
+        return fail(err, FAULT_BUSY, "%zu of the games cannot be followed just now", unlinked);
     if (warnings)
         printf("it can be served, but see the warnings (%zu)\n", warnings);
     else

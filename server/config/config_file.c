@@ -199,6 +199,33 @@ static void publish_floors(struct map_settings *map)
             *list_add(&map->public_layers) = text_copy(source->layer.text);
 }
 
+static void read_game_url(const struct entry *entry)
+{
+    const char *text = entry_text(entry);
+    struct fault err;
+    if (text && !link_url_parse(entry->target, text, &err))
+        entry_refuse(entry, "%s", err.message);
+}
+
+/* Links in the path stay, since a secret is often replaced by moving one. */
+static void read_password_file(const struct entry *entry)
+{
+    *(char **)entry->target = entry_path(entry);
+}
+
+static void read_game(const struct entry *entry)
+{
+    static const struct field fields[] = {
+        {"url", read_game_url, 0},
+        {"password_file", read_password_file, offsetof(struct link_settings, password_file)},
+        {0},
+    };
+    if (json_is_string(entry->value))
+        read_game_url(entry);
+    else if (read_fields(entry, fields) && !json_member(entry->value, "url"))
+        entry_refuse(entry, "a game needs a \"url\"");
+}
+
 static void read_map(const struct entry *entry)
 {
     static const struct field fields[] = {
@@ -209,6 +236,8 @@ static void read_map(const struct entry *entry)
         {"new_season_on_wipe", read_flag, IN_MAP(starts_seasons)},
         {"keep_markers", read_patterns, IN_MAP(keep_markers)},
         {"public_history", read_flag, IN_MAP(has_public_history)},
+        {"game", read_game, IN_MAP(link)},
+        {"dimension", read_text, IN_MAP(dimension)},
         {"game_map", read_name, IN_MAP(game)},
         {"show_players", read_flag, IN_MAP(shows_players)},
         {"explore_radius", read_number, IN_MAP(explore_radius), 0, 1e9},

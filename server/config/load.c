@@ -165,6 +165,16 @@ static void take_source_flags(struct settings *settings, const struct options *o
     add_companions(settings, options, map->id);
 }
 
+/* A password file of the config stays. */
+static void take_game_flag(struct settings *settings, const struct options *options)
+{
+    struct map_settings *map = flagged_map(settings, options);
+    struct map_settings *first = settings_find_map(settings, map->game.text);
+    struct link_settings *link = first ? &first->link : &map->link;
+    link->protocol = options->values.link.protocol;
+    link->address = options->values.link.address;
+}
+
 /* With nothing to fill it, a map that the config lacks is a typing mistake. */
 static void check_map_flag(const struct settings *settings, const struct options *options,
                            struct diagnostics *diagnostics)
@@ -184,6 +194,8 @@ struct settings *settings_load(const struct options *options, const char *open_s
     take_daemon_flags(settings, options);
     check_map_flag(settings, options, diagnostics);
     take_source_flags(settings, options);
+    if (options->game)
+        take_game_flag(settings, options);
     /* Opening and closing the file beside SQLite would drop the locks of a store that is open. */
     struct fault ignored;
     const char *store = open_store                                 ? open_store
@@ -197,5 +209,7 @@ struct settings *settings_load(const struct options *options, const char *open_s
         if (options->command & (SERVE | IMPORT | CHECK))
             sources_plan(map, store, diagnostics);
     }
+    if (options->command & (SERVE | CHECK))
+        links_plan(settings, diagnostics);
     return settings;
 }

@@ -36,6 +36,8 @@ static const struct flag {
     {"pool-mb", "N", FIELD(pool_mb), SERVE, "MiB of finished pictures to keep (default: 50)"},
     {"private", NULL, FIELD(private), SERVE | EXPORT, "show nothing without a token"},
     {"no-watch", NULL, FIELD(no_watch), SERVE, "read sources at the start and on request only"},
+    {"game", "URL", FIELD(game), SERVE | CHECK,
+     "live players from telnet://HOST:PORT (7 Days to Die) or rcon://HOST:PORT"},
     {"show-players", NULL, FIELD(show_players), SERVE, "show everyone where all players are"},
     {"explore-radius", "N", FIELD(explore_radius), SERVE,
      "how far a live player uncovers their layer (default: 128 pixels)"},
@@ -139,6 +141,8 @@ static bool parse_values(struct options *options, struct fault *err)
                        err) &&
            (!options->listen || address_parse(&options->values.address, options->listen, err) ||
             fail_at(err, "--listen")) &&
+           (!options->game || link_url_parse(&options->values.link, options->game, err) ||
+            fail_at(err, "--game")) &&
            parse_count("explore-radius", options->explore_radius, 0, 1000000000,
                        &options->values.explore_radius, err) &&
            parse_count("level", options->level, 0, LEVEL_MAX, &options->values.level, err) &&
@@ -175,7 +179,7 @@ static bool check_sources(const struct options *options, struct fault *err)
                     options->layer ? "layer" : options->source_options.items[0].option->flag);
     if (options->command == IMPORT && !options->config)
         return fail(err, FAULT_INVALID, "`import` needs a SOURCE or --config");
-    return options->command != CHECK || options->config || options->db ||
+    return options->command != CHECK || options->config || options->db || options->game ||
            fail(err, FAULT_INVALID, "`check` needs a SOURCE, --config or --db");
 }
 

@@ -3,7 +3,7 @@
 
 #include "core/layer/name.h"
 #include "core/source/option.h"
-#include "server/http/listener.h"
+#include "server/config/link_settings.h"
 
 enum exit_code {
     EXIT_OK,
@@ -34,10 +34,11 @@ struct options {
     const char *demo, *private, *no_watch, *repair, *access_log, *help, *version;
     LIST(struct given_option) source_options;
     const char *new_season_on_wipe, *no_history, *public_history, *moment, *at, *season;
-    const char *show_players, *explore_radius;
+    const char *game, *show_players, *explore_radius;
     const char *layers, *area, *level, *soft_fog, *timelapse, *site;
     struct {
         struct address address;
+        struct link_settings link;
         struct extent area;
         struct layer_list layers;
         int64_t explore_radius, moment, workers, pool_mb, level;

@@ -41,6 +41,8 @@ void settings_release(struct settings *settings)
         source_list_clear(&map->generators);
         text_list_clear(&map->public_layers);
         text_list_clear(&map->keep_markers);
+        link_settings_clear(&map->link);
+        free(map->dimension);
         free(map->icons);
         free(map->name);
     }

@@ -6,6 +6,7 @@
 #include "core/store/history/schedule.h"
 #include "core/store/players/presence.h"
 #include "core/sync/syncer.h"
+#include "server/config/link_settings.h"
 #include "server/generator/generator.h"
 #include "server/http/listener.h"
 
@@ -25,6 +26,8 @@ struct map_settings {
     double explore_radius; /* less than 0 for the default */
     const char *say;       /* a literal: what a player types in the game before a sign-in's code */
     bool has_link;         /* a game link hears those codes */
+    struct link_settings link;
+    char *dimension; /* Minecraft's name for what the map shows, or NULL */
     source_list sources;
     source_list generators; /* See generators.h. */
     bool watches, starts_seasons, has_public_history;

@@ -105,6 +105,8 @@ void site_wind_down(struct site *site)
     list_each (syncer, &site->syncers)
         syncer_stop(*syncer);
     generators_turn_away(site->generators);
+    list_each (link, &site->links)
+        link_stop(*link);
     streams_end_all(site->streams);
 }
 
@@ -112,6 +114,7 @@ void site_close(struct site *site)
 {
     if (!site)
         return;
+    links_free_except(&site->links, &(link_list){0});
     explorers_stop(site->explorers);
     scheduler_stop(site->scheduler);
     list_each (syncer, &site->syncers)

@@ -7,6 +7,7 @@
 #include "server/daemon/allies.h"
 #include "server/daemon/generators.h"
 #include "server/daemon/keyring.h"
+#include "server/daemon/links.h"
 #include "server/daemon/players.h"
 #include "server/daemon/read_queues.h"
 #include "server/daemon/scheduler.h"
@@ -35,7 +36,8 @@ struct site {
     size_t large_view_bytes;               /* Large views hold this much of the bytes in flight. */
     atomic_uint_least64_t abandoned_reads; /* Workers count here the reads that nobody awaited. */
     syncer_list syncers;                   /* one for each map with sources */
-    struct name chosen_map;                /* by PUT /default-map, or "" */
+    link_list links;
+    struct name chosen_map;  /* by PUT /default-map, or "" */
     bool has_pushed_players; /* since the start, so some game may vouch for them too */
     bool is_stopping;
     micros next_tick;

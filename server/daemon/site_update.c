@@ -39,19 +39,22 @@ static void clear(struct site_update *update)
     free(update->worlds.items);
     free(update->syncers.items);
     free(update->replaced.items);
+    free(update->links.items);
 }
 
 bool site_update_prepare(struct site_update *update, const struct site *site,
                          struct settings *settings, struct fault *err)
 {
     *update = (struct site_update){.settings = settings};
-    if (gather_syncers(update, site, err) && setup_maps(site->store, settings, err) &&
+    if (gather_syncers(update, site, err) && links_gather(&update->links, site, settings, err) &&
+        setup_maps(site->store, settings, err) &&
         writer_run(site->store->writer, find_worlds, update, err) &&
         generators_configure(site->generators, settings, err))
         return true;
     list_each (syncer, &update->syncers)
         if (!holds(&site->syncers, *syncer))
             syncer_free(*syncer);
+    links_free_except(&update->links, &site->links);
     clear(update);
     return false;
 }
@@ -64,6 +67,10 @@ void site_update_apply(struct site_update *update, struct site *site)
     site->syncers.count = 0;
     list_each (syncer, &update->syncers)
         *list_add(&site->syncers) = *syncer;
+    update->former_links = site->links;
+    site->links = (link_list){0};
+    list_each (link, &update->links)
+        *list_add(&site->links) = *link;
     struct settings *old = site->settings;
     site->settings = settings_retain(update->settings);
     settings_release(old);
@@ -80,5 +87,8 @@ void site_update_finish(struct site_update *update)
         syncer_free(*syncer);
     list_each (syncer, &update->syncers)
         syncer_begin(*syncer);
+    links_free_except(&update->former_links, &update->links);
+    list_each (link, &update->links)
+        link_begin(*link);
     clear(update);
 }

@@ -89,12 +89,26 @@ struct info {
     status_list statuses;
     generator_reports generators;
     bool offers_sign_in;
+    json_t *game; /* Only the admin is told of a game link. */
 };
 
 static void clear_info(void *info)
 {
     status_list_clear(&((struct info *)info)->statuses);
     generator_reports_clear(&((struct info *)info)->generators);
+    json_decref(((struct info *)info)->game);
+}
+
+static json_t *describe_link(struct link *link)
+{
+    struct link_status status = link_status(link);
+    char *place = link_place(link_settings_of(link));
+    json_t *described =
+        json_pack("{s:o, s:s, s:I, s:o?}", "link", json_mended_string(place), "state",
+                  link_state_names[status.state], "players", (json_int_t)status.players, "error",
+                  status.problem.kind ? json_mended_string(status.problem.message) : NULL);
+    free(place);
+    return described;
 }
 
 /* `notice` says that the map shows an archived world, or is NULL. */
@@ -143,6 +157,8 @@ static void read_info(struct call *call, struct reader *reader)
     json_set_take(&facts, "you", json_caller(call, reader->db));
     if (access_is_admin(call))
         json_set_take(&facts, "sources", describe_sources(call, reader->db));
+    if (info->game)
+        json_set_take(&facts, "game", json_incref(info->game));
     if (call->world.moment)
         json_set_take(&facts, "at", json_integer(call->world.moment));
     reply_json_take(&call->request, MHD_HTTP_OK, facts);
@@ -157,6 +173,9 @@ bool get_info(struct call *call, struct fault *err)
     struct syncer *syncer = site_syncer(call->site, call->map->id.text);
     if (syncer && access_is_admin(call))
         info->statuses = syncer_statuses(syncer);
+    struct link *link = links_find(&call->site->links, call->map->game.text);
+    if (link && access_is_admin(call))
+        info->game = describe_link(link);
     return call_read(call, read_info, err);
 }
 

@@ -136,6 +136,23 @@ static void describe_generators(const struct site *site, struct buffer *text)
     generator_reports_clear(&reports);
 }
 
+static void describe_links(const struct site *site, struct buffer *text)
+{
+    struct buffer players = {0};
+    begin_family(text, "game_state", "1 for the state that a game link is in.");
+    begin_family(&players, "game_players", "Players in the game, as its link last heard.");
+    list_each (link, &site->links) {
+        struct link_status status = link_status(*link);
+        for (enum link_state state = 0; state < LINK_STATES; state++)
+            buffer_printf(text, "chunkmap_game_state{map=\"%s\",state=\"%s\"} %d\n",
+                          link_game(*link), link_state_names[state], state == status.state);
+        buffer_printf(&players, "chunkmap_game_players{map=\"%s\"} %zu\n", link_game(*link),
+                      status.players);
+    }
+    buffer_append(text, players.bytes, players.size);
+    buffer_clear(&players);
+}
+
 static bool send_metrics(struct call *call, struct fault *err)
 {
     (void)err;
@@ -147,6 +164,7 @@ static bool send_metrics(struct call *call, struct fault *err)
     describe_live_markers(call, &text);
     describe_sources(call->site, &text);
     describe_generators(call->site, &text);
+    describe_links(call->site, &text);
     reply_buffer_take(&call->request, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8",
                       &text);
     return true;

@@ -21,7 +21,9 @@ static bool is_demo(const struct call *call)
 bool sign_in_is_possible(const struct call *call)
 {
     const struct map_settings *first = settings_find_map(call->settings, call->map->game.text);
-    return first->has_link || is_demo(call) || call->site->has_pushed_players ||
+    struct link *link = links_find(&call->site->links, first->id.text);
+    return first->has_link || (link && link_status(link).state == LINK_CONNECTED) ||
+           is_demo(call) || call->site->has_pushed_players ||
            keyring_has_game_token(call->site->keyring, first->id.text);
 }
 
