@@ -37,9 +37,13 @@ libcore_a_SOURCES = \
 	core/image/png_reader.c core/image/png_reader.h \
 	core/image/reduce.c core/image/reduce.h \
 	core/layer/floor.h \
+	core/image/svg_path.c core/image/svg_path.h \
 	core/layer/name.c core/layer/name.h \
 	core/layer/player.c core/layer/player.h \
 	core/marker/marker.c core/marker/marker.h \
+	core/marker/marker_csv.c core/marker/marker_csv.h \
+	core/marker/marker_layout.c core/marker/marker_layout.h \
+	core/marker/marker_style.c core/marker/marker_style.h \
 	core/source/7dtd/copies.c core/source/7dtd/copies.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/map_file.c \
@@ -159,6 +163,9 @@ libcore_a_SOURCES = \
 	core/tiles/generated_layer.c core/tiles/generated_layer.h \
 	core/tiles/generated_layers.c core/tiles/generated_layers.h \
 	core/tiles/generated_tile.c core/tiles/generated_tile.h \
+	core/tiles/icon_folder.c core/tiles/icon_folder.h \
+	core/tiles/marker_painter.c core/tiles/marker_painter.h \
+	core/tiles/marker_shapes.c core/tiles/marker_shapes.h \
 	core/tiles/minimap.c core/tiles/minimap.h \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \
@@ -175,6 +182,11 @@ migration_files = schema/001-worlds.sql schema/002-tokens.sql schema/003-memos.s
 migrations.c: $(migration_files) Makefile
 	$(AM_V_GEN)$(embed) migrations $(filter-out Makefile,$^) > $@.tmp && mv $@.tmp $@
 CLEANFILES += migrations.c
+
+marker_style_asset.c: server/viewer/marker-style.js
+	$(AM_V_GEN)$(embed) marker_style_asset $< > $@.tmp && mv $@.tmp $@
+nodist_libcore_a_SOURCES += marker_style_asset.c
+CLEANFILES += marker_style_asset.c
 
 minecraft_colours.c: core/source/minecraft/block-colors.txt
 	$(AM_V_GEN)$(embed) minecraft_colours $< > $@.tmp && mv $@.tmp $@

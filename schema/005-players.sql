@@ -29,3 +29,6 @@ CREATE INDEX tokens_by_player ON tokens (map, player, created) WHERE player IS N
 -- See core/store/markers/discovery.h.
 CREATE INDEX discoverable_markers ON markers (world, layer, id) WHERE targets & 8;
 CREATE INDEX discoverable_past_markers ON past_markers (world, layer, id) WHERE targets & 8;
+
+-- A minimap holds these on its rim however far they are, so it cannot find them by their place.
+CREATE INDEX edge_markers ON markers (world, layer, id) WHERE instr(json, '"edge":true');

@@ -80,6 +80,7 @@ libserver_a_SOURCES = \
 	server/routes/call.c server/routes/call.h \
 	server/routes/changes.c \
 	server/routes/chunks.c \
+	server/routes/cors.c server/routes/cors.h \
 	server/routes/dashboard.c \
 	server/routes/deletion.c server/routes/deletion.h \
 	server/routes/dispatch.c server/routes/dispatch.h \
@@ -110,6 +111,7 @@ libserver_a_SOURCES = \
 	server/routes/tokens.c \
 	server/routes/traffic.c server/routes/traffic.h \
 	server/routes/viewer.c \
+	server/routes/view_markers.c server/routes/view_markers.h \
 	server/routes/views.c \
 	server/routes/waypoints.c server/routes/waypoints.h \
 	server/routes/worlds.c \

@@ -141,6 +141,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/manual.c \
 	tests/daemon/maps.c \
 	tests/daemon/marker_budgets.c \
+	tests/daemon/marker_csv.c \
 	tests/daemon/marker_deletion.c \
 	tests/daemon/marker_queries.c \
 	tests/daemon/markers.c \
@@ -169,6 +170,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/sign_in.c \
 	tests/daemon/storage_faults.c \
 	tests/daemon/viewer_support.c \
+	tests/daemon/view_markers.c \
 	tests/daemon/views.c \
 	tests/daemon/stock_clients.c \
 	tests/daemon/stored_text.c \

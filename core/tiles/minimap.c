@@ -30,7 +30,7 @@ static void sample(struct image screen, struct image map, struct view view, doub
     }
 }
 
-static void mask_round(struct image screen)
+void minimap_mask_round(struct image screen)
 {
     int width = area_width(screen.area), height = area_height(screen.area);
     double radius = MIN(width, height) / 2.0;
@@ -46,7 +46,7 @@ static void mask_round(struct image screen)
 }
 
 struct image paint_minimap(struct painter *painter, const struct world *world,
-                           const struct scene *scene, struct view view, bool is_round)
+                           const struct scene *scene, struct view view)
 {
     int level = view_level(view, (struct cover_rules){.scale = world->scale, .max_tiles = INT_MAX});
     struct area seen = area_cells(extent_to_area(view_extent(view), world->scale), level);
@@ -55,7 +55,5 @@ struct image paint_minimap(struct painter *painter, const struct world *world,
     struct image screen = {
         {0, 0, view.width, view.height}, buffer_reserve(&painter->overlay, bytes), view.width};
     sample(screen, map, view, ldexp(world->scale, level));
-    if (is_round)
-        mask_round(screen);
     return screen;
 }

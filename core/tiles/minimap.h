@@ -7,4 +7,6 @@
 /* A minimap is drawn as by paint(), but its image has the view's size, and no place in the world.
  */
 struct image paint_minimap(struct painter *painter, const struct world *world,
-                           const struct scene *scene, struct view view, bool is_round);
+                           const struct scene *scene, struct view view);
+/* Erases what lies outside the largest circle. */
+void minimap_mask_round(struct image screen);

@@ -3,6 +3,7 @@
 extends TextureRect
 
 const PATIENCE_MSEC := 15000
+const MARKER_ID := "chunkmap_marker"
 const UNDER_WAY := [
 	HTTPClient.STATUS_RESOLVING, HTTPClient.STATUS_CONNECTING, HTTPClient.STATUS_REQUESTING]
 
@@ -13,11 +14,16 @@ export var token := ""  # a write token; a read token or none is enough for show
 export var span := 128.0  # world units across
 
 
-# A round map around the node, with the way that it faces on top.
+# A round map with its markers and the N. The node is on it as an arrow that points up, once
+# push_marker() has been called for it.
 func show_around(node: Spatial):
 	var at := place_of(node)
-	var path := "/view?shape=round&x=%f&y=%f&rotation=%f&span=%f&width=%d&height=%d" % [
-		at.x, at.y, at.heading, span, rect_size.x, rect_size.y]
+	var path := "/view?shape=round&markers=1&span=%f&width=%d&height=%d" % [
+		span, rect_size.x, rect_size.y]
+	if node.has_meta(MARKER_ID):
+		path += "&rotation=heading&follow=world/" + node.get_meta(MARKER_ID).http_escape()
+	else:
+		path += "&x=%f&y=%f&rotation=%f" % [at.x, at.y, at.heading]
 	var png = yield(ask(HTTPClient.METHOD_GET, path), "completed")
 	var image := Image.new()
 	if png and image.load_png_from_buffer(png) == OK:
@@ -40,8 +46,11 @@ func push_marker(id: String, node: Spatial):
 	var marker := place_of(node)
 	marker.icon = "player"
 	marker.ttl = 30
+	marker.edge = true
 	var path := "/markers/" + id.http_escape()
-	yield(ask(HTTPClient.METHOD_PUT, path, to_json(marker).to_utf8()), "completed")
+	if yield(ask(HTTPClient.METHOD_PUT, path, to_json(marker).to_utf8()), "completed"):
+		if is_instance_valid(node):
+			node.set_meta(MARKER_ID, id)
 
 
 # Godot's forward, -z, is north.

@@ -293,6 +293,29 @@ static void read_address(const struct entry *entry)
         entry_refuse(entry, "%s", err.message);
 }
 
+/* A browser sends an origin without a closing slash or the usual port. */
+static void read_origin(const struct entry *entry)
+{
+    const char *text = entry_text(entry), *host = text ? strstr(text, "://") : NULL;
+    size_t length = host ? strspn(host += strlen("://"), NAME_CHARACTERS ":[]") : 0;
+    if (!length || (host[length] && !text_equal(host + length, "/"))) {
+        if (text)
+            entry_refuse(entry, "must be an origin like \"https://panel.example.org:8443\", "
+                                "without a path or a \"*\"");
+        return;
+    }
+    char *origin = *list_add((text_list *)entry->target) =
+        must(strndup(text, host + length - text));
+    if (text_has_ending(origin,
+                        strncasecmp(origin, "https:", strlen("https:")) == 0 ? ":443" : ":80"))
+        *strrchr(origin, ':') = '\0';
+}
+
+static void read_origins(const struct entry *entry)
+{
+    read_items(entry, read_origin);
+}
+
 static void read_limits(const struct entry *entry)
 {
     static const struct field fields[] = {
@@ -344,6 +367,7 @@ static void read_settings(const struct entry *entry)
         {"history", read_history, IN_SETTINGS(history)},
         {"access_log", read_flag, IN_SETTINGS(logs_access)},
         {"open_metrics", read_flag, IN_SETTINGS(has_open_metrics)},
+        {"write_origins", read_origins, IN_SETTINGS(write_origins)},
         {"default_map", read_name, IN_SETTINGS(default_map)},
         {"maps", read_maps, 0},
         {0},

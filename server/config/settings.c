@@ -47,6 +47,7 @@ void settings_release(struct settings *settings)
         free(map->name);
     }
     free(settings->maps.items);
+    text_list_clear(&settings->write_origins);
     free(settings->db);
     free(settings);
 }

@@ -63,6 +63,7 @@ struct settings {
     char *db;
     bool logs_access, has_open_metrics;
     bool db_is_default;
+    text_list write_origins; /* as browsers send them */
     /* Flags set these for every map. */
     bool is_private, has_public_history, shows_players;
     double explore_radius; /* less than 0 if it is not given */

@@ -156,6 +156,11 @@ static bool refuse_layer(const struct call *call, const char *action, struct fau
                 "%s a layer that this request names needs a token for that layer", action);
 }
 
+bool access_check_reading(const struct call *call, const char *layer, struct fault *err)
+{
+    return access_may_read(call, layer) || refuse_layer(call, "reading", err);
+}
+
 bool access_check_layers(const struct call *call, struct fault *err)
 {
     bool writes = call->route->access == ACCESS_WRITE;
@@ -165,5 +170,5 @@ bool access_check_layers(const struct call *call, struct fault *err)
             return refuse_layer(call, writes ? "writing" : "reading", err);
     }
     const char *copied = call->copied_layer.text;
-    return !*copied || access_may_read(call, copied) || refuse_layer(call, "reading", err);
+    return !*copied || access_check_reading(call, copied, err);
 }

@@ -16,6 +16,7 @@ bool access_check_layers(const struct call *call, struct fault *err);
 /* Any thread may call these. */
 bool access_check_past(const struct call *call, struct fault *err);
 bool access_may_read(const struct call *call, const char *layer);
+bool access_check_reading(const struct call *call, const char *layer, struct fault *err);
 /* If the call names any layers, the layer must also be among them. */
 bool access_shows(const struct call *call, const char *layer);
 /* `map` is one of the same game as the call's. */

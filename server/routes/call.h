@@ -38,6 +38,7 @@ struct call {
     struct layer_list layers; /* The call names these layers, and may use them. */
     struct name copied_layer; /* A write only reads this layer. */
     json_t *json;             /* The parsed body lasts until the first step returns. */
+    json_t *csv_rows;         /* So do the row numbers of its items, if it came as CSV. */
 
     struct world_choice choice; /* `season=` and `at=` make this choice. */
     struct painter *painter;    /* The painter is lent while a query runs. */

@@ -1,7 +1,9 @@
 #include "server/routes/dispatch.h"
 
+#include "core/marker/marker_csv.h"
 #include "server/routes/access.h"
 #include "server/routes/body_queue.h"
+#include "server/routes/cors.h"
 #include "server/routes/past.h"
 #include "server/routes/traffic.h"
 
@@ -62,10 +64,7 @@ static bool offer_methods(struct call *call, struct path path)
     struct request *request = &call->request;
     if (request_is(request, "OPTIONS")) {
         reply_empty(request, MHD_HTTP_NO_CONTENT);
-        reply_header(request, "Access-Control-Allow-Methods", "GET, HEAD");
-        reply_header(request, "Access-Control-Allow-Headers",
-                     "Authorization, Cache-Control, If-None-Match, Last-Event-ID");
-        reply_header(request, "Access-Control-Max-Age", "86400");
+        cors_answer_preflight(call, (char *)methods.bytes);
     } else {
         char *detail = text_format("this route takes %s", methods.bytes);
         reply_problem(request, MHD_HTTP_METHOD_NOT_ALLOWED, detail);
@@ -220,10 +219,23 @@ static bool is_empty_body(const struct buffer *body)
     return is_empty;
 }
 
+/* Few clients name the type of a file that they send. */
+static bool is_csv(const struct request *request)
+{
+    const char *type = request_header(request, MHD_HTTP_HEADER_CONTENT_TYPE);
+    return (type && strcasestr(type, "text/csv")) ||
+           looks_like_csv(request->body.bytes, request->body.size);
+}
+
 /* A form that curl -d sends where the query was meant must not pass for "everywhere" either. */
 static bool read_body(struct call *call, struct fault *err)
 {
     const struct buffer *body = &call->request.body;
+    if (call->route->takes_csv && is_csv(&call->request)) {
+        call->json = markers_from_csv(body->bytes, body->size, call->site->limits.batch_markers,
+                                      &call->csv_rows, err);
+        return call->json || fail_at(err, "the CSV");
+    }
     if (call->route->body == BODY_JSON || call->route->body == BODY_OPTIONAL_JSON) {
         call->json = call->route->body == BODY_OPTIONAL_JSON && !body->size
                          ? json_object()
@@ -247,7 +259,8 @@ static bool handle(struct call *call, struct fault *err)
               access_check_layers(call, err) &&
               (past_is_asked_for(call) ? past_choose : route->handle)(call, err);
     json_decref(call->json);
-    call->json = NULL;
+    json_decref(call->csv_rows);
+    call->json = call->csv_rows = NULL;
     return ok;
 }
 
@@ -300,13 +313,7 @@ static void finish_call(struct request *request)
         add_event_id(call_of(request));
     traffic_note(call_of(request)->traffic, call_of(request));
     reply_header(request, "X-Content-Type-Options", "nosniff");
-    /* Tokens are never sent by a browser on its own, so any page may read. */
-    if (request_is_read(request) || request_is(request, "OPTIONS")) {
-        reply_header(request, "Access-Control-Allow-Origin", "*");
-        reply_header(request, "Access-Control-Expose-Headers",
-                     "ETag, Retry-After, X-Content-Key, X-Event-ID, X-Map-Bounds, X-Map-Level, "
-                     "X-Tile-Stale");
-    }
+    cors_add_headers(call_of(request));
 }
 
 static void close_call(struct request *request)

@@ -1,18 +1,11 @@
 /* This route serves a map's own marker icons. */
 #include "server/routes/icons.h"
+#include "core/tiles/icon_folder.h"
 
 #include "core/image/png_reader.h"
 #include "server/routes/routes.h"
 
 #define ICON_BYTES_MAX MIB
-
-/* The icon is found by listing the folder, so that no name can lead out of it. */
-static char *find_icon(const char *folder, const char *name)
-{
-    char *file = text_format("%s.png", name), *path = folder ? folder_find(folder, file) : NULL;
-    free(file);
-    return path;
-}
 
 bool icon_read(const char *path, struct buffer *png)
 {
@@ -23,7 +16,7 @@ bool icon_read(const char *path, struct buffer *png)
 
 static void read_icon(struct call *call, struct reader *reader)
 {
-    char *path = find_icon(call->map->icons, call->captures[0]);
+    char *path = icon_folder_find(call->map->icons, call->captures[0]);
     struct buffer png = {0};
     if (path && icon_read(path, &png)) {
         struct etag etag = etag_of(png.bytes, png.size);

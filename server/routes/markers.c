@@ -92,6 +92,13 @@ bool name_marker_layer(struct call *call, struct fault *err)
     return resolve_layer(call, call->json, err);
 }
 
+static bool fail_at_marker(const struct call *call, size_t index, struct fault *err)
+{
+    const json_t *row = json_array_get(call->csv_rows, index);
+    return row ? fail_at(err, "the CSV: row %lld", json_integer_value(row))
+               : fail_at(err, "marker %zu", index);
+}
+
 bool name_marker_layers(struct call *call, struct fault *err)
 {
     if (!json_is_array(call->json))
@@ -106,7 +113,7 @@ bool name_marker_layers(struct call *call, struct fault *err)
     json_t *fields;
     json_array_foreach (call->json, index, fields)
         if (!resolve_layer(call, fields, err))
-            return fail_at(err, "marker %zu", index);
+            return fail_at_marker(call, index, err);
     return true;
 }
 
@@ -208,7 +215,7 @@ bool post_markers(struct call *call, struct fault *err)
     json_array_foreach (call->json, index, fields) {
         give_id(fields);
         if (!add_marker(state, fields, err))
-            return fail_at(err, "marker %zu", index);
+            return fail_at_marker(call, index, err);
     }
     return call_write(call, write_markers, send_ids);
 }

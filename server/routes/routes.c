@@ -34,7 +34,7 @@ const struct route routes[] = {
     {"POST", "/invalidate", post_invalidate, WRITES(name_layers), "layers, area, content_key"},
 
     {"GET", "/markers", get_markers, READS(name_layers_if_given), PAST},
-    {"POST", "/markers", post_markers, WRITES(name_marker_layers), "layer, content_key", BODY_JSON, .takes_waypoints = true},
+    {"POST", "/markers", post_markers, WRITES(name_marker_layers), "layer, content_key", BODY_JSON, .takes_waypoints = true, .takes_csv = true},
     {"DELETE", "/markers", delete_markers, WRITES(name_layers), "layers, area, group, target, q, live, content_key"},
     {"GET", "/markers/{id}", get_marker, READS(NULL), PAST},
     {"PUT", "/markers/{id}", put_marker, WRITES(name_marker_layer), "layer, content_key", BODY_JSON, .takes_waypoints = true},

@@ -33,6 +33,7 @@ struct route {
     bool is_picture;      /* ".png" may follow the path. */
     bool shows_past;      /* The route takes `season=` and `at=`. */
     bool takes_waypoints; /* A player may write here too, within the rules of waypoints.h. */
+    bool takes_csv;       /* The body may be markers as CSV instead of JSON. */
     bool is_open_in_demo; /* There the route stands in for a game, and does its own checks. */
     bool is_sitewide;     /* A write to the route need not name a map. */
     bool is_essential;    /* The route answers even on a connection over the limit. */

@@ -2,6 +2,7 @@
 #include "core/tiles/minimap.h"
 #include "server/routes/generated.h"
 #include "server/routes/pictures.h"
+#include "server/routes/view_markers.h"
 
 #include <math.h>
 
@@ -20,14 +21,19 @@ struct view_call {
     struct view view;
     struct scene scene;
     bool is_round;
+    struct marker_wishes markers;
     struct cover_rules rules;
 };
+
+static bool require_centre(const struct call *call, struct fault *err)
+{
+    return parameter_require(call, "x", err) && parameter_require(call, "y", err);
+}
 
 static bool parse_view(const struct call *call, int side_max, struct view *view, struct fault *err)
 {
     *view = (struct view){.width = SIDE_DEFAULT, .height = SIDE_DEFAULT};
-    if (!parameter_require(call, "x", err) || !parameter_require(call, "y", err) ||
-        !parameter_number(call, "x", &view->centre.x, err) ||
+    if (!parameter_number(call, "x", &view->centre.x, err) ||
         !parameter_number(call, "y", &view->centre.y, err) ||
         !parameter_number(call, "span", &view->span, err) ||
         !parameter_integer(call, "width", 1, side_max, &view->width, err) ||
@@ -46,24 +52,45 @@ static struct view view_in_world(const struct call *call)
     return view;
 }
 
-static void draw_view(struct call *call, struct reader *reader)
+static void send_view(struct call *call, struct image image, struct minimap_markers *markers)
 {
     const struct view_call *state = call->state;
-    struct image image = paint_minimap(call->painter, &call->world, &state->scene,
-                                       view_in_world(call), state->is_round);
-    /* The snapshot ends before encoding, so that it holds up no checkpoint. */
-    if (!db_end(reader->db, &call->fault))
-        return;
+    if (state->markers.are_drawn)
+        paint_markers(call->painter, image, markers);
+    if (state->is_round)
+        minimap_mask_round(image);
     struct picture *picture = picture_new(call->painter, &call->world, (struct window){0}, image);
     reply_picture_take(call, picture);
     call->request.reply_bytes = picture->size;
+    /* Markers move, so `max_age` is not for them. */
+    if (state->markers.are_drawn || state->markers.follow)
+        call->caching = CACHE_REVALIDATE;
+    if (markers->has_omissions)
+        reply_header(&call->request, "X-Markers-Omitted", "1");
+}
+
+static void draw_view(struct call *call, struct reader *reader)
+{
+    const struct view_call *state = call->state;
+    struct minimap_markers markers = {.view = view_in_world(call), .is_round = state->is_round};
+    if (view_markers_gather(call, reader->db, &state->markers, &markers)) {
+        struct image image =
+            paint_minimap(call->painter, &call->world, &state->scene, markers.view);
+        /* The snapshot ends here, so that it holds up no checkpoint. */
+        if (db_end(reader->db, &call->fault))
+            send_view(call, image, &markers);
+    }
+    minimap_markers_clear(&markers);
 }
 
 bool get_view(struct call *call, struct fault *err)
 {
     struct view_call *state = CALL_STATE(call, struct view_call, NULL);
-    if (!parse_view(call, VIEW_SIDE_MAX, &state->view, err) ||
-        !parameter_number(call, "rotation", &state->view.rotation, err) ||
+    if (!marker_wishes_parse(call, &state->markers, err) ||
+        !(state->markers.follow || require_centre(call, err)) ||
+        !parse_view(call, VIEW_SIDE_MAX, &state->view, err) ||
+        !(state->markers.turns_with_heading ||
+          parameter_number(call, "rotation", &state->view.rotation, err)) ||
         !parameter_either(call, "shape", "square", "round", &state->is_round, err) ||
         !scene_of_call(call, &state->scene, err))
         return false;
@@ -97,7 +124,7 @@ bool get_cover(struct call *call, struct fault *err)
 {
     struct view_call *state = CALL_STATE(call, struct view_call, NULL);
     state->rules.max_tiles = TILES_DEFAULT;
-    return parse_view(call, COVER_SIDE_MAX, &state->view, err) &&
+    return require_centre(call, err) && parse_view(call, COVER_SIDE_MAX, &state->view, err) &&
            parameter_either(call, "turning", "0", "1", &state->rules.is_turning, err) &&
            parameter_integer(call, "max_tiles", 1, TILES_MAX, &state->rules.max_tiles, err) &&
            call_read_as(READ_LISTS, call, list_cover, NULL, err);

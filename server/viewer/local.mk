@@ -25,8 +25,10 @@ viewer_files = \
 	server/viewer/main.js \
 	server/viewer/map-choice.js \
 	server/viewer/marker-editor.js \
+	server/viewer/marker-layout.js \
 	server/viewer/marker-painter.js \
 	server/viewer/marker-set.js \
+	server/viewer/marker-style.js \
 	server/viewer/messages.js \
 	server/viewer/minimap-drawer.js \
 	server/viewer/minimap.css \

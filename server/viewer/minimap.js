@@ -4,6 +4,7 @@ import { Repaint } from "./canvas.js";
 import { paintCompass } from "./compass.js";
 import { MarkerPainter } from "./marker-painter.js";
 import { isShownOn, nameOf, passesGates } from "./marker-set.js";
+import { STYLE } from "./marker-style.js";
 import { canvasElement, element, isMapOpen, setText } from "./page.js";
 import { coordinatesOf } from "./places.js";
 import { colorOf, iconEvents } from "./sprites.js";
@@ -16,7 +17,6 @@ import { clamp, clampToEdge, iconAngle, middleOf } from "./view.js";
 /** @import { World } from "./world.js" */
 
 const MAX_TILES = 32;
-const MARKER_RADIUS = 9;
 const CARDINALS = { north: [0, 1], east: [1, 0], south: [0, -1], west: [-1, 0] };
 
 export class Minimap {
@@ -28,6 +28,7 @@ export class Minimap {
     /** @param {World} world */
     constructor(world) {
         this.#world = world;
+        element("arrow").querySelector("path")?.setAttribute("d", STYLE.arrow);
         world.layers.addEventListener("tiles", this.repaint.soon);
         world.markers.addEventListener("move", this.repaint.soon);
         world.preferences.addEventListener("change", this.repaint.soon);
@@ -105,7 +106,7 @@ export class Minimap {
 
         this.#tiles.paint(view, layers.sheetsOn(floor), { maxTiles: MAX_TILES, turning });
         const shown = pins.filter((pin) => isShownOn(pin, "minimap"));
-        this.#markers.paint(view, shown, { radius: MARKER_RADIUS, rim });
+        this.#markers.paint(view, shown, { radius: STYLE.minimapRadius, rim });
         placeCardinals(view, rim);
         pointArrow(view, followed);
     }

@@ -3,18 +3,16 @@
 
 import { Refusal, fetchIcon } from "./api.js";
 import { FONT, clearTo, contextOf } from "./canvas.js";
-import { ICON_BOX, iconNamed, isBuiltIn } from "./icons.js";
+import { iconNamed, isBuiltIn } from "./icons.js";
+import { STYLE } from "./marker-style.js";
 
 /** @import { Point } from "./view.js" */
 /** @import { Marker } from "./api.js" */
 
-const BADGE_BOX = 13;
 const SHADOW = 5;
-const DOT_RADIUS = 2.25;
 const SPRITES_KEPT = 1024;
 const NAME_LONGEST = 28;
 const ICON_RETRY_MS = 30_000;
-const INK = "#171b24";
 
 /** @type {Map<string, HTMLCanvasElement>} */
 const sprites = new Map();
@@ -92,25 +90,25 @@ function isLight(color) {
  */
 function drawBadge(marker, radius, image) {
     const context = blank(radius + SHADOW, radius + SHADOW);
-    context.scale(radius / BADGE_BOX, radius / BADGE_BOX);
+    context.scale(radius / STYLE.badgeBox, radius / STYLE.badgeBox);
     context.shadowColor = "#000a";
     context.shadowBlur = 4 * devicePixelRatio;
     context.shadowOffsetY = devicePixelRatio;
     if (image) {
-        const fit = BADGE_BOX / Math.max(image.width, image.height);
+        const fit = STYLE.badgeBox / Math.max(image.width, image.height);
         const [across, down] = [image.width * fit, image.height * fit];
         context.imageSmoothingQuality = "high";
         context.drawImage(image, -across, -down, 2 * across, 2 * down);
         return context;
     }
-    fillDisc(context, BADGE_BOX, "#fff");
+    fillDisc(context, STYLE.badgeBox, "#fff");
     context.shadowColor = "transparent";
-    fillDisc(context, BADGE_BOX - 1.75, colorOf(marker));
+    fillDisc(context, STYLE.badgeBox - STYLE.badgeRing, colorOf(marker));
 
-    context.fillStyle = isLight(String(context.fillStyle)) ? INK : "#fff";
-    context.scale(15 / ICON_BOX, 15 / ICON_BOX);
-    context.translate(-ICON_BOX / 2, -ICON_BOX / 2);
-    context.fill(new Path2D(iconNamed(marker.icon).path), "evenodd");
+    context.fillStyle = isLight(String(context.fillStyle)) ? STYLE.ink : "#fff";
+    context.scale(STYLE.iconSide / STYLE.iconBox, STYLE.iconSide / STYLE.iconBox);
+    context.translate(-STYLE.iconBox / 2, -STYLE.iconBox / 2);
+    context.fill(new Path2D(iconNamed(marker.icon).path.join("")), "evenodd");
     return context;
 }
 
@@ -124,9 +122,9 @@ export function badgeSprite(marker, radius) {
 /** @type {(color: string) => HTMLCanvasElement} */
 export const dotSprite = (color) =>
     remembered(`dot ${color}`, () => {
-        const context = blank(DOT_RADIUS + 0.75, DOT_RADIUS + 0.75);
-        fillDisc(context, DOT_RADIUS + 0.75, "#0008");
-        fillDisc(context, DOT_RADIUS, color);
+        const context = blank(STYLE.dotRadius + 0.75, STYLE.dotRadius + 0.75);
+        fillDisc(context, STYLE.dotRadius + 0.75, "#0008");
+        fillDisc(context, STYLE.dotRadius, color);
         return context;
     });
 

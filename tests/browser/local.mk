@@ -33,6 +33,7 @@ EXTRA_DIST += \
 	tests/browser/timeline.test.js \
 	tests/browser/tsconfig.deploy.json \
 	tests/browser/tsconfig.json \
+	tests/browser/view-picture.test.js \
 	tests/browser/view.test.js \
 	tests/browser/viewer.test.js \
 	tests/view-vectors.json

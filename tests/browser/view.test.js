@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { arrange } from "../../server/viewer/marker-layout.js";
+import { pinOf } from "../../server/viewer/marker-set.js";
+import { STYLE } from "../../server/viewer/marker-style.js";
 import * as rules from "../../server/viewer/view.js";
 
 const vectors = JSON.parse(readFileSync(new URL("../view-vectors.json", import.meta.url)));
@@ -55,6 +58,20 @@ const checks = {
                 tiles: vector.tiles,
             });
         }
+    },
+    markers({ view, shape, markers, badges, dots, top }) {
+        const pins = markers.flatMap(({ times, step = 0, ...marker }) =>
+            Array.from({ length: times ?? 1 }, (_, i) =>
+                pinOf({ ...marker, id: marker.id + (times ? i : ""), x: marker.x + i * step }),
+            ),
+        );
+        const layout = arrange(view, pins, { radius: STYLE.minimapRadius, rim: shape });
+        const placed = [...layout.badges, ...layout.leaders];
+        assert.deepEqual([placed.length, layout.dots.length], [badges, dots]);
+        top.forEach(([id, ...at], i) => {
+            assert.equal(placed.at(i - top.length).pin.id, id);
+            assertNear(pair(placed.at(i - top.length).at), at);
+        });
     },
     stand_in({ tile, held, source }) {
         const isHeld = (candidate) => held.map(String).includes(String(candidate));

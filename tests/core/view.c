@@ -1,4 +1,5 @@
 #include "core/geo/view.h"
+#include "core/marker/marker_layout.h"
 #include "tests/support/test.h"
 
 #include <jansson.h>
@@ -172,6 +173,44 @@ static void stand_in(const json_t *vector)
     free(held.items);
 }
 
+static void add_pins(pin_list *pins, const json_t *marker)
+{
+    bool repeats = json_object_get(marker, "times");
+    for (int i = 0; i < (repeats ? number(marker, "times") : 1); i++) {
+        json_t *fields = json_deep_copy(marker);
+        if (repeats) {
+            const char *id = json_string_value(at(marker, "id"));
+            json_object_set_new(fields, "id", json_sprintf("%s%d", id, i));
+            json_object_set_new(fields, "x",
+                                json_real(number(marker, "x") + i * number(marker, "step")));
+        }
+        *list_add(pins) = pin_take(fields);
+    }
+}
+
+static void markers(const json_t *vector)
+{
+    pin_list pins = {0};
+    for (size_t i = 0; i < json_array_size(at(vector, "markers")); i++)
+        add_pins(&pins, json_array_get(at(vector, "markers"), i));
+    bool is_round = text_equal(json_string_value(at(vector, "shape")), "round");
+    struct layout layout = layout_arrange(view_of(vector), &pins, is_round, 1);
+    expect_near(vector, (double)layout.badges.count, number(vector, "badges"));
+    expect_near(vector, (double)layout.dots.count, number(vector, "dots"));
+    const json_t *top = at(vector, "top");
+    for (size_t i = 0, count = json_array_size(top); i < count; i++) {
+        const json_t *expected = json_array_get(top, i);
+        struct placed_pin badge = layout.badges.items[layout.badges.count - count + i];
+        ck_assert_str_eq(badge.pin->id, json_string_value(json_array_get(expected, 0)));
+        expect_near(vector, badge.at.x, item(expected, 1));
+        expect_near(vector, badge.at.y, item(expected, 2));
+    }
+    layout_clear(&layout);
+    list_each (pin, &pins)
+        json_decref(pin->fields);
+    free(pins.items);
+}
+
 static const struct rule {
     const char *name;
     void (*check)(const json_t *vector);
@@ -186,6 +225,7 @@ static const struct rule {
     {"cover", cover},
     {"drag", drag},
     {"turn", turn},
+    {"markers", markers},
     {"stand_in", stand_in},
 };
 

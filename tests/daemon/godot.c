@@ -32,13 +32,16 @@ TEST(a_game_pushes_a_chunk_and_a_marker_and_shows_its_minimap)
         ck_assert_double_eq_tol(json_number_value(json_object_get(marker, names[i])), values[i],
                                 1e-3);
 
-    /* The player faces east, so the chunk's north-east corner is at its upper left. */
-    struct image shown = decode_png(read_file("shown.png"), -32, -32);
-    expect_size(shown, 64, 64);
+    /* The player faces east, so the chunk's north-east corner is at its upper left, and the N
+     * at the left. A block is 4 pixels, and the arrow covers the middle. */
+    struct image shown = decode_png(read_file("shown.png"), -128, -128);
+    expect_size(shown, 256, 256);
     struct chunk ground = speckled(2, -1, 1);
     for (int y = 0; y < 16; y++)
-        for (int x = 0; x < 16; x++)
-            expect_colour(shown, 7 - y, x - 8, ground.pixels[16 * y + x]);
+        for (int x = 0; x < 3; x++)
+            expect_colour(shown, 4 * (7 - y) + 2, 4 * (x - 8) + 2, ground.pixels[16 * y + x]);
+    expect_colour(shown, 0, 2, RGB(0x2f, 0x7d, 0xf6));
+    expect_colour(shown, -126, 0, RGB(0xd9, 0x3a, 0x40));
 }
 
 TEST(a_refusal_is_reported_and_the_game_goes_on)

@@ -7,7 +7,7 @@ func _init():
 	var minimap = load("res://minimap.gd").new()
 	minimap.port = int(OS.get_environment("PORT"))
 	minimap.token = OS.get_environment("TOKEN")
-	minimap.rect_size = Vector2(64, 64)
+	minimap.rect_size = Vector2(256, 256)
 	minimap.span = 64
 	root.add_child(minimap)
 	var player := Spatial.new()

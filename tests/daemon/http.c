@@ -1,5 +1,6 @@
 /* What all routes share, and the routes that only state facts. */
 #include "tests/support/api.h"
+#include "tests/support/config.h"
 
 static const char *const reads[] = {"/tiles/0/0/0", "/overview",  "/info",   "/chunks/0/0",
                                     "/markers",     "/markers/a", "/health", "/ready"};
@@ -74,6 +75,47 @@ TEST(a_preflight_allows_a_token)
     struct reply reply = expect_status(ask(serve("--private")->guest, preflight), 204);
     expect_header(reply, "Access-Control-Allow-Origin", "*");
     expect_contains(header(reply, "Access-Control-Allow-Headers"), "Authorization");
+}
+
+static struct reply ask_from(struct client *client, const char *method, const char *origin)
+{
+    return ask(client,
+               (struct request){method,
+                                "/markers/a",
+                                text_equal(method, "PUT") ? json("{'x':1,'y':1}") : NO_BYTES,
+                                {text("Origin: %s", origin)}});
+}
+
+TEST(only_the_origins_of_the_config_are_let_write)
+{
+    static const char *const named[] = {"https://game.example", "http://[::1]:8080"};
+    static const char *const others[] = {"http://game.example", "https://game.example.org",
+                                         "http://[::1]", "null"};
+    struct daemon *daemon =
+        serve_config("{'write_origins':['https://Game.example:443/','http://[::1]:8080']}");
+    for (size_t i = 0; i < COUNT(named); i++) {
+        struct reply preflight = ask_from(daemon->guest, "OPTIONS", named[i]);
+        expect_contains(header(preflight, "Access-Control-Allow-Methods"), "PUT");
+        expect_header(preflight, "Vary", "Origin");
+        expect_header(ask_from(daemon->admin, "PUT", named[i]), "Access-Control-Allow-Origin",
+                      named[i]);
+        expect_header(expect_status(ask_from(daemon->guest, "PUT", named[i]), 401),
+                      "Access-Control-Allow-Origin", named[i]);
+        expect_header(ask_from(daemon->guest, "GET", named[i]), "Access-Control-Allow-Origin", "*");
+    }
+    for (size_t i = 0; i < COUNT(others); i++) {
+        expect_header(ask_from(daemon->guest, "OPTIONS", others[i]), "Access-Control-Allow-Methods",
+                      "GET, HEAD");
+        ck_assert_ptr_null(
+            header(ask_from(daemon->admin, "PUT", others[i]), "Access-Control-Allow-Origin"));
+    }
+    expect_contains(reload_config(daemon, "{'write_origins':['https://game.example/panel']}"),
+                    "without a path");
+    expect_contains(reload_config(daemon, "{'write_origins':['game.example']}"),
+                    "must be an origin");
+    reload_config(daemon, "{}");
+    expect_header(ask_from(daemon->guest, "OPTIONS", named[0]), "Access-Control-Allow-Methods",
+                  "GET, HEAD");
 }
 
 TEST(a_wrong_method_is_told_the_right_ones)

@@ -64,6 +64,8 @@ static const char *const queries[] = {
     "layers=player.*&layer=player.*",
     "layers=" SHARED_B "&layer=" SHARED_B "&follow=" SHARED_B "/live&markers=1",
     "layers=" A "&layer=" A "&layers=" B "&layer=" B,
+    "layers=" A "&markers=1",
+    "layers=" A "&follow=EOS_b&rotation=heading",
     "from=0,0&limit=2",
     "layer=places",
     "layers=" A "&area=all&history=1",
@@ -74,7 +76,7 @@ static const char *const queries[] = {
 
 /* Moment 1 ended the season "initial", and moment 2 is of the current one. */
 static const char *const past_queries[] = {
-    "at=2&since=2",
+    "at=2&since=2&markers=1",
     "at=9999-01-01&since=2&layers=" A "&layer=" A "&q=hoard",
     "at=2&since=2&layers=world," B "&layer=" B,
     "season=initial&since=1&layer=places",

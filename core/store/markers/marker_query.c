@@ -12,6 +12,8 @@
 #define SELECT_FACTS "SELECT " FACTS
 #define AFTER_ID " WHERE world = ?1 AND layer = ?2 AND id > ?3"
 #define BOX_TOUCHES_AREA " WHERE b.east >= ? AND b.north >= ? AND b.west <= ? AND b.south <= ?"
+/* The index edge_markers holds the markers whose JSON has this text. */
+#define EDGE_TEXT "\"edge\":true"
 
 enum {
     TREE_ROWS_MAX = 10000
@@ -167,18 +169,27 @@ static void search_area(struct db *db, struct search *search)
     SELECT_FACTS markers " AND since < ?4 UNION ALL SELECT -" FACTS past_markers                   \
                          " AND since < ?4 AND +until >= ?4 ORDER BY id"
 #define ALL(table) " " table " m" AFTER_ID
+#define HAS_EDGE " AND instr(json, '" EDGE_TEXT "')"
 #define DISCOVERABLE(table)                                                                        \
     " " table " m INDEXED BY discoverable_" table AFTER_ID " AND " IS_DISCOVERABLE
 
 /* Gives the SQL for the markers that a layer may show, or NULL if there can be none. */
 static const char *sql_for_layer(const struct search *search, const char *layer)
 {
-    if (search->query->includes_layer(search->query->context, layer))
+    bool is_included = search->query->includes_layer(search->query->context, layer);
+    if (is_included && search->query->seeks_edge)
+        return search->moment ? OF_MOMENT(ALL("markers") HAS_EDGE, ALL("past_markers") HAS_EDGE)
+                              : OF_PRESENT(ALL("markers") HAS_EDGE);
+    if (is_included)
         return search->moment ? OF_MOMENT(ALL("markers"), ALL("past_markers"))
                               : OF_PRESENT(ALL("markers"));
     if (is_players_layer(layer) ||
         (search->explorers.are_listed && !search->explorers.layers.count))
         return NULL;
+    if (search->query->seeks_edge)
+        return search->moment ? OF_MOMENT(DISCOVERABLE("markers") HAS_EDGE,
+                                          DISCOVERABLE("past_markers") HAS_EDGE)
+                              : OF_PRESENT(DISCOVERABLE("markers") HAS_EDGE);
     return search->moment ? OF_MOMENT(DISCOVERABLE("markers"), DISCOVERABLE("past_markers"))
                           : OF_PRESENT(DISCOVERABLE("markers"));
 }
@@ -233,7 +244,8 @@ static void search_live(struct live_markers *live, struct search *search)
 {
     marker_list markers = live_markers_list(live, search->world);
     list_each (marker, &markers)
-        consider(search, &(*marker)->facts, *marker, 0);
+        if (!search->query->seeks_edge || strstr((*marker)->json, EDGE_TEXT))
+            consider(search, &(*marker)->facts, *marker, 0);
     marker_list_clear(&markers);
 }
 

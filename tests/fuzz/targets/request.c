@@ -21,6 +21,7 @@ static const char *const seeds[] = {
     "GET /tiles/0/-1/0.png?layers=world,a&fog=soft&border=0",
     "GET /maps/main/overview?area=-10,0,1e2,50.5&max=64",
     "GET /view?x=1&y=-2&span=30&width=8&height=9&rotation=45&shape=round",
+    "GET /view?markers=1&follow=world/a&rotation=heading&marker_scale=2&width=40&height=40",
     "GET /cover?x=1&y=-2&span=3e3&width=800&height=90&turning=1&max_tiles=9",
     "GET /chunks/0/0?layer=world&format=rgba",
     "GET /markers?layers=world&area=0,0,9,9&group=g&target=map&q=%C3%AB+a&from=1,2&limit=1",

@@ -1,0 +1,321 @@
+#include "core/marker/marker_csv.h"
+
+#include "core/base/text.h"
+
+#include <csv.h>
+
+#define SEPARATORS ",;\t"
+#define DIGITS "0123456789"
+/* Excel reads the separator from a first line like "sep=;". */
+#define SEPARATOR_HINT "sep="
+#define DATA_PREFIX "data."
+
+enum {
+    COLUMNS_MAX = 256
+};
+
+struct sheet;
+
+/* Gives a cell's value, or NULL after failing. */
+typedef json_t *cell_reader(struct sheet *sheet, char *cell);
+
+struct column {
+    char *name;
+    cell_reader *read; /* This is NULL for a column without a name. */
+};
+
+/* A number's decimal mark is a point or a comma. */
+struct mark_use {
+    bool is_seen;
+    size_t doubtful_row; /* In this row the mark could separate thousands instead. */
+};
+
+struct sheet {
+    char separator;
+    LIST(struct column) columns;
+    text_list cells; /* These are of the row at hand. */
+    size_t row, most;
+    bool is_after_return, has_failed;
+    struct mark_use point, comma;
+    json_t *markers, *rows;
+    struct fault *err;
+};
+
+static json_t *refuse_cell(struct sheet *sheet, const char *cell, const char *reason)
+{
+    char *start = text_shorten(cell, 40);
+    (void)fail(sheet->err, FAULT_INVALID, "\"%s\" %s", start, reason);
+    free(start);
+    return NULL;
+}
+
+static json_t *read_text(struct sheet *sheet, char *cell)
+{
+    (void)sheet;
+    return json_string(cell);
+}
+
+/* Tells whether a number is like 1,234 or 12.345. */
+static bool could_be_thousands(const char *number)
+{
+    number += *number == '-' || *number == '+';
+    size_t before = strspn(number, DIGITS);
+    return before >= 1 && before <= 3 && *number != '0' && strlen(number) == before + 4 &&
+           strspn(number + before + 1, DIGITS) == 3;
+}
+
+static json_t *read_number(struct sheet *sheet, char *cell)
+{
+    char *plain = text_copy(cell), *mark = strpbrk(plain, ".,");
+    bool has_comma = mark && *mark == ',', is_doubtful = mark && could_be_thousands(plain);
+    if (mark) {
+        struct mark_use *use = has_comma ? &sheet->comma : &sheet->point;
+        use->is_seen = true;
+        use->doubtful_row = is_doubtful ? sheet->row : use->doubtful_row;
+        *mark = '.';
+    }
+    double value;
+    bool is_number = text_to_numbers(plain, &value, 1);
+    free(plain);
+    if (!is_number)
+        return refuse_cell(sheet, cell,
+                           "is not a number; leave out units and thousands separators");
+    /* Spreadsheets that write decimal commas separate their cells with semicolons. */
+    if (has_comma && is_doubtful && sheet->separator != ';')
+        return refuse_cell(sheet, cell,
+                           "could be thousands or a decimal; write it without a comma");
+    return json_plain_number(value);
+}
+
+static json_t *read_flag(struct sheet *sheet, char *cell)
+{
+    static const char *const words[] = {"false", "true", "no", "yes", "0", "1"};
+    for (size_t i = 0; i < COUNT(words); i++)
+        if (strcasecmp(cell, words[i]) == 0)
+            return json_boolean(i % 2);
+    return refuse_cell(sheet, cell, "must be true or false, yes or no, or 1 or 0");
+}
+
+static json_t *read_words(struct sheet *sheet, char *cell)
+{
+    (void)sheet;
+    json_t *words = json_array();
+    for (char *word; (word = strsep(&cell, " |" SEPARATORS));)
+        if (*word)
+            json_array_append_new(words, json_string(word));
+    return words;
+}
+
+static json_t *read_json(struct sheet *sheet, char *cell)
+{
+    return json_parse(cell, strlen(cell), sheet->err);
+}
+
+static const struct {
+    const char *heading, *field;
+    cell_reader *read;
+} known_columns[] = {
+    {"id", "id", read_text},
+    {"layer", "layer", read_text},
+    {"group", "group", read_text},
+    {"name", "name", read_text},
+    {"description", "description", read_text},
+    {"x", "x", read_number},
+    {"y", "y", read_number},
+    {"height", "height", read_number},
+    {"heading", "heading", read_number},
+    {"icon", "icon", read_text},
+    {"color", "color", read_text},
+    {"colour", "color", read_text},
+    {"targets", "targets", read_words},
+    {"edge", "edge", read_flag},
+    {"min_distance", "min_distance", read_number},
+    {"max_distance", "max_distance", read_number},
+    {"ttl", "ttl", read_number},
+    {"shape", "shape", read_json},
+    {"data", "data", read_json},
+};
+
+static bool has_column(const struct sheet *sheet, const char *name)
+{
+    list_each (column, &sheet->columns)
+        if (column->read && text_equal(column->name, name))
+            return true;
+    return false;
+}
+
+static bool add_column(struct sheet *sheet, const char *heading)
+{
+    const char *name = heading;
+    cell_reader *read = text_starts_with(heading, DATA_PREFIX) ? read_text : NULL;
+    for (size_t i = 0; i < COUNT(known_columns); i++)
+        if (strcasecmp(heading, known_columns[i].heading) == 0) {
+            name = known_columns[i].field;
+            read = known_columns[i].read;
+        }
+    if (*heading && !read)
+        return refuse_cell(sheet, heading,
+                           "is not a marker's field. The first row names the columns, such as "
+                           "name, x and y (north); call one of your own like \"data.notes\"");
+    if (read && has_column(sheet, name))
+        return refuse_cell(sheet, heading, "names two columns");
+    *list_add(&sheet->columns) = (struct column){text_copy(name), read};
+    return true;
+}
+
+static bool read_header(struct sheet *sheet)
+{
+    list_each (cell, &sheet->cells)
+        if (!add_column(sheet, *cell))
+            return false;
+    list_each (column, &sheet->columns)
+        if (text_starts_with(column->name, DATA_PREFIX) && has_column(sheet, "data"))
+            return refuse_cell(sheet, column->name, "cannot stand beside a column \"data\"");
+    return (has_column(sheet, "x") && has_column(sheet, "y")) ||
+           fail(sheet->err, FAULT_INVALID, "the header needs the columns x and y");
+}
+
+static bool read_cell(struct sheet *sheet, json_t *marker, size_t index)
+{
+    const struct column *column = &sheet->columns.items[index];
+    if (!column->read)
+        return fail(sheet->err, FAULT_INVALID, "column %zu has no name in the header", index + 1);
+    json_t *value = column->read(sheet, sheet->cells.items[index]);
+    if (!value)
+        return fail_at(sheet->err, "column %s", column->name);
+    if (!text_starts_with(column->name, DATA_PREFIX))
+        return json_object_set_new(marker, column->name, value) == 0;
+    if (!json_object_get(marker, "data"))
+        json_object_set_new(marker, "data", json_object());
+    json_object_set_new(json_object_get(marker, "data"), column->name + strlen(DATA_PREFIX), value);
+    return true;
+}
+
+static bool read_marker(struct sheet *sheet)
+{
+    if (sheet->cells.count > sheet->columns.count)
+        return fail(
+            sheet->err, FAULT_INVALID,
+            "it has %zu cells, and the header %zu; put a cell that holds a \"%c\" in quotes",
+            sheet->cells.count, sheet->columns.count, sheet->separator);
+    if (json_array_size(sheet->markers) == sheet->most)
+        return fail(sheet->err, FAULT_PAST_LIMIT,
+                    "the limit is %zu markers; send fewer at a time, or raise limits.batch_markers",
+                    sheet->most);
+    json_t *marker = json_object();
+    json_array_append_new(sheet->markers, marker);
+    json_array_append_new(sheet->rows, json_integer((json_int_t)sheet->row));
+    for (size_t i = 0; i < sheet->cells.count; i++)
+        if (*sheet->cells.items[i] && !read_cell(sheet, marker, i))
+            return false;
+    return true;
+}
+
+static void take_cell(void *bytes, size_t size, void *context)
+{
+    (void)size;
+    struct sheet *sheet = context;
+    if (sheet->has_failed)
+        return;
+    if (sheet->cells.count == COLUMNS_MAX) {
+        sheet->has_failed =
+            !fail(sheet->err, FAULT_PAST_LIMIT, "the limit is %d columns", COLUMNS_MAX);
+        return;
+    }
+    char *cell = *list_add(&sheet->cells) = text_trim(bytes), *end = cell;
+    for (const char *from = cell; *from; from++)
+        if (!text_starts_with(from, "\r\n"))
+            *end++ = *from;
+    *end = '\0';
+}
+
+/* The two bytes of a CRLF each end a row, of which the second is none. */
+static void take_row(int ending, void *context)
+{
+    struct sheet *sheet = context;
+    bool is_row = sheet->cells.count || ending != '\n' || !sheet->is_after_return, is_blank = true;
+    sheet->is_after_return = ending == '\r';
+    list_each (cell, &sheet->cells)
+        is_blank &= !**cell;
+    if (!is_blank && !sheet->has_failed)
+        sheet->has_failed = !(sheet->columns.count ? read_marker : read_header)(sheet);
+    sheet->row += is_row && !sheet->has_failed;
+    text_list_clear(&sheet->cells);
+}
+
+static bool read_rows(struct sheet *sheet, const char *text)
+{
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_APPEND_NULL);
+    csv_set_delim(&parser, sheet->separator);
+    csv_set_blk_size(&parser, strlen(text) + 2);
+    bool is_sound =
+        csv_parse(&parser, text, strlen(text), take_cell, take_row, sheet) == strlen(text) &&
+        csv_fini(&parser, take_cell, take_row, sheet) == 0;
+    csv_free(&parser);
+    if (!is_sound && !sheet->has_failed)
+        (void)fail(sheet->err, FAULT_INVALID,
+                   "a quote is unmatched; put the whole cell in quotes, and double those inside");
+    return (is_sound && !sheet->has_failed) || fail_at(sheet->err, "row %zu", sheet->row);
+}
+
+static bool check_marks(const struct sheet *sheet)
+{
+    size_t row = sheet->point.doubtful_row ? sheet->point.doubtful_row : sheet->comma.doubtful_row;
+    return !(row && sheet->point.is_seen && sheet->comma.is_seen) ||
+           fail(sheet->err, FAULT_INVALID,
+                "row %zu: the numbers have both points and commas, so one here could mean "
+                "thousands; write them without thousands separators",
+                row);
+}
+
+/* No field's name holds a separator, so the first one in the text is the file's. */
+static bool read_sheet(struct sheet *sheet, const char *text)
+{
+    const char *separator = strpbrk(text, SEPARATORS);
+    sheet->separator = *(separator ? separator : SEPARATORS);
+    if (text_starts_with(text, SEPARATOR_HINT))
+        text += strcspn(text, "\n") + (strchr(text, '\n') != NULL);
+    return read_rows(sheet, text) && check_marks(sheet) &&
+           (sheet->columns.count ||
+            fail(sheet->err, FAULT_INVALID, "it is empty; it needs a header row such as name,x,y"));
+}
+
+static const char *after_mark(const char *text)
+{
+    return text + (text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+}
+
+bool looks_like_csv(const void *bytes, size_t size)
+{
+    char *start = must(strndup(size ? bytes : "", size < 256 ? size : 256));
+    const char *text = after_mark(start);
+    text += strspn(text, " \t\r\n");
+    bool is_utf16 = text_starts_with(text, "\xff\xfe");
+    bool does = is_utf16 || (*text != '[' && *text != '{' && strpbrk(text, SEPARATORS));
+    free(start);
+    return does;
+}
+
+json_t *markers_from_csv(const void *bytes, size_t size, size_t most, json_t **rows,
+                         struct fault *err)
+{
+    struct sheet sheet = {
+        .row = 1, .most = most, .markers = json_array(), .rows = json_array(), .err = err};
+    char *text = must(strndup(size ? bytes : "", size));
+    bool ok = strlen(text) == size && text_is_utf8(text)
+                  ? read_sheet(&sheet, after_mark(text))
+                  : fail(err, FAULT_INVALID, "it is not UTF-8; save the sheet as \"CSV UTF-8\"");
+    free(text);
+    list_each (column, &sheet.columns)
+        free(column->name);
+    free(sheet.columns.items);
+    text_list_clear(&sheet.cells);
+    if (ok) {
+        *rows = sheet.rows;
+        return sheet.markers;
+    }
+    json_decref(sheet.markers);
+    json_decref(sheet.rows);
+    return NULL;
+}

@@ -1,0 +1,213 @@
+#include "core/tiles/marker_painter.h"
+
+#include "core/image/svg_path.h"
+#include "core/marker/marker_style.h"
+#include "core/tiles/icon_folder.h"
+#include "core/tiles/marker_shapes.h"
+
+#include <math.h>
+
+#define WHITE "#fff"
+#define BLACK "#000"
+#define SHADOW_WIDTH 3.0
+#define ARROW_SCALE (28 / 24.0)
+#define AIMLESS_RADIUS 6.0
+#define NORTH_RADIUS 7.5
+#define NORTH_COLOUR "#d93a40"
+/* The letter is a path, so that no font need be installed. */
+#define NORTH_LETTER "M-2.5 3.2v-6.4l5 6.4v-6.4"
+
+struct easel {
+    cairo_t *cairo;
+    const struct minimap_markers *markers;
+    struct icon_set icons;
+};
+
+/* Moves the origin there, until cairo_restore(). */
+static void begin_at(const struct easel *easel, struct point at, double scale)
+{
+    cairo_save(easel->cairo);
+    cairo_translate(easel->cairo, at.x, at.y);
+    cairo_scale(easel->cairo, scale * easel->markers->scale, scale * easel->markers->scale);
+}
+
+/* Whole pixels keep an icon sharp. */
+static struct point snapped(struct point at)
+{
+    return (struct point){floor(at.x + 0.5), floor(at.y + 0.5)};
+}
+
+static void turn_to(const struct easel *easel, double heading)
+{
+    cairo_rotate(easel->cairo, view_icon_angle(easel->markers->view, heading) * M_PI / 180);
+}
+
+static void fill_disc(cairo_t *cairo, double radius, const char *colour, double opacity)
+{
+    cairo_arc(cairo, 0, 0, radius, 0, 2 * M_PI);
+    use_colour(cairo, colour, opacity);
+    cairo_fill(cairo);
+}
+
+static void stroke_preserving(cairo_t *cairo, double width, const char *colour, double opacity)
+{
+    cairo_set_line_width(cairo, width);
+    use_colour(cairo, colour, opacity);
+    cairo_stroke_preserve(cairo);
+}
+
+static void draw_dot(const struct easel *easel, struct placed_pin dot)
+{
+    begin_at(easel, snapped(dot.at), 1);
+    fill_disc(easel->cairo, marker_style()->dot_radius + 0.75, BLACK, 0.53);
+    fill_disc(easel->cairo, marker_style()->dot_radius, dot.pin->color, 1);
+    cairo_restore(easel->cairo);
+}
+
+static bool is_source_light(cairo_t *cairo)
+{
+    double red, green, blue, alpha;
+    cairo_pattern_get_rgba(cairo_get_source(cairo), &red, &green, &blue, &alpha);
+    return 255 * (0.299 * red + 0.587 * green + 0.114 * blue) > 170;
+}
+
+static void draw_built_in(cairo_t *cairo, const struct icon *icon, const char *colour)
+{
+    const struct marker_style *style = marker_style();
+    fill_disc(cairo, style->badge_box + SHADOW_WIDTH, BLACK, 0.12);
+    fill_disc(cairo, style->badge_box + SHADOW_WIDTH / 2, BLACK, 0.22);
+    fill_disc(cairo, style->badge_box, WHITE, 1);
+    fill_disc(cairo, style->badge_box - style->badge_ring, colour, 1);
+    use_colour(cairo, is_source_light(cairo) ? style->ink : WHITE, 1);
+    cairo_scale(cairo, style->icon_side / style->icon_box, style->icon_side / style->icon_box);
+    cairo_translate(cairo, -style->icon_box / 2, -style->icon_box / 2);
+    svg_path_trace(cairo, icon->path);
+    cairo_set_fill_rule(cairo, CAIRO_FILL_RULE_EVEN_ODD);
+    cairo_fill(cairo);
+}
+
+static void draw_picture(const struct easel *easel, struct point at, cairo_surface_t *picture)
+{
+    double half = easel->icons.side / 2.0;
+    cairo_set_source_surface(easel->cairo, picture, at.x - half, at.y - half);
+    cairo_paint(easel->cairo);
+}
+
+static void draw_pointer(const struct easel *easel, struct placed_pin badge)
+{
+    begin_at(easel, snapped(badge.at), marker_style()->radius);
+    turn_to(easel, badge.pin->heading);
+    svg_path_trace(easel->cairo, marker_style()->pointer);
+    stroke_preserving(easel->cairo, 0.12, BLACK, 0.4);
+    use_colour(easel->cairo, WHITE, 1);
+    cairo_fill(easel->cairo);
+    cairo_restore(easel->cairo);
+}
+
+/* The pin stands in for an icon that the map lacks. */
+static void draw_badge(struct easel *easel, struct placed_pin badge)
+{
+    const struct icon *icon = icon_named(badge.pin->icon);
+    cairo_surface_t *picture = icon ? NULL : icon_set_load(&easel->icons, badge.pin->icon);
+    if (badge.pin->has_heading)
+        draw_pointer(easel, badge);
+    if (picture) {
+        draw_picture(easel, snapped(badge.at), picture);
+        return;
+    }
+    begin_at(easel, snapped(badge.at), marker_style()->radius / marker_style()->badge_box);
+    draw_built_in(easel->cairo, icon ? icon : icon_named("pin"), badge.pin->color);
+    cairo_restore(easel->cairo);
+}
+
+/* A marker without a heading is a disc instead. */
+static void draw_arrow(const struct easel *easel, const struct pin *followed)
+{
+    cairo_t *cairo = easel->cairo;
+    begin_at(easel, view_to_screen(easel->markers->view, followed->place), ARROW_SCALE);
+    turn_to(easel, followed->heading);
+    if (followed->has_heading)
+        svg_path_trace(cairo, marker_style()->arrow);
+    else
+        cairo_arc(cairo, 0, 0, AIMLESS_RADIUS, 0, 2 * M_PI);
+    stroke_preserving(cairo, 4, BLACK, 0.35);
+    use_colour(cairo, followed->color, 1);
+    cairo_fill_preserve(cairo);
+    stroke_preserving(cairo, 2, WHITE, 1);
+    cairo_new_path(cairo);
+    cairo_restore(cairo);
+}
+
+static void draw_north(const struct easel *easel)
+{
+    struct view view = easel->markers->view;
+    double angle = view_icon_angle(view, 0) * M_PI / 180, far = view.width + view.height;
+    struct point at = {view.width / 2.0 + far * sin(angle), view.height / 2.0 - far * cos(angle)};
+    view_clamp_to_edge(view, &at, easel->markers->is_round, NORTH_RADIUS * easel->markers->scale);
+    begin_at(easel, at, 1);
+    fill_disc(easel->cairo, NORTH_RADIUS, WHITE, 1);
+    fill_disc(easel->cairo, NORTH_RADIUS - 1, NORTH_COLOUR, 1);
+    svg_path_trace(easel->cairo, NORTH_LETTER);
+    stroke_preserving(easel->cairo, 1.4, WHITE, 1);
+    cairo_new_path(easel->cairo);
+    cairo_restore(easel->cairo);
+}
+
+static void draw_all(cairo_t *cairo, struct minimap_markers *markers)
+{
+    int icon_side = 2 * (int)ceil(marker_style()->radius * markers->scale);
+    struct easel easel = {cairo, markers, {.folder = markers->icon_folder, .side = icon_side}};
+    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+    cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
+    markers->has_omissions |= !paint_shapes(cairo, markers->view, &markers->pins, markers->scale);
+    struct layout layout =
+        layout_arrange(markers->view, &markers->pins, markers->is_round, markers->scale);
+    list_each (dot, &layout.dots)
+        draw_dot(&easel, *dot);
+    list_each (badge, &layout.badges)
+        draw_badge(&easel, *badge);
+    if (markers->followed.fields)
+        draw_arrow(&easel, &markers->followed);
+    draw_north(&easel);
+    markers->has_omissions |= easel.icons.is_over_limit;
+    icon_set_clear(&easel.icons);
+    layout_clear(&layout);
+}
+
+/* Cairo's pixels are ARGB with the colours multiplied by alpha, and its rows run from the top. */
+static void lay_over(struct image image, const uint32_t *drawn)
+{
+    for (int32_t y = image.area.north; y-- > image.area.south;)
+        for (int32_t x = image.area.west; x < image.area.east; x++, drawn++) {
+            unsigned alpha = *drawn >> 24, channels[3];
+            if (!alpha)
+                continue;
+            for (int i = 0; i < 3; i++)
+                channels[i] = (pixel_channel(*drawn, 2 - i) * 255 + alpha / 2) / alpha;
+            pixel *under = image_at(image, x, y);
+            *under = pixel_over(pixel_rgba(channels[0], channels[1], channels[2], alpha), *under);
+        }
+}
+
+void paint_markers(struct painter *painter, struct image image, struct minimap_markers *markers)
+{
+    struct view view = markers->view;
+    size_t stride = view.width * sizeof(uint32_t), bytes = stride * view.height;
+    void *drawn = memset(buffer_reserve(&painter->canvas, bytes), 0, bytes);
+    cairo_surface_t *surface = cairo_image_surface_create_for_data(
+        drawn, CAIRO_FORMAT_ARGB32, view.width, view.height, (int)stride);
+    cairo_t *cairo = cairo_create(surface);
+    draw_all(cairo, markers);
+    markers->has_omissions |= cairo_status(cairo) != CAIRO_STATUS_SUCCESS;
+    cairo_destroy(cairo);
+    cairo_surface_destroy(surface);
+    lay_over(image, drawn);
+}
+
+void minimap_markers_clear(struct minimap_markers *markers)
+{
+    list_each (pin, &markers->pins)
+        json_decref(pin->fields);
+    free(markers->pins.items);
+    json_decref(markers->followed.fields);
+}

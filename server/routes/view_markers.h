@@ -1,0 +1,18 @@
+/* These functions find the markers that a call of /view follows and draws. */
+#pragma once
+
+#include "core/tiles/marker_painter.h"
+#include "server/routes/call.h"
+
+struct marker_wishes {
+    bool are_drawn, turns_with_heading;
+    double scale;
+    const char *follow; /* This is an id, or NULL. */
+    struct name layer;  /* The followed marker's layer is "" if only an id was given. */
+};
+
+/* Also checks that the caller may read the followed marker's layer. */
+bool marker_wishes_parse(const struct call *call, struct marker_wishes *wishes, struct fault *err);
+/* Moves the view to the followed marker, and fills in the rest. It fails through the db. */
+bool view_markers_gather(const struct call *call, struct db *db, const struct marker_wishes *wishes,
+                         struct minimap_markers *markers);
