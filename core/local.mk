@@ -70,6 +70,7 @@ libcore_a_SOURCES = \
 	core/source/luanti/relief.c core/source/luanti/relief.h \
 	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
+	core/source/minecraft/biome_tints.c core/source/minecraft/biome_tints.h \
 	core/source/minecraft/biomes.c core/source/minecraft/biomes.h \
 	core/source/minecraft/blocks.c core/source/minecraft/blocks.h \
 	core/source/minecraft/folders.c core/source/minecraft/folders.h \
@@ -86,7 +87,14 @@ libcore_a_SOURCES = \
 	core/source/minecraft/signs.c core/source/minecraft/signs.h \
 	core/source/minecraft/surface.c core/source/minecraft/surface.h \
 	core/source/minecraft/text_component.c core/source/minecraft/text_component.h \
+	core/source/minecraft/terrain_scan.c core/source/minecraft/terrain_scan.h \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
+	core/source/natural/blend.c core/source/natural/blend.h \
+	core/source/natural/light.c core/source/natural/light.h \
+	core/source/natural/materials.c core/source/natural/materials.h \
+	core/source/natural/paint.c core/source/natural/paint.h \
+	core/source/natural/terrain.c core/source/natural/terrain.h \
+	core/source/natural/words.c core/source/natural/words.h \
 	core/source/option.c core/source/option.h \
 	core/source/permissions.c core/source/permissions.h \
 	core/source/picture/format.h \
@@ -99,6 +107,7 @@ libcore_a_SOURCES = \
 	core/source/source.c core/source/source.h \
 	core/source/sqlite/sqlite_source.c core/source/sqlite/sqlite_source.h \
 	core/source/strips.c core/source/strips.h \
+	core/source/tints.h \
 	core/store/backup.c core/store/backup.h \
 	core/store/catalog.c core/store/catalog.h \
 	core/store/change.h \
@@ -155,6 +164,7 @@ libcore_a_SOURCES = \
 	core/sync/save_losses.c \
 	core/sync/seasons.c core/sync/seasons.h \
 	core/sync/status.c core/sync/status.h \
+	core/sync/style.c core/sync/style.h \
 	core/sync/sync.c core/sync/sync.h \
 	core/sync/syncer.c core/sync/syncer.h \
 	core/sync/vanished.c core/sync/vanished.h \
@@ -198,3 +208,9 @@ minecraft_legacy_blocks.c: core/source/minecraft/legacy-blocks.txt
 nodist_libcore_a_SOURCES += minecraft_legacy_blocks.c
 EXTRA_DIST += core/source/minecraft/legacy-blocks.txt
 CLEANFILES += minecraft_legacy_blocks.c
+
+minecraft_textures.c: core/source/minecraft/texture-colors.txt
+	$(AM_V_GEN)$(embed) minecraft_textures $< > $@.tmp && mv $@.tmp $@
+nodist_libcore_a_SOURCES += minecraft_textures.c
+EXTRA_DIST += core/source/minecraft/texture-colors.txt
+CLEANFILES += minecraft_textures.c

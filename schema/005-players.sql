@@ -32,3 +32,8 @@ CREATE INDEX discoverable_past_markers ON past_markers (world, layer, id) WHERE 
 
 -- A minimap holds these on its rim however far they are, so it cannot find them by their place.
 CREATE INDEX edge_markers ON markers (world, layer, id) WHERE instr(json, '"edge":true');
+
+-- The style in which a world of blocks is drawn. All the sources of a layer have the same.
+ALTER TABLE sources ADD COLUMN style TEXT;
+UPDATE sources SET style = 'classic'
+WHERE kind IN ('minecraft', 'luanti') AND id IN (SELECT source FROM parts);

@@ -19,6 +19,7 @@ enum {
 struct entry {
     UT_hash_handle hh;
     int64_t value; /* a colour, or a count */
+    enum tint tint;
     char name[];
 };
 
@@ -108,6 +109,20 @@ static bool parse_colour(char *const *words, size_t count, pixel *colour)
     return count >= 3;
 }
 
+const char *tint_name(enum tint tint)
+{
+    static const char *const names[] = {"", "grass", "foliage", "water"};
+    return names[tint];
+}
+
+static enum tint parse_tint(const char *word)
+{
+    enum tint tint = TINT_COUNT - 1;
+    while (tint != TINT_NONE && strcasecmp(word, tint_name(tint)) != 0)
+        tint--;
+    return tint;
+}
+
 static bool add_line(struct colours *colours, char *line)
 {
     char *words[WORDS_MAX], *rest;
@@ -125,10 +140,13 @@ static bool add_line(struct colours *colours, char *line)
             break;
     }
     pixel colour;
-    if (count < 2 || !parse_colour(words + 1, count - 1, &colour))
+    enum tint tint = count > 2 ? parse_tint(words[count - 1]) : TINT_NONE;
+    if (count < 2 || !parse_colour(words + 1, count - 1 - (tint != TINT_NONE), &colour))
         return count == 0;
     const char *name = words[0] + implied_length(colours, words[0], strlen(words[0]));
-    find_or_add(&colours->known, name, strlen(name))->value = colour;
+    struct entry *entry = find_or_add(&colours->known, name, strlen(name));
+    entry->value = colour;
+    entry->tint = tint;
     return true;
 }
 
@@ -167,13 +185,23 @@ int64_t colours_stamp(const struct colours *colours)
     return colours->stamp;
 }
 
-bool colours_find(const struct colours *colours, const char *name, size_t length, pixel *colour)
+bool colours_find_tinted(const struct colours *colours, const char *name, size_t length,
+                         struct tinted_colour *found)
 {
     size_t implied = implied_length(colours, name, length);
     const struct entry *entry = find(colours->known, name + implied, length - implied);
     if (entry)
-        *colour = (pixel)entry->value;
+        *found = (struct tinted_colour){(pixel)entry->value, entry->tint};
     return entry;
+}
+
+bool colours_find(const struct colours *colours, const char *name, size_t length, pixel *colour)
+{
+    struct tinted_colour found;
+    if (!colours_find_tinted(colours, name, length, &found))
+        return false;
+    *colour = found.tint ? colour_tinted(found.colour, usual_tints.of[found.tint]) : found.colour;
+    return true;
 }
 
 void colours_note_unknown(struct colours *colours, const char *name, size_t length, int64_t count)

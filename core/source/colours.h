@@ -3,11 +3,21 @@
  *     default:stone 128 128 128       red, green, blue, and perhaps alpha
  *     create:zinc_ore 707070          or the same in hexadecimal
  *     glass none                      looked through
+ *     mod:fir_leaves 8c8c8c foliage   tinted by the biome: grass, foliage or water
  *
  * "#" starts a comment, and a later line wins. */
 #pragma once
 
 #include "core/source/source.h"
+#include "core/source/tints.h"
+
+struct tinted_colour {
+    pixel colour;
+    enum tint tint;
+};
+
+/* Returns the word that a file has for a tint, which is empty for none. */
+const char *tint_name(enum tint tint);
 
 struct colours *colours_new(void);
 void colours_free(struct colours *colours);
@@ -24,8 +34,10 @@ bool colours_add_file(struct colours *colours, const char *path, text_list *warn
 int64_t colours_stamp(const struct colours *colours);
 
 /* Any thread may look colours up, once all are added. The colour is 0 for a block that is looked
- * through. */
+ * through. The first function applies the usual tints. */
 bool colours_find(const struct colours *colours, const char *name, size_t length, pixel *colour);
+bool colours_find_tinted(const struct colours *colours, const char *name, size_t length,
+                         struct tinted_colour *found);
 
 /* Counts a block without a colour. Any thread may call it. */
 void colours_note_unknown(struct colours *colours, const char *name, size_t length, int64_t count);

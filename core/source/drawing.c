@@ -28,6 +28,18 @@ const struct source_option shading_option = {
     .purpose = "shading is for a world of blocks",
 };
 
+const struct source_option style_option = {
+    .key = "style",
+    .flag = "style",
+    .type = OPTION_CHOICE,
+    .choices = {STYLE_NATURAL, STYLE_CLASSIC},
+    .help = "natural or classic (default: as last drawn, else natural)",
+    .purpose = "a style is for a world of blocks",
+};
+
+/* It changes with the code of the natural style, so that stored worlds are drawn again. */
+#define NATURAL_EDITION "natural 1"
+
 static int whole_height(double height)
 {
     return (int)fmin(fmax(floor(height), -HEIGHT_LIMIT), HEIGHT_LIMIT);
@@ -35,7 +47,9 @@ static int whole_height(double height)
 
 struct drawing drawing_of(const struct source *source)
 {
+    const char *style = option_text(source->options, &style_option);
     struct drawing drawing = {.colours = option_text(source->options, &colours_option),
+                              .is_natural = !style || text_equal(style, STYLE_NATURAL),
                               .is_flat = !option_is_on(source->options, &shading_option)};
     drawing.has_heights =
         option_heights(source->options, &heights_option, &drawing.lowest, &drawing.highest);
@@ -47,10 +61,18 @@ struct drawing drawing_of(const struct source *source)
     return drawing;
 }
 
+void survey_note_style(struct survey *survey, const struct drawing *drawing)
+{
+    survey->style = drawing->is_natural ? STYLE_NATURAL : STYLE_CLASSIC;
+    survey->prefers_mean = drawing->is_natural;
+}
+
 int64_t stamp_mix_drawing(int64_t stamp, const struct drawing *drawing, int own_options)
 {
     int facts[] = {drawing->is_flat, own_options, drawing->has_heights, drawing->lowest,
                    drawing->highest};
     const char *colours = drawing->colours ? drawing->colours : "";
+    if (drawing->is_natural)
+        stamp = stamp_mix(stamp, NATURAL_EDITION, strlen(NATURAL_EDITION));
     return stamp_mix(stamp_mix(stamp, facts, sizeof facts), colours, strlen(colours));
 }

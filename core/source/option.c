@@ -8,7 +8,8 @@ const char *option_operand(const struct source_option *option)
     static const char *const operands[] = {[OPTION_PATH] = "FILE",
                                            [OPTION_COUNT] = "N",
                                            [OPTION_EXTENT] = "W,S,E,N",
-                                           [OPTION_HEIGHTS] = "LOW,HIGH"};
+                                           [OPTION_HEIGHTS] = "LOW,HIGH",
+                                           [OPTION_CHOICE] = "NAME"};
     return operands[option->type];
 }
 
@@ -27,6 +28,11 @@ static bool unpack_extent(const json_t *value, struct extent *extent)
 {
     return json_unpack((json_t *)value, "[FFFF!]", &extent->west, &extent->south, &extent->east,
                        &extent->north) == 0;
+}
+
+static bool is_choice(const struct source_option *option, const char *text)
+{
+    return text && (text_equal(text, option->choices[0]) || text_equal(text, option->choices[1]));
 }
 
 json_t *option_path_value(const char *path)
@@ -67,6 +73,12 @@ json_t *option_parse(const struct source_option *option, const char *text, struc
                   "--%s must be two whole numbers LOW,HIGH, in that order, within %d of 0",
                   option->flag, HEIGHT_LIMIT);
         return NULL;
+    case OPTION_CHOICE:
+        if (is_choice(option, text))
+            return json_string(text);
+        fault_set(err, FAULT_INVALID, "--%s must be %s or %s", option->flag, option->choices[0],
+                  option->choices[1]);
+        return NULL;
     default:
         return json_boolean(option->type == OPTION_OFF_BY_DEFAULT);
     }
@@ -92,6 +104,10 @@ bool option_check(const struct source_option *option, const json_t *value, struc
                fail(err, FAULT_INVALID,
                     "must be two whole numbers [lowest, highest], in that order, within %d of 0",
                     HEIGHT_LIMIT);
+    case OPTION_CHOICE:
+        return is_choice(option, json_string_value(value)) ||
+               fail(err, FAULT_INVALID, "must be \"%s\" or \"%s\"", option->choices[0],
+                    option->choices[1]);
     default:
         return json_is_boolean(value) ||
                fail(err, FAULT_INVALID, "must be true or false, without quotes");

@@ -13,6 +13,7 @@ enum option_type {
     OPTION_COUNT,   /* a whole number from 1 to `most` */
     OPTION_EXTENT,  /* [west, south, east, north] */
     OPTION_HEIGHTS, /* [lowest, highest] */
+    OPTION_CHOICE,  /* one of two words */
 };
 
 enum {
@@ -25,6 +26,7 @@ struct source_option {
     enum option_type type;
     int most;
     const char *help;
+    const char *choices[2];
     const char *purpose;   /* told to whoever gives it to another kind */
     bool is_for_one_place; /* so the source's companions do not inherit it */
     bool hides_land;       /* Another value may leave out most of a world's chunks. */

@@ -62,6 +62,7 @@ struct survey {
     bool is_partial;         /* some files could not be seen, so none counts as gone */
     double scale;            /* world units per pixel, if the source says */
     bool prefers_mean;       /* for the coarse levels of its main layer */
+    const char *style;       /* The main layer keeps it as its default. It is a literal, or NULL. */
     int64_t settings;        /* a stamp of all but the game's files that decides how it is drawn */
     /* The parts share this, for things like colours. `finish` frees it, and may add warnings that
      * sum up the reading. */

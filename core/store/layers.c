@@ -31,6 +31,12 @@ void layer_save_reduce(struct db *db, int64_t layer, enum reduce_rule rule, bool
         DB_TEXT(reduce_rule_name(rule)), DB_INT(needs_rebuild), DB_INT(REBUILD_ALL), DB_INT(layer));
 }
 
+void layer_forget_reduce(struct db *db, int64_t layer)
+{
+    db_run(db, "UPDATE layers SET reduce = nullif(reduce, ?) WHERE id = ?",
+           DB_TEXT(reduce_rule_name(REDUCE_PICK)), DB_INT(layer));
+}
+
 void layer_save_rebuild(struct db *db, const struct layer *layer)
 {
     db_run(db, "UPDATE layers SET rebuild_after = ? WHERE id = ?", DB_INT(layer->rebuild_after),

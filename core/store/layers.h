@@ -14,6 +14,8 @@ enum {
 int64_t layer_insert(struct db *db, const struct world *world, const char *name);
 void layer_save_extent(struct db *db, const struct layer *layer);
 void layer_save_reduce(struct db *db, int64_t layer, enum reduce_rule rule, bool needs_rebuild);
+/* A layer whose rule is REDUCE_PICK becomes one whose rule was never chosen. */
+void layer_forget_reduce(struct db *db, int64_t layer);
 void layer_save_rebuild(struct db *db, const struct layer *layer);
 void layer_save_source_title(struct db *db, int64_t layer, const char *title);
 /* Notes that the world's present differs from its last moment. */

@@ -25,3 +25,6 @@ bool save_losses(const struct run *run, struct losses *losses, struct fault *err
 bool mirror_losses(const struct run *run, struct losses *losses, struct fault *err);
 /* Gives the record that later runs compare with, now that the layer holds this many chunks. */
 struct source_record mirror_record(const struct run *run, int64_t chunks, bool has_read_all);
+/* Gives the settings to record while a layer changes its style. They differ from any real ones, so
+ * that a reading which is cut short does not make the next one see a wipe. */
+int64_t mirror_mixed_settings(const struct run *run);

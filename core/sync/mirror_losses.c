@@ -4,6 +4,7 @@
 
 #include "core/base/parallel.h"
 #include "core/store/pages/pages.h"
+#include "core/sync/style.h"
 #include "core/sync/vanished.h"
 
 #include <pthread.h>
@@ -137,10 +138,16 @@ static int64_t settings_of(const struct run *run)
     return (run->survey.settings & ~HIDING_BITS) | (hiding & HIDING_BITS);
 }
 
+int64_t mirror_mixed_settings(const struct run *run)
+{
+    return (run->record.settings ? run->record.settings : settings_of(run)) | ~HIDING_BITS;
+}
+
 /* Gives the bits in which the settings differ from those of the last reading, if they are known. */
 static int64_t changed_settings(const struct run *run)
 {
-    return run->record.settings ? run->record.settings ^ settings_of(run) : 0;
+    int64_t last = style_has_changed(run) ? mirror_mixed_settings(run) : run->record.settings;
+    return last ? last ^ settings_of(run) : 0;
 }
 
 bool mirror_losses(const struct run *run, struct losses *losses, struct fault *err)

@@ -12,7 +12,8 @@ struct run {
     const struct source_kind *kind;
     struct world world;
     struct source_record record;
-    char *warning; /* The warning is the one that the store has for the source, or NULL. */
+    char *warning;     /* The warning is the one that the store has for the source, or NULL. */
+    struct name style; /* The style is the one that the store has for the layer, or "". */
     part_records known;
     struct survey survey;
     micros began;

@@ -5,6 +5,7 @@
 #include "core/sync/labels.h"
 #include "core/sync/part_reader.h"
 #include "core/sync/seasons.h"
+#include "core/sync/style.h"
 #include "core/sync/vanished.h"
 
 #include <inttypes.h>
@@ -35,6 +36,7 @@ static bool load_records(struct run *run, struct fault *err)
         run->record = source_record_find_moved(db, run->world.id, kind->id, source->layer.text);
     run->warning = source_warning_load(db, run->record.id);
     parts_list(db, run->record.id, &run->known);
+    style_recall(run);
     return db_end(db, err);
 }
 
@@ -210,10 +212,13 @@ static bool store_changes(struct run *run, const struct losses *losses, struct s
 {
     struct source_record record = run->record;
     record.is_paused = report->is_paused = losses->are_wipe;
+    if (style_has_changed(run))
+        record.settings = mirror_mixed_settings(run);
     if (report->is_paused)
         *list_add(&report->errors) = season_explain_pause(run);
-    report->store_failed = !(update_record(run, record, err) && update_scale(run, report, err) &&
-                             (report->is_paused || read_source(run, report, err)));
+    report->store_failed =
+        !(update_record(run, record, err) && style_keep(run, err) &&
+          update_scale(run, report, err) && (report->is_paused || read_source(run, report, err)));
     return !report->store_failed;
 }
 

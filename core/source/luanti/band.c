@@ -1,6 +1,7 @@
 #include "core/source/luanti/band.h"
 
 #include "core/source/luanti/relief.h"
+#include "core/source/natural/paint.h"
 
 #include <limits.h>
 #include <xxhash.h>
@@ -25,30 +26,31 @@ struct line {
     struct column *columns[BLOCK_SPAN];
 };
 
-/* A band is drawn line by line, and keeps the line before for its shading. */
+/* A band is drawn line by line, and keeps the lines on either side for its shading. */
 struct band {
     const struct part *part;
     const struct luanti_map *world;
     struct sink *sink;
-    bool is_shaded, draws_all;
+    bool is_natural, is_shaded, draws_all;
     struct fingerprints fingerprints;
     struct map_db *map;
     struct block_reader *reader;
     block_entries entries;
     struct block_copies copies;
-    struct line lines[2];
+    struct line lines[3];
     struct patch patch;
 };
 
 static struct line *line_of(struct band *band, int number)
 {
-    return &band->lines[number & 1];
+    return &band->lines[(number + 3) % 3];
 }
 
 static struct column *column_at(struct band *band, struct column_id id)
 {
     const struct line *line = line_of(band, id.line);
-    return id.step >= 0 && line->number == id.line ? line->columns[id.step] : NULL;
+    return id.step >= 0 && id.step < BLOCK_SPAN && line->number == id.line ? line->columns[id.step]
+                                                                           : NULL;
 }
 
 static struct area steps_area(const struct band *band, int line, int first, int count)
@@ -85,7 +87,7 @@ static void add_block(struct line *line, const struct block_entry *entry)
 static bool list_line(struct band *band, int number, struct fault *err)
 {
     struct line *line = line_of(band, number);
-    if (number < 0 || line->number == number)
+    if (number < 0 || number >= BLOCK_SPAN || line->number == number)
         return true;
     clear_line(line);
     line->number = number;
@@ -121,7 +123,8 @@ static void draw_copies(struct band *band, struct column_id id, struct column *c
         struct fault why;
         column->is_damaged = !block_draw(band->reader, copies->data[i].bytes, copies->data[i].size,
                                          copies->ys[i], column->view, &why);
-        if (!column->is_damaged || id.line < band->part->role) /* The band before reports it. */
+        if (!column->is_damaged ||
+            id.line / BAND_LINES != band->part->role / BAND_LINES) /* Its own band reports it. */
             continue;
         struct area place = area_cells(steps_area(band, id.line, id.step, 1), CHUNK_SHIFT);
         sink_warn(band->sink, "%s: the block at %d,%d,%d is skipped with its column: %s",
@@ -147,24 +150,10 @@ static bool look_at(struct band *band, struct column_id id, const struct top_vie
     return true;
 }
 
-static bool draw_column(struct band *band, struct column_id id, struct fault *err)
+static bool paint_classic(struct band *band, struct column_id id, const struct top_view *view,
+                          struct chunk *chunk, struct fault *err)
 {
-    if (!column_at(band, id))
-        return true;
-    struct area place = steps_area(band, id.line, id.step, 1);
-    if (!areas_overlap(place, band->sink->area))
-        return true;
-    const struct top_view *view, *beside, *behind;
-    if (!look_at(band, id, &view, err))
-        return false;
-    if (!view) {
-        *list_add(&band->patch.spared) = place;
-        band->fingerprints.runs[id.line % BAND_LINES][id.step / RUN_STEPS] = FINGERPRINT_TO_RETRY;
-    }
-    if (!view || !view->found)
-        return true;
-    struct chunk *chunk =
-        patch_add(&band->patch, place.west >> CHUNK_SHIFT, place.south >> CHUNK_SHIFT);
+    const struct top_view *beside, *behind;
     if (!band->is_shaded) {
         memcpy(chunk->pixels, view->pixels, sizeof chunk->pixels);
         return true;
@@ -178,21 +167,69 @@ static bool draw_column(struct band *band, struct column_id id, struct fault *er
     return true;
 }
 
-static uint64_t fingerprint_of(struct band *band, int line, int step)
+static bool paint_natural(struct band *band, struct column_id id, struct chunk *chunk,
+                          struct fault *err)
 {
-    const struct column *column = column_at(band, (struct column_id){line, step});
-    return column ? column->fingerprint : 0;
+    struct neighbourhood around;
+    bool lines_run_south = band->world->history.form.has_xyz;
+    for (int line = 0; line < 3; line++)
+        for (int step = 0; step < 3; step++) {
+            const struct top_view *view;
+            if (!look_at(band, (struct column_id){id.line + line - 1, id.step + step - 1}, &view,
+                         err))
+                return false;
+            around.at[lines_run_south ? step : line][lines_run_south ? line : step] =
+                view && view->has_land ? &view->terrain : NULL;
+        }
+    terrain_paint(&around, !band->is_shaded, chunk);
+    return true;
+}
+
+static bool draw_column(struct band *band, struct column_id id, struct fault *err)
+{
+    if (!column_at(band, id))
+        return true;
+    struct area place = steps_area(band, id.line, id.step, 1);
+    if (!areas_overlap(place, band->sink->area))
+        return true;
+    const struct top_view *view;
+    if (!look_at(band, id, &view, err))
+        return false;
+    if (!view) {
+        *list_add(&band->patch.spared) = place;
+        band->fingerprints.runs[id.line % BAND_LINES][id.step / RUN_STEPS] = FINGERPRINT_TO_RETRY;
+    }
+    if (!view || !view->has_land)
+        return true;
+    struct chunk *chunk =
+        patch_add(&band->patch, place.west >> CHUNK_SHIFT, place.south >> CHUNK_SHIFT);
+    return band->is_natural ? paint_natural(band, id, chunk, err)
+                            : paint_classic(band, id, view, chunk, err);
+}
+
+static uint64_t sum_fingerprints(struct band *band, int line, int first, int count)
+{
+    uint64_t sum = 0;
+    for (int step = first; step < first + count; step++) {
+        const struct column *column = column_at(band, (struct column_id){line, step});
+        sum += column ? column->fingerprint : 0;
+    }
+    return sum;
 }
 
 /* The fingerprint covers all that the run's picture depends on. */
 static uint32_t fingerprint_run(struct band *band, int line, int first)
 {
-    uint64_t own = 0, shading = fingerprint_of(band, line, first - 1);
-    for (int step = first; step < first + RUN_STEPS; step++) {
-        own += fingerprint_of(band, line, step);
-        shading += fingerprint_of(band, line - 1, step);
-    }
-    return own ? (uint32_t)(own + (band->is_shaded ? shading : 0)) | 1 : 0;
+    uint64_t sum = sum_fingerprints(band, line, first, RUN_STEPS);
+    if (!sum)
+        return 0;
+    if (band->is_natural)
+        for (int other = line - 1; other <= line + 1; other++)
+            sum += sum_fingerprints(band, other, first - 1, RUN_STEPS + 2);
+    else if (band->is_shaded)
+        sum += sum_fingerprints(band, line, first - 1, 1) +
+               sum_fingerprints(band, line - 1, first, RUN_STEPS);
+    return (uint32_t)sum | 1;
 }
 
 static bool draw_line(struct band *band, int line, struct fault *err)
@@ -200,8 +237,10 @@ static bool draw_line(struct band *band, int line, struct fault *err)
     struct area whole = steps_area(band, line, 0, BLOCK_SPAN);
     if (!areas_overlap(whole, band->sink->area))
         return true;
-    if ((band->is_shaded && !list_line(band, line - 1, err)) || !list_line(band, line, err))
-        return false;
+    for (int other = line - (band->is_shaded || band->is_natural); other <= line + band->is_natural;
+         other++)
+        if (!list_line(band, other, err))
+            return false;
     if (band->draws_all)
         *list_add(&band->patch.replaced) = whole;
     for (int first = 0; first < BLOCK_SPAN; first += RUN_STEPS) {
@@ -240,8 +279,10 @@ static bool draw_band(struct band *band, struct fault *err)
 {
     const struct luanti_map *world = band->world;
     band->map = map_db_open(band->part->path, err);
-    band->reader = block_reader_new(world->colours, world->lowest, world->highest);
-    band->lines[0].number = band->lines[1].number = INT_MIN;
+    band->reader =
+        block_reader_new(world->colours, band->is_natural, world->lowest, world->highest);
+    for (size_t i = 0; i < COUNT(band->lines); i++)
+        band->lines[i].number = INT_MIN;
     bool ok = band->map &&
               (map_db_form(band->map).has_xyz == world->history.form.has_xyz ||
                fail(err, FAULT_BUSY, "%s is being replaced", band->part->path)) &&
@@ -264,6 +305,7 @@ bool band_read(const struct source *source, const struct part *part, struct sink
     band->part = part;
     band->world = part->shared;
     band->sink = sink;
+    band->is_natural = band->world->drawing.is_natural;
     band->is_shaded = !drawing_of(source).is_flat;
     band->patch.layer = part->layer;
     enum band_need need =

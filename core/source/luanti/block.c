@@ -23,13 +23,15 @@ enum {
 struct node_type {
     unsigned id, length;
     const char *name;
-    pixel colour;
-    bool is_unknown;
+    struct material
+        material;  /* The classic style has only its colour, and whether it is unknown. */
+    unsigned ends; /* It has a bit for each stage that the node ends. */
     int met;
 };
 
 struct block_reader {
     struct colours *colours;
+    struct material_cache *materials; /* It is NULL in the classic style. */
     int lowest, highest;
     ZSTD_DCtx *zstd;
     struct libdeflate_decompressor *zlib;
@@ -50,10 +52,12 @@ struct cursor {
     bool is_short;
 };
 
-struct block_reader *block_reader_new(struct colours *colours, int lowest, int highest)
+struct block_reader *block_reader_new(struct colours *colours, bool is_natural, int lowest,
+                                      int highest)
 {
     struct block_reader *reader = NEW(struct block_reader);
     reader->colours = colours;
+    reader->materials = is_natural ? material_cache_new(colours, 0) : NULL;
     reader->lowest = lowest;
     reader->highest = highest;
     reader->zstd = must(ZSTD_createDCtx());
@@ -69,6 +73,7 @@ void block_reader_free(struct block_reader *reader)
     buffer_clear(&reader->unpacked);
     buffer_clear(&reader->last_empty);
     free(reader->types.items);
+    free(reader->materials);
     free(reader);
 }
 
@@ -98,6 +103,18 @@ static bool is_named(const struct node_type *type, const char *name)
     return type->length == strlen(name) && memcmp(type->name, name, type->length) == 0;
 }
 
+static void find_material(const struct block_reader *reader, struct node_type *type)
+{
+    if (is_named(type, "air") || is_named(type, "ignore"))
+        return;
+    if (reader->materials)
+        type->material = material_find(reader->materials, type->name, type->length);
+    else
+        type->material.is_unknown =
+            !colours_find(reader->colours, type->name, type->length, &type->material.colour);
+    type->ends = stages_ended_by(type->material.kind);
+}
+
 static void take_names(struct block_reader *reader, struct cursor *in)
 {
     take(in, 1);
@@ -108,8 +125,7 @@ static void take_names(struct block_reader *reader, struct cursor *in)
         type.name = (const char *)take(in, type.length);
         if (in->is_short)
             return;
-        type.is_unknown = !is_named(&type, "air") && !is_named(&type, "ignore") &&
-                          !colours_find(reader->colours, type.name, type.length, &type.colour);
+        find_material(reader, &type);
         reader->type_of[type.id] = (uint16_t)reader->types.count;
         *list_add(&reader->types) = type;
     }
@@ -176,30 +192,63 @@ static bool open_zlib(struct block_reader *reader, struct cursor in, int version
 static bool is_empty(const struct block_reader *reader)
 {
     list_each (type, &reader->types)
-        if (type->colour || type->is_unknown)
+        if (type->material.colour || type->material.is_unknown)
             return false;
     return true;
 }
 
-/* Returns false if it meets a node that the block does not name. */
-static bool look_down(struct block_reader *reader, int base, int place, struct top_view *view)
+/* The place counts from the south-west. Returns NULL for a node that the block does not name. */
+static struct node_type *type_at(struct block_reader *reader, int place, int y)
 {
-    int bottom = MAX(reader->lowest - base, 0), x = place % CHUNK_SIDE, z = place / CHUNK_SIDE;
-    for (int y = MIN(reader->highest - base, CHUNK_SIDE - 1); y >= bottom; y--) {
-        size_t node = (size_t)z * CHUNK_PIXELS + (size_t)y * CHUNK_SIDE + x;
-        unsigned id = u16_at(reader->ids + 2 * node), index = reader->type_of[id];
-        if (index >= reader->types.count || reader->types.items[index].id != id)
+    size_t node =
+        (size_t)place / CHUNK_SIDE * CHUNK_PIXELS + (size_t)y * CHUNK_SIDE + place % CHUNK_SIDE;
+    unsigned id = u16_at(reader->ids + 2 * node), index = reader->type_of[id];
+    return index < reader->types.count && reader->types.items[index].id == id
+               ? &reader->types.items[index]
+               : NULL;
+}
+
+static bool find_pixel(struct block_reader *reader, int base, int place, struct top_view *view)
+{
+    int bottom = MAX(reader->lowest - base, 0);
+    for (int y = MIN(reader->highest - base, CHUNK_SIDE - 1); y >= bottom && !view->pixels[place];
+         y--) {
+        struct node_type *type = type_at(reader, place, y);
+        if (!type)
             return false;
-        struct node_type *type = &reader->types.items[index];
-        if (type->colour) {
-            view->pixels[place] = pixel_with_alpha(type->colour, 255);
+        type->met += type->material.is_unknown;
+        if (type->material.colour) {
+            view->pixels[place] = pixel_with_alpha(type->material.colour, 255);
             view->heights[place] = (int16_t)(base + y);
             view->found++;
-            break;
+            view->has_land = true;
         }
-        if (type->is_unknown)
-            type->met++;
     }
+    return true;
+}
+
+static bool find_terrain(struct block_reader *reader, int base, int place, struct top_view *view)
+{
+    unsigned column = place ^ (CHUNK_PIXELS - CHUNK_SIDE); /* A terrain starts in the north. */
+    enum column_stage stage = view->stages[column];
+    int bottom = MAX(reader->lowest - base, 0);
+    for (int y = MIN(reader->highest - base, CHUNK_SIDE - 1); y >= bottom && stage != STAGE_DONE;
+         y--) {
+        struct node_type *type = type_at(reader, place, y);
+        if (!type)
+            return false;
+        type->met += type->material.is_unknown && stage == STAGE_IN_SKY;
+        if (base + y < terrain_floor(&view->terrain, column, stage))
+            stage = STAGE_DONE;
+        else if (type->ends >> stage & 1) {
+            if (!view->has_land)
+                terrain_begin(&view->terrain);
+            view->has_land = true;
+            stage = terrain_meet(&view->terrain, column, stage, type->material, base + y);
+        }
+        view->found += stage == STAGE_DONE;
+    }
+    view->stages[column] = stage;
     return true;
 }
 
@@ -223,7 +272,7 @@ bool block_draw(struct block_reader *reader, const void *data, size_t size, int 
         return true;
     }
     for (int place = 0; place < CHUNK_PIXELS; place++)
-        if (!view->pixels[place] && !look_down(reader, y * CHUNK_SIDE, place, view))
+        if (!(reader->materials ? find_terrain : find_pixel)(reader, y * CHUNK_SIDE, place, view))
             return fail(err, FAULT_DAMAGED, "it has a node without a name");
     list_each (type, &reader->types)
         if (type->met)

@@ -41,11 +41,12 @@ bool save_history_read(struct save_history *history, struct map_db *map, int64_t
     return ok;
 }
 
-/* The line before a band counts too, since it shades the band's first line. */
+/* The lines on either side of a band count too, since they shade it. */
 static bool may_be_touched(const struct save_history *history, int first_line, int64_t since)
 {
     bool is_touched = since < history->listed_above;
-    for (int line = MAX(first_line - 1, 0); line < first_line + BAND_LINES; line++)
+    for (int line = MAX(first_line - 1, 0); line <= MIN(first_line + BAND_LINES, BLOCK_SPAN - 1);
+         line++)
         is_touched |= history->newest_in_line[line] > since;
     return is_touched;
 }

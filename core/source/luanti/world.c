@@ -115,6 +115,8 @@ static bool load_colours(const char *folder, struct survey *survey, struct fault
 {
     const struct luanti_map *world = survey->shared;
     char *path = find_colours_file(&world->drawing, folder);
+    if (!path && world->drawing.is_natural)
+        return true;
     if (!path)
         return fail(err, FAULT_NOT_FOUND,
                     "%s has no " COLOURS_FILE " with the colours of its nodes; put your game's "
@@ -133,10 +135,12 @@ static void finish(void *shared, text_list *warnings)
     struct luanti_map *world = shared;
     char *unknown = colours_sum_up_unknown(world->colours);
     if (unknown)
-        *list_add(warnings) =
-            text_format("nodes without a colour are looked through (give them one in " COLOURS_FILE
-                        " in the world's folder, or with --colors): %s",
-                        unknown);
+        *list_add(warnings) = text_format(
+            "nodes without a colour %s (give them one in " COLOURS_FILE
+            " in the world's folder, which `chunkmap colors` can write, or with --colors): %s",
+            world->drawing.is_natural ? "get one from their names, or else are looked through"
+                                      : "are looked through",
+            unknown);
     free(unknown);
     colours_free(world->colours);
     free(world);
@@ -180,6 +184,7 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     world->drawing = drawing_of(source);
     const struct drawing *drawing = &world->drawing;
     survey->finish = finish;
+    survey_note_style(survey, drawing);
     world->colours = colours_new();
     world->lowest = drawing->has_heights ? drawing->lowest : -HEIGHT_LIMIT;
     world->highest = drawing->has_heights ? drawing->highest : HEIGHT_LIMIT;
@@ -202,7 +207,7 @@ const struct source_kind luanti_world = {
     .title = "a Luanti world",
     .can_be_wiped = true,
     .options = (const struct source_option *const[]){&colours_option, &heights_option,
-                                                     &shading_option, NULL},
+                                                     &shading_option, &style_option, NULL},
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_world,

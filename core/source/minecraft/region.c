@@ -2,15 +2,20 @@
 
 #include "core/source/minecraft/shading.h"
 #include "core/source/minecraft/signs.h"
+#include "core/source/minecraft/terrain_scan.h"
+#include "core/source/natural/paint.h"
 
 #include <xxhash.h>
 
 enum {
-    REGION_PIXEL_SHIFT = ANVIL_SHIFT + CHUNK_SHIFT
+    REGION_PIXEL_SHIFT = ANVIL_SHIFT + CHUNK_SHIFT,
+    COLUMN_SLOTS = ANVIL_SIDE + 2
 };
 
-/* A slot's chunk is unpacked only when it or its southern neighbour has to be drawn. */
+/* A slot's chunk is unpacked only when it or a neighbour has to be drawn. */
 struct slot {
+    bool is_loaded, has_markers;
+    int x, z; /* They count from the corner of the reader's region, and may lie just outside. */
     struct anvil *anvil; /* NULL beyond the world's edge */
     struct packed_chunk packed;
     uint64_t hash;
@@ -21,7 +26,10 @@ struct slot {
         SLOT_SCANNED,
         SLOT_DAMAGED
     } state;
-    struct surface surface;
+    union {
+        struct surface surface;
+        struct terrain terrain;
+    };
     struct fault fault;
 };
 
@@ -30,10 +38,11 @@ struct reader {
     const struct dimension *dimension;
     struct sink *sink;
     struct region_id id;
-    struct anvil *own, *north;
+    struct anvil *anvils[3][3]; /* The region is in the middle of these. */
     struct scanner *scanner;
+    struct terrain_scanner *terrain_scanner;
     struct sections sections;
-    struct slot slots[2];
+    struct slot slots[3 * COLUMN_SLOTS];
     struct patch patch;
     size_t finished, unfinished;
     /* Each slot's fingerprint is a hash of all that its picture was made from, or 0. */
@@ -45,25 +54,53 @@ struct area region_area(struct region_id id)
     return area_of_cell(id.x, -id.z - 1, REGION_PIXEL_SHIFT);
 }
 
-static void load(struct slot *slot, struct anvil *anvil, int x, int z)
+/* Chunks are drawn in columns. The natural style keeps three of those, and the classic two slots.
+ */
+static struct slot *slot_at(struct reader *reader, int x, int z)
 {
-    slot->anvil = anvil;
+    struct slot *slot =
+        &reader->slots[reader->dimension->is_natural ? (x + 3) % 3 * COLUMN_SLOTS + z + 1 : z & 1];
+    if (slot->is_loaded && slot->x == x && slot->z == z)
+        return slot;
+    struct anvil *anvil = slot->anvil =
+        reader->anvils[(z >> ANVIL_SHIFT) + 1][(x >> ANVIL_SHIFT) + 1];
+    slot->is_loaded = true;
+    slot->x = x;
+    slot->z = z;
     slot->hash = 0;
     slot->state = SLOT_EMPTY;
-    if (anvil && !anvil_read(anvil, x, z, &slot->packed, &slot->fault))
+    if (anvil &&
+        !anvil_read(anvil, x & (ANVIL_SIDE - 1), z & (ANVIL_SIDE - 1), &slot->packed, &slot->fault))
         slot->state = SLOT_DAMAGED;
     else if (anvil && slot->packed.bytes) {
         slot->state = SLOT_PACKED;
         slot->hash = XXH3_64bits(slot->packed.bytes, slot->packed.size);
     }
+    return slot;
 }
 
-static void scan(struct reader *reader, struct slot *slot, bool is_drawn)
+static bool is_own(const struct reader *reader, const struct slot *slot)
+{
+    return slot->anvil == reader->anvils[1][1];
+}
+
+static bool scan_blocks(struct reader *reader, struct slot *slot)
+{
+    return reader->dimension->is_natural
+               ? terrain_scan(&slot->terrain, reader->terrain_scanner, &reader->sections,
+                              is_own(reader, slot), &slot->fault)
+               : surface_scan(&slot->surface, reader->scanner, &reader->sections,
+                              &reader->dimension->rules, is_own(reader, slot), &slot->fault);
+}
+
+/* A slot is scanned once, perhaps long before it is drawn. The sections are its own only in here.
+ */
+static void scan(struct reader *reader, struct slot *slot)
 {
     if (slot->state != SLOT_PACKED)
         return;
     struct sections *sections = &reader->sections;
-    const struct buffer *nbt = anvil_unpack(slot->anvil, &slot->packed, &slot->fault);
+    const struct buffer *nbt = anvil_unpack(reader->anvils[1][1], &slot->packed, &slot->fault);
     slot->state = SLOT_DAMAGED;
     if (!nbt || !sections_find(sections, nbt->bytes, nbt->size, &slot->fault))
         return;
@@ -71,20 +108,56 @@ static void scan(struct reader *reader, struct slot *slot, bool is_drawn)
         slot->state = sections_have_blocks(sections) ? SLOT_UNFINISHED : SLOT_EMPTY;
     else if (sections->is_unvisited && reader->dimension->hides_unvisited)
         slot->state = SLOT_EMPTY;
-    else if (surface_scan(&slot->surface, reader->scanner, sections, &reader->dimension->rules,
-                          is_drawn, &slot->fault))
+    else if (scan_blocks(reader, slot))
         slot->state = SLOT_SCANNED;
+    slot->has_markers = slot->state == SLOT_SCANNED && is_own(reader, slot) &&
+        signs_add(&reader->dimension->marking, sections->block_entities, reader->part, reader->sink);
 }
 
-static void draw(struct reader *reader, struct slot *slot, struct slot *north, int x, int z)
+static uint32_t fingerprint_of(struct reader *reader, const struct slot *slot)
 {
-    uint64_t inputs[] = {slot->hash, slot->hash ? north->hash : 0};
-    uint32_t fingerprint = (uint32_t)stamp_mix(reader->dimension->stamp, inputs, sizeof inputs);
+    uint64_t hashes[3][3] = {0};
+    for (int z = -1; z <= 1 && slot->hash; z++)
+        for (int x = -1; x <= 1; x++)
+            if (dimension_looks_at(reader->dimension, x, z))
+                hashes[z + 1][x + 1] = slot_at(reader, slot->x + x, slot->z + z)->hash;
+    return (uint32_t)stamp_mix(reader->dimension->stamp, hashes, sizeof hashes);
+}
+
+/* A neighbour that is not drawn itself shades nothing, and gives NULL. */
+static const struct slot *scan_neighbour(struct reader *reader, int x, int z)
+{
+    struct slot *slot = slot_at(reader, x, z);
+    scan(reader, slot);
+    return slot->state == SLOT_SCANNED ? slot : NULL;
+}
+
+static void paint(struct reader *reader, const struct slot *slot, struct chunk *chunk)
+{
+    if (!reader->dimension->is_natural) {
+        const struct slot *north = scan_neighbour(reader, slot->x, slot->z - 1);
+        surface_paint(&slot->surface, north ? &north->surface : NULL, reader->dimension->is_flat,
+                      chunk);
+        return;
+    }
+    struct neighbourhood around;
+    for (int z = -1; z <= 1; z++)
+        for (int x = -1; x <= 1; x++) {
+            const struct slot *other = scan_neighbour(reader, slot->x + x, slot->z + z);
+            around.at[z + 1][x + 1] = other ? &other->terrain : NULL;
+        }
+    terrain_paint(&around, reader->dimension->is_flat, chunk);
+}
+
+static void draw(struct reader *reader, int x, int z)
+{
+    struct slot *slot = slot_at(reader, x, z);
+    uint32_t fingerprint = fingerprint_of(reader, slot);
     uint32_t *drawn = &reader->drawn[z * ANVIL_SIDE + x];
     if (*drawn == fingerprint && slot->state != SLOT_DAMAGED)
         return;
     int32_t game_x = reader->id.x * ANVIL_SIDE + x, game_z = reader->id.z * ANVIL_SIDE + z;
-    scan(reader, slot, true);
+    scan(reader, slot);
     *drawn = slot->state == SLOT_DAMAGED ? 0 : fingerprint;
     if (slot->state == SLOT_DAMAGED) {
         sink_warn(reader->sink, "%s: chunk %d,%d is skipped: %s", reader->part->path, game_x,
@@ -99,35 +172,54 @@ static void draw(struct reader *reader, struct slot *slot, struct slot *north, i
         return;
     }
     /* A region's markers are replaced as a whole, so a chunk that has any is never skipped. */
-    if (signs_add(&reader->dimension->marking, reader->sections.block_entities, reader->part,
-                  reader->sink))
+    if (slot->has_markers)
         *drawn = 0;
-    scan(reader, north, false);
-    surface_paint(&slot->surface, north->state == SLOT_SCANNED ? &north->surface : NULL,
-                  reader->dimension->is_flat, chunk);
+    paint(reader, slot, chunk);
 }
 
-/* Chunks are drawn from north to south, since each one's first row is shaded by the one before. */
-static void draw_column(struct reader *reader, int x, int first_z, int end_z)
-{
-    load(&reader->slots[~first_z & 1], first_z ? reader->own : reader->north, x,
-         (first_z + ANVIL_SIDE - 1) % ANVIL_SIDE);
-    for (int z = first_z; z < end_z; z++) {
-        load(&reader->slots[z & 1], reader->own, x, z);
-        draw(reader, &reader->slots[z & 1], &reader->slots[~z & 1], x, z);
-    }
-}
-
-/* A northern region that cannot be read only costs a row its shading, until it changes again. */
-static struct anvil *open_northern(const struct part *part, struct region_id id)
+/* A neighbour that cannot be read only costs an edge its shading, until it changes again. */
+static struct anvil *open_neighbour(const struct part *part, struct region_id id)
 {
     struct fault ignored;
     char *folder = path_parent(part->path),
-         *path = text_format("%s/r.%d.%d.mca", folder, id.x, id.z - 1);
-    struct anvil *anvil = anvil_open(path, (struct region_id){id.x, id.z - 1}, &ignored);
+         *path = text_format("%s/r.%d.%d.mca", folder, id.x, id.z);
+    struct anvil *anvil = anvil_open(path, id, &ignored);
     free(path);
     free(folder);
     return anvil;
+}
+
+static struct reader *reader_new(const struct part *part, struct sink *sink, struct region_id id,
+                                 struct anvil *own)
+{
+    struct reader *reader = NEW(struct reader);
+    const struct dimension *dimension = reader->dimension = part->shared;
+    reader->part = part;
+    reader->sink = sink;
+    reader->id = id;
+    reader->patch.layer = part->layer;
+    for (int z = -1; z <= 1; z++)
+        for (int x = -1; x <= 1; x++)
+            if (dimension_looks_at(dimension, x, z))
+                reader->anvils[z + 1][x + 1] =
+                    x || z ? open_neighbour(part, (struct region_id){id.x + x, id.z + z}) : own;
+    if (dimension->is_natural)
+        reader->terrain_scanner = terrain_scanner_new(&dimension->rules);
+    else
+        reader->scanner = scanner_new();
+    return reader;
+}
+
+static void reader_free(struct reader *reader)
+{
+    for (size_t i = 0; i < COUNT(reader->slots); i++)
+        buffer_clear(&reader->slots[i].packed.file_bytes);
+    for (int z = 0; z < 3; z++)
+        for (int x = 0; x < 3; x++)
+            anvil_close(reader->anvils[z][x]);
+    terrain_scanner_free(reader->terrain_scanner);
+    free(reader->scanner);
+    free(reader);
 }
 
 static bool draw_region(struct reader *reader, struct fault *err)
@@ -138,7 +230,8 @@ static bool draw_region(struct reader *reader, struct fault *err)
     struct area all = area_cells(reader->part->area, CHUNK_SHIFT);
     struct area wanted = area_intersect(all, area_cells(sink->area, CHUNK_SHIFT));
     for (int32_t x = wanted.west; x < wanted.east; x++)
-        draw_column(reader, x - all.west, all.north - wanted.north, all.north - wanted.south);
+        for (int32_t y = wanted.north; y > wanted.south; y--)
+            draw(reader, x - all.west, all.north - y);
     if (!sink->old_fingerprints.size && area_contains(wanted, all)) {
         struct dimension *dimension = reader->part->shared;
         dimension->regions_drawn++;
@@ -163,21 +256,8 @@ bool region_read(const struct source *source, const struct part *part, struct si
         anvil_close(own);
         return is_readable;
     }
-    struct reader *reader = NEW(struct reader);
-    reader->part = part;
-    reader->dimension = part->shared;
-    reader->sink = sink;
-    reader->id = id;
-    reader->own = own;
-    reader->north = open_northern(part, id);
-    reader->scanner = scanner_new();
-    reader->patch.layer = part->layer;
+    struct reader *reader = reader_new(part, sink, id, own);
     bool ok = draw_region(reader, err);
-    for (size_t i = 0; i < COUNT(reader->slots); i++)
-        buffer_clear(&reader->slots[i].packed.file_bytes);
-    free(reader->scanner);
-    anvil_close(reader->north);
-    anvil_close(own);
-    free(reader);
+    reader_free(reader);
     return ok;
 }

@@ -8,7 +8,7 @@
 #include "core/source/minecraft/players.h"
 #include "core/source/minecraft/region.h"
 
-extern const struct asset minecraft_colours[];
+extern const struct asset minecraft_colours[], minecraft_textures[];
 
 #define COLOURS_FILE "colors.txt"
 #define TOO_OLD                                                                                    \
@@ -111,10 +111,12 @@ static void finish(void *shared, text_list *warnings)
     struct dimension *dimension = shared;
     char *unknown = colours_sum_up_unknown(dimension->rules.colours);
     if (unknown)
-        *list_add(warnings) =
-            text_format("blocks without a colour are drawn grey (give them one in " COLOURS_FILE
-                        " in the world's folder, or with --colors): %s",
-                        unknown);
+        *list_add(warnings) = text_format(
+            "blocks without a colour %s (give them one in " COLOURS_FILE
+            " in the world's folder, which `chunkmap colors` can write, or with --colors): %s",
+            dimension->is_natural ? "get one from their names, as do unknown biomes"
+                                  : "are drawn grey",
+            unknown);
     free(unknown);
     report_unfinished(dimension, warnings);
     free(dimension->path);
@@ -132,6 +134,8 @@ static bool share_dimension(const struct source *source, const char *regions, st
     survey->finish = finish;
     dimension->path = text_copy(source->path);
     dimension->is_flat = drawing.is_flat;
+    dimension->is_natural = drawing.is_natural;
+    survey_note_style(survey, &drawing);
     dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
     *rules = (struct scan_rules){colours_new(), -HEIGHT_LIMIT, HEIGHT_LIMIT,
                                  regions_are_nether(regions)};
@@ -143,8 +147,8 @@ static bool share_dimension(const struct source *source, const char *regions, st
         rules->has_roof &= drawing.highest <= NETHER_ROOF;
     }
     colours_imply_prefix(rules->colours, NAMESPACE);
-    colours_add_text(rules->colours, minecraft_colours->bytes, minecraft_colours->name,
-                     &survey->warnings);
+    const struct asset *table = drawing.is_natural ? minecraft_textures : minecraft_colours;
+    colours_add_text(rules->colours, table->bytes, table->name, &survey->warnings);
     char *own = drawing.colours ? text_copy(drawing.colours) : find_colours_file(source->path);
     if (own)
         survey_note_denied(survey, own);
@@ -222,19 +226,34 @@ static void stamp_chunk_file(const char *folder, const char *name, struct survey
     free(path);
 }
 
-/* A region's first row is shaded by the region to its north. The parts are sorted by place. */
+static int64_t stamp_beside(const struct survey *survey, const struct part *part, int east,
+                            int north)
+{
+    int32_t side = area_width(part->area);
+    struct part place = {.area = {part->area.west + east * side, part->area.south + north * side}};
+    const struct part *other =
+        bsearch(&place, survey->parts.items, survey->parts.count, sizeof place, compare_places);
+    return other ? other->stamp : 0;
+}
+
+/* A region's edges are shaded by its neighbours. The parts are sorted by place. */
 static void complete_stamps(struct survey *survey)
 {
     struct dimension *dimension = survey->shared;
     dimension->regions = survey->parts.count;
-    list_each (part, &survey->parts) {
-        const struct part *next =
-            part + 1 < survey->parts.items + survey->parts.count ? part + 1 : NULL;
-        bool is_north =
-            next && next->area.west == part->area.west && next->area.south == part->area.north;
-        int64_t others[] = {dimension->stamp, is_north ? next->stamp : 0};
-        part->stamp = stamp_mix(part->stamp, others, sizeof others);
+    int64_t *stamps = allocate_zeroed(survey->parts.count + 1, sizeof *stamps);
+    for (size_t i = 0; i < survey->parts.count; i++) {
+        stamps[i] = dimension->stamp;
+        for (int z = -1; z <= 1; z++)
+            for (int x = -1; x <= 1; x++)
+                if (dimension_looks_at(dimension, x, z)) {
+                    int64_t stamp = stamp_beside(survey, &survey->parts.items[i], x, -z);
+                    stamps[i] = stamp_mix(stamps[i], &stamp, sizeof stamp);
+                }
     }
+    for (size_t i = 0; i < survey->parts.count; i++)
+        survey->parts.items[i].stamp = stamps[i];
+    free(stamps);
 }
 
 static bool add_regions(const struct source *source, const char *folder, struct survey *survey,
@@ -320,8 +339,8 @@ const struct source_kind minecraft_world = {
     .can_be_wiped = true,
     .options =
         (const struct source_option *const[]){&colours_option, &heights_option, &shading_option,
-                                              &unfinished_option, &visited_option, &markers_option,
-                                              &banners_option, NULL},
+                                              &style_option, &unfinished_option, &visited_option,
+                                              &markers_option, &banners_option, NULL},
     .axes = {{"x", 1}, {"z", -1}},
     .recognise = recognise,
     .survey = survey_world,

@@ -62,7 +62,8 @@ int64_t source_record_save(struct db *db, int64_t world, const char *path, const
 {
     return db_run(
         db,
-        "INSERT INTO sources VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO "
+        "INSERT INTO sources (id, world, path, layer, kind, is_paused, peak, settings)"
+        " VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO "
         "UPDATE"
         " SET (path, kind, is_paused, peak, settings) = (?3, ?5, ?6, ?7, ?8) RETURNING id",
         DB_INT(record->id), DB_INT(world), DB_TEXT(path), DB_TEXT(layer),
@@ -82,6 +83,20 @@ static void save_property(struct db *db, const char *prefix, int64_t source, con
     char *name = text_format("%s%" PRId64, prefix, source);
     property_set(db, name, value);
     free(name);
+}
+
+struct name source_style_load(struct db *db, int64_t world, const char *layer)
+{
+    sqlite3_stmt *row = db_query(
+        db, "SELECT style FROM sources WHERE world = ? AND layer = ? AND style IS NOT NULL",
+        DB_INT(world), DB_TEXT(layer));
+    return name_of(db_row(db, row) ? db_text(row, 0) : "");
+}
+
+void source_style_save(struct db *db, int64_t world, const char *layer, const char *style)
+{
+    db_run(db, "UPDATE sources SET style = ? WHERE world = ? AND layer = ?", DB_TEXT(style),
+           DB_INT(world), DB_TEXT(layer));
 }
 
 char *source_warning_load(struct db *db, int64_t source)

@@ -42,6 +42,9 @@ struct source_record source_record_find_moved(struct db *db, int64_t world, cons
 void sources_list_layers(struct db *db, int64_t world, const char *kind, text_list *layers);
 int64_t source_record_save(struct db *db, int64_t world, const char *path, const char *layer,
                            const struct source_record *record);
+/* A layer's style outlasts a change of its source's path. It is "" if the layer never had one. */
+struct name source_style_load(struct db *db, int64_t world, const char *layer);
+void source_style_save(struct db *db, int64_t world, const char *layer, const char *style);
 /* A source's warning sums up what was passed over when it was last read. Either may be NULL, and
  * the caller frees the one that it gets. */
 char *source_warning_load(struct db *db, int64_t source);

@@ -5,7 +5,7 @@
 void fuzz_begin(void)
 {
     seed(bytes_of(BYTE_ORDER_MARK "a:stone 128 128 128 # grey\r\nore #707070\nglass none\n"));
-    seed(bytes_of("water 0 0 255 128 9\rleaf 00ff00\r"));
+    seed(bytes_of("water 0 0 255 128 9\rleaf 00ff00 foliage\r"));
 }
 
 void fuzz(struct bytes input)

@@ -10,11 +10,11 @@
 #define COLOURS "a:stone 1 2 3\n"
 #define MAP "world/map.sqlite"
 
-static struct block_reader *reader;
+static struct block_reader *readers[2]; /* There is one for each style. */
 
 static const char *slope(int x, int y, int z)
 {
-    return y < x ? "a:stone" : y == z ? "a:unknown" : NULL;
+    return y < x ? "a:stone" : y == z ? "a:unknown" : y < 5 ? "a:water_source" : NULL;
 }
 
 static void seed_map(const char *columns, const char *place)
@@ -38,7 +38,8 @@ void fuzz_begin(void)
 {
     struct colours *colours = colours_new();
     colours_add_text(colours, COLOURS, "", &(text_list){0});
-    reader = block_reader_new(colours, -HEIGHT_LIMIT, HEIGHT_LIMIT);
+    for (size_t i = 0; i < COUNT(readers); i++)
+        readers[i] = block_reader_new(colours, i, -HEIGHT_LIMIT, HEIGHT_LIMIT);
     write_file("world/colors.txt", bytes_of(COLOURS));
     seed_map("pos INT PRIMARY KEY, data", "-5");
     seed_map("x INT, y INT, z INT, data, PRIMARY KEY (x, z, y)", "1, -2, 3");
@@ -51,10 +52,12 @@ void fuzz_begin(void)
 
 static void draw(const void *data, size_t size)
 {
-    struct top_view view = {0};
-    struct fault err = {0};
-    require(block_draw(reader, data, size, 0, &view, &err) || err.message[0]);
-    require(view.found <= CHUNK_PIXELS);
+    for (size_t i = 0; i < COUNT(readers); i++) {
+        struct top_view view = {0};
+        struct fault err = {0};
+        require(block_draw(readers[i], data, size, 0, &view, &err) || err.message[0]);
+        require(view.found <= CHUNK_PIXELS);
+    }
 }
 
 void fuzz(struct bytes input)
