@@ -153,6 +153,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/overload.c \
 	tests/daemon/minecraft.c \
 	tests/daemon/minecraft_markers.c \
+	tests/daemon/natural.c \
 	tests/daemon/overview.c \
 	tests/daemon/picture.c \
 	tests/daemon/picture_formats.c \

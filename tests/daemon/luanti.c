@@ -88,13 +88,13 @@ static struct image look(struct daemon *daemon)
 
 static const char *import(void)
 {
-    return run_chunkmap(0, "import", "world", "--db", STORE).log;
+    return run_chunkmap(0, "import", "world", "--db", STORE, "--style", "classic").log;
 }
 
 TEST_ROWS(every_form_is_shaded_without_seams, COUNT(forms))
 {
     make_world(row, hills);
-    struct image map = look(serve("world"));
+    struct image map = look(serve_classic("world"));
     for (int z = -32; z < 32; z++)
         for (int x = -32; x < 32; x++) {
             int rise = 2 * hill_height(x, z) - hill_height(x - 1, z) - hill_height(x, z + 1);
@@ -108,14 +108,15 @@ TEST_ROWS(the_corners_of_the_world_are_reached, 2)
     save(-2048, -2048, -2048, meadow);
     save(2047, -1, 2047, meadow);
     remove_tree("world/world.mt");
-    expect_layer(serve(MAP)->guest, "world", 18, (struct area){-32768, -32768, 32768, 32768});
+    expect_layer(serve_classic(MAP)->guest, "world", 18,
+                 (struct area){-32768, -32768, 32768, 32768});
 }
 
 TEST(heights_and_shading_can_be_chosen)
 {
     make_world(0, hills);
     save(0, 0, 0, gilded);
-    struct image map = look(serve("world", "--heights", "-1,0", "--no-shading"));
+    struct image map = look(serve_classic("world", "--heights", "-1,0", "--no-shading"));
     expect_colour(map, 3, 3, GRASS);
     for (int x = -32; x < 32; x++)
         expect_colour(map, x, -5, hill_height(x, -5) < -1 ? FOG : GRASS);
@@ -124,7 +125,7 @@ TEST(heights_and_shading_can_be_chosen)
 TEST_ROWS(a_save_reaches_the_map_and_shades_its_neighbours, COUNT(forms))
 {
     make_world(row, meadow);
-    struct daemon *daemon = serve("world");
+    struct daemon *daemon = serve_classic("world");
     struct stream *stream = listen_to(daemon->guest, "");
     save(-1, 0, 0, gilded);
     while (colour_at(look(daemon), 0, 5) == GRASS || colour_at(look(daemon), -5, -1) == GRASS ||
@@ -165,7 +166,7 @@ TEST(edits_by_tools_are_seen)
     import();
     sql_run_on(MAP, "UPDATE blocks SET data = (SELECT data FROM blocks WHERE pos = 5)"
                     " WHERE pos = 1; DELETE FROM blocks WHERE pos IN (0, -4096)");
-    struct daemon *daemon = serve("world", "--no-watch");
+    struct daemon *daemon = serve_classic("world", "--no-watch");
     expect_colour(look(daemon), 20, 5, GOLD);
     expect_no_chunk(daemon->guest, "world", 0, 0);
 
@@ -183,7 +184,7 @@ TEST_ROWS(a_damaged_block_is_reported_and_its_chunk_stays, 3)
     struct bytes block = luanti_block(form->version, 1, 0, -2, gilded, 1);
     block.size -= 3;
     save_bytes(1, 0, -2, block);
-    struct daemon *daemon = serve("world");
+    struct daemon *daemon = serve_classic("world");
     await_source(daemon, "current", "the block at 1,0,-2");
     expect_chunk(daemon->guest, "world", plain(1, -2, GRASS));
 }
@@ -194,7 +195,53 @@ TEST(new_colours_redraw_the_map)
     import();
     save(9, 0, 99, meadow);
     write_file("world/colors.txt", bytes_of("a:grass 255 0 0"));
-    expect_colour(look(serve("world")), -5, -5, RED);
+    expect_colour(look(serve_classic("world")), -5, -5, RED);
+}
+
+static int coast_seed;
+
+/* These are the names of MineClone, which no file gives colours. The sea deepens to the east. */
+static const char *coast(int x, int y, int z)
+{
+    int height = coast_seed ? hill_height(x + coast_seed, z) : -x / 3;
+    if (y == height + 6 && x < -20 && z > 20)
+        return "mcl_core:spruceleaves";
+    return y > height   ? y <= 0 ? "mcl_core:water_source" : NULL
+           : height > 0 ? "mcl_core:dirt_with_grass"
+                        : "mcl_core:sand";
+}
+
+TEST_ROWS(the_natural_style_shows_the_land_and_sea_of_a_game_without_colours, 2)
+{
+    make_world(row, coast);
+    struct daemon *daemon = serve("world");
+    await_source(daemon, "current", "mcl_core:dirt_with_grass");
+    struct image map = look(daemon);
+    pixel grass = colour_at(map, -25, -25), tree = colour_at(map, -25, 25),
+          shallows = colour_at(map, 4, 0), sea = colour_at(map, 30, 0);
+    ck_assert_uint_gt(pixel_channel(grass, 1), pixel_channel(grass, 2) + 40);
+    ck_assert_uint_gt(pixel_channel(grass, 1), pixel_channel(tree, 1) + 20);
+    ck_assert_uint_gt(pixel_channel(sea, 2), pixel_channel(sea, 1) + 40);
+    ck_assert_uint_gt(pixel_channel(shallows, 1), pixel_channel(sea, 1) + 20);
+    for (int x = -24; x < 24; x++)
+        for (int z = -24; z < 8; z++)
+            expect_colour(map, x, z, colour_at(map, x, 8));
+}
+
+TEST_ROWS(a_natural_world_saved_piece_by_piece_ends_as_a_fresh_import_does, 2)
+{
+    make_world(row, coast);
+    uint64_t seed = 29 + row;
+    for (coast_seed = 1; coast_seed < test_size(8, 60); coast_seed++) {
+        run_chunkmap(0, "import", "world", "--db", STORE);
+        int x = (int)random_below(&seed, 5) - 2, z = (int)random_below(&seed, 5) - 2;
+        save(x, 0, z, coast);
+    }
+    struct daemon *daemon = serve("world");
+    struct image followed = look(daemon);
+    stop(daemon);
+    remove_store(STORE);
+    expect_same_image(followed, look(serve("world")), "the world that was followed");
 }
 
 TEST(refusals_say_what_to_do)
@@ -209,7 +256,7 @@ TEST(refusals_say_what_to_do)
 TEST(a_real_world_matches_minetestmapper)
 {
     const char *world = real_data("luanti/v29-512");
-    struct image ours = look(serve(world, "--no-shading"));
+    struct image ours = look(serve_classic(world, "--no-shading"));
     struct image theirs = decode_png(read_file(text("%s-unshaded.png", world)), -384, -384);
     int equal = 0;
     for (int z = -384; z < 128; z++)
@@ -224,11 +271,11 @@ TEST(real_worlds_of_both_schemas_give_equal_maps)
     const char *by_pos = real_data("luanti/v29-pos-small");
     write_file("colors.txt", bytes_of("nc_terrain:stone 90 90 90\nnc_terrain:sand 200 190 99\n"
                                       "nc_terrain:gravel 60 50 50\n"));
-    struct daemon *daemon = serve(by_pos, "--colors", "colors.txt");
+    struct daemon *daemon = serve_classic(by_pos, "--colors", "colors.txt");
     struct image first = look(daemon);
     ck_assert_int_gt(count_visible(first), 1000);
     stop(daemon);
     remove_store(STORE);
-    daemon = serve(real_data("luanti/v29-xyz-small"), "--colors", "colors.txt");
+    daemon = serve_classic(real_data("luanti/v29-xyz-small"), "--colors", "colors.txt");
     expect_same_image(look(daemon), first, "the newer schema");
 }

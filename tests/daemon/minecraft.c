@@ -80,7 +80,7 @@ TEST_ROWS(every_form_gives_the_same_relief_across_chunks_and_regions, COUNT(form
         }
         write_mca(REGIONS, chunks, 4);
     }
-    struct daemon *daemon = serve("world");
+    struct daemon *daemon = serve_classic("world");
     expect_layer(daemon->guest, "world", 8, (struct area){-32, -32, 0, 32});
     expect_json(get(daemon->guest, "/info"), "{'axes':{'y':{'name':'z','sign':-1}}}");
     struct image image = look(daemon, "main");
@@ -105,7 +105,7 @@ static const char *sea(int x, int y, int z)
 TEST(water_is_shaded_by_its_depth)
 {
     WRITE_MCA(REGIONS, {.blocks = sea});
-    struct image image = look(serve("world"), "main");
+    struct image image = look(serve_classic("world"), "main");
     for (int z = 0; z < 16; z++)
         for (int x = 0; x < 16; x++) {
             double murk = (x + 1) * 0.1 + (x + z) % 2 * 0.2;
@@ -125,7 +125,7 @@ static const char *jetty(int x, int y, int z)
 TEST(a_waterlogged_block_is_water_unless_its_top_is_solid)
 {
     WRITE_MCA(REGIONS, {.blocks = jetty});
-    struct image image = look(serve("world"), "main");
+    struct image image = look(serve_classic("world"), "main");
     for (int x = 0; x < 4; x++)
         expect_block(image, x, 5, x % 3 ? WATER : WOOD, x % 3 ? LIGHT : MIDDLE);
 }
@@ -140,7 +140,7 @@ static const char *autumn(int x, int y, int z)
 TEST(a_bare_id_is_a_block_in_its_default_state)
 {
     WRITE_MCA(REGIONS, {.blocks = autumn, .version = V26_3});
-    struct daemon *daemon = serve("world");
+    struct daemon *daemon = serve_classic("world");
     await_source(daemon, "current", NULL);
     struct image image = look(daemon, "main");
     expect_block(image, 0, 5, 0x993333, MIDDLE);
@@ -162,7 +162,7 @@ TEST(chunks_from_before_palettes_are_drawn_among_newer_ones)
 {
     WRITE_MCA(REGIONS, {.blocks = meadow}, {0, 1, .blocks = numbered, .version = V1_12},
               {1, 1, .blocks = numbered, .version = V1_12, .status = "unpopulated"});
-    struct daemon *daemon = serve("world");
+    struct daemon *daemon = serve_classic("world");
     await_source(daemon, "current", "legacy:1000 (51)");
     expect_layer(daemon->guest, "world", 2, (struct area){0, -32, 16, 0});
     static const int colours[] = {GRASS, SAND, 0x993333, WATER, STONE};
@@ -193,7 +193,7 @@ TEST_ROWS(the_nether_and_the_end_are_maps_of_their_own, COUNT(layouts))
     WRITE_MCA(layouts[row][0], {.blocks = meadow});
     WRITE_MCA(layouts[row][1], {.blocks = cavern});
     WRITE_MCA(layouts[row][2], {.blocks = dune});
-    struct daemon *daemon = serve("world");
+    struct daemon *daemon = serve_classic("world");
     expect_json(get(daemon->guest, "/maps"), "{'default':'main','maps':[{'id':'main'},{'id':'"
                                              "nether','name':'world: the Nether'},{'id':'end'}]}");
     expect_block(look(daemon, "main"), 3, 3, GRASS, MIDDLE);
@@ -206,11 +206,11 @@ TEST(options_choose_heights_shading_and_unfinished_chunks)
 {
     WRITE_MCA(REGIONS, {.blocks = meadow}, {0, 1, .blocks = dune},
               {1, 0, .blocks = dune, .status = "minecraft:features"});
-    struct daemon *daemon = serve("world");
+    struct daemon *daemon = serve_classic("world");
     expect_block(look(daemon, "main"), 0, 16, SAND, LIGHT);
     expect_no_chunk(daemon->guest, "world", 1, -1);
     stop(daemon);
-    daemon = serve("world", "--no-shading", "--unfinished");
+    daemon = serve_classic("world", "--no-shading", "--unfinished");
     expect_block(look(daemon, "main"), 0, 16, SAND, MIDDLE);
     expect_block(look(daemon, "main"), 16, 0, SAND, MIDDLE);
     stop(daemon);
@@ -228,7 +228,7 @@ TEST(a_world_that_the_game_has_optimized_keeps_its_explored_land)
         {2, .blocks = meadow, .status = "empty", .former_status = "heightmaps"},
         {3, .blocks = meadow, .status = "minecraft:empty", .former_status = "minecraft:spawn"},
         {4, .blocks = meadow, .status = "empty", .former_status = "carvers"});
-    expect_layer(serve("world")->guest, "world", 4, (struct area){0, -16, 64, 0});
+    expect_layer(serve_classic("world")->guest, "world", 4, (struct area){0, -16, 64, 0});
 }
 
 static const char *modded(int x, int y, int z)
@@ -239,7 +239,7 @@ static const char *modded(int x, int y, int z)
 TEST(unknown_blocks_are_summed_up_until_they_are_given_colours)
 {
     WRITE_MCA(REGIONS, {.blocks = modded});
-    struct daemon *daemon = serve("world");
+    struct daemon *daemon = serve_classic("world");
     await_source(daemon, "current", "gems:ruby (32), gems:mist (16)");
     expect_block(look(daemon, "main"), 1, 1, STONE, MIDDLE);
 
@@ -259,8 +259,8 @@ TEST(a_saved_chunk_is_redrawn_with_its_southern_neighbour_and_no_other)
     WRITE_MCA(REGIONS, {0, -1, .blocks = meadow}, {5, -1, .blocks = meadow},
               {9, -9, .blocks = meadow});
     WRITE_MCA(REGIONS, {.blocks = meadow});
-    stop(serve("world"));
-    struct daemon *daemon = serve("world");
+    stop(serve_classic("world"));
+    struct daemon *daemon = serve_classic("world");
     /* It would be painted over if its chunk were read again. */
     write_chunks(daemon, "world", CHUNKS(plain(5, 0, RED)));
     struct stream *stream = listen_to(daemon->guest, "");
@@ -282,12 +282,12 @@ TEST(a_saved_chunk_is_redrawn_with_its_southern_neighbour_and_no_other)
 TEST(a_backup_that_is_restored_after_an_area_was_invalidated_is_drawn)
 {
     WRITE_MCA(REGIONS, {.blocks = meadow});
-    struct daemon *daemon = serve("world", "--no-watch");
+    struct daemon *daemon = serve_classic("world", "--no-watch");
     WRITE_MCA(REGIONS, {.blocks = dune});
     expect_json(post(daemon->admin, "/invalidate?area=0,-16,16,0", bytes_of("")), "{'changed':1}");
     stop(daemon);
     WRITE_MCA(REGIONS, {.blocks = meadow});
-    expect_block(look(serve("world"), "main"), 3, 3, GRASS, MIDDLE);
+    expect_block(look(serve_classic("world"), "main"), 3, 3, GRASS, MIDDLE);
 }
 
 TEST(a_deleted_region_goes_but_an_emptied_or_cut_file_stays)
@@ -295,7 +295,7 @@ TEST(a_deleted_region_goes_but_an_emptied_or_cut_file_stays)
     const char *path = WRITE_MCA(REGIONS, {.blocks = meadow});
     WRITE_MCA(REGIONS, {32, 0, .blocks = meadow});
     struct bytes whole = read_file(path);
-    struct daemon *daemon = serve("world", "--no-watch");
+    struct daemon *daemon = serve_classic("world", "--no-watch");
     static const size_t cuts[] = {0, 100, 8192, 8300};
     for (size_t i = 0; i < COUNT(cuts); i++) {
         write_file(path, (struct bytes){whole.data, cuts[i]});
@@ -319,7 +319,7 @@ TEST(a_damaged_chunk_is_reported_and_keeps_its_old_picture)
     for (int i = 0; i < 6; i++)
         chunks[i] = (struct mc_chunk){.x = i, .blocks = meadow};
     write_mca(REGIONS, chunks, 6);
-    struct daemon *daemon = serve("world", "--no-watch");
+    struct daemon *daemon = serve_classic("world", "--no-watch");
     chunks[0].blocks = dune;
     chunks[1].nbt = (struct bytes){mc_chunk_nbt(sound).data, 500};
     chunks[2].nbt = replaced(mc_chunk_nbt(sound), "Name", "Nome");

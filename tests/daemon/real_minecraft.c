@@ -65,7 +65,7 @@ TEST(the_maps_that_the_game_drew_are_matched)
 {
     const char *world = real_data("minecraft/1.15.2-with-maps");
     const char *base_colours = read_file(real_data("minecraft/base-colours.tsv")).data;
-    struct image ours = overview_of(get(serve(world)->guest, "/overview"));
+    struct image ours = overview_of(get(serve_classic(world)->guest, "/overview"));
     pixel colours[256] = {0};
     int compared = 0, equal = 0;
     for (int number = 0; number < GAME_MAPS; number++) {

@@ -21,6 +21,7 @@ struct daemon {
 
 /* `chunkmap serve` on STORE, with ADMIN_TOKEN, once it is ready. */
 #define serve(...) daemon_serve(ARGUMENTS(__VA_ARGS__))
+#define serve_classic(...) serve(__VA_ARGS__, "--style", "classic")
 struct daemon *daemon_serve(const char *const *arguments);
 /* `chunkmap serve` with no store or token chosen for it, once it listens. */
 #define launch(...) daemon_launch(ARGUMENTS(__VA_ARGS__))

@@ -5,25 +5,25 @@
 #include <sys/param.h>
 
 /* The rows are sorted by name. Most values are facts about the game, as collected by MinedMap
- * (github.com/neocturne/MinedMap, MIT licence, (c) 2015 Matthias Schiffer). Those of biomes since
- * 26.2 are estimates. */
+ * (github.com/neocturne/MinedMap, MIT licence, (c) 2015 Matthias Schiffer). The brightest are toned
+ * down, and those of biomes since 26.2 are estimates. */
 static const struct biome {
     const char *name;
     uint32_t grass, foliage, water;
 } biomes[] = {
     {"badlands", 0x90814d, 0x9e814d, 0x3f76e4},
-    {"bamboo_jungle", 0x59c93c, 0x30bb0b, 0x3f76e4},
+    {"bamboo_jungle", 0x64bd44, 0x42ae28, 0x3f76e4},
     {"basalt_deltas", 0xbfb755, 0xaea42a, 0x3f76e4},
     {"beach", 0x91bd59, 0x77ab2f, 0x3f76e4},
     {"birch_forest", 0x88bb67, 0x6ba941, 0x3f76e4},
     {"cherry_grove", 0xb6db61, 0xb6db61, 0x5db7ef},
-    {"cold_ocean", 0x8eb971, 0x71a74d, 0x3d57d6},
+    {"cold_ocean", 0x8eb971, 0x71a74d, 0x3d68d2},
     {"crimson_forest", 0xbfb755, 0xaea42a, 0x3f76e4},
     {"dappled_forest", 0xb59a4a, 0xc9862f, 0x3f76e4},
     {"dark_forest", 0x507a32, 0x59ae30, 0x3f76e4},
-    {"deep_cold_ocean", 0x8eb971, 0x71a74d, 0x3d57d6},
+    {"deep_cold_ocean", 0x8eb971, 0x71a74d, 0x3d68d2},
     {"deep_dark", 0x91bd59, 0x77ab2f, 0x3f76e4},
-    {"deep_frozen_ocean", 0x8eb971, 0x71a74d, 0x3938c9},
+    {"deep_frozen_ocean", 0x8eb971, 0x71a74d, 0x3d62c0},
     {"deep_lukewarm_ocean", 0x8eb971, 0x71a74d, 0x45adf2},
     {"deep_ocean", 0x8eb971, 0x71a74d, 0x3f76e4},
     {"desert", 0xbfb755, 0xaea42a, 0x3f76e4},
@@ -34,17 +34,17 @@ static const struct biome {
     {"eroded_badlands", 0x90814d, 0x9e814d, 0x3f76e4},
     {"flower_forest", 0x79c05a, 0x59ae30, 0x3f76e4},
     {"forest", 0x79c05a, 0x59ae30, 0x3f76e4},
-    {"frozen_ocean", 0x80b497, 0x60a17b, 0x3938c9},
+    {"frozen_ocean", 0x80b497, 0x60a17b, 0x3d62c0},
     {"frozen_peaks", 0x80b497, 0x60a17b, 0x3f76e4},
-    {"frozen_river", 0x80b497, 0x60a17b, 0x3938c9},
+    {"frozen_river", 0x80b497, 0x60a17b, 0x3d62c0},
     {"grove", 0x80b497, 0x60a17b, 0x3f76e4},
     {"ice_spikes", 0x80b497, 0x60a17b, 0x3f76e4},
     {"jagged_peaks", 0x80b497, 0x60a17b, 0x3f76e4},
-    {"jungle", 0x59c93c, 0x30bb0b, 0x3f76e4},
+    {"jungle", 0x64bd44, 0x42ae28, 0x3f76e4},
     {"lukewarm_ocean", 0x8eb971, 0x71a74d, 0x45adf2},
     {"lush_caves", 0x8eb971, 0x71a74d, 0x3f76e4},
     {"mangrove_swamp", 0x6a7039, 0x8db127, 0x3a7a6a},
-    {"meadow", 0x83bb6d, 0x63a948, 0x0e4ecf},
+    {"meadow", 0x83bb6d, 0x63a948, 0x2a64d8},
     {"mushroom_fields", 0x55c93f, 0x2bbb0f, 0x3f76e4},
     {"nether_wastes", 0xbfb755, 0xaea42a, 0x3f76e4},
     {"ocean", 0x8eb971, 0x71a74d, 0x3f76e4},
@@ -57,12 +57,12 @@ static const struct biome {
     {"savanna", 0xbfb755, 0xaea42a, 0x3f76e4},
     {"savanna_plateau", 0xbfb755, 0xaea42a, 0x3f76e4},
     {"small_end_islands", 0x8eb971, 0x71a74d, 0x3f76e4},
-    {"snowy_beach", 0x80b497, 0x60a17b, 0x3d57d6},
+    {"snowy_beach", 0x80b497, 0x60a17b, 0x3d68d2},
     {"snowy_plains", 0x80b497, 0x60a17b, 0x3f76e4},
     {"snowy_slopes", 0x80b497, 0x60a17b, 0x3f76e4},
-    {"snowy_taiga", 0x80b497, 0x60a17b, 0x3d57d6},
+    {"snowy_taiga", 0x80b497, 0x60a17b, 0x3d68d2},
     {"soul_sand_valley", 0xbfb755, 0xaea42a, 0x3f76e4},
-    {"sparse_jungle", 0x64c73f, 0x3eb80f, 0x3f76e4},
+    {"sparse_jungle", 0x6cbf48, 0x4cb02a, 0x3f76e4},
     {"stony_peaks", 0x9bbe4b, 0x82ac1d, 0x3f76e4},
     {"stony_shore", 0x8ab689, 0x6da36b, 0x3f76e4},
     {"sulfur_caves", 0x91bd59, 0x77ab2f, 0x3f76e4},

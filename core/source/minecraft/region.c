@@ -111,7 +111,8 @@ static void scan(struct reader *reader, struct slot *slot)
     else if (scan_blocks(reader, slot))
         slot->state = SLOT_SCANNED;
     slot->has_markers = slot->state == SLOT_SCANNED && is_own(reader, slot) &&
-        signs_add(&reader->dimension->marking, sections->block_entities, reader->part, reader->sink);
+                        signs_add(&reader->dimension->marking, sections->block_entities,
+                                  reader->part, reader->sink);
 }
 
 static uint32_t fingerprint_of(struct reader *reader, const struct slot *slot)

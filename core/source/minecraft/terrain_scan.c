@@ -68,7 +68,7 @@ static void add_block(struct terrain_scanner *scanner, const struct block_state 
         material = material_find(scanner->cache, state->name.bytes, state->name.size);
     else if (scanner->air < 0)
         scanner->air = (int)index;
-    if (state->is_submerged && material.kind != MATERIAL_TREE)
+    if (state->is_submerged && material.kind != MATERIAL_COVER)
         material = scanner->water;
     scanner->materials[index] = material;
     scanner->names[index] = state->name;

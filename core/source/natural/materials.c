@@ -12,6 +12,8 @@ enum {
     ICE_ALPHA = 184
 };
 
+#define BUILT_SHAPES "_stair _slab_ _wall_ _fence_ brick"
+
 /* The first rule that has a word of the name applies. */
 static const struct rule {
     const char *words;
@@ -22,32 +24,32 @@ static const struct rule {
 } rules[] = {
     // clang-format off
     {"_air_ _void_ barrier invisible torch _button _lever _ladder _sign_ banner _rail_ _wire "
-     "_string_ _rope _chain_ _light_# _potted _candle firefl cicada", MATERIAL_CLEAR, 0, 0, false},
+     "_string_ _rope _chain_ _light_# _potted _candle firefl cicada butterfl", MATERIAL_CLEAR, 0, 0, false},
     {"cauldron _pot_ bottle _bucket _tank _wheel _pipe _table _lamp machine furnace",
      MATERIAL_GROUND, 0x77777a, 0, false},
-    {"waterlily lily_pad lilypad", MATERIAL_TREE, 0x3f7a34, 0, false},
+    {"waterlily lily_pad lilypad", MATERIAL_COVER, 0x3f7a34, 0, false},
     {"_water_source _water_flowing ^water_$ ^flowing_water_$ ^river_water_$ bubble_column",
-     MATERIAL_WATER, 0xb1b1b1, TINT_WATER, false},
+     MATERIAL_WATER, 0xbce2bc, TINT_WATER, false},
     {"_lava_source _lava_flowing ^lava_$ ^flowing_lava_$", MATERIAL_LAVA, 0xe8701a, 0, false},
     {"^ice_$ frosted_ice thin_ice", MATERIAL_GLASS, 0xb4cff5, 0, false},
     {"glass _pane_", MATERIAL_GLASS, 0xd5e8ee, 0, true},
-    {"^snow_$ ^snow_#_$ snow_layer", MATERIAL_SNOW, 0xe9eef3, 0, false},
-    {"_snow_ snowblock _cloud", MATERIAL_GROUND, 0xe9eef3, 0, false},
+    {"^snow_$ ^snow_#_$ snow_layer", MATERIAL_SNOW, 0xe1e7ee, 0, false},
+    {"_snow_ snowblock _cloud", MATERIAL_GROUND, 0xe1e7ee, 0, false},
     {"_ice_ icicle", MATERIAL_GROUND, 0xa3c2f2, 0, false},
     {"_leaf_litter", MATERIAL_PLANT, 0x8a6438, 0, false},
-    {"cherry_leaves leaves_cherry cherryleaves sakura_leaves blossom_leaves", MATERIAL_TREE, 0xe5acc2, 0, false},
-    {"autumn_leaves maple_leaves", MATERIAL_TREE, 0xb4642a, 0, true},
-    {"dead_leaves dry_leaves", MATERIAL_TREE, 0x7d6238, 0, false},
+    {"cherry_leaves leaves_cherry cherryleaves sakura_leaves blossom_leaves", MATERIAL_COVER, 0xe5acc2, 0, false},
+    {"autumn_leaves maple_leaves", MATERIAL_COVER, 0xb4642a, 0, true},
+    {"dead_leaves dry_leaves", MATERIAL_COVER, 0x7d6238, 0, false},
     {"needles spruceleaves spruce_leaves leaves_spruce pine_leaves _fir_leaves redwood_leaves",
-     MATERIAL_TREE, 0x35573a, 0, false},
-    {"darkleaves dark_leaves _hedge", MATERIAL_TREE, 0x6c6c6c, TINT_FOLIAGE, false},
-    {"leaves _leaf_ foliage frond _vine", MATERIAL_TREE, 0x8c8c8c, TINT_FOLIAGE, true},
-    {"mushroom_block mushroom_cap mushroom_stem huge_mushroom wart_block shroomlight", MATERIAL_TREE, 0x9c6a50, 0, true},
-    {"^bamboo_$ cactus papyrus sugar_cane _reeds _cocoa", MATERIAL_TREE, 0x5d8f30, 0, false},
-    {"^chorus_", MATERIAL_TREE, 0x7a557a, 0, false},
-    {"_log_ tree_ _trunk _branch _bark ^bee_nest", MATERIAL_TREE, 0x6b5233, 0, false},
+     MATERIAL_COVER, 0x35573a, 0, false},
+    {"darkleaves dark_leaves _hedge", MATERIAL_COVER, 0x6c6c6c, TINT_FOLIAGE, false},
+    {"leaves _leaf_ foliage frond _vine", MATERIAL_COVER, 0x8c8c8c, TINT_FOLIAGE, true},
+    {"mushroom_block mushroom_cap mushroom_stem huge_mushroom wart_block shroomlight", MATERIAL_COVER, 0x9c6a50, 0, true},
+    {"^bamboo_$ cactus papyrus sugar_cane _reeds _cocoa", MATERIAL_COVER, 0x5d8f30, 0, false},
+    {"^chorus_", MATERIAL_COVER, 0x7a557a, 0, false},
+    {"_log_ tree_ _trunk _branch _bark ^bee_nest", MATERIAL_COVER, 0x6b5233, 0, false},
     {"with_dry_grass dry_grass_block", MATERIAL_GROUND, 0xa8964e, 0, false},
-    {"with_grass grass_block ^grass_$ _grassy _turf", MATERIAL_GROUND, 0xa6a6a6, TINT_GRASS, false},
+    {"with_grass grass_block ^grass_$ _grassy _turf", MATERIAL_GROUND, 0xb3b3b3, TINT_GRASS, false},
     {"_path_ farmland _soil_", MATERIAL_GROUND, 0x8c7041, 0, false},
     {"podzol _litter_ _mud_ _peat", MATERIAL_GROUND, 0x5e4524, 0, false},
     {"mycelium", MATERIAL_GROUND, 0x6f6265, 0, false},
@@ -62,7 +64,7 @@ static const struct rule {
     {"bush_$ shrub _plant_$ _crop _herb", MATERIAL_PLANT, 0x55702f, 0, true},
     {"mushroom_$ shroom_$ _fungus mushgloom", MATERIAL_PLANT, 0x9c6a50, 0, true},
     {"_moss_", MATERIAL_GROUND, 0x596d2d, 0, false},
-    {"_wool _carpet concrete _bed_ _cloth _dye", MATERIAL_GROUND, 0xd8d8d4, 0, true},
+    {"_wool _carpet concrete _bed_ _cloth _dye", MATERIAL_COVER, 0xd8d8d4, 0, true},
     {"terracotta hardened_clay", MATERIAL_GROUND, 0x985e43, 0, false},
     {"_clay", MATERIAL_GROUND, 0xa0a6b3, 0, false},
     {"obsidian blackstone basalt coal_block coalblock _ash_$ asphalt", MATERIAL_GROUND, 0x35323a, 0, false},
@@ -70,10 +72,11 @@ static const struct rule {
     {"marble quartz calcite chalk diorite _salt _bone", MATERIAL_GROUND, 0xdedbd5, 0, false},
     {"deepslate _slate _shale bedrock", MATERIAL_GROUND, 0x505053, 0, false},
     {"granite", MATERIAL_GROUND, 0x956756, 0, false},
-    {"_ore_ stone cobble rock_ andesite _tuff", MATERIAL_GROUND, 0x7d7d7d, 0, false},
-    {"brick _tile shingle _roof", MATERIAL_GROUND, 0x966153, 0, false},
+    {"stone_brick stonebrick cobble", MATERIAL_COVER, 0x7d7d7d, 0, false},
+    {"_ore_ stone rock_ andesite _tuff", MATERIAL_GROUND, 0x7d7d7d, 0, false},
+    {"brick _tile shingle _roof", MATERIAL_COVER, 0x966153, 0, false},
     {"plank wood _fence _door _trapdoor _chest _barrel _crate shelf _root_ _oak_ _thorns",
-     MATERIAL_GROUND, 0x9c7c4b, 0, false},
+     MATERIAL_COVER, 0x9c7c4b, 0, false},
     {"_gold _brass _hay _straw thatch _wheat _honey", MATERIAL_GROUND, 0xc9a83a, 0, false},
     {"copper bronze pumpkin magma", MATERIAL_GROUND, 0xbd6d3f, 0, false},
     {"_iron _steel _metal _silver _tin_ _zinc alumin", MATERIAL_GROUND, 0xbfc1c3, 0, false},
@@ -137,11 +140,14 @@ struct material material_guess(const char *name, size_t length)
     if (!rule && words_match(&mod, "_wool_ _flowers_"))
         rule = rule_for(&mod);
     pixel dye = dye_in(&words);
+    enum material_kind solid = words_match(&words, BUILT_SHAPES) ? MATERIAL_COVER : MATERIAL_GROUND;
     if (!rule)
-        return (struct material){dye, MATERIAL_GROUND, .is_unknown = !dye};
-    struct material material = {COLOUR_OF_HEX(rule->rgb), rule->kind, rule->tint, false};
+        return (struct material){dye, solid, .is_unknown = !dye};
+    struct material material = {COLOUR_OF_HEX(rule->rgb),
+                                rule->kind == MATERIAL_GROUND ? solid : rule->kind, rule->tint,
+                                false};
     if (dye && rule->takes_dye)
-        material = (struct material){dye, rule->kind, TINT_NONE, false};
+        material = (struct material){dye, material.kind, TINT_NONE, false};
     else if (dye && !rule->tint && !words_match(&words, "red_sand"))
         material.colour = pixel_over(pixel_with_alpha(dye, 128), material.colour);
     material.colour = pixel_with_alpha(material.colour, alpha_of(material.kind, &words));

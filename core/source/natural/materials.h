@@ -7,8 +7,8 @@
 enum material_kind {
     MATERIAL_CLEAR,
     MATERIAL_GROUND,
-    MATERIAL_TREE,  /* It shows, but the relief is that of the ground beneath. */
-    MATERIAL_SNOW,  /* A thin layer lets the tree that it lies on show through. */
+    MATERIAL_COVER, /* Trees and buildings show, with the relief of the ground beneath. */
+    MATERIAL_SNOW,  /* A thin layer lets the cover that it lies on show through. */
     MATERIAL_PLANT, /* A small plant colours the ground, and casts no shadow. */
     MATERIAL_GLASS,
     MATERIAL_WATER,

@@ -16,13 +16,13 @@ unsigned stages_ended_by(enum material_kind kind)
     enum {
         SKY = 1 << STAGE_IN_SKY,
         SNOW = 1 << STAGE_UNDER_SNOW,
-        TREE = 1 << STAGE_UNDER_TREE,
+        COVER = 1 << STAGE_UNDER_COVER,
         WATER = 1 << STAGE_IN_WATER
     };
     static const uint8_t stages[] = {
-        [MATERIAL_GROUND] = SKY | SNOW | TREE | WATER,
-        [MATERIAL_LAVA] = SKY | SNOW | TREE | WATER,
-        [MATERIAL_TREE] = SKY | SNOW | WATER,
+        [MATERIAL_GROUND] = SKY | SNOW | COVER | WATER,
+        [MATERIAL_LAVA] = SKY | SNOW | COVER | WATER,
+        [MATERIAL_COVER] = SKY | SNOW | WATER,
         [MATERIAL_SNOW] = SKY | WATER,
         [MATERIAL_PLANT] = SKY,
         [MATERIAL_GLASS] = SKY,

@@ -15,7 +15,7 @@ enum {
 enum column_stage {
     STAGE_IN_SKY,
     STAGE_UNDER_SNOW,
-    STAGE_UNDER_TREE,
+    STAGE_UNDER_COVER,
     STAGE_IN_WATER,
     STAGE_DONE
 };
@@ -62,17 +62,17 @@ static inline enum column_stage terrain_meet(struct terrain *terrain, unsigned p
         terrain->grounds[place] = (int16_t)(height - DEPTH_SEEN);
         return STAGE_IN_WATER;
     }
-    bool is_snowy_tree = stage == STAGE_UNDER_SNOW && material.kind == MATERIAL_TREE;
-    if (is_snowy_tree)
+    bool is_snowy_cover = stage == STAGE_UNDER_SNOW && material.kind == MATERIAL_COVER;
+    if (is_snowy_cover)
         column->glaze = pixel_with_alpha(column->colour, 104);
-    if (is_snowy_tree || stage == STAGE_IN_SKY || stage == STAGE_IN_WATER) {
+    if (is_snowy_cover || stage == STAGE_IN_SKY || stage == STAGE_IN_WATER) {
         column->colour = material.colour;
         column->tint = material.tint;
         column->shines = material.kind == MATERIAL_LAVA;
     }
     if (stage == STAGE_IN_WATER)
         return STAGE_DONE;
-    return material.kind == MATERIAL_TREE   ? STAGE_UNDER_TREE
+    return material.kind == MATERIAL_COVER  ? STAGE_UNDER_COVER
            : material.kind == MATERIAL_SNOW ? STAGE_UNDER_SNOW
                                             : STAGE_DONE;
 }

@@ -5,14 +5,15 @@ local layer = minetest.settings:get("chunkmap.layer") or "world"
 local save_seconds = tonumber(minetest.settings:get("server_map_save_interval")) or 5.3
 
 local CELL = 128 -- Changes are gathered in squares of this many nodes.
+local REACH = 8 -- A node shades the land this far around it.
 
 local changed = {} -- a set of areas, as "W,S,E,N"
 
 ---@param position {x: number, z: number}
 local function note_change(position)
     local west, south = math.floor(position.x / CELL) * CELL, math.floor(position.z / CELL) * CELL
-    -- A node also shades its neighbours to the east and south.
-    changed[("%d,%d,%d,%d"):format(west, south - 1, west + CELL + 1, south + CELL)] = true
+    local east, north = west + CELL, south + CELL
+    changed[("%d,%d,%d,%d"):format(west - REACH, south - REACH, east + REACH, north + REACH)] = true
 end
 
 local gather
