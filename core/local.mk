@@ -73,6 +73,7 @@ libcore_a_SOURCES = \
 	core/source/minecraft/biome_tints.c core/source/minecraft/biome_tints.h \
 	core/source/minecraft/biomes.c core/source/minecraft/biomes.h \
 	core/source/minecraft/blocks.c core/source/minecraft/blocks.h \
+	core/source/minecraft/column.c core/source/minecraft/column.h \
 	core/source/minecraft/folders.c core/source/minecraft/folders.h \
 	core/source/minecraft/indices.c core/source/minecraft/indices.h \
 	core/source/minecraft/legacy.c core/source/minecraft/legacy.h \

@@ -81,6 +81,7 @@ libserver_a_SOURCES = \
 	server/routes/changes.c \
 	server/routes/chunks.c \
 	server/routes/cors.c server/routes/cors.h \
+	server/routes/column.c \
 	server/routes/dashboard.c \
 	server/routes/deletion.c server/routes/deletion.h \
 	server/routes/dispatch.c server/routes/dispatch.h \

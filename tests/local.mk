@@ -102,6 +102,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/access_log.c \
 	tests/daemon/backup.c \
 	tests/daemon/chunks.c \
+	tests/daemon/column.c \
 	tests/daemon/command_line.c \
 	tests/daemon/compression.c \
 	tests/daemon/config.c \

@@ -88,6 +88,14 @@ struct area extent_to_area(struct extent extent, double scale)
     return area_is_empty(area) ? (struct area){0} : area;
 }
 
+struct area pixel_at_point(double x, double y, double scale)
+{
+    x = floor(x / scale);
+    y = floor(y / scale);
+    bool is_in_range = fmin(x, y) >= -PIXEL_LIMIT && fmax(x, y) < PIXEL_LIMIT;
+    return is_in_range ? area_of_cell((int32_t)x, (int32_t)y, 0) : (struct area){0};
+}
+
 struct extent area_to_extent(struct area area, double scale)
 {
     return (struct extent){area.west * scale, area.south * scale, area.east * scale,

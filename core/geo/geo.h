@@ -90,6 +90,8 @@ struct area area_align(struct area area, int shift);
 bool extent_parse(struct extent *extent, const char *text, struct fault *err);
 /* Returns the pixels that the extent touches, within the coordinate limits. */
 struct area extent_to_area(struct extent extent, double scale);
+/* Returns the one pixel under a point in world units, or nothing beyond the coordinate limits. */
+struct area pixel_at_point(double x, double y, double scale);
 struct extent area_to_extent(struct area area, double scale);
 
 bool chunk_in_range(int64_t x, int64_t y);

@@ -93,6 +93,17 @@ struct companion {
 
 typedef LIST(struct companion) companion_list;
 
+enum {
+    COLUMN_NAME_MAX = 127
+};
+
+/* A column is what a game's files tell of the top block at a pixel. */
+struct column {
+    bool has_block;
+    int height;
+    char block[COLUMN_NAME_MAX + 1], biome[COLUMN_NAME_MAX + 1]; /* They are "" if unknown. */
+};
+
 struct source_kind {
     const char *id;    /* stored, so it never changes */
     const char *title; /* with its article */
@@ -105,6 +116,10 @@ struct source_kind {
     bool (*recognise)(const char *path);
     bool (*survey)(const struct source *source, struct survey *survey, struct fault *err);
     void (*find_companions)(const char *path, companion_list *companions); /* may be NULL */
+    int region_side; /* in pixels, if the game keeps its chunks in regions */
+    /* Fills a zeroed column. It may be NULL, and any thread may call it. */
+    bool (*read_column)(const struct source *source, int32_t x, int32_t y, struct column *column,
+                        struct fault *err);
 };
 
 /* A patch's chunks are committed together. */

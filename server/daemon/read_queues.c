@@ -16,6 +16,7 @@ static const struct {
     [READ_OVERVIEWS] = {"overviews", "large", 1, 32},
     [READ_LISTS] = {"lists", "lists", 2, 1024},
     [READ_SEARCHES] = {"searches", "searches", 2, 1024},
+    [READ_COLUMNS] = {"columns", "columns", 1, 64},
     [READ_QUERIES] = {"queries", "queries", 2, 1024},
 };
 

@@ -11,6 +11,7 @@ enum read_kind {
     READ_OVERVIEWS,
     READ_LISTS,    /* A list's cost follows the length of its reply. */
     READ_SEARCHES, /* A search may look at every marker. */
+    READ_COLUMNS,  /* A column is read from a game's file. */
     READ_QUERIES,  /* A query looks up a few rows. */
     READ_KINDS
 };

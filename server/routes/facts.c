@@ -84,6 +84,19 @@ json_t *json_map_facts_take(const struct map_settings *map, const struct world *
                      "unit", map->unit[0] ? map->unit : "m");
 }
 
+const struct source_kind *facts_add_grid(json_t **facts, struct db *db, const struct world *world)
+{
+    for (const struct source_kind *const *kind = source_kinds; *kind; kind++) {
+        if (!(*kind)->region_side || !sources_include_kind(db, world->id, (*kind)->id))
+            continue;
+        json_set_take(facts, "grid",
+                      json_pack("{s:o, s:o}", "chunk", json_plain_number(CHUNK_SIDE * world->scale),
+                                "region", json_plain_number((*kind)->region_side * world->scale)));
+        return *kind;
+    }
+    return NULL;
+}
+
 /* The loop finds these out for the query. */
 struct info {
     status_list statuses;
@@ -153,6 +166,9 @@ static void read_info(struct call *call, struct reader *reader)
 {
     const struct info *info = call->state;
     json_t *facts = json_map_facts_take(call->map, &call->world, describe_layers(call, reader->db));
+    const struct source_kind *kind = facts_add_grid(&facts, reader->db, &call->world);
+    json_set_take(&facts, "columns",
+                  json_boolean(kind && kind->read_column && call->map->sources.count));
     json_set_take(&facts, "sign_in", json_boolean(info->offers_sign_in));
     json_set_take(&facts, "you", json_caller(call, reader->db));
     if (access_is_admin(call))

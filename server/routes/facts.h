@@ -9,5 +9,8 @@
 text_list layers_without_fog(struct db *db, const struct world *world);
 json_t *json_layer_facts(struct painter *painter, const struct world *world,
                          const struct layer *layer, bool has_fog);
+/* Adds the sizes of the game's chunks and regions if it has such. Gives the game's kind, or NULL.
+ */
+const struct source_kind *facts_add_grid(json_t **facts, struct db *db, const struct world *world);
 json_t *json_map_facts_take(const struct map_settings *map, const struct world *world,
                             json_t *layers);

@@ -16,6 +16,7 @@ const struct route routes[] = {
     {"GET", "/overview", get_overview, READS(name_layers), .is_picture = true, PAST},
     {"GET", "/view", get_view, READS(name_layers), .is_picture = true, PAST},
     {"GET", "/cover", get_cover, READS(NULL), PAST},
+    {"GET", "/column", get_column, READS(name_layers), PAST},
 
     {"GET", "/", get_viewer, OPEN, .ignores_token = true},
     {"GET", "/minimap", get_minimap_page, OPEN, .ignores_token = true},

@@ -36,6 +36,8 @@ import { token } from "./token.js";
  * @property {boolean} [isPast] The page sets this, also for the end of an old season.
  * @property {boolean} [sign_in] Whether a game vouches for its players.
  * @property {You | null} [you]
+ * @property {boolean} [columns] Whether the daemon tells the block at a place.
+ * @property {{chunk: number, region: number}} [grid] The sides of the game's own.
  */
 /**
  * @typedef {object} You What the caller's token is.
@@ -75,6 +77,7 @@ import { token } from "./token.js";
  * @property {number} [ttl]
  * @property {{circle?: number, line?: number[][], polygon?: number[][]}} [shape]
  */
+/** @typedef {{height: number | null, block: string | null, biome: string | null}} Column */
 /** @typedef {{image: ImageBitmap, stale: boolean, maxAge: number}} Picture */
 /** @typedef {{season: string, at?: string}} When A moment, or without one the season's end. */
 /** @typedef {{id: number, time: string, name: string | null}} Moment */
@@ -252,6 +255,10 @@ export const isPublic = (layer) =>
         () => true,
         (error) => (error instanceof Refusal && error.isDenial ? false : null),
     );
+
+/** @type {(layers: Layer[], point: {x: number, y: number}) => Promise<Column>} */
+export const fetchColumn = async (layers, { x, y }) =>
+    (await get("column", { layers: listOf(inParts(layers)[0]), x: `${x}`, y: `${y}` })).json();
 
 /** @type {() => Promise<Player[]>} */
 export const fetchPlayers = async () => (await (await get("players")).json()).players;

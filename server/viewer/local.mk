@@ -5,6 +5,7 @@ viewer_files = \
 	server/viewer/camera.js \
 	server/viewer/canvas.js \
 	server/viewer/changes.js \
+	server/viewer/column-readout.js \
 	server/viewer/compass.js \
 	server/viewer/draft.js \
 	server/viewer/drawers.css \
@@ -17,6 +18,7 @@ viewer_files = \
 	server/viewer/floor-switch.js \
 	server/viewer/floors.js \
 	server/viewer/following.js \
+	server/viewer/grid.js \
 	server/viewer/icons.js \
 	server/viewer/layers-drawer.js \
 	server/viewer/layers.js \

@@ -3,6 +3,7 @@
 import { Refusal } from "./api.js";
 import { closeDrawer, wireDrawers } from "./drawers.js";
 import { wireFloorSwitch } from "./floor-switch.js";
+import { wireGrid } from "./grid.js";
 import { wireLayersDrawer } from "./layers-drawer.js";
 import { LiveFeed } from "./live.js";
 import { wireMapChoice } from "./map-choice.js";
@@ -68,6 +69,7 @@ async function start(world) {
     wireMinimapDrawer(world, minimap);
     wireShareDrawer(world, worldMap);
     wireFloorSwitch(world);
+    wireGrid(world, worldMap.camera);
     wireTimelineBar(world, worldMap, timeline);
     signIn.describe(world.info);
     world.addEventListener("change", () => signIn.describe(world.info));

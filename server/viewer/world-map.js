@@ -3,6 +3,7 @@
 import { addressEvents, beginStep } from "./address.js";
 import { Camera } from "./camera.js";
 import { Repaint, isBlank } from "./canvas.js";
+import { ColumnReadout } from "./column-readout.js";
 import { announce, say } from "./messages.js";
 import { canvasElement, element, isMapOpen, setText, showScale } from "./page.js";
 import { coordinatesOf } from "./places.js";
@@ -35,6 +36,7 @@ export class WorldMap {
     #painter = new TilePainter(canvasElement("tiles"));
     #repaint = new Repaint(() => this.#paintTiles());
     #world;
+    #column;
     /** @type {Point | null} */
     #cursor = null;
     /** @type {"home" | "whole" | "followed" | null} What the view keeps to, until it is moved. */
@@ -51,11 +53,13 @@ export class WorldMap {
     constructor(world) {
         const { camera } = this;
         this.#world = world;
+        this.#column = new ColumnReadout(world);
         this.markers = new WorldMarkers(world, camera);
         steerByPointer(camera);
         this.#followAddress();
 
         world.addEventListener("change", () => this.#keepAnchor());
+        world.addEventListener("change", () => this.#pointAt(this.#cursor));
         world.addEventListener("switch", () => {
             this.#startOver();
             announce(
@@ -293,5 +297,6 @@ export class WorldMap {
         this.#cursor = cursor;
         const point = cursor ? rules.screenToWorld(this.camera.view, cursor) : this.camera.centre;
         setText("coordinates", coordinatesOf(this.#world.info, point));
+        this.#column.pointAt(point);
     }
 }

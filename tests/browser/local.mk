@@ -2,6 +2,7 @@
 EXTRA_DIST += \
 	tests/browser/address.test.js \
 	tests/browser/black.test.js \
+	tests/browser/blocks.test.js \
 	tests/browser/clients.test.js \
 	tests/browser/drawers.test.js \
 	tests/browser/editor.test.js \

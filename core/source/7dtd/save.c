@@ -223,4 +223,5 @@ const struct source_kind seven_days_save = {
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_save,
+    .region_side = 32 * CHUNK_SIDE,
 };

@@ -3,6 +3,7 @@
 #include "core/base/asset.h"
 #include "core/base/log.h"
 #include "core/source/drawing.h"
+#include "core/source/minecraft/column.h"
 #include "core/source/minecraft/folders.h"
 #include "core/source/minecraft/landmarks.h"
 #include "core/source/minecraft/players.h"
@@ -125,6 +126,19 @@ static void finish(void *shared, text_list *warnings)
     free(dimension);
 }
 
+static struct scan_rules height_rules_of(const struct source *source, const char *regions)
+{
+    struct drawing drawing = drawing_of(source);
+    bool has_roof = regions_are_nether(regions);
+    if (drawing.has_heights)
+        return (struct scan_rules){.lowest = drawing.lowest,
+                                   .highest = drawing.highest,
+                                   .has_roof = has_roof && drawing.highest <= NETHER_ROOF};
+    return (struct scan_rules){.lowest = -HEIGHT_LIMIT,
+                               .highest = has_roof ? NETHER_ROOF : HEIGHT_LIMIT,
+                               .has_roof = has_roof};
+}
+
 static bool share_dimension(const struct source *source, const char *regions, struct survey *survey,
                             struct fault *err)
 {
@@ -137,15 +151,8 @@ static bool share_dimension(const struct source *source, const char *regions, st
     dimension->is_natural = drawing.is_natural;
     survey_note_style(survey, &drawing);
     dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
-    *rules = (struct scan_rules){colours_new(), -HEIGHT_LIMIT, HEIGHT_LIMIT,
-                                 regions_are_nether(regions)};
-    if (rules->has_roof)
-        rules->highest = NETHER_ROOF;
-    if (drawing.has_heights) {
-        rules->lowest = drawing.lowest;
-        rules->highest = drawing.highest;
-        rules->has_roof &= drawing.highest <= NETHER_ROOF;
-    }
+    *rules = height_rules_of(source, regions);
+    rules->colours = colours_new();
     colours_imply_prefix(rules->colours, NAMESPACE);
     const struct asset *table = drawing.is_natural ? minecraft_textures : minecraft_colours;
     colours_add_text(rules->colours, table->bytes, table->name, &survey->warnings);
@@ -333,6 +340,18 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     return ok;
 }
 
+static bool read_column(const struct source *source, int32_t x, int32_t y, struct column *column,
+                        struct fault *err)
+{
+    char *regions = regions_folder_of(source->path);
+    if (!regions)
+        return fail(err, FAULT_NOT_FOUND, "%s has no region folder", source->path);
+    struct scan_rules rules = height_rules_of(source, regions);
+    bool ok = column_read(regions, &rules, x, -y - 1, column, err);
+    free(regions);
+    return ok;
+}
+
 const struct source_kind minecraft_world = {
     .id = "minecraft",
     .title = "a Minecraft world",
@@ -345,4 +364,6 @@ const struct source_kind minecraft_world = {
     .recognise = recognise,
     .survey = survey_world,
     .find_companions = find_other_dimensions,
+    .region_side = ANVIL_SIDE * CHUNK_SIDE,
+    .read_column = read_column,
 };

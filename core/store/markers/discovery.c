@@ -5,17 +5,6 @@
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pages.h"
 
-#include <math.h>
-
-/* The area is empty for a point beyond the coordinate limits. */
-static struct area pixel_at(const struct world *world, double x, double y)
-{
-    x = floor(x / world->scale);
-    y = floor(y / world->scale);
-    bool is_in_range = fmin(x, y) >= -PIXEL_LIMIT && fmax(x, y) < PIXEL_LIMIT;
-    return is_in_range ? area_of_cell((int32_t)x, (int32_t)y, 0) : (struct area){0};
-}
-
 static bool holds(struct db *db, int64_t moment, int64_t layer, struct area place)
 {
     if (area_is_empty(place))
@@ -44,7 +33,7 @@ bool explorers_have_found(struct db *db, struct explorers *explorers,
 {
     if (!facts->is_discoverable || !explorers_exist(db, explorers))
         return false;
-    struct area place = pixel_at(explorers->world, facts->x, facts->y);
+    struct area place = pixel_at_point(facts->x, facts->y, explorers->world->scale);
     list_each (layer, &explorers->layers)
         if (area_contains(layer->bounds, place) && holds(db, layer->moment, layer->id, place))
             return true;
@@ -67,7 +56,7 @@ static void announce(struct txn *txn, enum change_kind kind, const struct world 
 static void announce_to_explorers(struct txn *txn, enum change_kind kind, const struct world *world,
                                   struct marker *marker)
 {
-    struct area place = pixel_at(world, marker->facts.x, marker->facts.y);
+    struct area place = pixel_at_point(marker->facts.x, marker->facts.y, world->scale);
     sqlite3_stmt *rows =
         db_query(txn->db,
                  "SELECT id, name FROM layers WHERE world = ?1 AND name GLOB '" PRIVATE_PREFIX "*'"
@@ -103,8 +92,8 @@ static void announce_in_area(struct txn *txn, const struct change *change)
         DB_INT(world->id));
     for (int64_t layer = 0; db_row(db, rows);) {
         layer = layer ? layer : layer_find(db, world, change->layer.text).id;
-        struct area place =
-            pixel_at(world, sqlite3_column_double(rows, 2), sqlite3_column_double(rows, 3));
+        struct area place = pixel_at_point(sqlite3_column_double(rows, 2),
+                                           sqlite3_column_double(rows, 3), world->scale);
         struct marker *marker =
             holds(db, 0, layer, place)
                 ? marker_find_for_writing(txn, world, db_text(rows, 0), db_text(rows, 1))

@@ -9,6 +9,7 @@
 #include "core/store/txn.h"
 
 enum {
+    SIGHT_RADIUS_DEFAULT = 128,
     SIGHT_RADIUS_MAX = 1024
 };
 
@@ -16,6 +17,14 @@ enum {
 struct sight {
     double x, y, radius;
 };
+
+/* Gives the radius in pixels for a map's setting in world units, where less than 0 is the default.
+ */
+static inline double sight_radius(double explore_radius, double scale)
+{
+    return explore_radius < 0 ? SIGHT_RADIUS_DEFAULT
+                              : __builtin_fmin(explore_radius / scale, SIGHT_RADIUS_MAX);
+}
 
 /* Sets up the writing connection. */
 void exploration_prepare(struct db *db);

@@ -8,8 +8,7 @@
 #include <xxhash.h>
 
 enum {
-    TTL_DEFAULT = 30,
-    RADIUS_DEFAULT = 128 /* in pixels */
+    TTL_DEFAULT = 30
 };
 
 /* An archived world stays as it was left. */
@@ -68,8 +67,7 @@ static void enter_map(struct txn *txn, const struct game_map *map,
     layer_set_title(txn, layer_open(txn, &world, marker->facts.layer), name);
     layer_set_title(txn, layer_open(txn, &world, own.text), name);
     struct sight sight = {report->x / world.scale, report->y / world.scale,
-                          map->explore_radius < 0 ? RADIUS_DEFAULT
-                                                  : map->explore_radius / world.scale};
+                          sight_radius(map->explore_radius, world.scale)};
     if (sight.radius)
         exploration_move(txn, &world, own.text, sight,
                          clock_now() + (micros)(marker->ttl * SECOND));

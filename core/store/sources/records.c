@@ -46,6 +46,12 @@ struct source_record source_record_find_moved(struct db *db, int64_t world, cons
     return record;
 }
 
+bool sources_include_kind(struct db *db, int64_t world, const char *kind)
+{
+    return db_run(db, "SELECT 1 FROM sources WHERE world = ? AND kind = ?", DB_INT(world),
+                  DB_TEXT(kind));
+}
+
 void sources_list_layers(struct db *db, int64_t world, const char *kind, text_list *layers)
 {
     sqlite3_stmt *rows = db_query(db,

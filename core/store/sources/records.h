@@ -40,6 +40,7 @@ struct source_record source_record_find_moved(struct db *db, int64_t world, cons
                                               const char *layer);
 /* Adds the layers that sources of this kind fill, unless a later source has taken their place. */
 void sources_list_layers(struct db *db, int64_t world, const char *kind, text_list *layers);
+bool sources_include_kind(struct db *db, int64_t world, const char *kind);
 int64_t source_record_save(struct db *db, int64_t world, const char *path, const char *layer,
                            const struct source_record *record);
 /* A layer's style outlasts a change of its source's path. It is "" if the layer never had one. */
