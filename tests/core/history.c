@@ -481,7 +481,7 @@ static void delete_everything(void *context, struct txn *txn)
 }
 
 /* A row is a seed. */
-TEST_ROWS(every_moment_equals_its_copy_at_every_level_and_no_page_leaks, test_size(2, 60))
+TEST_ROWS(every_moment_equals_its_copy_at_every_level_and_no_page_leaks, test_size(4, 150))
 {
     struct trial *trial = scratch(sizeof *trial);
     *trial = (struct trial){row + 1, rig_start((struct rig_options){0})->store,

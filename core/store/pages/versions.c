@@ -86,11 +86,14 @@ static void replace_past(struct db *db, const struct world *world, page_key key,
         cut_out_moment(db, world, key, old);
     if (!name.chunks)
         return;
-    /* The same edit in one moment after another makes one version. */
+    /* The same edit in one moment after another makes one version. That must not reach across a
+     * row of a deleted moment, which a reader would find first until it is purged. */
     struct page_version before = world->previous_moment
                                      ? page_version_at(db, world->previous_moment, key)
                                      : (struct page_version){0};
-    bool extends = page_names_equal(before.name, name);
+    bool extends = page_names_equal(before.name, name) &&
+                   !db_run(db, "SELECT 1 FROM past_pages WHERE key = ? AND until > ? AND until < ?",
+                           DB_INT(key), DB_INT(before.until), DB_INT(world->moment));
     if (extends)
         delete_version(db, key, before.until);
     save_version(
