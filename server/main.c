@@ -1,3 +1,4 @@
+#include "core/base/db.h"
 #include "core/base/log.h"
 #include "server/commands/commands.h"
 
@@ -82,6 +83,7 @@ static enum exit_code run(const struct command *command, int count, char **argum
 int main(int count, char **arguments)
 {
     memory_init();
+    db_init();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     json_init();

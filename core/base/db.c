@@ -31,6 +31,12 @@ static void check(struct db *db, int result)
         fault_set(&db->fault, FAULT_SYSTEM, "SQLite: %s", message);
 }
 
+/* Counting what it allocates would make SQLite take a lock for each allocation. */
+void db_init(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 struct db *db_open(const char *path, int flags, struct fault *err)
 {
     return db_open_through(NULL, path, flags, err);

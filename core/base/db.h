@@ -77,3 +77,6 @@ const char *db_text(sqlite3_stmt *query, int column);
  * shown, these two copy it with "?" for each byte that is not UTF-8. The caller frees the first. */
 char *db_utf8(sqlite3_stmt *query, int column);
 void db_utf8_into(sqlite3_stmt *query, int column, char *text, size_t size);
+
+/* A program calls this once, before it opens any database. */
+void db_init(void);

@@ -35,16 +35,16 @@ static void stamp_tiles(struct stamping *stamping, int level, struct area pixels
         }
 }
 
-static void stamp_page(void *context, page_key key, struct page_name name)
+static void stamp_page(void *context, page_key key, uint32_t checksum)
 {
     struct stamping *stamping = context;
     struct window page = page_key_window(key);
-    int64_t facts[] = {page_key_in(0, key), name.slot, name.chunks};
+    int64_t facts[] = {page_key_in(0, key), checksum};
     uint64_t stamp = XXH3_64bits(facts, sizeof facts);
     /* A page also shows in the border of the tiles beside it, and in how their edges fade. */
     stamp_tiles(stamping, page.level, area_grow(page.area, TILE_BORDER), stamp, false);
-    /* A name is only a short hash, which a later page may get again. So a tile also depends on the
-     * pages of the next two levels that lie within it. */
+    /* A checksum is only a short hash, which a later page may get again. So a tile also depends on
+     * the pages of the next two levels that lie within it. */
     struct area land = window_footprint(page);
     for (int level = page.level; level >= MAX(page.level - (TILE_SHIFT - PAGE_SHIFT), 0); level--)
         stamp_tiles(stamping, level, area_cells(land, level), stamp,

@@ -10,7 +10,7 @@ enum {
     /* Even if each lies in a page of the file of its own, the log fits into the reserve. */
     ROWS_PER_BATCH_ON_A_FULL_DISK = 32,
     /* Later writes soon use this many free pages of the file again. */
-    FREE_PAGES_KEPT = 16,
+    FREE_PAGES_KEPT = 64,
 };
 
 static bool shrink_file(struct txn *txn, int limit)
@@ -19,7 +19,7 @@ static bool shrink_file(struct txn *txn, int limit)
     if (db_run_plain(db, "PRAGMA freelist_count") <= FREE_PAGES_KEPT ||
         !db_run_plain(db, "PRAGMA auto_vacuum"))
         return false;
-    char *vacuum = text_format("PRAGMA incremental_vacuum(%d)", limit / 4);
+    char *vacuum = text_format("PRAGMA incremental_vacuum(%d)", limit);
     db_reset_statements(db);
     db_run_script(db, vacuum);
     free(vacuum);

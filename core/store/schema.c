@@ -16,6 +16,8 @@ extern const struct asset migrations[];
 
 #define APPLICATION_ID "ckmp"
 #define APPLICATION_ID_NUMBER "0x636b6d70"
+/* A write puts a whole page of the file into the log for each level that it changes. */
+#define SET_PAGE_SIZE "PRAGMA page_size = 4096;"
 enum {
     HEADER_BYTES = 100,
     JOURNAL_MODE_OFFSET = 18,
@@ -94,7 +96,7 @@ static bool migrate(struct db *db, int from, struct fault *err)
         log_info("upgrading the store from format %d to %d", from, latest_version());
         db_begin_write(db);
     } else /* Outside the transaction, auto_vacuum would commit a file without our identity. */
-        db_run_script(db, "PRAGMA page_size = 16384; BEGIN; PRAGMA auto_vacuum = INCREMENTAL");
+        db_run_script(db, SET_PAGE_SIZE "BEGIN; PRAGMA auto_vacuum = INCREMENTAL");
     for (int version = from; db_ok(db) && version < latest_version(); version++) {
         db_run_script(db, migrations[version].bytes);
         if (version == 3)
@@ -123,8 +125,9 @@ static void allow_shrinking(struct db *db)
         return;
     log_info("compacting the store");
     db_reset_statements(db);
-    db_run_script(db, "PRAGMA wal_checkpoint(TRUNCATE); PRAGMA auto_vacuum = INCREMENTAL; VACUUM; "
-                      "PRAGMA wal_checkpoint(TRUNCATE)");
+    /* The size of pages can change only outside WAL mode. */
+    db_run_script(db, "PRAGMA journal_mode = DELETE; " SET_PAGE_SIZE
+                      "PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
     if (!db_end(db, &err))
         log_warning(
             "cannot compact the store (%s); it works, but keeps its size until a start finds "

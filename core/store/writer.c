@@ -14,12 +14,12 @@
 
 enum {
     GROUP_MAX = 256,
-    /* In frames of the write-ahead log, 16 KiB each. */
-    CHECKPOINT_FRAMES = 512,
-    RESTART_FRAMES = 2048,
     RESTART_WAIT_MS = 500,
 };
 
+/* These are sizes of the write-ahead log. */
+#define CHECKPOINT_BYTES ((int64_t)(8 * MIB))
+#define RESTART_BYTES ((int64_t)(32 * MIB))
 #define EXPIRY_INTERVAL (100 * MILLISECOND)
 #define ESTIMATE_MIN (MILLISECOND / 20)
 
@@ -35,7 +35,7 @@ struct writer {
     struct txn txn;
     struct store_file *file;
     int64_t page_size;
-    int log_frames, next_checkpoint;
+    int64_t log_size, next_checkpoint;
     struct write_job expiry;
     micros next_expiry;
 
@@ -203,9 +203,10 @@ static int note_log_size(void *context, sqlite3 *sqlite, const char *name, int f
 {
     (void)sqlite, (void)name;
     struct writer *writer = context;
-    if (frames < writer->log_frames)
-        writer->next_checkpoint = CHECKPOINT_FRAMES;
-    writer->log_frames = frames;
+    int64_t size = frames * writer->page_size;
+    if (size < writer->log_size)
+        writer->next_checkpoint = CHECKPOINT_BYTES;
+    writer->log_size = size;
     return SQLITE_OK;
 }
 
@@ -213,15 +214,15 @@ static int note_log_size(void *context, sqlite3 *sqlite, const char *name, int f
  * log from starting over; once it is long, we wait for those that are in the way. */
 static void checkpoint(struct writer *writer)
 {
-    if (writer->log_frames < writer->next_checkpoint)
+    if (writer->log_size < writer->next_checkpoint)
         return;
     sqlite3 *sqlite = writer->txn.db->sqlite;
     int mode =
-        writer->log_frames < RESTART_FRAMES ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
+        writer->log_size < RESTART_BYTES ? SQLITE_CHECKPOINT_PASSIVE : SQLITE_CHECKPOINT_RESTART;
     int result = sqlite3_wal_checkpoint_v2(sqlite, NULL, mode, NULL, NULL);
     if (result != SQLITE_OK && result != SQLITE_BUSY)
         log_warning("cannot move the write-ahead log into the store: %s", sqlite3_errmsg(sqlite));
-    writer->next_checkpoint = writer->log_frames + CHECKPOINT_FRAMES;
+    writer->next_checkpoint = writer->log_size + CHECKPOINT_BYTES;
 }
 
 static void expire_markers(struct write_job *job, struct txn *txn)

@@ -523,7 +523,9 @@ static void add_colliding_contents(void *context, struct txn *txn)
         for (uint32_t i = 0; i < COUNT(slots); i++) {
             uint32_t words[] = {UINT32_MAX, i};
             struct buffer bytes = {.bytes = (unsigned char *)words, .size = sizeof words};
-            int32_t slot = content_add(txn->db, page_key_in(1 + pass, key), &bytes);
+            struct content_search found = content_search(txn->db, key, &bytes);
+            content_add(txn->db, key, found, &bytes);
+            int32_t slot = found.slot;
             expect(!pass || slot == slots[i], "content %u is stored twice", i);
             slots[i] = slot;
             size_t size = 0;

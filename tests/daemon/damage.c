@@ -76,15 +76,16 @@ TEST(a_flipped_bit_in_the_file_is_never_drawn)
     struct chunk chunk = ground().items[0];
     sqlite3 *sqlite = sql_open(STORE);
     sqlite3_blob *blob;
-    char start[32];
+    char stored[4096];
     sqlite3_blob_open(sqlite, "main", "contents", "data",
                       sql_run(sqlite, text("SELECT id FROM contents%s", where_page(0, true))), 0,
                       &blob);
-    ck_assert_int_eq(sqlite3_blob_read(blob, start, sizeof start, 0), SQLITE_OK);
-    uint32_t size = sqlite3_blob_bytes(blob);
+    int size = sqlite3_blob_bytes(blob);
+    ck_assert_int_le(size, sizeof stored);
+    ck_assert_int_eq(sqlite3_blob_read(blob, stored, size, 0), SQLITE_OK);
     sqlite3_blob_close(blob);
     sqlite3_close(sqlite);
-    char *page = must(memmem(sound.data, sound.size, start, sizeof start));
+    char *page = must(memmem(sound.data, sound.size, stored, size));
 
     uint64_t seed = 1;
     for (int flips = test_size(4, 200); flips--;) {
@@ -106,6 +107,7 @@ static const struct {
     const char *finding;
 } mendable[] = {
     {SPOIL, 2, "level 2 at pixels 0,0,256,256 is damaged"},
+    {"DELETE FROM contents", 2, "level 2 at pixels 0,0,256,256 is damaged"},
     {"DELETE FROM pages", 1, "level 1 at pixels 0,0,128,128 is missing"},
     {"DELETE FROM pages", LEVEL_MAX, "level 17"},
     {"UPDATE layers SET chunks = 7", -1, "count of chunks"},

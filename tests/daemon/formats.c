@@ -89,6 +89,8 @@ TEST_ROWS(a_store_of_each_format_is_served_and_written, FORMATS)
     expect_only(grant(daemon, "'role':'read','layers':['player.8']"), "player.8",
                 CHUNKS(plain(0, 0, RED)));
     expect_sound(STORE);
+    if (row + 1 < FIRST_WITH_HISTORY)
+        ck_assert_int_eq(sql_run_on(STORE, "PRAGMA page_size"), 4096);
 }
 
 TEST(a_write_token_of_a_released_store_still_writes)

@@ -1,54 +1,84 @@
 #include "core/store/pages/contents.h"
 
-#include <string.h>
+#include "core/store/pages/page_codec.h"
 
 enum {
     SLOTS = 1 << 22,
+    OPEN_SLOTS = 8,
     BUCKET_SLOTS = 64,
     PAST_ROW_BYTES = 40,
 };
 
 _Static_assert(PAGE_PATH_BITS == 41, "CONTENT_OF_ROW must mask the path");
 
-/* Looks through the bucket of the wanted slot for equal bytes. Gives their slot, or else the wanted
- * or another free one, or else -1. So a page seldom gets the name that an earlier one had. */
-static int32_t search_bucket(struct db *db, page_key key, int32_t wanted,
-                             const struct buffer *encoded, bool *is_there)
+/* Gives the slot of equal bytes among `count` slots, or else a free one, or else -1. */
+static struct content_search search_slots(struct db *db, page_key key, int32_t first, int count,
+                                          const struct buffer *encoded)
 {
-    int32_t bucket = wanted & -BUCKET_SLOTS;
-    int64_t first = content_id(key, bucket);
-    sqlite3_stmt *rows = db_query(
-        db, "SELECT id - ?1, data = ?3 FROM contents WHERE id BETWEEN ?1 AND ?2", DB_INT(first),
-        DB_INT(first + (BUCKET_SLOTS - 1)), DB_BLOB(encoded->bytes, encoded->size));
-    uint64_t taken = 0;
+    int64_t id = content_id(key, first);
+    sqlite3_stmt *rows =
+        db_query(db, "SELECT id - ?1, data = ?3 FROM contents WHERE id BETWEEN ?1 AND ?2",
+                 DB_INT(id), DB_INT(id + (count - 1)), DB_BLOB(encoded->bytes, encoded->size));
+    uint64_t vacant = UINT64_MAX >> (64 - count);
     while (db_row(db, rows)) {
-        *is_there = sqlite3_column_int(rows, 1);
-        if (*is_there)
-            return bucket + sqlite3_column_int(rows, 0);
-        taken |= (uint64_t)1 << sqlite3_column_int(rows, 0);
+        if (sqlite3_column_int(rows, 1))
+            return (struct content_search){first + sqlite3_column_int(rows, 0), true};
+        vacant &= ~((uint64_t)1 << sqlite3_column_int(rows, 0));
     }
-    if (!(taken >> (wanted - bucket) & 1))
-        return wanted;
-    return ~taken ? bucket + __builtin_ctzll(~taken) : -1;
+    return (struct content_search){.slot = vacant ? first + __builtin_ctzll(vacant) : -1};
 }
 
-int32_t content_add(struct db *db, page_key key, const struct buffer *encoded)
+static struct content_search search_by_hash(struct db *db, page_key key,
+                                            const struct buffer *encoded)
 {
-    uint32_t hash = 0; /* A page starts with its checksum. */
-    if (encoded->size >= sizeof hash)
-        memcpy(&hash, encoded->bytes, sizeof hash);
-    bool is_there = false;
-    int32_t slot = -1;
-    for (uint32_t tried = 0; slot < 0 && tried < SLOTS; tried += BUCKET_SLOTS)
-        slot = search_bucket(db, key, (int32_t)((hash + tried) & (SLOTS - 1)), encoded, &is_there);
-    if (slot < 0)
-        return db_fail(db, FAULT_PAST_LIMIT, "the limit is %d versions of one page", SLOTS);
-    if (is_there)
-        content_count(db, content_id(key, slot), (struct content_counts){.present = 1});
+    uint32_t hash = page_checksum(encoded->bytes, encoded->size);
+    for (uint32_t tried = 0; tried < SLOTS; tried += BUCKET_SLOTS) {
+        int32_t bucket = (int32_t)((hash + tried) & (SLOTS - BUCKET_SLOTS));
+        if (bucket < OPEN_SLOTS)
+            continue;
+        struct content_search found = search_slots(db, key, bucket, BUCKET_SLOTS, encoded);
+        if (found.slot >= 0)
+            return found;
+    }
+    (void)db_fail(db, FAULT_PAST_LIMIT, "the limit is %d versions of one page", SLOTS);
+    return (struct content_search){0};
+}
+
+struct content_search content_search(struct db *db, page_key key, const struct buffer *encoded)
+{
+    struct content_search open = search_slots(db, key, 0, OPEN_SLOTS, encoded);
+    if (open.is_there)
+        return open;
+    struct content_search hashed = search_by_hash(db, key, encoded);
+    return hashed.is_there || open.slot < 0 ? hashed : open;
+}
+
+void content_write(struct db *db, int64_t id, const struct buffer *encoded)
+{
+    db_run(db, "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET data = ?2",
+           DB_INT(id), DB_BLOB(encoded->bytes, encoded->size));
+}
+
+void content_add(struct db *db, page_key key, struct content_search found,
+                 const struct buffer *encoded)
+{
+    if (found.is_there)
+        content_count(db, content_id(key, found.slot), (struct content_counts){.present = 1});
     else
-        db_run(db, "INSERT INTO contents VALUES (?, ?)", DB_INT(content_id(key, slot)),
-               DB_BLOB(encoded->bytes, encoded->size));
-    return slot;
+        content_write(db, content_id(key, found.slot), encoded);
+}
+
+int32_t content_copy_by_hash(struct db *db, page_key key, int32_t slot)
+{
+    size_t size = 0;
+    const void *bytes = content_find(db, content_id(key, slot), &size);
+    struct buffer copy = {0};
+    buffer_reserve(&copy, 1); /* Even an empty content must bind as a blob. */
+    buffer_append(&copy, bytes, size);
+    struct content_search found = search_by_hash(db, key, &copy);
+    content_add(db, key, found, &copy);
+    buffer_clear(&copy);
+    return found.slot;
 }
 
 static bool is_usual(struct content_counts counts)
@@ -68,6 +98,11 @@ static struct content_counts load_counts(struct db *db, int64_t id)
     if (!db_row(db, row))
         return (struct content_counts){.present = 1};
     return (struct content_counts){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1)};
+}
+
+bool content_is_rewritable(struct db *db, page_key key, int32_t slot)
+{
+    return slot < OPEN_SLOTS && is_usual(load_counts(db, content_id(key, slot)));
 }
 
 static void save_counts(struct db *db, int64_t id, struct content_counts before,
@@ -145,6 +180,10 @@ struct content_errors contents_check(struct db *db, bool repairs)
     list_each (correction, &corrections)
         save_counts(db, correction->id, correction->stored, correction->right);
     free(corrections.items);
+    /* A lost content becomes a damaged one, so that no other takes the slot that its names have. */
+    if (repairs)
+        db_run_plain(db, "INSERT OR IGNORE INTO contents SELECT " CONTENT_OF_ROW ", x'' FROM pages"
+                         " UNION SELECT " CONTENT_OF_ROW ", x'' FROM past_pages");
     errors.has_wrong_size = size != history_size(db);
     if (repairs && errors.has_wrong_size)
         db_run(db, "UPDATE history_size SET bytes = ?", DB_INT(size));

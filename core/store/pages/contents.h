@@ -1,8 +1,11 @@
 /* The bytes of pages, kept once however many layers, worlds and moments show them at their place.
  *
- * A content's id is its place followed by a slot, which comes from a hash of its bytes. So a tile's
- * contents are neighbours on disk, and finding an equal one takes no index. Two are shared only if
- * all their bytes are equal, so no writer can pass off a page as another's. */
+ * A content's id is its place followed by a slot, so a tile's contents are neighbours on disk. The
+ * first few slots of a place are open to any bytes, and the others are chosen by a hash. So finding
+ * an equal content takes no index, and one in an open slot can be rewritten where it lies, which
+ * writes a fraction of what moving it would. A slot therefore stands for the same bytes only within
+ * one snapshot. Two contents are shared only if all their bytes are equal, so no writer can pass
+ * off a page as another's. */
 #pragma once
 
 #include "core/base/db.h"
@@ -21,9 +24,20 @@ static inline int64_t content_id(page_key key, int32_t slot)
     return page_key_in(0, key) << 22 | slot;
 }
 
-/* Stores the bytes unless they are there, counts one more name in the present, and gives the slot.
- */
-int32_t content_add(struct db *db, page_key key, const struct buffer *encoded);
+struct content_search {
+    int32_t slot; /* The slot has equal bytes if they are there, and is free otherwise. */
+    bool is_there;
+};
+
+struct content_search content_search(struct db *db, page_key key, const struct buffer *encoded);
+/* Stores the bytes unless they were found, and counts one more name in the present. */
+void content_add(struct db *db, page_key key, struct content_search found,
+                 const struct buffer *encoded);
+/* Tells whether the slot is open, and has no other name than one of the present. */
+bool content_is_rewritable(struct db *db, page_key key, int32_t slot);
+void content_write(struct db *db, int64_t id, const struct buffer *encoded);
+/* Adds the bytes of an open slot again under their hash, as content_add() does. Gives that slot. */
+int32_t content_copy_by_hash(struct db *db, page_key key, int32_t slot);
 /* Deletes the content once it has no name left. */
 void content_count(struct db *db, int64_t id, struct content_counts change);
 /* Gives bytes that last until the next call, or NULL. */

@@ -42,6 +42,14 @@ static uint32_t checksum(uint64_t seed, const unsigned char *bytes, size_t size)
     return (uint32_t)XXH3_64bits_withSeed(bytes + sizeof(uint32_t), size - sizeof(uint32_t), seed);
 }
 
+uint32_t page_checksum(const void *bytes, size_t size)
+{
+    uint32_t sum = 0;
+    if (size >= sizeof sum)
+        memcpy(&sum, bytes, sizeof sum);
+    return sum;
+}
+
 static void seal(page_key key, struct buffer *page)
 {
     uint32_t sum = checksum(page_key_in(0, key), page->bytes, page->size);

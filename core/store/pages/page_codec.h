@@ -28,3 +28,5 @@ chunk_mask page_chunks(page_key key, struct image page);
 /* Writes the part of the page that overlaps `target`. False if the bytes are damaged. */
 bool page_decode(struct page_codec *codec, page_key key, const void *bytes, size_t size,
                  struct image target);
+/* Gives the checksum that the bytes of a page start with, right or wrong. */
+uint32_t page_checksum(const void *bytes, size_t size);

@@ -103,9 +103,9 @@ static void replace_past(struct db *db, const struct world *world, page_key key,
 }
 
 /* The new name has been counted as one of the present already. */
-static void replace(struct db *db, const struct world *world, page_key key, struct page_name name)
+static void replace(struct db *db, const struct world *world, page_key key, struct page_version old,
+                    struct page_name name)
 {
-    struct page_version old = page_version_at(db, world->moment, key);
     if (page_names_equal(old.name, name))
         count(db, key, name, -1, 0);
     else if (world->moment)
@@ -114,19 +114,42 @@ static void replace(struct db *db, const struct world *world, page_key key, stru
         replace_present(db, world, key, old, name);
 }
 
+/* The present keeps its slot, so the old bytes move out if a moment shows them. */
+static void rewrite_present(struct db *db, const struct world *world, page_key key,
+                            struct page_version old, const struct buffer *encoded,
+                            chunk_mask chunks)
+{
+    struct page_name name = {old.name.slot, chunks};
+    if (old.since < world->last_moment) {
+        old.name.slot = content_copy_by_hash(db, key, old.name.slot);
+        replace_present(db, world, key, old, name);
+    } else if (chunks != old.name.chunks)
+        save_version(db, key, (struct page_version){name, .since = old.since});
+    content_write(db, content_id(key, name.slot), encoded);
+}
+
 void page_store(struct db *db, const struct world *world, page_key key,
                 const struct buffer *encoded, chunk_mask chunks)
 {
-    struct page_name name = {0};
-    if (encoded->size)
-        name = (struct page_name){content_add(db, key, encoded), chunks};
-    replace(db, world, key, name);
+    struct page_version old = page_version_at(db, world->moment, key);
+    if (!encoded->size) {
+        replace(db, world, key, old, (struct page_name){0});
+        return;
+    }
+    struct content_search found = content_search(db, key, encoded);
+    if (!found.is_there && !world->moment && old.name.chunks &&
+        content_is_rewritable(db, key, old.name.slot)) {
+        rewrite_present(db, world, key, old, encoded, chunks);
+        return;
+    }
+    content_add(db, key, found, encoded);
+    replace(db, world, key, old, (struct page_name){found.slot, chunks});
 }
 
 void page_link(struct db *db, const struct world *world, page_key key, struct page_name name)
 {
     count(db, key, name, 1, 0);
-    replace(db, world, key, name);
+    replace(db, world, key, page_version_at(db, world->moment, key), name);
 }
 
 bool pages_purge_layer(struct db *db, int64_t layer, int limit)
@@ -190,8 +213,13 @@ void pages_visit(struct db *db, const struct layer *layer, page_visitor *visit, 
                                   " AND ?3 AND since < ?3 AND +until >= ?3",
                                   DB_INT(page_key_first(layer->id, LEVEL_MAX)),
                                   DB_INT(page_key_first(layer->id, -1)), DB_INT(layer->moment));
-    while (db_row(db, rows))
-        visit(context, sqlite3_column_int64(rows, 4), version_of_row(rows).name);
+    while (db_row(db, rows)) {
+        page_key key = sqlite3_column_int64(rows, 4);
+        size_t size = 0;
+        const void *bytes =
+            content_find(db, content_id(key, version_of_row(rows).name.slot), &size);
+        visit(context, key, page_checksum(bytes, size));
+    }
 }
 
 void pages_list_edits(struct db *db, int64_t layer, page_edits *edits)

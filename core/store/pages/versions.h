@@ -39,8 +39,8 @@ struct page_search {
 /* Appends their keys. If it stops at the limit, it gives the last one's place, and otherwise 0. */
 page_key pages_list_changed(struct db *db, const struct page_search *search, page_keys *keys);
 
-typedef void page_visitor(void *context, page_key key, struct page_name name);
-/* Visits the layer's pages of every level, in no order, and reads no content. */
+typedef void page_visitor(void *context, page_key key, uint32_t checksum);
+/* Visits the layer's pages of every level, in no order, and decodes none. */
 void pages_visit(struct db *db, const struct layer *layer, page_visitor *visit, void *context);
 
 /* A page that differs between the last moment with an id of at most `moment`, and what follows it.
