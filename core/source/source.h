@@ -97,8 +97,8 @@ enum {
     COLUMN_NAME_MAX = 127
 };
 
-/* A column is what a game's files tell of the top block at a pixel. */
-struct column {
+/* This is what a game's files tell of the top block at a pixel. */
+struct top_block {
     bool has_block;
     int height;
     char block[COLUMN_NAME_MAX + 1], biome[COLUMN_NAME_MAX + 1]; /* They are "" if unknown. */
@@ -118,7 +118,7 @@ struct source_kind {
     void (*find_companions)(const char *path, companion_list *companions); /* may be NULL */
     int region_side; /* in pixels, if the game keeps its chunks in regions */
     /* Fills a zeroed column. It may be NULL, and any thread may call it. */
-    bool (*read_column)(const struct source *source, int32_t x, int32_t y, struct column *column,
+    bool (*read_column)(const struct source *source, int32_t x, int32_t y, struct top_block *column,
                         struct fault *err);
 };
 

@@ -13,7 +13,7 @@
 struct probe {
     double x, y;
     struct area place; /* It is one pixel, or empty beyond the coordinate limits. */
-    struct column column;
+    struct top_block column;
 };
 
 /* Gives the first of the named layers that has land at the place, or NULL. */
@@ -97,7 +97,7 @@ static const char *look(const struct call *call, struct db *db, struct probe *pr
 static void read_column(struct call *call, struct reader *reader)
 {
     struct probe *probe = call->state;
-    const struct column *column = &probe->column;
+    const struct top_block *column = &probe->column;
     probe->place = pixel_at_point(probe->x, probe->y, call->world.scale);
     const char *reason = look(call, reader->db, probe);
     reply_json_take(&call->request, MHD_HTTP_OK,

@@ -39,7 +39,7 @@ static bool read_palette(struct probe *probe, const struct section *section)
 
 /* Returns false if the section is damaged. */
 static bool search_section(struct probe *probe, int section_y, const struct scan_rules *rules,
-                           struct column *column)
+                           struct top_block *column)
 {
     const struct section *section = &probe->sections.by_y[section_y - SECTION_Y_MIN];
     struct indices indices;
@@ -69,7 +69,7 @@ static bool search_section(struct probe *probe, int section_y, const struct scan
 }
 
 static bool search_chunk(const struct buffer *nbt, const struct scan_rules *rules, int x, int z,
-                         struct column *column, struct fault *err)
+                         struct top_block *column, struct fault *err)
 {
     struct probe *probe = NEW(struct probe);
     const struct sections *sections = &probe->sections;
@@ -86,7 +86,7 @@ static bool search_chunk(const struct buffer *nbt, const struct scan_rules *rule
 }
 
 bool column_read(const char *regions_folder, const struct scan_rules *rules, int32_t x, int32_t z,
-                 struct column *column, struct fault *err)
+                 struct top_block *column, struct fault *err)
 {
     struct region_id id = {x >> (CHUNK_SHIFT + ANVIL_SHIFT), z >> (CHUNK_SHIFT + ANVIL_SHIFT)};
     char *path = text_format("%s/r.%d.%d.mca", regions_folder, id.x, id.z);

@@ -6,4 +6,4 @@
 
 /* x and z are the game's. The rules' colours are not used, so glass and plants count as blocks. */
 bool column_read(const char *regions_folder, const struct scan_rules *rules, int32_t x, int32_t z,
-                 struct column *column, struct fault *err);
+                 struct top_block *column, struct fault *err);

@@ -340,7 +340,7 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     return ok;
 }
 
-static bool read_column(const struct source *source, int32_t x, int32_t y, struct column *column,
+static bool read_column(const struct source *source, int32_t x, int32_t y, struct top_block *column,
                         struct fault *err)
 {
     char *regions = regions_folder_of(source->path);
