@@ -19,7 +19,7 @@ static struct image look(struct daemon *daemon)
 static struct image draw(const char *world, const char *store)
 {
     run_chunkmap(0, "import", world, "--db", store);
-    remove_tree("map.png");
+    remove("map.png");
     run_chunkmap(0, "export", "map.png", "--db", store);
     return decode_png(read_file("map.png"), 0, 0);
 }

@@ -90,7 +90,9 @@ TEST(a_luanti_world_without_chunks_says_why)
     expect_told("world", "saved no blocks yet");
     sql_run_on("world/map.sqlite", luanti_grass_sql(0));
     write_file("world/colors.txt", bytes_of("b:sand 1 2 3"));
-    expect_told("world", "none of its nodes has a colour");
+    /* The natural style would take a colour from the node's name. */
+    expect_contains(run_chunkmap(0, "check", "world", "--style", "classic").log,
+                    "none of its nodes has a colour");
 }
 
 TEST(a_table_without_chunks_says_why_and_counts_stray_rows)

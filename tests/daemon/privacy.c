@@ -120,8 +120,6 @@ static void let_b_play(struct daemon *daemon)
                             "{'id':'gone','x':9,'y':9}]")),
                   200);
     expect_status(del(daemon->admin, "/markers/gone?layer=" B), 204);
-    /* Only B has been to this place, which is in the chunk beside one of A's. */
-    put(daemon->admin, "/markers/hoard?layer=places", json("{'x':16,'y':7,'discoverable':true}"));
     expect_json(get(daemon->admin, "/markers?from=16,7&limit=1&layers=" B),
                 "{'markers':[{'layer':'places'}]}");
 }
@@ -147,6 +145,8 @@ static void fill_public_layer(struct daemon *daemon)
 {
     write_chunks(daemon, "world", CHUNKS(speckled(0, 0, 4), speckled(-1, -1, 4)));
     expect_status(put(daemon->admin, "/markers/bedroll", json("{'x':0,'y':0}")), 201);
+    /* Only B has been to this place, which is in the chunk beside one of A's. */
+    put(daemon->admin, "/markers/hoard?layer=places", json("{'x':16,'y':7,'discoverable':true}"));
 }
 
 /* B plays in an earlier season, before a moment of this one, and after it. */
@@ -200,7 +200,7 @@ static const char *headers_without_date(struct reply reply)
                 strstr(date + 2, "\r\n"));
 }
 
-/* The twins took their moments and began their seasons at different times, and codes are random. */
+/* The twins answer, take moments and begin seasons at different times, and codes are random. */
 static struct bytes without_chance(struct reply reply)
 {
     json_t *listing = json_of(reply), *item;
@@ -209,6 +209,7 @@ static struct bytes without_chance(struct reply reply)
         json_object_del(item, "time");
     json_array_foreach (json_object_get(listing, "seasons"), index, item)
         json_object_del(item, "created");
+    json_object_del(json_object_get(listing, "meta"), "serverTime");
     json_object_del(listing, "code");
     json_object_del(listing, "secret");
     json_object_del(listing, "say");
@@ -230,7 +231,8 @@ static int expect_alike(const struct twin *twins, struct request request)
 {
     struct reply with = ask_anything(twins[WITH_B].caller, request);
     struct reply without = ask_anything(twins[WITHOUT_B].caller, request);
-    bool has_chance = (strstr(request.path, "/moments?") && with.status == 200 && with.body.size) ||
+    bool tells_time = strstr(request.path, "/moments?") || strstr(request.path, "/api/map/config?");
+    bool has_chance = (tells_time && with.status == 200 && with.body.size) ||
                       (strstr(request.path, "/sign-in?") && with.status == 201);
     expect(has_chance ? bytes_equal(without_chance(with), without_chance(without))
                       : text_equal(headers_without_date(with), headers_without_date(without)) &&

@@ -4,6 +4,7 @@
 #include "tests/support/events.h"
 #include "tests/support/luanti.h"
 #include "tests/support/minecraft.h"
+#include "tests/support/nbt.h"
 #include "tests/support/saves.h"
 #include "tests/support/stores.h"
 
@@ -449,7 +450,7 @@ static void point_link(const char *target)
 TEST_ROWS(a_link_that_is_pointed_elsewhere_is_followed, 2)
 {
     for (int i = 0; i < 2; i++) {
-        write_file(text("games/%d/world/level.dat", i), bytes_of("x"));
+        write_dat(text("games/%d/world/level.dat", i), "{'Data':{}}");
         write_world(text("games/%d/world", i), meadow, 1, 3 + i);
         write_world(text("games/%d/world/DIM1", i), desert, 1, 5 + i);
     }

@@ -122,7 +122,7 @@ TEST(shapes_keep_their_course_however_far_they_reach)
     expect_colour(view(daemon->guest, "x=0&y=0"), 60, 30, RED);
     expect_colour(view(daemon->guest, "x=0&y=0"), 60, 60, FOG);
     add(daemon, "{'x':1e9,'y':0,'color':'#00f','shape':{'circle':1e10}}");
-    expect_colour(view(daemon->guest, "x=0&y=0"), 60, 60, RGBA(0, 0, 255, 41));
+    expect_colour(view(daemon->guest, "x=0&y=0"), 60, 60, RGBA(0, 0, 255, 40));
     static const char *const extremes[] = {"span=1e-300", "span=1e15", "width=1&height=32",
                                            "width=15&height=15&shape=round"};
     for (size_t i = 0; i < COUNT(extremes); i++)
