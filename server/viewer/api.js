@@ -192,9 +192,11 @@ export const fetchInfo = async (when) => (await get("info", when)).json();
 export async function fetchFirstReading() {
     /** @type {number[]} */
     const ids = [];
+    // A preloaded reply is anonymous, and a browser hands it out whatever the request's headers.
+    const unlikePreload = isSignedIn() && { signed_in: "1" };
     /** @type {typeof get} */
     async function getNotingId(path, query) {
-        const response = await get(path, { event_id: "1", ...query });
+        const response = await get(path, { event_id: "1", ...query, ...unlikePreload });
         ids.push(Number(response.headers.get("X-Event-ID")));
         return response;
     }

@@ -28,13 +28,14 @@ function edges(from, to, side) {
 function drawLines(context, view, side, pen) {
     const [west, south, east, north] = visibleArea(view);
     const width = Math.round(pen.width * devicePixelRatio);
+    const overhang = Math.floor(width / 2);
     context.fillStyle = pen.color;
     for (const x of edges(west, east, side)) {
-        const left = Math.round(worldToScreen(view, { x, y: south }).x - width / 2);
+        const left = Math.round(worldToScreen(view, { x, y: south }).x) - overhang;
         context.fillRect(left, 0, width, view.height);
     }
     for (const y of edges(south, north, side)) {
-        const top = Math.round(worldToScreen(view, { x: west, y }).y - width / 2);
+        const top = Math.round(worldToScreen(view, { x: west, y }).y) - overhang;
         context.fillRect(0, top, view.width, width);
     }
 }

@@ -100,11 +100,13 @@ export class TileCache extends EventTarget {
     want(view, tiles) {
         if (tiles.length) this.#wishes.set(view, tiles);
         else this.#wishes.delete(view);
-        this.#newTimer ||= setTimeout(() => {
-            this.isNew = false;
-            this.dispatchEvent(new Event("change"));
-        }, NEW_MS);
+        if (!this.#newTimer) this.#newTimer = setTimeout(() => this.#age(), NEW_MS);
         this.#startLoads();
+    }
+
+    #age() {
+        this.isNew = false;
+        this.dispatchEvent(new Event("change"));
     }
 
     /** @param {Tile} tile */

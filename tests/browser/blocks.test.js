@@ -60,23 +60,23 @@ const serve = [
 const whenRead = (page, daemon) =>
     eventually(page, async () => (await fetch(`${daemon.url}ready`)).ok, true);
 
-// Ten screen pixels make a block, and the origin is at 320, 220.
-const CLOSE = "#x=8&y=-8&span=60";
+// Thirty screen pixels make a block, and the origin is at 160, 60.
+const CLOSE = "#x=8&y=-8&span=20";
 
 viewerTest("the readout follows the cursor", { serve }, async ({ page, open, daemon }) => {
     await whenRead(page, daemon);
     await open(CLOSE);
     await expectText(page, "#column", "y 63 · Sand · Desert");
-    await page.mouse.move(485, 300);
+    await page.mouse.move(645, 300);
     await expectText(page, "#column", "y 79 · Snow block · Snowy taiga");
-    await page.mouse.move(300, 300);
+    await page.mouse.move(140, 300);
     await page.locator("#column").waitFor({ state: "hidden" });
 });
 
 viewerTest("a phone's readout fits its screen", { serve, device: PHONE }, async (story) => {
     const { page, open, daemon } = story;
     await whenRead(page, daemon);
-    await open("#x=24&y=-8&span=60");
+    await open("#x=24&y=-8&span=20");
     await expectText(page, "#column", "y 79 · Snow block · Snowy taiga");
     const readout = await page.locator("#column").boundingBox();
     assert.ok(readout.x + readout.width < (await page.locator("#zoom").boundingBox()).x);
@@ -93,7 +93,7 @@ viewerTest("the grid is a toggle that the address keeps", { serve }, async (stor
     await page.locator("#grid").waitFor();
     const alphas = async () => {
         const colorAt = await readCanvas(page, "#grid");
-        return [320, 400, 480].map((x) => colorAt(x, 300)[3]);
+        return [160, 400, 640].map((x) => colorAt(x, 300)[3]);
     };
     await eventually(page, alphas, [255, 0, 0x55]);
     await press(page, "Layers");
