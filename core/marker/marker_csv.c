@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 
 #include <csv.h>
+#include <iconv.h>
 
 #define SEPARATORS ",;\t"
 #define DIGITS "0123456789"
@@ -26,8 +27,8 @@ struct column {
 
 /* A number's decimal mark is a point or a comma. */
 struct mark_use {
-    bool is_seen;
-    size_t doubtful_row; /* In this row the mark could separate thousands instead. */
+    bool is_decimal;     /* Some number leaves no doubt of it. */
+    size_t doubtful_row; /* This is the first row where the mark could separate thousands. */
 };
 
 struct sheet {
@@ -67,24 +68,20 @@ static bool could_be_thousands(const char *number)
 static json_t *read_number(struct sheet *sheet, char *cell)
 {
     char *plain = text_copy(cell), *mark = strpbrk(plain, ".,");
-    bool has_comma = mark && *mark == ',', is_doubtful = mark && could_be_thousands(plain);
     if (mark) {
-        struct mark_use *use = has_comma ? &sheet->comma : &sheet->point;
-        use->is_seen = true;
-        use->doubtful_row = is_doubtful ? sheet->row : use->doubtful_row;
+        struct mark_use *use = *mark == ',' ? &sheet->comma : &sheet->point;
+        if (!could_be_thousands(plain))
+            use->is_decimal = true;
+        else if (!use->doubtful_row)
+            use->doubtful_row = sheet->row;
         *mark = '.';
     }
     double value;
     bool is_number = text_to_numbers(plain, &value, 1);
     free(plain);
-    if (!is_number)
-        return refuse_cell(sheet, cell,
-                           "is not a number; leave out units and thousands separators");
-    /* Spreadsheets that write decimal commas separate their cells with semicolons. */
-    if (has_comma && is_doubtful && sheet->separator != ';')
-        return refuse_cell(sheet, cell,
-                           "could be thousands or a decimal; write it without a comma");
-    return json_plain_number(value);
+    return is_number ? json_plain_number(value)
+                     : refuse_cell(sheet, cell,
+                                   "is not a number; leave out units and thousands separators");
 }
 
 static json_t *read_flag(struct sheet *sheet, char *cell)
@@ -129,6 +126,7 @@ static const struct {
     {"colour", "color", read_text},
     {"targets", "targets", read_words},
     {"edge", "edge", read_flag},
+    {"discoverable", "discoverable", read_flag},
     {"min_distance", "min_distance", read_number},
     {"max_distance", "max_distance", read_number},
     {"ttl", "ttl", read_number},
@@ -259,14 +257,24 @@ static bool read_rows(struct sheet *sheet, const char *text)
     return (is_sound && !sheet->has_failed) || fail_at(sheet->err, "row %zu", sheet->row);
 }
 
+/* A number like 1.234 is a decimal if the file has no other mark, and either another number shows
+ * that, or the mark is the usual one. */
+static bool check_mark(const struct sheet *sheet, struct mark_use own, struct mark_use other,
+                       bool is_usual, const char *example)
+{
+    bool is_alone = !other.is_decimal && !other.doubtful_row;
+    return !own.doubtful_row || (is_alone && (own.is_decimal || is_usual)) ||
+           fail(sheet->err, FAULT_INVALID,
+                "row %zu: a number like %s could be thousands or a decimal; leave out thousands "
+                "separators, or write a decimal like %s0",
+                own.doubtful_row, example, example);
+}
+
+/* Spreadsheets that write decimal commas separate their cells with semicolons. */
 static bool check_marks(const struct sheet *sheet)
 {
-    size_t row = sheet->point.doubtful_row ? sheet->point.doubtful_row : sheet->comma.doubtful_row;
-    return !(row && sheet->point.is_seen && sheet->comma.is_seen) ||
-           fail(sheet->err, FAULT_INVALID,
-                "row %zu: the numbers have both points and commas, so one here could mean "
-                "thousands; write them without thousands separators",
-                row);
+    return check_mark(sheet, sheet->point, sheet->comma, sheet->separator != ';', "1.234") &&
+           check_mark(sheet, sheet->comma, sheet->point, sheet->separator == ';', "1,234");
 }
 
 /* No field's name holds a separator, so the first one in the text is the file's. */
@@ -286,26 +294,65 @@ static const char *after_mark(const char *text)
     return text + (text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
 }
 
+static bool has_utf16_mark(const void *bytes, size_t size)
+{
+    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+}
+
 bool looks_like_csv(const void *bytes, size_t size)
 {
     char *start = must(strndup(size ? bytes : "", size < 256 ? size : 256));
     const char *text = after_mark(start);
     text += strspn(text, " \t\r\n");
-    bool is_utf16 = text_starts_with(text, "\xff\xfe");
-    bool does = is_utf16 || (*text != '[' && *text != '{' && strpbrk(text, SEPARATORS));
+    bool does = *text != '[' && *text != '{' && strpbrk(text, SEPARATORS);
     free(start);
-    return does;
+    return does || has_utf16_mark(bytes, size);
 }
 
-json_t *markers_from_csv(const void *bytes, size_t size, size_t most, json_t **rows,
-                         struct fault *err)
+/* A client may not load just any of the system's converters. */
+static const char *known_charset(const char *name)
+{
+    static const char *const names[] = {
+        "UTF-8",        "UTF-16",       "UTF-16LE",     "UTF-16BE",     "US-ASCII",
+        "ISO-8859-1",   "ISO-8859-15",  "macintosh",    "windows-1250", "windows-1251",
+        "windows-1252", "windows-1253", "windows-1254", "windows-1257"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (strcasecmp(name, names[i]) == 0)
+            return names[i];
+    return NULL;
+}
+
+/* Gives the text in UTF-8, or NULL after failing. */
+static char *decode(const void *bytes, size_t size, const char *charset, struct fault *err)
+{
+    const char *name = has_utf16_mark(bytes, size) ? "UTF-16" : known_charset(charset);
+    iconv_t converter = name ? iconv_open("UTF-8", name) : NULL;
+    if (!name || (intptr_t)converter == -1) {
+        fault_set(err, FAULT_INVALID, "its charset is unknown; save the sheet as \"CSV UTF-8\"");
+        return NULL;
+    }
+    size_t room = 3 * size;
+    char *text = must(malloc(room + 1)), *in = (char *)bytes, *out = text;
+    bool is_whole = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    *out = '\0';
+    if (is_whole && text + strlen(text) == out && text_is_utf8(text))
+        return text;
+    free(text);
+    fault_set(err, FAULT_INVALID,
+              "it is not %s; save the sheet as \"CSV UTF-8\", or name its encoding, as in "
+              "\"Content-Type: text/csv; charset=windows-1252\"",
+              name);
+    return NULL;
+}
+
+json_t *markers_from_csv(const void *bytes, size_t size, const char *charset, size_t most,
+                         json_t **rows, struct fault *err)
 {
     struct sheet sheet = {
         .row = 1, .most = most, .markers = json_array(), .rows = json_array(), .err = err};
-    char *text = must(strndup(size ? bytes : "", size));
-    bool ok = strlen(text) == size && text_is_utf8(text)
-                  ? read_sheet(&sheet, after_mark(text))
-                  : fail(err, FAULT_INVALID, "it is not UTF-8; save the sheet as \"CSV UTF-8\"");
+    char *text = decode(bytes, size, charset, err);
+    bool ok = text && read_sheet(&sheet, after_mark(text));
     free(text);
     list_each (column, &sheet.columns)
         free(column->name);

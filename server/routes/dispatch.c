@@ -11,6 +11,7 @@
 #include <stdio.h>
 
 #define PICTURE_ENDING ".png"
+#define CHARSET "charset="
 
 enum {
     IGNORED_BODY_MAX = 64 * 1024
@@ -227,15 +228,26 @@ static bool is_csv(const struct request *request)
            looks_like_csv(request->body.bytes, request->body.size);
 }
 
+static bool read_csv(struct call *call, struct fault *err)
+{
+    const struct buffer *body = &call->request.body;
+    const char *type = request_header(&call->request, MHD_HTTP_HEADER_CONTENT_TYPE);
+    const char *named = type ? strcasestr(type, CHARSET) : NULL;
+    named = named ? named + strlen(CHARSET) : "UTF-8";
+    named += *named == '"';
+    char *charset = must(strndup(named, strcspn(named, "\"; ")));
+    call->json = markers_from_csv(body->bytes, body->size, charset,
+                                  call->site->limits.batch_markers, &call->csv_rows, err);
+    free(charset);
+    return call->json || fail_at(err, "the CSV");
+}
+
 /* A form that curl -d sends where the query was meant must not pass for "everywhere" either. */
 static bool read_body(struct call *call, struct fault *err)
 {
     const struct buffer *body = &call->request.body;
-    if (call->route->takes_csv && is_csv(&call->request)) {
-        call->json = markers_from_csv(body->bytes, body->size, call->site->limits.batch_markers,
-                                      &call->csv_rows, err);
-        return call->json || fail_at(err, "the CSV");
-    }
+    if (call->route->takes_csv && is_csv(&call->request))
+        return read_csv(call, err);
     if (call->route->body == BODY_JSON || call->route->body == BODY_OPTIONAL_JSON) {
         call->json = call->route->body == BODY_OPTIONAL_JSON && !body->size
                          ? json_object()

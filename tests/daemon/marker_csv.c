@@ -17,6 +17,8 @@ TEST(a_sheet_reads_alike_however_it_was_saved)
         BYTE_ORDER_MARK "id;name;x;y;;\r\n;;;;;\r\na;'Zoë; Mill, old';120,500;-40;;\r\n",
         "sep=;\r\nid;name;x;y\r\na;'Zoë; Mill, old';120,5;-4,00E+01\r\n",
         "'id','name','x','y'\r'a','Zoë; Mill, old','120,5','-40'\r",
+        "id,name,x,y\na,'Zoë; Mill, old','120,500','-40,0'",
+        "id;name;x;y\na;'Zoë; Mill, old';120.500;-40.0",
         "\n id , name , x , y , height\n a , 'Zoë; Mill, old' , 120.5 , -40\n",
         "id\tgroup\tname\tx\ty\na\t\tZoë; Mill, old\t120.5\t-40\n",
     };
@@ -29,18 +31,37 @@ TEST(a_sheet_reads_alike_however_it_was_saved)
     }
 }
 
+TEST(a_sheet_is_in_the_encoding_that_its_mark_or_its_type_names)
+{
+    struct daemon *daemon = serve();
+    write_file("sheet", bytes_of("id\tname\tx\ty\r\na\tZoë €\t1\t2\r\n"));
+    run_shell("iconv -f UTF-8 -t UTF-16 sheet > wide; iconv -f UTF-8 -t CP1252 sheet > narrow");
+    expect_json(post(daemon->admin, "/markers?layer=wide", read_file("wide")), "{'written':1}");
+    expect_json(get(daemon->admin, "/markers/a?layer=wide"), "{'name':'Zoë €','y':2}");
+    struct request narrow = {"POST",
+                             "/markers",
+                             read_file("narrow"),
+                             {"Content-Type: text/csv; charset=\"Windows-1252\""}};
+    expect_json(ask(daemon->admin, narrow), "{'written':1}");
+    expect_json(get(daemon->admin, "/markers/a"), "{'name':'Zoë €','y':2}");
+    narrow.headers[0] = "Content-Type: text/csv; charset=EBCDIC-US";
+    expect_problem(ask(daemon->admin, narrow), 400, "charset is unknown");
+}
+
 TEST(every_kind_of_field_has_its_column)
 {
     struct daemon *daemon = serve();
     expect_json(
-        send_csv(daemon,
-                 "id,layer,name,x,y,colour,edge,targets,shape,description,data.Owner\r\n"
-                 "007,towns,1984,1,2,#fc0,TRUE,'map, compass','{''circle'':2}','a\r\nb',Ann\r\n"
-                 ",,,3,4\r\n"),
+        send_csv(
+            daemon,
+            "id,layer,name,x,y,colour,edge,targets,shape,description,data.Owner,discoverable\r\n"
+            "007,towns,1984,1,2,#fc0,TRUE,'map, compass','{''circle'':2}','a\r\nb',Ann,yes\r\n"
+            ",,,3,4\r\n"),
         "{'written':2}");
-    expect_json(get(daemon->admin, "/markers/007?layer=towns"),
-                "{'name':'1984','color':'#fc0','edge':true,'targets':['map','compass'],"
-                "'shape':{'circle':2},'description':'a\\nb','data':{'Owner':'Ann'}}");
+    expect_json(
+        get(daemon->admin, "/markers/007?layer=towns"),
+        "{'name':'1984','discoverable':true,'color':'#fc0','edge':true,'targets':['map','compass'],"
+        "'shape':{'circle':2},'description':'a\\nb','data':{'Owner':'Ann'}}");
     expect_json(get(daemon->guest, "/markers"), "{'markers':[{'layer':'world','x':3,'y':4}]}");
 }
 
@@ -55,7 +76,8 @@ TEST(a_mistake_is_named_with_its_row_and_nothing_is_stored)
         {"x,y,layer\n1,2,a b\n", "row 2: \"a b\" is not a layer", 400},
         {"x,y\n1,5,2,5\n", "row 2: it has 4 cells", 400},
         {"x,y\n'1,234',2\n", "could be thousands", 400},
-        {"x;y\n1.234;2\n3,5;4\n", "row 2: the numbers have both points and commas", 400},
+        {"x;y\n1.234;2\n3,5;4\n", "row 2: a number like 1.234 could be thousands", 400},
+        {"x;y\n7;2\n1.234;-2.500\n", "row 3: a number like 1.234 could be thousands", 400},
         {"x;y\n1.234,5;2\n", "thousands separators", 400},
         {"x,y,edge\n1,2,maybe\n", "true or false", 400},
         {"x,y,name\n1,2,'open\n3,4,b\n", "row 2: a quote is unmatched", 400},

@@ -20,7 +20,8 @@ void fuzz_begin(void)
 void fuzz(struct bytes input)
 {
     struct fault err;
-    json_t *rows = NULL, *markers = markers_from_csv(input.data, input.size, MOST, &rows, &err);
+    json_t *rows = NULL,
+           *markers = markers_from_csv(input.data, input.size, "UTF-8", MOST, &rows, &err);
     (void)looks_like_csv(input.data, input.size);
     require(!markers == !rows);
     require(markers || *err.message);
