@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,11 +18,22 @@ enum {
     FILES_PER_COMMIT = 2048
 };
 
+static uint64_t stamp_with_path(const struct site_file *file)
+{
+    return XXH3_64bits_withSeed(file->path, strlen(file->path), file->stamp);
+}
+
+static struct buffer bytes_of_json(const json_t *value)
+{
+    char *text = json_text(value);
+    return (struct buffer){(unsigned char *)text, strlen(text), strlen(text)};
+}
+
 static void add(struct site_files *files, struct site_file given)
 {
     struct site_file *file = duplicate(&given, sizeof given);
     HASH_ADD_KEYPTR(hh, files->by_path, file->path, strlen(file->path), file);
-    files->stamp += XXH3_64bits_withSeed(file->path, strlen(file->path), file->stamp);
+    files->stamp += stamp_with_path(file);
 }
 
 void site_files_add_take(struct site_files *files, char *path, struct buffer bytes)
@@ -37,10 +49,17 @@ void site_files_add_tile_take(struct site_files *files, char *path, uint64_t sta
 
 void site_files_add_json_take(struct site_files *files, char *path, json_t *value)
 {
-    char *text = json_text(value);
-    site_files_add_take(files, path,
-                        (struct buffer){(unsigned char *)text, strlen(text), strlen(text)});
+    site_files_add_take(files, path, bytes_of_json(value));
     json_decref(value);
+}
+
+void site_files_add_summary_take(struct site_files *files, char *path, json_t *object)
+{
+    struct buffer bytes = bytes_of_json(object);
+    add(files, (struct site_file){path, XXH3_64bits_withSeed(bytes.bytes, bytes.size, files->stamp),
+                                  .summary = object});
+    buffer_clear(&bytes);
+    files->stamp = 0;
 }
 
 void site_files_clear(struct site_files *files)
@@ -51,6 +70,7 @@ void site_files_clear(struct site_files *files)
         next = file->hh.next;
         free(file->path);
         buffer_clear(&file->bytes);
+        json_decref(file->summary);
         free(file);
     }
 }
@@ -176,7 +196,7 @@ static bool replace_file(struct update *update, const char *path, const struct b
 }
 
 /* A stamp may change while the bytes do not, and then the file keeps its time too. */
-static bool write_file(struct update *update, const struct site_file *file, struct fault *err)
+static bool write_file(struct update *update, struct site_file *file, struct fault *err)
 {
     const struct buffer *bytes = &file->bytes;
     if (file->job) {
@@ -187,6 +207,9 @@ static bool write_file(struct update *update, const struct site_file *file, stru
         painter->png.size = 0;
         png_encode(painter->encoder, image, &painter->png);
         bytes = &painter->png;
+        /* A generated tile's stamp has served to make it due, and now tells what was drawn. */
+        if (file->job->supply)
+            file->stamp = XXH3_64bits(bytes->bytes, bytes->size);
     }
     char *path = path_join(update->folder, file->path);
     bool ok = holds_bytes(path, bytes) || replace_file(update, path, bytes, err);
@@ -197,19 +220,29 @@ static bool write_file(struct update *update, const struct site_file *file, stru
     return ok;
 }
 
+static void finish_summary(struct site_file *file, uint64_t version)
+{
+    json_set_take(&file->summary, "version", json_sprintf("%016" PRIx64, version));
+    file->bytes = bytes_of_json(file->summary);
+}
+
 static bool write_due_files(struct update *update, struct fault *err)
 {
     struct export_job progress = {.path = update->folder};
     size_t done = 0;
+    uint64_t version = 0;
     unlinkat(update->descriptor, UNFINISHED, 0);
     db_begin_write(update->manifest);
     for (struct site_file *file = update->files->by_path; file; file = file->hh.next) {
+        if (file->summary)
+            finish_summary(file, version);
+        if (file->is_due && !write_file(update, file, err))
+            return false;
+        version = file->summary ? 0 : version + stamp_with_path(file);
         if (!file->is_due)
             continue;
-        export_show_progress(&progress, (double)done / (double)update->due);
-        if (!write_file(update, file, err))
-            return false;
-        if (++done % FILES_PER_COMMIT)
+        export_show_progress(&progress, (double)++done / (double)update->due);
+        if (done % FILES_PER_COMMIT)
             continue;
         if (!commit(update, err))
             return false;

@@ -14,6 +14,7 @@ struct site_file {
     /* A tile has a job instead of bytes, and is drawn only if it is due. */
     struct export_job *job;
     struct tile_id tile;
+    json_t *summary; /* A summary gets its bytes once the files before it have been drawn. */
     bool is_ours, is_due;
     UT_hash_handle hh;
 };
@@ -21,7 +22,7 @@ struct site_file {
 /* A zeroed list is empty. */
 struct site_files {
     struct site_file *by_path;
-    uint64_t stamp; /* of all that were added since it was last zeroed */
+    uint64_t stamp; /* of all that were added since the last summary */
 };
 
 /* Files are written in the order of adding, so add each after those that it names. Both functions
@@ -30,6 +31,9 @@ void site_files_add_take(struct site_files *files, char *path, struct buffer byt
 void site_files_add_tile_take(struct site_files *files, char *path, uint64_t stamp,
                               struct export_job *job, struct tile_id tile);
 void site_files_add_json_take(struct site_files *files, char *path, json_t *value);
+/* The object gains a `version`, which changes with the files since the last summary. An open page
+ * reads its map again when it finds another. */
+void site_files_add_summary_take(struct site_files *files, char *path, json_t *object);
 void site_files_clear(struct site_files *files);
 
 /* Every file changes in one step, and those that are gone are removed last. */

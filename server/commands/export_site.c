@@ -199,15 +199,12 @@ static struct map_settings with_axes(const struct map_export *export)
     return map;
 }
 
-/* An open page reads the map again when it finds another `version`. */
 static void add_info(struct map_export *export, json_t *layers, json_t *icons)
 {
-    struct site_files *files = &export->site->files;
     struct map_settings map = with_axes(export);
     json_t *info = json_map_facts_take(&map, &export->world, layers);
     json_set_take(&info, "icons", icons);
-    json_set_take(&info, "version", json_sprintf("%016" PRIx64, files->stamp));
-    site_files_add_json_take(files, path_join(export->folder, "info.json"), info);
+    site_files_add_summary_take(&export->site->files, path_join(export->folder, "info.json"), info);
 }
 
 static void add_map(struct site_export *site, const struct map_settings *map)
@@ -219,7 +216,6 @@ static void add_map(struct site_export *site, const struct map_settings *map)
         !world_load(site->db, map->id.text, choice, &export.world))
         return;
     export.folder = text_format("map-%s", map->id.text);
-    site->files.stamp = 0;
     json_t *layers = add_layers(&export);
     add_markers(&export);
     add_info(&export, layers, add_icons(&export));
@@ -276,19 +272,29 @@ static void append_replacing(struct buffer *out, const char *text, const char *o
     buffer_append_text(out, text);
 }
 
+static bool links_to(const char *page, const struct asset *asset)
+{
+    char *link = text_format("\"viewer/%s\"", asset->name);
+    bool does = strstr(page, link);
+    free(link);
+    return does;
+}
+
 /* The viewer's folder is named after its content, so that neither a cache nor a killed run mixes
  * the files of two versions. The page's mark names the map that it opens on. */
 static void add_viewer(struct site_files *files, const char *first_map)
 {
-    uint64_t hash = 0;
-    for (const struct asset *asset = viewer_assets; asset->name; asset++)
-        hash = XXH3_64bits_withSeed(asset->bytes, asset->size, hash);
-    char *folder = text_format("viewer-%08" PRIx32, (uint32_t)hash);
     const char *page = "";
     for (const struct asset *asset = viewer_assets; asset->name; asset++)
         if (text_equal(asset->name, "index.html"))
             page = asset->bytes;
-        else if (!text_has_ending(asset->name, ".html"))
+    uint64_t hash = 0;
+    for (const struct asset *asset = viewer_assets; asset->name; asset++)
+        if (links_to(page, asset))
+            hash = XXH3_64bits_withSeed(asset->bytes, asset->size, hash);
+    char *folder = text_format("viewer-%08" PRIx32, (uint32_t)hash);
+    for (const struct asset *asset = viewer_assets; asset->name; asset++)
+        if (links_to(page, asset))
             site_files_add_take(
                 files, path_join(folder, asset->name),
                 (struct buffer){duplicate(asset->bytes, asset->size), asset->size, asset->size});

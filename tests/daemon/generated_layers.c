@@ -196,8 +196,13 @@ TEST(an_area_of_it_is_exported_without_a_daemon)
     struct image tile = decode_png(read_file("tiles/17/65536/65535.png"), 0, 0);
     expect_agreement(tile, mock_land(0, (struct window){1, {0, 5, 150, 45}}), "a tile");
     ck_assert_int_eq(count_visible(tile), 6000);
-    for (; mock->edition < 2; mock->edition++) {
+    struct bytes info = NO_BYTES;
+    for (int run = 0; run < 3; run++) {
+        mock->edition = run > 0;
         export_from(mock, "site", "--site", false);
+        struct bytes before = info;
+        info = read_file("site/map-main/info.json");
+        expect(bytes_equal(before, info) == (run == 2), "the version must follow the land");
         expect_agreement(decode_png(read_file("site/map-main/layer-world/0/1/0.png"), 255, -1),
                          mock_land(mock->edition, (struct window){0, {255, 10, 300, 90}}),
                          "the site");
