@@ -130,6 +130,14 @@ static void owe(struct order *order)
     order->retries = RETRIES;
 }
 
+/* That a tile has failed in one world says nothing of it in another. */
+static void forget_failures(struct order *order)
+{
+    order->is_owed = false;
+    order->retries = order->failures = 0;
+    order->rests_until = 0;
+}
+
 static struct order *find_order(const struct generated_layer *layer, struct tile_id tile)
 {
     struct order *order;
@@ -340,6 +348,7 @@ void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
     struct tile_wait *ended = NULL, *wait, *next;
     pthread_mutex_lock(&layer->lock);
     struct order *order = find_order(layer, tile);
+    bool is_of_other_world = order->state == ORDER_OTHER_WORLD;
     order->state = ORDER_QUEUED;
     order->reason = failure.reason;
     order->rests_until =
@@ -348,9 +357,11 @@ void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
     order->failures++;
     if (failure.pauses_all)
         layer->paused_until = MAX(layer->paused_until, order->rests_until);
+    if (is_of_other_world)
+        forget_failures(order);
     DL_FOREACH_SAFE (order->waits, wait, next) {
         wait->is_late = false;
-        if (wait->waiter->outlasts_failures && order->failures <= RETRIES)
+        if (is_of_other_world || (wait->waiter->outlasts_failures && order->failures <= RETRIES))
             continue;
         owe(order);
         turn_away(order, wait, failure.reason, &ended);
@@ -393,10 +404,8 @@ void generated_layer_notice(struct generated_layer *layer, const struct change *
         struct area shown = window_footprint(tile_window(order->tile, TILE_BORDER));
         if (order->state != ORDER_QUEUED && (is_switch || areas_overlap(shown, change->area)))
             order->state = MAX(order->state, is_switch ? ORDER_OTHER_WORLD : ORDER_OUTDATED);
-        if (is_switch) {
-            order->is_owed = false;
-            order->retries = 0;
-        }
+        if (is_switch)
+            forget_failures(order);
     }
     pthread_mutex_unlock(&layer->lock);
 }

@@ -102,13 +102,6 @@ static struct picture *condemn(struct verdict *verdict, enum problem_kind kind)
     return NULL;
 }
 
-static const char *explain_status(long status)
-{
-    if (status >= 300 && status < 400)
-        return "; redirects are not followed, so give the URL that it leads to";
-    return status == 401 || status == 403 ? "; check the credentials in the URL" : "";
-}
-
 static struct picture *judge(struct generator *generator, const struct transfer *transfer,
                              CURLcode result, long status, struct verdict *verdict)
 {
@@ -128,8 +121,15 @@ static struct picture *judge(struct generator *generator, const struct transfer 
         fault_set(err, FAULT_BUSY, "the request failed: %s", curl_easy_strerror(result));
         return condemn(verdict, PROBLEM_UNREACHABLE);
     }
+    if (status >= 300 && status < 400) {
+        fault_set(err, FAULT_BUSY,
+                  "it answered %ld; redirects are not followed, so give the URL that it leads to",
+                  status);
+        return condemn(verdict, PROBLEM_REDIRECT);
+    }
     if (status != 200 && status != 204 && status != 404) {
-        fault_set(err, FAULT_BUSY, "it answered %ld%s", status, explain_status(status));
+        fault_set(err, FAULT_BUSY, "it answered %ld%s", status,
+                  status == 401 || status == 403 ? "; check the credentials in the URL" : "");
         return condemn(verdict, status == 429 || status == 503 ? PROBLEM_BUSY : PROBLEM_STATUS);
     }
     const struct tile_request *request = &transfer->request;

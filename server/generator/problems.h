@@ -12,6 +12,7 @@ enum problem_kind {
     PROBLEM_BUSY,
     /* These last until the same tile is sound. */
     PROBLEM_STATUS,
+    PROBLEM_REDIRECT,
     PROBLEM_TOO_LARGE,
     PROBLEM_WRONG_SIZE,
     PROBLEM_NOT_A_PNG,

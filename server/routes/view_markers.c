@@ -115,6 +115,9 @@ static struct marker_layers survey_layers(const struct call *call, struct db *db
         if (row->floor.is_set)
             *list_add(&layers.other_floors) = text_copy(row->name.text);
     free(rows.items);
+    list_each (generator, &call->map->generators)
+        if (generator->floor.is_set)
+            *list_add(&layers.other_floors) = text_copy(generator->layer.text);
     return layers;
 }
 

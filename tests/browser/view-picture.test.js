@@ -38,7 +38,6 @@ viewerTest("/view draws every icon as the page's minimap does", {}, async (story
         `${view}&width=${SIDE}&height=${SIDE}`,
         points,
     ]);
-    console.log(found.map(Math.round).join());
     found.forEach((each, i) => assert.ok(each < DIFFERENCE_MOST, `${ICON_NAMES[i]}: ${each}`));
 });
 

@@ -214,6 +214,22 @@ TEST(a_new_content_key_drops_every_tile_even_one_on_its_way)
     expect_busy(read_reply(socket), "generator");
 }
 
+TEST(a_new_content_key_drops_failures_even_one_on_its_way)
+{
+    struct mock *mock = mock_new();
+    struct daemon *daemon = serve(mock->template);
+    int socket = request(daemon, "/tiles/0/0/0");
+    answer_with(mock_next(mock), 503, "Retry-After: 3600\r\n", NO_BYTES);
+    expect_busy(read_reply(socket), "is busy");
+    socket = request(daemon, "/tiles/0/1/0");
+    struct asked asked = mock_next(mock);
+    expect_status(put(daemon->admin, "/content-key", json("{'key':'next'}")), 200);
+    answer_with(asked, 503, "Retry-After: 3600\r\n", NO_BYTES);
+    answer(mock, mock_expect(mock, 0, 1, 0));
+    expect_land(read_reply(socket), 0, asked.tile);
+    expect_land(mock_serve(mock, daemon, "GET", "/tiles/0/0/0"), 0, ORIGIN);
+}
+
 TEST_ROWS(a_failed_tile_rests_and_is_then_asked_for_again_by_itself, 2)
 {
     struct mock *mock = mock_new();

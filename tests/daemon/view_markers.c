@@ -1,5 +1,6 @@
 /* /view with markers. The browser's tests compare its pictures with the page's. */
 #include "tests/support/config.h"
+#include "tests/support/generator.h"
 #include "tests/support/players.h"
 #include "tests/support/png_files.h"
 
@@ -101,6 +102,15 @@ TEST(a_floor_and_a_moment_have_their_own_markers)
     expect_status(del(daemon->admin, "/markers/a?layer=cellar"), 204);
     expect_colour(view(daemon->admin, "x=0&y=0&layers=cellar"), 84, 0, FOG);
     expect_colour(view(daemon->admin, "x=0&y=0&layers=cellar&at=1"), 84 + BESIDE, 0, RED);
+}
+
+TEST(a_generated_floor_keeps_its_markers_to_itself)
+{
+    struct daemon *daemon = serve_config(
+        text("{'maps':[{'id':'main','sources':[{'path':'%s','layer':'cellar','floor':[-9,0]}]}]}",
+             mock_new()->template));
+    add(daemon, "{'layer':'cellar','x':30,'y':0,'color':'#f00'}");
+    expect_colour(view(daemon->admin, "x=0&y=0"), 30 + BESIDE, 0, FOG);
 }
 
 TEST(a_map_has_icons_of_its_own_and_the_pin_for_those_it_lacks)
