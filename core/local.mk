@@ -132,12 +132,14 @@ libcore_a_SOURCES = \
 	core/store/pages/coarse.c core/store/pages/coarse.h \
 	core/store/pages/contents.c core/store/pages/contents.h \
 	core/store/pages/edits.c core/store/pages/edits.h \
+	core/store/pages/open_page.h \
 	core/store/pages/page_codec.c core/store/pages/page_codec.h \
 	core/store/pages/page_key.c core/store/pages/page_key.h \
 	core/store/pages/pages.c core/store/pages/pages.h \
 	core/store/pages/pyramid.c core/store/pages/pyramid.h \
 	core/store/pages/relink.c core/store/pages/relink.h \
 	core/store/pages/sweep.c core/store/pages/sweep.h \
+	core/store/pages/twins.c core/store/pages/twins.h \
 	core/store/pages/upgrade.c core/store/pages/upgrade.h \
 	core/store/pages/versions.c core/store/pages/versions.h \
 	core/store/players/exploration.c core/store/players/exploration.h \

@@ -154,3 +154,26 @@ TEST(a_real_floor_plan_at_level_2_equals_a_box_filter)
     ck_assert_int_le(distance_from_box_filter(guest, "world", decode_png(read_file(path), 0, 0)),
                      2);
 }
+
+/* The chunk that is left out lies on the rim of its tile, so the next tile's border has it too. */
+TEST(a_part_of_a_page_shares_its_content_and_shows_no_more_of_it)
+{
+    struct chunk west = plain(0, 0, RED), middle = plain(1, 0, GREEN), east = plain(2, 0, BLUE);
+    struct daemon *daemon = serve();
+    write_chunks(daemon, "world", CHUNKS(west, middle, east));
+    expect_json(post(daemon->admin, "/reveal?layers=own&area=16,0,32,16", NO_BYTES),
+                "{'changed':1}");
+    expect_status(post(daemon->admin, "/moments", NO_BYTES), 201);
+    expect_json(post(daemon->admin, "/reveal?layers=own&area=16,0,48,16", NO_BYTES),
+                "{'changed':1}");
+    ck_assert_int_eq(sql_run_on(STORE, "SELECT count(*) FROM contents WHERE id >> 62"), 1);
+
+    write_chunks(daemon, "world", CHUNKS(plain(1, 0, RED)));
+    expect_only(daemon->admin, "own", CHUNKS(middle, east));
+    struct tile_id tile = {0, 0, 0};
+    expect_colour(get_tile(daemon->admin, tile, "layers=own"), 0, 0, FOG);
+    expect_colour(get_tile(daemon->admin, (struct tile_id){0, -1, 0}, "layers=own"), 0, 0, FOG);
+    expect_colour(get_tile(daemon->admin, tile, "layers=own&at=1"), 16, 0, GREEN);
+    expect_colour(get_tile(daemon->admin, tile, "layers=own&at=1"), 32, 0, FOG);
+    expect_sound(STORE);
+}

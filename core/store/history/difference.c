@@ -25,7 +25,7 @@ static chunk_mask compare_page(struct reader *reader, const struct difference_qu
                   (struct image){page_key_window(key).area, pixels[i], PAGE_SIDE});
     for (size_t i = 0; i < PAGE_PIXELS && db_ok(reader->db); i += CHUNK_SIDE)
         if (memcmp(&pixels[0][i], &pixels[1][i], CHUNK_SIDE * sizeof(pixel)) != 0)
-            differing |= 1 << (i / PAGE_SIDE / CHUNK_SIDE * 4 + i % PAGE_SIDE / CHUNK_SIDE);
+            differing |= 1 << page_chunk_of_pixel(i);
     return differing;
 }
 

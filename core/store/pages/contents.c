@@ -11,16 +11,18 @@ enum {
 
 _Static_assert(PAGE_PATH_BITS == 41, "CONTENT_OF_ROW must mask the path");
 
-/* Gives the slot of equal bytes among `count` slots, or else a free one, or else -1. */
+/* Gives the slot of equal bytes among `count` slots, or else a free one, or else -1.
+ * Without equal bytes, it also tells whether any later slot of the place is taken. */
 static struct content_search search_slots(struct db *db, page_key key, int32_t first, int count,
-                                          const struct buffer *encoded)
+                                          const struct buffer *encoded, bool *has_later)
 {
     int64_t id = content_id(key, first);
-    sqlite3_stmt *rows =
-        db_query(db, "SELECT id - ?1, data = ?3 FROM contents WHERE id BETWEEN ?1 AND ?2",
-                 DB_INT(id), DB_INT(id + (count - 1)), DB_BLOB(encoded->bytes, encoded->size));
+    sqlite3_stmt *rows = db_query(
+        db, "SELECT id - ?1, data = ?3 FROM contents WHERE id BETWEEN ?1 AND ?2", DB_INT(id),
+        DB_INT(content_id(key, SLOTS - 1)), DB_BLOB(encoded->bytes, encoded->size));
     uint64_t vacant = UINT64_MAX >> (64 - count);
-    while (db_row(db, rows)) {
+    *has_later = false;
+    while (db_row(db, rows) && !(*has_later = sqlite3_column_int(rows, 0) >= count)) {
         if (sqlite3_column_int(rows, 1))
             return (struct content_search){first + sqlite3_column_int(rows, 0), true};
         vacant &= ~((uint64_t)1 << sqlite3_column_int(rows, 0));
@@ -36,7 +38,9 @@ static struct content_search search_by_hash(struct db *db, page_key key,
         int32_t bucket = (int32_t)((hash + tried) & (SLOTS - BUCKET_SLOTS));
         if (bucket < OPEN_SLOTS)
             continue;
-        struct content_search found = search_slots(db, key, bucket, BUCKET_SLOTS, encoded);
+        bool ignored;
+        struct content_search found =
+            search_slots(db, key, bucket, BUCKET_SLOTS, encoded, &ignored);
         if (found.slot >= 0)
             return found;
     }
@@ -46,8 +50,9 @@ static struct content_search search_by_hash(struct db *db, page_key key,
 
 struct content_search content_search(struct db *db, page_key key, const struct buffer *encoded)
 {
-    struct content_search open = search_slots(db, key, 0, OPEN_SLOTS, encoded);
-    if (open.is_there)
+    bool has_hashed;
+    struct content_search open = search_slots(db, key, 0, OPEN_SLOTS, encoded, &has_hashed);
+    if (open.is_there || (open.slot >= 0 && !has_hashed))
         return open;
     struct content_search hashed = search_by_hash(db, key, encoded);
     return hashed.is_there || open.slot < 0 ? hashed : open;

@@ -35,6 +35,12 @@ typedef uint16_t chunk_mask;
 
 #define ALL_CHUNKS ((chunk_mask)0xffff)
 
+/* Gives the bit of the chunk that holds a pixel of a page, by its index from the south-west. */
+static inline int page_chunk_of_pixel(size_t index)
+{
+    return (int)(index / PAGE_SIDE / CHUNK_SIDE * 4 + index % PAGE_SIDE / CHUNK_SIDE);
+}
+
 /* Gives the pixels of the chunk that `bit` stands for. */
 struct area page_chunk_area(struct area page, int bit);
 /* Gives the chunks of the page that `area` touches. */

@@ -19,19 +19,42 @@ static void refuse_damaged(struct db *db, page_key key)
                   window.level, area.west, area.south, area.east, area.north);
 }
 
+static bool decode_chunks(struct page_codec *codec, page_key key, chunk_mask chunks,
+                          const void *bytes, size_t size, struct image target)
+{
+    if (!page_decode(codec, key, bytes, size, target))
+        return false;
+    for (unsigned gaps = (chunk_mask)~chunks; gaps; gaps &= gaps - 1) {
+        struct area gap = area_intersect(
+            page_chunk_area(page_key_window(key).area, __builtin_ctz(gaps)), target.area);
+        if (!area_is_empty(gap))
+            image_erase(image_crop(target, gap));
+    }
+    return true;
+}
+
 bool page_try_read(struct db *db, struct page_codec *codec, page_key key, struct page_name name,
                    struct image target)
 {
     size_t size = 0;
     const void *bytes = content_find(db, content_id(key, name.slot), &size);
-    return bytes && page_decode(codec, key, bytes, size, target);
+    return bytes && decode_chunks(codec, key, name.chunks, bytes, size, target);
+}
+
+struct page_name page_load(struct db *db, struct page_codec *codec, int64_t moment, page_key key,
+                           struct image target)
+{
+    struct page_name name = page_find(db, moment, key);
+    if (name.chunks && !page_try_read(db, codec, key, name, target))
+        refuse_damaged(db, key);
+    return name;
 }
 
 static void read_range(struct db *db, struct page_codec *codec, int64_t moment, page_key first,
                        page_key last, struct image target)
 {
 #define CONTENTS_OF(table)                                                                         \
-    "SELECT key, data FROM " table " LEFT JOIN contents ON id = " CONTENT_OF_ROW
+    "SELECT key, data, ~gaps FROM " table " LEFT JOIN contents ON id = " CONTENT_OF_ROW
     /* Of a page's past rows, the first that reaches the moment is the only one that can show in it.
      */
     static const char present[] = CONTENTS_OF("pages") " WHERE key BETWEEN ?1 AND ?2",
@@ -46,7 +69,8 @@ static void read_range(struct db *db, struct page_codec *codec, int64_t moment, 
         while (db_row(db, rows)) {
             page_key key = sqlite3_column_int64(rows, 0);
             const void *bytes = sqlite3_column_blob(rows, 1);
-            if (!page_decode(codec, key, bytes, sqlite3_column_bytes(rows, 1), target))
+            if (!decode_chunks(codec, key, (chunk_mask)sqlite3_column_int(rows, 2), bytes,
+                               sqlite3_column_bytes(rows, 1), target))
                 refuse_damaged(db, key);
             found |= (uint64_t)1 << (key - first);
         }

@@ -5,7 +5,8 @@
 #include "core/store/catalog.h"
 #include "core/store/pages/page_codec.h"
 
-/* What a layer has at a place: a content, and the chunks in that. Zeroed, it has nothing there. */
+/* What a layer has at a place: a content, and the chunks of it that show. A content of level 0 may
+ * hold more chunks, which no reader of this name must see. Zeroed, the layer has nothing there. */
 struct page_name {
     int32_t slot;
     chunk_mask chunks;
@@ -25,6 +26,9 @@ bool page_try_read(struct db *db, struct page_codec *codec, page_key key, struct
 /* Writes the part of the page that overlaps `target`, if there is such a page. */
 void page_read(struct db *db, struct page_codec *codec, int64_t moment, page_key key,
                struct image target);
+/* Does the same, and gives the page's name. */
+struct page_name page_load(struct db *db, struct page_codec *codec, int64_t moment, page_key key,
+                           struct image target);
 /* Writes every page of the level that overlaps `target`, and leaves the rest as it is. */
 void pages_read(struct db *db, struct page_codec *codec, const struct layer *layer, int level,
                 struct image target);

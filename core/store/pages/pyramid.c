@@ -1,57 +1,24 @@
 #include "core/store/pages/pyramid.h"
 
-#include "core/base/hash_table.h"
 #include "core/base/parallel.h"
 #include "core/store/layers.h"
 #include "core/store/pages/edits.h"
+#include "core/store/pages/twins.h"
 #include "core/store/pages/versions.h"
 
 enum {
     OPEN_PAGES_MAX = 1024, /* 16 MiB of pixels; a larger write flushes as it goes */
     PAGES_PER_THREAD = 8,
-    TWINS_COMPARED = 8,
-};
-
-struct layer_key {
-    int64_t world, moment;
-    struct name name;
 };
 
 /* Without the padding. */
 #define LAYER_KEY_BYTES (offsetof(struct layer_key, name) + sizeof(struct name))
 
-struct open_layer {
-    struct layer_key key;
-    UT_hash_handle hh;
-    struct world world;
-    struct layer row;
-    bool is_touched, is_recounted;
-    bool shrank; /* a chunk at the edge of the bounds went */
-};
-
-struct open_page {
-    page_key key;
-    UT_hash_handle hh;
-    struct open_layer *layer;
-    struct image image;
-    bool edited;
-    struct area edited_area; /* level 0 only */
-    bool moves_fog;          /* level 0 only */
-    struct open_page *parent;
-    bool changes_parent;
-    struct open_page *twin; /* the next of those at its place, in other layers */
-    struct buffer encoded;
-    chunk_mask chunks;
-    pixel pixels[PAGE_PIXELS];
-};
-
-typedef LIST(struct open_page *) page_list;
-
 struct pyramid {
     struct open_layer *layers;
     struct open_page *pages;
     page_list level;  /* the edited pages of the level being flushed */
-    page_list places; /* the first of them at each place */
+    page_list places; /* the first of the twins at each place of that level */
     struct page_codec *codecs[PARALLEL_MAX];
 };
 
@@ -140,7 +107,10 @@ static struct open_page *open_page(struct txn *txn, struct open_layer *layer, pa
     page->key = key;
     page->layer = layer;
     page->image = (struct image){page_key_window(key).area, page->pixels, PAGE_SIDE};
-    page_read(txn->db, codec_of(pyramid, 0), layer->row.moment, key, page->image);
+    struct page_name name =
+        page_load(txn->db, codec_of(pyramid, 0), layer->row.moment, key, page->image);
+    page->slot = name.slot;
+    page->chunks = name.chunks;
     HASH_ADD(hh, pyramid->pages, key, sizeof key, page);
     return page;
 }
@@ -156,10 +126,14 @@ static struct open_page *page_of_chunk(struct txn *txn, struct open_layer *layer
     return open_page(txn, layer, page_key_at(layer->row.id, 0, x >> SHIFT, y >> SHIFT));
 }
 
+static chunk_mask bit_of_chunk(int32_t x, int32_t y)
+{
+    return 1 << ((y & 3) * 4 + (x & 3));
+}
+
 bool layer_holds(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y)
 {
-    return layer->row.id && !image_is_blank(image_crop(page_of_chunk(txn, layer, x, y)->image,
-                                                       area_of_cell(x, y, CHUNK_SHIFT)));
+    return layer->row.id && page_of_chunk(txn, layer, x, y)->chunks & bit_of_chunk(x, y);
 }
 
 bool layer_read(struct txn *txn, struct open_layer *layer, struct chunk *chunk)
@@ -193,21 +167,21 @@ bool layer_write(struct txn *txn, struct open_layer *layer, const struct chunk *
         return false;
     struct open_page *page = page_of_chunk(txn, layer, chunk->x, chunk->y);
     struct area area = area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT);
-    pixel *stored = image_at(page->image, area.west, area.south), before = 0, difference = 0;
-    for (size_t y = 0; y < CHUNK_SIDE; y++) {
-        pixel row[CHUNK_SIDE];
-        memcpy(row, &stored[y * PAGE_SIDE], sizeof row);
-        memcpy(&stored[y * PAGE_SIDE], &chunk->pixels[y * CHUNK_SIDE], sizeof row);
-        for (size_t x = 0; x < CHUNK_SIDE; x++) {
-            before |= row[x];
-            difference |= row[x] ^ chunk->pixels[y * CHUNK_SIDE + x];
-        }
-    }
-    if (!difference)
+    chunk_mask bit = bit_of_chunk(chunk->x, chunk->y);
+    bool was_present = page->chunks & bit;
+    pixel *stored = image_at(page->image, area.west, area.south);
+    size_t y = 0, row_bytes = CHUNK_SIDE * sizeof(pixel);
+    while (is_present == was_present && y < CHUNK_SIDE &&
+           !memcmp(&stored[y * PAGE_SIDE], &chunk->pixels[y * CHUNK_SIDE], row_bytes))
+        y++;
+    if (y == CHUNK_SIDE)
         return false;
+    for (; y < CHUNK_SIDE; y++)
+        memcpy(&stored[y * PAGE_SIDE], &chunk->pixels[y * CHUNK_SIDE], row_bytes);
     page->edited = layer->is_touched = true;
-    page->edited_area = area_unite(page->edited_area, area);
-    if (is_present != (before != 0)) {
+    page->edited_chunks |= bit;
+    if (is_present != was_present) {
+        page->chunks ^= bit;
         page->moves_fog = true;
         count_chunk(layer, area, is_present);
     }
@@ -226,7 +200,9 @@ static void record_changes(struct txn *txn, const page_list *pages)
     edit_list edits = {0};
     list_each (page, pages) {
         const struct open_layer *layer = (*page)->layer;
-        *list_add(&edits) = (struct edit){(*page)->key, (*page)->edited_area, (*page)->moves_fog};
+        *list_add(&edits) = (struct edit){
+            (*page)->key, page_chunks_bounds((*page)->image.area, (*page)->edited_chunks),
+            (*page)->moves_fog};
         if (page + 1 < pages->items + pages->count && page[1]->layer == layer)
             continue;
         edits_record(txn, &layer->world, &layer->row.name, &edits);
@@ -235,44 +211,17 @@ static void record_changes(struct txn *txn, const page_list *pages)
     free(edits.items);
 }
 
-static int compare_places(const void *a, const void *b)
-{
-    return memcmp(&(*(struct open_page *const *)a)->image.area,
-                  &(*(struct open_page *const *)b)->image.area, sizeof(struct area));
-}
-
-static void group_by_place(struct pyramid *pyramid)
-{
-    page_list *places = &pyramid->places;
-    places->count = 0;
-    list_each (page, &pyramid->level)
-        *list_add(places) = *page;
-    list_sort(places, compare_places);
-    size_t count = 0;
-    list_each (page, places) {
-        bool is_twin = count && compare_places(page, &places->items[count - 1]) == 0;
-        (*page)->twin = is_twin ? places->items[--count] : NULL;
-        places->items[count++] = *page;
-    }
-    places->count = count;
-}
-
-/* Players mostly see the same, so one encoding often serves several layers.
- * Safe side by side: siblings write to different quarters of their parent. */
+/* Safe side by side: siblings write to different quarters of their parent. */
 static void encode_and_reduce(void *context, size_t item, int lane)
 {
     struct pyramid *pyramid = context;
     struct open_page *first = pyramid->places.items[item];
     for (struct open_page *page = first; page; page = page->twin) {
-        const struct open_page *equal = first;
-        for (int looks = 0;
-             equal != page && memcmp(equal->pixels, page->pixels, sizeof page->pixels) != 0;)
-            equal = ++looks < TWINS_COMPARED ? equal->twin : page;
-        if (equal == page)
+        if (!page->edited)
+            continue;
+        page->whole = twins_find_whole(first, page);
+        if (!page->whole)
             page_encode(codec_of(pyramid, lane), page->key, page->pixels, &page->encoded);
-        else
-            buffer_append(&page->encoded, equal->encoded.bytes, equal->encoded.size);
-        page->chunks = page_chunks(page->key, page->image);
         if (page->parent)
             page->changes_parent = image_reduce(
                 page->layer->row.reduce,
@@ -280,26 +229,45 @@ static void encode_and_reduce(void *context, size_t item, int lane)
     }
 }
 
+static void store_twins(struct db *db, struct open_page *first)
+{
+    for (struct open_page *page = first; page; page = page->twin) {
+        const struct world *world = &page->layer->world;
+        if (page->whole)
+            page_link(db, world, page->key, (struct page_name){page->whole->slot, page->chunks});
+        else if (page->edited)
+            page->slot = page_store(db, world, page->key, &page->encoded, page->chunks).slot;
+    }
+}
+
 /* Stores the level's pages, and leaves in their place the parents that changed. */
 static void flush_level(struct txn *txn, int level)
 {
-    page_list *pages = &txn->pyramid->level;
+    struct pyramid *pyramid = txn->pyramid;
+    page_list *pages = &pyramid->level, *places = &pyramid->places;
+    /* Unedited pages count as twins too, as those of the layer that a reveal reads. */
+    places->count = 0;
+    for (struct open_page *page = pyramid->pages; page; page = page->hh.next)
+        if (page_key_level(page->key) == level)
+            *list_add(places) = page;
+    twins_chain(places);
     if (level < LEVEL_MAX)
         list_each (page, pages)
             (*page)->parent = open_page(txn, (*page)->layer, page_key_parent((*page)->key));
-    group_by_place(txn->pyramid);
-    parallel_for(txn->pyramid->places.count, PAGES_PER_THREAD, encode_and_reduce, txn->pyramid);
+    parallel_for(places->count, PAGES_PER_THREAD, encode_and_reduce, pyramid);
+    list_each (first, places)
+        store_twins(txn->db, *first);
 
     size_t parents = 0;
     for (size_t i = 0; i < pages->count; i++) {
         struct open_page *page = pages->items[i];
-        page_store(txn->db, &page->layer->world, page->key, &page->encoded, page->chunks);
         if (page->changes_parent && !page->parent->edited) {
             page->parent->edited = true;
+            page->parent->chunks = image_is_blank(page->parent->image) ? 0 : ALL_CHUNKS;
             pages->items[parents++] = page->parent;
         }
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this page */
-        HASH_DEL(txn->pyramid->pages, page);
+        HASH_DEL(pyramid->pages, page);
         buffer_clear(&page->encoded);
         free(page);
     }

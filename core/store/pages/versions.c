@@ -128,22 +128,23 @@ static void rewrite_present(struct db *db, const struct world *world, page_key k
     content_write(db, content_id(key, name.slot), encoded);
 }
 
-void page_store(struct db *db, const struct world *world, page_key key,
-                const struct buffer *encoded, chunk_mask chunks)
+struct page_name page_store(struct db *db, const struct world *world, page_key key,
+                            const struct buffer *encoded, chunk_mask chunks)
 {
     struct page_version old = page_version_at(db, world->moment, key);
-    if (!encoded->size) {
-        replace(db, world, key, old, (struct page_name){0});
-        return;
+    struct page_name name = {0};
+    if (encoded->size) {
+        struct content_search found = content_search(db, key, encoded);
+        if (!found.is_there && !world->moment && old.name.chunks &&
+            content_is_rewritable(db, key, old.name.slot)) {
+            rewrite_present(db, world, key, old, encoded, chunks);
+            return (struct page_name){old.name.slot, chunks};
+        }
+        content_add(db, key, found, encoded);
+        name = (struct page_name){found.slot, chunks};
     }
-    struct content_search found = content_search(db, key, encoded);
-    if (!found.is_there && !world->moment && old.name.chunks &&
-        content_is_rewritable(db, key, old.name.slot)) {
-        rewrite_present(db, world, key, old, encoded, chunks);
-        return;
-    }
-    content_add(db, key, found, encoded);
-    replace(db, world, key, old, (struct page_name){found.slot, chunks});
+    replace(db, world, key, old, name);
+    return name;
 }
 
 void page_link(struct db *db, const struct world *world, page_key key, struct page_name name)
@@ -216,9 +217,9 @@ void pages_visit(struct db *db, const struct layer *layer, page_visitor *visit, 
     while (db_row(db, rows)) {
         page_key key = sqlite3_column_int64(rows, 4);
         size_t size = 0;
-        const void *bytes =
-            content_find(db, content_id(key, version_of_row(rows).name.slot), &size);
-        visit(context, key, page_checksum(bytes, size));
+        struct page_name name = version_of_row(rows).name;
+        const void *bytes = content_find(db, content_id(key, name.slot), &size);
+        visit(context, key, page_checksum(bytes, size) ^ (chunk_mask)~name.chunks);
     }
 }
 

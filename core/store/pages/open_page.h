@@ -1,0 +1,39 @@
+/* What a pyramid holds in memory until it is flushed. */
+#pragma once
+
+#include "core/base/hash_table.h"
+#include "core/store/pages/pages.h"
+
+struct layer_key {
+    int64_t world, moment;
+    struct name name;
+};
+
+struct open_layer {
+    struct layer_key key;
+    UT_hash_handle hh;
+    struct world world;
+    struct layer row;
+    bool is_touched, is_recounted;
+    bool shrank; /* a chunk at the edge of the bounds went */
+};
+
+struct open_page {
+    page_key key;
+    UT_hash_handle hh;
+    struct open_layer *layer;
+    struct image image;
+    int32_t slot; /* of its content, unless it has edits that are not stored yet */
+    chunk_mask chunks;
+    bool edited;
+    chunk_mask edited_chunks; /* level 0 only */
+    bool moves_fog;           /* level 0 only */
+    struct open_page *parent;
+    bool changes_parent;
+    struct open_page *twin;        /* the next of those at its place, in other layers */
+    const struct open_page *whole; /* an earlier twin whose content it can name, or NULL */
+    struct buffer encoded;
+    pixel pixels[PAGE_PIXELS];
+};
+
+typedef LIST(struct open_page *) page_list;
