@@ -3,6 +3,8 @@
 import { readFileSync } from "node:fs";
 import { cpus, loadavg, release, totalmem } from "node:os";
 import { parseArgs } from "node:util";
+import { crowd } from "./measures/crowd.js";
+import { disk } from "./measures/disk.js";
 import { floods } from "./measures/floods.js";
 import { freshness } from "./measures/freshness.js";
 import { history } from "./measures/history.js";
@@ -34,6 +36,8 @@ const MEASURES = {
     hits,
     visit,
     import: importing,
+    crowd,
+    disk,
     reveal,
     history,
     past,

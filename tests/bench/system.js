@@ -71,3 +71,14 @@ export const cpuMs = (pid) =>
     readdirSync(`/proc/${pid}/task`)
         .map((task) => parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8")))
         .reduce((total, nanoseconds) => total + nanoseconds / 1e6, 0);
+
+/** The bytes that the children which end during the work have sent to the disk. */
+export async function bytesWrittenBy(work) {
+    // Linux adds a child's count to ours once it has ended.
+    const count = () => Number(readFileSync("/proc/self/io", "utf8").match(/^write_bytes: (\d+)/m)[1]);
+    const before = count();
+    await work();
+    const bytes = count() - before;
+    if (!bytes) throw new Error("Linux has counted no bytes; set TMPDIR to a folder on a disk");
+    return bytes;
+}

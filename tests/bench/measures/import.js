@@ -35,7 +35,7 @@ export async function importing(world) {
             beside: "vips dzsave, the merged picture",
             unit: "s",
             goal: timesBetter("faster"),
-            must: 3,
+            must: 5,
             aim: 10,
         }),
         compared("Store size per chunk of a layer, all levels", {

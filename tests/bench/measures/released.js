@@ -16,7 +16,7 @@ const COMMIT = "3f0f8f5";
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
 /** Gives null if there is neither a binary nor the commit to build one from. */
-async function findRelease() {
+export async function findRelease() {
     if (process.env.BENCH_RELEASED) return resolve(process.env.BENCH_RELEASED);
     const folder = built("released");
     const program = join(folder, "chunkmap");
