@@ -45,6 +45,42 @@ viewerTest("on a phone the middle is free, and counts", ON_A_PHONE, async (story
     assert.equal(await page.evaluate(() => visualViewport.scale), 1);
 });
 
+/** Names the panels on show that leave the screen, or lie on each other. */
+function collisions(panels) {
+    const boxes = panels.map((panel) => [panel.id, panel.getBoundingClientRect()]);
+    const isOut = (a) => a.x < 0 || a.y < 0 || a.right > innerWidth || a.bottom > innerHeight;
+    const meet = (a, b) => a.x < b.right && b.x < a.right && a.y < b.bottom && b.y < a.bottom;
+    return boxes.flatMap(([id, box], i) => [
+        ...(isOut(box) ? [id] : []),
+        ...boxes.slice(0, i).flatMap(([other, its]) => (meet(box, its) ? `${id} ${other}` : [])),
+    ]);
+}
+
+const WITH_A_PAST = { ...ON_A_PHONE, reach: 16, serve: ["--public-history"] };
+
+viewerTest("no panel covers another, on any screen", WITH_A_PAST, async (story) => {
+    const { page, open, daemon } = story;
+    await daemon.write("POST", "markers", [ME]);
+    await daemon.write("POST", "moments", {});
+    await openAt(page, open);
+    await page.locator("#compass").waitFor();
+    const panels = page.locator(":is(#heading, #hud, #zoom, #scale, #readout, #timeline):visible");
+    for (const [width, height] of [
+        [375, 553],
+        [375, 667],
+        [667, 375],
+        [700, 900],
+        [1366, 650],
+    ]) {
+        await page.setViewportSize({ width, height });
+        await eventually(page, () => panels.evaluateAll(collisions), []);
+        await press(page, "History");
+        await press(page, "Changes");
+        await eventually(page, () => panels.evaluateAll(collisions), []);
+        await press(page, "Close the timeline");
+    }
+});
+
 viewerTest("drawers close by touch, and every target fits a finger", ON_A_PHONE, async (story) => {
     const { page, open, daemon } = story;
     await daemon.write("POST", "markers", [ME]);
@@ -82,7 +118,7 @@ viewerTest("the focus is always somewhere, and shows", {}, async ({ page, open, 
     await page.keyboard.press("Enter");
     await expectFocus(page, "map");
 
-    await page.getByRole("button", { name: "Layers" }).press("Enter");
+    await page.getByRole("button", { name: "Layers", exact: true }).press("Enter");
     await expectFocus(page, "layers-drawer");
     for (const [key, focused] of [
         ["Escape", "Layers"],
