@@ -89,6 +89,7 @@ libserver_a_SOURCES = \
 	server/routes/facts.c server/routes/facts.h \
 	server/routes/icons.c server/routes/icons.h \
 	server/routes/facts.c \
+	server/routes/floors.c server/routes/floors.h \
 	server/routes/generated.c server/routes/generated.h \
 	server/routes/icons.c \
 	server/routes/invalidate.c \

@@ -56,11 +56,20 @@ static void find_tiles(const struct export_job *job, struct tile_id tile, tile_i
             tiles);
 }
 
+int export_compare_tiles(const void *a, const void *b)
+{
+    const struct tile_id *first = a, *second = b;
+    if (first->level != second->level)
+        return first->level - second->level;
+    return first->y != second->y ? first->y - second->y : first->x - second->x;
+}
+
 bool export_each_tile(struct export_job *job, tile_taker *take, void *context, struct fault *err)
 {
     tile_ids tiles = {0};
     for (int quarter = 0; quarter < 4; quarter++)
         find_tiles(job, (struct tile_id){LEVEL_MAX, quarter % 2 - 1, quarter / 2 - 1}, &tiles);
+    list_sort(&tiles, export_compare_tiles);
     struct buffer *png = &job->painter->png;
     *err = job->reader->db->fault;
     bool ok = db_ok(job->reader->db);

@@ -38,6 +38,8 @@ bool export_each_tile(struct export_job *job, tile_taker *take, void *context, s
 /* Paints as paint() does, but leaves blank what lies outside the job's area. */
 bool export_paint(struct export_job *job, struct window window, struct image *image,
                   struct fault *err);
+/* Orders tile ids by level and then row by row, which is how a generator is asked ahead. */
+int export_compare_tiles(const void *a, const void *b);
 /* Steps a zeroed `strip` through the window from north to south. Returns false after the last. */
 bool export_next_strip(struct window whole, struct window *strip);
 typedef bool png_writer(struct export_job *job, struct window window, FILE *file,

@@ -53,9 +53,7 @@ static void stamp_page(void *context, page_key key, uint32_t checksum)
 
 static int compare_tiles(const struct stamped_tile *a, const struct stamped_tile *b)
 {
-    return a->id.level != b->id.level ? a->id.level - b->id.level
-           : a->id.y != b->id.y       ? a->id.y - b->id.y
-                                      : a->id.x - b->id.x;
+    return export_compare_tiles(&a->id, &b->id);
 }
 
 /* The index has runs of tiles for each row: {"<level>/<y>": [[first x, last x], ...]}. */

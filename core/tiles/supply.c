@@ -103,12 +103,16 @@ static void gather_tiles(struct supply *supply, struct window window)
     size_t count = supply->waits.count;
     memset(&supply->waits, 0, sizeof supply->waits);
     supply->is_short = supply->is_stale = false;
+    struct area fetched = supply->needed = area_grow(window.area, -supply->margin);
+    if (supply->row_shift) {
+        struct area aligned = area_align(fetched, TILE_SHIFT + supply->row_shift);
+        fetched = (struct area){aligned.west, fetched.south, aligned.east, fetched.north};
+    }
     list_each (layer, &supply->layers) {
         struct area shown =
             area_intersect(generated_layer_area(*layer, &supply->world), supply->within);
-        struct area tiles = area_cells(area_intersect(area_grow(window.area, -supply->margin),
-                                                      area_cells(shown, window.level)),
-                                       TILE_SHIFT);
+        struct area tiles =
+            area_cells(area_intersect(fetched, area_cells(shown, window.level)), TILE_SHIFT);
         for (int32_t y = tiles.south; y < tiles.north && is_present(&supply->world); y++)
             for (int32_t x = tiles.west; x < tiles.east; x++)
                 gather_tile(supply, *layer, (struct tile_id){window.level, x, y}, before, count);
@@ -193,6 +197,12 @@ static void lay_tile_over(struct image target, struct image tile)
     }
 }
 
+static bool is_drawn(const struct supply *supply, const struct tile_wait *wait,
+                     const struct generated_layer *layer)
+{
+    return wait->layer == layer && areas_overlap(tile_window(wait->tile, 0).area, supply->needed);
+}
+
 /* The outermost tiles also fill the margin, and what soft fog looks at beyond that. Otherwise one
  * tile of a composite would cost the generator nine. */
 void supply_draw(const struct supply *supply, const struct generated_layer *layer,
@@ -200,11 +210,11 @@ void supply_draw(const struct supply *supply, const struct generated_layer *laye
 {
     struct area all = {0};
     list_each (wait, &supply->waits)
-        if ((*wait)->layer == layer)
+        if (is_drawn(supply, *wait, layer))
             all = area_unite(all, tile_window((*wait)->tile, 0).area);
     struct buffer pixels = {0};
     list_each (wait, &supply->waits) {
-        if ((*wait)->layer != layer)
+        if (!is_drawn(supply, *wait, layer))
             continue;
         struct area own = tile_window((*wait)->tile, 0).area;
         struct area filled = {own.west == all.west ? canvas.area.west : own.west,

@@ -14,10 +14,12 @@ struct supply {
     struct waiter waiter; /* Without `arrived`, drawing waits for the tiles itself. */
     int margin;           /* A window's margin is drawn from the borders of the tiles inside it. */
     struct area within;   /* No tile is fetched for what lies outside. */
+    int row_shift;        /* Tiles are fetched in rows of 2^this, for the pictures that follow. */
 
     bool is_short, is_stale;
     int fetches;
     struct world world;
+    struct area needed; /* These are the pixels of the window, without its margin. */
     LIST(struct generated_layer *) layers;
     LIST(struct tile_wait *) waits;
 };

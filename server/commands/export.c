@@ -7,6 +7,7 @@
 #include "server/commands/export_store.h"
 #include "server/commands/own_supply.h"
 #include "server/config/generators.h"
+#include "server/routes/floors.h"
 
 #include <ctype.h>
 
@@ -53,25 +54,50 @@ static const struct map_settings *choose_map(struct db *db, const struct options
     return NULL;
 }
 
+static bool is_public(const void *map, const char *layer)
+{
+    return name_matches_any(layer, &((const struct map_settings *)map)->public_layers);
+}
+
+/* As in the viewer, one floor stands for all: `world`, or else that at height 0. */
+static text_list list_hidden_floors(struct db *db, const struct map_settings *map,
+                                    const struct world *world)
+{
+    layer_rows floors = floors_list(db, map, world, is_public, map);
+    const struct layer *shown = floor_named(&floors, WORLD_LAYER);
+    shown = shown ? shown : floor_at(&floors, 0);
+    text_list hidden = {0};
+    list_each (floor, &floors)
+        if (floor != shown)
+            *list_add(&hidden) = text_copy(floor->name.text);
+    if (hidden.count)
+        log_info("of %zu floors, only %s is exported; --layers names another", floors.count,
+                 shown->name.text);
+    free(floors.items);
+    return hidden;
+}
+
 /* `world` goes on top, as in the viewer. */
 static bool list_public_layers(struct db *db, const struct map_settings *map,
                                struct export_job *job, struct fault *err)
 {
     layer_rows layers = {0};
+    text_list hidden = list_hidden_floors(db, map, &job->world);
     list_each (world, &job->times)
         layers_list(db, world, &layers);
-    bool ok = !name_matches_any(WORLD_LAYER, &map->public_layers) ||
-              layer_list_add(&job->scene.layers, WORLD_LAYER, err);
+    bool ok = !is_public(map, WORLD_LAYER) || layer_list_add(&job->scene.layers, WORLD_LAYER, err);
     list_each (layer, &layers)
-        if (ok && layer->chunks && name_matches_any(layer->name.text, &map->public_layers))
+        if (ok && layer->chunks && is_public(map, layer->name.text) &&
+            !text_list_has(&hidden, layer->name.text))
             ok = layer_list_add(&job->scene.layers, layer->name.text, err) ||
                  fail(err, FAULT_PAST_LIMIT,
                       "map %s has more than %d public layers; name some with --layers",
                       map->id.text, LAYERS_MAX);
     free(layers.items);
     list_each (generator, &map->generators)
-        if (name_matches_any(generator->layer.text, &map->public_layers))
+        if (is_public(map, generator->layer.text) && !text_list_has(&hidden, generator->layer.text))
             ok = ok && layer_list_add(&job->scene.layers, generator->layer.text, err);
+    text_list_clear(&hidden);
     return ok && (job->scene.layers.count ||
                   fail(err, FAULT_INVALID, "map %s has no public layers; name some with --layers",
                        map->id.text));

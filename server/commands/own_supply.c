@@ -5,7 +5,8 @@
 #define PATIENCE (3600 * SECOND)
 
 enum {
-    EXPORTED_TILES_MAX = 1 << 20
+    EXPORTED_TILES_MAX = 1 << 20,
+    ROW_SHIFT = 5 /* An export goes row by row, and keeps the generator busy with 32 tiles. */
 };
 
 bool own_supply_open(struct own_supply *own, const struct map_settings *map,
@@ -42,6 +43,7 @@ bool own_supply_confine(struct own_supply *own, const struct export_job *job, bo
                         struct fault *err)
 {
     own->supply.within = job->area;
+    own->supply.row_shift = ROW_SHIFT;
     list_each (layer, &own->supply.layers) {
         struct area area = area_intersect(job->area, generated_layer_area(*layer, &job->world));
         struct area tiles = area_cells(area, TILE_SHIFT);

@@ -4,6 +4,7 @@
 #include "core/store/markers/marker_query.h"
 #include "core/store/markers/markers.h"
 #include "server/routes/access.h"
+#include "server/routes/floors.h"
 #include "server/routes/parameters.h"
 
 #define SCALE_LEAST 0.5
@@ -82,6 +83,33 @@ static struct marker *find_followed(const struct call *call, struct db *db,
     return found;
 }
 
+/* As in the page, a marker without a height is on its own layer. */
+static const struct layer *floor_of(const layer_rows *floors, const struct marker *marker)
+{
+    json_t *fields = json_loads(marker->json, 0, NULL), *height = json_object_get(fields, "height");
+    const struct layer *floor = height ? floor_at(floors, json_number_value(height))
+                                       : floor_named(floors, marker->facts.layer);
+    json_decref(fields);
+    return floor;
+}
+
+static bool may_read(const void *call, const char *layer)
+{
+    return access_may_read(call, layer);
+}
+
+void view_choose_floor(struct call *call, struct db *db, const struct marker_wishes *wishes)
+{
+    layer_rows floors = floors_list(db, call->map, &call->world, may_read, call);
+    struct marker *followed = floors.count ? find_followed(call, db, wishes) : NULL;
+    const struct layer *floor = followed ? floor_of(&floors, followed) : NULL;
+    if (floor)
+        call->layers = (struct layer_list){floor_named(&floors, WORLD_LAYER) ? 1 : 2,
+                                           {floor->name, name_of(WORLD_LAYER)}};
+    marker_release(followed);
+    free(floors.items);
+}
+
 struct marker_layers {
     const struct call *call;
     bool names_player;
@@ -109,15 +137,10 @@ static struct marker_layers survey_layers(const struct call *call, struct db *db
     struct marker_layers layers = {.call = call};
     for (int i = 0; i < call->layers.count; i++)
         layers.names_player |= player_of_layer(call->layers.names[i].text, PRIVATE_PREFIX) != NULL;
-    layer_rows rows = {0};
-    layers_list(db, &call->world, &rows);
-    list_each (row, &rows)
-        if (row->floor.is_set)
-            *list_add(&layers.other_floors) = text_copy(row->name.text);
-    free(rows.items);
-    list_each (generator, &call->map->generators)
-        if (generator->floor.is_set)
-            *list_add(&layers.other_floors) = text_copy(generator->layer.text);
+    layer_rows floors = floors_list(db, call->map, &call->world, may_read, call);
+    list_each (floor, &floors)
+        *list_add(&layers.other_floors) = text_copy(floor->name.text);
+    free(floors.items);
     return layers;
 }
 

@@ -13,6 +13,8 @@ struct marker_wishes {
 
 /* Also checks that the caller may read the followed marker's layer. */
 bool marker_wishes_parse(const struct call *call, struct marker_wishes *wishes, struct fault *err);
+/* Gives a call of `world` alone the readable floor that the followed marker is on, if any. */
+void view_choose_floor(struct call *call, struct db *db, const struct marker_wishes *wishes);
 /* Moves the view to the followed marker, and fills in the rest. It fails through the db. */
 bool view_markers_gather(const struct call *call, struct db *db, const struct marker_wishes *wishes,
                          struct minimap_markers *markers);

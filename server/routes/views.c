@@ -83,16 +83,10 @@ static void draw_view(struct call *call, struct reader *reader)
     minimap_markers_clear(&markers);
 }
 
-bool get_view(struct call *call, struct fault *err)
+static bool queue_view(struct call *call, struct fault *err)
 {
-    struct view_call *state = CALL_STATE(call, struct view_call, NULL);
-    if (!marker_wishes_parse(call, &state->markers, err) ||
-        !(state->markers.follow || require_centre(call, err)) ||
-        !parse_view(call, VIEW_SIDE_MAX, &state->view, err) ||
-        !(state->markers.turns_with_heading ||
-          parameter_number(call, "rotation", &state->view.rotation, err)) ||
-        !parameter_either(call, "shape", "square", "round", &state->is_round, err) ||
-        !scene_of_call(call, &state->scene, err))
+    struct view_call *state = call->state;
+    if (!scene_of_call(call, &state->scene, err))
         return false;
     call_open_supply(call, 1);
     size_t pixels = (size_t)state->view.width * state->view.height;
@@ -102,6 +96,26 @@ bool get_view(struct call *call, struct fault *err)
     call->request.share = (struct http_share){&call->site->large_view_bytes, "large views"};
     return http_reserve(&call->request, pixels * sizeof(pixel), err) &&
            call_read_as(READ_LARGE_VIEWS, call, draw_view, NULL, err);
+}
+
+static void choose_floor(struct call *call, struct reader *reader)
+{
+    view_choose_floor(call, reader->db, &((struct view_call *)call->state)->markers);
+}
+
+bool get_view(struct call *call, struct fault *err)
+{
+    struct view_call *state = CALL_STATE(call, struct view_call, NULL);
+    if (!marker_wishes_parse(call, &state->markers, err) ||
+        !(state->markers.follow || require_centre(call, err)) ||
+        !parse_view(call, VIEW_SIDE_MAX, &state->view, err) ||
+        !(state->markers.turns_with_heading ||
+          parameter_number(call, "rotation", &state->view.rotation, err)) ||
+        !parameter_either(call, "shape", "square", "round", &state->is_round, err))
+        return false;
+    if (state->markers.follow && !parameter(call, "layers"))
+        return call_read_as(READ_VIEWS, call, choose_floor, queue_view, err);
+    return queue_view(call, err);
 }
 
 static void list_cover(struct call *call, struct reader *reader)

@@ -35,6 +35,19 @@ TEST(pictures_become_public_floors_and_follow_the_config)
     ck_assert_ptr_null(layer_info(daemon->guest, "attic"));
 }
 
+TEST(an_exported_picture_shows_one_floor)
+{
+    struct image ground = write_picture("ground.png", SQUARE, 1);
+    write_picture("attic.png", (struct area){-16, -16, 16, 16}, 2);
+    write_config(config_of("{'path':'ground.png','layer':'hall','floor':[0,3]},"
+                           "{'path':'attic.png','layer':'attic','floor':[3,6]}"));
+    expect_contains(run_chunkmap(0, "export", "out.png", "--config", CONFIG, "--db", STORE).log,
+                    "only hall is exported");
+    struct image exported = decode_png(read_file("out.png"), -16, -16);
+    expect_agreement(exported, ground, "the hall");
+    ck_assert_uint_eq(count_visible(exported), count_visible(ground));
+}
+
 TEST(a_floor_that_a_client_has_set_outlasts_a_restart)
 {
     write_picture("ground.png", SQUARE, 1);

@@ -213,3 +213,17 @@ TEST(an_area_of_it_is_exported_without_a_daemon)
     expect_contains(run_chunkmap(1, "export", "all.png", mock->template, "--db", STORE).log,
                     "--area is needed");
 }
+
+TEST_ROWS(an_export_of_tiles_keeps_several_requests_open, 2)
+{
+    struct mock *mock = mock_new();
+    struct process process =
+        process_start(ARGUMENTS("export", "tiles", mock->template, "--db", STORE, "--area",
+                                "0,0,768,9", row ? "--site" : NULL));
+    struct asked open[] = {mock_next(mock), mock_next(mock), mock_next(mock)};
+    for (size_t i = 0; i < COUNT(open); i++)
+        answer(mock, open[i]);
+    answer_until(mock, fileno(process.output));
+    ck_assert_int_eq(process_wait(&process).status, 0);
+    ck_assert_int_eq(mock->requests, 3 + 2 + 16);
+}

@@ -104,6 +104,31 @@ TEST(a_floor_and_a_moment_have_their_own_markers)
     expect_colour(view(daemon->admin, "x=0&y=0&layers=cellar&at=1"), 84 + BESIDE, 0, RED);
 }
 
+TEST(a_view_shows_the_readable_floor_that_its_marker_is_on)
+{
+    struct daemon *daemon = serve_config("{'maps':[{'id':'main','public_layers':['world','a*']}]}");
+    static const struct {
+        const char *layer, *heights;
+        pixel colour;
+    } floors[] = {{"world", "0,3", RED}, {"attic", "3,6", GREEN}, {"vault", "-9,-1", BLUE}};
+    for (size_t i = 0; i < COUNT(floors); i++) {
+        write_chunks(daemon, floors[i].layer, CHUNKS(plain(2, 0, floors[i].colour)));
+        struct request patch = {"PATCH", text("/layers/%s", floors[i].layer),
+                                .body = json(text("{'floor':[%s]}", floors[i].heights))};
+        expect_status(ask(daemon->admin, patch), 200);
+    }
+    add(daemon, "{'id':'up','x':0,'y':0,'height':3},{'id':'down','x':0,'y':0,'height':-50},"
+                "{'id':'box','layer':'attic','x':0,'y':0},"
+                "{'layer':'attic','x':-30,'y':0,'color':'#00f'}");
+    struct image upstairs = view(daemon->guest, "follow=up");
+    expect_colour(upstairs, 40, 8, GREEN);
+    expect_colour(upstairs, -30 + BESIDE, 0, BLUE);
+    expect_colour(view(daemon->guest, "follow=up&layers=world"), 40, 8, RED);
+    expect_colour(view(daemon->guest, "follow=attic/box"), 40, 8, GREEN);
+    expect_colour(view(daemon->admin, "follow=down"), 40, 8, BLUE);
+    expect_colour(view(daemon->guest, "follow=down"), 40, 8, RED);
+}
+
 TEST(a_generated_floor_keeps_its_markers_to_itself)
 {
     struct daemon *daemon = serve_config(
