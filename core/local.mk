@@ -183,6 +183,7 @@ libcore_a_SOURCES = \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \
 	core/tiles/picture_key.c core/tiles/picture_key.h \
+	core/tiles/place_index.c core/tiles/place_index.h \
 	core/tiles/pool.c core/tiles/pool.h \
 	core/tiles/supply.c core/tiles/supply.h \
 	core/tiles/tiles.c core/tiles/tiles.h \

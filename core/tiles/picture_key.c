@@ -6,6 +6,7 @@ void picture_key_init(struct picture_key *key, const struct picture_spec *spec)
     key->framing = spec->framing;
     key->choice = scene->choice;
     key->soft_fog = scene->soft_fog;
+    key->layer_count = scene->layers.count;
     key->map = scene->map;
     char *end = key->layers;
     for (int i = 0; i < scene->layers.count; i++)

@@ -10,6 +10,7 @@ struct picture_key {
     struct world_choice choice;
     uint32_t size;
     bool soft_fog;
+    uint8_t layer_count;
     struct name map;
     char layers[LAYERS_MAX * (NAME_LENGTH_MAX + 1) +
                 1]; /* Each name ends with a NUL, and so does the list. */

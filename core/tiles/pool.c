@@ -1,11 +1,15 @@
 #include "core/tiles/pool.h"
 
 #include "core/base/hash_table.h"
+#include "core/tiles/place_index.h"
 
 #include <sys/param.h>
 
 enum {
-    ALLOCATOR_OVERHEAD = 64
+    ALLOCATOR_OVERHEAD = 64,
+    /* A pool full of the smallest pictures has about four in a chain of its index. */
+    BYTES_PER_CHAIN = 2048,
+    CHAINS_MAX = 1 << 20
 };
 
 struct pool_entry {
@@ -15,11 +19,17 @@ struct pool_entry {
     struct picture_key *key;
     struct picture *picture;
     UT_hash_handle hh;
+    struct place_link links[]; /* Each layer of the key has one. */
 };
+
+static size_t entry_bytes(const struct picture_key *key)
+{
+    return sizeof(struct pool_entry) + key->layer_count * sizeof(struct place_link);
+}
 
 size_t pool_cost(const struct picture_key *key, const struct picture *picture)
 {
-    return sizeof(struct pool_entry) + key->size + sizeof *picture + picture->size +
+    return entry_bytes(key) + key->size + sizeof *picture + picture->size +
            ALLOCATOR_OVERHEAD;
 }
 
@@ -35,8 +45,26 @@ static bool is_overview(const struct picture_key *key)
     return key->framing.kind != FRAME_WINDOW;
 }
 
+static void add_to_places(struct pool *pool, struct pool_entry *entry)
+{
+    if (!pool->places)
+        pool->places = place_index_new(MIN(pool->budget / BYTES_PER_CHAIN + 1, CHAINS_MAX));
+    struct place_link *link = entry->links;
+    for (const char *layer = entry->key->layers; *layer; layer += strlen(layer) + 1, link++) {
+        link->thing = entry;
+        place_index_add(pool->places, link, layer, entry->footprint);
+    }
+}
+
+static void remove_from_places(struct pool_entry *entry)
+{
+    for (int i = 0; i < entry->key->layer_count; i++)
+        place_link_remove(&entry->links[i]);
+}
+
 static void remove_entry(struct pool *pool, struct pool_entry *entry)
 {
+    remove_from_places(entry);
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this entry */
     HASH_DEL(pool->table, entry);
     DL_DELETE(pool->by_use, entry);
@@ -88,7 +116,7 @@ void pool_put(struct pool *pool, const struct picture_key *key, struct picture *
     if (!make_room(pool, cost, is_overview(key)))
         return;
 
-    entry = NEW(struct pool_entry);
+    entry = allocate_zeroed(1, entry_bytes(key));
     entry->key = duplicate(key, key->size);
     entry->picture = picture_retain(picture);
     entry->is_old = is_old;
@@ -97,42 +125,56 @@ void pool_put(struct pool *pool, const struct picture_key *key, struct picture *
         key->framing.kind == FRAME_BOUNDS ? AREA_EVERYWHERE : window_footprint(picture->window);
     HASH_ADD_KEYPTR(hh, pool->table, entry->key, key->size, entry);
     DL_APPEND(pool->by_use, entry);
+    if (!is_old)
+        add_to_places(pool, entry);
     pool->used += cost;
     pool->used_by_overviews += is_overview(key) ? cost : 0;
     pool->count++;
 }
 
-/* Gives the next current picture, from `entry` on, that one of the changes touches. */
-static struct pool_entry *next_touched(struct pool_entry *entry,
-                                       const struct change *const *changes, size_t count)
+struct search {
+    const struct change *change;
+    LIST(struct pool_entry *) found;
+};
+
+static void note_if_touched(void *thing, void *context)
 {
-    struct area reach = {0};
-    for (size_t i = 0; i < count; i++)
-        reach = area_unite(reach, change_reach(changes[i], true));
-    for (; count && entry; entry = entry->next) {
-        if (entry->is_old || !areas_overlap(entry->footprint, reach))
-            continue;
-        for (size_t i = 0; i < count; i++)
-            if (picture_key_is_touched(entry->key, entry->footprint, changes[i]))
-                return entry;
+    struct pool_entry *entry = thing;
+    struct search *search = context;
+    if (entry->is_old || !picture_key_is_touched(entry->key, entry->footprint, search->change))
+        return;
+    entry->is_old = true;
+    *list_add(&search->found) = entry;
+}
+
+/* Marks what it finds as old, and so finds each picture once. The caller frees the list. */
+static struct search find_touched(struct pool *pool, const struct change *const *changes,
+                                  size_t count)
+{
+    struct search search = {0};
+    for (size_t i = 0; pool->places && i < count; i++) {
+        search.change = changes[i];
+        place_index_visit(pool->places, changes[i]->layer.text, change_reach(changes[i], true),
+                          note_if_touched, &search);
     }
-    return NULL;
+    return search;
 }
 
 void pool_mark_old(struct pool *pool, const struct change *const *changes, size_t count)
 {
-    for (struct pool_entry *entry = pool->by_use; (entry = next_touched(entry, changes, count));)
-        entry->is_old = true;
+    struct search search = find_touched(pool, changes, count);
+    list_each (entry, &search.found)
+        remove_from_places(*entry);
+    free(search.found.items);
 }
 
-size_t pool_count_touched(const struct pool *pool, const struct change *const *changes,
-                          size_t count)
+size_t pool_count_touched(struct pool *pool, const struct change *const *changes, size_t count)
 {
-    size_t touched = 0;
-    for (struct pool_entry *entry = pool->by_use; (entry = next_touched(entry, changes, count));
-         entry = entry->next)
-        touched++;
-    return touched;
+    struct search search = find_touched(pool, changes, count);
+    list_each (entry, &search.found)
+        (*entry)->is_old = false;
+    free(search.found.items);
+    return search.found.count;
 }
 
 void pool_drop_map(struct pool *pool, const char *map)
@@ -141,4 +183,8 @@ void pool_drop_map(struct pool *pool, const char *map)
     DL_FOREACH_SAFE (pool->by_use, entry, next)
         if (!map || name_is(&entry->key->map, map))
             remove_entry(pool, entry);
+    if (pool->count)
+        return;
+    place_index_free(pool->places);
+    pool->places = NULL;
 }

@@ -162,3 +162,61 @@ TEST(overviews_may_use_free_room_and_give_it_back_first)
     ck_assert(holds(pool, 0));
     ck_assert_uint_eq(pool->used_by_overviews, 0);
 }
+
+static struct area random_area(uint64_t *seed, int side_max)
+{
+    int32_t west = (int32_t)random_below(seed, 8000) - 4000,
+            south = (int32_t)random_below(seed, 8000) - 4000;
+    return (struct area){west, south, west + 1 + (int32_t)random_below(seed, side_max),
+                         south + 1 + (int32_t)random_below(seed, side_max)};
+}
+
+/* The picture is of any level and size, and shows the layer `a`, or `b`, or both. */
+static struct picture_key *put_at_random(struct pool *pool, uint64_t *seed)
+{
+    struct picture_spec spec = tile_spec((int)random_below(seed, LEVEL_MAX + 1) >> random_below(seed, 5), 0, 0);
+    struct window *window = &spec.framing.window;
+    window->area = area_grow(area_cells(random_area(seed, 1 << random_below(seed, 12)), window->level), 1);
+    int first = (int)random_below(seed, 2);
+    spec.scene.layers = (struct layer_list){.count = 1 + (int)random_below(seed, 2), .names = {name_of(first ? "a" : "b"), name_of(first ? "b" : "a")}};
+    spec.scene.soft_fog = random_below(seed, 2);
+    spec.scene.choice.world = 1;
+    struct picture_key *key = scratch(sizeof *key);
+    picture_key_init(key, &spec);
+    struct picture *picture = picture_of(0, 0);
+    picture->window = *window;
+    bool is_old;
+    if (pool_find(pool, key, &is_old))
+        return put_at_random(pool, seed);
+    pool_put(pool, key, picture, false);
+    return key;
+}
+
+TEST(changes_mark_exactly_the_pictures_that_they_touch)
+{
+    struct pool *pool = pool_for(1, 8 * MIB);
+    struct picture_key *keys[300];
+    uint64_t seed = 5;
+    for (size_t i = 0; i < COUNT(keys); i++)
+        keys[i] = put_at_random(pool, &seed);
+    for (int round = 0; round < 200; round++) {
+        struct change one = {.world.id = 1, .layer = name_of("a"), .area = random_area(&seed, 1 << round % 18), .moves_fog = true},
+                      other = {.world.id = 1, .layer = name_of("b"), .area = random_area(&seed, 16)};
+        const struct change *changes[] = {&one, &other};
+        size_t counted = pool_count_touched(pool, changes, 2), old = 0;
+        pool_mark_old(pool, changes, 2);
+        for (size_t i = 0; i < COUNT(keys); i++) {
+            struct area footprint = picture_key_footprint(keys[i]);
+            bool is_old;
+            struct picture *picture = pool_find(pool, keys[i], &is_old);
+            expect(is_old == (picture_key_is_touched(keys[i], footprint, &one) ||
+                              picture_key_is_touched(keys[i], footprint, &other)),
+                   "round %d marked picture %zu wrongly", round, i);
+            old += is_old;
+            if (is_old)
+                pool_put(pool, keys[i], picture, false);
+        }
+        ck_assert_uint_gt(old, 0);
+        ck_assert_uint_eq(counted, old);
+    }
+}
