@@ -12,21 +12,29 @@ void palette_init(struct palette *palette)
         palette->slot_colours[slot] = VACANT;
 }
 
+/* Gives the colour's slot, searching from `slot` on, or -1 if a new colour does not fit. */
+__attribute__((cold, noinline)) static int find_or_add(struct palette *palette, pixel colour, int slot)
+{
+    while (palette->slot_colours[slot] != colour && palette->slot_colours[slot] != VACANT)
+        slot = (slot + 1) % PALETTE_SLOTS;
+    if (palette->slot_colours[slot] == colour)
+        return slot;
+    if (palette->count == PALETTE_MAX)
+        return -1;
+    palette->slot_colours[slot] = palette->colours[palette->count] = colour;
+    palette->slot_indices[slot] = (uint8_t)palette->count++;
+    return slot;
+}
+
 bool palette_index(struct palette *palette, const pixel *pixels, size_t count, uint8_t *indices)
 {
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) {
         pixel colour = pixels[i];
-        uint32_t slot = colour * 0x9e3779b1U >> (32 - PALETTE_SLOT_BITS);
-        while (__builtin_expect(palette->slot_colours[slot] != colour, 0)) {
-            if (palette->slot_colours[slot] != VACANT) {
-                slot = (slot + 1) % PALETTE_SLOTS;
-                continue;
-            }
-            if (palette->count == PALETTE_MAX)
-                return false;
-            palette->slot_colours[slot] = palette->colours[palette->count] = colour;
-            palette->slot_indices[slot] = (uint8_t)palette->count++;
-        }
+        ptrdiff_t slot = colour * 0x9e3779b1U >> (32 - PALETTE_SLOT_BITS);
+        if (palette->slot_colours[slot] != colour &&
+            (slot = find_or_add(palette, colour, (int)slot)) < 0)
+            return false;
         indices[i] = palette->slot_indices[slot];
     }
     return true;
