@@ -53,6 +53,13 @@ export async function startDaemon(store, options = [], { core, program } = {}) {
 export const listLayers = async (daemon) =>
     JSON.parse(await daemon.get("/info", { headers: ADMIN })).layers;
 
+export async function metric(daemon, name) {
+    const text = String(await daemon.get("/metrics", { headers: ADMIN }));
+    const found = text.match(RegExp(`^chunkmap_${name} (\\S+)`, "m"));
+    assert(found, `/metrics lacks ${name}`);
+    return Number(found[1]);
+}
+
 /** Gives the number of chunks that changed. */
 async function write(daemon, method, path, body) {
     const reply = await daemon.get(`${path}?format=rgba`, { method, body, headers: ADMIN });

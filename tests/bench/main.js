@@ -1,8 +1,12 @@
-// Runs the measures and prints their tables. A missed target is a result; a wrong answer fails.
+// Runs the measures and prints their tables. A missed target is a result; a wrong answer fails
+// its measure and the run, but the other measures go on.
 
 import { readFileSync } from "node:fs";
 import { cpus, loadavg, release, totalmem } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { churn } from "./measures/churn.js";
+import { cold } from "./measures/cold.js";
 import { crowd } from "./measures/crowd.js";
 import { disk } from "./measures/disk.js";
 import { floods } from "./measures/floods.js";
@@ -12,6 +16,7 @@ import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
 import { levels } from "./measures/levels.js";
 import { luanti } from "./measures/luanti.js";
+import { memory } from "./measures/memory.js";
 import { minecraft } from "./measures/minecraft.js";
 import { miss } from "./measures/miss.js";
 import { past } from "./measures/past.js";
@@ -24,16 +29,18 @@ import { streams } from "./measures/streams.js";
 import { visit } from "./measures/visit.js";
 import { workers } from "./measures/workers.js";
 import { writes } from "./measures/writes.js";
-import { figure, tables } from "./report.js";
+import { figure, noted, tables } from "./report.js";
 import { isQuick, REPEATS } from "./sampling.js";
-import { cores, run } from "./system.js";
+import { cores, killChildren, run } from "./system.js";
 import { loadWorld } from "./world.js";
 
 /** Each takes the world and gives rows. */
 const MEASURES = {
     miss,
+    cold,
     levels,
     hits,
+    churn,
     visit,
     import: importing,
     crowd,
@@ -52,10 +59,16 @@ const MEASURES = {
     streams,
     players,
     floods,
+    memory,
 };
+const ONLY_WHEN_NAMED = ["memory"];
+
+/** What a failed measure left under way ends in this time, and is not blamed on the next. */
+const SETTLING_MS = 3000;
 
 const USAGE = `usage: tests/bench/run [SAVE] [--only NAME]...
 The names: ${Object.keys(MEASURES).join(", ")}.
+memory runs only when it is named, for 15 minutes or BENCH_MINUTES.
 BENCH_QUICK=1 makes a short run that only shows that all works. TMPDIR needs about 1 GB.
 BENCH_RELEASED names the released chunkmap, which is otherwise built from the git history.`;
 
@@ -65,7 +78,8 @@ function readArguments() {
             options: { only: { type: "string", multiple: true }, help: { type: "boolean" } },
             allowPositionals: true,
         });
-        const names = values.only ?? Object.keys(MEASURES);
+        const names =
+            values.only ?? Object.keys(MEASURES).filter((name) => !ONLY_WHEN_NAMED.includes(name));
         const unknown = names.find((name) => !Object.hasOwn(MEASURES, name));
         if (unknown !== undefined) throw new Error(`there is no measure "${unknown}"`);
         if (positionals.length > 1) throw new Error("give one save at most");
@@ -93,17 +107,34 @@ the pixels of ${figure(world.checkedTiles)} tiles checked before measuring
 
 const progress = (text) => console.error(`bench: ${Math.round(process.uptime())} s: ${text}`);
 
+/** An error that nothing awaits, such as a server's crash, fails the measure too. */
+async function measure(name, world) {
+    let fail;
+    const strayError = new Promise((_, reject) => (fail = reject));
+    process.removeAllListeners("uncaughtException").on("uncaughtException", fail);
+    try {
+        return await Promise.race([MEASURES[name](world), strayError]);
+    } catch (error) {
+        progress(`${name} failed: ${error.stack}`);
+        process.exitCode = 1;
+        killChildren();
+        await sleep(SETTLING_MS);
+        return [noted(`The measure "${name}"`, `**failed**: ${error.message.split("\n")[0]}`)];
+    }
+}
+
 async function benchmark({ save, names }) {
     const machine = await describeMachine();
     progress("importing and checking the world");
     const world = await loadWorld(save);
     const rows = [];
+    // An interrupted run also prints what it has.
+    process.on("exit", () => console.log(`${machine}\n${describeRun(world)}\n${tables(rows)}`));
     for (const name of names) {
         progress(name);
-        rows.push(...(await MEASURES[name](world)));
+        rows.push(...(await measure(name, world)));
     }
     progress("done");
-    process.stdout.write(`${machine}\n${describeRun(world)}\n${tables(rows)}`);
 }
 
 const asked = readArguments();
@@ -112,5 +143,7 @@ try {
     else await benchmark(asked);
 } catch (error) {
     console.error(`bench: failed: ${error.message}`);
-    process.exit(1);
+    process.exitCode = 1;
 }
+// A failed measure may have left timers or sockets open.
+process.exit();

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tilePath } from "./daemon.js";
+import { TILE_SIDE } from "./model.js";
 import { built, newFolder, remove, run } from "./system.js";
 
 /** The RGBA pixels of pictures of one size. */
@@ -30,4 +31,13 @@ export async function checkTiles(server, model, tiles) {
     const pictures = await decode(pngs);
     tiles.forEach((tile, i) => expectPixels(pictures[i], model.tile(tile), tilePath(tile)));
     return pngs;
+}
+
+/** Gives a trial in which libpng encodes the tiles: its CPU in ms, and its bytes, for each. */
+export function libpngTrial(model, tiles) {
+    const input = Buffer.concat(tiles.map((tile) => model.tile(tile)));
+    return async () => {
+        const told = JSON.parse(await run([built("bench-png"), "encode", TILE_SIDE], { input }));
+        return { cpu: (told.seconds * 1000) / tiles.length, bytes: told.bytes / tiles.length };
+    };
 }

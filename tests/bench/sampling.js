@@ -1,8 +1,12 @@
 // How often and how long things are measured.
 
+import { setTimeout as sleep } from "node:timers/promises";
+
 export const isQuick = Boolean(process.env.BENCH_QUICK);
 export const REPEATS = isQuick ? 1 : 5;
 export const LOAD_SECONDS = isQuick ? 1 : 2;
+/** This does for figures that have no target, or one with much room. */
+export const SHORT_SECONDS = 1;
 
 export const range = (count) => Array.from({ length: count }, (_, i) => i);
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -39,6 +43,10 @@ export async function inParallel(lanes, items, work) {
         }),
     );
 }
+
+/** Starts the work at even intervals, whether or not the last has ended. */
+export const paced = (count, intervalMs, work) =>
+    Promise.all(range(count).map((i) => sleep(i * intervalMs).then(work)));
 
 /** The same order in every run. */
 export function shuffled(items) {

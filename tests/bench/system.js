@@ -7,11 +7,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sum } from "./sampling.js";
 
-const children = new Set();
+const children = new Map();
 const scratch = mkdtempSync(join(tmpdir(), "chunkmap-bench-"));
 
+export function killChildren() {
+    for (const [child, output] of children) {
+        output.catch(() => {});
+        child.kill("SIGKILL");
+    }
+}
+
 process.on("exit", () => {
-    for (const child of children) child.kill("SIGKILL");
+    killChildren();
     rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
@@ -31,7 +38,6 @@ export function start(command, { core, env } = {}) {
     const child = spawn(program, rest.map(String), { env: { ...process.env, ...env } });
     const printed = [];
     let log = "";
-    children.add(child);
     child.stdout.on("data", (bytes) => printed.push(bytes));
     child.stderr.on("data", (text) => (log += text));
     const output = once(child, "close").then(([status, signal]) => {
@@ -39,6 +45,7 @@ export function start(command, { core, env } = {}) {
         if (status !== 0) throw new Error(`${command[0]} ended with ${status ?? signal}: ${log}`);
         return Buffer.concat(printed);
     });
+    children.set(child, output);
     const stop = () => {
         child.kill();
         return output;

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ADMIN, client, putChunk, tilePath } from "../daemon.js";
 import { pathLoad } from "../load.js";
 import { AT_MOST, compared, figure, noted } from "../report.js";
-import { interleave, LOAD_SECONDS, range, sum, wallMs } from "../sampling.js";
+import { interleave, range, SHORT_SECONDS, sum, wallMs } from "../sampling.js";
 
 const CONNECTIONS = 150;
 /** Large pictures are refused beyond a short queue, and wrk takes a refusal for a failure. */
@@ -18,7 +18,7 @@ const markers = (count) =>
     JSON.stringify(range(count).map((i) => ({ id: `m${i}`, x: i % 1000, y: i % 997 })));
 
 /** Repeats the work, one at a time, and gives the mean and the longest wait in ms. */
-async function probe(work, seconds = LOAD_SECONDS) {
+async function probe(work, seconds = SHORT_SECONDS) {
     const waits = [];
     for (const end = performance.now() + seconds * 1000; performance.now() < end; )
         waits.push(await wallMs(() => work(waits.length)));
@@ -33,7 +33,7 @@ async function awaitIdle(daemon) {
 async function probeInFlood(daemon, work, { paths, connections = CONNECTIONS }) {
     const [waits] = await Promise.all([
         sleep(500).then(() => probe(work)),
-        pathLoad(daemon, paths, { connections, seconds: LOAD_SECONDS + 1 }),
+        pathLoad(daemon, paths, { connections, seconds: SHORT_SECONDS + 1 }),
     ]);
     await awaitIdle(daemon);
     return waits;
@@ -63,7 +63,7 @@ async function readFloods({ serve, fullTiles }) {
     for (const [name, work, floodName, flood] of cases) {
         const [flooded, quiet] = await interleave([
             () => probeInFlood(daemon, work, flood),
-            () => probe(work, LOAD_SECONDS / 4),
+            () => probe(work, SHORT_SECONDS / 4),
         ]);
         const connections = flood.connections ?? CONNECTIONS;
         rows.push(
@@ -109,7 +109,7 @@ async function writeFlood(daemon, path, bodyOf) {
     }
     const writeOne = (i) => putChunk(daemon, { x: 0, y: 9, rgba: Buffer.alloc(1024, 255 - (i % 9)) });
     const [waits] = await Promise.all([
-        probe(writeOne, 2 * LOAD_SECONDS).finally(() => (isOver = true)),
+        probe(writeOne, 2 * SHORT_SECONDS).finally(() => (isOver = true)),
         ...range(8).map(keepWriting),
     ]);
     return waits;

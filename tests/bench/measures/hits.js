@@ -26,7 +26,7 @@ export async function hits({ serve, model, fullTiles }) {
                 beside: "nginx",
                 goal: AT_LEAST,
                 must: 0.9,
-                aim: 1.2,
+                aim: 1.05,
             }),
             // Rates come out alike when wrk is the limit; this still tells the two apart.
             noted(

@@ -1,30 +1,24 @@
 // A whole request that misses the pool, beside libpng doing nothing but encode the same pixels.
 
 import { costPerRequest, tilePath } from "../daemon.js";
-import { TILE_SIDE } from "../model.js";
-import { checkTiles } from "../pixels.js";
+import { checkTiles, libpngTrial } from "../pixels.js";
 import { AT_MOST, compared, timesBetter } from "../report.js";
 import { interleave, range, REPEATS, sum } from "../sampling.js";
-import { built, run } from "../system.js";
 
 export async function miss({ serve, model, fullTiles }) {
     const count = fullTiles.length;
     const daemon = await serve(["--pool-mb", 0]);
     const pngs = await checkTiles(daemon, model, fullTiles);
     const paths = range(500).map((i) => tilePath(fullTiles[i % count]));
-    const input = Buffer.concat(fullTiles.map((tile) => model.tile(tile)));
     const [ours, libpng] = await interleave(
-        [
-            () => costPerRequest(daemon, paths),
-            async () => JSON.parse(await run([built("bench-png"), "encode", TILE_SIDE], { input })),
-        ],
+        [() => costPerRequest(daemon, paths), libpngTrial(model, fullTiles)],
         2 * REPEATS - 1,
     );
     await daemon.stop();
     return [
         compared(`CPU for a whole pool miss, ${count} fully explored tiles`, {
             ours: ours.cpu,
-            peer: (libpng.seconds * 1000) / count,
+            peer: libpng.cpu,
             beside: "libpng, encoding only",
             unit: "ms",
             goal: timesBetter("less"),
@@ -33,7 +27,7 @@ export async function miss({ serve, model, fullTiles }) {
         }),
         compared("Bytes of such a tile", {
             ours: sum(pngs.map((png) => png.length)) / count,
-            peer: libpng.bytes / count,
+            peer: libpng.bytes,
             beside: "libpng",
             goal: AT_MOST,
             must: 0.6,

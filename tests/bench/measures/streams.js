@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { LOAD_CORE, readLoad, SERVER_CORE } from "../load.js";
 import { checkTiles } from "../pixels.js";
 import { figure, noted } from "../report.js";
-import { inParallel, interleave, range } from "../sampling.js";
+import { inParallel, interleave, range, SHORT_SECONDS } from "../sampling.js";
 import { peakMB } from "../system.js";
 
 const STREAMS = 10_000;
@@ -17,7 +17,7 @@ export async function streams({ serve, model, fullTiles }) {
         open.push((await crowded.open("/events")).resume());
     });
     for (const daemon of daemons) await checkTiles(daemon, model, fullTiles);
-    const load = { connections: 64, ...LOAD_CORE };
+    const load = { connections: 64, seconds: SHORT_SECONDS, ...LOAD_CORE };
     const [beside, alone] = await interleave(
         daemons.map((daemon) => () => readLoad(daemon, fullTiles, load)),
     );
