@@ -154,6 +154,7 @@ bool schema_prepare_reader(struct db *db, struct fault *err)
 {
     if (stored_version(db) < latest_version())
         (void)db_fail(db, FAULT_CONFLICT, "it is in an older format; `chunkmap serve` upgrades it");
-    db_run_script(db, "PRAGMA cache_size = -2048");
+    /* Every commit empties this cache, and the system keeps the file's pages for all readers. */
+    db_run_script(db, "PRAGMA cache_size = -512");
     return db_end(db, err);
 }
