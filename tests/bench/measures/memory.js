@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ADMIN, client, metric, tilePath } from "../daemon.js";
 import { AT_MOST, compared, figure, noted } from "../report.js";
-import { inParallel, isQuick, range, shuffled } from "../sampling.js";
+import { isQuick, range, shuffled } from "../sampling.js";
 import { cpuMs, residentMB } from "../system.js";
 
 const WRITERS = 100;
@@ -34,13 +34,14 @@ function newWriter(port, id, places, colours) {
 async function newViewer(port, paths) {
     const own = client(port);
     const viewer = { bytes: 0, pan: () => own.get(paths.next().value) };
-    viewer.stream = (await own.open("/events")).on("data", ({ length }) => (viewer.bytes += length));
+    viewer.stream = await own.open("/events");
+    viewer.stream.on("data", ({ length }) => (viewer.bytes += length));
     return viewer;
 }
 
 function viewerPaths(levels) {
     const tiles = levels.flat().map(tilePath);
-    const others = ["/info", "/markers", "/overview?max=256"].flatMap((path) => Array(5).fill(path));
+    const others = range(5).flatMap(() => ["/info", "/markers", "/overview?max=256"]);
     return shuffled([...tiles, ...tiles.map((path) => `${path}?fog=soft`), ...others]);
 }
 
@@ -52,7 +53,7 @@ export async function memory({ serve, chunks, levels }) {
     const writers = range(WRITERS).map((i) => newWriter(daemon.port, `w${i}`, places, colours));
     const paths = cycle(viewerPaths(levels));
     const viewers = [];
-    await inParallel(16, range(VIEWERS), async () => viewers.push(await newViewer(daemon.port, paths)));
+    while (viewers.length < VIEWERS) viewers.push(await newViewer(daemon.port, paths));
     const panning = cycle(viewers);
 
     const rounds = Math.ceil((MINUTES * 60_000) / ROUND_MS / SAMPLES);
@@ -78,7 +79,7 @@ export async function memory({ serve, chunks, levels }) {
     }
     await daemon.stop();
 
-    const mostInThird = (i) => Math.max(...samples.slice((i * SAMPLES) / 3, ((i + 1) * SAMPLES) / 3));
+    const mostInThird = (i) => Math.max(...samples.slice((i * SAMPLES) / 3).slice(0, SAMPLES / 3));
     const load = `${WRITERS} writers and ${VIEWERS} viewers`;
     return [
         compared(`Memory in the last third of ${figure(ms / 60_000)} minutes of ${load}`, {
