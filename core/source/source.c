@@ -236,6 +236,14 @@ void sink_warn(struct sink *sink, const char *format, ...)
     *list_add(&sink->warnings) = text_copy(message);
 }
 
+bool sink_recognise(struct sink *sink, uint64_t hash)
+{
+    const struct buffer *old = &sink->old_fingerprints;
+    buffer_append(&sink->fingerprints, &hash, sizeof hash);
+    sink->is_unchanged = old->size == sizeof hash && memcmp(old->bytes, &hash, sizeof hash) == 0;
+    return sink->is_unchanged;
+}
+
 void sink_copy_warnings(const struct sink *sink, const struct part *part, text_list *warnings)
 {
     list_each (warning, &sink->warnings)

@@ -58,12 +58,14 @@ struct skipped_files {
 struct survey {
     LIST(struct part) parts; /* in the order in which they are applied */
     text_list folders;       /* the folders to watch */
-    text_list errors;        /* what could not be read, which is tried again */
-    bool is_partial;         /* some files could not be seen, so none counts as gone */
-    double scale;            /* world units per pixel, if the source says */
-    bool prefers_mean;       /* for the coarse levels of its main layer */
-    const char *style;       /* The main layer keeps it as its default. It is a literal, or NULL. */
-    int64_t settings;        /* a stamp of all but the game's files that decides how it is drawn */
+    /* Tells whether a file in those folders may be a part. If it is NULL, any file may. */
+    bool (*concerns)(const char *name);
+    text_list errors;  /* what could not be read, which is tried again */
+    bool is_partial;   /* some files could not be seen, so none counts as gone */
+    double scale;      /* world units per pixel, if the source says */
+    bool prefers_mean; /* for the coarse levels of its main layer */
+    const char *style; /* The main layer keeps it as its default. It is a literal, or NULL. */
+    int64_t settings;  /* a stamp of all but the game's files that decides how it is drawn */
     /* The parts share this, for things like colours. `finish` frees it, and may add warnings that
      * sum up the reading. */
     void *shared;
@@ -164,6 +166,7 @@ struct sink {
     /* A part's fingerprints are bytes of the kind's own that describe what it has drawn, so that
      * the next reading can skip what is unchanged. The old ones are empty when all must be read. */
     struct buffer old_fingerprints;
+    bool is_unchanged; /* The part has given nothing, and all that it gave last time still holds. */
     /* The store replaces the part's fingerprints, markers and layer titles with the following once
      * the part has been read to its end. */
     struct buffer fingerprints;
@@ -206,6 +209,8 @@ struct chunk *patch_add(struct patch *patch, int32_t x, int32_t y);
 void patch_clear(struct patch *patch);
 /* Notes that something inside a part was passed over. The part still counts as read. */
 __attribute__((format(printf, 2, 3))) void sink_warn(struct sink *sink, const char *format, ...);
+/* Makes a hash of the whole part its fingerprints, and tells whether it is unchanged. */
+bool sink_recognise(struct sink *sink, uint64_t hash);
 /* Appends the warnings that were kept, and one that counts the others. */
 void sink_copy_warnings(const struct sink *sink, const struct part *part, text_list *warnings);
 void sink_clear(struct sink *sink);

@@ -42,8 +42,8 @@ static struct part_result take_result(struct reading *reading)
 {
     struct sink *sink = &reading->sink;
     inventory_sort(&reading->inventory);
-    struct part_result result = {reading->part, sink->fingerprints, sink->markers,
-                                 sink->titles,  sink->players,      reading->inventory};
+    struct part_result result = {reading->part, sink->fingerprints, sink->markers,     sink->titles,
+                                 sink->players, reading->inventory, sink->is_unchanged};
     sink->fingerprints = (struct buffer){0};
     sink->markers = (marker_list){0};
     sink->titles = (title_list){0};

@@ -85,8 +85,12 @@ static int64_t erase_replaced(const struct patch_write *write, struct txn *txn,
     list_each (place, &patch->spared)
         *list_add(&kept) = *place;
     list_sort(&kept, compare_areas);
-    pyramid_flush(txn);
     struct destination own = open_destination(write, txn, world, patch->layer.text);
+    struct area replaced = {0};
+    list_each (area, &patch->replaced)
+        replaced = area_unite(replaced, *area);
+    if (layer_has_edits(txn, own.layer, replaced))
+        pyramid_flush(txn);
     int64_t erased = 0;
     list_each (area, &patch->replaced)
         if (own.is_open)
@@ -120,6 +124,8 @@ static void save_result(const struct run *run, const struct part_result *result,
         txn->db, run->record.id,
         &(struct part_record){
             .name = part->name, .stamp = part->stamp, .layer = part->layer, .area = part->area});
+    if (result->is_unchanged)
+        return;
     if (run->kind->only_grows)
         inventory_save(txn->db, id, &result->inventory);
     part_save_fingerprints(txn->db, id, &result->fingerprints);

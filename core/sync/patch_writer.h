@@ -12,6 +12,7 @@ struct part_result {
     title_list titles;
     known_players players;
     struct inventory inventory;
+    bool is_unchanged; /* Only its stamp is new. */
 };
 
 struct patch_write {

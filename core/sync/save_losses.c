@@ -28,18 +28,19 @@ static void take_inventory(void *parts, size_t item, int lane)
     (void)lane;
     struct changed_part *changed = (struct changed_part *)parts + item;
     struct fault ignored; /* Reading the part for real will report it. */
-    changed->sink = (struct sink){.area = AREA_EVERYWHERE, .take = list_patch};
     changed->is_readable =
         run_check_going(changed->run, &ignored) &&
         changed->part->read(&changed->run->source, changed->part, &changed->sink, &ignored);
     inventory_sort(&changed->inventory);
+    buffer_clear(&changed->sink.old_fingerprints);
     sink_clear(&changed->sink);
 }
 
 static bool is_as_it_was(const struct changed_part *changed)
 {
     return changed->is_readable &&
-           (int64_t)changed->inventory.digest == changed->record->totals.digest;
+           (changed->sink.is_unchanged ||
+            (int64_t)changed->inventory.digest == changed->record->totals.digest);
 }
 
 /* After a wipe another world may grow over the same places, so then only the very same content
@@ -49,7 +50,7 @@ static struct overlap still_held(const struct run *run, const struct changed_par
     const struct part_record *record = changed->record;
     if (run->record.is_paused && !is_as_it_was(changed))
         return (struct overlap){0};
-    if (!changed->is_readable)
+    if (!changed->is_readable || changed->sink.is_unchanged)
         return (struct overlap){record->totals.held, record->totals.held};
     struct inventory given = {0};
     inventory_load_given(run->sync->reader->db, record->id, &given);
@@ -94,11 +95,15 @@ bool save_losses(const struct run *run, struct losses *losses, struct fault *err
         if (record && record->stamp == part->stamp)
             held += note_held(&intact, record, record->totals.held);
         else if (record && record->totals.given)
-            *list_add(&changed_parts) =
-                (struct changed_part){.run = run, .part = part, .record = record};
+            *list_add(&changed_parts) = (struct changed_part){
+                {.area = AREA_EVERYWHERE, .take = list_patch}, run, .part = part, .record = record};
     }
     int64_t alike = held;
     losses->may_be_same_world = held;
+    list_each (changed, &changed_parts)
+        part_load_fingerprints(run->sync->reader->db, changed->record->id,
+                               &changed->sink.old_fingerprints);
+    db_reset_statements(run->sync->reader->db); /* No snapshot is held while files are read. */
     parallel_for(changed_parts.count, 1, take_inventory, changed_parts.items);
 
     db_begin_read(run->sync->reader->db);

@@ -294,7 +294,8 @@ static bool run_once(const struct sync *sync, struct sync_report *report, struct
     prepend(&report->omissions, &run.survey.omissions);
     prepend(&run.survey.warnings, &report->warnings);
     prepend(&report->warnings, &run.survey.warnings);
-    source_list_link_folders(&run.source, &report->folders);
+    source_list_link_folders(&run.source, &report->link_folders);
+    report->concerns = run.survey.concerns;
     ok = ok && keep_warning(&run, report, err);
     free(run.warning);
     survey_clear(&run.survey);
@@ -332,4 +333,5 @@ void sync_report_clear(struct sync_report *report)
     text_list_clear(&report->warnings);
     text_list_clear(&report->omissions);
     text_list_clear(&report->folders);
+    text_list_clear(&report->link_folders);
 }

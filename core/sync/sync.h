@@ -53,7 +53,9 @@ struct sync_report {
     /* A run that reads nothing repeats the warning of the last one that did. */
     char *earlier_warning;
     text_list omissions; /* Omissions hold for as long as the source stays as it is. */
-    text_list folders;   /* These folders are to be watched. */
+    /* The folders are to be watched: the source's for the files that concern it, if it can tell. */
+    text_list folders, link_folders;
+    bool (*concerns)(const char *name);
 };
 
 /* Fails if the source cannot be read at all, or the store not be written. */

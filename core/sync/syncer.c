@@ -84,7 +84,8 @@ static bool run_source(struct syncer *syncer, size_t index, struct reread *rerea
     bool retries = !ok || report.was_busy || (watches && report.errors.count && !report.is_paused);
     if (reread)
         note_reread(reread, &report, ok ? NULL : &err);
-    bool watches_more = watches && watch_add(syncer->watch, &report.folders);
+    bool watches_more = watches && watch_add(syncer->watch, &report.folders, report.concerns);
+    watches_more |= watches && watch_add(syncer->watch, &report.link_folders, NULL);
 
     pthread_mutex_lock(&syncer->lock);
     bool is_up_to_date = world_count == syncer->world_count && !syncer->stopping;

@@ -16,7 +16,7 @@
 
 struct watch {
     int changes, interruptions;
-    int latest; /* The system numbers watches upwards. */
+    LIST(watch_filter *) filters; /* by the number of the watch, which the system counts upwards */
     bool has_warned;
 };
 
@@ -37,12 +37,13 @@ void watch_free(struct watch *watch)
     if (watch->changes >= 0)
         close(watch->changes);
     close(watch->interruptions);
+    free(watch->filters.items);
     free(watch);
 }
 
-bool watch_add(struct watch *watch, const text_list *folders)
+bool watch_add(struct watch *watch, const text_list *folders, watch_filter *filter)
 {
-    int before = watch->latest;
+    size_t before = watch->filters.count;
     list_each (folder, folders) {
         if (watch->changes < 0)
             watch->changes = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
@@ -51,9 +52,14 @@ bool watch_add(struct watch *watch, const text_list *folders)
             log_warning("cannot watch %s (%m); its changes will show at the next rescan", *folder);
             watch->has_warned = true;
         }
-        watch->latest = MAX(watch->latest, number);
+        if (number < 0)
+            continue;
+        while (watch->filters.count <= (size_t)number)
+            *list_add(&watch->filters) = filter;
+        if (watch->filters.items[number] != filter)
+            watch->filters.items[number] = NULL;
     }
-    return watch->latest > before;
+    return watch->filters.count > before;
 }
 
 void watch_interrupt(struct watch *watch)
@@ -61,17 +67,32 @@ void watch_interrupt(struct watch *watch)
     eventfd_write(watch->interruptions, 1);
 }
 
-/* Which file it was does not matter: stamps tell. */
-static bool drain(int descriptor)
+/* Folders always matter. So does a name without a dot that comes or goes, since an event does not
+ * tell a link to a folder from a file. */
+static bool matters(const struct watch *watch, const struct inotify_event *event)
+{
+    watch_filter *filter =
+        (size_t)event->wd < watch->filters.count ? watch->filters.items[event->wd] : NULL;
+    return !filter || !event->len || event->mask & IN_ISDIR || filter(event->name) ||
+           (event->mask & (IN_CREATE | IN_DELETE | IN_MOVE) && !strchr(event->name, '.'));
+}
+
+/* Tells whether any of the events matters. Stamps then tell which files have changed. */
+static bool take_events(const struct watch *watch)
 {
     enum {
         READS_MAX = 64
     }; /* A folder may never fall quiet. */
-    char events[4096];
-    int reads = 0;
-    while (reads < READS_MAX && read(descriptor, events, sizeof events) > 0)
-        reads++;
-    return reads > 0;
+    _Alignas(struct inotify_event) char events[4096];
+    bool any = false;
+    ssize_t size;
+    for (int i = 0; i < READS_MAX && (size = read(watch->changes, events, sizeof events)) > 0; i++)
+        for (const char *next = events; next < events + size;) {
+            const struct inotify_event *event = (const struct inotify_event *)next;
+            any |= matters(watch, event);
+            next += sizeof *event + event->len;
+        }
+    return any;
 }
 
 bool watch_wait(struct watch *watch, micros deadline)
@@ -81,12 +102,13 @@ bool watch_wait(struct watch *watch, micros deadline)
     for (micros until = deadline;;) {
         struct timespec patience = micros_to_timespec(MAX(until - clock_now(), 0));
         ppoll(waits, COUNT(waits), &patience, NULL);
-        bool more = drain(watch->changes);
-        if (more && !changed)
-            deadline = clock_now() + BURST_TIME_MAX;
-        changed |= more;
-        if (drain(watch->interruptions) || !more || clock_now() >= deadline)
+        if (take_events(watch)) {
+            deadline = changed ? deadline : clock_now() + BURST_TIME_MAX;
+            until = MIN(deadline, clock_now() + QUIET_TIME);
+            changed = true;
+        }
+        eventfd_t interruptions;
+        if (eventfd_read(watch->interruptions, &interruptions) == 0 || clock_now() >= until)
             return changed;
-        until = clock_now() + QUIET_TIME;
     }
 }

@@ -1,6 +1,9 @@
 #include "core/sync/part_reader.h"
+#include "core/sync/watch.h"
 #include "tests/support/rig.h"
 #include "tests/support/saves.h"
+
+#include <unistd.h>
 
 enum {
     PLAYERS = 5
@@ -51,4 +54,33 @@ TEST(a_slice_reads_for_at_least_as_long_as_it_was_prepared)
 {
     ck_assert_int_eq(slice_end(500, 1000, 1010), 1510);
     ck_assert_int_eq(slice_end(500, 1000, 4000), 7000);
+}
+
+static bool is_region(const char *name)
+{
+    return text_has_ending(name, ".7rm");
+}
+
+/* The system has queued an event by the time that its cause returns. */
+TEST(a_watch_wakes_only_for_folders_links_and_the_files_that_matter)
+{
+    struct fault err;
+    struct watch *watch = must(watch_new(&err));
+    text_list folders = {(char *[]){"."}, 1, 1};
+    ck_assert(watch_add(watch, &folders, is_region));
+    write_file("7.tmp", NO_BYTES);
+    ck_assert_int_eq(rename("7.tmp", "7.ttp"), 0);
+    ck_assert(!watch_wait(watch, 0));
+    ck_assert_int_eq(rename("7.ttp", "r.0.0.7rm"), 0);
+    ck_assert(watch_wait(watch, 0));
+    ck_assert_int_eq(mkdir("7.old", 0755), 0);
+    ck_assert(watch_wait(watch, 0));
+    ck_assert_int_eq(symlink("7.old", "7"), 0);
+    ck_assert(watch_wait(watch, 0));
+
+    ck_assert(!watch_add(watch, &folders, NULL));
+    ck_assert(!watch_add(watch, &folders, is_region));
+    write_file("7.ttp", NO_BYTES);
+    ck_assert(watch_wait(watch, 0));
+    watch_free(watch);
 }

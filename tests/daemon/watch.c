@@ -3,6 +3,9 @@
 #include "tests/support/api.h"
 #include "tests/support/events.h"
 #include "tests/support/saves.h"
+#include "tests/support/stores.h"
+
+#include <sys/stat.h>
 
 #define REGION "save/Player/7/r.0.0.7rm"
 
@@ -169,4 +172,24 @@ TEST(a_new_save_shows_its_first_player_when_they_come)
     write_regions("save/Player/7", CHUNKS(plain(0, 0, RED)));
     await_chunk(stream, "world", 0, 0);
     expect_only(daemon->admin, "player.7", CHUNKS(plain(0, 0, RED)));
+}
+
+/* A file that was decoded again would bring the deleted chunk back. */
+TEST_ROWS(a_file_with_a_new_mode_but_the_same_bytes_is_not_decoded_again, 2)
+{
+    const char *path = row ? "save/Player/7.map" : REGION;
+    struct chunks chunks = CHUNKS(plain(0, 0, RED), plain(1, 0, RED));
+    if (row)
+        write_map_file(path, 3, chunks);
+    else
+        write_regions("save/Player/7", chunks);
+    struct daemon *daemon = serve("save");
+    expect_json(del(daemon->admin, "/chunks/1/0?layers=player.7"), "{'changed':1}");
+    stop(daemon);
+    for (int mode = 0640; mode <= 0644; mode += 4) {
+        ck_assert_int_eq(chmod(path, mode), 0);
+        expect_start_to_log("1 parts read, 0 unchanged, 0 chunks changed");
+    }
+    expect_start_to_log("0 parts read, 1 unchanged");
+    ck_assert_int_eq(sql_run_on(STORE, "SELECT held FROM parts"), 2);
 }

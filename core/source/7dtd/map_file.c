@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/param.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 enum {
     HEADER_BYTES = 16,
@@ -92,6 +93,21 @@ static bool read_header(struct map_file *file, struct fault *err)
                 file->count);
 }
 
+/* The hash covers the role too, which decides how the chunks are stored. */
+static bool hash_file(const struct map_file *file, uint64_t *hash, struct fault *err)
+{
+    unsigned char block[32 * CHUNK_RGB555];
+    off_t end = file->count ? file->chunks_start + (off_t)file->count * CHUNK_RGB555 : 0;
+    *hash = file->part->role;
+    for (off_t offset = 0; offset < end; offset += sizeof block) {
+        size_t size = MIN(sizeof block, (size_t)(end - offset));
+        if (!read_at(file, offset, block, size, err))
+            return false;
+        *hash = XXH3_64bits_withSeed(block, size, *hash);
+    }
+    return check_unchanged(file, err);
+}
+
 /* Squares of 32x32 chunks stay together, so that a patch touches few pages. */
 static uint64_t rank(const struct entry *entry)
 {
@@ -140,6 +156,16 @@ static bool read_patch(const struct map_file *file, const struct entry *entries,
     return false;
 }
 
+static bool read_chunks(const struct map_file *file, struct sink *sink, struct fault *err)
+{
+    struct entry *entries = allocate(file->count * sizeof *entries);
+    bool ok = read_entries(file, entries, err);
+    for (size_t first = 0; ok && first < file->count; first += PATCH_CHUNKS)
+        ok = read_patch(file, entries, first, sink, err);
+    free(entries);
+    return ok;
+}
+
 bool map_file_read(const struct source *source, const struct part *part, struct sink *sink,
                    struct fault *err)
 {
@@ -148,12 +174,9 @@ bool map_file_read(const struct source *source, const struct part *part, struct 
                             .descriptor = open(part->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     if (file.descriptor < 0)
         return fail_errno(err, "open", part->path);
-    bool ok = settle(&file, err) && read_header(&file, err);
-    struct entry *entries = allocate(ok ? file.count * sizeof *entries : 0);
-    ok = ok && read_entries(&file, entries, err);
-    for (size_t first = 0; ok && first < file.count; first += PATCH_CHUNKS)
-        ok = read_patch(&file, entries, first, sink, err);
-    free(entries);
+    uint64_t hash;
+    bool ok = settle(&file, err) && read_header(&file, err) && hash_file(&file, &hash, err) &&
+              (sink_recognise(sink, hash) || read_chunks(&file, sink, err));
     close(file.descriptor);
     return ok;
 }

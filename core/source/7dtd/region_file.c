@@ -4,6 +4,7 @@
 #include "core/source/region_name.h"
 
 #include <libdeflate.h>
+#include <xxhash.h>
 
 enum {
     REGION_SHIFT = 5,
@@ -41,20 +42,28 @@ static bool inflate_region(const char *path, const struct buffer *file, unsigned
                 path, REGION_BYTES);
 }
 
-bool region_file_read(const struct source *source, const struct part *part, struct sink *sink,
-                      struct fault *err)
+static bool read_chunks(const struct part *part, const struct buffer *file, struct sink *sink,
+                        struct fault *err)
 {
-    (void)source;
-    struct buffer file = {0};
     unsigned char *plain = allocate(REGION_BYTES);
-    bool ok = file_read(part->path, (size_t)2 * REGION_BYTES, &file, err) &&
-              inflate_region(part->path, &file, plain, err);
+    bool ok = inflate_region(part->path, file, plain, err);
     struct patch patch = {.layer = part->layer, .is_shared = true};
     struct area chunks = area_cells(part->area, CHUNK_SHIFT);
     for (int i = 0; ok && i < REGION_SIDE * REGION_SIDE; i++)
         patch_add_explored(&patch, chunks.west + i % REGION_SIDE, chunks.south + i / REGION_SIDE,
                            plain + (size_t)i * CHUNK_RGB555);
-    buffer_clear(&file);
     free(plain);
     return ok && sink->take(sink, &patch, err);
+}
+
+bool region_file_read(const struct source *source, const struct part *part, struct sink *sink,
+                      struct fault *err)
+{
+    (void)source;
+    struct buffer file = {0};
+    bool ok = file_read(part->path, (size_t)2 * REGION_BYTES, &file, err) &&
+              (sink_recognise(sink, XXH3_64bits(file.bytes, file.size)) ||
+               read_chunks(part, &file, sink, err));
+    buffer_clear(&file);
+    return ok;
 }

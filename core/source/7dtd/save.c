@@ -196,6 +196,12 @@ static void add_players_file(const struct source *source, struct survey *survey,
     *list_add(&survey->folders) = text_copy(save);
 }
 
+static bool concerns(const char *name)
+{
+    return strcasestr(name, REGION_ENDING) || strcasestr(name, MAP_ENDING) ||
+           strcasecmp(name, "players.xml") == 0;
+}
+
 static bool survey_save(const struct source *source, struct survey *survey, struct fault *err)
 {
     survey->if_empty = "no player's map in it shows explored ground; the game writes those to the "
@@ -204,6 +210,7 @@ static bool survey_save(const struct source *source, struct survey *survey, stru
         add_single_file(survey, source->path);
         return true;
     }
+    survey->concerns = concerns;
     char *players = folder_find(source->path, "Player");
     bool ok = add_players(survey, players ? players : source->path, err);
     sort_parts(survey);

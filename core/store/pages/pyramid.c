@@ -144,6 +144,15 @@ bool layer_read(struct txn *txn, struct open_layer *layer, struct chunk *chunk)
     return true;
 }
 
+bool layer_has_edits(struct txn *txn, const struct open_layer *layer, struct area area)
+{
+    for (const struct open_page *page = txn->pyramid->pages; page; page = page->hh.next)
+        if (page->layer == layer && areas_overlap(page->image.area, area) &&
+            page->edited_chunks & page_chunks_in(page->image.area, area))
+            return true;
+    return false;
+}
+
 page_key layer_next_page(struct txn *txn, const struct open_layer *layer, struct area area,
                          page_key after)
 {

@@ -18,6 +18,8 @@ bool layer_write(struct txn *txn, struct open_layer *layer, const struct chunk *
 /* Fills in the pixels of the chunk at chunk->x, chunk->y. Returns whether it is there. */
 bool layer_read(struct txn *txn, struct open_layer *layer, struct chunk *chunk);
 bool layer_holds(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y);
+/* Tells whether any chunk that the area touches has an edit that is not flushed yet. */
+bool layer_has_edits(struct txn *txn, const struct open_layer *layer, struct area area);
 /* As pages_next(). It sees only what has been flushed. */
 page_key layer_next_page(struct txn *txn, const struct open_layer *layer, struct area area,
                          page_key after);
