@@ -184,7 +184,7 @@ TEST_ROWS(a_file_with_a_new_mode_but_the_same_bytes_is_not_decoded_again, 2)
     else
         write_regions("save/Player/7", chunks);
     struct daemon *daemon = serve("save");
-    expect_json(del(daemon->admin, "/chunks/1/0?layers=player.7"), "{'changed':1}");
+    expect_json(del(daemon->admin, "/chunks?area=16,0,32,16&layers=player.7"), "{'changed':1}");
     stop(daemon);
     for (int mode = 0640; mode <= 0644; mode += 4) {
         ck_assert_int_eq(chmod(path, mode), 0);

@@ -4,6 +4,8 @@
 #include "core/base/hash_table.h"
 #include "core/store/pages/pages.h"
 
+#include <stdatomic.h>
+
 struct layer_key {
     int64_t world, moment;
     struct name name;
@@ -33,6 +35,7 @@ struct open_page {
     struct open_page *twin;        /* the next of those at its place, in other layers */
     const struct open_page *whole; /* an earlier twin whose content it can name, or NULL */
     struct buffer encoded;
+    atomic_bool is_ready; /* The first of the twins says when all of them can be stored. */
     pixel pixels[PAGE_PIXELS];
 };
 

@@ -19,6 +19,7 @@ struct pyramid {
     struct open_page *pages;
     page_list level;  /* the edited pages of the level being flushed */
     page_list places; /* the first of the twins at each place of that level */
+    size_t stored;    /* how many of the places have been stored */
     struct page_codec *codecs[PARALLEL_MAX];
 };
 
@@ -221,16 +222,14 @@ static void record_changes(struct txn *txn, const page_list *pages)
 }
 
 /* Safe side by side: siblings write to different quarters of their parent. */
-static void encode_and_reduce(void *context, size_t item, int lane)
+static void encode_and_reduce(struct page_codec *codec, struct open_page *first)
 {
-    struct pyramid *pyramid = context;
-    struct open_page *first = pyramid->places.items[item];
     for (struct open_page *page = first; page; page = page->twin) {
         if (!page->edited)
             continue;
         page->whole = twins_find_whole(first, page);
         if (!page->whole)
-            page_encode(codec_of(pyramid, lane), page->key, page->pixels, &page->encoded);
+            page_encode(codec, page->key, page->pixels, &page->encoded);
         if (page->parent)
             page->changes_parent = image_reduce(
                 page->layer->row.reduce,
@@ -249,13 +248,32 @@ static void store_twins(struct db *db, struct open_page *first)
     }
 }
 
+static void store_ready_places(struct txn *txn)
+{
+    struct pyramid *pyramid = txn->pyramid;
+    const page_list *places = &pyramid->places;
+    while (pyramid->stored < places->count && places->items[pyramid->stored]->is_ready)
+        store_twins(txn->db, places->items[pyramid->stored++]);
+}
+
+/* Lane 0 is the writer's own thread, which stores pages while the others go on encoding. */
+static void flush_place(void *context, size_t item, int lane)
+{
+    struct txn *txn = context;
+    struct open_page *first = txn->pyramid->places.items[item];
+    encode_and_reduce(codec_of(txn->pyramid, lane), first);
+    first->is_ready = true;
+    if (!lane)
+        store_ready_places(txn);
+}
+
 /* Stores the level's pages, and leaves in their place the parents that changed. */
 static void flush_level(struct txn *txn, int level)
 {
     struct pyramid *pyramid = txn->pyramid;
     page_list *pages = &pyramid->level, *places = &pyramid->places;
     /* Unedited pages count as twins too, as those of the layer that a reveal reads. */
-    places->count = 0;
+    places->count = pyramid->stored = 0;
     for (struct open_page *page = pyramid->pages; page; page = page->hh.next)
         if (page_key_level(page->key) == level)
             *list_add(places) = page;
@@ -263,9 +281,8 @@ static void flush_level(struct txn *txn, int level)
     if (level < LEVEL_MAX)
         list_each (page, pages)
             (*page)->parent = open_page(txn, (*page)->layer, page_key_parent((*page)->key));
-    parallel_for(places->count, PAGES_PER_THREAD, encode_and_reduce, pyramid);
-    list_each (first, places)
-        store_twins(txn->db, *first);
+    parallel_for(places->count, PAGES_PER_THREAD, flush_place, txn);
+    store_ready_places(txn);
 
     size_t parents = 0;
     for (size_t i = 0; i < pages->count; i++) {
