@@ -82,7 +82,8 @@ export const cpuMs = (pid) =>
 /** The bytes that the children which end during the work have sent to the disk. */
 export async function bytesWrittenBy(work) {
     // Linux adds a child's count to ours once it has ended.
-    const count = () => Number(readFileSync("/proc/self/io", "utf8").match(/^write_bytes: (\d+)/m)[1]);
+    const count = () =>
+        Number(readFileSync("/proc/self/io", "utf8").match(/^write_bytes: (\d+)/m)[1]);
     const before = count();
     await work();
     const bytes = count() - before;
