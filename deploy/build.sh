@@ -10,7 +10,7 @@ packages_for() {
     daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet esbuild \
         libcairo2-dev libcsv-dev \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
-        libjpeg-dev libwebp-dev libexif-dev libcurl4-openssl-dev \
+        libjpeg-dev libwebp-dev libexif-dev libzip-dev libcurl4-openssl-dev \
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
     tests) echo check zlib1g-dev minetestmapper curl=curl ;;
     clients) echo gdal-bin=gdal_translate godot3-server=godot3-server ;;

@@ -10,6 +10,7 @@ nodist_libserver_a_SOURCES = openapi_assets.c viewer_assets.c
 libserver_a_SOURCES = \
 	server/commands/backup.c \
 	server/commands/check.c \
+	server/commands/colors.c \
 	server/commands/commands.h \
 	server/commands/export.c \
 	server/commands/export_site.c server/commands/export_site.h \

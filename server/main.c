@@ -21,6 +21,8 @@ static const struct command {
      export_map},
     {"backup", BACKUP, "FILE [SOURCE]", "Copy a store, even one in use. A SOURCE only says which.",
      backup},
+    {"colors", COLORS, "FILE JAR|FOLDER...",
+     "Write a colours file from Minecraft's and its mods' jars, or from a Luanti game.", NULL},
 };
 
 /* `only` is NULL for all commands. */
@@ -31,6 +33,11 @@ static enum exit_code print_help(const struct command *only)
         if (!only || command == only)
             printf("  chunkmap %s %s [OPTION...]\n      %s\n", command->name, command->operands,
                    command->help);
+    if (only && only->id == COLORS) {
+        puts("\nOptions:");
+        options_print_help(COLORS);
+        return EXIT_OK;
+    }
     puts("\nA SOURCE is recognised by its content. It can be:");
     for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
         printf("  %s\n", (*kind)->title);
@@ -60,6 +67,12 @@ static enum exit_code run_parsed(const struct command *command, const struct opt
     struct fault err;
     if (options->help || options->version)
         return options->help ? print_help(command) : print_version();
+    if (command->id == COLORS) {
+        if (write_colours(options, &err))
+            return EXIT_OK;
+        log_error("%s", err.message);
+        return EXIT_FAILED;
+    }
     struct diagnostics diagnostics = {0};
     struct settings *settings = settings_load(options, NULL, &diagnostics);
     bool ok = diagnostics_log(&diagnostics, command->id != SERVE);

@@ -44,6 +44,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/support/generator.c \
 	tests/support/generator.h \
 	tests/support/http.c \
+	tests/support/jars.c tests/support/jars.h \
 	tests/support/lossy_files.c tests/support/lossy_files.h \
 	tests/support/http.h \
 	tests/support/luanti.c \
@@ -102,6 +103,7 @@ chunkmap_tests_SOURCES = tests/main.c \
 	tests/daemon/access_log.c \
 	tests/daemon/backup.c \
 	tests/daemon/chunks.c \
+	tests/daemon/colors.c \
 	tests/daemon/column.c \
 	tests/daemon/command_line.c \
 	tests/daemon/compression.c \

@@ -24,8 +24,8 @@ static const struct flag {
     const char *help;
     const struct source_option *source_option; /* instead of a field */
 } own_flags[] = {
-    {"config", "FILE", FIELD(config), ANY, "maps and settings as JSON; flags win over it"},
-    {"db", "FILE", FIELD(db), ANY, "the store (default: in ~/.local/state/chunkmap)"},
+    {"config", "FILE", FIELD(config), ~COLORS, "maps and settings as JSON; flags win over it"},
+    {"db", "FILE", FIELD(db), ~COLORS, "the store (default: in ~/.local/state/chunkmap)"},
     {"map", "ID", FIELD(map), READERS | EXPORT, "the map to fill or export (default: main)"},
     {"layer", "NAME", FIELD(layer), READERS | EXPORT,
      "the first source's main layer (default: world)"},
@@ -177,6 +177,8 @@ static bool check_sources(const struct options *options, struct fault *err)
     if (options->layer || options->source_options.count)
         return fail(err, FAULT_INVALID, "--%s goes with a SOURCE",
                     options->layer ? "layer" : options->source_options.items[0].option->flag);
+    if (options->command == COLORS)
+        return fail(err, FAULT_INVALID, "`colors` needs a JAR or FOLDER after the file to write");
     if (options->command == IMPORT && !options->config)
         return fail(err, FAULT_INVALID, "`import` needs a SOURCE or --config");
     return options->command != CHECK || options->config || options->db || options->game ||
@@ -207,7 +209,8 @@ bool options_parse(struct options *options, enum command_id command, int count, 
         return false;
     if (options->help || options->version)
         return true;
-    if (command & WRITERS && (optind == count || !*(options->output = arguments[optind++])))
+    if (command & (WRITERS | COLORS) &&
+        (optind == count || !*(options->output = arguments[optind++])))
         return fail(err, FAULT_INVALID, "`%s` needs the path to write", arguments[0]);
     options->sources = arguments + optind;
     options->source_count = count - optind;

@@ -17,6 +17,7 @@ enum command_id {
     CHECK = 1 << 2,
     BACKUP = 1 << 3,
     EXPORT = 1 << 4,
+    COLORS = 1 << 5,
 };
 
 struct given_option {

@@ -17,7 +17,7 @@ const USUAL_SAVE = join(SHARED, "saves/v1.0-4players");
 export const importInto = (store, source, program = built("chunkmap")) =>
     run([program, "import", "--db", store, ...source]);
 
-function tilesOver([west, south, east, north], level) {
+export function tilesOver([west, south, east, north], level) {
     const shift = 8 + level;
     const tiles = [];
     for (let y = south >> shift; y <= (north - 1) >> shift; y++)

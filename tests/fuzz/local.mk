@@ -8,6 +8,7 @@ libfuzz_a_SOURCES = \
 	tests/fuzz/fuzz.c tests/fuzz/fuzz.h \
 	tests/fuzz/sources.c \
 	tests/support/files.c \
+	tests/support/jars.c \
 	tests/support/lossy_files.c \
 	tests/support/luanti.c \
 	tests/support/minecraft.c \

@@ -1,13 +1,15 @@
 // A Minecraft import, beside a program that only reads the same files and inflates their chunks.
+// The size of a tile in the natural style, beside the classic one.
 
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { listLayers, newStore, startDaemon, tilePath } from "../daemon.js";
 import { AT_MOST, compared, figure, noted } from "../report.js";
-import { interleave, isQuick, range, wallMs } from "../sampling.js";
+import { interleave, isQuick, range, sum, wallMs } from "../sampling.js";
 import { built, newFolder, remove, run } from "../system.js";
-import { importInto } from "../world.js";
+import { importInto, tilesOver } from "../world.js";
 
 const DATA = fileURLToPath(new URL("../../../../shared/data/minecraft", import.meta.url));
 const SAMPLES = ["1.17.1-coast", "1.18.1-forest", "1.21.11-snow"];
@@ -55,39 +57,73 @@ async function timed(work) {
     return { cpu: childrenCpuMs() - before, wall };
 }
 
-export async function minecraft() {
-    if (!existsSync(DATA)) return [noted("Minecraft import", "skipped: no sample worlds")];
+async function timeImport(world, style) {
+    const folder = newFolder();
+    const times = await timed(() => importInto(join(folder, "map.db"), [world, "--style", style]));
+    remove(folder);
+    return times;
+}
+
+async function timeInflating(files) {
+    const told = JSON.parse(await run([built("bench-inflate"), ...files]));
+    assert.equal(told.chunks, files.length * SLOTS);
+    return { cpu: told.inflating };
+}
+
+async function importRows() {
     const world = newFolder();
     const files = writeWorld(world);
-    const [ours, peer] = await interleave([
-        async () => {
-            const folder = newFolder();
-            const times = await timed(() => importInto(join(folder, "map.db"), [world]));
-            remove(folder);
-            return times;
-        },
-        async () => {
-            let told;
-            const times = await timed(async () => {
-                told = JSON.parse(await run([built("bench-inflate"), ...files]));
-            });
-            assert.equal(told.chunks, files.length * SLOTS);
-            return { ...times, inflating: told.inflating };
-        },
+    const [classic, natural, peer] = await interleave([
+        () => timeImport(world, "classic"),
+        () => timeImport(world, "natural"),
+        () => timeInflating(files),
     ]);
     remove(world);
-    return [
-        compared(`CPU for a Minecraft import of ${figure(files.length * SLOTS)} chunks`, {
-            ours: ours.cpu / 1000,
-            peer: peer.inflating / 1000,
+    const row = (style, { cpu }, targets) =>
+        compared(`CPU for a Minecraft import of ${figure(files.length * SLOTS)} chunks, ${style}`, {
+            ours: cpu / 1000,
+            peer: peer.cpu / 1000,
             beside: "libdeflate only inflating them",
             unit: "s",
             goal: AT_MOST,
-            must: 1.5,
-        }),
+            ...targets,
+        });
+    return [
+        row("classic", classic, { must: 1.5, aim: 1.3 }),
+        row("natural", natural, { must: 2.5, aim: 1.8 }),
         noted(
-            "That import's wall time; its CPU over reading and inflating",
-            `${figure(ours.wall / 1000, "s")}; ${figure(ours.cpu / peer.cpu)}x`,
+            "Those imports' wall time, classic and natural",
+            `${figure(classic.wall / 1000, "s")}; ${figure(natural.wall / 1000, "s")}`,
         ),
+    ];
+}
+
+/** The mean size of the samples' tiles at level 0, as the daemon serves them. */
+async function tileBytes(style) {
+    const sizes = [];
+    for (const name of SAMPLES) {
+        const store = newStore();
+        await importInto(store, [join(DATA, name), "--style", style]);
+        const daemon = await startDaemon(store, []);
+        const { bounds } = (await listLayers(daemon)).find((layer) => layer.name === "world");
+        for (const tile of tilesOver(bounds, 0)) sizes.push((await daemon.get(tilePath(tile))).length);
+        await daemon.stop();
+    }
+    return sum(sizes) / sizes.length;
+}
+
+export async function minecraft() {
+    if (!existsSync(DATA)) return [noted("Minecraft import", "skipped: no sample worlds")];
+    return [
+        ...(await importRows()),
+        compared("A tile of real Minecraft worlds, natural", {
+            ours: (await tileBytes("natural")) / 1000,
+            peer: (await tileBytes("classic")) / 1000,
+            beside: "classic",
+            unit: "kB",
+            goal: AT_MOST,
+            must: 3,
+            aim: 1.8,
+        }),
     ];
 }

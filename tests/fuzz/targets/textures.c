@@ -1,0 +1,47 @@
+/* The input is a mod's Lua, and also the states, model and parent model of a block in a jar, with
+ * form feeds between them. */
+#include "core/source/textures/folders.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/support/jars.h"
+
+static struct bytes png;
+
+void fuzz_begin(void)
+{
+    png = texture(RED, FOG);
+    write_file("a/textures/a_b.png", png);
+    seed(bytes_of("--[=[ ]] ]=] core.register_node(':a:b', {drawtype = \"plantlike\", -- c\n"
+                  "tiles = {{name = '(a_b.png^c.png)'}}, text = [[\\]] .. '\\''})"));
+    seed(bytes_of("{\"variants\":{\"axis=y\":[{\"model\":\"a:b\"}]}}\f"
+                  "{\"parent\":\"c\",\"textures\":{\"all\":{\"sprite\":\"a:b\"}}}\f"
+                  "{\"elements\":[{\"from\":[0,0,0],\"to\":[1,1,1],"
+                  "\"faces\":{\"up\":{\"texture\":\"#all\",\"tintindex\":0}}}]}"));
+    seed(bytes_of("{\"multipart\":[{\"apply\":{\"model\":\"c\"}}]}\f\f"
+                  "{\"textures\":{\"cross\":\"a:b\"}}"));
+}
+
+static struct bytes next_file(char **rest)
+{
+    char *start = *rest ? strsep(rest, "\f") : "";
+    return (struct bytes){start, strlen(start)};
+}
+
+void fuzz(struct bytes input)
+{
+    put_file("a/init.lua", input);
+    char *rest = input.data;
+    struct bytes states = next_file(&rest), model = next_file(&rest), parent = next_file(&rest);
+    WRITE_JAR("a/a.jar", {"assets/a/blockstates/b.json", states}, {"assets/a/models/b.json", model},
+              {"assets/minecraft/models/c.json", parent}, {"assets/a/textures/b.png", png});
+    struct swatches swatches = {0};
+    struct fault err;
+    require(swatches_gather(&swatches, (char *[]){"a"}, 1, &err));
+    char *lines = swatches_text(&swatches);
+    struct colours *colours = colours_new();
+    text_list warnings = {0};
+    colours_add_text(colours, lines, "", &warnings);
+    require(!warnings.count);
+    colours_free(colours);
+    free(lines);
+    swatches_clear(&swatches);
+}
