@@ -38,7 +38,7 @@ const struct source_option style_option = {
 };
 
 /* It changes with the code of the natural style, so that stored worlds are drawn again. */
-#define NATURAL_EDITION "natural 1"
+#define NATURAL_EDITION "natural 2"
 
 static int whole_height(double height)
 {

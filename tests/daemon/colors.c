@@ -71,9 +71,9 @@ TEST(the_tops_of_a_mods_blocks_give_the_colours_of_its_world)
     write_client();
     write_mod();
     WRITE_MCA("world/region", {.blocks = modded});
-    expect_contains(run_chunkmap(0, "colors", "world/" OUTPUT, "client.jar", "mods").log,
+    expect_contains(run_chunkmap(0, "colors", "world/colors.txt", "client.jar", "mods").log,
                     "1 of the game's own blocks keep");
-    ck_assert_str_eq(read_file("world/" OUTPUT).data,
+    ck_assert_str_eq(read_file("world/colors.txt").data,
                      "gems:fluff 140 140 140 grass\ngems:pillar 0 0 255\ngems:ruby 183 10 10\n"
                      "gems:wall 183 10 10\ngems:wisp none\n");
     struct image map = overview_of(expect_status(get(serve("world")->guest, "/overview"), 200));

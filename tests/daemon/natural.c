@@ -105,6 +105,20 @@ TEST(water_darkens_with_depth_and_shows_its_bed_in_the_shallows)
     }
 }
 
+static const char *abyss(int x, int y, int z)
+{
+    (void)z;
+    return y > 66 ? NULL : y > (x < 8 ? 33 : 5) ? "water" : "lava";
+}
+
+TEST(a_bed_beyond_sight_changes_nothing)
+{
+    WRITE_MCA(REGIONS, {.blocks = abyss});
+    struct image map = look(serve("world"));
+    for (int x = 0; x < 16; x++)
+        ck_assert_uint_eq(block_at(map, x, 8), block_at(map, 0, 0));
+}
+
 /* A level canopy hides a ridge that runs north and south along x = 24. */
 static const char *wooded_ridge(int x, int y, int z)
 {

@@ -1,8 +1,11 @@
 #include "core/source/minecraft/indices.h"
 
+#include <sys/param.h>
+
 enum {
     BITS_MIN = 4,
-    LAYER_CELLS = SECTION_SIDE * SECTION_SIDE
+    LAYER_CELLS = SECTION_SIDE * SECTION_SIDE,
+    LAYER_BYTES = LAYER_CELLS / 2
 };
 
 static size_t count_longs(const struct indices *indices)
@@ -48,28 +51,32 @@ static int top_of_section(const struct indices *indices, unsigned index)
     return (int)((whole * indices->per_long + LAYER_CELLS - 1) / LAYER_CELLS) - 1;
 }
 
-/* A long is a row of 16 blocks, and all of them are looked at at once. */
-static void find_tops_of_nibbles(const struct indices *indices, unsigned index, int8_t *tops)
+static inline uint8_t raise_if(uint8_t condition, uint8_t height, uint8_t higher)
 {
-    const uint64_t ones = 0x1111111111111111;
-    for (int z = 0; z < SECTION_SIDE; z++) {
-        uint64_t heights = 0, found = 0;
-        for (int y = SECTION_SIDE - 1; y >= 0 && ~found; y--) {
-            uint64_t other = indices_long(indices, y * SECTION_SIDE + z) ^ index * ones;
-            other |= other >> 2;
-            uint64_t fresh = ((other | other >> 1) & ones) * 15 & ~found;
-            heights |= fresh & y * ones;
-            found |= fresh;
+    uint8_t wanted = higher & -(condition != 0);
+    return MAX(height, wanted);
+}
+
+/* A byte holds two columns. The loops have no branches, so that the compiler vectorises them. */
+static void find_tops_of_nibbles(const unsigned char *bytes, uint8_t index, int8_t *restrict tops)
+{
+    uint8_t even[LAYER_BYTES] = {0}, odd[LAYER_BYTES] = {0}, both = index * 0x11;
+    for (uint8_t height = 1; height <= SECTION_SIDE; height++, bytes += LAYER_BYTES)
+        for (int i = 0; i < LAYER_BYTES; i++) {
+            uint8_t other = bytes[i] ^ both;
+            even[i] = raise_if(other & 15, even[i], height);
+            odd[i] = raise_if(other & 240, odd[i], height);
         }
-        for (int x = 0; x < SECTION_SIDE; x++, heights >>= 4, found >>= 4)
-            *tops++ = (int8_t)((heights & 15) + (found & 1) - 1);
+    for (size_t i = 0; i < LAYER_BYTES; i++) {
+        tops[2 * i] = (int8_t)(even[i ^ 7] - 1);
+        tops[2 * i + 1] = (int8_t)(odd[i ^ 7] - 1);
     }
 }
 
 void indices_find_tops(const struct indices *indices, unsigned index, int8_t tops[LAYER_CELLS])
 {
     if (indices->packing == PACKED_IN_NIBBLES)
-        find_tops_of_nibbles(indices, index, tops);
+        find_tops_of_nibbles(indices->longs, index, tops);
     else
         memset(tops, top_of_section(indices, index), LAYER_CELLS);
 }

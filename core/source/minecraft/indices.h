@@ -53,3 +53,13 @@ static inline unsigned index_at(const struct indices *indices, enum packing pack
         value |= indices_long(indices, number + 1) << (64 - shift);
     return value & mask;
 }
+
+/* This is index_at() for a walk down a column, whose place within a layer stays the same. */
+static inline unsigned index_in_column(const struct indices *indices, enum packing packing,
+                                       unsigned column, int y)
+{
+    const ptrdiff_t layer = (ptrdiff_t)SECTION_SIDE * SECTION_SIDE;
+    if (packing == PACKED_IN_NIBBLES)
+        return (indices->longs + (column / 2 ^ 7))[y * (layer / 2)] >> column % 2 * 4 & 15;
+    return index_at(indices, packing, y * layer + column);
+}

@@ -1,77 +1,15 @@
 #include "core/source/minecraft/nbt.h"
 
-#include <endian.h>
-
 /* The game has the same limit. */
 enum {
     DEPTH_MAX = 512
 };
 
-static void give_up(struct nbt *nbt)
-{
-    nbt->is_broken = true;
-    nbt->at = nbt->end;
-}
-
-/* Advances by `size` bytes, and returns whether there were so many. */
-static inline bool take(struct nbt *nbt, size_t size)
-{
-    if (size > (size_t)(nbt->end - nbt->at)) {
-        give_up(nbt);
-        return false;
-    }
-    nbt->at += size;
-    return true;
-}
-
-static inline uint32_t number(struct nbt *nbt, size_t size)
-{
-    const unsigned char *bytes = nbt->at;
-    uint32_t value = 0;
-    if (take(nbt, size))
-        memcpy(&value, bytes, size);
-    return be32toh(value) >> 8 * (sizeof value - size);
-}
-
 int32_t nbt_integer(struct nbt *nbt, enum nbt_tag tag)
 {
     if (tag == NBT_BYTE)
-        return (int32_t)(number(nbt, 1) ^ 0x80) - 0x80;
-    return tag == NBT_SHORT ? (int16_t)number(nbt, 2) : (int32_t)number(nbt, 4);
-}
-
-struct nbt_text nbt_string(struct nbt *nbt)
-{
-    size_t size = number(nbt, 2);
-    const char *bytes = (const char *)nbt->at;
-    return (struct nbt_text){bytes, take(nbt, size) ? size : 0};
-}
-
-bool nbt_next(struct nbt *nbt, struct nbt_field *field)
-{
-    field->tag = number(nbt, 1);
-    if (field->tag == NBT_END)
-        return false;
-    field->name = nbt_string(nbt);
-    return !nbt->is_broken;
-}
-
-size_t nbt_list(struct nbt *nbt, enum nbt_tag *item)
-{
-    *item = number(nbt, 1);
-    int32_t count = (int32_t)number(nbt, 4);
-    if (count > nbt->end - nbt->at)
-        give_up(nbt);
-    return nbt->is_broken || count < 0 || *item == NBT_END ? 0 : count;
-}
-
-const unsigned char *nbt_array(struct nbt *nbt, size_t size, size_t *count)
-{
-    *count = number(nbt, 4);
-    const unsigned char *bytes = nbt->at;
-    if (!take(nbt, *count * size))
-        *count = 0;
-    return bytes;
+        return (int32_t)(nbt_number(nbt, 1) ^ 0x80) - 0x80;
+    return tag == NBT_SHORT ? (int16_t)nbt_number(nbt, 2) : (int32_t)nbt_number(nbt, 4);
 }
 
 const unsigned char *nbt_longs(struct nbt *nbt, size_t *count)
@@ -116,6 +54,12 @@ static void skip_items(struct nbt *nbt, enum nbt_tag item, size_t count, int dep
 {
     if (item == NBT_COMPOUND)
         skip_compounds(nbt, count, depth);
+    else if (item == NBT_LIST && depth < DEPTH_MAX)
+        while (count-- && !nbt->is_broken) {
+            size_t inner = nbt_list(nbt, &item); /* Most lists in a list are empty. */
+            if (inner)
+                skip_items(nbt, item, inner, depth + 1);
+        }
     else
         while (count-- && !nbt->is_broken)
             skip(nbt, item, depth + 1);
@@ -127,18 +71,18 @@ static void skip(struct nbt *nbt, enum nbt_tag tag, int depth)
         [NBT_BYTE] = 1,   [NBT_SHORT] = 2, [NBT_INT] = 4,  [NBT_LONG] = 8, [NBT_FLOAT] = 4,
         [NBT_DOUBLE] = 8, [NBT_BYTES] = 1, [NBT_INTS] = 4, [NBT_LONGS] = 8};
     if (tag == NBT_STRING)
-        take(nbt, number(nbt, 2));
+        nbt_take(nbt, nbt_number(nbt, 2));
     else if (tag <= NBT_DOUBLE)
-        take(nbt, sizes[tag]);
+        nbt_take(nbt, sizes[tag]);
     else if (tag > NBT_LONGS || depth > DEPTH_MAX)
-        give_up(nbt);
+        nbt_give_up(nbt);
     else if (tag == NBT_COMPOUND)
         skip_compounds(nbt, 1, depth);
     else if (tag == NBT_LIST) {
         size_t count = nbt_list(nbt, &tag);
         skip_items(nbt, tag, count, depth);
     } else
-        take(nbt, (size_t)number(nbt, 4) * sizes[tag]);
+        nbt_take(nbt, (size_t)nbt_number(nbt, 4) * sizes[tag]);
 }
 
 void nbt_skip(struct nbt *nbt, enum nbt_tag tag)

@@ -101,6 +101,7 @@ static void scan(struct reader *reader, struct slot *slot)
         return;
     struct sections *sections = &reader->sections;
     const struct buffer *nbt = anvil_unpack(reader->anvils[1][1], &slot->packed, &slot->fault);
+    buffer_clear(&slot->packed.file_bytes); /* The next chunk is then read into cached memory. */
     slot->state = SLOT_DAMAGED;
     if (!nbt || !sections_find(sections, nbt->bytes, nbt->size, &slot->fault))
         return;
@@ -218,7 +219,7 @@ static void reader_free(struct reader *reader)
     for (int z = 0; z < 3; z++)
         for (int x = 0; x < 3; x++)
             anvil_close(reader->anvils[z][x]);
-    terrain_scanner_free(reader->terrain_scanner);
+    free(reader->terrain_scanner);
     free(reader->scanner);
     free(reader);
 }

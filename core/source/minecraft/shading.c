@@ -16,11 +16,11 @@ static inline unsigned shade_of(int depth, int parity, int rise)
     return depth ? of_water : of_land;
 }
 
-/* Returns the channel times shade / 255, rounded down. */
-static inline pixel shade_channel(pixel colour, int channel, unsigned shade)
+/* Returns two channels, which lie 16 bits apart, times shade / 255, rounded down. */
+static inline uint32_t shade_pair(uint32_t channels, unsigned shade)
 {
-    unsigned product = pixel_channel(colour, channel) * shade;
-    return (product + 1 + (product >> 8)) >> 8 << 8 * channel;
+    uint32_t products = (channels & 0xff00ff) * shade;
+    return (products + 0x10001 + (products >> 8 & 0xff00ff)) >> 8 & 0xff00ff;
 }
 
 static void paint_row(pixel *restrict out, const struct surface *surface, int z,
@@ -32,8 +32,8 @@ static void paint_row(pixel *restrict out, const struct surface *surface, int z,
         int rise = surface->heights[first + x] - beyond->heights[northern + x];
         unsigned shade = shade_of(surface->depths[first + x] * !is_flat, (x + z) & 1,
                                   rise * (beyond->colours[northern + x] != 0) * !is_flat);
-        out[x] = shade_channel(colour, 0, shade) | shade_channel(colour, 1, shade) |
-                 shade_channel(colour, 2, shade) | (colour & 0xff000000);
+        out[x] = shade_pair(colour, shade) | shade_pair(colour >> 8 & 255, shade) << 8 |
+                 (colour & 0xff000000);
     }
 }
 

@@ -89,7 +89,7 @@ static int pass_roof(struct surface *surface, const struct scanner *scanner,
 {
     int y = slab->top;
     for (; y >= slab->bottom; y--) {
-        unsigned index = index_at(&slab->indices, slab->indices.packing, y * CHUNK_PIXELS + column);
+        unsigned index = index_in_column(&slab->indices, slab->indices.packing, column, y);
         if (scanner->traits[index] & BEYOND || scanner->blocks[index].is_air)
             break;
         if (slab->base + y <= ROCK_HEIGHT && !surface->colours[column])
@@ -109,9 +109,9 @@ INLINE int descend(struct surface *surface, struct scanner *scanner, const struc
         return IN_ROOF;
     if (stage != IN_WATER) {
         unsigned index = 0;
-        while (y >= slab->bottom && !(scanner->traits[index = index_at(&slab->indices, packing,
-                                                                       y * CHUNK_PIXELS + column)] &
-                                      COLOURED))
+        while (y >= slab->bottom &&
+               !(scanner->traits[index = index_in_column(&slab->indices, packing, column, y)] &
+                 COLOURED))
             y--;
         if (y < slab->bottom)
             return ABOVE_GROUND;
@@ -124,7 +124,7 @@ INLINE int descend(struct surface *surface, struct scanner *scanner, const struc
     }
     int start = y, lowest = MAX(slab->bottom, y + 1 - (DEPTH_MAX - surface->depths[column]));
     while (y >= lowest &&
-           scanner->traits[index_at(&slab->indices, packing, y * CHUNK_PIXELS + column)] & WET)
+           scanner->traits[index_in_column(&slab->indices, packing, column, y)] & WET)
         y--;
     surface->depths[column] += start - y;
     return y < slab->bottom && surface->depths[column] < DEPTH_MAX ? IN_WATER : DONE;

@@ -13,6 +13,7 @@ struct surface {
 
 struct scan_rules {
     struct colours *colours;
+    struct material_cache *materials; /* The natural style alone has one. */
     int lowest, highest;
     bool has_roof; /* start below the first air */
 };

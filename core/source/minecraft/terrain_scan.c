@@ -9,7 +9,6 @@
 /* Each packing gets its own copy of the loops. */
 #define INLINE static inline __attribute__((always_inline))
 
-#define UNKNOWN_COLOUR pixel_rgb(0x7d, 0x7d, 0x7d)
 #define SOLID_ROCK pixel_rgb(0x2e, 0x17, 0x1a)
 
 enum {
@@ -19,7 +18,6 @@ enum {
 
 struct terrain_scanner {
     const struct scan_rules *rules;
-    struct material_cache *cache;
     struct material water;
     struct terrain *terrain;
 
@@ -48,16 +46,8 @@ struct terrain_scanner *terrain_scanner_new(const struct scan_rules *rules)
 {
     struct terrain_scanner *scanner = NEW(struct terrain_scanner);
     scanner->rules = rules;
-    scanner->cache = material_cache_new(rules->colours, UNKNOWN_COLOUR);
-    scanner->water = material_find(scanner->cache, "water", strlen("water"));
+    scanner->water = material_find(rules->materials, "water", strlen("water"));
     return scanner;
-}
-
-void terrain_scanner_free(struct terrain_scanner *scanner)
-{
-    if (scanner)
-        free(scanner->cache);
-    free(scanner);
 }
 
 static void add_block(struct terrain_scanner *scanner, const struct block_state *state)
@@ -65,7 +55,7 @@ static void add_block(struct terrain_scanner *scanner, const struct block_state 
     unsigned index = scanner->size++;
     struct material material = {0};
     if (!state->is_air)
-        material = material_find(scanner->cache, state->name.bytes, state->name.size);
+        material = material_find(scanner->rules->materials, state->name.bytes, state->name.size);
     else if (scanner->air < 0)
         scanner->air = (int)index;
     if (state->is_submerged && material.kind != MATERIAL_COVER)
@@ -101,16 +91,12 @@ INLINE int descend(struct terrain_scanner *scanner, const struct slab *slab, enu
     int stage = scanner->stages[column];
     int y = stage == STAGE_IN_ROOF ? slab->top : MIN(scanner->sky[column], slab->top);
     for (; stage != STAGE_DONE; y--) {
-        int floor = terrain_floor(scanner->terrain, column, stage) - slab->base,
-            lowest = MAX(slab->bottom, floor);
         unsigned index = 0, bit = 1U << stage;
-        while (
-            y >= lowest &&
-            !(scanner->ends[index = index_at(&slab->indices, packing, y * CHUNK_PIXELS + column)] &
-              bit))
+        while (y >= slab->bottom &&
+               !(scanner->ends[index = index_in_column(&slab->indices, packing, column, y)] & bit))
             y--;
-        if (y < lowest)
-            return y < floor ? STAGE_DONE : stage;
+        if (y < slab->bottom)
+            return slab->base < terrain_floor(scanner->terrain, column, stage) ? STAGE_DONE : stage;
         if (index >= scanner->size)
             return -1;
         scanner->shown[index] += stage == STAGE_IN_SKY;

@@ -6,8 +6,6 @@
 
 /* A scanner is one thread's scratch space, and borrows the rules. */
 struct terrain_scanner *terrain_scanner_new(const struct scan_rules *rules);
-/* The scanner may be NULL. */
-void terrain_scanner_free(struct terrain_scanner *scanner);
 
 /* Blocks without a colour, and unknown biomes, are counted if `notes_unknown`. */
 bool terrain_scan(struct terrain *terrain, struct terrain_scanner *scanner,

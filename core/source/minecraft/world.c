@@ -8,9 +8,11 @@
 #include "core/source/minecraft/landmarks.h"
 #include "core/source/minecraft/players.h"
 #include "core/source/minecraft/region.h"
+#include "core/source/natural/materials.h"
 
 extern const struct asset minecraft_colours[], minecraft_textures[];
 
+#define UNKNOWN_COLOUR pixel_rgb(0x7d, 0x7d, 0x7d)
 #define COLOURS_FILE "colors.txt"
 #define TOO_OLD                                                                                    \
     "%s has the .mcr regions of Minecraft before 1.2; open it once in a version up to 1.12, "      \
@@ -122,6 +124,7 @@ static void finish(void *shared, text_list *warnings)
     report_unfinished(dimension, warnings);
     free(dimension->path);
     marking_clear(&dimension->marking);
+    free(dimension->rules.materials);
     colours_free(dimension->rules.colours);
     free(dimension);
 }
@@ -153,6 +156,8 @@ static bool share_dimension(const struct source *source, const char *regions, st
     dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
     *rules = height_rules_of(source, regions);
     rules->colours = colours_new();
+    rules->materials =
+        drawing.is_natural ? material_cache_new(rules->colours, UNKNOWN_COLOUR) : NULL;
     colours_imply_prefix(rules->colours, NAMESPACE);
     const struct asset *table = drawing.is_natural ? minecraft_textures : minecraft_colours;
     colours_add_text(rules->colours, table->bytes, table->name, &survey->warnings);

@@ -34,14 +34,10 @@ static pixel mean_of(uint64_t sum)
     return pixel_rgb(mean_channel(sum, 0), mean_channel(sum, 1), mean_channel(sum, 2));
 }
 
-static void prepare_tint(struct blend *blend, enum tint tint,
+static void prepare_tint(struct blend *blend, enum tint tint, bool varies,
                          const struct tints *cells[BLEND_SIDE][BLEND_SIDE])
 {
     pixel own = cells[BLEND_MARGIN][BLEND_MARGIN]->of[tint];
-    bool varies = false;
-    for (int z = 0; z < BLEND_SIDE; z++)
-        for (int x = 0; x < BLEND_SIDE; x++)
-            varies |= cells[z][x] && cells[z][x]->of[tint] != own;
     blend->uniform[tint] = varies ? 0 : mean_of(sum_of(own));
     for (int z = 0; varies && z < BLEND_SIDE; z++) {
         uint64_t sums[BLEND_SIDE];
@@ -59,15 +55,19 @@ static void prepare_tint(struct blend *blend, enum tint tint,
 void blend_prepare(struct blend *blend, const struct neighbourhood *around)
 {
     const struct tints *cells[BLEND_SIDE][BLEND_SIDE];
+    const struct tints *own = around->at[1][1]->tints;
+    struct tints differences = {0};
     for (unsigned z = 0; z < BLEND_SIDE; z++)
         for (unsigned x = 0; x < BLEND_SIDE; x++) {
             unsigned row = z + TINT_SIDE - BLEND_MARGIN, column = x + TINT_SIDE - BLEND_MARGIN;
             const struct terrain *terrain = around->at[row / TINT_SIDE][column / TINT_SIDE];
             cells[z][x] =
                 terrain ? &terrain->tints[row % TINT_SIDE * TINT_SIDE + column % TINT_SIDE] : NULL;
+            for (int tint = 0; terrain && tint < TINT_COUNT; tint++)
+                differences.of[tint] |= cells[z][x]->of[tint] ^ own->of[tint];
         }
     for (int tint = TINT_NONE + 1; tint < TINT_COUNT; tint++)
-        prepare_tint(blend, tint, cells);
+        prepare_tint(blend, tint, differences.of[tint], cells);
 }
 
 pixel blend_varying_tint(const struct blend *blend, enum tint tint, unsigned place)

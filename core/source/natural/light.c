@@ -18,20 +18,21 @@ struct field {
     int16_t at[SIDE * SIDE];
 };
 
-static void gather(struct field *field, const struct neighbourhood *around, bool wants_tops)
+/* The field is filled in squares, each of which is a quarter of a chunk. */
+INLINE void gather(struct field *field, const struct neighbourhood *around, bool wants_tops)
 {
-    static const int starts[] = {CHUNK_SIDE - MARGIN, 0, MARGIN, 0};
     static const int16_t nothing[MARGIN] = {NO_HEIGHT, NO_HEIGHT, NO_HEIGHT, NO_HEIGHT,
                                             NO_HEIGHT, NO_HEIGHT, NO_HEIGHT, NO_HEIGHT};
-    for (int z = 0; z < SIDE; z++)
-        for (int piece = 0; piece < SIDE / MARGIN; piece++) {
-            const struct terrain *terrain = around->at[(z + MARGIN) / CHUNK_SIDE][(piece + 1) / 2];
-            int first = (z + MARGIN) % CHUNK_SIDE * CHUNK_SIDE + starts[piece];
-            memcpy(&field->at[z * SIDE + piece * MARGIN],
-                   !terrain     ? nothing
-                   : wants_tops ? terrain->tops + first
-                                : terrain->grounds + first,
-                   sizeof nothing);
+    for (unsigned z = 0; z < SIDE; z += MARGIN)
+        for (unsigned x = 0; x < SIDE; x += MARGIN) {
+            const struct terrain *terrain =
+                around->at[(z + MARGIN) / CHUNK_SIDE][(x + MARGIN) / CHUNK_SIDE];
+            unsigned first = (z + MARGIN) % CHUNK_SIDE * CHUNK_SIDE + (x + MARGIN) % CHUNK_SIDE;
+            const int16_t *from =
+                terrain ? (wants_tops ? terrain->tops : terrain->grounds) + first : nothing;
+            size_t stride = terrain ? CHUNK_SIDE : 0;
+            for (size_t row = 0; row < MARGIN; row++)
+                memcpy(&field->at[(z + row) * SIDE + x], from + row * stride, sizeof nothing);
         }
 }
 
@@ -76,7 +77,7 @@ INLINE void find_slopes(int16_t *restrict slopes, const struct field *grounds, i
 
 /* The response flattens, so that gentle hills show and mountains do not turn black and white. Steep
  * ground is a little darker whichever way it faces. */
-static void find_relief(int16_t *restrict relief, const struct field *grounds)
+INLINE void find_relief(int16_t *restrict relief, const struct field *grounds)
 {
     int16_t eastward[CHUNK_PIXELS], southward[CHUNK_PIXELS];
     find_slopes(eastward, grounds, 1);
@@ -88,7 +89,7 @@ static void find_relief(int16_t *restrict relief, const struct field *grounds)
     }
 }
 
-static void find_detail(int16_t *restrict detail, const struct field *tops)
+INLINE void find_detail(int16_t *restrict detail, const struct field *tops)
 {
     for (int z = 0; z < CHUNK_SIDE; z++) {
         const int16_t *row = &tops->at[(z + MARGIN) * SIDE + MARGIN];
@@ -107,11 +108,30 @@ static void find_detail(int16_t *restrict detail, const struct field *tops)
     }
 }
 
-void light_find(struct light *light, const struct neighbourhood *around)
+INLINE void find_light(struct light *light, const struct neighbourhood *around)
 {
     struct field heights;
     gather(&heights, around, false);
     find_relief(light->relief, &heights);
     gather(&heights, around, true);
     find_detail(light->detail, &heights);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void find_with_avx2(struct light *light,
+                                                           const struct neighbourhood *around)
+{
+    find_light(light, around);
+}
+#endif
+
+void light_find(struct light *light, const struct neighbourhood *around)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        find_with_avx2(light, around);
+        return;
+    }
+#endif
+    find_light(light, around);
 }

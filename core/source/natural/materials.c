@@ -2,10 +2,13 @@
 
 #include "core/source/natural/words.h"
 
+#include <stdatomic.h>
 #include <xxhash.h>
 
 enum {
-    CACHE_SLOTS = 2048,
+    CACHE_SLOTS = 8192,
+    CACHE_PROBES = 8,
+    WATER_TEXTURE = 0xbce2bc,
     PLANT_ALPHA = 110,
     CLEAR_GLASS_ALPHA = 64,
     DYED_GLASS_ALPHA = 128,
@@ -29,7 +32,7 @@ static const struct rule {
      MATERIAL_GROUND, 0x77777a, 0, false},
     {"waterlily lily_pad lilypad", MATERIAL_COVER, 0x3f7a34, 0, false},
     {"_water_source _water_flowing ^water_$ ^flowing_water_$ ^river_water_$ bubble_column",
-     MATERIAL_WATER, 0xbce2bc, TINT_WATER, false},
+     MATERIAL_WATER, WATER_TEXTURE, TINT_WATER, false},
     {"_lava_source _lava_flowing ^lava_$ ^flowing_lava_$", MATERIAL_LAVA, 0xe8701a, 0, false},
     {"^ice_$ frosted_ice thin_ice", MATERIAL_GLASS, 0xb4cff5, 0, false},
     {"glass _pane_", MATERIAL_GLASS, 0xd5e8ee, 0, true},
@@ -101,8 +104,9 @@ static const struct dye {
 struct material_cache {
     const struct colours *colours;
     pixel fallback;
-    struct {
-        uint64_t hash; /* of the name */
+    /* A slot is filled once. Its hash, which is of the name, is stored after its material. */
+    struct cache_slot {
+        _Atomic uint64_t hash;
         struct material material;
     } slots[CACHE_SLOTS];
 };
@@ -154,6 +158,15 @@ struct material material_guess(const char *name, size_t length)
     return material;
 }
 
+/* Files for other mappers have dark water with an alpha, which is meant to lie over a bright bed.
+ */
+static struct material water_of(struct tinted_colour given)
+{
+    pixel usual = colour_tinted(COLOUR_OF_HEX(WATER_TEXTURE), usual_tints.of[TINT_WATER]);
+    return (struct material){given.tint ? given.colour : pixel_over(given.colour, usual),
+                             MATERIAL_WATER, given.tint, false};
+}
+
 /* A block that its name would hide is a plant if a file gives it a colour. */
 static struct material with_colour(struct material guess, struct tinted_colour given)
 {
@@ -162,7 +175,7 @@ static struct material with_colour(struct material guess, struct tinted_colour g
     if (!alpha)
         return (struct material){0};
     if (guess.kind == MATERIAL_WATER || given.tint == TINT_WATER)
-        material.kind = MATERIAL_WATER;
+        material = water_of(given);
     else if (alpha < 255)
         material.kind = guess.kind == MATERIAL_PLANT || guess.kind == MATERIAL_CLEAR
                             ? MATERIAL_PLANT
@@ -202,15 +215,24 @@ struct material_cache *material_cache_new(const struct colours *colours, pixel f
     return cache;
 }
 
-/* A name has two slots, so that two common ones do not keep pushing each other out. */
 struct material material_find(struct material_cache *cache, const char *name, size_t length)
 {
+    enum {
+        VACANT,
+        CLAIMED,
+        FILLED
+    };
     uint64_t hash = XXH3_64bits(name, length);
-    size_t first = hash % CACHE_SLOTS, second = (hash >> 32) % CACHE_SLOTS;
-    size_t slot = cache->slots[first].hash == hash || !cache->slots[first].hash ? first : second;
-    if (cache->slots[slot].hash != hash) {
-        cache->slots[slot].hash = hash;
-        cache->slots[slot].material = work_out(cache, name, length);
+    for (size_t i = 0; i < CACHE_PROBES; i++) {
+        struct cache_slot *slot = &cache->slots[(hash + i) % CACHE_SLOTS];
+        uint64_t seen = slot->hash;
+        if (seen == (hash | FILLED))
+            return slot->material;
+        if (seen == VACANT && atomic_compare_exchange_strong(&slot->hash, &seen, CLAIMED)) {
+            slot->material = work_out(cache, name, length);
+            slot->hash = hash | FILLED;
+            return slot->material;
+        }
     }
-    return cache->slots[slot].material;
+    return work_out(cache, name, length);
 }

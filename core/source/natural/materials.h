@@ -21,7 +21,7 @@ struct material {
     bool is_unknown; /* No file gives its colour. */
 };
 
-/* A cache belongs to one thread. A block whose name tells nothing gets the colour `fallback`, and
+/* Threads may share a cache. A block whose name tells nothing gets the colour `fallback`, and
  * is looked through if that is 0. */
 struct material_cache *material_cache_new(const struct colours *colours, pixel fallback);
 struct material material_find(struct material_cache *cache, const char *name, size_t length);

@@ -31,7 +31,7 @@ static const struct water_look *look_at_depth[DEPTH_SEEN + 1];
  * and sand keep their relief. */
 static void make_tables(void)
 {
-    static const double losses[] = {0.918, 0.928, 0.948}, gains[] = {0.105, 0.092, 0.07};
+    static const double losses[] = {0.921, 0.925, 0.939}, gains[] = {0.105, 0.092, 0.07};
     for (int step = LIGHT_DARKEST; step <= LIGHT_BRIGHTEST; step++)
         for (int channel = 0; channel < 3; channel++)
             for (int value = 0; value < 256; value++) {

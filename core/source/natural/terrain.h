@@ -42,47 +42,56 @@ void terrain_begin(struct terrain *terrain);
 /* Returns a bit for each stage that a block of this kind ends. */
 unsigned stages_ended_by(enum material_kind kind);
 
-/* Returns the column's next stage. */
-static inline enum column_stage terrain_meet(struct terrain *terrain, unsigned place,
-                                             enum column_stage stage, struct material material,
-                                             int height)
-{
-    struct terrain_column *column = &terrain->columns[place];
-    if (material.kind != MATERIAL_PLANT && terrain->tops[place] == NO_HEIGHT)
-        terrain->tops[place] = (int16_t)(height - (material.kind == MATERIAL_SNOW));
-    if (material.kind == MATERIAL_PLANT || material.kind == MATERIAL_GLASS) {
-        column->glaze = column->glaze ? column->glaze : material.colour;
-        return stage;
-    }
-    terrain->grounds[place] = (int16_t)height;
-    if (stage == STAGE_IN_SKY && material.kind == MATERIAL_WATER) {
-        column->water = material.colour;
-        column->water_tint = material.tint;
-        column->water_level = (int16_t)height;
-        terrain->grounds[place] = (int16_t)(height - DEPTH_SEEN);
-        return STAGE_IN_WATER;
-    }
-    bool is_snowy_cover = stage == STAGE_UNDER_SNOW && material.kind == MATERIAL_COVER;
-    if (is_snowy_cover)
-        column->glaze = pixel_with_alpha(column->colour, 104);
-    if (is_snowy_cover || stage == STAGE_IN_SKY || stage == STAGE_IN_WATER) {
-        column->colour = material.colour;
-        column->tint = material.tint;
-        column->shines = material.kind == MATERIAL_LAVA;
-    }
-    if (stage == STAGE_IN_WATER)
-        return STAGE_DONE;
-    return material.kind == MATERIAL_COVER  ? STAGE_UNDER_COVER
-           : material.kind == MATERIAL_SNOW ? STAGE_UNDER_SNOW
-                                            : STAGE_DONE;
-}
-
 /* Returns the lowest height that can still matter to a column in this stage. */
 static inline int terrain_floor(const struct terrain *terrain, unsigned place,
                                 enum column_stage stage)
 {
     return stage == STAGE_IN_WATER ? terrain->columns[place].water_level - DEPTH_SEEN + 1
                                    : NO_HEIGHT;
+}
+
+static inline void terrain_show(struct terrain_column *column, struct material material)
+{
+    column->colour = material.colour;
+    column->tint = material.tint;
+    column->shines = material.kind == MATERIAL_LAVA;
+}
+
+/* Returns the column's next stage. */
+static inline enum column_stage terrain_meet(struct terrain *terrain, unsigned place,
+                                             enum column_stage stage, struct material material,
+                                             int height)
+{
+    struct terrain_column *column = &terrain->columns[place];
+    if (stage == STAGE_IN_SKY) {
+        if (material.kind != MATERIAL_PLANT && terrain->tops[place] == NO_HEIGHT)
+            terrain->tops[place] = (int16_t)(height - (material.kind == MATERIAL_SNOW));
+        if (material.kind == MATERIAL_PLANT || material.kind == MATERIAL_GLASS) {
+            column->glaze = column->glaze ? column->glaze : material.colour;
+            return stage;
+        }
+        if (material.kind == MATERIAL_WATER) {
+            column->water = material.colour;
+            column->water_tint = material.tint;
+            column->water_level = (int16_t)height;
+            terrain->grounds[place] = (int16_t)(height - DEPTH_SEEN);
+            return STAGE_IN_WATER;
+        }
+        terrain_show(column, material);
+    } else if (stage == STAGE_IN_WATER) {
+        if (height >= terrain_floor(terrain, place, stage)) {
+            terrain->grounds[place] = (int16_t)height;
+            terrain_show(column, material);
+        }
+        return STAGE_DONE;
+    } else if (material.kind == MATERIAL_COVER) { /* It lies under snow. */
+        column->glaze = pixel_with_alpha(column->colour, 104);
+        terrain_show(column, material);
+    }
+    terrain->grounds[place] = (int16_t)height;
+    return material.kind == MATERIAL_COVER  ? STAGE_UNDER_COVER
+           : material.kind == MATERIAL_SNOW ? STAGE_UNDER_SNOW
+                                            : STAGE_DONE;
 }
 
 /* A chunk and the eight around it come in rows from the north-west. One that is missing is NULL. */
