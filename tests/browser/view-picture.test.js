@@ -43,7 +43,8 @@ viewerTest("/view draws every icon as the page's minimap does", {}, async (story
 
 viewerTest(
     "a page writes only from a named origin",
-    { expected: /CORS|net::ERR_/ },
+    // A page that names no icon has the browser ask for /favicon.ico.
+    { expected: /CORS|net::ERR_|\b404\b/ },
     async (story) => {
         const { page, open, daemon, t } = story;
         const file = join(await newFolder(t), "config.json");
