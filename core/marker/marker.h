@@ -34,7 +34,8 @@ struct marker_facts {
 struct marker {
     atomic_int references;
     struct marker_facts facts;
-    double ttl; /* The ttl is in seconds, and is 0 for a lasting marker. */
+    double ttl;     /* The ttl is in seconds, and is 0 for a lasting marker. */
+    bool is_hidden; /* Such a live marker only stands for a player who is on another map. */
     char *json;
 };
 

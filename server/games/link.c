@@ -165,10 +165,13 @@ static void set_status(struct link *link, const struct link_status *status)
     pthread_mutex_unlock(&link->lock);
 }
 
-void link_note_waiting(struct link *link, const char *cause)
+void link_note_waiting(struct link *link, const char *format, ...)
 {
-    struct link_status status = {.state = LINK_WAITING};
-    fault_set(&status.problem, FAULT_BUSY, "%s", cause);
+    struct link_status status = {.state = LINK_WAITING, .problem.kind = FAULT_BUSY};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(status.problem.message, sizeof status.problem.message, format, arguments);
+    va_end(arguments);
     set_status(link, &status);
 }
 

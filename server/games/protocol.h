@@ -15,7 +15,8 @@ protocol_follow telnet_follow, rcon_follow, luanti_follow;
 /* `players` are all who are in the game, so any others have left. */
 void link_see(struct link *link, const sighting_list *players);
 /* Says why there is no list of players, though the connection stands. */
-void link_note_waiting(struct link *link, const char *cause);
+__attribute__((format(printf, 2, 3))) void link_note_waiting(struct link *link, const char *format,
+                                                             ...);
 /* Logs a warning, unless this link has done so before. */
 __attribute__((format(printf, 2, 3))) void link_warn_once(struct link *link, const char *format,
                                                           ...);

@@ -21,6 +21,13 @@ enum {
     LOOKUPS_PER_POLL = 10
 };
 
+static const char *const commands[] = {
+    [RCON_POSITION] = "execute as @a " GET_DATA "Pos",
+    [RCON_UUID] = "execute as @a " GET_DATA "UUID",
+    [RCON_DIMENSION] = "execute as @a " GET_DATA "Dimension",
+    [RCON_ROTATION] = "execute as @a " GET_DATA "Rotation",
+};
+
 struct console {
     struct link *link;
     struct connection *connection;
@@ -199,12 +206,6 @@ static bool hear_codes(struct console *console, const struct rcon_roster *roster
 /* An empty game takes one command. */
 static bool ask_for_players(struct console *console, char *replies[RCON_FIELDS], struct fault *err)
 {
-    static const char *const commands[] = {
-        [RCON_POSITION] = "execute as @a " GET_DATA "Pos",
-        [RCON_UUID] = "execute as @a " GET_DATA "UUID",
-        [RCON_DIMENSION] = "execute as @a " GET_DATA "Dimension",
-        [RCON_ROTATION] = "execute as @a " GET_DATA "Rotation",
-    };
     for (enum rcon_field field = 0; field < RCON_FIELDS; field++) {
         bool is_empty = field != RCON_POSITION && !rcon_has_entries(replies[RCON_POSITION]);
         if (!(replies[field] = is_empty ? text_copy("") : ask(console, commands[field], err)))
@@ -216,16 +217,14 @@ static bool ask_for_players(struct console *console, char *replies[RCON_FIELDS],
 static bool take_players(struct console *console, char *const replies[RCON_FIELDS],
                          struct fault *err)
 {
-    const char *positions = replies[RCON_POSITION];
     struct rcon_roster roster = rcon_join_replies(replies);
-    if (text_starts_with(positions, "Unknown") && !rcon_has_entries(positions))
-        link_note_waiting(console->link, "the game does not know `execute as @a run data get`; "
-                                         "the link needs Minecraft 1.16 or later");
-    else
+    if (roster.strange == RCON_FIELDS)
         link_see(console->link, &roster.players);
-    if (!roster.players.count && text_starts_with(replies[RCON_UUID], "Found no elements"))
-        link_warn_once(console->link,
-                       "players have no UUID; the link needs Minecraft 1.16 or later");
+    else
+        link_note_waiting(
+            console->link,
+            "its reply to `%s` is not understood; the link needs Minecraft 1.16 or later",
+            commands[roster.strange]);
     bool ok = !roster.players.count || (enable_trigger(console, err) &&
                                         (!link_awaits_codes(console->link) ||
                                          hear_codes(console, &roster, replies[RCON_UUID], err)));

@@ -166,13 +166,27 @@ static void set_plain_name(struct sighting *player, const char *name)
     free(plain);
 }
 
+/* Anyone may have left between two commands, so a reply without players is in order. Servers differ
+ * in how they say that nobody is on at all. */
+static bool is_understood(const char *reply, const entry_list *entries, enum rcon_field field)
+{
+    list_each (entry, entries)
+        if (entry->field == field)
+            return true;
+    return !entries->count && !text_starts_with(reply, "Unknown") &&
+           !text_starts_with(reply, "Found no elements");
+}
+
 /* An entry that is only part of a name has the same value in every reply, so it never joins. */
 struct rcon_roster rcon_join_replies(char *const replies[RCON_FIELDS])
 {
-    struct rcon_roster roster = {0};
+    struct rcon_roster roster = {.strange = RCON_FIELDS};
     entry_list entries[RCON_FIELDS];
-    for (enum rcon_field field = 0; field < RCON_FIELDS; field++)
+    for (enum rcon_field field = 0; field < RCON_FIELDS; field++) {
         entries[field] = parse_entries(replies[field]);
+        if (roster.strange == RCON_FIELDS && !is_understood(replies[field], &entries[field], field))
+            roster.strange = field;
+    }
     list_each (own, &entries[RCON_POSITION]) {
         const struct entry *parts[RCON_FIELDS];
         bool is_whole = true;

@@ -33,6 +33,7 @@ enum rcon_field {
 struct rcon_roster {
     sighting_list players;
     text_list names;
+    enum rcon_field strange; /* Its reply is not understood; RCON_FIELDS if all are. */
 };
 
 /* Tells whether a reply to `data get entity` has any entry. */

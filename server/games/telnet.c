@@ -172,8 +172,9 @@ static void pass_codes_on(struct console *console)
 {
     size_t kept = 0;
     if (console->codes.count && console->rows_are_odd)
-        link_warn_once(console->link, "sign-ins are ignored while a player's name breaks the list "
-                                      "of players; `lp` shows who it is");
+        link_warn_once(console->link,
+                       "sign-ins are ignored while a player's name or chat breaks the list "
+                       "of players; the game's log shows who it is");
     list_each (code, &console->codes) {
         const struct sighting *player =
             console->rows_are_odd ? NULL : find_speaker(console, code->speaker);

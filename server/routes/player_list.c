@@ -1,6 +1,13 @@
 /* GET /players lists those whose shared layer the caller may read. */
 #include "core/store/markers/markers.h"
 #include "server/routes/access.h"
+#include "server/routes/parameters.h"
+
+/* An old server's files know thousands of players, and open pages ask for the list often. */
+enum {
+    OFFLINE_DEFAULT = 200,
+    OFFLINE_MAX = 10000
+};
 
 /* One of the game's maps, with its current world. */
 struct place {
@@ -15,15 +22,19 @@ struct whereabouts {
     struct marker *marker;
 };
 
-static struct whereabouts find_marker(const struct call *call, struct db *db,
-                                      const place_list *places, const char *id, const char *layer,
-                                      const char *marker_id)
+/* A live marker is looked for in memory alone, as that is done for every player. */
+static struct whereabouts find_player(const struct call *call, struct db *db,
+                                      const place_list *places, const char *id, bool is_online)
 {
+    struct live_markers *live = call->site->store->live_markers;
+    struct name shared = player_shared_layer(id);
     list_each (place, places) {
-        if (!access_may_read_on(call, place->map, player_shared_layer(id).text))
+        if (!access_may_read_on(call, place->map, shared.text))
             continue;
         struct marker *marker =
-            marker_find(db, call->site->store->live_markers, &place->world, layer, marker_id);
+            is_online ? live_markers_find(live, place->world.id, shared.text, LIVE_MARKER)
+                      : marker_find(db, live, &place->world, player_private_layer(id).text,
+                                    LAST_SEEN_MARKER);
         if (marker)
             return (struct whereabouts){place, marker};
     }
@@ -48,9 +59,34 @@ static json_t *describe(const struct call *call, const struct player *player,
 
 static int compare_names(const void *a, const void *b)
 {
-    const struct player *first = a, *second = b;
+    const struct player *first = *(const struct player *const *)a,
+                        *second = *(const struct player *const *)b;
     int order = strcasecmp(first->name, second->name);
     return order ? order : strcmp(first->id.text, second->id.text);
+}
+
+typedef LIST(const struct player *) player_choice;
+
+static json_t *describe_all(const struct call *call, struct db *db, const place_list *places,
+                            const player_choice *players)
+{
+    size_t limit = *(const int *)call->state;
+    json_t *described = json_array(), *offline = json_array();
+    list_each (item, players) {
+        const struct player *player = *item;
+        struct whereabouts where = find_player(call, db, places, player->id.text, true);
+        if (where.marker)
+            json_append_take(&described, describe(call, player, where, true));
+        else if (json_array_size(offline) < limit)
+            json_append_take(
+                &offline, describe(call, player,
+                                   find_player(call, db, places, player->id.text, false), false));
+    }
+    json_array_extend(described, offline);
+    json_decref(offline);
+    size_t more = players->count - json_array_size(described);
+    return json_pack("{s:o, s:o*}", "players", described, "more",
+                     more ? json_integer((json_int_t)more) : NULL);
 }
 
 static void read_players(struct call *call, struct reader *reader)
@@ -65,29 +101,22 @@ static void read_players(struct call *call, struct reader *reader)
         }
     player_list players = {0};
     players_list(db, call->map->game.text, &players);
-    list_sort(&players, compare_names);
-    json_t *online = json_array(), *offline = json_array();
-    list_each (player, &players) {
-        const char *id = player->id.text;
-        if (!access_may_read(call, player_shared_layer(id).text))
-            continue;
-        struct whereabouts where =
-            find_marker(call, db, &places, id, player_shared_layer(id).text, LIVE_MARKER);
-        bool is_online = where.marker;
-        if (!is_online)
-            where =
-                find_marker(call, db, &places, id, player_private_layer(id).text, LAST_SEEN_MARKER);
-        json_append_take(is_online ? &online : &offline, describe(call, player, where, is_online));
-    }
-    json_t *all = json_array_extend(online, offline) == 0 ? online : NULL;
-    reply_json_take(&call->request, MHD_HTTP_OK, json_pack("{s:O}", "players", all));
-    json_decref(online);
-    json_decref(offline);
+    player_choice shown = {0};
+    list_each (player, &players)
+        if (access_may_read(call, player_shared_layer(player->id.text).text))
+            *list_add(&shown) = player;
+    list_sort(&shown, compare_names);
+    reply_json_take(&call->request, MHD_HTTP_OK, describe_all(call, db, &places, &shown));
+    free(shown.items);
     player_list_clear(&players);
     free(places.items);
 }
 
 bool get_players(struct call *call, struct fault *err)
 {
-    return call_read_as(READ_LISTS, call, read_players, NULL, err);
+    int *limit = CALL_STATE(call, int, NULL);
+    *limit = OFFLINE_DEFAULT;
+    return parameter_integer(call, "limit", 0, OFFLINE_MAX, limit, err) &&
+           call_read_as(*limit > OFFLINE_DEFAULT ? READ_SEARCHES : READ_LISTS, call, read_players,
+                        NULL, err);
 }

@@ -262,8 +262,8 @@ export const isPublic = (layer) =>
 export const fetchColumn = async (layers, { x, y }) =>
     (await get("column", { layers: listOf(inParts(layers)[0]), x: `${x}`, y: `${y}` })).json();
 
-/** @type {() => Promise<Player[]>} */
-export const fetchPlayers = async () => (await (await get("players")).json()).players;
+/** @type {() => Promise<{players: Player[], more?: number}>} */
+export const fetchPlayers = async () => (await get("players")).json();
 
 /** @type {(marker: {layer: string, id: string}) => Promise<Marker>} */
 export const fetchMarker = async ({ layer, id }) =>

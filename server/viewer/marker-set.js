@@ -101,8 +101,6 @@ export class MarkerSet extends EventTarget {
     /** @type {Index | null} Made when it is needed. */
     #index = null;
     #isListNew = false;
-    /** @type {string[]} The players who are online on other maps. */
-    #absent = [];
     #announce = new Repaint(() => this.#step());
     #showsLayer;
     #showsGroup;
@@ -163,23 +161,7 @@ export class MarkerSet extends EventTarget {
         const player = playerAt(key) ?? key;
         const keys = [liveKeyOf(player), key, `world/${key}`, lastSeenKeyOf(player)];
         const pin = this.#pinsOnShow.get(keys.find((each) => this.has(each)) ?? "");
-        return pin && this.#isListed(pin) ? pin : null;
-    }
-
-    /** @param {string[]} players */
-    setAbsent(players) {
-        if (players.join() !== this.#absent.join()) this.review();
-        this.#absent = players;
-    }
-
-    /**
-     * Where a player was last seen is of no interest while they are online.
-     * @param {Pin} pin
-     */
-    #isListed({ id, key, layer }) {
-        const player = id === "position" && playerAt(key);
-        const isOld = player && (this.has(liveKeyOf(player)) || this.#absent.includes(player));
-        return (!isOld || this.#pastPins !== null) && this.#showsLayer(layer);
+        return pin && this.#showsLayer(pin.layer) ? pin : null;
     }
 
     /** @param {Marker[]} markers */
@@ -230,7 +212,7 @@ export class MarkerSet extends EventTarget {
     #indexed() {
         if (this.#index) return this.#index;
         const { all } = this;
-        const listed = all.filter((pin) => this.#isListed(pin));
+        const listed = all.filter((pin) => this.#showsLayer(pin.layer));
         const shown = listed.filter((pin) => this.#showsGroup(pin.group));
         const movers = listed.filter(isMover).sort(playersFirst);
         this.#index = {

@@ -14,8 +14,6 @@ import { recall, remember } from "./storage.js";
 /** @import { World } from "./world.js" */
 /** @import { WorldMap } from "./world-map.js" */
 
-const ROWS_MOST = 200;
-
 export class PlayerList {
     #drawer = element("players-drawer");
     #world;
@@ -146,21 +144,19 @@ export class PlayerList {
     #show() {
         if (this.#drawer.hidden) return;
         const players = this.#roster.players ?? [];
-        const rows = players.slice(0, ROWS_MOST);
-        const content = rows.map((each) => [each.id, each.name, each.map, this.#describe(each)]);
-        fill("players", content, () => rows.map((player) => this.#rowOf(player)));
+        const content = players.map((each) => [each.id, each.name, each.map, this.#describe(each)]);
+        fill("players", content, () => players.map((player) => this.#rowOf(player)));
         const online = players.filter((player) => player.online).length;
-        setText("players-count", `${online} of ${players.length} online`);
+        setText("players-count", `${online} of ${players.length + this.#roster.more} online`);
         setText("players-note", this.#note());
     }
 
     #note() {
-        const { players, error } = this.#roster;
+        const { players, more, error } = this.#roster;
         const { sign_in, you } = this.#world.info;
         if (error) return `The list of players cannot be read. ${reasonOf(error)}`;
         if (!players) return "";
-        const more = players.length - ROWS_MOST;
-        if (more > 0) return `${more} more are not listed. Search finds those on this map.`;
+        if (more) return `${more} more are offline, and not listed.`;
         if (you?.role === "player" && players.length < 2) return "Your allies will show here.";
         if (players.length) return "";
         return sign_in

@@ -1,8 +1,8 @@
 // The players whom the page may see, on every map of the game. The event stream tells only of this
 // map, so the list is read when somebody comes or goes here, and in between while it is wanted.
 
-import { fetchMarker, fetchPlayers } from "./api.js";
-import { lastSeenKeyOf, playerAt, privateLayerOf } from "./player-keys.js";
+import { fetchPlayers } from "./api.js";
+import { playerAt } from "./player-keys.js";
 
 /** @import { Player } from "./api.js" */
 /** @import { World } from "./world.js" */
@@ -14,6 +14,8 @@ const POLL_MS = 3000;
 export class Roster extends EventTarget {
     /** @type {Player[] | null} Online first. Null until they have been read. */
     players = null;
+    /** How many offline players the daemon has left out. */
+    more = 0;
     /** @type {unknown} Why the latest reading failed, or null. */
     error = null;
     #world;
@@ -30,9 +32,7 @@ export class Roster extends EventTarget {
         this.#world = world;
         world.addEventListener("change", () => this.#noticePresence());
         setInterval(() => {
-            const isHidden = this.#elsewhere.some(({ id }) => world.markers.has(lastSeenKeyOf(id)));
-            const isDue = isWanted() || this.error || isHidden;
-            if (isDue && !document.hidden) this.read();
+            if ((isWanted() || this.error) && !document.hidden) this.read();
         }, POLL_MS);
     }
 
@@ -46,9 +46,8 @@ export class Roster extends EventTarget {
         if (this.#isReading) return;
         [this.#isOld, this.#isReading] = [false, true];
         try {
-            this.players = await fetchPlayers();
-            this.#world.markers.setAbsent(this.#elsewhere.map(({ id }) => id));
-            await Promise.all(this.players.map((player) => this.#restoreLastSeen(player)));
+            const { players, more = 0 } = await fetchPlayers();
+            [this.players, this.more] = [players, more];
             this.error = null;
         } catch (error) {
             this.error = error;
@@ -60,12 +59,6 @@ export class Roster extends EventTarget {
         }, PAUSE_MS);
     }
 
-    get #elsewhere() {
-        return (this.players ?? []).filter(
-            ({ online, map }) => online && map !== this.#world.info.id,
-        );
-    }
-
     /** A new ally shows as a layer that has become readable, even if they are offline. */
     #noticePresence() {
         const { markers, info } = this.#world;
@@ -74,17 +67,5 @@ export class Roster extends EventTarget {
         const presence = JSON.stringify([...layers, ...live.map(({ key }) => key)]);
         if (presence !== this.#presence) this.read();
         this.#presence = presence;
-    }
-
-    /**
-     * A listing leaves out the saved position of a player who is online.
-     * @param {Player} player
-     */
-    async #restoreLastSeen({ id, online, map }) {
-        const { markers, info } = this.#world;
-        const isReadable = info.layers.some(({ name }) => name === privateLayerOf(id));
-        if (online || map !== info.id || !isReadable || markers.has(lastSeenKeyOf(id))) return;
-        const marker = await fetchMarker({ layer: privateLayerOf(id), id: "position" });
-        if (!markers.has(lastSeenKeyOf(id))) markers.put(marker);
     }
 }

@@ -52,6 +52,15 @@ TEST(a_config_names_any_other_dimension)
     await_players(daemon->admin, "{'name':'Ann','map':'b'},{'name':'Bob','map':'c'}");
 }
 
+TEST(a_reply_that_is_not_understood_is_named)
+{
+    struct stand_in *game = stand_in_rcon();
+    stand_in_put(game, (struct actor){1, "Ann", .dimension = "Not An Id"});
+    struct daemon *daemon = serve("--game", game->url);
+    await_link(daemon, "{'state':'waiting'}");
+    expect_contains(get(daemon->admin, "/info").body.data, "@s Dimension` is not understood");
+}
+
 TEST(long_replies_are_read_to_their_end)
 {
     struct stand_in *game = stand_in_rcon();

@@ -134,6 +134,35 @@ TEST(a_player_is_on_one_map_of_their_game_at_a_time)
     expect_status(get(ann, "/maps/other/markers?layers=player.ann"), 403);
 }
 
+TEST(where_a_player_was_last_seen_is_hidden_while_they_are_on_another_map)
+{
+    struct daemon *daemon = serve_config(TWO_DIMENSIONS);
+    put(daemon->admin, "/maps/top/markers/position?layer=player.ann", json("{'x':5,'y':5}"));
+    struct stream *stream = listen_to(daemon->admin, "");
+    put(daemon->admin, "/maps/top/players/ann", json("{'x':1,'y':1}"));
+    expect_event(stream, "marker-removed", "{'id':'position'}");
+    expect_event(stream, "marker", "{'id':'live'}");
+    expect_status(put(daemon->admin, "/maps/below/players/ann", json("{'x':8,'y':8}")), 200);
+    expect_event(stream, "marker-removed", "{'id':'live'}");
+    expect_json(get(daemon->admin, "/markers"), "{'markers':[]}");
+    expect_status(get(daemon->admin, "/markers/live?layer=shared.ann"), 404);
+    expect_listed(daemon->admin, "{'online':true,'map':'below','x':8}");
+
+    put(daemon->admin, "/maps/below/players/ann", json("{'x':9,'y':9,'ttl':0.05}"));
+    expect_event(stream, "marker", "{'id':'position','x':5}");
+    expect_json(get(daemon->admin, "/markers"), "{'markers':[{'id':'position'}]}");
+}
+
+TEST(the_list_has_all_who_are_online_and_a_limited_number_of_others)
+{
+    struct daemon *daemon = serve();
+    post(daemon->admin, "/players",
+         json("[{'id':'a'},{'id':'b'},{'id':'c'},{'id':'y','x':0,'y':0},{'id':'z','x':0,'y':0}]"));
+    expect_json(get(daemon->admin, "/players?limit=1"),
+                "{'players':[{'id':'y'},{'id':'z'},{'id':'a'}],'more':2}");
+    expect_problem(get(daemon->admin, "/players?limit=10001"), 422, "10000");
+}
+
 TEST(a_game_token_pushes_players_and_does_nothing_else)
 {
     struct daemon *daemon = serve("--private");

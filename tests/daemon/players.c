@@ -176,6 +176,20 @@ TEST(the_file_names_players_and_makes_allies_of_those_who_name_each_other)
     expect_json(get(player, "/players"), "{'players':[{'name':'Pal 0a'}]}");
 }
 
+#define LONER(id) "<player platform='EOS' userid='" id "'/>"
+#define PAIR(a, b, status)                                                                         \
+    "<ally aplatform='EOS' auserid='" a "' bplatform='EOS' buserid='" b "' status='" status "'/>"
+
+TEST(a_newer_file_lists_each_pair_of_allies_once_and_invitations_too)
+{
+    struct daemon *daemon = serve_players(document(
+        text("%s<allies>%s</allies>", LONER("0a") LONER("0b") LONER("0c") LONER("0d"),
+             PAIR("0a", "0b", "allies") PAIR("0b", "0c", "allies") PAIR("0b", "0d", "pending"))));
+    expect_json(
+        get(sign_in_as(daemon, "EOS_0b"), "/players"),
+        "{'players':[{'id':'EOS_0a','ally':true},{'id':'EOS_0b'},{'id':'EOS_0c','ally':true}]}");
+}
+
 TEST(a_player_is_one_marker_and_is_back_where_the_game_saved_them_when_they_leave)
 {
     struct daemon *daemon = serve_players(document(PLAYER("position='1,2,3'", "")));

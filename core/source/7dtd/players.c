@@ -28,12 +28,18 @@ struct player {
     int backpacks;
 };
 
+static char *id_in(const struct xml_element *element, const char *platform_key,
+                   const char *user_key)
+{
+    const char *platform = xml_attribute(element, platform_key);
+    const char *user = xml_attribute(element, user_key);
+    return platform && user ? text_format("%s_%s", platform, user) : NULL;
+}
+
 static char *player_id(const struct xml_element *element)
 {
-    const char *platform = xml_attribute(element, "platform");
-    const char *user = xml_attribute(element, "userid");
-    return platform && user ? text_format("%s_%s", platform, user)
-                            : text_copy(xml_attribute(element, "id"));
+    char *id = id_in(element, "platform", "userid");
+    return id ? id : text_copy(xml_attribute(element, "id"));
 }
 
 /* Gives the id as it stands in the name of the player's layer. */
@@ -42,17 +48,39 @@ static char *mended_id(const char *id)
     return text_copy(player_of_layer(player_layer(id).text, PRIVATE_PREFIX));
 }
 
-static void add_ally(struct player *player, const struct xml_element *element)
+static void add_ally(struct sink *sink, const struct xml_element *element,
+                     struct known_player *player, const char *id)
 {
-    const known_players *players = &player->sink->players;
-    text_list *allies = &players->items[players->count - 1].allies;
-    char *id = player_id(element);
-    if (id && allies->count < ALLIES_MAX)
-        *list_add(allies) = mended_id(id);
-    else if (id)
-        sink_warn(player->sink, "%s, line %lu, is passed over: a player has at most %d allies",
+    if (player->allies.count < ALLIES_MAX)
+        *list_add(&player->allies) = mended_id(id);
+    else
+        sink_warn(sink, "%s, line %lu, is passed over: a player has at most %d allies",
                   element->path, element->line, ALLIES_MAX);
+}
+
+/* Older versions name an ally inside the element of each player. */
+static void read_acl(struct sink *sink, const struct xml_element *element)
+{
+    char *id = player_id(element);
+    if (id)
+        add_ally(sink, element, &sink->players.items[sink->players.count - 1], id);
     free(id);
+}
+
+/* Newer versions list each pair once, after the players. An invitation has another status. */
+static void read_pair(struct sink *sink, const struct xml_element *element)
+{
+    const char *status = xml_attribute(element, "status");
+    char *ids[] = {id_in(element, "aplatform", "auserid"), id_in(element, "bplatform", "buserid")};
+    for (int i = 0; i < 2 && ids[0] && ids[1] && status && text_equal(status, "allies"); i++) {
+        char *own = mended_id(ids[i]);
+        list_each (player, &sink->players)
+            if (text_equal(player->id, own))
+                add_ally(sink, element, player, ids[1 - i]);
+        free(own);
+    }
+    free(ids[0]);
+    free(ids[1]);
 }
 
 static void open_player(struct player *player, const struct xml_element *element)
@@ -130,7 +158,9 @@ static void visit(void *context, const struct xml_element *element)
     if (element->depth == 1)
         open_player(player, element);
     else if (player->name && text_equal(element->name, "acl"))
-        add_ally(player, element);
+        read_acl(player->sink, element);
+    else if (text_equal(element->name, "ally"))
+        read_pair(player->sink, element);
     else if (player->name)
         add_belonging(player, element);
 }

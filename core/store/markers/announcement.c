@@ -50,11 +50,11 @@ void marker_announce(struct txn *txn, const struct world *world, struct marker *
         world_mark_changed(txn->db, world);
     if (!old)
         swap_last_seen(txn, CHANGE_MARKER_REMOVED, world, new);
-    if (new)
+    if (new && !new->is_hidden)
         record(txn, CHANGE_MARKER, world, new, audience_of(txn, world, new));
-    else {
+    else if (old && !old->is_hidden)
         record(txn, CHANGE_MARKER_REMOVED, world, old, (struct audience){0});
+    if (!new)
         swap_last_seen(txn, CHANGE_MARKER, world, old);
-    }
     discoveries_follow_marker(txn, world, old, new);
 }

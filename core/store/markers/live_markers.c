@@ -99,8 +99,8 @@ static char *key_of(int64_t world, const char *layer, const char *id)
     return text_format("%" PRId64 "/%s/%s", world, layer, id);
 }
 
-struct marker *live_markers_find(struct live_markers *live, int64_t world, const char *layer,
-                                 const char *id)
+static struct marker *find_even_hidden(struct live_markers *live, int64_t world, const char *layer,
+                                       const char *id)
 {
     char *key = key_of(world, layer, id);
     pthread_mutex_lock(&live->lock);
@@ -112,13 +112,31 @@ struct marker *live_markers_find(struct live_markers *live, int64_t world, const
     return marker;
 }
 
+struct marker *live_markers_find(struct live_markers *live, int64_t world, const char *layer,
+                                 const char *id)
+{
+    struct marker *marker = find_even_hidden(live, world, layer, id);
+    if (!marker || !marker->is_hidden)
+        return marker;
+    marker_release(marker);
+    return NULL;
+}
+
+bool live_markers_has(struct live_markers *live, int64_t world, const char *layer, const char *id)
+{
+    struct marker *marker = find_even_hidden(live, world, layer, id);
+    bool has = marker;
+    marker_release(marker);
+    return has;
+}
+
 marker_list live_markers_list(struct live_markers *live, int64_t world)
 {
     marker_list markers = {0};
     micros now = clock_now();
     pthread_mutex_lock(&live->lock);
     for (const struct entry *entry = live->entries; entry; entry = entry->hh.next)
-        if (entry->world == world && entry->expires > now)
+        if (entry->world == world && entry->expires > now && !entry->marker->is_hidden)
             *list_add(&markers) = marker_retain(entry->marker);
     pthread_mutex_unlock(&live->lock);
     return markers;
@@ -160,7 +178,7 @@ marker_list live_markers_list_staged(struct live_markers *live, int64_t world)
 /* `sign` is 1 to charge the entry, and -1 to refund it. */
 static void charge(struct live_markers *live, const struct entry *entry, int sign)
 {
-    if (!entry || entry->is_removal)
+    if (!entry || entry->is_removal || entry->marker->is_hidden)
         return;
     int64_t bytes = MAX(ENTRY_OVERHEAD + 2 * (int64_t)strlen(entry->marker->json), CHARGE_MIN);
     live_usages_add(live->usages, &entry->map, entry->world, entry->token,

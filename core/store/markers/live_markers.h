@@ -18,10 +18,12 @@ typedef void live_marker_visitor(void *context, int64_t world, struct marker *ma
 struct live_markers *live_markers_new(void);
 void live_markers_free(struct live_markers *live);
 
-/* Any thread may call these three. The first two give references, or NULL and an empty list. */
+/* Any thread may call these four. The first two give references, or NULL and an empty list, and
+ * leave hidden markers out. */
 struct marker *live_markers_find(struct live_markers *live, int64_t world, const char *layer,
                                  const char *id);
 marker_list live_markers_list(struct live_markers *live, int64_t world);
+bool live_markers_has(struct live_markers *live, int64_t world, const char *layer, const char *id);
 struct live_usage live_markers_usage(struct live_markers *live, const char *map);
 
 /* The rest are for the writer alone, who also sees what is staged. */

@@ -78,17 +78,15 @@ static bool matches(const struct marker_query *query, const struct marker_facts 
            (!query->text || strstr(facts->search_text, query->text));
 }
 
-/* A player is one marker: where they were last seen is left out while the query shows them live. */
+/* A player is one marker: where they were last seen is left out for those who see them online. */
 static bool is_superseded(const struct search *search, const struct marker_facts *facts)
 {
     const char *player = player_of_layer(facts->layer, PRIVATE_PREFIX);
     if (!player || !search->live || !text_equal(facts->id, LAST_SEEN_MARKER))
         return false;
     struct name shared = player_shared_layer(player);
-    struct marker *live = live_markers_find(search->live, search->world, shared.text, LIVE_MARKER);
-    bool is_live = live && search->query->includes_layer(search->query->context, shared.text);
-    marker_release(live);
-    return is_live;
+    return live_markers_has(search->live, search->world, shared.text, LIVE_MARKER) &&
+           search->query->includes_layer(search->query->context, shared.text);
 }
 
 static bool is_shown(struct search *search, const struct marker_facts *facts)

@@ -94,7 +94,8 @@ static bool put(struct txn *txn, const struct world *world, int64_t part, struct
                 const struct live_budget *budget)
 {
     struct marker *old = marker_find_for_writing(txn, world, marker->facts.layer, marker->facts.id);
-    bool is_equal = old && text_equal(old->json, marker->json);
+    bool is_equal =
+        old && old->is_hidden == marker->is_hidden && text_equal(old->json, marker->json);
     if (is_equal && !marker->ttl) /* Writing it anew would give history a copy. */
         db_run(txn->db, "UPDATE markers SET part = nullif(?, 0)" IDENTITY, DB_INT(part),
                DB_INT(world->id), DB_TEXT(marker->facts.layer), DB_TEXT(marker->facts.id));

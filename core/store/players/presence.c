@@ -18,13 +18,10 @@ static bool find_world(struct db *db, const struct game_map *map, struct world *
                             : world_current(db, map->id.text, world);
 }
 
-static bool leave_map(struct txn *txn, const struct game_map *map, const char *id)
+static void leave_world(struct txn *txn, const struct world *world, const char *id)
 {
-    struct world world;
-    if (!find_world(txn->db, map, &world))
-        return false;
-    exploration_end(txn, &world, player_private_layer(id).text);
-    return marker_remove(txn, &world, player_shared_layer(id).text, LIVE_MARKER);
+    exploration_end(txn, world, player_private_layer(id).text);
+    marker_remove(txn, world, player_shared_layer(id).text, LIVE_MARKER);
 }
 
 /* A player keeps their colour, and most neighbours differ in it. */
@@ -53,25 +50,44 @@ static struct marker *make_marker(const struct player_report *report, const char
     return marker;
 }
 
-static void enter_map(struct txn *txn, const struct game_map *map,
-                      const struct player_report *report, const char *name)
+static void enter_world(struct txn *txn, const struct world *world, const struct game_map *map,
+                        const struct player_report *report, const char *name)
 {
-    struct world world;
-    if (!find_world(txn->db, map, &world))
-        return;
     struct marker *marker = make_marker(report, name, &txn->db->fault);
     if (!marker)
         return;
     struct name own = player_private_layer(report->id.text);
-    marker_put(txn, &world, marker);
-    layer_set_title(txn, layer_open(txn, &world, marker->facts.layer), name);
-    layer_set_title(txn, layer_open(txn, &world, own.text), name);
-    struct sight sight = {report->x / world.scale, report->y / world.scale,
-                          sight_radius(map->explore_radius, world.scale)};
+    marker_put(txn, world, marker);
+    layer_set_title(txn, layer_open(txn, world, marker->facts.layer), name);
+    layer_set_title(txn, layer_open(txn, world, own.text), name);
+    struct sight sight = {report->x / world->scale, report->y / world->scale,
+                          sight_radius(map->explore_radius, world->scale)};
     if (sight.radius)
-        exploration_move(txn, &world, own.text, sight,
-                         clock_now() + (micros)(marker->ttl * SECOND));
+        exploration_move(txn, world, own.text, sight, clock_now() + (micros)(marker->ttl * SECOND));
     marker_release(marker);
+}
+
+static bool has_last_seen(struct txn *txn, const struct world *world, const char *id)
+{
+    struct marker *marker =
+        marker_find_for_writing(txn, world, player_private_layer(id).text, LAST_SEEN_MARKER);
+    bool has = marker;
+    marker_release(marker);
+    return has;
+}
+
+/* A hidden live marker keeps the last seen one out of sight for as long as a shown one would. */
+static void hide_last_seen(struct txn *txn, const struct world *world,
+                           const struct player_report *report)
+{
+    struct marker *marker = make_marker(&(struct player_report){report->id, .ttl = report->ttl},
+                                        report->id.text, &txn->db->fault);
+    if (!marker)
+        return;
+    marker->is_hidden = true;
+    marker_put(txn, world, marker);
+    marker_release(marker);
+    exploration_end(txn, world, player_private_layer(report->id.text).text);
 }
 
 void presence_report(struct txn *txn, const struct game *game, const char *map,
@@ -82,17 +98,23 @@ void presence_report(struct txn *txn, const struct game *game, const char *map,
     if (!report->has_position)
         return;
     struct player player = player_find(txn->db, game->id.text, report->id.text);
-    list_each (own, &game->maps)
+    list_each (own, &game->maps) {
+        struct world world;
+        if (!find_world(txn->db, own, &world))
+            continue;
         if (name_is(&own->id, map))
-            enter_map(txn, own, report, player.name);
+            enter_world(txn, &world, own, report, player.name);
+        else if (has_last_seen(txn, &world, report->id.text))
+            hide_last_seen(txn, &world, report);
         else
-            leave_map(txn, own, report->id.text);
+            leave_world(txn, &world, report->id.text);
+    }
 }
 
-bool presence_end(struct txn *txn, const struct game *game, const char *id)
+void presence_end(struct txn *txn, const struct game *game, const char *id)
 {
-    bool was_there = false;
+    struct world world;
     list_each (map, &game->maps)
-        was_there |= leave_map(txn, map, id);
-    return was_there;
+        if (find_world(txn->db, map, &world))
+            leave_world(txn, &world, id);
 }

@@ -29,5 +29,4 @@ struct player_report {
 /* `map` is the one of the game that they are on. */
 void presence_report(struct txn *txn, const struct game *game, const char *map,
                      const struct player_report *report);
-/* Returns whether they were there. */
-bool presence_end(struct txn *txn, const struct game *game, const char *id);
+void presence_end(struct txn *txn, const struct game *game, const char *id);
