@@ -44,17 +44,27 @@ static void take_players(struct link *link, json_t *now, const json_t *before)
     free(players.items);
 }
 
+/* The mod removes its file when the game stops, and leaves the folder. */
+static bool has_mod_run(const char *path)
+{
+    char *folder = path_parent(path);
+    bool has = folder_exists(folder);
+    free(folder);
+    return has;
+}
+
 static json_t *read_news(const char *path, struct fault *err)
 {
     struct stat status;
     struct buffer content = {0};
     json_t *news = NULL;
-    if (stat(path, &status) != 0)
+    bool exists = stat(path, &status) == 0;
+    if (!exists && !has_mod_run(path))
         fault_set(
             err, FAULT_NOT_FOUND,
             "the chunkmap mod does not report here. For live players, copy it into the world's "
             "worldmods and restart the game; it is installed in share/chunkmap/luanti");
-    else if (status.st_mtime + FILE_SECONDS_MAX < clock_calendar() / SECOND)
+    else if (!exists || status.st_mtime + FILE_SECONDS_MAX < clock_calendar() / SECOND)
         fault_set(err, FAULT_NOT_FOUND,
                   "no live players, as the game or its chunkmap mod has stopped");
     else if (file_read(path, MIB, &content, err) &&

@@ -99,3 +99,6 @@ export function reloadWith(changes) {
     write();
     location.reload();
 }
+
+/** @type {(mapId: string) => boolean} Whether the address names the map, unlike the default map's. */
+export const isPageOf = (mapId) => new URL(".", location.href).pathname.endsWith(`/maps/${mapId}/`);

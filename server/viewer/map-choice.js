@@ -1,6 +1,6 @@
 // The choice of map. It needs no World, so it also leads away from a map that cannot be read.
 
-import { NO_VIEW, addressWith, query } from "./address.js";
+import { NO_VIEW, addressWith, isPageOf, query } from "./address.js";
 import { fetchInfo, fetchMaps } from "./api.js";
 import { prepareToLeave } from "./opening.js";
 import { element, fill, inputElement, isOverlay } from "./page.js";
@@ -17,8 +17,6 @@ export function goToMap(id, currentId) {
     remember("sessionStorage", `${currentId}.view`, JSON.stringify(Object.fromEntries(view)));
     const earlier = JSON.parse(recall("sessionStorage", `${id}.view`) ?? "{}");
 
-    const [, folder, own] = location.pathname.split("/").reverse();
-    const isMapsOwnPage = own === "maps" && folder === currentId;
     const { search, hash } = addressWith({
         ...NO_VIEW,
         ...earlier,
@@ -26,7 +24,7 @@ export function goToMap(id, currentId) {
         map: isSite ? id : null,
     });
     prepareToLeave();
-    const page = `${isMapsOwnPage ? ".." : "maps"}/${id}/${isOverlay ? "minimap" : ""}`;
+    const page = `${isPageOf(currentId) ? ".." : "maps"}/${id}/${isOverlay ? "minimap" : ""}`;
     location.assign((isSite ? "" : page) + search + hash);
 }
 

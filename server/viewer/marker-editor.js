@@ -1,6 +1,7 @@
 // Adds, changes and deletes markers: a player's waypoints, and an operator's markers, lines and
 // areas.
 
+import { isPageOf } from "./address.js";
 import { fetchMarker, isPublic, reasonOf, send } from "./api.js";
 import { Draft, HANDLES_MOST } from "./draft.js";
 import { closeDrawer } from "./drawers.js";
@@ -319,7 +320,8 @@ export class MarkerEditor {
     }
 
     /**
-     * The content key keeps a late write out of the next season's world.
+     * A write must name its map where there are several. The content key keeps a late one out of
+     * the next season's world.
      * @param {"PUT" | "DELETE"} method
      * @param {Marker} marker
      */
@@ -327,10 +329,9 @@ export class MarkerEditor {
         const { info, markers } = this.#world;
         const query = { layer: marker.layer, content_key: info.content_key };
         const body = method === "PUT" ? marker : undefined;
-        const stored = await send(method, `markers/${encodeURIComponent(marker.id)}`, {
-            query,
-            body,
-        });
+        const map = isPageOf(info.id) ? "" : `maps/${info.id}/`;
+        const path = `${map}markers/${encodeURIComponent(marker.id)}`;
+        const stored = await send(method, path, { query, body });
         if (stored) markers.put(stored);
         else markers.remove(marker);
     }

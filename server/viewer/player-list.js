@@ -18,6 +18,7 @@ export class PlayerList {
     #drawer = element("players-drawer");
     #world;
     #worldMap;
+    /** @type {Roster} */
     #roster;
     /** @type {Map<string | null, string>} */
     #mapNames = new Map();

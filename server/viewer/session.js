@@ -1,7 +1,7 @@
 // Who is signed in. Such a token writes, so it travels in a header and never in an address.
 // The browser keeps one for each game, and the daemon tells which of them counts on this map.
 
-import { NO_VIEW, reloadWith } from "./address.js";
+import { NO_VIEW, isPageOf, reloadWith } from "./address.js";
 import { isSite } from "./site.js";
 import { recall, remember } from "./storage.js";
 import { hasOwnLink, forgetToken, setTokenAside } from "./token.js";
@@ -65,8 +65,7 @@ export async function resumeSession() {
  * @type {(token: string, mapId: string, store: Store) => boolean}
  */
 export function beginSession(token, mapId, store) {
-    const own = `maps/${mapId}/`;
-    const root = folder.endsWith(`/${own}`) ? folder.slice(0, -own.length) : folder;
+    const root = isPageOf(mapId) ? folder.slice(0, -`maps/${mapId}/`.length) : folder;
     drop(token);
     remember(store, "sessions", JSON.stringify([{ secret: token, root }, ...sessionsIn(store)]));
     if (!keptSecrets().includes(token)) return false;

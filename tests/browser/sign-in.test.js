@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { eventually, pushSquare } from "./harness.js";
-import { expectPlayers, report, signIn } from "./players.js";
+import { expectPlayers, markersOf, report, signIn } from "./players.js";
 import {
     AWKWARD_NAME,
     CLEAR,
@@ -173,6 +173,13 @@ viewerTest("the view follows a player to another dimension", DIMENSIONS, async (
     await report(main, "ann", { name: "Ann", x: 0, y: 0 });
     await open();
     await signIn(page, daemon, "ann", "Ann");
+    async function addWaypoint(map) {
+        await press(page, "Add a waypoint");
+        await press(page, "Save");
+        await page.locator("#editor").waitFor({ state: "hidden" });
+        assert.equal((await markersOf(map, "player.ann")).length, 1);
+    }
+    await addWaypoint(main);
 
     await report(nether, "ann", { x: 5, y: 6 });
     await expectLine(page, /Ann is in Nether/);
@@ -188,6 +195,9 @@ viewerTest("the view follows a player to another dimension", DIMENSIONS, async (
     await report(main, "ann", { x: 9, y: 9 });
     await page.waitForURL(/maps\/main\/#x=9&y=9/);
     await expectMiddle(page, RED);
+
+    await open("maps/nether/");
+    await addWaypoint(nether);
 
     await open("maps/other/");
     await press(page, "Players");

@@ -156,4 +156,9 @@ TEST(a_luanti_world_is_linked_once_its_mod_writes)
 
     set_file_time("world/chunkmap/players.json", 1000);
     await_players(daemon->guest, "{'id':'ann','online':false}");
+    stop(daemon);
+    ck_assert_int_eq(remove("world/chunkmap/players.json"), 0);
+    daemon = launch("world", "--db", STORE);
+    while (!strstr(daemon_log(daemon), "the game or its chunkmap mod has stopped"))
+        usleep(POLL_MICROSECONDS);
 }
