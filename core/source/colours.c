@@ -5,12 +5,6 @@
 #include <inttypes.h>
 #include <pthread.h>
 
-/* Every palette's blocks are looked up, so the table starts large enough for short chains. */
-#undef HASH_INITIAL_NUM_BUCKETS
-#undef HASH_INITIAL_NUM_BUCKETS_LOG2
-#define HASH_INITIAL_NUM_BUCKETS_LOG2 12U
-#define HASH_INITIAL_NUM_BUCKETS (1U << HASH_INITIAL_NUM_BUCKETS_LOG2)
-
 #define FILE_BYTES_MAX (16 * MIB)
 #define SPACES " \t\r"
 

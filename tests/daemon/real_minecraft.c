@@ -26,6 +26,20 @@ TEST_ROWS(a_real_world_gives_its_finished_chunks, COUNT(worlds))
                  strstr(world, "modded") ? "twilightforest:canopy_leaves" : NULL);
 }
 
+TEST(a_real_bukkit_server_has_land_in_its_nether_and_end)
+{
+    struct daemon *daemon = serve(real_data("minecraft/1.17.1-paper/world"));
+    struct image nether = overview_of(get(daemon->guest, "/maps/nether/overview")),
+                 end = overview_of(get(daemon->guest, "/maps/end/overview"));
+    size_t reds = 0;
+    for (int32_t y = nether.area.south; y < nether.area.north; y++)
+        for (int32_t x = nether.area.west; x < nether.area.east; x++)
+            reds += pixel_channel(colour_at(nether, x, y), 0) >
+                    pixel_channel(colour_at(nether, x, y), 2) + 10;
+    expect(reds > count_visible(nether) * 9 / 10, "the grey roof shows");
+    ck_assert_uint_gt(count_visible(end), 4000);
+}
+
 static struct bytes gunzip(const char *path)
 {
     struct bytes plain = bytes_repeated(0, MIB);

@@ -1,6 +1,7 @@
-/* The input is a mod's Lua, and also the states, model and parent model of a block in a jar, with
- * form feeds between them. */
+/* The input is a mod's Lua. If it has form feeds, they also part the states, model and parent model
+ * of a block in a jar. */
 #include "core/source/textures/folders.h"
+#include "core/source/textures/lua_nodes.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/jars.h"
 
@@ -28,6 +29,11 @@ static struct bytes next_file(char **rest)
 
 void fuzz(struct bytes input)
 {
+    lua_node_list nodes = {0};
+    lua_nodes_find(input.data, &nodes);
+    lua_nodes_clear(&nodes);
+    if (!strchr(input.data, '\f'))
+        return;
     put_file("a/init.lua", input);
     char *rest = input.data;
     struct bytes states = next_file(&rest), model = next_file(&rest), parent = next_file(&rest);
