@@ -24,7 +24,7 @@ static struct daemon *serve_picture(void)
 }
 
 /* The crowd's first invalidation starts the import of the new picture. */
-TEST_ROWS(a_kill_at_any_moment_loses_nothing_acknowledged_and_tears_nothing, test_size(2, 40))
+TEST_ROWS(a_kill_at_any_moment_loses_nothing_acknowledged_and_tears_nothing, test_size(2, 200))
 {
     uint64_t seed = row;
     replace_picture(0);
