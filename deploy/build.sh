@@ -14,12 +14,12 @@ packages_for() {
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
     tests) echo check zlib1g-dev minetestmapper curl=curl ;;
     clients) echo gdal-bin=gdal_translate godot3-server=godot3-server ;;
-    browser) echo nodejs=node npm=npm chromium=chromium firefox-esr=firefox-esr nginx-light=nginx ;;
+    browser) echo nodejs=node npm=npm chromium-headless-shell firefox-esr=firefox-esr nginx-light=nginx ;;
     lint) echo lua-check clang-format clang-tidy shellcheck python3-jsonschema ;;
     deb) echo debhelper ;;
     proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool minetest-server nodejs=node ;;
     package) echo systemd man-db acl curl=curl ;;
-    bench) echo npm=npm chromium=chromium \
+    bench) echo npm=npm chromium-headless-shell \
         nginx-light=nginx wrk=wrk libvips-tools=vips minetestmapper sqlite3=sqlite3 nodejs=node ;;
     fuzz) echo clang libclang-rt-dev ;;
     esac
