@@ -247,9 +247,11 @@ export class MarkerSet extends EventTarget {
     }
 }
 
-/** @type {(a: Pin, b: Pin) => number} */
+/** @type {(a: Pin, b: Pin) => number} Among them, those who are online come first. */
 const playersFirst = (a, b) =>
-    Number(b.icon === "player") - Number(a.icon === "player") || (a.key < b.key ? -1 : 1);
+    Number(b.icon === "player") - Number(a.icon === "player") ||
+    Number(b.ttl !== undefined) - Number(a.ttl !== undefined) ||
+    (a.key < b.key ? -1 : 1);
 
 /** @type {(pins: Pin[]) => Map<string, Pin[]>} */
 export function byGroup(pins) {

@@ -145,6 +145,12 @@ minimapTest("a followed marker that lapses is waited for", async ({ page, open, 
     await expectText(page, "#position-name", "Other");
 });
 
+minimapTest("it opens on a player who is online", async ({ page, open, daemon }) => {
+    await daemon.write("PUT", "markers/other", { ...ME, id: "other", name: "Other", ttl: 600 });
+    await open();
+    await expectText(page, "#position-name", "Other");
+});
+
 minimapTest("a crowd of players keeps its badges and names", async ({ page, open, daemon }) => {
     const spot = (i) => ({ x: 18 * (i % 9) - 80, y: 18 * Math.floor(i / 9) - 90 });
     const crowd = Array.from({ length: 44 }, (_, i) => {
