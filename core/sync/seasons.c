@@ -21,8 +21,8 @@ static void start_season_in(void *context, struct txn *txn)
     const struct sync *sync = job->run->sync;
     struct world ended;
     char date[CONTENT_KEY_MAX];
-    strftime(date, sizeof date, "season-%Y-%m-%d",
-             gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    time_t start = sync->backup_time ? sync->backup_time : time(NULL);
+    strftime(date, sizeof date, "season-%Y-%m-%d", gmtime_r(&start, &(struct tm){0}));
     world_free_key(txn->db, sync->map.text, date, job->key);
     if (run_find_world(job->run, txn, &ended))
         world_start(txn, sync->map.text, job->key, sync->new_season);

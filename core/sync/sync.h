@@ -25,6 +25,7 @@ struct sync {
     /* If set, a source that holds another world starts a season by these rules instead of pausing.
      */
     const struct season_rules *new_season;
+    int64_t backup_time; /* A backup's season is named after this time, in seconds. 0 is now. */
     const atomic_bool *stopping; /* The flag is optional. */
 
     const struct reread_scope *reread; /* The pointer may be NULL. */

@@ -86,6 +86,7 @@ static bool import_map(struct sync sync, const struct sync_plan *plan,
                     "will show too; import old backups into a new store",
                     import.map);
     sync.may_have_moved = import.records_moment; /* Each backup lies at a path of its own. */
+    sync.backup_time = import.time;
     sync.new_season = plan->starts_seasons ? &plan->season : NULL;
     list_each (source, &plan->sources) {
         sync.source = source;

@@ -389,6 +389,19 @@ TEST(a_backup_of_minecraft_loses_the_regions_that_it_lacks)
                 "{'chunks':1,'areas':[[1024,-16,1040,0]]}");
 }
 
+TEST(backups_across_a_wipe_become_seasons_of_their_own_dates)
+{
+    WRITE_MCA("0/world/region", {0, .blocks = stone_floor});
+    WRITE_MCA("1/world/region", {32, .blocks = stone_floor});
+    import_backup("0/world", "2020-01-01");
+    run_chunkmap(0, "import", "1/world", "--db", STORE, "--moment", "2020-06-01",
+                 "--new-season-on-wipe");
+    expect_json(get(serve()->admin, "/moments?season=initial"),
+                "{'moments':[{'time':'2020-01-01T00:00:00Z'}],"
+                "'seasons':[{'key':'initial','created':'2020-01-01T00:00:00Z'},"
+                "{'key':'season-2020-06-01','created':'2020-06-01T00:00:00Z'}]}");
+}
+
 TEST(an_import_warns_of_a_moment_that_would_mislead)
 {
     write_regions("save/Player/7", CHUNKS(plain(0, 0, RED)));

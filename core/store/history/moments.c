@@ -120,8 +120,11 @@ void moment_take(struct txn *txn, struct world *world, struct moment *moment)
                         DB_INT(world->id), DB_INT(moment->time), DB_TEXT(moment->name),
                         DB_INT(moment->is_permanent));
     layers_keep(db, world->id, moment->id);
-    db_run(db, "UPDATE worlds SET last_moment = ?, has_changed = 0 WHERE id = ?",
-           DB_INT(moment->id), DB_INT(world->id));
+    /* A world that is made of backups is as old as the first of them. */
+    db_run(db,
+           "UPDATE worlds SET last_moment = ?, has_changed = 0, created = min(created, ?)"
+           " WHERE id = ?",
+           DB_INT(moment->id), DB_INT(moment->time), DB_INT(world->id));
     world->last_moment = moment->id;
     world->has_changed = false;
 }
