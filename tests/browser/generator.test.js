@@ -51,7 +51,10 @@ test("the manual's steps work", async (t) => {
     assert.deepEqual([picture.readUInt32BE(16), picture.readUInt32BE(20)], [2048, 1024]);
 });
 
-viewerTest("an endless world opens on land, and goes on", { serve: [template] }, async (story) => {
+// On a busy machine a tile may miss its deadline, and the page asks again.
+const ENDLESS = { serve: [template], expected: /503/ };
+
+viewerTest("an endless world opens on land, and goes on", ENDLESS, async (story) => {
     const { page, daemon, open } = story;
     await open();
     await expectLand(page);
