@@ -10,7 +10,8 @@ enum {
     /* Even if each lies in a page of the file of its own, the log fits into the reserve. */
     ROWS_PER_BATCH_ON_A_FULL_DISK = 32,
     /* Later writes soon use this many free pages of the file again. */
-    FREE_PAGES_KEPT = 64,
+    FREE_PAGES_KEPT = 256,
+    FILE_PAGES_PER_ROW = 4, /* Moving this many costs about as much as deleting a row. */
 };
 
 static bool shrink_file(struct txn *txn, int limit)
@@ -19,7 +20,7 @@ static bool shrink_file(struct txn *txn, int limit)
     if (db_run_plain(db, "PRAGMA freelist_count") <= FREE_PAGES_KEPT ||
         !db_run_plain(db, "PRAGMA auto_vacuum"))
         return false;
-    char *vacuum = text_format("PRAGMA incremental_vacuum(%d)", limit);
+    char *vacuum = text_format("PRAGMA incremental_vacuum(%d)", limit * FILE_PAGES_PER_ROW);
     db_reset_statements(db);
     db_run_script(db, vacuum);
     free(vacuum);

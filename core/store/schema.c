@@ -16,8 +16,9 @@ extern const struct asset migrations[];
 
 #define APPLICATION_ID "ckmp"
 #define APPLICATION_ID_NUMBER "0x636b6d70"
-/* A write puts a whole page of the file into the log for each level that it changes. */
-#define SET_PAGE_SIZE "PRAGMA page_size = 4096;"
+/* A write puts whole pages of the file into the log, several for each level that it changes.
+ * Small ones also pack well, since a content fills its overflow pages to the last byte. */
+#define SET_PAGE_SIZE "PRAGMA page_size = 1024;"
 enum {
     HEADER_BYTES = 100,
     JOURNAL_MODE_OFFSET = 18,

@@ -90,7 +90,7 @@ TEST_ROWS(a_store_of_each_format_is_served_and_written, FORMATS)
                 CHUNKS(plain(0, 0, RED)));
     expect_sound(STORE);
     if (row + 1 < FIRST_WITH_HISTORY)
-        ck_assert_int_eq(sql_run_on(STORE, "PRAGMA page_size"), 4096);
+        ck_assert_int_eq(sql_run_on(STORE, "PRAGMA page_size"), 1024);
 }
 
 TEST(a_write_token_of_a_released_store_still_writes)

@@ -14,7 +14,8 @@
     "save, or name it as a source with a map of its own"
 
 enum {
-    USUAL_CLAIM_SIZE = 41
+    USUAL_CLAIM_SIZE = 41,
+    SQUARE_SHIFT = 10, /* 2x2 regions */
 };
 
 struct name player_layer(const char *id)
@@ -167,21 +168,24 @@ static int compare_ages(const void *a, const void *b)
     return strcmp(first->name, second->name);
 }
 
-static int compare_regions(const void *a, const void *b)
+/* Nothing records when a chunk was seen, so the newest file has the last word in the main layer.
+ * Regions do not overlap, so going square by square gives the same result. The main layer's pages
+ * are then stored few times, and a player's coarse pages once for neighbouring regions, which the
+ * game tends to save together. */
+static int compare_squares(const void *a, const void *b)
 {
-    int order = memcmp(&((const struct part *)a)->area, &((const struct part *)b)->area,
-                       sizeof(struct area));
+    struct area first = area_cells(((const struct part *)a)->area, SQUARE_SHIFT),
+                second = area_cells(((const struct part *)b)->area, SQUARE_SHIFT);
+    int order = memcmp(&first, &second, sizeof first);
     return order ? order : compare_ages(a, b);
 }
 
-/* Nothing records when a chunk was seen, so the newest file has the last word in the main layer.
- * Regions do not overlap: going by region gives the same result, and stores each page once. */
 static void sort_parts(struct survey *survey)
 {
     bool only_regions = true;
     list_each (part, &survey->parts)
         only_regions &= part->read == region_file_read;
-    list_sort(&survey->parts, only_regions ? compare_regions : compare_ages);
+    list_sort(&survey->parts, only_regions ? compare_squares : compare_ages);
 }
 
 static void add_players_file(const struct source *source, struct survey *survey, const char *save)
