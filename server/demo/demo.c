@@ -16,7 +16,7 @@ enum {
     CHUNKS_PER_THREAD = 64
 };
 
-#define SIGHT 72.0 /* pixels */
+#define SIGHT 128.0 /* pixels */
 
 static const char *const moment_names[TERRAIN_TODAY] = {
     [0] = "Landfall", [6] = "Gullhaven is founded", [12] = "Firstlight is finished"};
@@ -81,14 +81,22 @@ static void put_place(struct txn *txn, const struct world *world, const struct t
     json_decref(fields);
 }
 
-/* In the past each explorer went straight from the first town to the start of their trail. */
+static double distance_to_leg(double x, double y, struct terrain_point from,
+                              struct terrain_point to)
+{
+    double east = to.x - from.x, north = to.y - from.y;
+    double share = ((x - from.x) * east + (y - from.y) * north) / (east * east + north * north);
+    share = fmin(fmax(share, 0), 1);
+    return hypot(x - from.x - share * east, y - from.y - share * north);
+}
+
 static bool has_passed(const struct terrain_trail *trail, const struct chunk *chunk)
 {
-    struct terrain_point goal = trail->points[0];
     double x = (chunk->x + 0.5) * CHUNK_SIDE, y = (chunk->y + 0.5) * CHUNK_SIDE;
-    double share =
-        fmin(fmax((x * goal.x + y * goal.y) / (goal.x * goal.x + goal.y * goal.y), 0), 1);
-    return hypot(x - share * goal.x, y - share * goal.y) <= SIGHT;
+    for (size_t i = 1; i < trail->journey_count; i++)
+        if (distance_to_leg(x, y, trail->journey[i - 1], trail->journey[i]) <= SIGHT)
+            return true;
+    return false;
 }
 
 static void write_land(struct txn *txn, const struct world *world, const struct seeding *seeding,

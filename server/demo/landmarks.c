@@ -30,9 +30,21 @@ static const struct terrain_point ranger[] = {{670, 170},  {760, 280},  {860, 40
                                               {1020, 500}, {1060, 640}, {950, 710},
                                               {810, 620},  {760, 470},  {680, 320}};
 
+static const struct terrain_point scouts_journey[] = {{0, 0},     {-430, -225}, {-650, -130},
+                                                      {-340, 90}, {40, 270},    {-380, 540},
+                                                      {-790, 370}},
+                                  surveyors_journey[] = {{0, 0},      {-200, -90}, {-430, -225},
+                                                         {-340, 90},  {-140, 160}, {40, 270},
+                                                         {130, 520},  {400, 380},  {640, 120},
+                                                         {330, 60},   {60, -90},   {260, -260},
+                                                         {440, -530}, {560, -380}},
+                                  rangers_journey[] = {{0, 0},     {40, 270},  {130, 570},
+                                                       {430, 480}, {330, 140}, {670, 170}};
+
 const struct terrain_trail terrain_trails[] = {
-    {"scout", "Scout", "surveyor", scout, COUNT(scout)},
-    {"surveyor", "Surveyor", "scout", surveyor, COUNT(surveyor)},
-    {"ranger", "Ranger", "", ranger, COUNT(ranger)},
+    {"scout", "Scout", "surveyor", scout, COUNT(scout), scouts_journey, COUNT(scouts_journey)},
+    {"surveyor", "Surveyor", "scout", surveyor, COUNT(surveyor), surveyors_journey,
+     COUNT(surveyors_journey)},
+    {"ranger", "Ranger", "", ranger, COUNT(ranger), rangers_journey, COUNT(rangers_journey)},
 };
 const size_t terrain_trail_count = COUNT(terrain_trails);

@@ -36,6 +36,8 @@ struct terrain_trail {
     const char *id, *name, *allies;
     const struct terrain_point *points;
     size_t count;
+    const struct terrain_point *journey; /* They came this way to the trail, in the past. */
+    size_t journey_count;
 };
 
 extern const struct terrain_trail terrain_trails[];
