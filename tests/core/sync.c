@@ -1,4 +1,5 @@
 #include "core/sync/part_reader.h"
+#include "core/sync/patch_writer.h"
 #include "core/sync/watch.h"
 #include "tests/support/rig.h"
 #include "tests/support/saves.h"
@@ -83,4 +84,28 @@ TEST(a_watch_wakes_only_for_folders_links_and_the_files_that_matter)
     write_file("7.ttp", NO_BYTES);
     ck_assert(watch_wait(watch, 0));
     watch_free(watch);
+}
+
+static void write_then_replace(void *erased, struct txn *txn)
+{
+    struct run run = {&(struct sync){.map = name_of(RIG_MAP)},
+                      .source.layer = name_of(WORLD_LAYER)};
+    world_followed(txn->db, RIG_MAP, &run.world);
+    struct chunk chunks[] = {plain(0, 0, RED), plain(1, 0, RED)};
+    struct area first = area_of_cell(0, 0, CHUNK_SHIFT);
+    struct patch_write write = {
+        &run, {run.source.layer, .chunks = {chunks, 2, 2}}, .area = AREA_EVERYWHERE};
+    patch_write_apply(&write, txn);
+    write.patch = (struct patch){run.source.layer, .replaced = {&first, 1, 1}};
+    *(int64_t *)erased = patch_write_apply(&write, txn);
+}
+
+TEST(a_patch_replaces_what_an_earlier_one_of_its_transaction_wrote)
+{
+    struct rig *rig = rig_start((struct rig_options){0});
+    struct fault err;
+    int64_t erased = 0;
+    expect(writer_run(rig->store->writer, write_then_replace, &erased, &err), "%s", err.message);
+    ck_assert_int_eq(erased, 1);
+    ck_assert_uint_eq(count_visible(await_image(ask_for(rig, tile_spec(0, 0, 0)))), 256);
 }
