@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { ADMIN, listLayers, newStore, startDaemon, tilePath } from "./daemon.js";
 import { MAX_LEVEL, Model, TILE_SIDE } from "./model.js";
 import { checkTiles, decode } from "./pixels.js";
-import { inParallel, isQuick, range, sum } from "./sampling.js";
+import { inParallel, isQuick, range, shuffled, sum } from "./sampling.js";
 import { built, newFolder, run } from "./system.js";
 
 const SHARED = fileURLToPath(new URL("../../../shared/data/7dtd", import.meta.url));
@@ -122,4 +122,15 @@ export async function loadWorld(given) {
             return { ...(await startDaemon(copy, options, placement)), store: copy };
         },
     };
+}
+
+/** Gives chunks from all over the world, each with one pixel changed, so tiles keep their size. */
+export function* smallChanges(chunks) {
+    const order = shuffled(chunks);
+    for (let pass = 0; ; pass++)
+        for (const chunk of order) {
+            const rgba = Buffer.from(chunk.rgba);
+            rgba.set([pass % 2, 0, 1, 255]);
+            yield { ...chunk, rgba };
+        }
 }

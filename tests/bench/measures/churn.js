@@ -1,22 +1,26 @@
 // Hits while chunks change all over the world and the pool is full, beside hits while none changes.
 
 import assert from "node:assert/strict";
-import { metric, putChunk, tilePath } from "../daemon.js";
+import { metric, putChunk } from "../daemon.js";
 import { LOAD_CORE, readLoad, SERVER_CORE } from "../load.js";
 import { Model } from "../model.js";
 import { checkTiles } from "../pixels.js";
 import { AT_LEAST, compared, figure, noted } from "../report.js";
-import { inParallel, interleave, LOAD_SECONDS, paced, range, shuffled } from "../sampling.js";
+import { interleave, LOAD_SECONDS, paced, range } from "../sampling.js";
+import { smallChanges } from "../world.js";
 
 const CHANGES_PER_SECOND = 100;
-const BLANK_ROW = 1000; // tiles
+/** A square of blank tiles is more than the daemon draws in a second. */
+const SIDE = 128;
 
 /** Blank tiles are the smallest, so no pool holds more pictures. They lie north of the land. */
 async function fillPool(daemon, bounds) {
-    for (let y = (bounds[3] >> 8) + 2; !(await metric(daemon, "pool_evictions_total")); y++)
-        await inParallel(16, range(BLANK_ROW), (x) =>
-            daemon.get(tilePath({ level: 0, x: x - BLANK_ROW / 2, y })),
+    for (let y = (bounds[3] >> 8) + 2; !(await metric(daemon, "pool_evictions_total")); y += SIDE) {
+        const square = range(SIDE).flatMap((row) =>
+            range(SIDE).map((x) => ({ level: 0, x, y: y + row })),
         );
+        await readLoad(daemon, square, { connections: 64, seconds: 1 });
+    }
 }
 
 export async function churn({ serve, bounds, chunks, fullTiles }) {
@@ -25,14 +29,11 @@ export async function churn({ serve, bounds, chunks, fullTiles }) {
     await fillPool(daemon, bounds);
     await checkTiles(daemon, model, fullTiles);
 
-    const order = shuffled(chunks);
-    let next = 0;
+    const changed = smallChanges(chunks);
     async function changeChunk() {
-        const chunk = order[next++ % order.length];
-        const rgba = Buffer.from(chunk.rgba);
-        rgba.set([next % 2, 0, 1, 255], 4 * (next % 256));
-        model.write({ ...chunk, rgba });
-        assert.equal(await putChunk(daemon, { ...chunk, rgba }), 1, "a write changed nothing");
+        const chunk = changed.next().value;
+        model.write(chunk);
+        assert.equal(await putChunk(daemon, chunk), 1, "a write changed nothing");
     }
 
     const hits = () => readLoad(daemon, fullTiles, { connections: 64, ...LOAD_CORE });

@@ -10,12 +10,13 @@ const CONNECTIONS = 150;
 /** Large pictures are refused beyond a short queue, and wrk takes a refusal for a failure. */
 const LARGE_CONNECTIONS = 8;
 const MARKERS = 20_000;
+const LARGEST_BATCH = 15_000; // markers
 
 const post = (daemon, path, body, headers = ADMIN) =>
     daemon.get(path, { method: "POST", body, headers });
 
-const markers = (count) =>
-    JSON.stringify(range(count).map((i) => ({ id: `m${i}`, x: i % 1000, y: i % 997 })));
+const markers = (numbers) =>
+    JSON.stringify(numbers.map((i) => ({ id: `m${i}`, x: i % 1000, y: i % 997 })));
 
 /** Repeats the work, one at a time, and gives the mean and the longest wait in ms. */
 async function probe(work, seconds = SHORT_SECONDS) {
@@ -41,7 +42,8 @@ async function probeInFlood(daemon, work, { paths, connections = CONNECTIONS }) 
 
 async function readFloods({ serve, fullTiles }) {
     const daemon = await serve(["--pool-mb", 0]);
-    await post(daemon, "/markers", markers(MARKERS));
+    for (let first = 0; first < MARKERS; first += LARGEST_BATCH)
+        await post(daemon, "/markers", markers(range(MARKERS).slice(first, first + LARGEST_BATCH)));
     const coldTile = (i) => daemon.get(tilePath(fullTiles[i % fullTiles.length]));
     const info = () => daemon.get("/info");
     const views = (side) =>
@@ -118,7 +120,7 @@ async function writeFlood(daemon, path, bodyOf) {
 async function writeFloods({ serve }) {
     const daemon = await serve([]);
     const layers = range(32).map((i) => `player.${i}`);
-    const batch = markers(MARKERS);
+    const batch = markers(range(LARGEST_BATCH));
     const [chunks, lists] = await interleave([
         () => writeFlood(daemon, `/chunks?layers=${layers}`, scatteredBatch),
         () => writeFlood(daemon, "/markers", () => batch),

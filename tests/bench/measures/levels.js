@@ -13,7 +13,7 @@ function fullest(tiles) {
 export async function levels(world) {
     const daemon = await world.serve(["--pool-mb", 0]);
     const trials = [world.fullTiles, ...world.levels.slice(1).map(fullest)].map((tiles) => {
-        const paths = range(200).map((i) => tilePath(tiles[i % tiles.length]));
+        const paths = range(120).map((i) => tilePath(tiles[i % tiles.length]));
         return () => costPerRequest(daemon, paths);
     });
     const costs = (await interleave(trials)).map(({ cpu }) => cpu);

@@ -6,6 +6,7 @@ import { ADMIN, client, metric, tilePath } from "../daemon.js";
 import { AT_MOST, compared, figure, noted } from "../report.js";
 import { isQuick, range, shuffled } from "../sampling.js";
 import { cpuMs, residentMB } from "../system.js";
+import { smallChanges } from "../world.js";
 
 const WRITERS = 100;
 const VIEWERS = 500;
@@ -19,13 +20,13 @@ function* cycle(items) {
     for (;;) yield* items;
 }
 
-function newWriter(port, id, places, colours) {
+function newWriter(port, id, changed) {
     const own = client(port);
     return async () => {
-        const { x, y } = places.next().value;
+        const { x, y, rgba } = changed.next().value;
         const put = (path, body) => own.get(path, { method: "PUT", body, headers: ADMIN });
         const layers = `world,player.${id},player.team-${id.at(-1)}`;
-        await put(`/chunks/${x}/${y}?format=rgba&layers=${layers}`, colours.next().value.rgba);
+        await put(`/chunks/${x}/${y}?format=rgba&layers=${layers}`, rgba);
         await put(`/markers/${id}`, JSON.stringify({ x: x * 16, y: y * 16, name: id, ttl: 60 }));
     };
 }
@@ -48,9 +49,8 @@ function viewerPaths(levels) {
 export async function memory({ serve, chunks, levels }) {
     assert(MINUTES > 0, "BENCH_MINUTES must be a number above 0");
     const daemon = await serve();
-    // The two cycles differ in length, so a place gets other colours each time.
-    const [places, colours] = [cycle(shuffled(chunks)), cycle(chunks.slice(1))];
-    const writers = range(WRITERS).map((i) => newWriter(daemon.port, `w${i}`, places, colours));
+    const changed = smallChanges(chunks);
+    const writers = range(WRITERS).map((i) => newWriter(daemon.port, `w${i}`, changed));
     const paths = cycle(viewerPaths(levels));
     const viewers = [];
     while (viewers.length < VIEWERS) viewers.push(await newViewer(daemon.port, paths));
@@ -58,7 +58,7 @@ export async function memory({ serve, chunks, levels }) {
 
     const rounds = Math.ceil((MINUTES * 60_000) / ROUND_MS / SAMPLES);
     const [start, daemonBefore, ownBefore] = [performance.now(), cpuMs(daemon.pid), cpuMs("self")];
-    const samples = [];
+    const [samples, pools] = [[], []];
     for (const round of range(rounds * SAMPLES)) {
         await Promise.all([
             ...writers.map((write) => write()),
@@ -67,12 +67,12 @@ export async function memory({ serve, chunks, levels }) {
         await sleep(start + (round + 1) * ROUND_MS - performance.now());
         if ((round + 1) % rounds) continue;
         samples.push(residentMB(daemon.pid));
+        pools.push((await metric(daemon, "pool_bytes")) / 1e6);
         console.error(`bench: memory: ${figure(samples.at(-1), "MB")}`);
     }
     const ms = performance.now() - start;
     const share = (cpu) => figure((100 * cpu) / ms, "%");
     const shares = [cpuMs(daemon.pid) - daemonBefore, cpuMs("self") - ownBefore].map(share);
-    const pool = (await metric(daemon, "pool_bytes")) / 1e6;
     for (const { stream, bytes } of viewers) {
         assert(!stream.destroyed && bytes > rounds * SAMPLES * WRITERS, "a viewer missed events");
         stream.destroy();
@@ -92,9 +92,7 @@ export async function memory({ serve, chunks, levels }) {
             aim: 1.01,
         }),
         noted("That memory at even intervals, MB", samples.map((mb) => figure(mb)).join(", ")),
-        noted(
-            "The pool at the end; share of a core for the daemon and for its load",
-            `${figure(pool, "MB")}; ${shares.join(" and ")}`,
-        ),
+        noted("The pool's part of it, MB", pools.map((mb) => figure(mb)).join(", ")),
+        noted("Share of a core for that daemon, and for its load", shares.join(", ")),
     ];
 }
