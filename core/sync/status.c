@@ -1,5 +1,7 @@
 #include "core/sync/status.h"
 
+#define SUMMARY_INTERVAL (3600 * SECOND)
+
 const char *const source_state_names[SOURCE_STATES] = {"reading", "current", "waiting", "paused",
                                                        "archived"};
 
@@ -8,6 +10,20 @@ static void log_new(const text_list *messages, const text_list *known)
     list_each (message, messages)
         if (!text_list_has(known, *message))
             log_warning("%s", *message);
+}
+
+/* Adds the warnings to the errors, and logs those that are new. A summary has other counts after
+ * each of the game's saves, so only the status follows every one. */
+static void log_errors(struct source_progress *progress, struct sync_report *report)
+{
+    list_each (warning, &report->warnings)
+        *list_add(&report->errors) = text_copy(*warning);
+    text_list logged = report->errors;
+    if (clock_now() < progress->next_summary)
+        logged.count -= report->summary_count;
+    else if (report->summary_count)
+        progress->next_summary = clock_now() + SUMMARY_INTERVAL;
+    log_new(&logged, &progress->errors);
 }
 
 static void move_list(text_list *into, text_list *from)
@@ -23,9 +39,7 @@ void source_progress_update(struct source_progress *progress, struct sync_report
     enum source_state state = !is_read            ? SOURCE_WAITING
                               : report->is_paused ? SOURCE_PAUSED
                                                   : SOURCE_CURRENT;
-    list_each (warning, &report->warnings)
-        *list_add(&report->errors) = text_copy(*warning);
-    log_new(&report->errors, &progress->errors);
+    log_errors(progress, report);
     log_new(&report->omissions, &progress->omissions);
     if (state == SOURCE_CURRENT && report->kind)
         sync_report_log(report,

@@ -22,6 +22,7 @@ struct source_progress {
     char content_key[CONTENT_KEY_MAX + 1];
     bool has_been_read, has_warnings;
     text_list errors, omissions;
+    micros next_summary; /* The log gets no summary before this time. */
 };
 
 /* Takes what it needs of the report, and logs the messages that are new. */

@@ -288,7 +288,9 @@ static bool run_once(const struct sync *sync, struct sync_report *report, struct
     report->path = text_copy(run.source.path);
     report->kind = run.kind;
     memcpy(report->content_key, run.world.content_key, sizeof report->content_key);
+    size_t earlier_warnings = run.survey.warnings.count;
     survey_finish(&run.survey);
+    report->summary_count = run.survey.warnings.count - earlier_warnings;
     prepend(&report->folders, &run.survey.folders);
     prepend(&report->errors, &run.survey.errors);
     prepend(&report->omissions, &run.survey.omissions);

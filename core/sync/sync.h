@@ -51,6 +51,7 @@ struct sync_report {
     text_list parts_done; /* A reread names the parts that it has tried. */
     text_list errors;     /* Errors say why parts were skipped. */
     text_list warnings;   /* Warnings say what was passed over inside parts that were read. */
+    size_t summary_count; /* So many of the last warnings sum up the run, with counts. */
     /* A run that reads nothing repeats the warning of the last one that did. */
     char *earlier_warning;
     text_list omissions; /* Omissions hold for as long as the source stays as it is. */

@@ -1,6 +1,6 @@
 #include "core/base/atomic_file.h"
 #include "core/base/log.h"
-#include "core/source/textures/folders.h"
+#include "core/source/textures/gather.h"
 #include "server/commands/commands.h"
 
 #include <stdio.h>

@@ -7,7 +7,7 @@
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
 #include "core/store/property.h"
-#include "server/demo/terrain.h"
+#include "server/demo/landscape.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ enum {
 
 #define SIGHT 128.0 /* pixels */
 
-static const char *const moment_names[TERRAIN_TODAY] = {
+static const char *const moment_names[LANDSCAPE_TODAY] = {
     [0] = "Landfall", [6] = "Gullhaven is founded", [12] = "Firstlight is finished"};
 
 /* A version is a chunk as it looks from some day on. */
@@ -65,10 +65,10 @@ static void paint_version(void *versions, size_t item, int lane)
 {
     (void)lane;
     struct version *version = (struct version *)versions + item;
-    terrain_fill(&version->chunk, version->day);
+    landscape_fill(&version->chunk, version->day);
 }
 
-static void put_place(struct txn *txn, const struct world *world, const struct terrain_place *place)
+static void put_place(struct txn *txn, const struct world *world, const struct landscape_place *place)
 {
     json_t *fields =
         json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:o, s:o}", "id", place->id, "layer", WORLD_LAYER,
@@ -81,8 +81,8 @@ static void put_place(struct txn *txn, const struct world *world, const struct t
     json_decref(fields);
 }
 
-static double distance_to_leg(double x, double y, struct terrain_point from,
-                              struct terrain_point to)
+static double distance_to_leg(double x, double y, struct landscape_point from,
+                              struct landscape_point to)
 {
     double east = to.x - from.x, north = to.y - from.y;
     double share = ((x - from.x) * east + (y - from.y) * north) / (east * east + north * north);
@@ -90,7 +90,7 @@ static double distance_to_leg(double x, double y, struct terrain_point from,
     return hypot(x - from.x - share * east, y - from.y - share * north);
 }
 
-static bool has_passed(const struct terrain_trail *trail, const struct chunk *chunk)
+static bool has_passed(const struct landscape_trail *trail, const struct chunk *chunk)
 {
     double x = (chunk->x + 0.5) * CHUNK_SIDE, y = (chunk->y + 0.5) * CHUNK_SIDE;
     for (size_t i = 1; i < trail->journey_count; i++)
@@ -106,8 +106,8 @@ static void write_land(struct txn *txn, const struct world *world, const struct 
     list_each (version, &seeding->versions)
         if (version->day == day)
             layer_write(txn, shared, &version->chunk);
-    for (size_t i = 0; i < terrain_trail_count; i++) {
-        const struct terrain_trail *trail = &terrain_trails[i];
+    for (size_t i = 0; i < landscape_trail_count; i++) {
+        const struct landscape_trail *trail = &landscape_trails[i];
         struct name name;
         snprintf(name.text, sizeof name.text, "player.%s", trail->id);
         struct open_layer *own = layer_open(txn, world, name.text);
@@ -118,11 +118,11 @@ static void write_land(struct txn *txn, const struct world *world, const struct 
     }
 }
 
-static int day_of_place(const struct terrain_place *place)
+static int day_of_place(const struct landscape_place *place)
 {
-    int day = terrain_charted_on((int32_t)floor(place->x / CHUNK_SIDE),
+    int day = landscape_charted_on((int32_t)floor(place->x / CHUNK_SIDE),
                                  (int32_t)floor(place->y / CHUNK_SIDE));
-    return day < TERRAIN_TODAY ? day : TERRAIN_TODAY - 1;
+    return day < LANDSCAPE_TODAY ? day : LANDSCAPE_TODAY - 1;
 }
 
 /* The world is one transaction, so that a stop halfway leaves an empty one to start again from. */
@@ -132,12 +132,12 @@ static void write_world(void *context, struct txn *txn)
     struct world world;
     world_current(txn->db, seeding->map, &world);
     int64_t now = clock_calendar() / SECOND;
-    for (int day = 0; day < TERRAIN_TODAY; day++) {
+    for (int day = 0; day < LANDSCAPE_TODAY; day++) {
         write_land(txn, &world, seeding, day);
-        for (size_t i = 0; i < terrain_place_count; i++)
-            if (day_of_place(&terrain_places[i]) == day)
-                put_place(txn, &world, &terrain_places[i]);
-        struct moment moment = {.time = now - (int64_t)(TERRAIN_TODAY - day) * DAY_SECONDS,
+        for (size_t i = 0; i < landscape_place_count; i++)
+            if (day_of_place(&landscape_places[i]) == day)
+                put_place(txn, &world, &landscape_places[i]);
+        struct moment moment = {.time = now - (int64_t)(LANDSCAPE_TODAY - day) * DAY_SECONDS,
                                 .is_permanent = true};
         snprintf(moment.name, sizeof moment.name, "%s", moment_names[day] ? moment_names[day] : "");
         moment_take(txn, &world, &moment);
@@ -146,9 +146,9 @@ static void write_world(void *context, struct txn *txn)
 
 static void list_versions(struct seeding *seeding, int32_t x, int32_t y)
 {
-    int charted = terrain_charted_on(x, y);
-    uint32_t building_days = terrain_building_days(x, y);
-    for (int day = charted; day < TERRAIN_TODAY; day++)
+    int charted = landscape_charted_on(x, y);
+    uint32_t building_days = landscape_building_days(x, y);
+    for (int day = charted; day < LANDSCAPE_TODAY; day++)
         if (day == charted || building_days >> day & 1)
             *list_add(&seeding->versions) = (struct version){day, {.x = x, .y = y}};
 }
@@ -161,7 +161,7 @@ bool demo_seed(struct store *store, const char *map, struct fault *err)
     if (!seeding.is_needed)
         return true;
     log_info("generating the demo world");
-    struct area chunks = area_cells(TERRAIN_AREA, CHUNK_SHIFT);
+    struct area chunks = area_cells(LANDSCAPE_AREA, CHUNK_SHIFT);
     for (int32_t y = chunks.south; y < chunks.north; y++)
         for (int32_t x = chunks.west; x < chunks.east; x++)
             list_versions(&seeding, x, y);

@@ -3,7 +3,7 @@
 #include "core/base/thread.h"
 #include "core/store/pages/pyramid.h"
 #include "core/store/players/presence.h"
-#include "server/demo/terrain.h"
+#include "server/demo/landscape.h"
 
 #include <math.h>
 
@@ -24,14 +24,14 @@ struct explorers {
     atomic_bool stopping;
 };
 
-static struct terrain_point point_along(const struct terrain_trail *trail, double distance)
+static struct landscape_point point_along(const struct landscape_trail *trail, double distance)
 {
     double lap = 0;
     for (size_t i = 0;; i = (i + 1) % trail->count) {
-        struct terrain_point from = trail->points[i], to = trail->points[(i + 1) % trail->count];
+        struct landscape_point from = trail->points[i], to = trail->points[(i + 1) % trail->count];
         double leg = hypot(to.x - from.x, to.y - from.y), share = distance / leg;
         if (distance < leg)
-            return (struct terrain_point){from.x + share * (to.x - from.x),
+            return (struct landscape_point){from.x + share * (to.x - from.x),
                                           from.y + share * (to.y - from.y)};
         distance -= leg;
         lap += leg;
@@ -41,12 +41,12 @@ static struct terrain_point point_along(const struct terrain_trail *trail, doubl
 }
 
 /* Stands for the game, which generates the land around a player and saves it. */
-static void chart(struct txn *txn, const struct world *world, struct terrain_point at)
+static void chart(struct txn *txn, const struct world *world, struct landscape_point at)
 {
     struct open_layer *layer = layer_open(txn, world, WORLD_LAYER);
     struct extent sight = {at.x - SIGHT, at.y - SIGHT, at.x + SIGHT, at.y + SIGHT};
     struct area chunks =
-        area_cells(area_intersect(extent_to_area(sight, 1), TERRAIN_AREA), CHUNK_SHIFT);
+        area_cells(area_intersect(extent_to_area(sight, 1), LANDSCAPE_AREA), CHUNK_SHIFT);
     struct chunk chunk;
     for (chunk.y = chunks.south; chunk.y < chunks.north; chunk.y++)
         for (chunk.x = chunks.west; chunk.x < chunks.east; chunk.x++) {
@@ -54,13 +54,13 @@ static void chart(struct txn *txn, const struct world *world, struct terrain_poi
                     SIGHT ||
                 layer_holds(txn, layer, chunk.x, chunk.y))
                 continue;
-            terrain_fill(&chunk, TERRAIN_TODAY);
+            landscape_fill(&chunk, LANDSCAPE_TODAY);
             layer_write(txn, layer, &chunk);
         }
 }
 
-static void report(struct txn *txn, const struct name *map, const struct terrain_trail *trail,
-                   struct terrain_point at, double heading)
+static void report(struct txn *txn, const struct name *map, const struct landscape_trail *trail,
+                   struct landscape_point at, double heading)
 {
     text_list allies = text_split(trail->allies);
     struct game game = {*map,
@@ -80,11 +80,11 @@ static void step(void *context, struct txn *txn)
     world_current(txn->db, explorers->map.text, &world);
     if (!explorers->world)
         explorers->world = world.id;
-    for (size_t i = 0; i < terrain_trail_count && world.id == explorers->world; i++) {
-        const struct terrain_trail *trail = &terrain_trails[i];
-        struct terrain_point behind = point_along(trail, explorers->walked);
-        struct terrain_point at = point_along(trail, explorers->walked + STRIDE);
-        struct terrain_point ahead = point_along(trail, explorers->walked + 2 * STRIDE);
+    for (size_t i = 0; i < landscape_trail_count && world.id == explorers->world; i++) {
+        const struct landscape_trail *trail = &landscape_trails[i];
+        struct landscape_point behind = point_along(trail, explorers->walked);
+        struct landscape_point at = point_along(trail, explorers->walked + STRIDE);
+        struct landscape_point ahead = point_along(trail, explorers->walked + 2 * STRIDE);
         chart(txn, &world, at);
         report(txn, &explorers->map, trail, at,
                atan2(ahead.x - behind.x, ahead.y - behind.y) * 180 / M_PI);

@@ -1,7 +1,7 @@
 #include "server/demo/land.h"
 
 #include "server/demo/noise.h"
-#include "server/demo/terrain.h"
+#include "server/demo/landscape.h"
 
 #include <math.h>
 
@@ -113,14 +113,14 @@ struct land land_survey(float x, float y)
     return land;
 }
 
-int terrain_charted_on(int32_t chunk_x, int32_t chunk_y)
+int landscape_charted_on(int32_t chunk_x, int32_t chunk_y)
 {
     float x = ((float)chunk_x + .5F) * CHUNK_SIDE, y = ((float)chunk_y + .5F) * CHUNK_SIDE;
 
     if (DISTANCE_TO(charted, x, y) >= 55 * noise_rolling(x, y, 220, 2, 7))
-        return TERRAIN_TODAY;
+        return LANDSCAPE_TODAY;
     /* The map spreads from the first town, and fastest along the roads. */
     float effort =
         hypotf(x, y) + .7F * DISTANCE_TO(roads, x, y) + 130 * noise_rolling(x, y, 240, 2, 19);
-    return (int)clamp((effort - 190) / 88, 0, TERRAIN_TODAY - 1);
+    return (int)clamp((effort - 190) / 88, 0, LANDSCAPE_TODAY - 1);
 }

@@ -2,7 +2,7 @@
 #include "server/routes/sign_in.h"
 
 #include "core/store/tokens/tokens.h"
-#include "server/demo/terrain.h"
+#include "server/demo/landscape.h"
 #include "server/routes/access.h"
 #include "server/routes/parameters.h"
 
@@ -49,9 +49,9 @@ json_t *json_caller(const struct call *call, struct db *db)
 static json_t *describe_explorers(void)
 {
     json_t *explorers = json_array();
-    for (size_t i = 0; i < terrain_trail_count; i++)
-        json_append_take(&explorers, json_pack("{s:s, s:s}", "id", terrain_trails[i].id, "name",
-                                               terrain_trails[i].name));
+    for (size_t i = 0; i < landscape_trail_count; i++)
+        json_append_take(&explorers, json_pack("{s:s, s:s}", "id", landscape_trails[i].id, "name",
+                                               landscape_trails[i].name));
     return explorers;
 }
 
@@ -71,8 +71,8 @@ bool post_sign_in(struct call *call, struct fault *err)
 /* The demo has no game, so anyone may vouch for one of its explorers. */
 static bool check_explorer(const struct call *call, const char *id, struct fault *err)
 {
-    for (size_t i = 0; i < terrain_trail_count; i++)
-        if (text_equal(terrain_trails[i].id, id))
+    for (size_t i = 0; i < landscape_trail_count; i++)
+        if (text_equal(landscape_trails[i].id, id))
             return true;
     return access_role(call) == ROLE_GAME || access_is_admin(call) ||
            fail(err, FAULT_FORBIDDEN, "the demo has no such explorer");

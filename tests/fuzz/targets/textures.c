@@ -1,6 +1,6 @@
 /* The input is a mod's Lua. If it has form feeds, they also part the states, model and parent model
  * of a block in a jar. */
-#include "core/source/textures/folders.h"
+#include "core/source/textures/gather.h"
 #include "core/source/textures/lua_nodes.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/jars.h"

@@ -1,6 +1,6 @@
 /* Paints the land, lit from the north-west. Colours and light both go in steps, so that a tile
  * has few enough colours for a palette PNG. */
-#include "server/demo/terrain.h"
+#include "server/demo/landscape.h"
 
 #include "server/demo/land.h"
 #include "server/demo/noise.h"
@@ -200,7 +200,7 @@ static pixel illuminate(struct paint paint)
     return pixel_rgb(red > 255 ? 255 : red, green > 255 ? 255 : green, blue > 255 ? 255 : blue);
 }
 
-uint32_t terrain_building_days(int32_t chunk_x, int32_t chunk_y)
+uint32_t landscape_building_days(int32_t chunk_x, int32_t chunk_y)
 {
     /* Building fells trees, whose crowns reach into the neighbouring chunks. */
     int west = chunk_x * CHUNK_SIDE, south = chunk_y * CHUNK_SIDE;
@@ -208,7 +208,7 @@ uint32_t terrain_building_days(int32_t chunk_x, int32_t chunk_y)
         west - MARGIN, south - MARGIN, west + CHUNK_SIDE + MARGIN, south + CHUNK_SIDE + MARGIN});
 }
 
-void terrain_fill(struct chunk *chunk, int day)
+void landscape_fill(struct chunk *chunk, int day)
 {
     struct canvas canvas = {
         .west = chunk->x * CHUNK_SIDE, .south = chunk->y * CHUNK_SIDE, .day = day};

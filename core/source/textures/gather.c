@@ -1,4 +1,4 @@
-#include "core/source/textures/folders.h"
+#include "core/source/textures/gather.h"
 
 #include "core/source/textures/lua_nodes.h"
 #include "core/source/textures/models.h"
