@@ -13,7 +13,8 @@ void palette_init(struct palette *palette)
 }
 
 /* Gives the colour's slot, searching from `slot` on, or -1 if a new colour does not fit. */
-__attribute__((cold, noinline)) static int find_or_add(struct palette *palette, pixel colour, int slot)
+__attribute__((cold, noinline)) static int find_or_add(struct palette *palette, pixel colour,
+                                                       int slot)
 {
     while (palette->slot_colours[slot] != colour && palette->slot_colours[slot] != VACANT)
         slot = (slot + 1) % PALETTE_SLOTS;

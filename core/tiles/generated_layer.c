@@ -274,6 +274,7 @@ static struct order *first_due(const struct generated_layer *layer, micros now)
     struct order *first = NULL;
     for (struct order *order = layer->orders; order && now >= layer->paused_until;
          order = order->hh.next) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed order has left the table */
         if (order->state != ORDER_QUEUED || order->rests_until > now)
             continue;
         if (!first || order->caller->last_turn < first->caller->last_turn ||

@@ -29,8 +29,7 @@ static size_t entry_bytes(const struct picture_key *key)
 
 size_t pool_cost(const struct picture_key *key, const struct picture *picture)
 {
-    return entry_bytes(key) + key->size + sizeof *picture + picture->size +
-           ALLOCATOR_OVERHEAD;
+    return entry_bytes(key) + key->size + sizeof *picture + picture->size + ALLOCATOR_OVERHEAD;
 }
 
 static struct pool_entry *find_entry(const struct pool *pool, const struct picture_key *key)

@@ -13,7 +13,7 @@ struct pool {
     size_t used_by_overviews;
     uint64_t evictions;
     struct pool_entry *table;
-    struct pool_entry *by_use; /* The least recently used is first. */
+    struct pool_entry *by_use;  /* The least recently used is first. */
     struct place_index *places; /* It holds the current pictures, and is made for the first. */
 };
 
@@ -27,7 +27,6 @@ void pool_put(struct pool *pool, const struct picture_key *key, struct picture *
               bool is_old);
 /* These two take changes of pixels, and concern the current pictures that those touch. */
 void pool_mark_old(struct pool *pool, const struct change *const *changes, size_t count);
-size_t pool_count_touched(struct pool *pool, const struct change *const *changes,
-                          size_t count);
+size_t pool_count_touched(struct pool *pool, const struct change *const *changes, size_t count);
 /* NULL drops those of every map. */
 void pool_drop_map(struct pool *pool, const char *map);

@@ -106,10 +106,12 @@ static void enqueue(struct workers *workers, struct task *task)
     workers->queued++;
 }
 
-/* The first idle worker is chosen, so a light load keeps one's caches warm and the others' empty. */
+/* The first idle worker is chosen, so a light load keeps one's caches warm and the others' empty.
+ */
 static struct member *claim_idle(struct workers *workers)
 {
-    for (struct member *member = workers->members; member < workers->members + workers->count; member++)
+    for (struct member *member = workers->members; member < workers->members + workers->count;
+         member++)
         if (member->is_idle) {
             member->is_idle = false;
             return member;

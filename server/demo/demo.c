@@ -68,7 +68,8 @@ static void paint_version(void *versions, size_t item, int lane)
     landscape_fill(&version->chunk, version->day);
 }
 
-static void put_place(struct txn *txn, const struct world *world, const struct landscape_place *place)
+static void put_place(struct txn *txn, const struct world *world,
+                      const struct landscape_place *place)
 {
     json_t *fields =
         json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:o, s:o}", "id", place->id, "layer", WORLD_LAYER,
@@ -121,7 +122,7 @@ static void write_land(struct txn *txn, const struct world *world, const struct 
 static int day_of_place(const struct landscape_place *place)
 {
     int day = landscape_charted_on((int32_t)floor(place->x / CHUNK_SIDE),
-                                 (int32_t)floor(place->y / CHUNK_SIDE));
+                                   (int32_t)floor(place->y / CHUNK_SIDE));
     return day < LANDSCAPE_TODAY ? day : LANDSCAPE_TODAY - 1;
 }
 

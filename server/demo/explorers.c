@@ -32,7 +32,7 @@ static struct landscape_point point_along(const struct landscape_trail *trail, d
         double leg = hypot(to.x - from.x, to.y - from.y), share = distance / leg;
         if (distance < leg)
             return (struct landscape_point){from.x + share * (to.x - from.x),
-                                          from.y + share * (to.y - from.y)};
+                                            from.y + share * (to.y - from.y)};
         distance -= leg;
         lap += leg;
         if (i + 1 == trail->count)

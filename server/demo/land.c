@@ -1,7 +1,7 @@
 #include "server/demo/land.h"
 
-#include "server/demo/noise.h"
 #include "server/demo/landscape.h"
+#include "server/demo/noise.h"
 
 #include <math.h>
 

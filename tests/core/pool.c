@@ -174,11 +174,15 @@ static struct area random_area(uint64_t *seed, int side_max)
 /* The picture is of any level and size, and shows the layer `a`, or `b`, or both. */
 static struct picture_key *put_at_random(struct pool *pool, uint64_t *seed)
 {
-    struct picture_spec spec = tile_spec((int)random_below(seed, LEVEL_MAX + 1) >> random_below(seed, 5), 0, 0);
+    struct picture_spec spec =
+        tile_spec((int)random_below(seed, LEVEL_MAX + 1) >> random_below(seed, 5), 0, 0);
     struct window *window = &spec.framing.window;
-    window->area = area_grow(area_cells(random_area(seed, 1 << random_below(seed, 12)), window->level), 1);
+    window->area =
+        area_grow(area_cells(random_area(seed, 1 << random_below(seed, 12)), window->level), 1);
     int first = (int)random_below(seed, 2);
-    spec.scene.layers = (struct layer_list){.count = 1 + (int)random_below(seed, 2), .names = {name_of(first ? "a" : "b"), name_of(first ? "b" : "a")}};
+    spec.scene.layers =
+        (struct layer_list){.count = 1 + (int)random_below(seed, 2),
+                            .names = {name_of(first ? "a" : "b"), name_of(first ? "b" : "a")}};
     spec.scene.soft_fog = random_below(seed, 2);
     spec.scene.choice.world = 1;
     struct picture_key *key = scratch(sizeof *key);
@@ -200,8 +204,12 @@ TEST(changes_mark_exactly_the_pictures_that_they_touch)
     for (size_t i = 0; i < COUNT(keys); i++)
         keys[i] = put_at_random(pool, &seed);
     for (int round = 0; round < 200; round++) {
-        struct change one = {.world.id = 1, .layer = name_of("a"), .area = random_area(&seed, 1 << round % 18), .moves_fog = true},
-                      other = {.world.id = 1, .layer = name_of("b"), .area = random_area(&seed, 16)};
+        struct change one = {.world.id = 1,
+                             .layer = name_of("a"),
+                             .area = random_area(&seed, 1 << round % 18),
+                             .moves_fog = true},
+                      other = {
+                          .world.id = 1, .layer = name_of("b"), .area = random_area(&seed, 16)};
         const struct change *changes[] = {&one, &other};
         size_t counted = pool_count_touched(pool, changes, 2), old = 0;
         pool_mark_old(pool, changes, 2);

@@ -41,16 +41,12 @@ static const struct caller {
 static const struct {
     const char *name, *values;
 } captures[] = {
-    {"{level}", "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17"},
-    {"{z}", "1 4"},
-    {"{x}", "0 1"},
-    {"{y}", "0"},
-    {"{id}", "bedroll hoard live 1"},
-    {"{key}", "initial"},
-    {"{code}", "1"},
-    {"{file}", "main.js"},
+    {"{level}", "0 1 3 4 17"},        {"{z}", "1 4"},       {"{x}", "0 1"},  {"{y}", "0"},
+    {"{id}", "bedroll hoard live 1"}, {"{key}", "initial"}, {"{code}", "1"}, {"{file}", "main.js"},
     {"{name}", "flag " A " " B},
 };
+
+#define LEVELS_IN_SOAK "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17"
 
 /* A write gets only the parameters that it takes, since it refuses any other. */
 static const char *const queries[] = {
@@ -323,7 +319,9 @@ static int try_captures(const struct twin *twins, json_t *route, const char *pat
         i++;
     expect(i < COUNT(captures), "`captures` has no values for %s", capture);
     int successes = 0;
-    for (char *rest = text("%s", captures[i].values), *value; (value = strsep(&rest, " "));)
+    bool takes_all = text_equal(captures[i].name, "{level}") && test_size(false, true);
+    for (char *rest = text("%s", takes_all ? LEVELS_IN_SOAK : captures[i].values), *value;
+         (value = strsep(&rest, " "));)
         successes += try_captures(twins, route,
                                   text("%.*s%s%s", (int)(capture - path), path, value,
                                        capture + strlen(captures[i].name)),

@@ -242,7 +242,8 @@ static int64_t stamp_beside(const struct survey *survey, const struct part *part
                             int north)
 {
     int32_t side = area_width(part->area);
-    struct part place = {.area = {part->area.west + east * side, part->area.south + north * side}};
+    struct part place = {.area.west = part->area.west + east * side,
+                         .area.south = part->area.south + north * side};
     const struct part *other =
         bsearch(&place, survey->parts.items, survey->parts.count, sizeof place, compare_places);
     return other ? other->stamp : 0;
