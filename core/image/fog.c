@@ -1,11 +1,12 @@
 #include "core/image/fog.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
-/* Few steps keep more tiles within one palette. */
 enum {
-    FADE_STEPS = 16
+    FADE_STEPS = 16, /* Few steps keep more tiles within one palette. */
+    NEIGHBOURS = 9,  /* The chunk itself counts as one. */
 };
 
 struct area fog_context(struct window window)
@@ -23,32 +24,45 @@ static float gap(float position, int offset)
     return offset < 0 ? position : 1 - position;
 }
 
-/* Bit 3 * row + column of `missing` is the neighbour at (column - 1, row - 1). */
-static unsigned visibility(unsigned missing, float x, float y)
+/* For each neighbour that may be missing, this holds how visible each pixel of a chunk then is.
+ * Neighbour 3 * row + column lies at (column - 1, row - 1). */
+struct fades {
+    bool is_measured;
+    uint8_t steps[NEIGHBOURS][CHUNK_PIXELS];
+};
+
+static void measure_fades(struct fades *fades, int side)
 {
-    float nearest = 1;
-    for (int bit = 0; bit < 9; bit++) {
-        float dx = gap(x, bit % 3 - 1), dy = gap(y, bit / 3 - 1);
-        if (missing >> bit & 1)
-            nearest = MIN(nearest, dx * dx + dy * dy);
-    }
-    float distance = sqrtf(nearest);
-    return (unsigned)ceilf(FADE_STEPS * distance * distance * (3 - 2 * distance));
+    for (int neighbour = 0; neighbour < NEIGHBOURS; neighbour++)
+        for (int y = 0; y < side; y++)
+            for (int x = 0; x < side; x++) {
+                float dx = gap(((float)x + 0.5F) / (float)side, neighbour % 3 - 1);
+                float dy = gap(((float)y + 0.5F) / (float)side, neighbour / 3 - 1);
+                float distance = sqrtf(MIN(1, dx * dx + dy * dy));
+                fades->steps[neighbour][y * side + x] =
+                    (uint8_t)ceilf(FADE_STEPS * distance * distance * (3 - 2 * distance));
+            }
+    fades->is_measured = true;
 }
 
-/* Alpha is rounded up: a faded chunk must still count as present for its neighbours. */
-static void fade(struct image chunk, unsigned missing)
+/* `missing` has a bit for each neighbour. Alpha is rounded up: a faded chunk must still count as
+ * present for its neighbours. */
+static void fade(struct image chunk, unsigned missing, struct fades *fades)
 {
     int side = area_width(chunk.area);
-    for (int y = 0; y < side; y++)
-        for (int x = 0; x < side; x++) {
-            pixel *colour = image_at(chunk, chunk.area.west + x, chunk.area.south + y);
-            unsigned steps = visibility(missing, ((float)x + 0.5F) / (float)side,
-                                        ((float)y + 0.5F) / (float)side);
-            unsigned alpha =
-                (pixel_alpha(*colour) * MIN(steps, FADE_STEPS) + FADE_STEPS - 1) / FADE_STEPS;
-            *colour = pixel_with_alpha(*colour, alpha);
-        }
+    if (!fades->is_measured)
+        measure_fades(fades, side);
+    uint8_t steps[CHUNK_PIXELS];
+    memset(steps, FADE_STEPS, sizeof steps);
+    for (; missing; missing &= missing - 1)
+        for (int i = 0; i < CHUNK_PIXELS; i++)
+            steps[i] = MIN(steps[i], fades->steps[__builtin_ctz(missing)][i]);
+    for (int y = 0; y < side; y++) {
+        pixel *row = image_at(chunk, chunk.area.west, chunk.area.south + y);
+        for (int x = 0; x < side; x++)
+            row[x] = pixel_with_alpha(
+                row[x], (pixel_alpha(row[x]) * steps[y * side + x] + FADE_STEPS - 1) / FADE_STEPS);
+    }
 }
 
 /* Reduction never loses a visible pixel, so a chunk is present exactly if its square has one. */
@@ -63,15 +77,16 @@ void fog_soften(struct image image, int level)
     int shift = CHUNK_SHIFT - level;
     if (shift <= 0)
         return;
+    struct fades fades = {0};
     struct area chunks = area_grow(area_cells(image.area, shift), -1);
     for (int32_t y = chunks.south; y < chunks.north; y++)
         for (int32_t x = chunks.west; x < chunks.east; x++) {
             if (is_missing(image, x, y, shift))
                 continue;
             unsigned missing = 0;
-            for (int bit = 0; bit < 9; bit++)
+            for (int bit = 0; bit < NEIGHBOURS; bit++)
                 missing |= is_missing(image, x + bit % 3 - 1, y + bit / 3 - 1, shift) << bit;
             if (missing)
-                fade(image_crop(image, area_of_cell(x, y, shift)), missing);
+                fade(image_crop(image, area_of_cell(x, y, shift)), missing, &fades);
         }
 }

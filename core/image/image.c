@@ -10,12 +10,12 @@ struct image image_blank(struct buffer *buffer, struct area area)
 
 bool image_is_blank(struct image image)
 {
-    for (int32_t y = image.area.south; y < image.area.north; y++) {
+    size_t width = area_width(image.area);
+    for (int32_t y = image.area.south; width && y < image.area.north; y++) {
         const pixel *row = image_at(image, image.area.west, y);
-        pixel any = 0;
-        for (int32_t x = 0; x < area_width(image.area); x++)
-            any |= row[x];
-        if (any)
+        /* A row that equals itself shifted is of one colour, and memcmp() is quicker than a loop.
+         */
+        if (*row || memcmp(row, row + 1, (width - 1) * sizeof *row) != 0)
             return false;
     }
     return true;
