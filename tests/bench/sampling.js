@@ -7,6 +7,8 @@ export const REPEATS = isQuick ? 1 : 5;
 export const LOAD_SECONDS = isQuick ? 1 : 2;
 /** This does for figures that have no target, or one with much room. */
 export const SHORT_SECONDS = 1;
+/** A rate of hits swings by 15% from one turn to the next, so it gets many short ones. */
+export const HIT_REPEATS = isQuick ? 1 : 15;
 
 export const range = (count) => Array.from({ length: count }, (_, i) => i);
 export const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -236,6 +236,16 @@ static const char *modded(int x, int y, int z)
     return y == 61 && x < 3 ? x ? "gems:ruby" : "gems:mist" : meadow(x, y, z);
 }
 
+TEST(unknown_blocks_are_not_logged_again_at_each_save)
+{
+    WRITE_MCA(REGIONS, {.blocks = modded});
+    struct daemon *daemon = serve_classic("world");
+    expect_contains(daemon_log(daemon), "gems:ruby (32)");
+    WRITE_MCA(REGIONS, {-64, .blocks = modded});
+    await_source(daemon, "current", "gems:ruby (256)");
+    ck_assert_ptr_null(strstr(daemon_log(daemon), "gems:ruby (256)"));
+}
+
 TEST(unknown_blocks_are_summed_up_until_they_are_given_colours)
 {
     WRITE_MCA(REGIONS, {.blocks = modded});

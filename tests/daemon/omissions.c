@@ -45,17 +45,6 @@ TEST(a_painted_world_counts_its_chunks_and_names_the_option_even_after_a_restart
     expect_layer(daemon->guest, "world", 2, (struct area){0, -16, 32, 0});
 }
 
-TEST(a_summary_is_not_logged_again_at_each_save)
-{
-    WRITE_MCA("world/region", {0, 0, .blocks = stone_floor, PAINTED});
-    struct daemon *daemon = serve("world");
-    expect_contains(daemon_log(daemon), "1 of 1 chunks are left out");
-    WRITE_MCA("world/region", {32, 0, .blocks = stone_floor, PAINTED},
-              {33, 0, .blocks = stone_floor, PAINTED});
-    await_source(daemon, "current", "2 of 2 chunks are left out");
-    ck_assert_ptr_null(strstr(daemon_log(daemon), "2 of 2"));
-}
-
 TEST(the_unfinished_rim_of_an_ordinary_world_is_counted_but_is_no_error)
 {
     WRITE_MCA("world/region", {0, 0, .blocks = stone_floor},

@@ -6,7 +6,7 @@ import { LOAD_CORE, readLoad, SERVER_CORE } from "../load.js";
 import { startNginx } from "../nginx.js";
 import { checkTiles } from "../pixels.js";
 import { AT_LEAST, compared, figure, noted } from "../report.js";
-import { interleave } from "../sampling.js";
+import { HIT_REPEATS, interleave, SHORT_SECONDS } from "../sampling.js";
 
 export async function hits({ serve, model, fullTiles }) {
     const daemon = await serve([], SERVER_CORE);
@@ -15,9 +15,10 @@ export async function hits({ serve, model, fullTiles }) {
     const servers = [daemon, await startNginx(files, SERVER_CORE)];
     const rows = [];
     for (const connections of [64, 128, 1000]) {
-        const load = { connections, ...LOAD_CORE };
+        const load = { connections, seconds: SHORT_SECONDS, ...LOAD_CORE };
         const [ours, nginx] = await interleave(
             servers.map((server) => () => readLoad(server, fullTiles, load)),
+            HIT_REPEATS,
         );
         rows.push(
             compared(`Pool hits per second, ${figure(connections)} connections`, {

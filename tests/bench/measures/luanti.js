@@ -53,15 +53,19 @@ export async function luanti() {
     if (!existsSync(fileURLToPath(SAMPLE))) return [noted("Luanti import", "skipped: no sample")];
     const world = newFolder();
     await writeWorld(world);
-    const importing = (folder) => importInto(join(folder, "map.db"), [world, "--colors", COLOURS]);
+    const importAs = (style) => (folder) =>
+        importInto(join(folder, "map.db"), [world, "--colors", COLOURS, "--style", style]);
     const mapper = ["/usr/games/minetestmapper", "-i", world, "--colors", COLOURS];
     const drawing = (folder) => run([...mapper, "-o", join(folder, "map.png")]);
-    const [ours, peer] = await interleave([importing, drawing].map((work) => () => inNewFolder(work)));
-    const waits = await waitsDuring(world, importing);
+    // The classic style is the picture that minetestmapper draws.
+    const [ours, natural, peer] = await interleave(
+        [importAs("classic"), importAs("natural"), drawing].map((work) => () => inNewFolder(work)),
+    );
+    const waits = await waitsDuring(world, importAs("natural"));
     assert.ok(waits.length);
     remove(world);
     return [
-        compared(`Luanti import of ${figure((COPIES * SAMPLE_BLOCKS) ** 2)} chunks, wall time`, {
+        compared(`Luanti import of ${figure((COPIES * SAMPLE_BLOCKS) ** 2)} chunks, classic`, {
             ours: ours.seconds,
             peer: peer.seconds,
             beside: "minetestmapper, one picture",
@@ -70,6 +74,10 @@ export async function luanti() {
             must: 2,
             aim: 4,
         }),
+        noted(
+            "That import in the natural style",
+            `${figure(natural.seconds, "s")}, ${figure(peer.seconds / natural.seconds)}x faster`,
+        ),
         noted(
             `A writer's wait for that world meanwhile, median and longest of ${waits.length}`,
             `${figure(percentile(waits, 0.5), "ms")}; ${figure(Math.max(...waits), "ms")}`,

@@ -7,7 +7,7 @@ import { costPerRequest, newStore, startDaemon, tilePath } from "../daemon.js";
 import { LOAD_CORE, readLoad, SERVER_CORE } from "../load.js";
 import { checkTiles } from "../pixels.js";
 import { AT_LEAST, compared, noted } from "../report.js";
-import { interleave, range, REPEATS } from "../sampling.js";
+import { HIT_REPEATS, interleave, range, REPEATS, SHORT_SECONDS } from "../sampling.js";
 import { built, cores, run } from "../system.js";
 import { importInto } from "../world.js";
 import { WAYS, writeTrial } from "./writes.js";
@@ -62,14 +62,18 @@ export async function released({ source, model, chunks, fullTiles }) {
     }
     async function hits(daemon) {
         await checkTiles(daemon, model, fullTiles);
-        return () => readLoad(daemon, fullTiles, { connections: 64, ...LOAD_CORE });
+        const load = { connections: 64, seconds: SHORT_SECONDS, ...LOAD_CORE };
+        return () => readLoad(daemon, fullTiles, load);
     }
     const rows = [
         await row("Misses per second of CPU", misses, {
             options: ["--pool-mb", 0],
             repeats: 2 * REPEATS - 1,
         }),
-        await row("Pool hits per second, 64 connections", hits, SERVER_CORE),
+        await row("Pool hits per second, 64 connections", hits, {
+            ...SERVER_CORE,
+            repeats: HIT_REPEATS,
+        }),
     ];
     // Each way goes on from colours that the other has not written, so that every write changes.
     for (const [i, way] of [WAYS[0], WAYS.at(-1)].entries()) {
