@@ -108,7 +108,7 @@ libcore_a_SOURCES = \
 	core/source/source.c core/source/source.h \
 	core/source/sqlite/sqlite_source.c core/source/sqlite/sqlite_source.h \
 	core/source/strips.c core/source/strips.h \
-	core/source/textures/gather.c core/source/textures/folders.h \
+	core/source/textures/gather.c core/source/textures/gather.h \
 	core/source/textures/jars.c core/source/textures/jars.h \
 	core/source/textures/lua_nodes.c core/source/textures/lua_nodes.h \
 	core/source/textures/models.c core/source/textures/models.h \

@@ -48,7 +48,7 @@ libserver_a_SOURCES = \
 	server/demo/land.c server/demo/land.h \
 	server/demo/landmarks.c \
 	server/demo/noise.c server/demo/noise.h \
-	server/demo/landscape.c server/demo/terrain.h \
+	server/demo/landscape.c server/demo/landscape.h \
 	server/demo/towns.c server/demo/towns.h \
 	server/events/burst.c server/events/burst.h \
 	server/events/event.c server/events/event.h \

@@ -59,6 +59,10 @@ struct stand_in *stand_in_start(const char *scheme, void (*converse)(struct stan
 
 void stand_in_put(struct stand_in *game, struct actor actor)
 {
+    /* A test's own texts are freed before the stand-in stops. */
+    static text_list names;
+    if (actor.name)
+        actor.name = *list_add(&names) = text_copy(actor.name);
     pthread_mutex_lock(&game->lock);
     struct actor *slot = NULL;
     list_each (other, &game->actors)
