@@ -3,8 +3,8 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra
 ARFLAGS = cr
 core_libs = libcore.a $(CORE_LIBS) -lm
 
-# Turns files into a C table: $(embed) TABLE FILE... > table.c
-embed = $(SHELL) $(srcdir)/deploy/embed
+# The recipe that turns a target's prerequisites into a C table of its name.
+embed = $(AM_V_GEN)$(SHELL) $(srcdir)/deploy/embed $(basename $@) $^ > $@.tmp && mv $@.tmp $@
 
 EXTRA_DIST = README.md deploy docs schema
 CLEANFILES =

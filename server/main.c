@@ -68,7 +68,7 @@ static enum exit_code run_parsed(const struct command *command, const struct opt
     if (options->help || options->version)
         return options->help ? print_help(command) : print_version();
     if (command->id == COLORS) {
-        if (write_colours(options, &err))
+        if (write_colors(options, &err))
             return EXIT_OK;
         log_error("%s", err.message);
         return EXIT_FAILED;

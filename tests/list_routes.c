@@ -1,5 +1,5 @@
 /* Prints the route table as JSON, for the tests that must try every route. */
-#include "server/routes/routes.h"
+#include "server/routes/dispatch/routes.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -103,7 +103,7 @@ bool text_is_label(const char *text, size_t max_bytes)
     return *text && strlen(text) <= max_bytes && text_is_utf8(text);
 }
 
-bool text_is_colour(const char *text)
+bool text_is_color(const char *text)
 {
     size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
     return (digits == 3 || digits == 6 || digits == 8) && !text[1 + digits];

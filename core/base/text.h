@@ -42,7 +42,7 @@ char *text_fold(const char *text);
 bool text_is_label(const char *text, size_t max_bytes);
 
 /* A colour is #rgb, #rrggbb or #rrggbbaa. */
-bool text_is_colour(const char *text);
+bool text_is_color(const char *text);
 
 /* The whole text must be decimal digits after an optional sign. Huge values saturate. */
 bool text_to_integer(const char *text, int64_t *value);

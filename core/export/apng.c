@@ -45,7 +45,7 @@ struct apng *apng_begin(FILE *file, struct area area, size_t frame_count)
     fputs(PNG_SIGNATURE, file);
     struct __attribute__((packed)) {
         uint32_t width, height;
-        uint8_t depth, colour_type, methods[3];
+        uint8_t depth, color_type, methods[3];
     } header = {
         htonl(area_width(area)), htonl(area_height(area)), 8, PNG_COLOR_TYPE_RGB_ALPHA, {0}};
     write_chunk(apng, "IHDR", &header, sizeof header);

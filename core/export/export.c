@@ -11,7 +11,7 @@ bool export_paint(struct export_job *job, struct window window, struct image *im
                   struct fault *err)
 {
     job->painter->supply = job->supply;
-    *image = paint(job->painter, &job->world, &job->scene, window);
+    *image = paint(job->painter, &job->season, &job->scene, window);
     image_keep_only(*image, area_cells(job->area, window.level));
     *err = job->reader->db->fault;
     return db_ok(job->reader->db);
@@ -33,11 +33,11 @@ static bool has_pages(const struct export_job *job, struct tile_id tile)
     struct area area = area_intersect(window_footprint(tile_window(tile, 0)), job->area);
     for (int i = 0; i < job->scene.layers.count; i++) {
         const char *name = job->scene.layers.names[i].text;
-        struct generated_layer *generated = supply_layer(job->supply, &job->world, name);
-        struct layer layer = layer_find(db, &job->world, name);
-        if (generated
-                ? !area_is_empty(area_intersect(generated_layer_area(generated, &job->world), area))
-                : pages_next(db, &layer, area, 0))
+        struct generated_layer *generated = supply_layer(job->supply, &job->season, name);
+        struct layer layer = layer_find(db, &job->season, name);
+        if (generated ? !area_is_empty(
+                            area_intersect(generated_layer_area(generated, &job->season), area))
+                      : pages_next(db, &layer, area, 0))
             return true;
     }
     return false;

@@ -12,8 +12,8 @@
 struct export_job {
     struct reader *reader;
     struct painter *painter;
-    struct world world;
-    world_list times; /* of a timelapse, oldest first; otherwise just `world` */
+    struct season season;
+    season_list times; /* of a timelapse, oldest first; otherwise just `world` */
     struct scene scene;
     struct area area; /* not empty; nothing outside it is shown */
     const char *name;

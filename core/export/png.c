@@ -100,7 +100,7 @@ bool export_png_file(struct export_job *job, int usual_side_max, png_writer *wri
     if (!atomic_file_begin(&output, job->path, 0666, err) ||
         !atomic_file_end(&output, write_file(job, window, write, output.temporary_path, err), err))
         return false;
-    struct extent bounds = area_to_extent(window.area, job->world.scale * (1 << window.level));
+    struct extent bounds = area_to_extent(window.area, job->season.scale * (1 << window.level));
     log_info("drew %dx%d pixels of level %d, with bounds %.15g,%.15g,%.15g,%.15g",
              area_width(window.area), area_height(window.area), window.level, bounds.west,
              bounds.south, bounds.east, bounds.north);

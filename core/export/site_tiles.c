@@ -81,7 +81,7 @@ static uint64_t stamp_settings(const struct export_job *job)
 void site_files_add_layer(struct site_files *files, const char *folder, struct export_job *job)
 {
     struct db *db = job->reader->db;
-    struct layer layer = layer_find(db, &job->world, job->scene.layers.names[0].text);
+    struct layer layer = layer_find(db, &job->season, job->scene.layers.names[0].text);
     struct stamping stamping = {.job = job};
     /* Only a generator knows whether its tiles have changed, so all of them are due. */
     for (int level = 0; job->supply && level <= LEVEL_MAX; level++)

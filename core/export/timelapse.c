@@ -75,8 +75,8 @@ static bool write_frames(struct export_job *job, struct window window, FILE *fil
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         export_show_progress(job, (double)i / (double)count);
-        lapse.earlier.world = lapse.later.world;
-        lapse.later.world = job->times.items[i];
+        lapse.earlier.season = lapse.later.season;
+        lapse.later.season = job->times.items[i];
         struct apng_frame frame = {window.area, false,
                                    i + 1 < count ? milliseconds : LAST_FRAME_MS};
         ok = (i == 0 || plan_frame(&lapse, window, &frame, err)) &&

@@ -1,5 +1,5 @@
-/* The view rules are pure functions. server/viewer/view.js has the same ones, and both are held to
- * tests/view-vectors.json. On a screen or a picture, x grows to the right and y downwards. */
+/* The view rules are pure functions. server/viewer/map/view.js has the same ones, and both are held
+ * to tests/view-vectors.json. On a screen or a picture, x grows to the right and y downwards. */
 #pragma once
 
 #include "core/base/memory.h"

@@ -11,9 +11,9 @@ enum {
 
 struct palette {
     int count;
-    pixel colours[PALETTE_MAX];
+    pixel colors[PALETTE_MAX];
     /* The slots are a hash table, kept so empty that nearly every colour is in its first slot. */
-    pixel slot_colours[PALETTE_SLOTS];
+    pixel slot_colors[PALETTE_SLOTS];
     uint8_t slot_indices[PALETTE_SLOTS];
 };
 

@@ -18,19 +18,19 @@ static inline pixel pixel_rgb(unsigned red, unsigned green, unsigned blue)
 }
 
 /* Channel 0 is red, 1 green, 2 blue and 3 alpha. */
-static inline unsigned pixel_channel(pixel colour, int channel)
+static inline unsigned pixel_channel(pixel color, int channel)
 {
-    return colour >> (8 * channel) & 255;
+    return color >> (8 * channel) & 255;
 }
 
-static inline unsigned pixel_alpha(pixel colour)
+static inline unsigned pixel_alpha(pixel color)
 {
-    return colour >> 24;
+    return color >> 24;
 }
 
-static inline pixel pixel_with_alpha(pixel colour, unsigned alpha)
+static inline pixel pixel_with_alpha(pixel color, unsigned alpha)
 {
-    return alpha ? (colour & 0xffffff) | alpha << 24 : 0;
+    return alpha ? (color & 0xffffff) | alpha << 24 : 0;
 }
 
 /* Composites by the source-over rule, rounded to nearest. */

@@ -60,7 +60,7 @@ static bool is_opaque(struct image image)
 }
 
 /* Returns the PNG colour type. */
-static int lay_out_colours(struct png_encoder *encoder, struct image image)
+static int lay_out_colors(struct png_encoder *encoder, struct image image)
 {
     size_t width = area_width(image.area);
     bool opaque = is_opaque(image);
@@ -100,16 +100,16 @@ static void deflate_rows(struct png_encoder *encoder)
 
 static void set_palette(png_structp png, png_infop info, const struct palette *palette)
 {
-    png_color colours[PALETTE_MAX] = {0};
+    png_color colors[PALETTE_MAX] = {0};
     png_byte alphas[PALETTE_MAX];
     int translucent_end = 0;
     for (int i = 0; i < palette->count; i++) {
-        memcpy(&colours[i], &palette->colours[i], sizeof colours[i]);
-        alphas[i] = pixel_alpha(palette->colours[i]);
+        memcpy(&colors[i], &palette->colors[i], sizeof colors[i]);
+        alphas[i] = pixel_alpha(palette->colors[i]);
         if (alphas[i] != 255)
             translucent_end = i + 1;
     }
-    png_set_PLTE(png, info, colours, palette->count);
+    png_set_PLTE(png, info, colors, palette->count);
     if (translucent_end)
         png_set_tRNS(png, info, alphas, translucent_end, NULL);
 }
@@ -139,7 +139,7 @@ static void frame(struct png_encoder *encoder, struct area area, int type, struc
 void png_encode(struct png_encoder *encoder, struct image image, struct buffer *out)
 {
     int type =
-        lay_out_indices(encoder, image) ? PNG_COLOR_TYPE_PALETTE : lay_out_colours(encoder, image);
+        lay_out_indices(encoder, image) ? PNG_COLOR_TYPE_PALETTE : lay_out_colors(encoder, image);
     deflate_rows(encoder);
     frame(encoder, image.area, type, out);
     if (encoder->rows.capacity > KEPT_BYTES) {

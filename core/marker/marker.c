@@ -84,9 +84,9 @@ static bool check_flag(const json_t *value, struct fault *err)
     return json_is_boolean(value) || fail(err, FAULT_INVALID, "must be true or false");
 }
 
-static bool check_colour(const json_t *value, struct fault *err)
+static bool check_color(const json_t *value, struct fault *err)
 {
-    return (json_is_string(value) && text_is_colour(json_string_value(value))) ||
+    return (json_is_string(value) && text_is_color(json_string_value(value))) ||
            fail(err, FAULT_INVALID, "must be like \"#ffcc00\"");
 }
 
@@ -151,7 +151,7 @@ static const struct field {
     {"height", check_number, false},
     {"heading", check_number, false},
     {"icon", check_text, false},
-    {"color", check_colour, false},
+    {"color", check_color, false},
     {"targets", check_targets, false},
     {"edge", check_flag, false},
     {"discoverable", check_flag, false},

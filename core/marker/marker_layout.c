@@ -21,7 +21,7 @@ struct pin pin_take(json_t *fields)
         .id = text_field(fields, "id"),
         .group = text_field(fields, "group"),
         .icon = icon,
-        .color = text_is_colour(color) ? color : icon_named(icon_named(icon) ? icon : "pin")->color,
+        .color = text_is_color(color) ? color : icon_named(icon_named(icon) ? icon : "pin")->color,
         .place = {json_number_value(json_object_get(fields, "x")),
                   json_number_value(json_object_get(fields, "y"))},
         .heading = json_number_value(heading),

@@ -1,5 +1,6 @@
 /* These rules say which of a minimap's markers are drawn how, and where.
- * server/viewer/marker-layout.js has the same ones, and both are held to tests/view-vectors.json.
+ * server/viewer/markers/marker-layout.js has the same ones, and both are held to
+ * tests/view-vectors.json.
  */
 #pragma once
 

@@ -1,5 +1,5 @@
-/* How markers look is read from server/viewer/marker-style.js, which the page draws by too. Any
- * thread may call these functions, and what they give lasts for good. */
+/* How markers look is read from server/viewer/markers/marker-style.js, which the page draws by too.
+ * Any thread may call these functions, and what they give lasts for good. */
 #pragma once
 
 #include "core/base/memory.h"

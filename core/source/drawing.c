@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-const struct source_option colours_option = {
+const struct source_option colors_option = {
     .key = "colors",
     .flag = "colors",
     .type = OPTION_PATH,
@@ -48,7 +48,7 @@ static int whole_height(double height)
 struct drawing drawing_of(const struct source *source)
 {
     const char *style = option_text(source->options, &style_option);
-    struct drawing drawing = {.colours = option_text(source->options, &colours_option),
+    struct drawing drawing = {.colors = option_text(source->options, &colors_option),
                               .is_natural = !style || text_equal(style, STYLE_NATURAL),
                               .is_flat = !option_is_on(source->options, &shading_option)};
     drawing.has_heights =
@@ -71,8 +71,8 @@ int64_t stamp_mix_drawing(int64_t stamp, const struct drawing *drawing, int own_
 {
     int facts[] = {drawing->is_flat, own_options, drawing->has_heights, drawing->lowest,
                    drawing->highest};
-    const char *colours = drawing->colours ? drawing->colours : "";
+    const char *colors = drawing->colors ? drawing->colors : "";
     if (drawing->is_natural)
         stamp = stamp_mix(stamp, NATURAL_EDITION, strlen(NATURAL_EDITION));
-    return stamp_mix(stamp_mix(stamp, facts, sizeof facts), colours, strlen(colours));
+    return stamp_mix(stamp_mix(stamp, facts, sizeof facts), colors, strlen(colors));
 }

@@ -16,19 +16,19 @@ struct tints {
 };
 
 /* This gives the pixel of a colour that is written 0xrrggbb, and can be a constant. */
-#define COLOUR_OF_HEX(rgb) (0xff000000 | (rgb) >> 16 | ((rgb)&0xff00) | ((rgb)&0xff) << 16)
+#define COLOR_OF_HEX(rgb) (0xff000000 | (rgb) >> 16 | ((rgb)&0xff00) | ((rgb)&0xff) << 16)
 
 /* These are the tints of land without a biome. */
 static const struct tints usual_tints = {
-    {0xffffffff, COLOUR_OF_HEX(0x85bf59), COLOUR_OF_HEX(0x68ac30), COLOUR_OF_HEX(0x3f76e4)}};
+    {0xffffffff, COLOR_OF_HEX(0x85bf59), COLOR_OF_HEX(0x68ac30), COLOR_OF_HEX(0x3f76e4)}};
 
-static inline unsigned channel_tinted(pixel colour, pixel tint, int channel)
+static inline unsigned channel_tinted(pixel color, pixel tint, int channel)
 {
-    return pixel_channel(colour, channel) * (pixel_channel(tint, channel) + 1) >> 8 << 8 * channel;
+    return pixel_channel(color, channel) * (pixel_channel(tint, channel) + 1) >> 8 << 8 * channel;
 }
 
-static inline pixel colour_tinted(pixel colour, pixel tint)
+static inline pixel color_tinted(pixel color, pixel tint)
 {
-    return channel_tinted(colour, tint, 0) | channel_tinted(colour, tint, 1) |
-           channel_tinted(colour, tint, 2) | (colour & 0xff000000);
+    return channel_tinted(color, tint, 0) | channel_tinted(color, tint, 1) |
+           channel_tinted(color, tint, 2) | (color & 0xff000000);
 }

@@ -43,68 +43,69 @@ void maps_list(struct db *db, name_list *maps)
     }
 }
 
-static bool next_world(struct db *db, sqlite3_stmt *rows, struct world *world)
+static bool next_season(struct db *db, sqlite3_stmt *rows, struct season *season)
 {
-    *world = (struct world){.scale = 1};
+    *season = (struct season){.scale = 1};
     if (!db_row(db, rows))
         return false;
-    world->id = sqlite3_column_int64(rows, 0);
-    world->map = db_name(rows, 1);
-    db_utf8_into(rows, 2, world->content_key, sizeof world->content_key);
-    world->scale = sqlite3_column_double(rows, 3);
-    world->created = sqlite3_column_int64(rows, 4);
-    world->is_current = sqlite3_column_int(rows, 5);
-    world->is_archived = sqlite3_column_int(rows, 6);
-    world->has_changed = sqlite3_column_int(rows, 7);
-    world->last_moment = sqlite3_column_int64(rows, 8);
+    season->id = sqlite3_column_int64(rows, 0);
+    season->map = db_name(rows, 1);
+    db_utf8_into(rows, 2, season->content_key, sizeof season->content_key);
+    season->scale = sqlite3_column_double(rows, 3);
+    season->created = sqlite3_column_int64(rows, 4);
+    season->is_current = sqlite3_column_int(rows, 5);
+    season->is_archived = sqlite3_column_int(rows, 6);
+    season->has_changed = sqlite3_column_int(rows, 7);
+    season->last_moment = sqlite3_column_int64(rows, 8);
     return true;
 }
 
-void worlds_list(struct db *db, const char *map, world_list *worlds)
+void seasons_list(struct db *db, const char *map, season_list *seasons)
 {
     sqlite3_stmt *rows = db_query(db, SELECT_WORLDS " ORDER BY worlds.id", DB_TEXT(map));
-    for (struct world world; next_world(db, rows, &world);)
-        *list_add(worlds) = world;
+    for (struct season season; next_season(db, rows, &season);)
+        *list_add(seasons) = season;
 }
 
-bool world_current(struct db *db, const char *map, struct world *world)
+bool season_current(struct db *db, const char *map, struct season *season)
 {
-    return next_world(db,
-                      db_query(db, SELECT_WORLDS " AND worlds.id = current_world", DB_TEXT(map)),
-                      world) ||
+    return next_season(db,
+                       db_query(db, SELECT_WORLDS " AND worlds.id = current_world", DB_TEXT(map)),
+                       season) ||
            db_fail(db, FAULT_NOT_FOUND, "there is no map \"%s\"", map);
 }
 
-bool world_followed(struct db *db, const char *map, struct world *world)
+bool season_followed(struct db *db, const char *map, struct season *season)
 {
-    return next_world(db, db_query(db, SELECT_WORLDS " AND NOT is_archived", DB_TEXT(map)), world);
+    return next_season(db, db_query(db, SELECT_WORLDS " AND NOT is_archived", DB_TEXT(map)),
+                       season);
 }
 
-bool world_expect(struct db *db, const char *map, const char *content_key, struct world *world)
+bool season_expect(struct db *db, const char *map, const char *content_key, struct season *season)
 {
-    return world_current(db, map, world) &&
-           (!content_key || text_equal(content_key, world->content_key) ||
+    return season_current(db, map, season) &&
+           (!content_key || text_equal(content_key, season->content_key) ||
             db_fail(db, FAULT_CONFLICT,
                     "this is meant for content key \"%s\", but the map is at \"%s\"", content_key,
-                    world->content_key));
+                    season->content_key));
 }
 
 /* Keys are compared as they are shown, so that one with damaged bytes can still be named. */
-bool world_find(struct db *db, const char *map, const char *content_key, struct world *world)
+bool season_find(struct db *db, const char *map, const char *content_key, struct season *season)
 {
     sqlite3_stmt *rows = db_query(db, SELECT_WORLDS " ORDER BY worlds.id", DB_TEXT(map));
-    while (next_world(db, rows, world))
-        if (text_equal(world->content_key, content_key)) {
+    while (next_season(db, rows, season))
+        if (text_equal(season->content_key, content_key)) {
             sqlite3_reset(rows);
             return true;
         }
     return false;
 }
 
-bool world_with_id(struct db *db, int64_t id, struct world *world)
+bool season_with_id(struct db *db, int64_t id, struct season *season)
 {
-    return next_world(db, db_query(db, SELECT_ANY_WORLDS " WHERE worlds.id = ?", DB_INT(id)),
-                      world);
+    return next_season(db, db_query(db, SELECT_ANY_WORLDS " WHERE worlds.id = ?", DB_INT(id)),
+                       season);
 }
 
 static struct layer layer_of_row(sqlite3_stmt *row, int64_t moment)
@@ -122,39 +123,41 @@ static struct layer layer_of_row(sqlite3_stmt *row, int64_t moment)
     return layer;
 }
 
-struct layer layer_find(struct db *db, const struct world *world, const char *name)
+struct layer layer_find(struct db *db, const struct season *season, const char *name)
 {
     const char *sql =
-        world->moment ? SELECT_PAST_LAYERS " AND name = ?3" : SELECT_LAYERS " AND name = ?3";
-    sqlite3_stmt *row = db_query(db, sql, DB_INT(world->id), DB_INT(world->moment), DB_TEXT(name));
-    return db_row(db, row) ? layer_of_row(row, world->moment)
-                           : (struct layer){.moment = world->moment, .name = name_of(name)};
+        season->moment ? SELECT_PAST_LAYERS " AND name = ?3" : SELECT_LAYERS " AND name = ?3";
+    sqlite3_stmt *row =
+        db_query(db, sql, DB_INT(season->id), DB_INT(season->moment), DB_TEXT(name));
+    return db_row(db, row) ? layer_of_row(row, season->moment)
+                           : (struct layer){.moment = season->moment, .name = name_of(name)};
 }
 
-struct area layers_bounds(struct db *db, const struct world *world, const struct layer_list *layers)
+struct area layers_bounds(struct db *db, const struct season *season,
+                          const struct layer_list *layers)
 {
     struct area bounds = {0};
     for (int i = 0; i < layers->count; i++)
-        bounds = area_unite(bounds, layer_find(db, world, layers->names[i].text).bounds);
+        bounds = area_unite(bounds, layer_find(db, season, layers->names[i].text).bounds);
     return bounds;
 }
 
-static void list_layers(struct db *db, const char *sql, const struct world *world,
+static void list_layers(struct db *db, const char *sql, const struct season *season,
                         layer_rows *layers)
 {
-    sqlite3_stmt *rows = db_query(db, sql, DB_INT(world->id), DB_INT(world->moment));
+    sqlite3_stmt *rows = db_query(db, sql, DB_INT(season->id), DB_INT(season->moment));
     while (db_row(db, rows))
-        *list_add(layers) = layer_of_row(rows, world->moment);
+        *list_add(layers) = layer_of_row(rows, season->moment);
 }
 
-void layers_list(struct db *db, const struct world *world, layer_rows *layers)
+void layers_list(struct db *db, const struct season *season, layer_rows *layers)
 {
     list_layers(
-        db, world->moment ? SELECT_PAST_LAYERS " ORDER BY name" : SELECT_LAYERS " ORDER BY name",
-        world, layers);
+        db, season->moment ? SELECT_PAST_LAYERS " ORDER BY name" : SELECT_LAYERS " ORDER BY name",
+        season, layers);
 }
 
-void layers_list_with_deleted(struct db *db, const struct world *world, layer_rows *layers)
+void layers_list_with_deleted(struct db *db, const struct season *season, layer_rows *layers)
 {
-    list_layers(db, SELECT_LAYER_ROWS " ORDER BY name", world, layers);
+    list_layers(db, SELECT_LAYER_ROWS " ORDER BY name", season, layers);
 }

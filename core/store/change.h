@@ -10,7 +10,7 @@ enum change_kind {
     CHANGE_MARKER_REMOVED,
     CHANGE_LAYER,  /* its properties changed, or it was deleted */
     CHANGE_ALLIES, /* those of a player, whose id is in `layer` and whose game in `world.map` */
-    CHANGE_WORLD,  /* the map shows another world, or the same at another scale */
+    CHANGE_SEASON, /* the map shows another season, or the same at another scale */
 };
 
 /* An audience narrows a change to the listeners who read another layer too, or who do not. */
@@ -21,7 +21,7 @@ struct audience {
 
 struct change {
     enum change_kind kind;
-    struct world world;
+    struct season season;
     struct name layer;
     struct area area;      /* of the changed pixels */
     bool moves_fog;        /* chunks came or went, which softens or firms their neighbours */

@@ -3,7 +3,7 @@
 #include "core/store/history/moments.h"
 #include "core/store/layers.h"
 #include "core/store/pages/coarse.h"
-#include "core/store/worlds.h"
+#include "core/store/seasons.h"
 
 enum {
     ROWS_PER_BATCH = 1024,
@@ -31,15 +31,15 @@ static bool shrink_file(struct txn *txn, int limit)
 bool maintenance_free_space(struct txn *txn)
 {
     int limit = txn->is_short_of_space ? ROWS_PER_BATCH_ON_A_FULL_DISK : ROWS_PER_BATCH;
-    return moments_purge(txn, limit) || worlds_purge(txn, limit) || shrink_file(txn, limit);
+    return moments_purge(txn, limit) || seasons_purge(txn, limit) || shrink_file(txn, limit);
 }
 
 bool maintenance_rebuild(struct txn *txn)
 {
-    struct world world;
+    struct season season;
     struct name layer;
-    if (!layer_find_rebuilding(txn->db, 0, &world, &layer))
+    if (!layer_find_rebuilding(txn->db, 0, &season, &layer))
         return false;
-    coarse_levels_rebuild(txn, &world, layer.text);
+    coarse_levels_rebuild(txn, &season, layer.text);
     return true;
 }

@@ -1,5 +1,5 @@
 /* Work that earlier commits leave to be done a batch at a time: freeing what deleted moments and
- * worlds held, giving that space back to the disk, and rebuilding coarse levels. What a stop or a
+ * seasons held, giving that space back to the disk, and rebuilding coarse levels. What a stop or a
  * failure cuts short is found again in the store. */
 #pragma once
 

@@ -27,12 +27,18 @@ enum {
     APPLICATION_ID_OFFSET = 68
 };
 
+/* A migration's name starts with the number of the format that it leads to. */
+static int format_after(const struct asset *migration)
+{
+    return (int)strtol(migration->name, NULL, 10);
+}
+
 static int latest_version(void)
 {
-    int version = 0;
-    while (migrations[version].name)
-        version++;
-    return version;
+    const struct asset *last = migrations;
+    while (last[1].name)
+        last++;
+    return format_after(last);
 }
 
 static bool check_version(int version, struct fault *err)
@@ -98,9 +104,11 @@ static bool migrate(struct db *db, int from, struct fault *err)
         db_begin_write(db);
     } else /* Outside the transaction, auto_vacuum would commit a file without our identity. */
         db_run_script(db, SET_PAGE_SIZE "BEGIN; PRAGMA auto_vacuum = INCREMENTAL");
-    for (int version = from; db_ok(db) && version < latest_version(); version++) {
-        db_run_script(db, migrations[version].bytes);
-        if (version == 3)
+    for (const struct asset *migration = migrations; db_ok(db) && migration->name; migration++) {
+        if (format_after(migration) <= from)
+            continue;
+        db_run_script(db, migration->bytes);
+        if (format_after(migration) == 4)
             pages_upgrade_format_3(db);
     }
     char *stamp = text_format("PRAGMA application_id = " APPLICATION_ID_NUMBER ";"

@@ -21,17 +21,17 @@ static void write_labels(void *context, struct txn *txn)
 {
     const struct labelling *labelling = context;
     const struct source *source = &labelling->run->source;
-    struct world world;
-    if (!run_find_world(labelling->run, txn, &world))
+    struct season season;
+    if (!run_find_season(labelling->run, txn, &season))
         return;
     bool had_floor = labelling->old && text_starts_with(labelling->old, FLOOR_MARK);
-    layer_update(txn, &world, source->layer.text,
+    layer_update(txn, &season, source->layer.text,
                  &(struct layer_update){.sets_floor = had_floor || source->floor.is_set,
                                         .floor = source->floor});
-    layer_save_source_title(txn->db, layer_insert(txn->db, &world, source->layer.text),
+    layer_save_source_title(txn->db, layer_insert(txn->db, &season, source->layer.text),
                             source->title);
     source_labels_save(txn->db, labelling->run->record.id, labelling->new);
-    txn_record(txn, (struct change){CHANGE_LAYER, world, .layer = source->layer});
+    txn_record(txn, (struct change){CHANGE_LAYER, season, .layer = source->layer});
 }
 
 bool labels_update(const struct run *run, struct fault *err)

@@ -98,7 +98,7 @@ static int64_t find_changes(struct comparison *comparison)
 {
     const struct run *run = comparison->run;
     struct db *db = run->sync->reader->db;
-    comparison->layer = layer_find(db, &run->world, run->source.layer.text);
+    comparison->layer = layer_find(db, &run->season, run->source.layer.text);
     record_list vanished = vanished_parts(run);
     list_each (record, &vanished)
         if (name_is(&(*record)->layer, run->source.layer.text))

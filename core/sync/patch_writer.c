@@ -10,10 +10,10 @@ struct destination {
 };
 
 static struct destination open_destination(const struct patch_write *write, struct txn *txn,
-                                           const struct world *world, const char *layer)
+                                           const struct season *season, const char *layer)
 {
-    bool is_counted = run_counts(write->run, world, layer);
-    return (struct destination){layer_open(txn, world, layer), is_counted,
+    bool is_counted = run_counts(write->run, season, layer);
+    return (struct destination){layer_open(txn, season, layer), is_counted,
                                 is_counted || !write->is_confined};
 }
 
@@ -29,12 +29,12 @@ static bool offer(struct txn *txn, struct destination to, const struct chunk *ch
 /* Only what is news to a player goes on to the main layer. A file that is merely saved again would
  * otherwise bring back its owner's old view of a place that others have seen since. */
 static int64_t write_chunks(const struct patch_write *write, struct txn *txn,
-                            const struct world *world)
+                            const struct season *season)
 {
     const struct run *run = write->run;
     const struct patch *patch = &write->patch;
-    struct destination own = open_destination(write, txn, world, patch->layer.text);
-    struct destination main = open_destination(write, txn, world, run->source.layer.text);
+    struct destination own = open_destination(write, txn, season, patch->layer.text);
+    struct destination main = open_destination(write, txn, season, run->source.layer.text);
     int64_t changed = 0;
     list_each (chunk, &patch->chunks) {
         if (!areas_overlap(write->area, area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT)))
@@ -74,7 +74,7 @@ static int64_t erase_others(struct txn *txn, struct open_layer *layer, struct ar
 }
 
 static int64_t erase_replaced(const struct patch_write *write, struct txn *txn,
-                              const struct world *world)
+                              const struct season *season)
 {
     const struct patch *patch = &write->patch;
     if (!patch->replaced.count)
@@ -85,7 +85,7 @@ static int64_t erase_replaced(const struct patch_write *write, struct txn *txn,
     list_each (place, &patch->spared)
         *list_add(&kept) = *place;
     list_sort(&kept, compare_areas);
-    struct destination own = open_destination(write, txn, world, patch->layer.text);
+    struct destination own = open_destination(write, txn, season, patch->layer.text);
     struct area replaced = {0};
     list_each (area, &patch->replaced)
         replaced = area_unite(replaced, *area);
@@ -100,24 +100,24 @@ static int64_t erase_replaced(const struct patch_write *write, struct txn *txn,
     return own.is_counted ? erased : 0;
 }
 
-static void save_players(struct txn *txn, const struct world *world, const known_players *players)
+static void save_players(struct txn *txn, const struct season *season, const known_players *players)
 {
     text_list ids = {0};
     list_each (player, players) {
         struct player_update update = {.name = player->name, .file_allies = &player->allies};
         struct fault ignored; /* The source names its layers, so its ids are sound. */
         if (player_id_parse(&update.id, player->id, &ignored))
-            player_save(txn, world->map.text, &update);
+            player_save(txn, season->map.text, &update);
         *list_add(&ids) = player->id;
     }
     text_list_sort(&ids);
     if (ids.count)
-        players_forget_file_allies(txn, world->map.text, &ids);
+        players_forget_file_allies(txn, season->map.text, &ids);
     free(ids.items);
 }
 
 static void save_result(const struct run *run, const struct part_result *result, struct txn *txn,
-                        const struct world *world)
+                        const struct season *season)
 {
     const struct part *part = result->part;
     int64_t id = part_save(
@@ -129,21 +129,21 @@ static void save_result(const struct run *run, const struct part_result *result,
     if (run->kind->only_grows)
         inventory_save(txn->db, id, &result->inventory);
     part_save_fingerprints(txn->db, id, &result->fingerprints);
-    markers_replace_part(txn, world, id, &result->markers);
-    save_players(txn, world, &result->players);
+    markers_replace_part(txn, season, id, &result->markers);
+    save_players(txn, season, &result->players);
     list_each (title, &result->titles)
-        layer_set_title(txn, layer_open(txn, world, title->layer.text), title->text);
+        layer_set_title(txn, layer_open(txn, season, title->layer.text), title->text);
 }
 
 int64_t patch_write_apply(const struct patch_write *write, struct txn *txn)
 {
-    struct world world;
-    if (!run_find_world(write->run, txn, &world))
+    struct season season;
+    if (!run_find_season(write->run, txn, &season))
         return 0;
-    int64_t changed = erase_replaced(write, txn, &world);
-    changed += write_chunks(write, txn, &world);
+    int64_t changed = erase_replaced(write, txn, &season);
+    changed += write_chunks(write, txn, &season);
     if (write->result.part)
-        save_result(write->run, &write->result, txn, &world);
+        save_result(write->run, &write->result, txn, &season);
     return changed;
 }
 

@@ -10,7 +10,7 @@ struct run {
     /* The sync's source is copied here, with the path where its links lead now. */
     struct source source;
     const struct source_kind *kind;
-    struct world world;
+    struct season season;
     struct source_record record;
     char *warning;     /* The warning is the one that the store has for the source, or NULL. */
     struct name style; /* The style is the one that the store has for the layer, or "". */
@@ -20,9 +20,10 @@ struct run {
 };
 
 /* Fails the transaction unless the run's world is still the one to fill. */
-static inline bool run_find_world(const struct run *run, struct txn *txn, struct world *world)
+static inline bool run_find_season(const struct run *run, struct txn *txn, struct season *season)
 {
-    return (world_followed(txn->db, run->sync->map.text, world) && world->id == run->world.id) ||
+    return (season_followed(txn->db, run->sync->map.text, season) &&
+            season->id == run->season.id) ||
            db_fail(txn->db, FAULT_CONFLICT, "the map went on to another world meanwhile");
 }
 
@@ -36,11 +37,11 @@ static inline bool run_check_going(const struct run *run, struct fault *err)
 static inline struct area run_area(const struct run *run)
 {
     struct extent extent = run->sync->reread ? run->sync->reread->area : EXTENT_EVERYWHERE;
-    return area_align(extent_to_area(extent, run->world.scale), CHUNK_SHIFT);
+    return area_align(extent_to_area(extent, run->season.scale), CHUNK_SHIFT);
 }
 
-static inline bool run_counts(const struct run *run, const struct world *world, const char *layer)
+static inline bool run_counts(const struct run *run, const struct season *season, const char *layer)
 {
     const struct reread_scope *reread = run->sync->reread;
-    return !reread || (world->is_current && layer_list_has(reread->layers, layer));
+    return !reread || (season->is_current && layer_list_has(reread->layers, layer));
 }

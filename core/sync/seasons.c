@@ -19,28 +19,28 @@ static void start_season_in(void *context, struct txn *txn)
 {
     struct season_job *job = context;
     const struct sync *sync = job->run->sync;
-    struct world ended;
+    struct season ended;
     char date[CONTENT_KEY_MAX];
     time_t start = sync->backup_time ? sync->backup_time : time(NULL);
     strftime(date, sizeof date, "season-%Y-%m-%d", gmtime_r(&start, &(struct tm){0}));
-    world_free_key(txn->db, sync->map.text, date, job->key);
-    if (run_find_world(job->run, txn, &ended))
-        world_start(txn, sync->map.text, job->key, sync->new_season);
+    season_free_key(txn->db, sync->map.text, date, job->key);
+    if (run_find_season(job->run, txn, &ended))
+        season_start(txn, sync->map.text, job->key, sync->new_season);
 }
 
-bool season_start(const struct run *run, struct fault *err)
+bool sync_start_season(const struct run *run, struct fault *err)
 {
     struct season_job job = {.run = run};
     if (!writer_run(run->sync->store->writer, start_season_in, &job, err))
         return false;
     log_info("%s holds a new world, so map %s has started the content key \"%s\"; \"%s\" is kept",
-             run->source.path, run->sync->map.text, job.key, run->world.content_key);
+             run->source.path, run->sync->map.text, job.key, run->season.content_key);
     return true;
 }
 
 char *season_explain_pause(const struct run *run)
 {
-    const char *key = run->world.content_key;
+    const char *key = run->season.content_key;
     return text_format(
         "%s is paused: most of the chunks that it had given are gone from it, as after a wipe or "
         "from an unmounted volume. The stored world is kept, and following goes on if they come "
@@ -50,12 +50,12 @@ char *season_explain_pause(const struct run *run)
         run->source.path, run->sync->map.text, key);
 }
 
-char *season_explain_archive(struct db *db, const struct world *current)
+char *season_explain_archive(struct db *db, const struct season *current)
 {
-    struct world followed;
+    struct season followed;
     if (!current->is_archived)
         return NULL;
-    char *filled = world_followed(db, current->map.text, &followed)
+    char *filled = season_followed(db, current->map.text, &followed)
                        ? text_format("\"%s\"", followed.content_key)
                        : text_copy("no world");
     char *message = text_format("map %s shows the archived world \"%s\", which stays as it was "

@@ -5,8 +5,8 @@
 #include "core/sync/losses.h"
 
 bool season_is_due(const struct run *run, const struct losses *losses);
-bool season_start(const struct run *run, struct fault *err);
+bool sync_start_season(const struct run *run, struct fault *err);
 
 char *season_explain_pause(const struct run *run);
 /* Gives NULL if sources fill the map's current world. */
-char *season_explain_archive(struct db *db, const struct world *current);
+char *season_explain_archive(struct db *db, const struct season *current);

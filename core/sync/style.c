@@ -5,7 +5,7 @@
 
 void style_recall(struct run *run)
 {
-    run->style = source_style_load(run->sync->reader->db, run->world.id, run->source.layer.text);
+    run->style = source_style_load(run->sync->reader->db, run->season.id, run->source.layer.text);
     if (!run->style.text[0] || option_text(run->source.options, &style_option))
         return;
     json_t *style = json_string(run->style.text);
@@ -23,15 +23,15 @@ static void save_style(void *context, struct txn *txn)
 {
     const struct run *run = context;
     const char *layer = run->source.layer.text;
-    struct world world;
-    if (!run_find_world(run, txn, &world))
+    struct season season;
+    if (!run_find_season(run, txn, &season))
         return;
-    source_style_save(txn->db, world.id, layer, run->survey.style);
+    source_style_save(txn->db, season.id, layer, run->survey.style);
     if (run->survey.prefers_mean || !style_has_changed(run))
         return;
-    layer_update(txn, &world, layer,
+    layer_update(txn, &season, layer,
                  &(struct layer_update){.sets_reduce = true, .reduce = REDUCE_PICK});
-    layer_forget_reduce(txn->db, layer_find(txn->db, &world, layer).id);
+    layer_forget_reduce(txn->db, layer_find(txn->db, &season, layer).id);
 }
 
 bool style_keep(const struct run *run, struct fault *err)

@@ -25,15 +25,15 @@ static bool load_records(struct run *run, struct fault *err)
     const struct source *source = &run->source;
     struct db *db = sync->reader->db;
     db_begin_read(db);
-    world_followed(db, sync->map.text, &run->world);
-    run->record = source_record_find(db, run->world.id, source->path, source->layer.text);
+    season_followed(db, sync->map.text, &run->season);
+    run->record = source_record_find(db, run->season.id, source->path, source->layer.text);
     /* What is followed at a new path is the same source moved, or else what replaced it: either way
      * it answers for what the old one gave. */
     struct fault ignored;
     const struct source_kind *kind =
         run->record.id || !sync->may_have_moved ? NULL : source_kind_of(source->path, "", &ignored);
     if (kind)
-        run->record = source_record_find_moved(db, run->world.id, kind->id, source->layer.text);
+        run->record = source_record_find_moved(db, run->season.id, kind->id, source->layer.text);
     run->warning = source_warning_load(db, run->record.id);
     parts_list(db, run->record.id, &run->known);
     style_recall(run);
@@ -108,10 +108,10 @@ static void save_record(void *context, struct txn *txn)
 {
     struct record_job *job = context;
     const struct source *source = &job->run->source;
-    struct world world;
-    if (run_find_world(job->run, txn, &world))
+    struct season season;
+    if (run_find_season(job->run, txn, &season))
         job->id =
-            source_record_save(txn->db, world.id, source->path, source->layer.text, &job->record);
+            source_record_save(txn->db, season.id, source->path, source->layer.text, &job->record);
 }
 
 /* Writes nothing if the store has that already. */
@@ -135,18 +135,18 @@ static bool update_record(struct run *run, struct source_record record, struct f
 static void save_scale(void *context, struct txn *txn)
 {
     const struct run *run = context;
-    struct world world;
-    if (run_find_world(run, txn, &world))
-        world_set_scale(txn, &world, run->survey.scale);
+    struct season season;
+    if (run_find_season(run, txn, &season))
+        season_set_scale(txn, &season, run->survey.scale);
 }
 
 /* The old picture stays until there is a world for the new one. */
 static bool update_scale(struct run *run, struct sync_report *report, struct fault *err)
 {
-    if (!run->survey.scale || scales_agree(run->survey.scale, run->world.scale))
+    if (!run->survey.scale || scales_agree(run->survey.scale, run->season.scale))
         return true;
     if (writer_run(run->sync->store->writer, save_scale, run, err)) {
-        run->world.scale = run->survey.scale;
+        run->season.scale = run->survey.scale;
         return true;
     }
     if (err->kind != FAULT_CONFLICT)
@@ -160,17 +160,18 @@ static bool find_main_layer(const struct run *run, struct layer *layer, struct f
 {
     struct db *db = run->sync->reader->db;
     db_begin_read(db);
-    *layer = layer_find(db, &run->world, run->source.layer.text);
+    *layer = layer_find(db, &run->season, run->source.layer.text);
     return db_end(db, err);
 }
 
 static void choose_mean(void *context, struct txn *txn)
 {
     const struct run *run = context;
-    struct world world;
+    struct season season;
     const char *layer = run->source.layer.text;
-    if (run_find_world(run, txn, &world) && !layer_find(txn->db, &world, layer).has_chosen_reduce)
-        layer_update(txn, &world, layer,
+    if (run_find_season(run, txn, &season) &&
+        !layer_find(txn->db, &season, layer).has_chosen_reduce)
+        layer_update(txn, &season, layer,
                      &(struct layer_update){.sets_reduce = true, .reduce = REDUCE_MEAN});
 }
 
@@ -227,13 +228,13 @@ static bool take_steps(struct run *run, struct sync_report *report, struct fault
     struct losses losses;
     if (!source_locate(&run->source, err) || !load_records(run, err))
         return false;
-    if (!run->world.id)
+    if (!run->season.id)
         return true;
     if (!survey(run, err) || !find_losses(run, &losses, err))
         return false;
     if (!season_is_due(run, &losses))
         return store_changes(run, &losses, report, err);
-    report->has_started_season = season_start(run, err);
+    report->has_started_season = sync_start_season(run, err);
     report->store_failed = !report->has_started_season;
     return report->has_started_season;
 }
@@ -258,8 +259,8 @@ char *messages_sum_up(const text_list *messages)
 static void save_warning(void *context, struct txn *txn)
 {
     const struct run *run = context;
-    struct world world;
-    if (run_find_world(run, txn, &world))
+    struct season season;
+    if (run_find_season(run, txn, &season))
         source_warning_save(txn->db, run->record.id, run->warning);
 }
 
@@ -287,7 +288,7 @@ static bool run_once(const struct sync *sync, struct sync_report *report, struct
     report->was_busy |= !ok && !report->store_failed && err->kind == FAULT_BUSY;
     report->path = text_copy(run.source.path);
     report->kind = run.kind;
-    memcpy(report->content_key, run.world.content_key, sizeof report->content_key);
+    memcpy(report->content_key, run.season.content_key, sizeof report->content_key);
     size_t earlier_warnings = run.survey.warnings.count;
     survey_finish(&run.survey);
     report->summary_count = run.survey.warnings.count - earlier_warnings;

@@ -3,8 +3,8 @@
 
 #include "core/base/log.h"
 #include "core/source/source.h"
+#include "core/store/seasons.h"
 #include "core/store/store.h"
-#include "core/store/worlds.h"
 
 /* A scope says what is to be read again, whatever the stamps say. */
 struct reread_scope {

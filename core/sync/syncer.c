@@ -106,10 +106,10 @@ static bool run_source(struct syncer *syncer, size_t index, struct reread *rerea
 static void notice_archive(struct syncer *syncer)
 {
     struct db *db = syncer->sync.reader->db;
-    struct world current;
+    struct season current;
     struct fault ignored;
     db_begin_read(db);
-    char *notice = world_current(db, syncer->sync.map.text, &current)
+    char *notice = season_current(db, syncer->sync.map.text, &current)
                        ? season_explain_archive(db, &current)
                        : NULL;
     db_end(db, &ignored);
@@ -203,13 +203,14 @@ struct syncer *syncer_new(struct store *store, const char *map, const struct syn
     struct syncer *syncer = NEW(struct syncer);
     syncer->plan = *plan;
     syncer->plan.sources = source_list_copy(&plan->sources);
-    syncer->plan.season.keep_markers = text_list_copy(&plan->season.keep_markers);
-    syncer->sync = (struct sync){store,
-                                 reader,
-                                 name_of(map),
-                                 .may_have_moved = true,
-                                 .new_season = plan->starts_seasons ? &syncer->plan.season : NULL,
-                                 .stopping = &syncer->stopping};
+    syncer->plan.season_rules.keep_markers = text_list_copy(&plan->season_rules.keep_markers);
+    syncer->sync =
+        (struct sync){store,
+                      reader,
+                      name_of(map),
+                      .may_have_moved = true,
+                      .new_season = plan->starts_seasons ? &syncer->plan.season_rules : NULL,
+                      .stopping = &syncer->stopping};
     syncer->watch = watch;
     syncer->progress = allocate_zeroed(plan->sources.count, sizeof *syncer->progress);
     pthread_mutex_init(&syncer->lock, NULL);
@@ -244,7 +245,7 @@ void syncer_free(struct syncer *syncer)
     free(syncer->progress);
     free(syncer->archive_notice);
     source_list_clear(&syncer->plan.sources);
-    text_list_clear(&syncer->plan.season.keep_markers);
+    text_list_clear(&syncer->plan.season_rules.keep_markers);
     watch_free(syncer->watch);
     reader_close(syncer->sync.reader);
     free(syncer);
@@ -259,8 +260,8 @@ bool syncer_follows(const struct syncer *syncer, const struct sync_plan *plan)
 {
     const struct sync_plan *own = &syncer->plan;
     return own->watches == plan->watches && own->starts_seasons == plan->starts_seasons &&
-           own->season.keeps_history == plan->season.keeps_history &&
-           text_lists_equal(&own->season.keep_markers, &plan->season.keep_markers) &&
+           own->season_rules.keeps_history == plan->season_rules.keeps_history &&
+           text_lists_equal(&own->season_rules.keep_markers, &plan->season_rules.keep_markers) &&
            source_lists_equal(&own->sources, &plan->sources);
 }
 
@@ -289,11 +290,11 @@ void syncer_reread(struct syncer *syncer, struct reread *reread)
     reread->done(reread);
 }
 
-void syncer_wake(struct syncer *syncer, bool follows_another_world)
+void syncer_wake(struct syncer *syncer, bool follows_another_season)
 {
     pthread_mutex_lock(&syncer->lock);
     syncer->is_woken = true;
-    if (follows_another_world)
+    if (follows_another_season)
         forget_progress(syncer);
     pthread_mutex_unlock(&syncer->lock);
     watch_interrupt(syncer->watch);

@@ -8,7 +8,7 @@ struct sync_plan {
     source_list sources;
     bool watches;        /* Without watching, sources are read once, and then only on request. */
     bool starts_seasons; /* A wipe then starts a season by itself. */
-    struct season_rules season;
+    struct season_rules season_rules;
 };
 
 /* A reread asks for an area to be read again. It is served in slices, between which following goes
@@ -41,7 +41,7 @@ bool syncer_follows(const struct syncer *syncer, const struct sync_plan *plan);
 void syncer_reread(struct syncer *syncer, struct reread *reread);
 /* Asks for a run now. With `follows_another_world`, the sources count as unread until it is done.
  */
-void syncer_wake(struct syncer *syncer, bool follows_another_world);
+void syncer_wake(struct syncer *syncer, bool follows_another_season);
 /* Tells whether every source has been read once. */
 bool syncer_is_ready(struct syncer *syncer);
 /* Tells whether the map showed an archived world at the last run. */

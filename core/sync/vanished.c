@@ -30,17 +30,17 @@ static void retire_batch(void *context, struct txn *txn)
 {
     struct retirement *retirement = context;
     const struct part_record *part = retirement->part;
-    struct world world;
-    if (!run_find_world(retirement->run, txn, &world))
+    struct season season;
+    if (!run_find_season(retirement->run, txn, &season))
         return;
     bool only_grows = retirement->run->kind->only_grows;
     struct area area = run_area(retirement->run);
     struct layer_list layers = {!only_grows && part->layer.text[0], {part->layer}};
     struct sweep sweep = {
         .kind = SWEEP_ERASE, .area = area_intersect(part->area, area), .layers = &layers};
-    retirement->pending = sweep_step(txn, &world, &sweep, retirement->committed);
+    retirement->pending = sweep_step(txn, &season, &sweep, retirement->committed);
     if (retirement->pending.finished && area_contains(area, part->area))
-        part_retire(txn, &world, part->id, only_grows);
+        part_retire(txn, &season, part->id, only_grows);
 }
 
 static bool retire(const struct run *run, const struct part_record *part, int64_t *changed,
@@ -50,7 +50,7 @@ static bool retire(const struct run *run, const struct part_record *part, int64_
     for (; !retirement.committed.finished; retirement.committed = retirement.pending)
         if (!writer_run(run->sync->store->writer, retire_batch, &retirement, err))
             return false;
-    if (run_counts(run, &run->world, part->layer.text))
+    if (run_counts(run, &run->season, part->layer.text))
         *changed += retirement.committed.changed;
     return true;
 }

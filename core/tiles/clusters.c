@@ -48,7 +48,7 @@ static void add_squares(area_list *squares, struct area area, int level)
 }
 
 /* Gives the land of each square that has any, at the finest level that the search reaches. */
-static land_list survey(struct painter *painter, const struct world *world,
+static land_list survey(struct painter *painter, const struct season *season,
                         const struct scene *scene, struct area bounds)
 {
     land_list lands = {0};
@@ -63,7 +63,7 @@ static land_list survey(struct painter *painter, const struct world *world,
             break;
         lands.count = 0;
         list_each (square, &squares) {
-            struct image image = paint(painter, world, scene, (struct window){level, *square});
+            struct image image = paint(painter, season, scene, (struct window){level, *square});
             struct land land = measure(image, level);
             if (land.pixels)
                 *list_add(&lands) = land;
@@ -98,14 +98,14 @@ static int largest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-struct clusters clusters_find(struct painter *painter, const struct world *world,
+struct clusters clusters_find(struct painter *painter, const struct season *season,
                               const struct scene *scene, struct area bounds, int64_t chunks)
 {
     struct clusters clusters = {0};
     int64_t side = longer_side(bounds) >> CHUNK_SHIFT;
     if (side * side <= SPARSE_SHARE * chunks)
         return clusters;
-    land_list lands = survey(painter, world, scene, bounds);
+    land_list lands = survey(painter, season, scene, bounds);
     while (merge_two(&lands))
         continue;
     if (lands.count > 1) {

@@ -16,5 +16,5 @@ struct clusters {
 /* Gives none unless the land fills very little of its bounds and lies in separate places.
  * `bounds` and `chunks` are those of the scene's layers. The cost is bounded whatever their size.
  * Call it inside a read transaction of the painter's reader. */
-struct clusters clusters_find(struct painter *painter, const struct world *world,
+struct clusters clusters_find(struct painter *painter, const struct season *season,
                               const struct scene *scene, struct area bounds, int64_t chunks);

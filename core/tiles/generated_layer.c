@@ -25,7 +25,7 @@ enum order_state {
     ORDER_QUEUED,
     ORDER_OPEN,
     ORDER_OUTDATED,    /* The area was invalidated during the request, so the tile is old. */
-    ORDER_OTHER_WORLD, /* The world was switched during the request, so the tile is of no use. */
+    ORDER_OTHER_WORLD, /* The season was switched during the request, so the tile is of no use. */
 };
 
 struct order {
@@ -35,7 +35,7 @@ struct order {
     micros due, rests_until;
     int failures;
     const char *reason; /* The reason is that of the last failure. */
-    bool is_owed;       /* Someone was turned away, so the tile's arrival is announced. */
+    bool was_refused;   /* Someone was turned away, so the tile's arrival is announced. */
     int retries;        /* The order is tried this many more times even if nobody waits. */
     struct tile_wait *waits;
     UT_hash_handle hh;
@@ -47,7 +47,7 @@ struct generated_layer {
 
     /* The lock guards everything below. The pool's lock may be taken under it. */
     pthread_mutex_t lock;
-    struct world world; /* The id is 0 until a change or a waiter tells the world. */
+    struct season season; /* The id is 0 until a change or a waiter tells the season. */
     struct order *orders;
     struct caller *callers;
     uint64_t turns;
@@ -81,9 +81,9 @@ const struct generated_options *generated_layer_options(const struct generated_l
     return &layer->options;
 }
 
-struct area generated_layer_area(const struct generated_layer *layer, const struct world *world)
+struct area generated_layer_area(const struct generated_layer *layer, const struct season *season)
 {
-    return extent_to_area(layer->options.bounds, world->scale);
+    return extent_to_area(layer->options.bounds, season->scale);
 }
 
 size_t generated_layer_count_orders(struct generated_layer *layer)
@@ -124,16 +124,16 @@ static void turn_away(struct order *order, struct tile_wait *wait, const char *r
     DL_APPEND(*ended, wait);
 }
 
-static void owe(struct order *order)
+static void note_refusal(struct order *order)
 {
-    order->is_owed = true;
+    order->was_refused = true;
     order->retries = RETRIES;
 }
 
-/* That a tile has failed in one world says nothing of it in another. */
+/* That a tile has failed in one season says nothing of it in another. */
 static void forget_failures(struct order *order)
 {
-    order->is_owed = false;
+    order->was_refused = false;
     order->retries = order->failures = 0;
     order->rests_until = 0;
 }
@@ -231,7 +231,7 @@ static bool join_order(struct generated_layer *layer, struct tile_wait *wait)
     }
     layer->options.wake(layer->options.client);
     if (order->rests_until > now && !waiter->outlasts_failures) {
-        owe(order);
+        note_refusal(order);
         refuse(wait, order->reason);
         return false;
     }
@@ -240,13 +240,13 @@ static bool join_order(struct generated_layer *layer, struct tile_wait *wait)
     return true;
 }
 
-void generated_layer_wait(struct tile_wait *wait, const struct world *world)
+void generated_layer_wait(struct tile_wait *wait, const struct season *season)
 {
     struct generated_layer *layer = wait->layer;
     bool goes_on = false;
     pthread_mutex_lock(&layer->lock);
-    if (!layer->world.id)
-        layer->world = *world;
+    if (!layer->season.id)
+        layer->season = *season;
     /* The tile may have arrived since the waiter looked. */
     generated_layer_look_up(wait);
     if (layer->is_closed)
@@ -295,7 +295,7 @@ bool generated_layer_next(struct generated_layer *layer, struct tile_request *re
         order->state = ORDER_OPEN;
         order->retries -= order->retries > 0;
         order->caller->last_turn = ++layer->turns;
-        *request = (struct tile_request){order->tile, layer->world};
+        *request = (struct tile_request){order->tile, layer->season};
     }
     unlock_and_settle(layer, ended);
     return order;
@@ -303,7 +303,7 @@ bool generated_layer_next(struct generated_layer *layer, struct tile_request *re
 
 static void announce(const struct generated_layer *layer, struct tile_id tile)
 {
-    struct change change = {CHANGE_PIXELS, layer->world, layer->options.name,
+    struct change change = {CHANGE_PIXELS, layer->season, layer->options.name,
                             .area = window_footprint(tile_window(tile, 0))};
     if (layer->options.announce)
         layer->options.announce(layer->options.audience, &(change_list){&change, 1, 1});
@@ -334,12 +334,12 @@ void generated_layer_deliver(struct generated_layer *layer, struct tile_id tile,
     }
     order->state = ORDER_QUEUED;
     order->failures = 0;
-    if (is_current && order->is_owed)
+    if (is_current && order->was_refused)
         announce(layer, tile);
     if (is_current)
         remove_order(layer, order);
-    else if (order->is_owed)
-        owe(order);
+    else if (order->was_refused)
+        note_refusal(order);
     unlock_and_settle(layer, ended);
 }
 
@@ -349,7 +349,7 @@ void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
     struct tile_wait *ended = NULL, *wait, *next;
     pthread_mutex_lock(&layer->lock);
     struct order *order = find_order(layer, tile);
-    bool is_of_other_world = order->state == ORDER_OTHER_WORLD;
+    bool is_of_other_season = order->state == ORDER_OTHER_WORLD;
     order->state = ORDER_QUEUED;
     order->reason = failure.reason;
     order->rests_until =
@@ -358,13 +358,13 @@ void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
     order->failures++;
     if (failure.pauses_all)
         layer->paused_until = MAX(layer->paused_until, order->rests_until);
-    if (is_of_other_world)
+    if (is_of_other_season)
         forget_failures(order);
     DL_FOREACH_SAFE (order->waits, wait, next) {
         wait->is_late = false;
-        if (is_of_other_world || (wait->waiter->outlasts_failures && order->failures <= RETRIES))
+        if (is_of_other_season || (wait->waiter->outlasts_failures && order->failures <= RETRIES))
             continue;
-        owe(order);
+        note_refusal(order);
         turn_away(order, wait, failure.reason, &ended);
     }
     unlock_and_settle(layer, ended);
@@ -380,7 +380,7 @@ void generated_layer_give_up(struct generated_layer *layer, micros now)
             if (wait->deadline > now && !wait->waiter->has_failed)
                 continue;
             if (wait->picture || order->state != ORDER_QUEUED)
-                owe(order);
+                note_refusal(order);
             turn_away(order, wait, "has not drawn the tile yet", &ended);
         }
         if (order->state == ORDER_QUEUED && !order->waits && !order->retries &&
@@ -392,15 +392,15 @@ void generated_layer_give_up(struct generated_layer *layer, micros now)
 
 void generated_layer_notice(struct generated_layer *layer, const struct change *change)
 {
-    const struct world *world = &change->world;
-    bool is_switch = change->kind == CHANGE_WORLD;
+    const struct season *season = &change->season;
+    bool is_switch = change->kind == CHANGE_SEASON;
     bool is_invalidation =
         change->kind == CHANGE_PIXELS && name_is(&change->layer, layer->options.name.text);
-    if (!(is_switch || is_invalidation) || !world->is_current || world->moment ||
-        !name_is(&world->map, layer->options.map.text))
+    if (!(is_switch || is_invalidation) || !season->is_current || season->moment ||
+        !name_is(&season->map, layer->options.map.text))
         return;
     pthread_mutex_lock(&layer->lock);
-    layer->world = *world;
+    layer->season = *season;
     for (struct order *order = layer->orders; order; order = order->hh.next) {
         struct area shown = window_footprint(tile_window(order->tile, TILE_BORDER));
         if (order->state != ORDER_QUEUED && (is_switch || areas_overlap(shown, change->area)))

@@ -61,7 +61,7 @@ void generated_layer_close(struct generated_layer *layer);
 
 const struct generated_options *generated_layer_options(const struct generated_layer *layer);
 /* Gives the pixels within its bounds, which are AREA_EVERYWHERE for an endless layer. */
-struct area generated_layer_area(const struct generated_layer *layer, const struct world *world);
+struct area generated_layer_area(const struct generated_layer *layer, const struct season *season);
 /* Call it before the pool hears of the change. */
 void generated_layer_notice(struct generated_layer *layer, const struct change *change);
 size_t generated_layer_count_orders(struct generated_layer *layer);
@@ -69,13 +69,13 @@ size_t generated_layer_count_orders(struct generated_layer *layer);
 /* Gives the wait the tile that the pool has, which may be stale. */
 void generated_layer_look_up(struct tile_wait *wait);
 /* Ends with waiter_settle(), now or later. `world` is the map's current one. */
-void generated_layer_wait(struct tile_wait *wait, const struct world *world);
+void generated_layer_wait(struct tile_wait *wait, const struct season *season);
 void waiter_settle(struct waiter *waiter);
 
 /* The rest of this file is for the client. Each request ends in a delivery or a failure. */
 struct tile_request {
     struct tile_id tile;
-    struct world world;
+    struct season season;
 };
 
 struct tile_failure {

@@ -14,8 +14,8 @@ static bool read_rows(struct png_reader *reader, int side, struct image image, s
             return false;
         pixel *out = image_at(image, image.area.west, image.area.north - 1 - y);
         for (int x = 0; x < BORDERED_SIDE; x++) {
-            pixel colour = row[MIN(MAX(x - missing, 0), side - 1)];
-            out[x] = pixel_alpha(colour) ? colour : 0;
+            pixel color = row[MIN(MAX(x - missing, 0), side - 1)];
+            out[x] = pixel_alpha(color) ? color : 0;
         }
     }
     return true;
@@ -41,7 +41,7 @@ static bool decode(const void *png, size_t bytes, struct image image, struct fau
     return ok;
 }
 
-struct picture *generated_tile_new(struct painter *painter, const struct world *world,
+struct picture *generated_tile_new(struct painter *painter, const struct season *season,
                                    struct tile_id tile, struct area bounds,
                                    const struct buffer *png, struct fault *err)
 {
@@ -50,7 +50,7 @@ struct picture *generated_tile_new(struct painter *painter, const struct world *
     if (png && !decode(png->bytes, png->size, image, err))
         return NULL;
     image_keep_only(image, area_cells(bounds, tile.level));
-    return picture_new(painter, world, window, image);
+    return picture_new(painter, season, window, image);
 }
 
 struct image generated_tile_decode(const struct picture *picture, struct buffer *pixels)

@@ -21,11 +21,11 @@ char *icon_folder_find(const char *folder, const char *name)
 }
 
 /* Cairo's pixels are ARGB, with the colours multiplied by alpha. */
-static uint32_t premultiplied(pixel colour)
+static uint32_t premultiplied(pixel color)
 {
-    uint32_t alpha = pixel_alpha(colour), value = alpha;
+    uint32_t alpha = pixel_alpha(color), value = alpha;
     for (int channel = 0; channel < 3; channel++)
-        value = value << 8 | (pixel_channel(colour, channel) * alpha + 127) / 255;
+        value = value << 8 | (pixel_channel(color, channel) * alpha + 127) / 255;
     return value;
 }
 

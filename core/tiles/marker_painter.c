@@ -13,22 +13,22 @@
 #define ARROW_SCALE (28 / 24.0)
 #define AIMLESS_RADIUS 6.0
 #define NORTH_RADIUS 7.5
-#define NORTH_COLOUR "#d93a40"
+#define NORTH_COLOR "#d93a40"
 /* The letter is a path, so that no font need be installed. */
 #define NORTH_LETTER "M-2.5 3.2v-6.4l5 6.4v-6.4"
 
-struct easel {
+struct canvas {
     cairo_t *cairo;
     const struct minimap_markers *markers;
     struct icon_set icons;
 };
 
 /* Moves the origin there, until cairo_restore(). */
-static void begin_at(const struct easel *easel, struct point at, double scale)
+static void begin_at(const struct canvas *canvas, struct point at, double scale)
 {
-    cairo_save(easel->cairo);
-    cairo_translate(easel->cairo, at.x, at.y);
-    cairo_scale(easel->cairo, scale * easel->markers->scale, scale * easel->markers->scale);
+    cairo_save(canvas->cairo);
+    cairo_translate(canvas->cairo, at.x, at.y);
+    cairo_scale(canvas->cairo, scale * canvas->markers->scale, scale * canvas->markers->scale);
 }
 
 /* Whole pixels keep an icon sharp. */
@@ -37,31 +37,31 @@ static struct point snapped(struct point at)
     return (struct point){floor(at.x + 0.5), floor(at.y + 0.5)};
 }
 
-static void turn_to(const struct easel *easel, double heading)
+static void turn_to(const struct canvas *canvas, double heading)
 {
-    cairo_rotate(easel->cairo, view_icon_angle(easel->markers->view, heading) * M_PI / 180);
+    cairo_rotate(canvas->cairo, view_icon_angle(canvas->markers->view, heading) * M_PI / 180);
 }
 
-static void fill_disc(cairo_t *cairo, double radius, const char *colour, double opacity)
+static void fill_disc(cairo_t *cairo, double radius, const char *color, double opacity)
 {
     cairo_arc(cairo, 0, 0, radius, 0, 2 * M_PI);
-    use_colour(cairo, colour, opacity);
+    use_color(cairo, color, opacity);
     cairo_fill(cairo);
 }
 
-static void stroke_preserving(cairo_t *cairo, double width, const char *colour, double opacity)
+static void stroke_preserving(cairo_t *cairo, double width, const char *color, double opacity)
 {
     cairo_set_line_width(cairo, width);
-    use_colour(cairo, colour, opacity);
+    use_color(cairo, color, opacity);
     cairo_stroke_preserve(cairo);
 }
 
-static void draw_dot(const struct easel *easel, struct placed_pin dot)
+static void draw_dot(const struct canvas *canvas, struct placed_pin dot)
 {
-    begin_at(easel, snapped(dot.at), 1);
-    fill_disc(easel->cairo, marker_style()->dot_radius + 0.75, BLACK, 0.53);
-    fill_disc(easel->cairo, marker_style()->dot_radius, dot.pin->color, 1);
-    cairo_restore(easel->cairo);
+    begin_at(canvas, snapped(dot.at), 1);
+    fill_disc(canvas->cairo, marker_style()->dot_radius + 0.75, BLACK, 0.53);
+    fill_disc(canvas->cairo, marker_style()->dot_radius, dot.pin->color, 1);
+    cairo_restore(canvas->cairo);
 }
 
 static bool is_source_light(cairo_t *cairo)
@@ -71,14 +71,14 @@ static bool is_source_light(cairo_t *cairo)
     return 255 * (0.299 * red + 0.587 * green + 0.114 * blue) > 170;
 }
 
-static void draw_built_in(cairo_t *cairo, const struct icon *icon, const char *colour)
+static void draw_built_in(cairo_t *cairo, const struct icon *icon, const char *color)
 {
     const struct marker_style *style = marker_style();
     fill_disc(cairo, style->badge_box + SHADOW_WIDTH, BLACK, 0.12);
     fill_disc(cairo, style->badge_box + SHADOW_WIDTH / 2, BLACK, 0.22);
     fill_disc(cairo, style->badge_box, WHITE, 1);
-    fill_disc(cairo, style->badge_box - style->badge_ring, colour, 1);
-    use_colour(cairo, is_source_light(cairo) ? style->ink : WHITE, 1);
+    fill_disc(cairo, style->badge_box - style->badge_ring, color, 1);
+    use_color(cairo, is_source_light(cairo) ? style->ink : WHITE, 1);
     cairo_scale(cairo, style->icon_side / style->icon_box, style->icon_side / style->icon_box);
     cairo_translate(cairo, -style->icon_box / 2, -style->icon_box / 2);
     svg_path_trace(cairo, icon->path);
@@ -86,91 +86,91 @@ static void draw_built_in(cairo_t *cairo, const struct icon *icon, const char *c
     cairo_fill(cairo);
 }
 
-static void draw_picture(const struct easel *easel, struct point at, cairo_surface_t *picture)
+static void draw_picture(const struct canvas *canvas, struct point at, cairo_surface_t *picture)
 {
-    double half = easel->icons.side / 2.0;
-    cairo_set_source_surface(easel->cairo, picture, at.x - half, at.y - half);
-    cairo_paint(easel->cairo);
+    double half = canvas->icons.side / 2.0;
+    cairo_set_source_surface(canvas->cairo, picture, at.x - half, at.y - half);
+    cairo_paint(canvas->cairo);
 }
 
-static void draw_pointer(const struct easel *easel, struct placed_pin badge)
+static void draw_pointer(const struct canvas *canvas, struct placed_pin badge)
 {
-    begin_at(easel, snapped(badge.at), marker_style()->radius);
-    turn_to(easel, badge.pin->heading);
-    svg_path_trace(easel->cairo, marker_style()->pointer);
-    stroke_preserving(easel->cairo, 0.12, BLACK, 0.4);
-    use_colour(easel->cairo, WHITE, 1);
-    cairo_fill(easel->cairo);
-    cairo_restore(easel->cairo);
+    begin_at(canvas, snapped(badge.at), marker_style()->radius);
+    turn_to(canvas, badge.pin->heading);
+    svg_path_trace(canvas->cairo, marker_style()->pointer);
+    stroke_preserving(canvas->cairo, 0.12, BLACK, 0.4);
+    use_color(canvas->cairo, WHITE, 1);
+    cairo_fill(canvas->cairo);
+    cairo_restore(canvas->cairo);
 }
 
 /* The pin stands in for an icon that the map lacks. */
-static void draw_badge(struct easel *easel, struct placed_pin badge)
+static void draw_badge(struct canvas *canvas, struct placed_pin badge)
 {
     const struct icon *icon = icon_named(badge.pin->icon);
-    cairo_surface_t *picture = icon ? NULL : icon_set_load(&easel->icons, badge.pin->icon);
+    cairo_surface_t *picture = icon ? NULL : icon_set_load(&canvas->icons, badge.pin->icon);
     if (badge.pin->has_heading)
-        draw_pointer(easel, badge);
+        draw_pointer(canvas, badge);
     if (picture) {
-        draw_picture(easel, snapped(badge.at), picture);
+        draw_picture(canvas, snapped(badge.at), picture);
         return;
     }
-    begin_at(easel, snapped(badge.at), marker_style()->radius / marker_style()->badge_box);
-    draw_built_in(easel->cairo, icon ? icon : icon_named("pin"), badge.pin->color);
-    cairo_restore(easel->cairo);
+    begin_at(canvas, snapped(badge.at), marker_style()->radius / marker_style()->badge_box);
+    draw_built_in(canvas->cairo, icon ? icon : icon_named("pin"), badge.pin->color);
+    cairo_restore(canvas->cairo);
 }
 
 /* A marker without a heading is a disc instead. */
-static void draw_arrow(const struct easel *easel, const struct pin *followed)
+static void draw_arrow(const struct canvas *canvas, const struct pin *followed)
 {
-    cairo_t *cairo = easel->cairo;
-    begin_at(easel, view_to_screen(easel->markers->view, followed->place), ARROW_SCALE);
-    turn_to(easel, followed->heading);
+    cairo_t *cairo = canvas->cairo;
+    begin_at(canvas, view_to_screen(canvas->markers->view, followed->place), ARROW_SCALE);
+    turn_to(canvas, followed->heading);
     if (followed->has_heading)
         svg_path_trace(cairo, marker_style()->arrow);
     else
         cairo_arc(cairo, 0, 0, AIMLESS_RADIUS, 0, 2 * M_PI);
     stroke_preserving(cairo, 4, BLACK, 0.35);
-    use_colour(cairo, followed->color, 1);
+    use_color(cairo, followed->color, 1);
     cairo_fill_preserve(cairo);
     stroke_preserving(cairo, 2, WHITE, 1);
     cairo_new_path(cairo);
     cairo_restore(cairo);
 }
 
-static void draw_north(const struct easel *easel)
+static void draw_north(const struct canvas *canvas)
 {
-    struct view view = easel->markers->view;
+    struct view view = canvas->markers->view;
     double angle = view_icon_angle(view, 0) * M_PI / 180, far = view.width + view.height;
     struct point at = {view.width / 2.0 + far * sin(angle), view.height / 2.0 - far * cos(angle)};
-    view_clamp_to_edge(view, &at, easel->markers->is_round, NORTH_RADIUS * easel->markers->scale);
-    begin_at(easel, at, 1);
-    fill_disc(easel->cairo, NORTH_RADIUS, WHITE, 1);
-    fill_disc(easel->cairo, NORTH_RADIUS - 1, NORTH_COLOUR, 1);
-    svg_path_trace(easel->cairo, NORTH_LETTER);
-    stroke_preserving(easel->cairo, 1.4, WHITE, 1);
-    cairo_new_path(easel->cairo);
-    cairo_restore(easel->cairo);
+    view_clamp_to_edge(view, &at, canvas->markers->is_round, NORTH_RADIUS * canvas->markers->scale);
+    begin_at(canvas, at, 1);
+    fill_disc(canvas->cairo, NORTH_RADIUS, WHITE, 1);
+    fill_disc(canvas->cairo, NORTH_RADIUS - 1, NORTH_COLOR, 1);
+    svg_path_trace(canvas->cairo, NORTH_LETTER);
+    stroke_preserving(canvas->cairo, 1.4, WHITE, 1);
+    cairo_new_path(canvas->cairo);
+    cairo_restore(canvas->cairo);
 }
 
 static void draw_all(cairo_t *cairo, struct minimap_markers *markers)
 {
     int icon_side = 2 * (int)ceil(marker_style()->radius * markers->scale);
-    struct easel easel = {cairo, markers, {.folder = markers->icon_folder, .side = icon_side}};
+    struct canvas canvas = {cairo, markers, {.folder = markers->icon_folder, .side = icon_side}};
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
     markers->has_omissions |= !paint_shapes(cairo, markers->view, &markers->pins, markers->scale);
     struct layout layout =
         layout_arrange(markers->view, &markers->pins, markers->is_round, markers->scale);
     list_each (dot, &layout.dots)
-        draw_dot(&easel, *dot);
+        draw_dot(&canvas, *dot);
     list_each (badge, &layout.badges)
-        draw_badge(&easel, *badge);
+        draw_badge(&canvas, *badge);
     if (markers->followed.fields)
-        draw_arrow(&easel, &markers->followed);
-    draw_north(&easel);
-    markers->has_omissions |= easel.icons.is_over_limit;
-    icon_set_clear(&easel.icons);
+        draw_arrow(&canvas, &markers->followed);
+    draw_north(&canvas);
+    markers->has_omissions |= canvas.icons.is_over_limit;
+    icon_set_clear(&canvas.icons);
     layout_clear(&layout);
 }
 

@@ -20,11 +20,11 @@ enum {
 
 typedef LIST(struct point) outline;
 
-void use_colour(cairo_t *cairo, const char *colour, double opacity)
+void use_color(cairo_t *cairo, const char *color, double opacity)
 {
-    size_t digits = strlen(colour + 1);
+    size_t digits = strlen(color + 1);
     int count = digits == 8 ? 4 : 3, bits = digits == 3 ? 4 : 8, most = (1 << bits) - 1;
-    unsigned long value = strtoul(colour + 1, NULL, 16);
+    unsigned long value = strtoul(color + 1, NULL, 16);
     double channels[4] = {0, 0, 0, 1};
     for (int i = count; i-- > 0; value >>= bits)
         channels[i] = (double)(value & most) / most;
@@ -104,7 +104,7 @@ static void draw(cairo_t *cairo, const struct pin *pin, outline corners, bool is
 {
     const struct marker_style *style = marker_style();
     cairo_set_line_width(cairo, scale * (is_closed ? style->outline_width : style->line_width));
-    use_colour(cairo, pin->color, 1);
+    use_color(cairo, pin->color, 1);
     for (size_t i = 0; i < corners.count + is_closed; i++) {
         struct point corner = corners.items[i % corners.count];
         cairo_line_to(cairo, corner.x, corner.y);
@@ -118,7 +118,7 @@ static void draw(cairo_t *cairo, const struct pin *pin, outline corners, bool is
         return;
     list_each (corner, &corners)
         cairo_line_to(cairo, corner->x, corner->y);
-    use_colour(cairo, pin->color, style->shape_opacity);
+    use_color(cairo, pin->color, style->shape_opacity);
     cairo_fill(cairo);
 }
 

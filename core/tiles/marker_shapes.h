@@ -6,6 +6,6 @@
 #include <cairo.h>
 
 /* The colour is one that text_is_colour() accepts. */
-void use_colour(cairo_t *cairo, const char *colour, double opacity);
+void use_color(cairo_t *cairo, const char *color, double opacity);
 /* Returns false if some were left out, because drawing them all would take too long. */
 bool paint_shapes(cairo_t *cairo, struct view view, const pin_list *pins, double scale);

@@ -38,22 +38,23 @@ void minimap_mask_round(struct image screen)
         for (int x = 0; x < width; x++) {
             double across = x + 0.5 - width / 2.0, up = y + 0.5 - height / 2.0;
             double covered = radius + 0.5 - sqrt(across * across + up * up);
-            pixel *colour = image_at(screen, x, y);
+            pixel *color = image_at(screen, x, y);
             if (covered < 1)
-                *colour = pixel_with_alpha(
-                    *colour, covered > 0 ? (unsigned)(pixel_alpha(*colour) * covered) : 0);
+                *color = pixel_with_alpha(
+                    *color, covered > 0 ? (unsigned)(pixel_alpha(*color) * covered) : 0);
         }
 }
 
-struct image paint_minimap(struct painter *painter, const struct world *world,
+struct image paint_minimap(struct painter *painter, const struct season *season,
                            const struct scene *scene, struct view view)
 {
-    int level = view_level(view, (struct cover_rules){.scale = world->scale, .max_tiles = INT_MAX});
-    struct area seen = area_cells(extent_to_area(view_extent(view), world->scale), level);
-    struct image map = paint(painter, world, scene, (struct window){level, area_grow(seen, 1)});
+    int level =
+        view_level(view, (struct cover_rules){.scale = season->scale, .max_tiles = INT_MAX});
+    struct area seen = area_cells(extent_to_area(view_extent(view), season->scale), level);
+    struct image map = paint(painter, season, scene, (struct window){level, area_grow(seen, 1)});
     size_t bytes = (size_t)view.width * view.height * sizeof(pixel);
     struct image screen = {
         {0, 0, view.width, view.height}, buffer_reserve(&painter->overlay, bytes), view.width};
-    sample(screen, map, view, ldexp(world->scale, level));
+    sample(screen, map, view, ldexp(season->scale, level));
     return screen;
 }

@@ -49,31 +49,31 @@ static void lay_over(struct painter *painter, const struct layer *layer, int lev
     }
 }
 
-static bool is_supplied(struct painter *painter, const struct world *world, struct window window)
+static bool is_supplied(struct painter *painter, const struct season *season, struct window window)
 {
     struct db *db = painter->reader->db;
-    return !painter->supply || (db_ok(db) && supply_check_past(painter->supply, db, world) &&
-                                supply_gather(painter->supply, world, window, &db->fault));
+    return !painter->supply || (db_ok(db) && supply_check_past(painter->supply, db, season) &&
+                                supply_gather(painter->supply, season, window, &db->fault));
 }
 
-struct image paint(struct painter *painter, const struct world *world, const struct scene *scene,
+struct image paint(struct painter *painter, const struct season *season, const struct scene *scene,
                    struct window window)
 {
     struct image canvas =
         image_blank(&painter->canvas, scene->soft_fog ? fog_context(window) : window.area);
     struct area footprint = window_footprint((struct window){window.level, canvas.area});
-    if (!is_supplied(painter, world, window))
+    if (!is_supplied(painter, season, window))
         return image_crop(canvas, window.area);
     bool is_blank = true;
     for (int i = scene->layers.count - 1; i >= 0; i--) {
         const struct generated_layer *generated =
-            supply_layer(painter->supply, world, scene->layers.names[i].text);
+            supply_layer(painter->supply, season, scene->layers.names[i].text);
         if (generated) {
             supply_draw(painter->supply, generated, canvas);
             is_blank = false;
             continue;
         }
-        struct layer layer = layer_find(painter->reader->db, world, scene->layers.names[i].text);
+        struct layer layer = layer_find(painter->reader->db, season, scene->layers.names[i].text);
         if (area_is_empty(area_intersect(layer.bounds, footprint)))
             continue;
         if (is_blank)
@@ -87,15 +87,15 @@ struct image paint(struct painter *painter, const struct world *world, const str
     return image_crop(canvas, window.area);
 }
 
-struct area paint_bounds(struct painter *painter, const struct world *world,
+struct area paint_bounds(struct painter *painter, const struct season *season,
                          const struct layer_list *layers)
 {
     struct area bounds = {0};
     for (const struct name *name = layers->names; name < layers->names + layers->count; name++) {
-        const struct generated_layer *generated = supply_layer(painter->supply, world, name->text);
+        const struct generated_layer *generated = supply_layer(painter->supply, season, name->text);
         bounds = area_unite(bounds,
-                            generated ? generated_layer_area(generated, world)
-                                      : layer_find(painter->reader->db, world, name->text).bounds);
+                            generated ? generated_layer_area(generated, season)
+                                      : layer_find(painter->reader->db, season, name->text).bounds);
     }
     return bounds;
 }

@@ -17,7 +17,7 @@ struct painter {
 /* A scene says what to draw, wherever the window lies. */
 struct scene {
     struct name map;
-    struct world_choice choice;
+    struct season_choice choice;
     bool soft_fog;
     struct layer_list layers; /* The first layer is on top. */
 };
@@ -26,10 +26,10 @@ struct painter *painter_new(struct reader *reader);
 void painter_free(struct painter *painter);
 
 /* Call it inside a read transaction of the reader. The image holds until the next call. */
-struct image paint(struct painter *painter, const struct world *world, const struct scene *scene,
+struct image paint(struct painter *painter, const struct season *season, const struct scene *scene,
                    struct window window);
 /* Gives the area that the layers can show, which is AREA_EVERYWHERE if one is endless. */
-struct area paint_bounds(struct painter *painter, const struct world *world,
+struct area paint_bounds(struct painter *painter, const struct season *season,
                          const struct layer_list *layers);
 /* Gives back the buffers that a large picture has stretched. */
 void painter_trim(struct painter *painter);

@@ -4,7 +4,7 @@ _Static_assert(sizeof(struct framing) ==
                    sizeof(struct extent) + sizeof(struct window) + 3 * sizeof(int),
                "a framing must have no padding");
 
-static struct window frame(struct painter *painter, const struct world *world,
+static struct window frame(struct painter *painter, const struct season *season,
                            const struct picture_spec *spec)
 {
     struct db *db = painter->reader->db;
@@ -12,8 +12,8 @@ static struct window frame(struct painter *painter, const struct world *world,
     if (framing->kind == FRAME_WINDOW)
         return framing->window;
     struct area area = framing->kind == FRAME_AREA
-                           ? extent_to_area(framing->area, world->scale)
-                           : paint_bounds(painter, world, &spec->scene.layers);
+                           ? extent_to_area(framing->area, season->scale)
+                           : paint_bounds(painter, season, &spec->scene.layers);
     if (painter->supply && framing->kind == FRAME_BOUNDS && area_contains(area, AREA_EVERYWHERE))
         (void)db_fail(db, FAULT_INVALID, "a generated layer has no bounds, so `area` is needed");
     struct window window = window_fit(area, OVERVIEW_MARGIN, framing->max_side);
@@ -26,19 +26,19 @@ static struct window frame(struct painter *painter, const struct world *world,
 struct picture *picture_render(struct painter *painter, const struct picture_spec *spec,
                                struct fault *err)
 {
-    struct world world;
+    struct season season;
     db_begin_read(painter->reader->db);
-    world_load(painter->reader->db, spec->scene.map.text, spec->scene.choice, &world);
-    struct window window = frame(painter, &world, spec);
-    struct image image = paint(painter, &world, &spec->scene, window);
+    season_load(painter->reader->db, spec->scene.map.text, spec->scene.choice, &season);
+    struct window window = frame(painter, &season, spec);
+    struct image image = paint(painter, &season, &spec->scene, window);
     /* An area may cut through explored land, which must not show in the margin. */
     if (spec->framing.kind == FRAME_AREA)
         image_keep_only(image, area_grow(window.area, -OVERVIEW_MARGIN));
     /* The snapshot ends before encoding, so that it holds up no checkpoint. */
-    return db_end(painter->reader->db, err) ? picture_new(painter, &world, window, image) : NULL;
+    return db_end(painter->reader->db, err) ? picture_new(painter, &season, window, image) : NULL;
 }
 
-struct picture *picture_new(struct painter *painter, const struct world *world,
+struct picture *picture_new(struct painter *painter, const struct season *season,
                             struct window window, struct image image)
 {
     struct buffer *png = &painter->png;
@@ -47,9 +47,9 @@ struct picture *picture_new(struct painter *painter, const struct world *world,
 
     struct picture *picture = allocate(sizeof *picture + png->size);
     *picture = (struct picture){
-        .references = 1, .scale = world->scale, .window = window, .size = png->size};
+        .references = 1, .scale = season->scale, .window = window, .size = png->size};
     memcpy(picture->bytes, png->bytes, png->size);
-    memcpy(picture->content_key, world->content_key, sizeof picture->content_key);
+    memcpy(picture->content_key, season->content_key, sizeof picture->content_key);
     picture->etag = etag_of(png->bytes, png->size);
     return picture;
 }

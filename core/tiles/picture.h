@@ -43,10 +43,10 @@ struct picture {
     unsigned char bytes[];
 };
 
-/* Draws from the world that the scene chooses. */
+/* Draws from the season that the scene chooses. */
 struct picture *picture_render(struct painter *painter, const struct picture_spec *spec,
                                struct fault *err);
-struct picture *picture_new(struct painter *painter, const struct world *world,
+struct picture *picture_new(struct painter *painter, const struct season *season,
                             struct window window, struct image image);
 struct picture *picture_retain(struct picture *picture);
 void picture_release(struct picture *picture);

@@ -21,11 +21,11 @@ struct area picture_key_footprint(const struct picture_key *key)
                                              : AREA_EVERYWHERE;
 }
 
-static bool shows_world(const struct picture_key *key, const struct world *world)
+static bool shows_world(const struct picture_key *key, const struct season *season)
 {
-    return key->choice.moment == world->moment &&
-           (key->choice.world ? key->choice.world == world->id
-                              : world->is_current && name_is(&key->map, world->map.text));
+    return key->choice.moment == season->moment &&
+           (key->choice.season ? key->choice.season == season->id
+                               : season->is_current && name_is(&key->map, season->map.text));
 }
 
 static bool shows_layer(const struct picture_key *key, const char *name)
@@ -41,5 +41,5 @@ bool picture_key_is_touched(const struct picture_key *key, struct area footprint
 {
     bool shows_fog = key->soft_fog && key->framing.window.level < CHUNK_SHIFT;
     return areas_overlap(footprint, change_reach(change, shows_fog)) &&
-           shows_world(key, &change->world) && shows_layer(key, change->layer.text);
+           shows_world(key, &change->season) && shows_layer(key, change->layer.text);
 }

@@ -7,7 +7,7 @@
 /* Only the first `size` bytes count, and copies hold only those. */
 struct picture_key {
     struct framing framing;
-    struct world_choice choice;
+    struct season_choice choice;
     uint32_t size;
     bool soft_fog;
     uint8_t layer_count;

@@ -5,7 +5,7 @@
 #include <semaphore.h>
 #include <sys/param.h>
 
-/* A second fetch is needed only if the world or the window has changed during the first. */
+/* A second fetch is needed only if the season or the window has changed during the first. */
 enum {
     FETCHES_MAX = 4
 };
@@ -40,15 +40,15 @@ void supply_close(struct supply *supply)
     free(supply->layers.items);
 }
 
-static bool is_present(const struct world *world)
+static bool is_present(const struct season *season)
 {
-    return world->is_current && !world->moment;
+    return season->is_current && !season->moment;
 }
 
-struct generated_layer *supply_layer(const struct supply *supply, const struct world *world,
+struct generated_layer *supply_layer(const struct supply *supply, const struct season *season,
                                      const char *name)
 {
-    if (!supply || !is_present(world))
+    if (!supply || !is_present(season))
         return NULL;
     list_each (layer, &supply->layers)
         if (name_is(&generated_layer_options(*layer)->name, name))
@@ -56,11 +56,11 @@ struct generated_layer *supply_layer(const struct supply *supply, const struct w
     return NULL;
 }
 
-bool supply_check_past(const struct supply *supply, struct db *db, const struct world *world)
+bool supply_check_past(const struct supply *supply, struct db *db, const struct season *season)
 {
     list_each (layer, &supply->layers) {
         const char *name = generated_layer_options(*layer)->name.text;
-        if (!is_present(world) && !layer_find(db, world, name).chunks)
+        if (!is_present(season) && !layer_find(db, season, name).chunks)
             return db_fail(db, FAULT_NOT_FOUND,
                            "layer \"%s\" comes from a generator and is never stored, so it has no "
                            "past; name other layers",
@@ -69,10 +69,10 @@ bool supply_check_past(const struct supply *supply, struct db *db, const struct 
     return true;
 }
 
-static bool shows_world(const struct picture *picture, const struct world *world)
+static bool shows_world(const struct picture *picture, const struct season *season)
 {
-    return picture && picture->scale == world->scale &&
-           text_equal(picture->content_key, world->content_key);
+    return picture && picture->scale == season->scale &&
+           text_equal(picture->content_key, season->content_key);
 }
 
 /* Takes a tile that the last fetch has brought out of `before`, or else looks in the pool. */
@@ -83,7 +83,7 @@ static void gather_tile(struct supply *supply, struct generated_layer *layer, st
     for (size_t i = 0; i < count && !wait; i++)
         if (before[i] && before[i]->layer == layer &&
             memcmp(&before[i]->tile, &tile, sizeof tile) == 0 &&
-            shows_world(before[i]->picture, &supply->world)) {
+            shows_world(before[i]->picture, &supply->season)) {
             wait = before[i];
             before[i] = NULL;
         }
@@ -91,7 +91,7 @@ static void gather_tile(struct supply *supply, struct generated_layer *layer, st
         wait = NEW(struct tile_wait);
         *wait = (struct tile_wait){&supply->waiter, layer, .tile = tile};
         generated_layer_look_up(wait);
-        supply->is_short |= wait->is_stale || !shows_world(wait->picture, &supply->world);
+        supply->is_short |= wait->is_stale || !shows_world(wait->picture, &supply->season);
     }
     supply->is_stale |= wait->is_stale;
     *list_add(&supply->waits) = wait;
@@ -110,10 +110,10 @@ static void gather_tiles(struct supply *supply, struct window window)
     }
     list_each (layer, &supply->layers) {
         struct area shown =
-            area_intersect(generated_layer_area(*layer, &supply->world), supply->within);
+            area_intersect(generated_layer_area(*layer, &supply->season), supply->within);
         struct area tiles =
             area_cells(area_intersect(fetched, area_cells(shown, window.level)), TILE_SHIFT);
-        for (int32_t y = tiles.south; y < tiles.north && is_present(&supply->world); y++)
+        for (int32_t y = tiles.south; y < tiles.north && is_present(&supply->season); y++)
             for (int32_t x = tiles.west; x < tiles.east; x++)
                 gather_tile(supply, *layer, (struct tile_id){window.level, x, y}, before, count);
     }
@@ -127,11 +127,11 @@ static void fetch_for(struct supply *supply, struct waiter *waiter)
     waiter->pending = 1;
     list_each (wait, &supply->waits) {
         if (waiter->has_failed ||
-            (shows_world((*wait)->picture, &supply->world) && !(*wait)->is_stale))
+            (shows_world((*wait)->picture, &supply->season) && !(*wait)->is_stale))
             continue;
         waiter->pending++;
         (*wait)->waiter = waiter;
-        generated_layer_wait(*wait, &supply->world);
+        generated_layer_wait(*wait, &supply->season);
     }
     waiter_settle(waiter);
 }
@@ -170,10 +170,10 @@ static bool fetch_and_wait(struct supply *supply, struct fault *err)
     return !blocking.waiter.has_failed;
 }
 
-bool supply_gather(struct supply *supply, const struct world *world, struct window window,
+bool supply_gather(struct supply *supply, const struct season *season, struct window window,
                    struct fault *err)
 {
-    supply->world = *world;
+    supply->season = *season;
     gather_tiles(supply, window);
     if (supply->is_short && !supply->waiter.arrived) {
         if (!fetch_and_wait(supply, err))

@@ -18,7 +18,7 @@ struct supply {
 
     bool is_short, is_stale;
     int fetches;
-    struct world world;
+    struct season season;
     struct area needed; /* These are the pixels of the window, without its margin. */
     LIST(struct generated_layer *) layers;
     LIST(struct tile_wait *) waits;
@@ -33,14 +33,14 @@ void supply_close(struct supply *supply);
 
 /* Gives NULL for a stored layer. The supply may be NULL. A generator has no past, so every layer
  * of a moment or of another season counts as stored. */
-struct generated_layer *supply_layer(const struct supply *supply, const struct world *world,
+struct generated_layer *supply_layer(const struct supply *supply, const struct season *season,
                                      const char *name);
 
 /* Returns whether the supply has all the tiles for the window, and lets go of any others. */
-bool supply_gather(struct supply *supply, const struct world *world, struct window window,
+bool supply_gather(struct supply *supply, const struct season *season, struct window window,
                    struct fault *err);
-/* Fails if one of its layers has nothing to show of a world that is not the present one. */
-bool supply_check_past(const struct supply *supply, struct db *db, const struct world *world);
+/* Fails if one of its layers has nothing to show of a season that is not the present one. */
+bool supply_check_past(const struct supply *supply, struct db *db, const struct season *season);
 /* Ends with a call of `arrived`, after which the waiter's fault says whether that failed. */
 void supply_fetch(struct supply *supply);
 /* Lays the gathered tiles of one layer over the canvas, which may be larger than the window. */

@@ -370,8 +370,8 @@ void tiles_forget_map(struct tiles *tiles, const char *map)
 void tiles_notice(void *context, const change_list *changes)
 {
     list_each (change, changes)
-        if (change->kind == CHANGE_WORLD)
-            tiles_forget_map(context, change->world.map.text);
+        if (change->kind == CHANGE_SEASON)
+            tiles_forget_map(context, change->season.map.text);
     mark_old(context, changes);
 }
 

@@ -1,7 +1,7 @@
 /* Pictures on demand: from the pool, or else from one render that all who ask share.
  *
  * A picture asked for after a change was published shows that change. Only when it cannot be
- * drawn, or not in time, does an older picture of the same world stand in, marked stale. */
+ * drawn, or not in time, does an older picture of the same season stand in, marked stale. */
 #pragma once
 
 #include "core/tiles/picture_key.h"

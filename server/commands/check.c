@@ -107,18 +107,18 @@ static bool check_source(const struct source *source, size_t *warnings)
 }
 
 /* Without a store, the world is the one that a new store would have. */
-static struct world world_to_ask_for(const struct settings *settings,
-                                     const struct map_settings *map)
+static struct season season_to_ask_for(const struct settings *settings,
+                                       const struct map_settings *map)
 {
     struct fault ignored;
-    struct world world;
+    struct season season;
     struct reader *reader = file_exists(settings->db) ? reader_open(settings->db, &ignored) : NULL;
-    if (!reader || !world_current(reader->db, map->id.text, &world))
-        world = (struct world){
+    if (!reader || !season_current(reader->db, map->id.text, &season))
+        season = (struct season){
             .id = 1, .content_key = INITIAL_CONTENT_KEY, .scale = 1, .is_current = true};
     reader_close(reader);
-    world.scale = map->scale ? map->scale : world.scale;
-    return world;
+    season.scale = map->scale ? map->scale : season.scale;
+    return season;
 }
 
 /* Asks for the tile in the middle of the layer. The client logs why that fails. */
@@ -128,12 +128,12 @@ static bool check_generator(const struct settings *settings, const struct map_se
     printf("  layer %s: the generator at %s\n", source->layer.text, source->path);
     fflush(stdout);
     struct own_supply own = {.limits = settings->daemon.limits.generator};
-    struct world world = world_to_ask_for(settings, map);
-    struct area area = extent_to_area(generator_options(map, source).bounds, world.scale);
+    struct season season = season_to_ask_for(settings, map);
+    struct area area = extent_to_area(generator_options(map, source).bounds, season.scale);
     struct tile_id tile = {0, (area.west + area.east) >> (TILE_SHIFT + 1),
                            (area.south + area.north) >> (TILE_SHIFT + 1)};
     bool ok = own_supply_open(&own, map, &(struct layer_list){1, {source->layer}}, err) &&
-              supply_gather(&own.supply, &world, tile_window(tile, 0), err);
+              supply_gather(&own.supply, &season, tile_window(tile, 0), err);
     if (ok) {
         struct buffer pixels = {0};
         struct image image = image_blank(&pixels, tile_window(tile, 0).area);

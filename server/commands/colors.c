@@ -38,7 +38,7 @@ static bool write_swatches(const struct swatches *swatches, const char *path, st
     return ok;
 }
 
-bool write_colours(const struct options *options, struct fault *err)
+bool write_colors(const struct options *options, struct fault *err)
 {
     struct atomic_file file;
     if (!atomic_file_begin(&file, options->output, 0666, err))

@@ -8,7 +8,7 @@ bool check(const struct options *options, struct settings *settings, struct faul
 bool backup(const struct options *options, struct settings *settings, struct fault *err);
 bool export_map(const struct options *options, struct settings *settings, struct fault *err);
 /* This command has neither a store nor settings. */
-bool write_colours(const struct options *options, struct fault *err);
+bool write_colors(const struct options *options, struct fault *err);
 
 /* Does the work of import() on a store that is open. */
 bool import_into(struct store *store, const struct options *options, struct settings *settings,

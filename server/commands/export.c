@@ -7,7 +7,7 @@
 #include "server/commands/export_store.h"
 #include "server/commands/own_supply.h"
 #include "server/config/generators.h"
-#include "server/routes/floors.h"
+#include "server/routes/pictures/floors.h"
 
 #include <ctype.h>
 
@@ -44,8 +44,8 @@ static const struct map_settings *choose_map(struct db *db, const struct options
                                          ? settings_find_map(settings, options->map)
                                          : settings_default_map(settings, chosen ? chosen : "");
     free(chosen);
-    struct world world;
-    if (map && world_current(db, map->id.text, &world))
+    struct season season;
+    if (map && season_current(db, map->id.text, &season))
         return map;
     fault_set(err, FAULT_NOT_FOUND, "%s has no map \"%s\"", settings->db,
               map            ? map->id.text
@@ -61,9 +61,9 @@ static bool is_public(const void *map, const char *layer)
 
 /* As in the viewer, one floor stands for all: `world`, or else that at height 0. */
 static text_list list_hidden_floors(struct db *db, const struct map_settings *map,
-                                    const struct world *world)
+                                    const struct season *season)
 {
-    layer_rows floors = floors_list(db, map, world, is_public, map);
+    layer_rows floors = floors_list(db, map, season, is_public, map);
     const struct layer *shown = floor_named(&floors, WORLD_LAYER);
     shown = shown ? shown : floor_at(&floors, 0);
     text_list hidden = {0};
@@ -82,9 +82,9 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
                                struct export_job *job, struct fault *err)
 {
     layer_rows layers = {0};
-    text_list hidden = list_hidden_floors(db, map, &job->world);
-    list_each (world, &job->times)
-        layers_list(db, world, &layers);
+    text_list hidden = list_hidden_floors(db, map, &job->season);
+    list_each (season, &job->times)
+        layers_list(db, season, &layers);
     bool ok = !is_public(map, WORLD_LAYER) || layer_list_add(&job->scene.layers, WORLD_LAYER, err);
     list_each (layer, &layers)
         if (ok && layer->chunks && is_public(map, layer->name.text) &&
@@ -105,8 +105,8 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
 
 static bool has_layer(const struct export_job *job, const char *name)
 {
-    list_each (world, &job->times)
-        if (layer_find(job->reader->db, world, name).id)
+    list_each (season, &job->times)
+        if (layer_find(job->reader->db, season, name).id)
             return true;
     return false;
 }
@@ -129,12 +129,12 @@ static void warn_of_remote_land(const struct export_job *job)
 {
     int64_t chunks = 0;
     for (int i = 0; i < job->scene.layers.count; i++)
-        chunks += layer_find(job->reader->db, &job->world, job->scene.layers.names[i].text).chunks;
+        chunks += layer_find(job->reader->db, &job->season, job->scene.layers.names[i].text).chunks;
     struct scene scene = {.layers = job->scene.layers};
-    struct clusters clusters = clusters_find(job->painter, &job->world, &scene, job->area, chunks);
+    struct clusters clusters = clusters_find(job->painter, &job->season, &scene, job->area, chunks);
     if (!clusters.count)
         return;
-    struct extent largest = area_to_extent(clusters.areas[0], job->world.scale);
+    struct extent largest = area_to_extent(clusters.areas[0], job->season.scale);
     log_warning("the land lies in places far apart, so nearly all of the export is empty; for the "
                 "largest alone, pass --area %.12g,%.12g,%.12g,%.12g",
                 largest.west, largest.south, largest.east, largest.north);
@@ -143,20 +143,20 @@ static void warn_of_remote_land(const struct export_job *job)
 /* A timelapse ends with the moment of --at, or else with the last one. */
 static bool list_moments(struct db *db, struct export_job *job, struct fault *err)
 {
-    if (!job->world.last_moment)
+    if (!job->season.last_moment)
         return fail(err, FAULT_NOT_FOUND,
                     "map %s has no moments to make a timelapse of; `serve` takes them as the map "
                     "changes, and `import BACKUP --moment TIME` makes them from old backups",
-                    job->world.map.text);
-    if (!job->world.moment && job->world.has_changed)
+                    job->season.map.text);
+    if (!job->season.moment && job->season.has_changed)
         log_info("the map has changed since its last moment; POST /moments to add that as a frame");
     moment_list moments = {0};
-    moments_list(db, job->world.id, &moments);
-    int64_t last = job->world.moment ? job->world.moment : job->world.last_moment;
+    moments_list(db, job->season.id, &moments);
+    int64_t last = job->season.moment ? job->season.moment : job->season.last_moment;
     list_each (moment, &moments)
         if (moment->id <= last) {
-            world_go_to(db, &job->world, moment->id);
-            *list_add(&job->times) = job->world;
+            season_go_to(db, &job->season, moment->id);
+            *list_add(&job->times) = job->season;
         }
     free(moments.items);
     if (job->times.count == 1)
@@ -169,20 +169,20 @@ static bool plan(struct export_job *job, const struct options *options,
                  const struct map_settings *map, struct own_supply *own, struct fault *err)
 {
     struct db *db = job->reader->db;
-    if (!world_choose(db, map->id.text, options->season, options->at, &job->scene.choice) ||
-        !world_load(db, map->id.text, job->scene.choice, &job->world))
+    if (!season_choose(db, map->id.text, options->season, options->at, &job->scene.choice) ||
+        !season_load(db, map->id.text, job->scene.choice, &job->season))
         return db_end(db, err);
     job->scene.map = map->id;
     job->name = map_name(map);
     if (!options->timelapse)
-        *list_add(&job->times) = job->world;
+        *list_add(&job->times) = job->season;
     if ((options->timelapse && !list_moments(db, job, err)) ||
         !choose_layers(db, options, map, job, err) || !own_supply_lend(own, map, job, err))
         return false;
     struct area bounds = {0};
-    list_each (world, &job->times)
-        bounds = area_unite(bounds, paint_bounds(job->painter, world, &job->scene.layers));
-    job->area = options->area ? extent_to_area(options->values.area, job->world.scale) : bounds;
+    list_each (season, &job->times)
+        bounds = area_unite(bounds, paint_bounds(job->painter, season, &job->scene.layers));
+    job->area = options->area ? extent_to_area(options->values.area, job->season.scale) : bounds;
     if (area_is_empty(area_intersect(job->area, bounds)))
         return fail(err, FAULT_NOT_FOUND, "there is nothing to export: the layers have no chunks%s",
                     options->area ? " in that area" : "");

@@ -7,9 +7,9 @@
 #include "core/store/markers/marker_query.h"
 #include "core/store/sources/records.h"
 #include "server/commands/own_supply.h"
-#include "server/routes/facts.h"
-#include "server/routes/generated.h"
-#include "server/routes/icons.h"
+#include "server/routes/info/facts.h"
+#include "server/routes/pictures/generated.h"
+#include "server/routes/pictures/icons.h"
 
 #include <inttypes.h>
 
@@ -37,7 +37,7 @@ struct site_export {
 struct map_export {
     struct site_export *site;
     const struct map_settings *map;
-    struct world world;
+    struct season season;
     char *folder;
 };
 
@@ -74,10 +74,10 @@ static void add_tiles(struct map_export *export, const struct layer *layer, stru
     struct site_export *site = export->site;
     struct export_job *job = *list_add(&site->jobs) = NEW(struct export_job);
     *job = (struct export_job){
-        site->painter->reader, site->painter, export->world,
+        site->painter->reader, site->painter, export->season,
         .scene = {.soft_fog = has_fog, .layers = {.count = 1, .names = {layer->name}}},
         .area = area};
-    if (world_generator(export->map, &export->world, layer->name.text) && !supply_job(export, job))
+    if (world_generator(export->map, &export->season, layer->name.text) && !supply_job(export, job))
         return;
     char *folder = text_format("%s/layer-%s", export->folder, layer->name.text);
     site_files_add_layer(&site->files, folder, job);
@@ -91,23 +91,23 @@ static json_t *add_layers(struct map_export *export)
 {
     const struct options *options = export->site->options;
     struct db *db = export->site->db;
-    struct area area =
-        options->area ? extent_to_area(options->values.area, export->world.scale) : AREA_EVERYWHERE;
+    struct area area = options->area ? extent_to_area(options->values.area, export->season.scale)
+                                     : AREA_EVERYWHERE;
     layer_rows layers = {0};
-    layers_list_with_generated(db, export->map, &export->world, &layers);
-    text_list without_fog = layers_without_fog(db, &export->world);
+    layers_list_with_generated(db, export->map, &export->season, &layers);
+    text_list without_fog = layers_without_fog(db, &export->season);
     json_t *described = json_array();
     list_each (layer, &layers) {
         if (!includes_layer(export, layer->name.text))
             continue;
         note_found(export->site, layer->name.text);
         const struct source *generator =
-            world_generator(export->map, &export->world, layer->name.text);
+            world_generator(export->map, &export->season, layer->name.text);
         if (generator) {
             struct area drawn =
-                area_intersect(generator_area(export->map, &export->world, generator), area);
+                area_intersect(generator_area(export->map, &export->season, generator), area);
             json_append_take(&described,
-                             json_generated_layer(generator, layer, drawn, export->world.scale));
+                             json_generated_layer(generator, layer, drawn, export->season.scale));
             add_tiles(export, layer, drawn, false);
             continue;
         }
@@ -116,7 +116,7 @@ static json_t *add_layers(struct map_export *export)
         layer->bounds = area_intersect(layer->bounds, area);
         bool has_fog = !name_matches_any(layer->name.text, &without_fog);
         json_append_take(&described,
-                         json_layer_facts(export->site->painter, &export->world, layer, has_fog));
+                         json_layer_facts(export->site->painter, &export->season, layer, has_fog));
         if (layer->chunks)
             add_tiles(export, layer, area, has_fog);
     }
@@ -140,7 +140,7 @@ static void add_markers(struct map_export *export)
     const char *separator = "";
     for (bool has_more = true; has_more;) {
         struct marker_page page = {0};
-        markers_query(site->db, NULL, &export->world, &query, &page);
+        markers_query(site->db, NULL, &export->season, &query, &page);
         list_each (marker, &page.markers) {
             buffer_append_text(&json, separator);
             buffer_append_text(&json, marker->json);
@@ -191,7 +191,7 @@ static struct map_settings with_axes(const struct map_export *export)
     struct map_settings map = *export->map;
     for (const struct source_kind *const *kind = source_kinds; *kind; kind++) {
         text_list layers = {0};
-        sources_list_layers(export->site->db, export->world.id, (*kind)->id, &layers);
+        sources_list_layers(export->site->db, export->season.id, (*kind)->id, &layers);
         if (layers.count)
             map_default_axes(&map, *kind);
         text_list_clear(&layers);
@@ -202,7 +202,7 @@ static struct map_settings with_axes(const struct map_export *export)
 static void add_info(struct map_export *export, json_t *layers, json_t *icons)
 {
     struct map_settings map = with_axes(export);
-    json_t *info = json_map_facts_take(&map, &export->world, layers);
+    json_t *info = json_map_facts_take(&map, &export->season, layers);
     json_set_take(&info, "icons", icons);
     site_files_add_summary_take(&export->site->files, path_join(export->folder, "info.json"), info);
 }
@@ -211,9 +211,9 @@ static void add_map(struct site_export *site, const struct map_settings *map)
 {
     const struct options *options = site->options;
     struct map_export export = {.site = site, .map = map};
-    struct world_choice choice;
-    if (!world_choose(site->db, map->id.text, options->season, options->at, &choice) ||
-        !world_load(site->db, map->id.text, choice, &export.world))
+    struct season_choice choice;
+    if (!season_choose(site->db, map->id.text, options->season, options->at, &choice) ||
+        !season_load(site->db, map->id.text, choice, &export.season))
         return;
     export.folder = text_format("map-%s", map->id.text);
     json_t *layers = add_layers(&export);
@@ -226,10 +226,10 @@ static void add_map(struct site_export *site, const struct map_settings *map)
 
 static bool is_stored(struct db *db, const struct map_settings *map)
 {
-    world_list worlds = {0};
-    worlds_list(db, map->id.text, &worlds);
-    free(worlds.items);
-    return worlds.count;
+    season_list seasons = {0};
+    seasons_list(db, map->id.text, &seasons);
+    free(seasons.items);
+    return seasons.count;
 }
 
 /* --layers does not open a private map unless that is the chosen one. */

@@ -1,5 +1,5 @@
 /* `export --site` writes the viewer, and as files what the viewer would ask the daemon.
- * server/viewer/site.js reads them. */
+ * server/viewer/data/site.js reads them. */
 #pragma once
 
 #include "core/export/export.h"

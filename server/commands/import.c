@@ -34,11 +34,11 @@ struct map_import {
     struct moment moment;
 };
 
-static void check_time(struct map_import *import, struct db *db, const struct world *world)
+static void check_time(struct map_import *import, struct db *db, const struct season *season)
 {
     struct moment last;
-    import->has_unrecorded_land = world->has_changed;
-    if (!moment_with_id(db, world->id, world->last_moment, &last) || last.time < import->time)
+    import->has_unrecorded_land = season->has_changed;
+    if (!moment_with_id(db, season->id, season->last_moment, &last) || last.time < import->time)
         return;
     json_t *time = json_time(last.time);
     (void)db_fail(
@@ -52,12 +52,12 @@ static void check_time(struct map_import *import, struct db *db, const struct wo
 static void check_map(void *context, struct txn *txn)
 {
     struct map_import *import = context;
-    struct world current, followed;
+    struct season current, followed;
     free(import->archive_notice);
-    import->archive_notice = world_current(txn->db, import->map, &current)
+    import->archive_notice = season_current(txn->db, import->map, &current)
                                  ? season_explain_archive(txn->db, &current)
                                  : NULL;
-    if (!world_followed(txn->db, import->map, &followed))
+    if (!season_followed(txn->db, import->map, &followed))
         (void)db_fail(txn->db, FAULT_CONFLICT, "nothing was read");
     else if (import->records_moment)
         check_time(import, txn->db, &followed);
@@ -66,10 +66,10 @@ static void check_map(void *context, struct txn *txn)
 static void record_moment(void *context, struct txn *txn)
 {
     struct map_import *import = context;
-    struct world world;
+    struct season season;
     import->moment = (struct moment){.time = import->time, .is_permanent = true};
-    if (world_followed(txn->db, import->map, &world))
-        moment_take(txn, &world, &import->moment);
+    if (season_followed(txn->db, import->map, &season))
+        moment_take(txn, &season, &import->moment);
 }
 
 static bool import_map(struct sync sync, const struct sync_plan *plan,
@@ -87,7 +87,7 @@ static bool import_map(struct sync sync, const struct sync_plan *plan,
                     import.map);
     sync.may_have_moved = import.records_moment; /* Each backup lies at a path of its own. */
     sync.backup_time = import.time;
-    sync.new_season = plan->starts_seasons ? &plan->season : NULL;
+    sync.new_season = plan->starts_seasons ? &plan->season_rules : NULL;
     list_each (source, &plan->sources) {
         sync.source = source;
         ok = ok && import_source(&sync, err);

@@ -35,7 +35,7 @@ bool own_supply_lend(struct own_supply *own, const struct map_settings *map, str
         return false;
     own->supply.waiter.outlasts_failures = true;
     job->supply = job->painter->supply = own->supply.layers.count ? &own->supply : NULL;
-    return supply_check_past(&own->supply, job->reader->db, &job->world) ||
+    return supply_check_past(&own->supply, job->reader->db, &job->season) ||
            db_end(job->reader->db, err);
 }
 
@@ -45,7 +45,7 @@ bool own_supply_confine(struct own_supply *own, const struct export_job *job, bo
     own->supply.within = job->area;
     own->supply.row_shift = ROW_SHIFT;
     list_each (layer, &own->supply.layers) {
-        struct area area = area_intersect(job->area, generated_layer_area(*layer, &job->world));
+        struct area area = area_intersect(job->area, generated_layer_area(*layer, &job->season));
         struct area tiles = area_cells(area, TILE_SHIFT);
         if (area_contains(area, AREA_EVERYWHERE))
             return fail(err, FAULT_INVALID, "layer \"%s\" is endless, so --area is needed",

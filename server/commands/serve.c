@@ -4,8 +4,8 @@
 #include "server/daemon/reload.h"
 #include "server/daemon/systemd.h"
 #include "server/http/linger.h"
-#include "server/routes/dispatch.h"
-#include "server/routes/traffic.h"
+#include "server/routes/dispatch/dispatch.h"
+#include "server/routes/dispatch/traffic.h"
 
 #include <signal.h>
 #include <sys/param.h>
@@ -67,18 +67,19 @@ static struct limits fit_to_descriptors(const struct settings *settings)
     return limits;
 }
 
-static void turn(struct site *site, struct http *http)
+static void turn(struct service *service, struct http *http)
 {
     http_turn(http);
-    site_tick(site);
+    service_tick(service);
 }
 
 /* A SIGHUP during a reload starts another after it, and a stop waits for the one under way. */
-static void run_until_stopped(struct site *site, struct http *http, const struct options *options,
-                              const struct settings *at_start, struct signals *signals)
+static void run_until_stopped(struct service *service, struct http *http,
+                              const struct options *options, const struct settings *at_start,
+                              struct signals *signals)
 {
     for (struct reload *reload = NULL; reload || !signals->says_stop;) {
-        turn(site, http);
+        turn(service, http);
         if (reload && reload_has_ended(reload)) {
             reload = NULL;
             systemd_notify_ready();
@@ -86,37 +87,37 @@ static void run_until_stopped(struct site *site, struct http *http, const struct
         if (!reload && signals->says_reload && !signals->says_stop) {
             signals->says_reload = false;
             systemd_notify_reloading();
-            reload = reload_start(site, options, at_start);
+            reload = reload_start(service, options, at_start);
             if (!reload)
                 systemd_notify_ready();
         }
     }
 }
 
-static bool run(struct site *site, struct traffic *traffic, const struct options *options,
+static bool run(struct service *service, struct traffic *traffic, const struct options *options,
                 const struct settings *at_start, struct signals *signals, struct fault *err)
 {
-    const struct limits *limits = &site->limits;
-    int listener = listener_open(&site->address, err);
-    struct dispatcher dispatcher = {.site = site, .traffic = traffic};
+    const struct limits *limits = &service->limits;
+    int listener = listener_open(&service->address, err);
+    struct dispatcher dispatcher = {.service = service, .traffic = traffic};
     struct http *http =
         listener < 0
             ? NULL
-            : http_start(site->loop, listener, dispatch_handler(&dispatcher),
+            : http_start(service->loop, listener, dispatch_handler(&dispatcher),
                          (struct http_limits){limits->connections, limits->in_flight}, err);
     if (!http)
         return false;
-    greeting_log_maps(site->settings);
-    greeting_announce(site);
+    greeting_log_maps(service->settings);
+    greeting_announce(service);
     systemd_notify_ready();
 
-    run_until_stopped(site, http, options, at_start, signals);
+    run_until_stopped(service, http, options, at_start, signals);
     log_info("stopping");
     systemd_notify_stopping();
     http_begin_closing(http);
-    site_wind_down(site);
+    service_wind_down(service);
     while (!http_is_drained(http))
-        turn(site, http);
+        turn(service, http);
     http_stop(http);
     return true;
 }
@@ -128,12 +129,13 @@ bool serve(const struct options *options, struct settings *settings, struct faul
         return false;
     struct signals signals = {0};
     struct limits limits = fit_to_descriptors(settings);
-    struct site *site =
-        catch_signals(&signals, options, loop, err) ? site_open(settings, limits, loop, err) : NULL;
+    struct service *service = catch_signals(&signals, options, loop, err)
+                                  ? service_open(settings, limits, loop, err)
+                                  : NULL;
     struct traffic *traffic = traffic_new();
-    bool ok = site && run(site, traffic, options, settings, &signals, err);
+    bool ok = service && run(service, traffic, options, settings, &signals, err);
     traffic_free(traffic);
-    site_close(site);
+    service_close(service);
     close(signals.watch.descriptor);
     loop_free(loop);
     return ok;

@@ -128,10 +128,10 @@ static void read_icons(const struct entry *entry)
         entry_refuse(entry, "%s is not a folder", folder);
 }
 
-static void read_colour(const struct entry *entry)
+static void read_color(const struct entry *entry)
 {
     const char *text = json_string_value(entry->value);
-    if (text && text_is_colour(text))
+    if (text && text_is_color(text))
         snprintf(entry->target, sizeof "#rrggbbaa", "%s", text);
     else
         entry_refuse(entry, "must be a colour like \"#14181d\"");
@@ -244,7 +244,7 @@ static void read_map(const struct entry *entry)
         {"scale", read_number, IN_MAP(scale), SCALE_MIN, SCALE_MAX},
         {"public_layers", read_patterns, IN_MAP(public_layers)},
         {"icons", read_icons, IN_MAP(icons)},
-        {"background", read_colour, IN_MAP(background)},
+        {"background", read_color, IN_MAP(background)},
         {"minimap_span", read_number, IN_MAP(minimap_span), SPAN_MIN, SPAN_MAX},
         {"zoom", read_zoom, 0},
         {"axes", read_axes, 0},

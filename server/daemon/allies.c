@@ -44,7 +44,7 @@ static void notice(void *allies, const change_list *changes)
 {
     list_each (change, changes)
         if (change->kind == CHANGE_ALLIES)
-            set(allies, &change->world.map, &change->layer, &change->allies);
+            set(allies, &change->season.map, &change->layer, &change->allies);
 }
 
 struct allies *allies_open(struct store *store, struct fault *err)

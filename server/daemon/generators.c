@@ -100,17 +100,18 @@ static bool is_same(const struct running *running, const char *template,
 static bool keep_or_start(struct generators *generators, const struct map_settings *map,
                           const struct source *source, running_list *list, struct fault *err)
 {
-    const struct generators_options *site = &generators->options;
+    const struct generators_options *service = &generators->options;
     struct generated_options options = generator_options(map, source);
     list_each (running, &generators->list)
         if (is_same(running, source->named_path, &options)) {
             *list_add(list) = *running;
             return true;
         }
-    options.tiles = site->tiles;
+    options.tiles = service->tiles;
     options.announce = streams_notice;
-    options.audience = site->streams;
-    struct generator *generator = generator_start(source->named_path, options, site->limits, err);
+    options.audience = service->streams;
+    struct generator *generator =
+        generator_start(source->named_path, options, service->limits, err);
     if (!generator)
         return false;
     struct running *running = list_add(list);
@@ -119,7 +120,7 @@ static bool keep_or_start(struct generators *generators, const struct map_settin
     forget_pictures(generators, running);
     if (!name_is(&source->layer, WORLD_LAYER))
         return true;
-    running->walks = walks_start(site->writer, generators->options.layers, map->id.text, err);
+    running->walks = walks_start(service->writer, generators->options.layers, map->id.text, err);
     return running->walks;
 }
 

@@ -29,13 +29,13 @@ static void save_link(const char *store_path, const char *link)
 }
 
 /* Output that is not a terminal ends up in some log, where no token belongs. */
-void greeting_announce(const struct site *site)
+void greeting_announce(const struct service *service)
 {
-    char *url = address_url(&site->address);
-    char *link = text_format("%s?token=%s", url, keyring_operator_secret(site->keyring));
+    char *url = address_url(&service->address);
+    char *link = text_format("%s?token=%s", url, keyring_operator_secret(service->keyring));
     bool is_terminal = isatty(STDOUT_FILENO);
     if (!is_terminal)
-        save_link(site->store->path, link);
+        save_link(service->store->path, link);
     printf("listening on %s\n", url);
     if (is_terminal)
         printf("every layer, read-only (keep this link to yourself): %s\n", link);

@@ -1,9 +1,9 @@
 /* What the operator is told when the daemon starts. */
 #pragma once
 
-#include "server/daemon/site.h"
+#include "server/daemon/service.h"
 
 /* Logs which layers anyone can see. */
 void greeting_log_maps(const struct settings *settings);
 /* Prints the "listening on" line, and hands over the link that shows every layer. */
-void greeting_announce(const struct site *site);
+void greeting_announce(const struct service *service);

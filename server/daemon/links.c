@@ -1,37 +1,37 @@
 #include "server/daemon/links.h"
 
-#include "server/daemon/site.h"
+#include "server/daemon/service.h"
 
-static bool report(void *site, const char *map, const struct player_report *reports, size_t count,
-                   struct fault *err)
+static bool report(void *service, const char *map, const struct player_report *reports,
+                   size_t count, struct fault *err)
 {
-    return players_report(((struct site *)site)->players, map, reports, count, err);
+    return players_report(((struct service *)service)->players, map, reports, count, err);
 }
 
-static bool leave(void *site, const char *game, const char *player, struct fault *err)
+static bool leave(void *service, const char *game, const char *player, struct fault *err)
 {
-    return players_leave(((struct site *)site)->players, game, player, err);
+    return players_leave(((struct service *)service)->players, game, player, err);
 }
 
-static bool awaits_codes(void *site)
+static bool awaits_codes(void *service)
 {
-    return sign_ins_are_pending(((struct site *)site)->sign_ins);
+    return sign_ins_are_pending(((struct service *)service)->sign_ins);
 }
 
-static bool vouch(void *site, const char *game, const char *code, const char *player,
+static bool vouch(void *service, const char *game, const char *code, const char *player,
                   const char *name, struct fault *err)
 {
-    return sign_ins_vouch(((struct site *)site)->sign_ins, game, code, player, name, err);
+    return sign_ins_vouch(((struct service *)service)->sign_ins, game, code, player, name, err);
 }
 
-bool links_gather(link_list *links, const struct site *site, const struct settings *settings,
+bool links_gather(link_list *links, const struct service *service, const struct settings *settings,
                   struct fault *err)
 {
-    struct link_listener listener = {(void *)site, report, leave, awaits_codes, vouch};
+    struct link_listener listener = {(void *)service, report, leave, awaits_codes, vouch};
     list_each (map, &settings->maps) {
         if (!map->link.protocol)
             continue;
-        struct link *link = links_find(&site->links, map->id.text);
+        struct link *link = links_find(&service->links, map->id.text);
         if (!link || !link_follows(link, settings, map) || link_status(link).state == LINK_REFUSED)
             link = link_new(settings, map, listener, err);
         if (!link)

@@ -2,28 +2,28 @@
 
 #include <pthread.h>
 
-struct site_players {
+struct service_players {
     struct store *store;
     pthread_mutex_t lock; /* guards the games */
     LIST(struct game) games;
 };
 
-struct site_players *site_players_new(struct store *store)
+struct service_players *service_players_new(struct store *store)
 {
-    struct site_players *players = NEW(struct site_players);
+    struct service_players *players = NEW(struct service_players);
     players->store = store;
     pthread_mutex_init(&players->lock, NULL);
     return players;
 }
 
-static void clear_games(struct site_players *players)
+static void clear_games(struct service_players *players)
 {
     list_each (game, &players->games)
         free(game->maps.items);
     players->games.count = 0;
 }
 
-void site_players_free(struct site_players *players)
+void service_players_free(struct service_players *players)
 {
     if (!players)
         return;
@@ -32,7 +32,7 @@ void site_players_free(struct site_players *players)
     free(players);
 }
 
-void site_players_configure(struct site_players *players, const struct settings *settings)
+void service_players_configure(struct service_players *players, const struct settings *settings)
 {
     pthread_mutex_lock(&players->lock);
     clear_games(players);
@@ -58,7 +58,7 @@ static void apply(void *context, struct txn *txn)
         presence_end(txn, &job->game, job->leaver);
 }
 
-static bool run(struct site_players *players, struct presence_job job, struct fault *err)
+static bool run(struct service_players *players, struct presence_job job, struct fault *err)
 {
     pthread_mutex_lock(&players->lock);
     list_each (game, &players->games)
@@ -74,13 +74,14 @@ static bool run(struct site_players *players, struct presence_job job, struct fa
     return ok;
 }
 
-bool players_report(struct site_players *players, const char *map,
+bool players_report(struct service_players *players, const char *map,
                     const struct player_report *reports, size_t count, struct fault *err)
 {
     return run(players, (struct presence_job){map, .reports = reports, .count = count}, err);
 }
 
-bool players_leave(struct site_players *players, const char *map, const char *id, struct fault *err)
+bool players_leave(struct service_players *players, const char *map, const char *id,
+                   struct fault *err)
 {
     return run(players, (struct presence_job){map, .leaver = id}, err);
 }

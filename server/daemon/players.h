@@ -4,14 +4,14 @@
 #include "core/store/store.h"
 #include "server/config/settings.h"
 
-struct site_players *site_players_new(struct store *store);
-void site_players_free(struct site_players *players);
+struct service_players *service_players_new(struct store *store);
+void service_players_free(struct service_players *players);
 /* Copies what it needs. */
-void site_players_configure(struct site_players *players, const struct settings *settings);
+void service_players_configure(struct service_players *players, const struct settings *settings);
 
 /* Any thread but the loop may call these two, which return once the change is committed. */
-bool players_report(struct site_players *players, const char *map,
+bool players_report(struct service_players *players, const char *map,
                     const struct player_report *reports, size_t count, struct fault *err);
 /* `map` is any of the game's. */
-bool players_leave(struct site_players *players, const char *map, const char *id,
+bool players_leave(struct service_players *players, const char *map, const char *id,
                    struct fault *err);

@@ -4,17 +4,17 @@
 #include "core/base/thread.h"
 #include "server/config/load.h"
 #include "server/daemon/greeting.h"
-#include "server/daemon/site_update.h"
+#include "server/daemon/service_update.h"
 
 #include <semaphore.h>
 
 struct reload {
-    struct site *site;
+    struct service *service;
     const struct options *options;
     const struct settings *at_start;
     pthread_t thread;
     struct settings *settings;
-    struct site_update update;
+    struct service_update update;
     struct loop_message apply, end;
     sem_t applied;
     bool has_ended; /* Only the loop uses this flag. */
@@ -43,7 +43,7 @@ static void warn_of_restart(const struct settings *running, const struct setting
 static void apply_on_loop(struct loop_message *message)
 {
     struct reload *reload = CONTAINER(message, struct reload, apply);
-    site_update_apply(&reload->update, reload->site);
+    service_update_apply(&reload->update, reload->service);
     sem_post(&reload->applied);
 }
 
@@ -56,11 +56,11 @@ static bool prepare(struct reload *reload)
 {
     struct diagnostics diagnostics = {0};
     struct fault err;
-    reload->settings = settings_load(reload->options, reload->site->store->path, &diagnostics);
+    reload->settings = settings_load(reload->options, reload->service->store->path, &diagnostics);
     if (!diagnostics_log(&diagnostics, false))
         return false;
     warn_of_restart(reload->at_start, reload->settings);
-    if (site_update_prepare(&reload->update, reload->site, reload->settings, &err))
+    if (service_update_prepare(&reload->update, reload->service, reload->settings, &err))
         return true;
     log_error("%s", err.message);
     return false;
@@ -70,23 +70,23 @@ static void *run_reload(void *argument)
 {
     struct reload *reload = argument;
     if (prepare(reload)) {
-        loop_post(reload->site->loop, &reload->apply);
+        loop_post(reload->service->loop, &reload->apply);
         while (sem_wait(&reload->applied) != 0) /* A signal may interrupt the wait. */
             continue;
-        site_update_finish(&reload->update);
+        service_update_finish(&reload->update);
         greeting_log_maps(reload->settings);
         log_info("reloaded the configuration");
     } else
         log_error("not reloaded: the running configuration stays");
-    loop_post(reload->site->loop, &reload->end);
+    loop_post(reload->service->loop, &reload->end);
     return NULL;
 }
 
-struct reload *reload_start(struct site *site, const struct options *options,
+struct reload *reload_start(struct service *service, const struct options *options,
                             const struct settings *at_start)
 {
     struct reload *reload = NEW(struct reload);
-    *reload = (struct reload){site, options, at_start, .apply.handle = apply_on_loop,
+    *reload = (struct reload){service, options, at_start, .apply.handle = apply_on_loop,
                               .end.handle = end_on_loop};
     sem_init(&reload->applied, 0, 0);
     struct fault err;

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "server/config/options.h"
-#include "server/daemon/site.h"
+#include "server/daemon/service.h"
 
 /* `at_start` are the settings that the daemon started with. All three must outlive the reload.
  * If no thread can be started, this logs why and gives NULL. */
-struct reload *reload_start(struct site *site, const struct options *options,
+struct reload *reload_start(struct service *service, const struct options *options,
                             const struct settings *at_start);
 /* The loop asks on every turn. A reload that has ended is freed, and gives true. */
 bool reload_has_ended(struct reload *reload);

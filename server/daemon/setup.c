@@ -1,7 +1,7 @@
 #include "server/daemon/setup.h"
 
 #include "core/base/log.h"
-#include "core/store/worlds.h"
+#include "core/store/seasons.h"
 
 static void create_maps(void *context, struct txn *txn)
 {
@@ -15,12 +15,12 @@ static void create_maps(void *context, struct txn *txn)
     map_create(txn, MAIN_MAP);
 }
 
-static void scale_world(void *context, struct txn *txn)
+static void scale_season(void *context, struct txn *txn)
 {
     const struct map_settings *map = context;
-    struct world world;
-    if (world_followed(txn->db, map->id.text, &world))
-        world_set_scale(txn, &world, map->scale);
+    struct season season;
+    if (season_followed(txn->db, map->id.text, &season))
+        season_set_scale(txn, &season, map->scale);
 }
 
 bool setup_maps(struct store *store, struct settings *settings, struct fault *err)
@@ -30,7 +30,7 @@ bool setup_maps(struct store *store, struct settings *settings, struct fault *er
     /* No reason to stop: the new content key that it asks for needs a running daemon. */
     struct fault refusal;
     list_each (map, &settings->maps)
-        if (map->scale && !writer_run(store->writer, scale_world, map, &refusal))
+        if (map->scale && !writer_run(store->writer, scale_season, map, &refusal))
             log_error("%s", refusal.message);
     return true;
 }

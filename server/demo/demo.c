@@ -34,18 +34,18 @@ struct seeding {
 };
 
 /* The explorers write into the world that they find, which must not be somebody's real one. */
-static void claim_map(struct db *db, const struct world *world)
+static void claim_map(struct db *db, const struct season *season)
 {
-    char *property = text_format("demo in %s", world->map.text);
+    char *property = text_format("demo in %s", season->map.text);
     char *claim = property_get(db, property);
     layer_rows layers = {0};
-    layers_list(db, world, &layers);
+    layers_list(db, season, &layers);
     list_each (layer, &layers)
         if (layer->chunks && !claim)
             (void)db_fail(db, FAULT_CONFLICT,
                           "map \"%s\" holds a world that is not the demo's; give --demo a --db or "
                           "a --map of its own",
-                          world->map.text);
+                          season->map.text);
     property_set(db, property, "yes");
     free(layers.items);
     free(claim);
@@ -55,10 +55,10 @@ static void claim_map(struct db *db, const struct world *world)
 static void check_need(void *context, struct txn *txn)
 {
     struct seeding *seeding = context;
-    struct world world;
-    world_current(txn->db, seeding->map, &world);
-    claim_map(txn->db, &world);
-    seeding->is_needed = !layer_find(txn->db, &world, WORLD_LAYER).chunks;
+    struct season season;
+    season_current(txn->db, seeding->map, &season);
+    claim_map(txn->db, &season);
+    seeding->is_needed = !layer_find(txn->db, &season, WORLD_LAYER).chunks;
 }
 
 static void paint_version(void *versions, size_t item, int lane)
@@ -68,7 +68,7 @@ static void paint_version(void *versions, size_t item, int lane)
     landscape_fill(&version->chunk, version->day);
 }
 
-static void put_place(struct txn *txn, const struct world *world,
+static void put_place(struct txn *txn, const struct season *season,
                       const struct landscape_place *place)
 {
     json_t *fields =
@@ -77,7 +77,7 @@ static void put_place(struct txn *txn, const struct world *world,
                   place->color, "x", json_plain_number(place->x), "y", json_plain_number(place->y));
     struct marker *marker = marker_new(fields, &txn->db->fault);
     if (marker)
-        marker_put(txn, world, marker);
+        marker_put(txn, season, marker);
     marker_release(marker);
     json_decref(fields);
 }
@@ -100,10 +100,10 @@ static bool has_passed(const struct landscape_trail *trail, const struct chunk *
     return false;
 }
 
-static void write_land(struct txn *txn, const struct world *world, const struct seeding *seeding,
+static void write_land(struct txn *txn, const struct season *season, const struct seeding *seeding,
                        int day)
 {
-    struct open_layer *shared = layer_open(txn, world, WORLD_LAYER);
+    struct open_layer *shared = layer_open(txn, season, WORLD_LAYER);
     list_each (version, &seeding->versions)
         if (version->day == day)
             layer_write(txn, shared, &version->chunk);
@@ -111,7 +111,7 @@ static void write_land(struct txn *txn, const struct world *world, const struct 
         const struct landscape_trail *trail = &landscape_trails[i];
         struct name name;
         snprintf(name.text, sizeof name.text, "player.%s", trail->id);
-        struct open_layer *own = layer_open(txn, world, name.text);
+        struct open_layer *own = layer_open(txn, season, name.text);
         layer_set_title(txn, own, trail->name);
         list_each (version, &seeding->versions)
             if (version->day == day && has_passed(trail, &version->chunk))
@@ -130,18 +130,18 @@ static int day_of_place(const struct landscape_place *place)
 static void write_world(void *context, struct txn *txn)
 {
     const struct seeding *seeding = context;
-    struct world world;
-    world_current(txn->db, seeding->map, &world);
+    struct season season;
+    season_current(txn->db, seeding->map, &season);
     int64_t now = clock_calendar() / SECOND;
     for (int day = 0; day < LANDSCAPE_TODAY; day++) {
-        write_land(txn, &world, seeding, day);
+        write_land(txn, &season, seeding, day);
         for (size_t i = 0; i < landscape_place_count; i++)
             if (day_of_place(&landscape_places[i]) == day)
-                put_place(txn, &world, &landscape_places[i]);
+                put_place(txn, &season, &landscape_places[i]);
         struct moment moment = {.time = now - (int64_t)(LANDSCAPE_TODAY - day) * DAY_SECONDS,
                                 .is_permanent = true};
         snprintf(moment.name, sizeof moment.name, "%s", moment_names[day] ? moment_names[day] : "");
-        moment_take(txn, &world, &moment);
+        moment_take(txn, &season, &moment);
     }
 }
 

@@ -18,7 +18,7 @@ enum {
 struct explorers {
     struct store *store;
     struct name map;
-    int64_t world; /* the only world that they write to */
+    int64_t season; /* the only world that they write to */
     double walked;
     pthread_t thread;
     atomic_bool stopping;
@@ -41,9 +41,9 @@ static struct landscape_point point_along(const struct landscape_trail *trail, d
 }
 
 /* Stands for the game, which generates the land around a player and saves it. */
-static void chart(struct txn *txn, const struct world *world, struct landscape_point at)
+static void chart(struct txn *txn, const struct season *season, struct landscape_point at)
 {
-    struct open_layer *layer = layer_open(txn, world, WORLD_LAYER);
+    struct open_layer *layer = layer_open(txn, season, WORLD_LAYER);
     struct extent sight = {at.x - SIGHT, at.y - SIGHT, at.x + SIGHT, at.y + SIGHT};
     struct area chunks =
         area_cells(area_intersect(extent_to_area(sight, 1), LANDSCAPE_AREA), CHUNK_SHIFT);
@@ -76,16 +76,16 @@ static void report(struct txn *txn, const struct name *map, const struct landsca
 static void step(void *context, struct txn *txn)
 {
     struct explorers *explorers = context;
-    struct world world;
-    world_current(txn->db, explorers->map.text, &world);
-    if (!explorers->world)
-        explorers->world = world.id;
-    for (size_t i = 0; i < landscape_trail_count && world.id == explorers->world; i++) {
+    struct season season;
+    season_current(txn->db, explorers->map.text, &season);
+    if (!explorers->season)
+        explorers->season = season.id;
+    for (size_t i = 0; i < landscape_trail_count && season.id == explorers->season; i++) {
         const struct landscape_trail *trail = &landscape_trails[i];
         struct landscape_point behind = point_along(trail, explorers->walked);
         struct landscape_point at = point_along(trail, explorers->walked + STRIDE);
         struct landscape_point ahead = point_along(trail, explorers->walked + 2 * STRIDE);
-        chart(txn, &world, at);
+        chart(txn, &season, at);
         report(txn, &explorers->map, trail, at,
                atan2(ahead.x - behind.x, ahead.y - behind.y) * 180 / M_PI);
     }

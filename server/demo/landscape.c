@@ -59,12 +59,12 @@ static float height_of(const struct land *land, float x, float y)
     return height;
 }
 
-static uint32_t pick(const uint32_t *colours, size_t count, float share)
+static uint32_t pick(const uint32_t *colors, size_t count, float share)
 {
-    return colours[(size_t)(clamp(share, 0, .999F) * (float)count)];
+    return colors[(size_t)(clamp(share, 0, .999F) * (float)count)];
 }
 
-#define PICK(colours, share) pick(colours, sizeof(colours) / sizeof *(colours), share)
+#define PICK(colors, share) pick(colors, sizeof(colors) / sizeof *(colors), share)
 
 static struct paint paint_water(const struct land *land, float grain)
 {
@@ -77,7 +77,7 @@ static struct paint paint_water(const struct land *land, float grain)
     return (struct paint){PICK(water, sqrtf(depth / 230) + .03F * grain), 0};
 }
 
-static uint32_t ground_colour(const struct land *land, float height, float grain)
+static uint32_t ground_color(const struct land *land, float height, float grain)
 {
     static const uint32_t lowland[] = {0xe3c68c, 0xddc488, 0xd3c37c, 0xc2bf72, 0xb0bb69,
                                        0x9eb762, 0x8db25c, 0x7eac57, 0x70a454, 0x659b52};
@@ -111,14 +111,14 @@ static struct paint paint_pixel(struct land land, int x, int y, int day, float h
 
     struct paint built =
         land.inland > 8 && land.river > 2 ? towns_paint(x, y, day) : (struct paint){0, 0};
-    if (land.road < -.5F && built.colour != PAVING && built.colour != FOUNTAIN)
+    if (land.road < -.5F && built.color != PAVING && built.color != FOUNTAIN)
         return (struct paint){PAVING, grain};
-    if (built.colour)
+    if (built.color)
         return built;
     if (land.road < .5F || land.river < 1)
         light -= 3;
     light -= 2 * land.woods * ease(height, TREE_LINE, 30) * ease(land.inland, 10, 20);
-    return (struct paint){ground_colour(&land, height, grain), light + .7F * grain};
+    return (struct paint){ground_color(&land, height, grain), light + .7F * grain};
 }
 
 static void paint_ground(struct canvas *canvas)
@@ -141,7 +141,7 @@ static void paint_ground(struct canvas *canvas)
         }
 }
 
-static void draw_tree(struct canvas *canvas, int x, int y, int size, uint32_t colour, float light)
+static void draw_tree(struct canvas *canvas, int x, int y, int size, uint32_t color, float light)
 {
     for (int dy = -MARGIN; dy < MARGIN; dy++)
         for (int dx = 1 - MARGIN; dx <= MARGIN; dx++) {
@@ -149,7 +149,7 @@ static void draw_tree(struct canvas *canvas, int x, int y, int size, uint32_t co
                 continue;
             struct paint *paint = &canvas->paint[y + dy][x + dx];
             if (dx * dx + dy * dy <= size)
-                *paint = (struct paint){colour, light + .7F * (float)(dy - dx)};
+                *paint = (struct paint){color, light + .7F * (float)(dy - dx)};
             else if ((dx - 1) * (dx - 1) + (dy + 1) * (dy + 1) <= size)
                 paint->light -= 3;
         }
@@ -165,7 +165,7 @@ static void consider_tree(struct canvas *canvas, int x, int y)
         luck > land.woods + .035F * land.moisture)
         return;
     float height = height_of(&land, (float)world_x, (float)world_y);
-    if (height + 24 * luck > TREE_LINE + 6 || towns_paint(world_x, world_y, canvas->day).colour)
+    if (height + 24 * luck > TREE_LINE + 6 || towns_paint(world_x, world_y, canvas->day).color)
         return;
     float hardiness = .15F + .5F * land.cold + height / 160 + .3F * kind;
     int size = noise_white(world_x, world_y, 15) < .6F - .5F * land.cold ? 10 : 5;
@@ -194,9 +194,9 @@ static void paint_trees(struct canvas *canvas)
 static pixel illuminate(struct paint paint)
 {
     int steps = (int)(clamp(paint.light, -7, 4) + 7.5F) - 7;
-    int red = (int)(paint.colour >> 16) * (200 + 11 * steps) / 200;
-    int green = (int)(paint.colour >> 8 & 255) * (100 + 5 * steps) / 100;
-    int blue = (int)(paint.colour & 255) * (200 + 8 * steps) / 200;
+    int red = (int)(paint.color >> 16) * (200 + 11 * steps) / 200;
+    int green = (int)(paint.color >> 8 & 255) * (100 + 5 * steps) / 100;
+    int blue = (int)(paint.color & 255) * (200 + 8 * steps) / 200;
     return pixel_rgb(red > 255 ? 255 : red, green > 255 ? 255 : green, blue > 255 ? 255 : blue);
 }
 

@@ -10,7 +10,7 @@ enum {
 
 /* A paint is a colour as 0xRRGGBB, and steps of light (negative for shadow) to apply to it. */
 struct paint {
-    uint32_t colour;
+    uint32_t color;
     float light;
 };
 

@@ -28,9 +28,10 @@ void burst_add(change_list *burst, const struct change *change)
         change->kind == CHANGE_PIXELS || (change->kind == CHANGE_MARKER && change->marker->ttl);
     for (size_t back = 1; may_merge && back <= burst->count && back <= LOOK_BACK; back++) {
         struct change *earlier = &burst->items[burst->count - back];
-        if (earlier->kind == CHANGE_WORLD)
+        if (earlier->kind == CHANGE_SEASON)
             break;
-        if (earlier->world.id != change->world.id || !name_is(&earlier->layer, change->layer.text))
+        if (earlier->season.id != change->season.id ||
+            !name_is(&earlier->layer, change->layer.text))
             continue;
         if (change->kind == CHANGE_PIXELS && earlier->kind == CHANGE_PIXELS &&
             merge_pixels(earlier, change))

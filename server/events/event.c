@@ -29,22 +29,23 @@ static struct event *event_of_json_take(const char *name, json_t *data, int64_t 
     return event;
 }
 
-struct event *event_reset(const struct world *world, int64_t id)
+struct event *event_reset(const struct season *season, int64_t id)
 {
     struct event *event =
-        event_of_json_take("reset", json_pack("{s:s}", "content_key", world->content_key), id);
-    event->map = world->map;
+        event_of_json_take("reset", json_pack("{s:s}", "content_key", season->content_key), id);
+    event->map = season->map;
     return event;
 }
 
 struct event *event_of_change(const struct change *change, int64_t id)
 {
-    if (change->kind == CHANGE_WORLD)
-        return event_reset(&change->world, id);
+    if (change->kind == CHANGE_SEASON)
+        return event_reset(&change->season, id);
     const char *layer = change->layer.text;
     struct event *event;
     if (change->kind == CHANGE_PIXELS) {
-        json_t *area = json_extent(area_to_extent(change_reach(change, true), change->world.scale));
+        json_t *area =
+            json_extent(area_to_extent(change_reach(change, true), change->season.scale));
         event =
             event_of_json_take("tiles", json_pack("{s:s, s:o}", "layer", layer, "area", area), id);
     } else if (change->kind == CHANGE_LAYER)
@@ -56,7 +57,7 @@ struct event *event_of_change(const struct change *change, int64_t id)
                                    json_pack("{s:s, s:s}", "layer", change->marker->facts.layer,
                                              "id", change->marker->facts.id),
                                    id);
-    event->map = change->world.map;
+    event->map = change->season.map;
     event->layer = change->layer;
     event->audience = change->audience;
     return event;

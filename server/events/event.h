@@ -14,7 +14,7 @@ struct event {
 };
 
 struct event *event_of_change(const struct change *change, int64_t id);
-struct event *event_reset(const struct world *world, int64_t id);
+struct event *event_reset(const struct season *season, int64_t id);
 /* A control event is lines that tell of no change, such as a comment, with an id to resume from. */
 struct event *event_control(const char *lines, int64_t id);
 struct event *event_retain(struct event *event);

@@ -27,7 +27,7 @@ enum {
 struct streams {
     struct loop_watch timer, hang_ups;
     struct journal *journal;
-    world_list worlds; /* This holds each map's current world. */
+    season_list seasons; /* This holds each map's current world. */
     struct stream *all;
     size_t count;
 
@@ -49,18 +49,18 @@ static void end(struct stream *stream)
     wake(stream);
 }
 
-static struct world *world_of(const struct streams *streams, const char *map)
+static struct season *season_of(const struct streams *streams, const char *map)
 {
-    list_each (world, &streams->worlds)
-        if (name_is(&world->map, map))
-            return world;
+    list_each (season, &streams->seasons)
+        if (name_is(&season->map, map))
+            return season;
     return NULL;
 }
 
-void streams_add_map(struct streams *streams, const struct world *world)
+void streams_add_map(struct streams *streams, const struct season *season)
 {
-    if (!world_of(streams, world->map.text))
-        *list_add(&streams->worlds) = *world;
+    if (!season_of(streams, season->map.text))
+        *list_add(&streams->seasons) = *season;
 }
 
 static bool shows(struct stream *stream, const struct event *event)
@@ -81,7 +81,7 @@ static bool load_next(struct stream *stream)
         struct event *event = journal_at(journal, stream->next_number++);
         if (stream->needs_reset || !event) {
             stream->sending =
-                event_reset(world_of(stream->streams, stream->map->text), journal_now(journal));
+                event_reset(season_of(stream->streams, stream->map->text), journal_now(journal));
             stream->next_number = journal_end(journal);
             stream->needs_reset = false;
         } else if (shows(stream, event))
@@ -129,9 +129,9 @@ static void flush_burst(struct loop_watch *timer)
     pthread_mutex_unlock(&streams->lock);
 
     list_each (change, &burst) {
-        struct world *known = world_of(streams, change->world.map.text);
-        if (change->kind == CHANGE_WORLD)
-            *(known ? known : list_add(&streams->worlds)) = change->world;
+        struct season *known = season_of(streams, change->season.map.text);
+        if (change->kind == CHANGE_SEASON)
+            *(known ? known : list_add(&streams->seasons)) = change->season;
         journal_append(streams->journal, change);
     }
     burst_clear(&burst);
@@ -146,7 +146,7 @@ void streams_notice(void *context, const change_list *changes)
     pthread_mutex_lock(&streams->lock);
     bool was_empty = !streams->burst.count;
     list_each (change, changes)
-        if (change->world.is_current && !change->world.moment)
+        if (change->season.is_current && !change->season.moment)
             burst_add(&streams->burst, change);
     if (was_empty && streams->burst.count)
         timerfd_settime(streams->timer.descriptor, TFD_TIMER_ABSTIME,
@@ -194,7 +194,7 @@ void streams_free(struct streams *streams)
     close(streams->hang_ups.descriptor);
     burst_clear(&streams->burst);
     journal_free(streams->journal);
-    free(streams->worlds.items);
+    free(streams->seasons.items);
     free(streams);
 }
 

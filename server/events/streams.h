@@ -28,7 +28,7 @@ struct streams *streams_new(struct loop *loop, struct fault *err);
 void streams_free(struct streams *streams);
 
 /* Tells a map's current world, before its first stream opens. Changes keep it up to date. */
-void streams_add_map(struct streams *streams, const struct world *world);
+void streams_add_map(struct streams *streams, const struct season *season);
 /* This is a change_listener. */
 void streams_notice(void *context, const change_list *changes);
 /* Ends the streams that are no longer allowed, and sends the heartbeats that are due. */

@@ -6,7 +6,7 @@
 #include "core/base/memory.h"
 #include "server/http/listener.h"
 
-/* A game that owes an answer for this long counts as gone. A save can hold it up for a while. */
+/* A game that does not answer for this long counts as gone. A save can hold it up for a while. */
 #define GAME_PATIENCE (20 * SECOND)
 
 struct connection {

@@ -9,7 +9,7 @@
 #define DATA_SIGN " has the following entity data:"
 #define SCORE_SIGN " has "
 #define SCORE_END " [" TRIGGER_OBJECTIVE "]"
-#define COLOUR_SIGN "\xc2\xa7"
+#define COLOR_SIGN "\xc2\xa7"
 #define DIMENSION_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_.-:/"
 
 enum {
@@ -158,7 +158,7 @@ static void set_plain_name(struct sighting *player, const char *name)
 {
     char *plain = text_copy(name), *end = plain;
     for (; *name; name++)
-        if (text_starts_with(name, COLOUR_SIGN) && name[2])
+        if (text_starts_with(name, COLOR_SIGN) && name[2])
             name += 2;
         else
             *end++ = *name;

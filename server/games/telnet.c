@@ -213,15 +213,15 @@ static bool receive(struct console *console, micros deadline, struct fault *err)
 
 static bool step(struct console *console, struct fault *err)
 {
-    bool is_owed = !console->is_logged_in || console->awaits_list;
+    bool is_reply_due = !console->is_logged_in || console->awaits_list;
     micros interval = console->asked < console->busy_until ? POLL_INTERVAL : IDLE_INTERVAL;
-    micros deadline = console->asked + (is_owed ? GAME_PATIENCE : interval);
+    micros deadline = console->asked + (is_reply_due ? GAME_PATIENCE : interval);
     if (!console->is_logged_in && clock_now() < deadline)
         return receive(console, deadline, err) &&
                (!console->is_logged_in || ask_for_list(console, err));
     if (clock_now() < deadline)
         return receive(console, deadline, err);
-    if (!is_owed)
+    if (!is_reply_due)
         return ask_for_list(console, err);
     return fail(err, FAULT_BUSY, "%s",
                 console->is_logged_in

@@ -134,8 +134,8 @@ static struct picture *judge(struct generator *generator, const struct transfer 
     }
     const struct tile_request *request = &transfer->request;
     struct picture *picture =
-        generated_tile_new(generator->painter, &request->world, request->tile,
-                           generated_layer_area(generator->layer, &request->world),
+        generated_tile_new(generator->painter, &request->season, request->tile,
+                           generated_layer_area(generator->layer, &request->season),
                            status == 200 ? &transfer->body : NULL, err);
     return picture ? picture
                    : condemn(verdict,

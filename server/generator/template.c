@@ -58,9 +58,9 @@ static char *fill_placeholder(enum placeholder placeholder, const struct tile_re
 {
     struct tile_id tile = request->tile;
     struct extent edges =
-        area_to_extent(window_footprint(tile_window(tile, 0)), request->world.scale);
+        area_to_extent(window_footprint(tile_window(tile, 0)), request->season.scale);
     if (placeholder == KEY)
-        return percent_encode(request->world.content_key, RESERVED);
+        return percent_encode(request->season.content_key, RESERVED);
     if (placeholder < WEST)
         return text_format("%d", (int[]){tile.level, tile.x, tile.y}[placeholder]);
     return fill_edge(
@@ -121,7 +121,7 @@ bool template_check(const char *template, struct fault *err)
         return fail(err, FAULT_INVALID, "the URL has no host");
     if (!check_placeholders(template, err))
         return false;
-    char *sample = template_fill(template, &(struct tile_request){.world.scale = 1});
+    char *sample = template_fill(template, &(struct tile_request){.season.scale = 1});
     CURLU *url = must(curl_url());
     CURLUcode code = curl_url_set(url, CURLUPART_URL, sample, 0);
     curl_url_cleanup(url);

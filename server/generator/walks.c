@@ -29,7 +29,7 @@ struct walks {
     struct area invalidated;
 };
 
-struct errand {
+struct fetch {
     struct supply supply;
     sem_t *arrivals;
 };
@@ -39,10 +39,10 @@ struct round {
     struct walks *walks;
     struct area invalidated;
     page_key after, last;
-    struct world world;
+    struct season season;
     size_t count;
     struct tile_id tiles[TILES_AT_ONCE];
-    struct errand errands[TILES_AT_ONCE];
+    struct fetch fetches[TILES_AT_ONCE];
 };
 
 static void list_tiles(void *context, struct txn *txn)
@@ -50,42 +50,43 @@ static void list_tiles(void *context, struct txn *txn)
     struct round *round = context;
     round->count = 0;
     round->last = round->after;
-    if (!world_current(txn->db, round->walks->map.text, &round->world))
+    if (!season_current(txn->db, round->walks->map.text, &round->season))
         return;
     if (!area_is_empty(round->invalidated))
-        exploration_await_again(txn, &round->world, round->invalidated);
-    while (round->count < TILES_AT_ONCE &&
-           exploration_next_tile(txn->db, &round->world, &round->last, &round->tiles[round->count]))
+        exploration_await_again(txn, &round->season, round->invalidated);
+    while (
+        round->count < TILES_AT_ONCE &&
+        exploration_next_tile(txn->db, &round->season, &round->last, &round->tiles[round->count]))
         round->count++;
 }
 
 static void deliver_tiles(void *context, struct txn *txn)
 {
     struct round *round = context;
-    struct world world;
+    struct season season;
     struct buffer pixels = {0};
-    if (!world_current(txn->db, round->walks->map.text, &world))
+    if (!season_current(txn->db, round->walks->map.text, &season))
         return;
     for (size_t i = 0; i < round->count; i++) {
-        const struct supply *supply = &round->errands[i].supply;
-        if (supply->is_short || world.id != round->world.id)
+        const struct supply *supply = &round->fetches[i].supply;
+        if (supply->is_short || season.id != round->season.id)
             continue;
         struct image image = image_blank(&pixels, tile_window(round->tiles[i], 0).area);
         supply_draw(supply, supply->layers.items[0], image);
-        exploration_deliver(txn, &world, image);
+        exploration_deliver(txn, &season, image);
     }
     buffer_clear(&pixels);
 }
 
 static void count_arrival(struct waiter *waiter)
 {
-    sem_post(CONTAINER(waiter, struct errand, supply.waiter)->arrivals);
+    sem_post(CONTAINER(waiter, struct fetch, supply.waiter)->arrivals);
 }
 
 static bool gather(struct round *round, size_t index)
 {
     struct fault ignored;
-    return supply_gather(&round->errands[index].supply, &round->world,
+    return supply_gather(&round->fetches[index].supply, &round->season,
                          tile_window(round->tiles[index], 0), &ignored);
 }
 
@@ -97,8 +98,8 @@ static bool fetch_tiles(struct round *round)
     size_t fetches = 0;
     for (size_t i = 0; i < round->count; i++)
         if (!gather(round, i)) {
-            round->errands[i].arrivals = &arrivals;
-            supply_fetch(&round->errands[i].supply);
+            round->fetches[i].arrivals = &arrivals;
+            supply_fetch(&round->fetches[i].supply);
             fetches++;
         }
     while (fetches)
@@ -122,15 +123,15 @@ static bool is_stopping(struct walks *walks)
 static bool go_round(struct round *round)
 {
     struct walks *walks = round->walks;
-    struct layer_list world = {1, {name_of(WORLD_LAYER)}};
+    struct layer_list season = {1, {name_of(WORLD_LAYER)}};
     bool is_done = true, ok = true;
     struct fault err;
     for (round->after = 0; ok && !is_stopping(walks); round->after = round->last) {
         bool is_generated = true;
-        for (struct errand *own = round->errands; own < round->errands + TILES_AT_ONCE; own++) {
-            *own = (struct errand){
+        for (struct fetch *own = round->fetches; own < round->fetches + TILES_AT_ONCE; own++) {
+            *own = (struct fetch){
                 .supply.waiter = {(uintptr_t)walks, PATIENCE, .arrived = count_arrival}};
-            is_generated &= supply_open(&own->supply, walks->layers, walks->map.text, &world);
+            is_generated &= supply_open(&own->supply, walks->layers, walks->map.text, &season);
         }
         round->count = 0;
         if (is_generated && (ok = writer_run(walks->writer, list_tiles, round, &err)))
@@ -140,7 +141,7 @@ static bool go_round(struct round *round)
             ok = writer_run(walks->writer, deliver_tiles, round, &err);
         }
         for (size_t i = 0; i < TILES_AT_ONCE; i++)
-            supply_close(&round->errands[i].supply);
+            supply_close(&round->fetches[i].supply);
         if (round->count < TILES_AT_ONCE)
             break;
     }
@@ -205,14 +206,14 @@ void walks_notice(struct walks *walks, const change_list *changes)
 {
     pthread_mutex_lock(&walks->lock);
     list_each (change, changes) {
-        if (!name_is(&change->world.map, walks->map.text) || !change->world.is_current)
+        if (!name_is(&change->season.map, walks->map.text) || !change->season.is_current)
             continue;
         bool is_invalidation =
             change->kind == CHANGE_PIXELS && name_is(&change->layer, WORLD_LAYER);
         if (is_invalidation)
             walks->invalidated = area_unite(walks->invalidated, change->area);
         walks->has_work |=
-            is_invalidation || change->kind == CHANGE_WORLD ||
+            is_invalidation || change->kind == CHANGE_SEASON ||
             (change->kind == CHANGE_MARKER && text_starts_with(change->layer.text, SHARED_PREFIX));
     }
     if (walks->has_work)

@@ -1,31 +1,31 @@
 // Starts the viewer, and connects its parts.
 
-import { Refusal } from "./api.js";
-import { closeDrawer, wireDrawers } from "./drawers.js";
-import { wireFloorSwitch } from "./floor-switch.js";
-import { wireGrid } from "./grid.js";
-import { wireLayersDrawer } from "./layers-drawer.js";
-import { LiveFeed } from "./live.js";
-import { wireMapChoice } from "./map-choice.js";
-import { MarkerEditor } from "./marker-editor.js";
-import { wireMinimapDrawer } from "./minimap-drawer.js";
-import { Minimap } from "./minimap.js";
-import { matchHostScheme, mayClose, openingEvents, setMapOpen } from "./opening.js";
+import { Refusal } from "./data/api.js";
+import { closeDrawer, wireDrawers } from "./panels/drawers.js";
+import { wireFloorSwitch } from "./panels/floor-switch.js";
+import { wireGrid } from "./map/grid.js";
+import { wireLayersDrawer } from "./panels/layers-drawer.js";
+import { LiveFeed } from "./data/live.js";
+import { wireMapChoice } from "./panels/map-choice.js";
+import { MarkerEditor } from "./markers/marker-editor.js";
+import { wireMinimapDrawer } from "./panels/minimap-drawer.js";
+import { Minimap } from "./map/minimap.js";
+import { matchHostScheme, mayClose, openingEvents, setMapOpen } from "./map/opening.js";
 import { element, isMapOpen } from "./page.js";
-import { PlayerList } from "./player-list.js";
-import { liveKeyOf } from "./player-keys.js";
-import { wireSearchDrawer } from "./search-drawer.js";
-import { resumeSession } from "./session.js";
-import { wireShareDrawer } from "./share-drawer.js";
-import { SignIn } from "./sign-in.js";
-import { Status } from "./status.js";
-import { steerByGamepad, steerByKeys } from "./steering.js";
-import { wireTimelineBar } from "./timeline-bar.js";
-import { Timeline } from "./timeline.js";
-import { WorldMap } from "./world-map.js";
+import { PlayerList } from "./panels/player-list.js";
+import { liveKeyOf } from "./data/player-keys.js";
+import { wireSearchDrawer } from "./panels/search-drawer.js";
+import { resumeSession } from "./data/session.js";
+import { wireShareDrawer } from "./panels/share-drawer.js";
+import { SignIn } from "./panels/sign-in.js";
+import { Status } from "./panels/status.js";
+import { steerByGamepad, steerByKeys } from "./map/steering.js";
+import { wireTimelineBar } from "./time/timeline-bar.js";
+import { Timeline } from "./time/timeline.js";
+import { WorldMap } from "./map/world-map.js";
 
-/** @import { Commands } from "./steering.js" */
-/** @import { World } from "./world.js" */
+/** @import { Commands } from "./map/steering.js" */
+/** @import { World } from "./data/world.js" */
 
 const status = new Status();
 matchHostScheme();

@@ -1,10 +1,10 @@
 // The page's elements and text. All text goes in as text nodes, so none is ever markup.
 
-import { WORLD, isEndless, isGround, titleOf } from "./layers.js";
-import { badgeSprite } from "./sprites.js";
+import { WORLD, isEndless, isGround, titleOf } from "./map/layers.js";
+import { badgeSprite } from "./markers/sprites.js";
 
-/** @import { Marker } from "./api.js" */
-/** @import { World } from "./world.js" */
+/** @import { Marker } from "./data/api.js" */
+/** @import { World } from "./data/world.js" */
 
 const LIST_BADGE_RADIUS = 10;
 const SCALE_WIDTH_MOST = 140;
@@ -114,7 +114,7 @@ export function listed(names) {
     return new Intl.ListFormat("en-GB").format(short);
 }
 
-/** @param {import("./api.js").Layer} layer */
+/** @param {import("./data/api.js").Layer} layer */
 function sizeOf(layer) {
     if (layer.generated) return isEndless(layer) ? "endless" : "generated";
     return counted(layer.chunks, "chunk");

@@ -1,7 +1,7 @@
 // Measures frames a second while the world map pans over 10,000 markers.
 // Usage: CHUNKMAP=build/chunkmap CHROMIUM=/usr/bin/chromium node tests/browser/frame-rate.js
 
-import { launchBrowser, newPage, pushSquare, startDaemon } from "./harness.js";
+import { launchBrowser, newPage, pushSquare, startDaemon } from "./support/harness.js";
 
 const REACH = 1024;
 const SECONDS = 3;

@@ -9,7 +9,7 @@
 #include "core/store/markers/markers.h"
 #include "core/store/pages/contents.h"
 #include "core/store/pages/sweep.h"
-#include "core/store/worlds.h"
+#include "core/store/seasons.h"
 #include "tests/support/model.h"
 #include "tests/support/rig.h"
 #include "tests/support/stores.h"
@@ -41,27 +41,27 @@ struct layer_copy {
     int marker; /* It is the x of the layer's one marker, or 0 without one. */
 };
 
-struct world_copy {
+struct season_copy {
     struct moment moment; /* The present has the id 0. */
     struct layer_copy layers[LAYERS];
 };
 
-struct season {
-    struct world_copy present;
-    LIST(struct world_copy) moments;
+struct season_model {
+    struct season_copy present;
+    LIST(struct season_copy) moments;
 };
 
 struct trial {
     uint64_t seed;
     struct store *store;
     int64_t now, newest_moment;
-    struct season seasons[WORLDS];
+    struct season_model models[WORLDS];
     int shown;
     int moments_checked;
     /* These hold for one step. */
     struct txn *txn;
-    struct world world;
-    struct season *season;
+    struct season season;
+    struct season_model *model;
     int layer;
     struct area cells;
 };
@@ -117,23 +117,23 @@ static int fill(struct layer_copy *layer, struct area cells, int look)
 
 static struct layer_copy *chosen_layer(struct trial *trial)
 {
-    return &trial->season->present.layers[trial->layer];
+    return &trial->model->present.layers[trial->layer];
 }
 
-static int64_t run_sweep(struct trial *trial, const struct world *world, struct sweep sweep)
+static int64_t run_sweep(struct trial *trial, const struct season *season, struct sweep sweep)
 {
     struct layer_list layers = {1, {name_of(layer_names[trial->layer])}};
     sweep.layers = &layers;
     sweep.area = pixels_of(trial->cells);
     struct sweep_progress progress = {0};
     while (!progress.finished)
-        progress = sweep_step(trial->txn, world, &sweep, progress);
+        progress = sweep_step(trial->txn, season, &sweep, progress);
     return progress.changed;
 }
 
 static void write_cells(struct trial *trial)
 {
-    struct open_layer *layer = layer_open(trial->txn, &trial->world, layer_names[trial->layer]);
+    struct open_layer *layer = layer_open(trial->txn, &trial->season, layer_names[trial->layer]);
     int look = roll(trial, LOOKS), changed = 0;
     cell_each (x, y, trial->cells) {
         struct chunk chunk = chunk_of(x, y, look);
@@ -144,16 +144,16 @@ static void write_cells(struct trial *trial)
 
 static void erase_cells(struct trial *trial)
 {
-    int64_t changed = run_sweep(trial, &trial->world, (struct sweep){.kind = SWEEP_ERASE});
+    int64_t changed = run_sweep(trial, &trial->season, (struct sweep){.kind = SWEEP_ERASE});
     ck_assert_int_eq(changed, fill(chosen_layer(trial), trial->cells, 0));
 }
 
 static void erase_from_history(struct trial *trial)
 {
     erase_cells(trial);
-    list_each (copy, &trial->season->moments) {
-        struct world then = trial->world;
-        world_go_to(trial->txn->db, &then, copy->moment.id);
+    list_each (copy, &trial->model->moments) {
+        struct season then = trial->season;
+        season_go_to(trial->txn->db, &then, copy->moment.id);
         int64_t changed = run_sweep(trial, &then, (struct sweep){.kind = SWEEP_ERASE});
         ck_assert_int_eq(changed, fill(&copy->layers[trial->layer], trial->cells, 0));
     }
@@ -162,7 +162,7 @@ static void erase_from_history(struct trial *trial)
 static void reveal(struct trial *trial)
 {
     int source = roll(trial, LAYERS), overwrites = roll(trial, 2), expected = 0;
-    struct layer_copy *from = &trial->season->present.layers[source], *into = chosen_layer(trial);
+    struct layer_copy *from = &trial->model->present.layers[source], *into = chosen_layer(trial);
     if (count_chunks(from, area_align(trial->cells, 2)) && from->has_chosen_rule &&
         !count_chunks(into, ALL_CELLS) && !into->has_chosen_rule) {
         into->has_chosen_rule = true;
@@ -173,7 +173,7 @@ static void reveal(struct trial *trial)
             expected += fill(into, area_of_cell(x, y, 0), from->looks[y][x]);
     struct sweep sweep = {overwrites ? SWEEP_OVERWRITE : SWEEP_REVEAL,
                           .from = name_of(layer_names[source])};
-    ck_assert_int_eq(run_sweep(trial, &trial->world, sweep), expected);
+    ck_assert_int_eq(run_sweep(trial, &trial->season, sweep), expected);
 }
 
 /* The coarse levels stay as they are until a moment or a check needs them. */
@@ -182,7 +182,7 @@ static void choose_rule(struct trial *trial)
     struct layer_copy *layer = chosen_layer(trial);
     layer->has_chosen_rule = true;
     layer->is_mean = roll(trial, 2);
-    layer_update(trial->txn, &trial->world, layer_names[trial->layer],
+    layer_update(trial->txn, &trial->season, layer_names[trial->layer],
                  &(struct layer_update){.sets_reduce = true,
                                         .reduce = layer->is_mean ? REDUCE_MEAN : REDUCE_PICK});
 }
@@ -194,9 +194,9 @@ static void move_marker(struct trial *trial)
     json_t *fields = json_pack("{s:s, s:s, s:i, s:i}", "id", "m", "layer", layer, "x", x, "y", 0);
     struct marker *marker = marker_new(fields, &trial->txn->db->fault);
     if (x)
-        marker_put(trial->txn, &trial->world, marker);
+        marker_put(trial->txn, &trial->season, marker);
     else
-        marker_remove(trial->txn, &trial->world, layer, "m");
+        marker_remove(trial->txn, &trial->season, layer, "m");
     marker_release(marker);
     json_decref(fields);
 }
@@ -205,8 +205,8 @@ static void delete_layer(struct trial *trial)
 {
     trial->cells = ALL_CELLS;
     erase_cells(trial);
-    markers_clear_layer(trial->txn, &trial->world, layer_names[trial->layer]);
-    layer_delete(trial->txn, &trial->world, layer_names[trial->layer]);
+    markers_clear_layer(trial->txn, &trial->season, layer_names[trial->layer]);
+    layer_delete(trial->txn, &trial->season, layer_names[trial->layer]);
     *chosen_layer(trial) = (struct layer_copy){0};
 }
 
@@ -214,41 +214,41 @@ static void delete_layer(struct trial *trial)
 static void copy_new_moments(struct trial *trial)
 {
     int64_t known = trial->newest_moment;
-    struct world world;
+    struct season season;
     for (int i = 0; i < WORLDS; i++) {
-        if (!world_find(trial->txn->db, RIG_MAP, keys[i], &world) || world.last_moment <= known)
+        if (!season_find(trial->txn->db, RIG_MAP, keys[i], &season) || season.last_moment <= known)
             continue;
-        struct world_copy *copy = list_add(&trial->seasons[i].moments);
-        *copy = trial->seasons[i].present;
-        ck_assert(moment_with_id(trial->txn->db, world.id, world.last_moment, &copy->moment));
-        if (world.last_moment > trial->newest_moment)
-            trial->newest_moment = world.last_moment;
+        struct season_copy *copy = list_add(&trial->models[i].moments);
+        *copy = trial->models[i].present;
+        ck_assert(moment_with_id(trial->txn->db, season.id, season.last_moment, &copy->moment));
+        if (season.last_moment > trial->newest_moment)
+            trial->newest_moment = season.last_moment;
     }
 }
 
 static void take_moment(struct trial *trial)
 {
-    moment_take(trial->txn, &trial->world,
+    moment_take(trial->txn, &trial->season,
                 &(struct moment){.time = trial->now, .is_permanent = !roll(trial, 8)});
     copy_new_moments(trial);
 }
 
-static void drop_copy(struct season *season, size_t index)
+static void drop_copy(struct season_model *model, size_t index)
 {
-    struct world_copy *copy = &season->moments.items[index];
-    memmove(copy, copy + 1, (--season->moments.count - index) * sizeof *copy);
+    struct season_copy *copy = &model->moments.items[index];
+    memmove(copy, copy + 1, (--model->moments.count - index) * sizeof *copy);
 }
 
 static void delete_moment(struct trial *trial)
 {
-    if (!trial->season->moments.count)
+    if (!trial->model->moments.count)
         return;
-    int index = roll(trial, (int)trial->season->moments.count);
-    moment_delete(trial->txn, &trial->world, trial->season->moments.items[index].moment.id);
-    drop_copy(trial->season, index);
+    int index = roll(trial, (int)trial->model->moments.count);
+    moment_delete(trial->txn, &trial->season, trial->model->moments.items[index].moment.id);
+    drop_copy(trial->model, index);
 }
 
-static bool is_thinned_out(const struct world_copy *copy, int64_t now)
+static bool is_thinned_out(const struct season_copy *copy, int64_t now)
 {
     char periods[2][16];
     int64_t age = now - copy->moment.time;
@@ -262,46 +262,46 @@ static void let_time_pass(struct trial *trial)
 {
     trial->now += 3600 * (int64_t)(1 + roll(trial, roll(trial, 3) ? 6 : 60));
     history_tend(trial->txn, RIG_MAP, &rules, trial->now);
-    for (struct season *season = trial->seasons; season < trial->seasons + WORLDS; season++)
-        for (size_t i = 0; i + 1 < season->moments.count;)
-            if (is_thinned_out(&season->moments.items[i], trial->now))
-                drop_copy(season, i);
+    for (struct season_model *model = trial->models; model < trial->models + WORLDS; model++)
+        for (size_t i = 0; i + 1 < model->moments.count;)
+            if (is_thinned_out(&model->moments.items[i], trial->now))
+                drop_copy(model, i);
             else
                 i++;
     copy_new_moments(trial);
-    struct season *season = trial->season;
-    expect(!season->moments.count ||
-               !memcmp(season->moments.items[season->moments.count - 1].layers[0].looks,
-                       season->present.layers[0].looks, sizeof season->present.layers[0].looks),
+    struct season_model *model = trial->model;
+    expect(!model->moments.count ||
+               !memcmp(model->moments.items[model->moments.count - 1].layers[0].looks,
+                       model->present.layers[0].looks, sizeof model->present.layers[0].looks),
            "an hour has passed, and no moment shows the changes");
 }
 
 static void free_a_little(struct trial *trial)
 {
     if (!moments_purge(trial->txn, 1 + roll(trial, 60)))
-        worlds_purge(trial->txn, 1 + roll(trial, 60));
+        seasons_purge(trial->txn, 1 + roll(trial, 60));
 }
 
 static void switch_key(struct trial *trial)
 {
-    struct world world;
+    struct season season;
     trial->shown = roll(trial, WORLDS);
-    if (world_find(trial->txn->db, RIG_MAP, keys[trial->shown], &world))
-        world_show(trial->txn, &world);
+    if (season_find(trial->txn->db, RIG_MAP, keys[trial->shown], &season))
+        season_show(trial->txn, &season);
     else
-        world_start(trial->txn, RIG_MAP, keys[trial->shown],
-                    &(struct season_rules){.keeps_history = true});
+        season_start(trial->txn, RIG_MAP, keys[trial->shown],
+                     &(struct season_rules){.keeps_history = true});
     copy_new_moments(trial);
 }
 
 static void discard(struct trial *trial, int index)
 {
-    struct world world;
-    if (index == trial->shown || !world_find(trial->txn->db, RIG_MAP, keys[index], &world))
+    struct season season;
+    if (index == trial->shown || !season_find(trial->txn->db, RIG_MAP, keys[index], &season))
         return;
-    world_discard(trial->txn, RIG_MAP, keys[index]);
-    free(trial->seasons[index].moments.items);
-    trial->seasons[index] = (struct season){0};
+    season_discard(trial->txn, RIG_MAP, keys[index]);
+    free(trial->models[index].moments.items);
+    trial->models[index] = (struct season_model){0};
 }
 
 static void discard_any(struct trial *trial)
@@ -312,8 +312,8 @@ static void discard_any(struct trial *trial)
 static void begin_step(struct trial *trial, struct txn *txn)
 {
     trial->txn = txn;
-    world_current(txn->db, RIG_MAP, &trial->world);
-    trial->season = &trial->seasons[trial->shown];
+    season_current(txn->db, RIG_MAP, &trial->season);
+    trial->model = &trial->models[trial->shown];
     trial->layer = roll(trial, LAYERS);
     trial->cells = random_cells(trial);
 }
@@ -338,7 +338,7 @@ static void take_steps(void *context, struct txn *txn)
     }
 }
 
-static pixel colour_or_fog(struct image image, int32_t x, int32_t y)
+static pixel color_or_fog(struct image image, int32_t x, int32_t y)
 {
     return area_contains(image.area, area_of_cell(x, y, 0)) ? *image_at(image, x, y) : FOG;
 }
@@ -360,19 +360,19 @@ static void expect_levels(struct reader *reader, const struct layer *layer,
         right = (struct image){area_cells(fine.area, 1), pixels[(level + 1) % 2], fine.stride};
         cell_each (x, y, right.area)
             *image_at(right, x, y) = (copy->is_mean ? model_mean : model_reduce)((pixel[]){
-                colour_or_fog(fine, 2 * x, 2 * y + 1), colour_or_fog(fine, 2 * x + 1, 2 * y + 1),
-                colour_or_fog(fine, 2 * x, 2 * y), colour_or_fog(fine, 2 * x + 1, 2 * y)});
+                color_or_fog(fine, 2 * x, 2 * y + 1), color_or_fog(fine, 2 * x + 1, 2 * y + 1),
+                color_or_fog(fine, 2 * x, 2 * y), color_or_fog(fine, 2 * x + 1, 2 * y)});
     }
 }
 
-static void expect_world(struct trial *trial, struct reader *reader, const struct world *world,
-                         const struct world_copy *copy)
+static void expect_season(struct trial *trial, struct reader *reader, const struct season *season,
+                          const struct season_copy *copy)
 {
     for (int i = 0; i < LAYERS; i++) {
         const struct layer_copy *right = &copy->layers[i];
-        struct layer layer = layer_find(reader->db, world, layer_names[i]);
+        struct layer layer = layer_find(reader->db, season, layer_names[i]);
         const char *what =
-            text("%s in %s at %d", layer_names[i], world->content_key, (int)world->moment);
+            text("%s in %s at %d", layer_names[i], season->content_key, (int)season->moment);
         expect(layer.chunks == count_chunks(right, ALL_CELLS), "%s has other chunks", what);
         struct area bounds = {0};
         cell_each (x, y, ALL_CELLS)
@@ -382,19 +382,19 @@ static void expect_world(struct trial *trial, struct reader *reader, const struc
         if (layer.id)
             expect_levels(reader, &layer, right, what);
         struct marker *marker =
-            marker_find(reader->db, trial->store->live_markers, world, layer_names[i], "m");
+            marker_find(reader->db, trial->store->live_markers, season, layer_names[i], "m");
         expect((marker ? marker->facts.x : 0) == right->marker, "%s has another marker", what);
         marker_release(marker);
     }
 }
 
-static void expect_difference(struct reader *reader, const struct world worlds[2],
-                              const struct world_copy *first, const struct world_copy *second)
+static void expect_difference(struct reader *reader, const struct season seasons[2],
+                              const struct season_copy *first, const struct season_copy *second)
 {
     struct layer_list layers = {2, {name_of(layer_names[0]), name_of(layer_names[1])}};
     struct difference found = {0};
     difference_find(reader,
-                    &(struct difference_query){{&worlds[0], &worlds[1]}, &layers, .area = LAND},
+                    &(struct difference_query){{&seasons[0], &seasons[1]}, &layers, .area = LAND},
                     &found);
     cell_each (x, y, ALL_CELLS) {
         int differs = first->layers[0].looks[y][x] != second->layers[0].looks[y][x] ||
@@ -402,30 +402,30 @@ static void expect_difference(struct reader *reader, const struct world worlds[2
         found.chunks -= differs;
         list_each (area, &found.areas)
             differs -= areas_overlap(*area, pixels_of(area_of_cell(x, y, 0)));
-        expect(!differs, "the changes from %d to %d are wrong at %d,%d", (int)worlds[0].moment,
-               (int)worlds[1].moment, x, y);
+        expect(!differs, "the changes from %d to %d are wrong at %d,%d", (int)seasons[0].moment,
+               (int)seasons[1].moment, x, y);
     }
     ck_assert_int_eq(found.chunks, 0);
     free(found.areas.items);
 }
 
-static void expect_season(struct trial *trial, struct reader *reader, int index)
+static void expect_model(struct trial *trial, struct reader *reader, int index)
 {
-    const struct season *season = &trial->seasons[index];
-    struct world present;
-    if (!world_find(reader->db, RIG_MAP, keys[index], &present))
+    const struct season_model *model = &trial->models[index];
+    struct season present;
+    if (!season_find(reader->db, RIG_MAP, keys[index], &present))
         return;
-    expect_world(trial, reader, &present, &season->present);
+    expect_season(trial, reader, &present, &model->present);
     int64_t id = 0;
-    list_each (copy, &season->moments) {
+    list_each (copy, &model->moments) {
         id = moment_after(reader->db, present.id, id);
         ck_assert_int_eq(id, copy->moment.id);
-        struct world pair[2] = {present, present};
-        world_go_to(reader->db, &pair[0], id);
-        expect_world(trial, reader, &pair[0], copy);
-        expect_difference(reader, pair, copy, &season->present);
-        struct world_copy *other = &season->moments.items[roll(trial, (int)season->moments.count)];
-        world_go_to(reader->db, &pair[1], other->moment.id);
+        struct season pair[2] = {present, present};
+        season_go_to(reader->db, &pair[0], id);
+        expect_season(trial, reader, &pair[0], copy);
+        expect_difference(reader, pair, copy, &model->present);
+        struct season_copy *other = &model->moments.items[roll(trial, (int)model->moments.count)];
+        season_go_to(reader->db, &pair[1], other->moment.id);
         expect_difference(reader, pair, copy, other);
         trial->moments_checked++;
     }
@@ -452,7 +452,7 @@ static void expect_everything(struct trial *trial)
     struct reader *reader = must(reader_open(trial->store->path, &err));
     db_begin_read(reader->db);
     for (int i = 0; i < WORLDS; i++)
-        expect_season(trial, reader, i);
+        expect_model(trial, reader, i);
     struct check_report report = {0};
     store_check(reader->db, false, &report);
     expect(!report.messages.count, "%s", report.messages.items[0]);
@@ -473,11 +473,11 @@ static void delete_everything(void *context, struct txn *txn)
     begin_step(trial, txn);
     for (trial->layer = 0; trial->layer < LAYERS; trial->layer++)
         delete_layer(trial);
-    while (trial->season->moments.count)
+    while (trial->model->moments.count)
         delete_moment(trial);
     for (int i = 0; i < WORLDS; i++)
         discard(trial, i);
-    free(trial->season->moments.items);
+    free(trial->model->moments.items);
 }
 
 /* A row is a seed. */

@@ -3,18 +3,18 @@
 #include "core/store/reader.h"
 #include "tests/support/rig.h"
 
-static struct world current_world(struct txn *txn)
+static struct season current_season(struct txn *txn)
 {
-    struct world world;
-    ck_assert(world_current(txn->db, RIG_MAP, &world));
-    return world;
+    struct season season;
+    ck_assert(season_current(txn->db, RIG_MAP, &season));
+    return season;
 }
 
 static void apply_puts(void *markers, struct txn *txn)
 {
-    struct world world = current_world(txn);
+    struct season season = current_season(txn);
     list_each (marker, (marker_list *)markers)
-        marker_put(txn, &world, *marker);
+        marker_put(txn, &season, *marker);
 }
 
 static void put_markers(const struct rig *rig, const char *layer, const char *prefix, int count,
@@ -37,11 +37,11 @@ static size_t count_listed(const struct rig *rig,
                            bool (*includes_layer)(const void *, const char *))
 {
     struct fault err;
-    struct world world;
+    struct season season;
     struct marker_page page = {0};
     struct reader *reader = must(reader_open(rig->store->path, &err));
-    ck_assert(world_current(reader->db, RIG_MAP, &world));
-    markers_query(reader->db, rig->store->live_markers, &(struct world){.id = world.id},
+    ck_assert(season_current(reader->db, RIG_MAP, &season));
+    markers_query(reader->db, rig->store->live_markers, &(struct season){.id = season.id},
                   &(struct marker_query){includes_layer, rig, .limit = 10000}, &page);
     size_t count = page.markers.count;
     marker_page_clear(&page);
@@ -71,8 +71,8 @@ TEST(a_listing_of_live_markers_holds_up_no_write)
 
 static void clear_team(void *has_more, struct txn *txn)
 {
-    struct world world = current_world(txn);
-    *(bool *)has_more = markers_clear_layer(txn, &world, "team");
+    struct season season = current_season(txn);
+    *(bool *)has_more = markers_clear_layer(txn, &season, "team");
 }
 
 static void count_removals(void *count, const change_list *changes)

@@ -8,11 +8,11 @@ TEST(rgb555_scales_down_to_whole_numbers_and_ignores_its_top_bit)
     const uint16_t body[CHUNK_PIXELS] = {0x7c00, 0x03e0, 0x001f, 0x8000, 1 << 10 | 15 << 5 | 30};
     struct chunk chunk = {0};
     chunk_unpack(&chunk, CHUNK_RGB555, body);
-    expect_colour(chunk_image(&chunk), 0, 0, RED);
-    expect_colour(chunk_image(&chunk), 1, 0, GREEN);
-    expect_colour(chunk_image(&chunk), 2, 0, BLUE);
-    expect_colour(chunk_image(&chunk), 3, 0, BLACK);
-    expect_colour(chunk_image(&chunk), 4, 0, RGB(8, 123, 246));
+    expect_color(chunk_image(&chunk), 0, 0, RED);
+    expect_color(chunk_image(&chunk), 1, 0, GREEN);
+    expect_color(chunk_image(&chunk), 2, 0, BLUE);
+    expect_color(chunk_image(&chunk), 3, 0, BLACK);
+    expect_color(chunk_image(&chunk), 4, 0, RGB(8, 123, 246));
 }
 
 TEST(every_rgb555_value_comes_back_unchanged)
@@ -62,13 +62,13 @@ TEST_ROWS(a_coarser_pixel_is_the_visible_child_nearest_the_mean, COUNT(reduction
     for (int i = 0; i < 4; i++)
         *image_at(fine, i % 2, 1 - i / 2) = children[i];
     ck_assert_int_eq(image_reduce(REDUCE_PICK, coarse, fine), reductions[row].parent != FOG);
-    expect_colour(coarse, 0, 0, reductions[row].parent);
+    expect_color(coarse, 0, 0, reductions[row].parent);
     ck_assert_uint_eq(model_reduce(children), reductions[row].parent);
     ck_assert(!image_reduce(REDUCE_PICK, coarse, fine));
 }
 
 /* Few values, so that ties are common. */
-static pixel random_colour(uint64_t *seed)
+static pixel random_color(uint64_t *seed)
 {
     static const unsigned values[] = {0, 1, 2, 127, 128, 254, 255};
     unsigned channels[4];
@@ -83,15 +83,15 @@ TEST(reduction_agrees_with_the_model)
     struct image fine = blank_image((struct area){0, 0, 512, 512});
     struct image coarse = blank_image((struct area){0, 0, 256, 256});
     for (int i = 0; i < 512 * 512; i++)
-        fine.pixels[i] = random_colour(&seed);
+        fine.pixels[i] = random_color(&seed);
     image_reduce_portably(REDUCE_PICK, coarse, fine);
     expect(!image_reduce(REDUCE_PICK, coarse, fine), "the vector path and the portable one differ");
     for (int y = 0; y < 256; y++)
         for (int x = 0; x < 256; x++) {
             const pixel *north = image_at(fine, 2 * x, 2 * y + 1);
             const pixel *south = image_at(fine, 2 * x, 2 * y);
-            expect_colour(coarse, x, y,
-                          model_reduce((pixel[]){north[0], north[1], south[0], south[1]}));
+            expect_color(coarse, x, y,
+                         model_reduce((pixel[]){north[0], north[1], south[0], south[1]}));
         }
 }
 
@@ -112,6 +112,6 @@ TEST(compositing_agrees_with_the_model_at_every_pair_of_alphas)
         pixel top = alphas >> 8 ? random_below(&seed, 1 << 24) | (alphas >> 8) << 24 : FOG;
         pixel bottom = alphas & 255 ? random_below(&seed, 1 << 24) | alphas << 24 : FOG;
         expect(pixel_over(top, bottom) == model_over(top, bottom), "%s over %s is %s",
-               colour_name(top), colour_name(bottom), colour_name(pixel_over(top, bottom)));
+               color_name(top), color_name(bottom), color_name(pixel_over(top, bottom)));
     }
 }

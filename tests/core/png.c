@@ -4,11 +4,11 @@
 #include <png.h>
 
 enum {
-    COLOUR_TYPE_OFFSET = 25
+    COLOR_TYPE_OFFSET = 25
 };
 
 static const struct {
-    unsigned colours;
+    unsigned colors;
     bool is_opaque;
     int type;
 } cases[] = {
@@ -19,11 +19,11 @@ static const struct {
 };
 
 /* Exactly that many colours. Unless it is opaque, fog is one of them. */
-static struct image image_with(unsigned colours, bool is_opaque)
+static struct image image_with(unsigned colors, bool is_opaque)
 {
     struct image image = blank_image((struct area){-1, -1, 257, 250});
     for (unsigned i = 0; i < 258 * 251; i++) {
-        unsigned n = i % colours;
+        unsigned n = i % colors;
         if (is_opaque || n)
             image.pixels[i] = RGBA(n & 255, n >> 8, n * 7 & 255, is_opaque ? 255 : 1 + n % 255);
     }
@@ -44,9 +44,9 @@ static struct bytes encode(struct png_encoder *encoder, struct image image)
 
 TEST_ROWS(a_picture_comes_back_from_the_smallest_colour_type_that_holds_it, COUNT(cases))
 {
-    struct image image = image_with(cases[row].colours, cases[row].is_opaque);
+    struct image image = image_with(cases[row].colors, cases[row].is_opaque);
     struct bytes png = encode(new_encoder(), image);
-    ck_assert_int_eq(png.data[COLOUR_TYPE_OFFSET], cases[row].type);
+    ck_assert_int_eq(png.data[COLOR_TYPE_OFFSET], cases[row].type);
     expect_same_image(decode_png(png, -1, -1), image, "decoded");
 }
 
@@ -61,7 +61,7 @@ TEST(equal_pixels_give_equal_bytes_whatever_came_before)
     struct png_encoder *used = new_encoder();
     encode(used, blank_image((struct area){0, 0, 2000, 2000}));
     for (size_t i = 0; i < COUNT(cases); i++) {
-        struct image image = image_with(cases[i].colours, cases[i].is_opaque);
+        struct image image = image_with(cases[i].colors, cases[i].is_opaque);
         ck_assert(bytes_equal(encode(used, image), encode(new_encoder(), image)));
     }
 }

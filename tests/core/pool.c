@@ -184,7 +184,7 @@ static struct picture_key *put_at_random(struct pool *pool, uint64_t *seed)
         (struct layer_list){.count = 1 + (int)random_below(seed, 2),
                             .names = {name_of(first ? "a" : "b"), name_of(first ? "b" : "a")}};
     spec.scene.soft_fog = random_below(seed, 2);
-    spec.scene.choice.world = 1;
+    spec.scene.choice.season = 1;
     struct picture_key *key = scratch(sizeof *key);
     picture_key_init(key, &spec);
     struct picture *picture = picture_of(0, 0);
@@ -204,12 +204,12 @@ TEST(changes_mark_exactly_the_pictures_that_they_touch)
     for (size_t i = 0; i < COUNT(keys); i++)
         keys[i] = put_at_random(pool, &seed);
     for (int round = 0; round < 200; round++) {
-        struct change one = {.world.id = 1,
+        struct change one = {.season.id = 1,
                              .layer = name_of("a"),
                              .area = random_area(&seed, 1 << round % 18),
                              .moves_fog = true},
                       other = {
-                          .world.id = 1, .layer = name_of("b"), .area = random_area(&seed, 16)};
+                          .season.id = 1, .layer = name_of("b"), .area = random_area(&seed, 16)};
         const struct change *changes[] = {&one, &other};
         size_t counted = pool_count_touched(pool, changes, 2), old = 0;
         pool_mark_old(pool, changes, 2);

@@ -90,7 +90,7 @@ static void write_then_replace(void *erased, struct txn *txn)
 {
     struct run run = {&(struct sync){.map = name_of(RIG_MAP)},
                       .source.layer = name_of(WORLD_LAYER)};
-    world_followed(txn->db, RIG_MAP, &run.world);
+    season_followed(txn->db, RIG_MAP, &run.season);
     struct chunk chunks[] = {plain(0, 0, RED), plain(1, 0, RED)};
     struct area first = area_of_cell(0, 0, CHUNK_SHIFT);
     struct patch_write write = {

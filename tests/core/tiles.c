@@ -19,15 +19,15 @@ static struct rig *start_with_old_tile(struct rig_options options)
     return rig;
 }
 
-static void expect_fresh(struct pending *pending, pixel colour)
+static void expect_fresh(struct pending *pending, pixel color)
 {
-    expect_colour(await_image(pending), 48, 64, colour);
+    expect_color(await_image(pending), 48, 64, color);
     ck_assert(!pending->ask.is_stale);
 }
 
-static void expect_stale(struct pending *pending, pixel colour)
+static void expect_stale(struct pending *pending, pixel color)
 {
-    expect_colour(await_image(pending), 48, 64, colour);
+    expect_color(await_image(pending), 48, 64, color);
     ck_assert(pending->ask.is_stale);
 }
 
@@ -129,7 +129,7 @@ TEST(a_write_reaches_the_neighbours_border_and_spares_the_rest)
     rig_write(rig, "world", CHUNKS(plain(15, 4, BLUE)));
     ck_assert(is_pooled(rig, north));
     ck_assert(!is_pooled(rig, above));
-    expect_colour(await_image(ask_for(rig, east)), 255, 64, BLUE);
+    expect_color(await_image(ask_for(rig, east)), 255, 64, BLUE);
 }
 
 TEST(a_full_queue_gives_the_old_picture_or_none)
@@ -173,11 +173,11 @@ TEST(a_passed_deadline_gives_the_old_picture_or_none)
     expect_fresh(ask_for(rig, TILE), BLUE);
 }
 
-TEST(a_picture_of_another_world_never_stands_in)
+TEST(a_picture_of_another_season_never_stands_in)
 {
     struct rig *rig = start_with_old_tile((struct rig_options){0});
     struct pending *overtaken = occupy_a_worker(rig, TILE);
-    rig_switch_world(rig, "next");
+    rig_switch_season(rig, "next");
     release_renders();
     ck_assert_str_eq(await_answer(overtaken)->ask.picture->content_key, "initial");
 

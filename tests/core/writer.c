@@ -24,11 +24,11 @@ static struct area announced;
 static void apply_job(struct write_job *base, struct txn *txn)
 {
     struct job *job = CONTAINER(base, struct job, base);
-    struct world world;
-    if (!world_expect(txn->db, RIG_MAP, job->ending == REFUSED_AT_ONCE ? "other" : NULL, &world))
+    struct season season;
+    if (!season_expect(txn->db, RIG_MAP, job->ending == REFUSED_AT_ONCE ? "other" : NULL, &season))
         return;
     struct chunk chunk = plain(job->x, 0, RED);
-    layer_write(txn, layer_open(txn, &world, WORLD_LAYER), &chunk);
+    layer_write(txn, layer_open(txn, &season, WORLD_LAYER), &chunk);
     if (job->ending == REFUSED_AFTER_WRITING)
         (void)db_fail(txn->db, FAULT_INVALID, "the second record is bad");
     if (job->ending == BREAKS_AFTER_WRITING)

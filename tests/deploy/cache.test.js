@@ -10,7 +10,7 @@ import { ADMIN_TOKEN, bearer, startDaemon, startEdge } from "./harness.js";
 const TILE = "/tiles/0/0/0";
 const POLL_MS = 50;
 
-async function startSite(t, map) {
+async function startWithMaps(t, map) {
     const daemon = await startDaemon(t, { maps: [{ id: "main", ...map }] });
     await daemon.paint(1);
     return { daemon, edges: [await startEdge(t, daemon), await startEdge(t, daemon)] };
@@ -35,7 +35,7 @@ function cachedFiles(edge) {
 }
 
 test("the daemon is asked once by each edge for each tile", async (t) => {
-    const { daemon, edges } = await startSite(t, { max_age: 3600 });
+    const { daemon, edges } = await startWithMaps(t, { max_age: 3600 });
     for (let i = 0; i < 500; i++) {
         const path = `/tiles/${i % 5}/0/0`;
         assert.equal((await edges[i % 2].ask(path)).status, 200);
@@ -48,7 +48,7 @@ test("the daemon is asked once by each edge for each tile", async (t) => {
 });
 
 test("each kind of shared picture is cached, and facts are not", async (t) => {
-    const { edges } = await startSite(t, { max_age: 3600 });
+    const { edges } = await startWithMaps(t, { max_age: 3600 });
     const second = async (path) => (await edges[0].ask(path), (await edges[0].ask(path)).cache);
     const pictures = ["/overview", "/xyz/10/512/511.png", "/map/4/0/0.png"];
     for (const path of [...pictures, `/maps/main${TILE}?layers=world%2Cworld&fog=soft`]) {
@@ -74,7 +74,7 @@ test("a crowd that wants a new tile makes one request", async (t) => {
 });
 
 test("a change reaches both edges within max_age", async (t) => {
-    const { daemon, edges } = await startSite(t, { max_age: 2 });
+    const { daemon, edges } = await startWithMaps(t, { max_age: 2 });
     const [before] = await Promise.all(edges.map((edge) => edge.ask(TILE)));
     await daemon.paint(2);
     const replies = await Promise.all(edges.map((edge) => askUntilExpired(edge, 2)));
@@ -84,7 +84,7 @@ test("a change reaches both edges within max_age", async (t) => {
 });
 
 test("a tile that has not changed is revalidated, not sent again", async (t) => {
-    const { daemon, edges } = await startSite(t, { max_age: 1 });
+    const { daemon, edges } = await startWithMaps(t, { max_age: 1 });
     const first = await edges[0].ask(TILE);
     const later = await askUntilExpired(edges[0], 1);
     assert.equal(later.cache, "REVALIDATED");
@@ -93,14 +93,14 @@ test("a tile that has not changed is revalidated, not sent again", async (t) => 
 });
 
 test("without max_age every request sees the latest write", async (t) => {
-    const { daemon, edges } = await startSite(t, {});
+    const { daemon, edges } = await startWithMaps(t, {});
     const before = await edges[0].ask(TILE);
     await daemon.paint(2);
     assert.notDeepEqual((await edges[0].ask(TILE)).body, before.body);
 });
 
 test("a request with a token is neither stored nor answered from the cache", async (t) => {
-    const { daemon, edges } = await startSite(t, { max_age: 3600 });
+    const { daemon, edges } = await startWithMaps(t, { max_age: 3600 });
     await daemon.paint(3, "/chunks/0/0?layers=player.7");
     const grant = { role: "read", layers: ["player.7"] };
     const { id, token } = await daemon.write("POST", "/tokens", grant);
@@ -133,7 +133,7 @@ test("a request with a token is neither stored nor answered from the cache", asy
 });
 
 test("a layer that is made private leaves the cache within max_age, for good", async (t) => {
-    const { daemon, edges } = await startSite(t, { max_age: 1 });
+    const { daemon, edges } = await startWithMaps(t, { max_age: 1 });
     assert.equal((await edges[0].ask(TILE)).status, 200);
     await daemon.reload({ maps: [{ id: "main", max_age: 1, public_layers: [] }] });
     assert.equal((await askUntilExpired(edges[0], 1)).status, 401);

@@ -9,13 +9,13 @@ import { startDaemon, startEdge } from "./harness.js";
 
 const allowing = (count) => ({ "rate=200r/s": "rate=1r/m", "burst=600": `burst=${count - 1}` });
 
-async function startSite(t, edits) {
+async function startWithMaps(t, edits) {
     const daemon = await startDaemon(t, { open_metrics: true });
     return { daemon, edge: await startEdge(t, daemon, edits) };
 }
 
 test("the viewer, redirects and TileJSON work under the subpath", async (t) => {
-    const { edge } = await startSite(t);
+    const { edge } = await startWithMaps(t);
     const base = `https://127.0.0.1:${edge.port}/chunkmap`;
     const target = async (path) =>
         new URL((await edge.ask(path)).headers.location, base + path).href;
@@ -31,7 +31,7 @@ test("the viewer, redirects and TileJSON work under the subpath", async (t) => {
 });
 
 test("escapes and large batches reach the daemon as they were sent", async (t) => {
-    const { edge } = await startSite(t);
+    const { edge } = await startWithMaps(t);
     const id = "a/../b %?é";
     await edge.write("PUT", `/markers/${encodeURIComponent(id)}`, { x: 1, y: 2 });
     assert.equal((await edge.ask("/markers")).json().markers[0].id, id);
@@ -42,7 +42,7 @@ test("escapes and large batches reach the daemon as they were sent", async (t) =
 });
 
 test("open metrics stay behind the proxy", async (t) => {
-    const { daemon, edge } = await startSite(t);
+    const { daemon, edge } = await startWithMaps(t);
     for (const path of ["/metrics", "/maps/main/metrics", "/%6Detrics?x"]) {
         assert.equal((await daemon.ask(path)).status, 200, path);
         assert.equal((await edge.ask(path)).status, 404, path);
@@ -50,7 +50,7 @@ test("open metrics stay behind the proxy", async (t) => {
 });
 
 test("each event passes at once", async (t) => {
-    const { edge } = await startSite(t);
+    const { edge } = await startWithMaps(t);
     const lines = createInterface(await edge.open("/events"))[Symbol.asyncIterator]();
     // The next is written only when this one has arrived, so a buffer would never fill.
     for (const id of ["first", "second", "third"]) {
@@ -61,7 +61,7 @@ test("each event passes at once", async (t) => {
 });
 
 test("a client past its rate is refused, and others are not", async (t) => {
-    const { edge } = await startSite(t, allowing(5));
+    const { edge } = await startWithMaps(t, allowing(5));
     const statuses = [];
     for (let i = 0; i < 7; i++) statuses.push((await edge.ask("/health")).status);
     assert.deepEqual(statuses, [200, 200, 200, 200, 200, 429, 429]);
@@ -69,14 +69,14 @@ test("a client past its rate is refused, and others are not", async (t) => {
 });
 
 test("a client can hold only so many streams", async (t) => {
-    const { edge } = await startSite(t, { "connections 200": "connections 3" });
+    const { edge } = await startWithMaps(t, { "connections 200": "connections 3" });
     const statuses = [];
     for (let i = 0; i < 4; i++) statuses.push((await edge.open("/events")).statusCode);
     assert.deepEqual(statuses, [200, 200, 200, 429]);
 });
 
 test("nginx logs no token, even for a refusal or a daemon that is down", async (t) => {
-    const { daemon, edge } = await startSite(t, allowing(2));
+    const { daemon, edge } = await startWithMaps(t, allowing(2));
     const { token } = await daemon.write("POST", "/tokens", { role: "read", layers: ["*"] });
     const path = `/info?token=${token}`;
     const ask = () => edge.ask(path, { headers: { Referer: path } });

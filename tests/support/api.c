@@ -6,9 +6,9 @@ struct bytes records(struct chunks chunks, struct bytes (*body)(struct chunk))
 {
     struct buffer all = {0};
     for (const struct chunk *chunk = chunks.items; chunk < chunks.items + chunks.count; chunk++) {
-        struct bytes colours = body(*chunk);
+        struct bytes colors = body(*chunk);
         buffer_append(&all, (int32_t[]){chunk->x, chunk->y}, 2 * sizeof(int32_t));
-        buffer_append(&all, colours.data, colours.size);
+        buffer_append(&all, colors.data, colors.size);
     }
     return bytes_from(&all);
 }

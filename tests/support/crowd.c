@@ -51,7 +51,7 @@ static int32_t stripe_row(int writer)
     return 16 * writer + 8;
 }
 
-static pixel colour_of(int world, int write)
+static pixel color_of(int world, int write)
 {
     return write ? RGB(0, 0, 0) | (pixel)world << WRITE_BITS | (pixel)write : FOG;
 }
@@ -75,18 +75,18 @@ static int expect_recent_world(struct crowd *crowd, const struct ledger *since, 
     test_fail(__FILE__, __LINE__, "a reply is from world %s, which had been left", key);
 }
 
-static void expect_recent_write(struct crowd *crowd, int world, int writer, int oldest,
-                                pixel colour, const char *request)
+static void expect_recent_write(struct crowd *crowd, int world, int writer, int oldest, pixel color,
+                                const char *request)
 {
-    int write = (int)(colour & ((1 << WRITE_BITS) - 1)), newest = crowd->sent.writes[world][writer];
-    expect(colour == colour_of(world, write), "%s shows another world", request);
+    int write = (int)(color & ((1 << WRITE_BITS) - 1)), newest = crowd->sent.writes[world][writer];
+    expect(color == color_of(world, write), "%s shows another world", request);
     expect(write >= oldest && write <= newest, "%s shows write %d of writer %d, not %d to %d",
            request, write, writer, oldest, newest);
 }
 
 /* The one colour of the stripe in a tile at x = 0, border included. Unlike decode_png() this keeps
  * no memory, as it runs without end. */
-static pixel stripe_colour(struct reply reply, struct tile_id tile, int writer)
+static pixel stripe_color(struct reply reply, struct tile_id tile, int writer)
 {
     struct area area = tile_window(tile, TILE_BORDER).area;
     struct image image = {area, allocate(sizeof(pixel) * 258 * 258), 258};
@@ -96,15 +96,15 @@ static pixel stripe_colour(struct reply reply, struct tile_id tile, int writer)
     expect(png.width == 258 && png.height == 258 &&
                png_image_finish_read(&png, NULL, image.pixels, -258 * 4, NULL),
            "%s gave no tile", reply.request);
-    pixel colour = colour_at(image, 0, stripe_row(writer) * 16 >> tile.level);
+    pixel color = color_at(image, 0, stripe_row(writer) * 16 >> tile.level);
     for (size_t i = 0; i < COUNT(stripe_columns); i++) {
         struct area chunk = area_of_cell(stripe_columns[i], stripe_row(writer), 4 - tile.level);
         struct area seen = area_intersect(chunk, area);
-        expect(area_is_empty(seen) || colour_at(image, seen.west, seen.south) == colour,
+        expect(area_is_empty(seen) || color_at(image, seen.west, seen.south) == color,
                "%s shows half a batch of writer %d", reply.request, writer);
     }
     free(image.pixels);
-    return colour;
+    return color;
 }
 
 static struct tile_id stripe_tile(int writer, int level)
@@ -138,7 +138,7 @@ static void look_at_stripe(struct member *member, int writer)
     int world = expect_recent_world(crowd, before, header(reply, "X-Content-Key"));
     bool is_stale = header(reply, "X-Tile-Stale");
     expect_recent_write(crowd, world, writer, is_stale ? 0 : before->writes[world][writer],
-                        stripe_colour(reply, tile, writer), reply.request);
+                        stripe_color(reply, tile, writer), reply.request);
     crowd->check_count += !is_stale;
 }
 
@@ -149,7 +149,7 @@ static void write_stripe(struct member *member)
     int write = ++crowd->sent.writes[world][writer];
     struct chunk stripe[COUNT(stripe_columns)];
     for (size_t i = 0; i < COUNT(stripe); i++)
-        stripe[i] = plain(stripe_columns[i], stripe_row(writer), colour_of(world, write));
+        stripe[i] = plain(stripe_columns[i], stripe_row(writer), color_of(world, write));
     const char *path = text("/chunks?format=rgba&layers=%s,%s&content_key=%s", layers[0], layers[1],
                             crowd_key(world));
     struct reply reply =
@@ -243,12 +243,12 @@ static void expect_stripe_kept(struct crowd *crowd, const struct ledger *ledger,
     for (int look = 0; look < LEVELS * (int)COUNT(layers); look++) {
         struct tile_id tile = stripe_tile(writer, look % LEVELS);
         struct reply reply = expect_status(ask_for_tile(client, tile, layers[look / LEVELS]), 200);
-        pixel colour = stripe_colour(reply, tile, writer);
-        expect_recent_write(crowd, world, writer, ledger->writes[world][writer], colour,
+        pixel color = stripe_color(reply, tile, writer);
+        expect_recent_write(crowd, world, writer, ledger->writes[world][writer], color,
                             reply.request);
         if (!look)
-            first = colour;
-        expect(colour == first, "%s disagrees with level 0 of the first layer", reply.request);
+            first = color;
+        expect(color == first, "%s disagrees with level 0 of the first layer", reply.request);
     }
 }
 

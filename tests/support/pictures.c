@@ -2,11 +2,11 @@
 
 #include <png.h>
 
-struct chunk plain(int32_t x, int32_t y, pixel colour)
+struct chunk plain(int32_t x, int32_t y, pixel color)
 {
     struct chunk chunk = {.x = x, .y = y};
     for (int i = 0; i < CHUNK_PIXELS; i++)
-        chunk.pixels[i] = colour;
+        chunk.pixels[i] = color;
     return chunk;
 }
 
@@ -72,13 +72,13 @@ static const char *area_name(struct area area)
     return text("%d,%d,%d,%d", area.west, area.south, area.east, area.north);
 }
 
-const char *colour_name(pixel colour)
+const char *color_name(pixel color)
 {
-    return text("rgba(%u,%u,%u,%u)", pixel_channel(colour, 0), pixel_channel(colour, 1),
-                pixel_channel(colour, 2), pixel_alpha(colour));
+    return text("rgba(%u,%u,%u,%u)", pixel_channel(color, 0), pixel_channel(color, 1),
+                pixel_channel(color, 2), pixel_alpha(color));
 }
 
-pixel colour_at(struct image image, int32_t x, int32_t y)
+pixel color_at(struct image image, int32_t x, int32_t y)
 {
     expect(area_contains(image.area, (struct area){x, y, x + 1, y + 1}), "%d,%d is outside %s", x,
            y, area_name(image.area));
@@ -116,8 +116,8 @@ void expect_agreement(struct image actual, struct image expected, const char *wh
         if (memcmp(a, b, area_width(shared) * sizeof *a) == 0)
             continue;
         for (int32_t x = shared.west; x < shared.east; x++, a++, b++)
-            expect(*a == *b, "%s: pixel %d,%d is %s, not %s", what, x, y, colour_name(*a),
-                   colour_name(*b));
+            expect(*a == *b, "%s: pixel %d,%d is %s, not %s", what, x, y, color_name(*a),
+                   color_name(*b));
     }
 }
 

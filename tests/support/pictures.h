@@ -26,7 +26,7 @@ struct chunks {
 
 #define NO_CHUNKS ((struct chunks){0})
 
-struct chunk plain(int32_t x, int32_t y, pixel colour);
+struct chunk plain(int32_t x, int32_t y, pixel color);
 /* Random colours that survive rgb555. They depend on the position and the seed. */
 struct chunk speckled(int32_t x, int32_t y, uint64_t seed);
 /* A speckled chunk in each cell of `cells`. */
@@ -41,7 +41,7 @@ struct image blank_image(struct area area);
 struct image decode_png(struct bytes png, int32_t west, int32_t south);
 
 /* These take the coordinates of the image's own level. */
-pixel colour_at(struct image image, int32_t x, int32_t y);
+pixel color_at(struct image image, int32_t x, int32_t y);
 size_t count_visible(struct image image);
 void expect_size(struct image image, int width, int height);
 void expect_area(struct area actual, struct area expected);
@@ -49,11 +49,11 @@ void expect_area(struct area actual, struct area expected);
 void expect_agreement(struct image actual, struct image expected, const char *what);
 void expect_same_image(struct image actual, struct image expected, const char *what);
 
-#define expect_colour(image, x, y, colour)                                                         \
+#define expect_color(image, x, y, color)                                                           \
     do {                                                                                           \
-        pixel actual_ = colour_at(image, x, y), expected_ = (colour);                              \
-        expect(actual_ == expected_, "pixel %d,%d is %s, not %s", x, y, colour_name(actual_),      \
-               colour_name(expected_));                                                            \
+        pixel actual_ = color_at(image, x, y), expected_ = (color);                                \
+        expect(actual_ == expected_, "pixel %d,%d is %s, not %s", x, y, color_name(actual_),       \
+               color_name(expected_));                                                             \
     } while (0)
 
-const char *colour_name(pixel colour);
+const char *color_name(pixel color);

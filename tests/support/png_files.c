@@ -29,20 +29,20 @@ static unsigned to_8_bits(unsigned sample, int depth)
 static pixel meaning_of(const struct drawing *drawing, const uint16_t *samples)
 {
     struct png_form form = drawing->form;
-    if (form.colour_type == PNG_COLOR_TYPE_PALETTE) {
-        png_color colour = drawing->palette[*samples];
+    if (form.color_type == PNG_COLOR_TYPE_PALETTE) {
+        png_color color = drawing->palette[*samples];
         bool is_listed = form.has_trns && *samples < palette_size(form) / 2;
         unsigned alpha = is_listed ? drawing->palette_alpha[*samples] : 255;
-        return alpha ? RGBA(colour.red, colour.green, colour.blue, alpha) : FOG;
+        return alpha ? RGBA(color.red, color.green, color.blue, alpha) : FOG;
     }
     unsigned rgb[3];
     bool is_keyed = form.has_trns;
     for (int i = 0; i < 3; i++) {
-        unsigned sample = samples[form.colour_type & PNG_COLOR_MASK_COLOR ? i : 0];
+        unsigned sample = samples[form.color_type & PNG_COLOR_MASK_COLOR ? i : 0];
         is_keyed &= sample == drawing->shades[1];
         rgb[i] = to_8_bits(sample, form.depth);
     }
-    unsigned alpha = form.colour_type & PNG_COLOR_MASK_ALPHA
+    unsigned alpha = form.color_type & PNG_COLOR_MASK_ALPHA
                          ? to_8_bits(samples[drawing->channels - 1], form.depth)
                          : 255;
     return alpha && !is_keyed ? RGBA(rgb[0], rgb[1], rgb[2], alpha) : FOG;
@@ -51,7 +51,7 @@ static pixel meaning_of(const struct drawing *drawing, const uint16_t *samples)
 static void describe(png_structp png, png_infop info, struct drawing *drawing, uint64_t *seed)
 {
     struct png_form form = drawing->form;
-    bool has_palette = form.colour_type == PNG_COLOR_TYPE_PALETTE;
+    bool has_palette = form.color_type == PNG_COLOR_TYPE_PALETTE;
     for (int i = 1; i < SHADES; i++)
         drawing->shades[i] = random_below(seed, 1U << form.depth);
     drawing->shades[2] = drawing->shades[1] ^ 1; /* the same in 8 bits, yet not the key */
@@ -96,7 +96,7 @@ struct image write_png(const char *path, struct area area, struct png_form form,
     png_structp png = must(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL));
     png_infop info = must(png_create_info_struct(png));
     png_init_io(png, stream);
-    png_set_IHDR(png, info, width, height, form.depth, form.colour_type, form.is_interlaced, 0, 0);
+    png_set_IHDR(png, info, width, height, form.depth, form.color_type, form.is_interlaced, 0, 0);
     struct drawing drawing = {.form = form};
     describe(png, info, &drawing, &seed);
 
@@ -116,6 +116,6 @@ struct image write_png(const char *path, struct area area, struct png_form form,
 
 struct image write_picture(const char *path, struct area area, uint64_t seed)
 {
-    return write_png(path, area, (struct png_form){.colour_type = PNG_COLOR_TYPE_RGB, .depth = 8},
+    return write_png(path, area, (struct png_form){.color_type = PNG_COLOR_TYPE_RGB, .depth = 8},
                      seed);
 }

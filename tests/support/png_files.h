@@ -4,7 +4,7 @@
 #include "tests/support/pictures.h"
 
 struct png_form {
-    int colour_type, depth;
+    int color_type, depth;
     bool is_interlaced, has_trns;
 };
 

@@ -1,7 +1,7 @@
 #include "tests/support/rig.h"
 
 #include "core/store/pages/pyramid.h"
-#include "core/store/worlds.h"
+#include "core/store/seasons.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -150,9 +150,9 @@ struct writing {
 static void write_all(void *context, struct txn *txn)
 {
     const struct writing *writing = context;
-    struct world world;
-    world_current(txn->db, RIG_MAP, &world);
-    struct open_layer *layer = layer_open(txn, &world, writing->layer);
+    struct season season;
+    season_current(txn->db, RIG_MAP, &season);
+    struct open_layer *layer = layer_open(txn, &season, writing->layer);
     for (size_t i = 0; i < writing->chunks.count; i++)
         layer_write(txn, layer, &writing->chunks.items[i]);
 }
@@ -164,14 +164,14 @@ void rig_write(struct rig *rig, const char *layer, struct chunks chunks)
 
 static void switch_to(void *content_key, struct txn *txn)
 {
-    struct world world;
-    if (world_find(txn->db, RIG_MAP, content_key, &world))
-        world_show(txn, &world);
+    struct season season;
+    if (season_find(txn->db, RIG_MAP, content_key, &season))
+        season_show(txn, &season);
     else
-        world_start(txn, RIG_MAP, content_key, &(struct season_rules){0});
+        season_start(txn, RIG_MAP, content_key, &(struct season_rules){0});
 }
 
-void rig_switch_world(struct rig *rig, const char *content_key)
+void rig_switch_season(struct rig *rig, const char *content_key)
 {
     run_job(rig, switch_to, (void *)content_key);
 }

@@ -33,7 +33,7 @@ struct pending {
 struct rig *rig_start(struct rig_options options);
 /* To the current world. It returns once that is committed and published. */
 void rig_write(struct rig *rig, const char *layer, struct chunks chunks);
-void rig_switch_world(struct rig *rig, const char *content_key);
+void rig_switch_season(struct rig *rig, const char *content_key);
 
 /* Of the layer "world". */
 struct picture_spec tile_spec(int level, int32_t x, int32_t y);

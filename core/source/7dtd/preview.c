@@ -26,7 +26,7 @@ static const uint8_t biome_keys[BIOMES][3] = {
 };
 
 /* Flat ground has these colours in explored chunks. */
-static const uint8_t ground_colours[GROUNDS][3] = {
+static const uint8_t ground_colors[GROUNDS][3] = {
     [FOREST] = {32, 82, 41},    [BURNT_FOREST] = {57, 57, 49}, [DESERT] = {255, 222, 156},
     [SNOW] = {230, 230, 255},   [WASTELAND] = {148, 148, 65},  [ASPHALT] = {205, 180, 131},
     [GRAVEL] = {156, 139, 123}, [WATER] = {0, 106, 148},
@@ -51,10 +51,10 @@ static void mix_palette(struct preview *preview)
 {
     for (int ground = 0; ground < GROUNDS; ground++)
         for (int i = 0; i < SHADES; i++) {
-            const uint8_t *colour = ground_colours[ground];
+            const uint8_t *color = ground_colors[ground];
             int shade = ground == WATER ? SHADE_FLAT : i;
             preview->palette[ground][i] =
-                pixel_rgb(lit(colour[0], shade), lit(colour[1], shade), lit(colour[2], shade));
+                pixel_rgb(lit(color[0], shade), lit(color[1], shade), lit(color[2], shade));
         }
 }
 

@@ -279,8 +279,7 @@ static bool draw_band(struct band *band, struct fault *err)
 {
     const struct luanti_map *world = band->world;
     band->map = map_db_open(band->part->path, err);
-    band->reader =
-        block_reader_new(world->colours, band->is_natural, world->lowest, world->highest);
+    band->reader = block_reader_new(world->colors, band->is_natural, world->lowest, world->highest);
     for (size_t i = 0; i < COUNT(band->lines); i++)
         band->lines[i].number = INT_MIN;
     bool ok = band->map &&

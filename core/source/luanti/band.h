@@ -1,14 +1,14 @@
 /* A band is a part of a Luanti world: a few neighbouring lines, right across it. */
 #pragma once
 
-#include "core/source/colours.h"
+#include "core/source/colors.h"
 #include "core/source/drawing.h"
 #include "core/source/luanti/fingerprints.h"
 
 /* The bands of one survey share this. */
 struct luanti_map {
     struct drawing drawing;
-    struct colours *colours;
+    struct colors *colors;
     int lowest, highest;
     struct save_history history;
 };

@@ -30,7 +30,7 @@ struct node_type {
 };
 
 struct block_reader {
-    struct colours *colours;
+    struct colors *colors;
     struct material_cache *materials; /* It is NULL in the classic style. */
     int lowest, highest;
     ZSTD_DCtx *zstd;
@@ -52,12 +52,12 @@ struct cursor {
     bool is_short;
 };
 
-struct block_reader *block_reader_new(struct colours *colours, bool is_natural, int lowest,
+struct block_reader *block_reader_new(struct colors *colors, bool is_natural, int lowest,
                                       int highest)
 {
     struct block_reader *reader = NEW(struct block_reader);
-    reader->colours = colours;
-    reader->materials = is_natural ? material_cache_new(colours, 0) : NULL;
+    reader->colors = colors;
+    reader->materials = is_natural ? material_cache_new(colors, 0) : NULL;
     reader->lowest = lowest;
     reader->highest = highest;
     reader->zstd = must(ZSTD_createDCtx());
@@ -111,7 +111,7 @@ static void find_material(const struct block_reader *reader, struct node_type *t
         type->material = material_find(reader->materials, type->name, type->length);
     else
         type->material.is_unknown =
-            !colours_find(reader->colours, type->name, type->length, &type->material.colour);
+            !colors_find(reader->colors, type->name, type->length, &type->material.color);
     type->ends = stages_ended_by(type->material.kind);
 }
 
@@ -192,7 +192,7 @@ static bool open_zlib(struct block_reader *reader, struct cursor in, int version
 static bool is_empty(const struct block_reader *reader)
 {
     list_each (type, &reader->types)
-        if (type->material.colour || type->material.is_unknown)
+        if (type->material.color || type->material.is_unknown)
             return false;
     return true;
 }
@@ -217,8 +217,8 @@ static bool find_pixel(struct block_reader *reader, int base, int place, struct 
         if (!type)
             return false;
         type->met += type->material.is_unknown;
-        if (type->material.colour) {
-            view->pixels[place] = pixel_with_alpha(type->material.colour, 255);
+        if (type->material.color) {
+            view->pixels[place] = pixel_with_alpha(type->material.color, 255);
             view->heights[place] = (int16_t)(base + y);
             view->found++;
             view->has_land = true;
@@ -276,6 +276,6 @@ bool block_draw(struct block_reader *reader, const void *data, size_t size, int 
             return fail(err, FAULT_DAMAGED, "it has a node without a name");
     list_each (type, &reader->types)
         if (type->met)
-            colours_note_unknown(reader->colours, type->name, type->length, type->met);
+            colors_note_unknown(reader->colors, type->name, type->length, type->met);
     return true;
 }

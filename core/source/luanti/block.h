@@ -22,7 +22,7 @@ struct top_view {
 };
 
 /* A reader belongs to one thread, and sees the nodes from `lowest` to `highest`. */
-struct block_reader *block_reader_new(struct colours *colours, bool is_natural, int lowest,
+struct block_reader *block_reader_new(struct colors *colors, bool is_natural, int lowest,
                                       int highest);
 void block_reader_free(struct block_reader *reader);
 

@@ -8,9 +8,9 @@ enum {
     LAST = CHUNK_SIDE - 1
 };
 
-static unsigned lit(pixel colour, int channel, int light)
+static unsigned lit(pixel color, int channel, int light)
 {
-    return MIN(MAX((int)pixel_channel(colour, channel) + light, 0), 255);
+    return MIN(MAX((int)pixel_channel(color, channel) + light, 0), 255);
 }
 
 void top_view_shade(const struct top_view *view, const struct top_view *west,
@@ -21,13 +21,12 @@ void top_view_shade(const struct top_view *view, const struct top_view *west,
         const struct top_view *left = x > 0 ? view : west, *above = z < LAST ? view : north;
         int left_place = x > 0 ? place - 1 : place + LAST;
         int above_place = z < LAST ? place + CHUNK_SIDE : x;
-        pixel colour = pixels[place] = view->pixels[place];
-        if (!colour || !left || !above || !left->pixels[left_place] || !above->pixels[above_place])
+        pixel color = pixels[place] = view->pixels[place];
+        if (!color || !left || !above || !left->pixels[left_place] || !above->pixels[above_place])
             continue;
         int rise =
             2 * view->heights[place] - left->heights[left_place] - above->heights[above_place];
         int light = MIN(rise * LIGHT_PER_NODE, LIGHT_MAX);
-        pixels[place] =
-            pixel_rgb(lit(colour, 0, light), lit(colour, 1, light), lit(colour, 2, light));
+        pixels[place] = pixel_rgb(lit(color, 0, light), lit(color, 1, light), lit(color, 2, light));
     }
 }

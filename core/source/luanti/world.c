@@ -4,11 +4,11 @@
 
 #define MAP_FILE "map.sqlite"
 #define SETTINGS_FILE "world.mt"
-#define COLOURS_FILE "colors.txt"
+#define COLORS_FILE "colors.txt"
 
 /* The minetestmapper package puts the colours of Minetest Game in one of these places. */
-static const char *const packaged_colours[] = {"/usr/share/luanti/" COLOURS_FILE,
-                                               "/usr/share/minetest/" COLOURS_FILE};
+static const char *const packaged_colors[] = {"/usr/share/luanti/" COLORS_FILE,
+                                              "/usr/share/minetest/" COLORS_FILE};
 
 static char *folder_of(const char *path)
 {
@@ -103,29 +103,29 @@ static bool check_back_ends(const char *map, struct survey *survey, struct fault
                   fail(err, FAULT_NOT_FOUND, "there is no %s yet; start the game once", map));
 }
 
-static char *find_colours_file(const struct drawing *drawing, const char *folder)
+static char *find_colors_file(const struct drawing *drawing, const char *folder)
 {
-    char *path = drawing->colours ? text_copy(drawing->colours) : folder_find(folder, COLOURS_FILE);
-    for (size_t i = 0; !path && i < COUNT(packaged_colours); i++)
-        path = file_exists(packaged_colours[i]) ? text_copy(packaged_colours[i]) : NULL;
+    char *path = drawing->colors ? text_copy(drawing->colors) : folder_find(folder, COLORS_FILE);
+    for (size_t i = 0; !path && i < COUNT(packaged_colors); i++)
+        path = file_exists(packaged_colors[i]) ? text_copy(packaged_colors[i]) : NULL;
     return path;
 }
 
-static bool load_colours(const char *folder, struct survey *survey, struct fault *err)
+static bool load_colors(const char *folder, struct survey *survey, struct fault *err)
 {
     const struct luanti_map *world = survey->shared;
-    char *path = find_colours_file(&world->drawing, folder);
+    char *path = find_colors_file(&world->drawing, folder);
     if (!path && world->drawing.is_natural)
         return true;
     if (!path)
         return fail(err, FAULT_NOT_FOUND,
-                    "%s has no " COLOURS_FILE " with the colours of its nodes; put your game's "
+                    "%s has no " COLORS_FILE " with the colours of its nodes; put your game's "
                     "there, name one with --colors, or install the package minetestmapper, which "
                     "has one for Minetest Game",
                     folder);
     *list_add(&survey->folders) = path_parent(path);
     survey_note_denied(survey, path);
-    bool ok = colours_add_file(world->colours, path, &survey->warnings, err);
+    bool ok = colors_add_file(world->colors, path, &survey->warnings, err);
     free(path);
     return ok;
 }
@@ -133,16 +133,16 @@ static bool load_colours(const char *folder, struct survey *survey, struct fault
 static void finish(void *shared, text_list *warnings)
 {
     struct luanti_map *world = shared;
-    char *unknown = colours_sum_up_unknown(world->colours);
+    char *unknown = colors_sum_up_unknown(world->colors);
     if (unknown)
         *list_add(warnings) = text_format(
-            "nodes without a colour %s (give them one in " COLOURS_FILE
+            "nodes without a colour %s (give them one in " COLORS_FILE
             " in the world's folder, which `chunkmap colors` can write, or with --colors): %s",
             world->drawing.is_natural ? "get one from their names, or else are looked through"
                                       : "are looked through",
             unknown);
     free(unknown);
-    colours_free(world->colours);
+    colors_free(world->colors);
     free(world);
 }
 
@@ -157,7 +157,7 @@ static bool add_bands(const struct source *source, const char *path, struct surv
     int64_t stamp;
     bool ok = map && save_history_read(history, map, &stamp, err);
     survey->settings = history->settings =
-        stamp_mix_drawing(colours_stamp(world->colours), &world->drawing, 0);
+        stamp_mix_drawing(colors_stamp(world->colors), &world->drawing, 0);
     for (int line = 0; ok && line < BLOCK_SPAN; line += BAND_LINES) {
         struct column_id first = {line, 0}, last = {line + BAND_LINES - 1, BLOCK_SPAN - 1};
         bool has_blocks;
@@ -185,18 +185,18 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     const struct drawing *drawing = &world->drawing;
     survey->finish = finish;
     survey_note_style(survey, drawing);
-    world->colours = colours_new();
+    world->colors = colors_new();
     world->lowest = drawing->has_heights ? drawing->lowest : -HEIGHT_LIMIT;
     world->highest = drawing->has_heights ? drawing->highest : HEIGHT_LIMIT;
     char *map = map_path_of(source->path), *folder = path_parent(map);
     *list_add(&survey->folders) = text_copy(folder);
-    bool ok = check_back_ends(map, survey, err) && load_colours(folder, survey, err) &&
+    bool ok = check_back_ends(map, survey, err) && load_colors(folder, survey, err) &&
               add_bands(source, map, survey, err);
     survey->if_empty = !survey->parts.count ? "the game has saved no blocks yet; join it once"
                        : drawing->has_heights
                            ? "no node within its heights has a colour; widen --heights, or give it "
-                             "your game's " COLOURS_FILE
-                           : "none of its nodes has a colour; give it your game's " COLOURS_FILE;
+                             "your game's " COLORS_FILE
+                           : "none of its nodes has a colour; give it your game's " COLORS_FILE;
     free(folder);
     free(map);
     return ok;
@@ -206,7 +206,7 @@ const struct source_kind luanti_world = {
     .id = "luanti",
     .title = "a Luanti world",
     .can_be_wiped = true,
-    .options = (const struct source_option *const[]){&colours_option, &heights_option,
+    .options = (const struct source_option *const[]){&colors_option, &heights_option,
                                                      &shading_option, &style_option, NULL},
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,

@@ -129,9 +129,9 @@ bool biome_find_tints(struct nbt_text name, struct tints *tints)
         return true;
     const struct biome *known = find(name), *biome = known ? known : guess(name);
     if (biome) {
-        tints->of[TINT_GRASS] = COLOUR_OF_HEX(biome->grass);
-        tints->of[TINT_FOLIAGE] = COLOUR_OF_HEX(biome->foliage);
-        tints->of[TINT_WATER] = COLOUR_OF_HEX(biome->water);
+        tints->of[TINT_GRASS] = COLOR_OF_HEX(biome->grass);
+        tints->of[TINT_FOLIAGE] = COLOR_OF_HEX(biome->foliage);
+        tints->of[TINT_WATER] = COLOR_OF_HEX(biome->water);
     }
     return known;
 }

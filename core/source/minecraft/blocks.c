@@ -1,6 +1,6 @@
 #include "core/source/minecraft/blocks.h"
 
-#define UNKNOWN_COLOUR pixel_rgb(0x70, 0x70, 0x70)
+#define UNKNOWN_COLOR pixel_rgb(0x70, 0x70, 0x70)
 
 struct properties {
     bool tells_water, is_waterlogged, is_upper, is_open;
@@ -72,7 +72,7 @@ bool block_state_read(struct nbt *palette, enum nbt_tag tag, struct block_state 
     return state->name.size;
 }
 
-bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *colours,
+bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colors *colors,
                 struct block *block)
 {
     struct block_state state;
@@ -82,13 +82,13 @@ bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *col
     if (block->is_air)
         return true;
     struct nbt_text name = nbt_text_local(state.name);
-    block->colour = UNKNOWN_COLOUR;
-    block->is_unknown = !colours_find(colours, state.name.bytes, state.name.size, &block->colour);
+    block->color = UNKNOWN_COLOR;
+    block->is_unknown = !colors_find(colors, state.name.bytes, state.name.size, &block->color);
     block->is_water = nbt_text_is(name, "water") || nbt_text_is(name, "bubble_column") ||
-                      block->colour == WATER_COLOUR;
+                      block->color == WATER_COLOR;
     block->is_wet = block->is_water || state.is_waterlogged;
-    if (state.is_submerged && block->colour) {
-        colours_find(colours, "water", strlen("water"), &block->colour);
+    if (state.is_submerged && block->color) {
+        colors_find(colors, "water", strlen("water"), &block->color);
         block->is_water = true;
     }
     return true;

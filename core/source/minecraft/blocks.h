@@ -1,10 +1,10 @@
 /* This module tells what a map needs to know of a block. */
 #pragma once
 
-#include "core/source/colours.h"
+#include "core/source/colors.h"
 #include "core/source/minecraft/nbt.h"
 
-#define WATER_COLOUR pixel_rgb(0x40, 0x40, 0xff)
+#define WATER_COLOR pixel_rgb(0x40, 0x40, 0xff)
 
 struct block_state {
     struct nbt_text name;
@@ -14,7 +14,7 @@ struct block_state {
 
 /* A block is a state as the classic style sees it. */
 struct block {
-    pixel colour; /* 0 if it is looked through */
+    pixel color; /* 0 if it is looked through */
     bool is_air;
     bool is_water; /* it is shaded by depth */
     bool is_wet;   /* it counts towards the depth of water */
@@ -24,5 +24,5 @@ struct block {
 
 /* These read a palette's entry, and return false if it has a shape that we do not know. */
 bool block_state_read(struct nbt *palette, enum nbt_tag tag, struct block_state *state);
-bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colours *colours,
+bool block_read(struct nbt *palette, enum nbt_tag tag, const struct colors *colors,
                 struct block *block);

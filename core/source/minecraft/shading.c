@@ -28,12 +28,12 @@ static void paint_row(pixel *restrict out, const struct surface *surface, int z,
 {
     int first = z * CHUNK_SIDE, northern = (first + CHUNK_PIXELS - CHUNK_SIDE) % CHUNK_PIXELS;
     for (int x = 0; x < CHUNK_SIDE; x++) {
-        pixel colour = surface->colours[first + x];
+        pixel color = surface->colors[first + x];
         int rise = surface->heights[first + x] - beyond->heights[northern + x];
         unsigned shade = shade_of(surface->depths[first + x] * !is_flat, (x + z) & 1,
-                                  rise * (beyond->colours[northern + x] != 0) * !is_flat);
-        out[x] = shade_pair(colour, shade) | shade_pair(colour >> 8 & 255, shade) << 8 |
-                 (colour & 0xff000000);
+                                  rise * (beyond->colors[northern + x] != 0) * !is_flat);
+        out[x] = shade_pair(color, shade) | shade_pair(color >> 8 & 255, shade) << 8 |
+                 (color & 0xff000000);
     }
 }
 

@@ -23,7 +23,7 @@ enum stage {
 /* The scanning loops test these traits of a block. An index beyond the palette has COLOURED and
  * BEYOND. */
 enum trait {
-    COLOURED = 1,
+    COLORED = 1,
     WET = 2,
     BEYOND = 4
 };
@@ -34,7 +34,7 @@ struct scanner {
     uint8_t traits[SECTION_CELLS];
     uint16_t shown[SECTION_CELLS]; /* in how many columns each is on top */
     int air;                       /* the palette index of air, or -1 */
-    bool has_colour;
+    bool has_color;
     int8_t sky[CHUNK_PIXELS]; /* in each column, the layer above which there is only air */
 
     uint8_t stages[CHUNK_PIXELS];
@@ -55,20 +55,20 @@ struct scanner *scanner_new(void)
 }
 
 static bool read_palette(struct scanner *scanner, const struct section *section,
-                         const struct colours *colours)
+                         const struct colors *colors)
 {
     struct nbt palette = section->palette;
     scanner->blocks[0] = (struct block){.is_air = true};
     scanner->traits[0] = 0;
     scanner->air = section->palette_size ? -1 : 0;
-    scanner->has_colour = false;
+    scanner->has_color = false;
     for (size_t i = 0; i < section->palette_size; i++) {
         struct block *block = &scanner->blocks[i];
-        if (i == SECTION_CELLS || !block_read(&palette, section->entry_tag, colours, block))
+        if (i == SECTION_CELLS || !block_read(&palette, section->entry_tag, colors, block))
             return false;
-        scanner->traits[i] = (block->colour ? COLOURED : 0) | (block->is_wet ? WET : 0);
+        scanner->traits[i] = (block->color ? COLORED : 0) | (block->is_wet ? WET : 0);
         scanner->shown[i] = 0;
-        scanner->has_colour |= block->colour != 0;
+        scanner->has_color |= block->color != 0;
         if (block->is_air && scanner->air < 0)
             scanner->air = (int)i;
     }
@@ -77,7 +77,7 @@ static bool read_palette(struct scanner *scanner, const struct section *section,
 
 INLINE void show(struct surface *surface, unsigned column, const struct block *block, int height)
 {
-    surface->colours[column] = block->colour;
+    surface->colors[column] = block->color;
     surface->heights[column] = (int16_t)height;
     surface->depths[column] = block->is_water;
 }
@@ -92,7 +92,7 @@ static int pass_roof(struct surface *surface, const struct scanner *scanner,
         unsigned index = index_in_column(&slab->indices, slab->indices.packing, column, y);
         if (scanner->traits[index] & BEYOND || scanner->blocks[index].is_air)
             break;
-        if (slab->base + y <= ROCK_HEIGHT && !surface->colours[column])
+        if (slab->base + y <= ROCK_HEIGHT && !surface->colors[column])
             show(surface, column, &scanner->blocks[index], slab->base + y);
     }
     return y;
@@ -111,7 +111,7 @@ INLINE int descend(struct surface *surface, struct scanner *scanner, const struc
         unsigned index = 0;
         while (y >= slab->bottom &&
                !(scanner->traits[index = index_in_column(&slab->indices, packing, column, y)] &
-                 COLOURED))
+                 COLORED))
             y--;
         if (y < slab->bottom)
             return ABOVE_GROUND;
@@ -158,7 +158,7 @@ static bool scan_section(struct surface *surface, struct scanner *scanner,
     if (!indices_find(&slab.indices, section, sections->crosses_longs))
         return false;
     size_t used = MAX(section->palette_size, 1);
-    memset(scanner->traits + used, COLOURED | BEYOND, ((size_t)1 << slab.indices.bits) - used);
+    memset(scanner->traits + used, COLORED | BEYOND, ((size_t)1 << slab.indices.bits) - used);
     if (scanner->air < 0)
         memset(scanner->sky, SECTION_SIDE - 1, sizeof scanner->sky);
     else
@@ -173,13 +173,12 @@ static bool scan_section(struct surface *surface, struct scanner *scanner,
     }
 }
 
-static void note_unknown(const struct scanner *scanner, size_t palette_size,
-                         struct colours *colours)
+static void note_unknown(const struct scanner *scanner, size_t palette_size, struct colors *colors)
 {
     for (size_t i = 0; i < palette_size; i++)
         if (scanner->blocks[i].is_unknown && scanner->shown[i])
-            colours_note_unknown(colours, scanner->blocks[i].name.bytes,
-                                 scanner->blocks[i].name.size, scanner->shown[i]);
+            colors_note_unknown(colors, scanner->blocks[i].name.bytes, scanner->blocks[i].name.size,
+                                scanner->shown[i]);
 }
 
 /* Heightmaps can be missing or wrong, so the sections are scanned from the top. */
@@ -198,14 +197,14 @@ bool surface_scan(struct surface *surface, struct scanner *scanner, const struct
     scanner->seeking_count = starts_in_roof ? 0 : CHUNK_PIXELS;
     for (int y = top; y >= bottom && scanner->pending_count; y--) {
         const struct section *section = &sections->by_y[y - SECTION_Y_MIN];
-        if (!read_palette(scanner, section, rules->colours))
+        if (!read_palette(scanner, section, rules->colors))
             return fail(err, FAULT_DAMAGED, "its palette has a shape that chunkmap does not know");
-        if (!scanner->has_colour && scanner->seeking_count == scanner->pending_count)
+        if (!scanner->has_color && scanner->seeking_count == scanner->pending_count)
             continue;
         if (!scan_section(surface, scanner, sections, y, rules))
             return fail(err, FAULT_DAMAGED, "its blocks do not fit their palette");
         if (notes_unknown)
-            note_unknown(scanner, section->palette_size, rules->colours);
+            note_unknown(scanner, section->palette_size, rules->colors);
     }
     return true;
 }

@@ -6,13 +6,13 @@
 
 /* The arrays are indexed by 16 * z + x, so the northern row comes first. */
 struct surface {
-    pixel colours[CHUNK_PIXELS]; /* 0 where there is nothing */
+    pixel colors[CHUNK_PIXELS]; /* 0 where there is nothing */
     int16_t heights[CHUNK_PIXELS];
     int16_t depths[CHUNK_PIXELS]; /* of water; 0 on land */
 };
 
 struct scan_rules {
-    struct colours *colours;
+    struct colors *colors;
     struct material_cache *materials; /* The natural style alone has one. */
     int lowest, highest;
     bool has_roof; /* start below the first air */

@@ -154,14 +154,14 @@ static void note_unknown_blocks(const struct terrain_scanner *scanner)
 {
     for (size_t i = 0; i < scanner->size; i++)
         if (scanner->materials[i].is_unknown && scanner->shown[i])
-            colours_note_unknown(scanner->rules->colours, scanner->names[i].bytes,
-                                 scanner->names[i].size, scanner->shown[i]);
+            colors_note_unknown(scanner->rules->colors, scanner->names[i].bytes,
+                                scanner->names[i].size, scanner->shown[i]);
 }
 
-static void note_unknown_biome(struct colours *colours, struct nbt_text biome)
+static void note_unknown_biome(struct colors *colors, struct nbt_text biome)
 {
     char *name = text_format("the biome %.*s", (int)biome.size, biome.bytes);
-    colours_note_unknown(colours, name, strlen(name), CHUNK_PIXELS / TINT_CELLS);
+    colors_note_unknown(colors, name, strlen(name), CHUNK_PIXELS / TINT_CELLS);
     free(name);
 }
 
@@ -183,7 +183,7 @@ static void find_tints(const struct terrain_scanner *scanner, const struct secti
             is_known = biome_find_tints(last = biome, &tints);
         terrain->tints[cell] = tints;
         if (!is_known && notes_unknown)
-            note_unknown_biome(scanner->rules->colours, biome);
+            note_unknown_biome(scanner->rules->colors, biome);
     }
 }
 
@@ -192,7 +192,7 @@ static void fill_solid_columns(const struct terrain_scanner *scanner)
 {
     for (size_t i = 0; i < scanner->pending_count; i++)
         if (scanner->stages[scanner->pending[i]] == STAGE_IN_ROOF)
-            scanner->terrain->columns[scanner->pending[i]].colour = SOLID_ROCK;
+            scanner->terrain->columns[scanner->pending[i]].color = SOLID_ROCK;
 }
 
 bool terrain_scan(struct terrain *terrain, struct terrain_scanner *scanner,

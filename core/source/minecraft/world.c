@@ -10,10 +10,10 @@
 #include "core/source/minecraft/region.h"
 #include "core/source/natural/materials.h"
 
-extern const struct asset minecraft_colours[], minecraft_textures[];
+extern const struct asset minecraft_colors[], minecraft_textures[];
 
-#define UNKNOWN_COLOUR pixel_rgb(0x7d, 0x7d, 0x7d)
-#define COLOURS_FILE "colors.txt"
+#define UNKNOWN_COLOR pixel_rgb(0x7d, 0x7d, 0x7d)
+#define COLORS_FILE "colors.txt"
 #define TOO_OLD                                                                                    \
     "%s has the .mcr regions of Minecraft before 1.2; open it once in a version up to 1.12, "      \
     "which converts them"
@@ -78,13 +78,13 @@ static bool recognise(const char *path)
 }
 
 /* The file is in the source's folder, or above it as far as its world's. */
-static char *find_colours_file(const char *path)
+static char *find_colors_file(const char *path)
 {
-    char *folder = text_copy(path), *found = folder_find(folder, COLOURS_FILE);
+    char *folder = text_copy(path), *found = folder_find(folder, COLORS_FILE);
     for (int depth = 0; !found && depth < WORLD_DEPTH_MAX && !holds(folder, "level.dat"); depth++) {
         char *parent = path_parent(folder);
         text_replace(&folder, parent);
-        found = holds(folder, "level.dat") ? folder_find(folder, COLOURS_FILE) : NULL;
+        found = holds(folder, "level.dat") ? folder_find(folder, COLORS_FILE) : NULL;
         free(parent);
     }
     free(folder);
@@ -112,10 +112,10 @@ static void report_unfinished(const struct dimension *dimension, text_list *warn
 static void finish(void *shared, text_list *warnings)
 {
     struct dimension *dimension = shared;
-    char *unknown = colours_sum_up_unknown(dimension->rules.colours);
+    char *unknown = colors_sum_up_unknown(dimension->rules.colors);
     if (unknown)
         *list_add(warnings) = text_format(
-            "blocks without a colour %s (give them one in " COLOURS_FILE
+            "blocks without a colour %s (give them one in " COLORS_FILE
             " in the world's folder, which `chunkmap colors` can write, or with --colors): %s",
             dimension->is_natural ? "get one from their names, as do unknown biomes"
                                   : "are drawn grey",
@@ -125,7 +125,7 @@ static void finish(void *shared, text_list *warnings)
     free(dimension->path);
     marking_clear(&dimension->marking);
     free(dimension->rules.materials);
-    colours_free(dimension->rules.colours);
+    colors_free(dimension->rules.colors);
     free(dimension);
 }
 
@@ -155,20 +155,19 @@ static bool share_dimension(const struct source *source, const char *regions, st
     survey_note_style(survey, &drawing);
     dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
     *rules = height_rules_of(source, regions);
-    rules->colours = colours_new();
-    rules->materials =
-        drawing.is_natural ? material_cache_new(rules->colours, UNKNOWN_COLOUR) : NULL;
-    colours_imply_prefix(rules->colours, NAMESPACE);
-    const struct asset *table = drawing.is_natural ? minecraft_textures : minecraft_colours;
-    colours_add_text(rules->colours, table->bytes, table->name, &survey->warnings);
-    char *own = drawing.colours ? text_copy(drawing.colours) : find_colours_file(source->path);
+    rules->colors = colors_new();
+    rules->materials = drawing.is_natural ? material_cache_new(rules->colors, UNKNOWN_COLOR) : NULL;
+    colors_imply_prefix(rules->colors, NAMESPACE);
+    const struct asset *table = drawing.is_natural ? minecraft_textures : minecraft_colors;
+    colors_add_text(rules->colors, table->bytes, table->name, &survey->warnings);
+    char *own = drawing.colors ? text_copy(drawing.colors) : find_colors_file(source->path);
     if (own)
         survey_note_denied(survey, own);
-    bool ok = !own || colours_add_file(rules->colours, own, &survey->warnings, err);
+    bool ok = !own || colors_add_file(rules->colors, own, &survey->warnings, err);
     if (own)
         *list_add(&survey->folders) = path_parent(own);
     survey->settings = dimension->stamp =
-        stamp_mix_drawing(colours_stamp(rules->colours), &drawing, dimension->shows_unfinished);
+        stamp_mix_drawing(colors_stamp(rules->colors), &drawing, dimension->shows_unfinished);
     free(own);
     return ok;
 }
@@ -363,7 +362,7 @@ const struct source_kind minecraft_world = {
     .title = "a Minecraft world",
     .can_be_wiped = true,
     .options =
-        (const struct source_option *const[]){&colours_option, &heights_option, &shading_option,
+        (const struct source_option *const[]){&colors_option, &heights_option, &shading_option,
                                               &style_option, &unfinished_option, &visited_option,
                                               &markers_option, &banners_option, NULL},
     .axes = {{"x", 1}, {"z", -1}},

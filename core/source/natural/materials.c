@@ -102,7 +102,7 @@ static const struct dye {
 };
 
 struct material_cache {
-    const struct colours *colours;
+    const struct colors *colors;
     pixel fallback;
     /* A slot is filled once. Its hash, which is of the name, is stored after its material. */
     struct cache_slot {
@@ -123,7 +123,7 @@ static pixel dye_in(const struct words *words)
 {
     for (size_t i = 0; i < COUNT(dyes); i++)
         if (words_match(words, dyes[i].words))
-            return COLOUR_OF_HEX(dyes[i].rgb);
+            return COLOR_OF_HEX(dyes[i].rgb);
     return 0;
 }
 
@@ -147,31 +147,31 @@ struct material material_guess(const char *name, size_t length)
     enum material_kind solid = words_match(&words, BUILT_SHAPES) ? MATERIAL_COVER : MATERIAL_GROUND;
     if (!rule)
         return (struct material){dye, solid, .is_unknown = !dye};
-    struct material material = {COLOUR_OF_HEX(rule->rgb),
+    struct material material = {COLOR_OF_HEX(rule->rgb),
                                 rule->kind == MATERIAL_GROUND ? solid : rule->kind, rule->tint,
                                 false};
     if (dye && rule->takes_dye)
         material = (struct material){dye, material.kind, TINT_NONE, false};
     else if (dye && !rule->tint && !words_match(&words, "red_sand"))
-        material.colour = pixel_over(pixel_with_alpha(dye, 128), material.colour);
-    material.colour = pixel_with_alpha(material.colour, alpha_of(material.kind, &words));
+        material.color = pixel_over(pixel_with_alpha(dye, 128), material.color);
+    material.color = pixel_with_alpha(material.color, alpha_of(material.kind, &words));
     return material;
 }
 
 /* Files for other mappers have dark water with an alpha, which is meant to lie over a bright bed.
  */
-static struct material water_of(struct tinted_colour given)
+static struct material water_of(struct tinted_color given)
 {
-    pixel usual = colour_tinted(COLOUR_OF_HEX(WATER_TEXTURE), usual_tints.of[TINT_WATER]);
-    return (struct material){given.tint ? given.colour : pixel_over(given.colour, usual),
+    pixel usual = color_tinted(COLOR_OF_HEX(WATER_TEXTURE), usual_tints.of[TINT_WATER]);
+    return (struct material){given.tint ? given.color : pixel_over(given.color, usual),
                              MATERIAL_WATER, given.tint, false};
 }
 
 /* A block that its name would hide is a plant if a file gives it a colour. */
-static struct material with_colour(struct material guess, struct tinted_colour given)
+static struct material with_color(struct material guess, struct tinted_color given)
 {
-    struct material material = {given.colour, guess.kind, given.tint, false};
-    unsigned alpha = pixel_alpha(given.colour);
+    struct material material = {given.color, guess.kind, given.tint, false};
+    unsigned alpha = pixel_alpha(given.color);
     if (!alpha)
         return (struct material){0};
     if (guess.kind == MATERIAL_WATER || given.tint == TINT_WATER)
@@ -181,20 +181,20 @@ static struct material with_colour(struct material guess, struct tinted_colour g
                             ? MATERIAL_PLANT
                             : MATERIAL_GLASS;
     else if (guess.kind == MATERIAL_CLEAR)
-        material = (struct material){pixel_with_alpha(given.colour, PLANT_ALPHA), MATERIAL_PLANT,
+        material = (struct material){pixel_with_alpha(given.color, PLANT_ALPHA), MATERIAL_PLANT,
                                      given.tint, false};
     else
-        material.colour =
-            pixel_with_alpha(given.colour, guess.colour ? pixel_alpha(guess.colour) : 255);
+        material.color =
+            pixel_with_alpha(given.color, guess.color ? pixel_alpha(guess.color) : 255);
     return material;
 }
 
 static struct material work_out(const struct material_cache *cache, const char *name, size_t length)
 {
     struct material material = material_guess(name, length);
-    struct tinted_colour given;
-    if (colours_find_tinted(cache->colours, name, length, &given))
-        material = with_colour(material, given);
+    struct tinted_color given;
+    if (colors_find_tinted(cache->colors, name, length, &given))
+        material = with_color(material, given);
     else {
         if (material.is_unknown)
             material = (struct material){cache->fallback,
@@ -203,14 +203,14 @@ static struct material work_out(const struct material_cache *cache, const char *
         material.is_unknown = true;
     }
     if (material.kind == MATERIAL_PLANT || material.kind == MATERIAL_GLASS)
-        material.colour = colour_tinted(material.colour, usual_tints.of[material.tint]);
+        material.color = color_tinted(material.color, usual_tints.of[material.tint]);
     return material;
 }
 
-struct material_cache *material_cache_new(const struct colours *colours, pixel fallback)
+struct material_cache *material_cache_new(const struct colors *colors, pixel fallback)
 {
     struct material_cache *cache = NEW(struct material_cache);
-    cache->colours = colours;
+    cache->colors = colors;
     cache->fallback = fallback;
     return cache;
 }

@@ -2,7 +2,7 @@
  * block's name, and so does its colour if no file gives one. */
 #pragma once
 
-#include "core/source/colours.h"
+#include "core/source/colors.h"
 
 enum material_kind {
     MATERIAL_CLEAR,
@@ -16,14 +16,14 @@ enum material_kind {
 };
 
 struct material {
-    pixel colour; /* Plants and glass have an alpha. */
+    pixel color; /* Plants and glass have an alpha. */
     uint8_t kind, tint;
     bool is_unknown; /* No file gives its colour. */
 };
 
 /* Threads may share a cache. A block whose name tells nothing gets the colour `fallback`, and
  * is looked through if that is 0. */
-struct material_cache *material_cache_new(const struct colours *colours, pixel fallback);
+struct material_cache *material_cache_new(const struct colors *colors, pixel fallback);
 struct material material_find(struct material_cache *cache, const char *name, size_t length);
 
 /* Returns what the name alone suggests. The colour is 0 for a block that should be looked through,

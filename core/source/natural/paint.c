@@ -45,12 +45,12 @@ static void make_tables(void)
         look_at_depth[depth] = look += depth > look->deepest;
 }
 
-static pixel lit(pixel colour, int light)
+static pixel lit(pixel color, int light)
 {
     int step = (light - LIGHT_DARKEST * LIGHT_STEP + LIGHT_STEP / 2) / LIGHT_STEP;
     uint8_t(*channels)[256] = lit_channels[MIN(MAX(step, 0), LIGHT_STEPS - 1)];
-    return pixel_rgb(channels[0][pixel_channel(colour, 0)], channels[1][pixel_channel(colour, 1)],
-                     channels[2][pixel_channel(colour, 2)]);
+    return pixel_rgb(channels[0][pixel_channel(color, 0)], channels[1][pixel_channel(color, 1)],
+                     channels[2][pixel_channel(color, 2)]);
 }
 
 static unsigned water_channel(pixel water, pixel bed, const struct water_look *look, int channel)
@@ -61,35 +61,34 @@ static unsigned water_channel(pixel water, pixel bed, const struct water_look *l
 
 static pixel water_over(pixel water, pixel bed, const struct water_look *look)
 {
-    bed = !bed ? water : look->bed ? colour_tinted(bed, UNDER_WATER) : 0;
+    bed = !bed ? water : look->bed ? color_tinted(bed, UNDER_WATER) : 0;
     return pixel_rgb(water_channel(water, bed, look, 0), water_channel(water, bed, look, 1),
                      water_channel(water, bed, look, 2));
 }
 
-static inline pixel with_tint(pixel colour, enum tint tint, const struct blend *blend,
+static inline pixel with_tint(pixel color, enum tint tint, const struct blend *blend,
                               unsigned place)
 {
-    return tint ? colour_tinted(colour, blend_tint(blend, tint, place)) : colour;
+    return tint ? color_tinted(color, blend_tint(blend, tint, place)) : color;
 }
 
 static pixel paint_column(const struct terrain *terrain, unsigned place, const struct blend *blend,
                           const struct light *light, bool is_flat)
 {
     const struct terrain_column *column = &terrain->columns[place];
-    pixel colour = with_tint(column->colour, column->tint, blend, place);
+    pixel color = with_tint(column->color, column->tint, blend, place);
     int relief = light->relief[place], detail = light->detail[place];
     if (column->water) {
         unsigned depth =
             is_flat ? FLAT_DEPTH : (uint16_t)(column->water_level - terrain->grounds[place]);
         const struct water_look *look = look_at_depth[MIN(depth, DEPTH_SEEN)];
-        colour =
-            water_over(with_tint(column->water, column->water_tint, blend, place), colour, look);
+        color = water_over(with_tint(column->water, column->water_tint, blend, place), color, look);
         relief = relief * look->relief / 256;
         detail /= 2;
     }
     if (column->glaze)
-        colour = pixel_with_alpha(pixel_over(column->glaze, colour), 255);
-    return colour ? lit(colour, column->shines ? detail / 2 : relief + detail) : 0;
+        color = pixel_with_alpha(pixel_over(column->glaze, color), 255);
+    return color ? lit(color, column->shines ? detail / 2 : relief + detail) : 0;
 }
 
 void terrain_paint(const struct neighbourhood *around, bool is_flat, struct chunk *chunk)

@@ -21,9 +21,9 @@ enum column_stage {
 };
 
 struct terrain_column {
-    pixel colour; /* The colour is that of the bed where there is water. */
-    pixel water;  /* 0 on land */
-    pixel glaze;  /* Glass, ice and plants lie over all that. */
+    pixel color; /* The colour is that of the bed where there is water. */
+    pixel water; /* 0 on land */
+    pixel glaze; /* Glass, ice and plants lie over all that. */
     uint8_t tint, water_tint;
     bool shines;
     int16_t water_level;
@@ -52,7 +52,7 @@ static inline int terrain_floor(const struct terrain *terrain, unsigned place,
 
 static inline void terrain_show(struct terrain_column *column, struct material material)
 {
-    column->colour = material.colour;
+    column->color = material.color;
     column->tint = material.tint;
     column->shines = material.kind == MATERIAL_LAVA;
 }
@@ -67,11 +67,11 @@ static inline enum column_stage terrain_meet(struct terrain *terrain, unsigned p
         if (material.kind != MATERIAL_PLANT && terrain->tops[place] == NO_HEIGHT)
             terrain->tops[place] = (int16_t)(height - (material.kind == MATERIAL_SNOW));
         if (material.kind == MATERIAL_PLANT || material.kind == MATERIAL_GLASS) {
-            column->glaze = column->glaze ? column->glaze : material.colour;
+            column->glaze = column->glaze ? column->glaze : material.color;
             return stage;
         }
         if (material.kind == MATERIAL_WATER) {
-            column->water = material.colour;
+            column->water = material.color;
             column->water_tint = material.tint;
             column->water_level = (int16_t)height;
             terrain->grounds[place] = (int16_t)(height - DEPTH_SEEN);
@@ -85,7 +85,7 @@ static inline enum column_stage terrain_meet(struct terrain *terrain, unsigned p
         }
         return STAGE_DONE;
     } else if (material.kind == MATERIAL_COVER) { /* It lies under snow. */
-        column->glaze = pixel_with_alpha(column->colour, 104);
+        column->glaze = pixel_with_alpha(column->color, 104);
         terrain_show(column, material);
     }
     terrain->grounds[place] = (int16_t)height;

@@ -48,10 +48,10 @@ static void add_row(struct batch *batch, sqlite3_stmt *row)
     int32_t x = batch->last_x = sqlite3_column_int(row, 0);
     int32_t y = batch->last_y = sqlite3_column_int(row, 1);
     bool is_blob = sqlite3_column_type(row, 2) == SQLITE_BLOB;
-    const void *colours = sqlite3_column_blob(row, 2);
+    const void *colors = sqlite3_column_blob(row, 2);
     int size = sqlite3_column_bytes(row, 2);
     if (is_blob && (size == CHUNK_RGB555 || size == CHUNK_RGBA))
-        chunk_unpack(patch_add(&batch->patch, x, y), size, colours);
+        chunk_unpack(patch_add(&batch->patch, x, y), size, colors);
     else
         *list_add(&batch->bad_rows) = (struct bad_row){x, y, size, is_blob};
 }

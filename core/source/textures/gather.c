@@ -55,7 +55,7 @@ static void add_node(struct search *search, struct swatch swatch, const char *te
     struct buffer png = {0};
     struct fault why;
     if (file_read(texture, TEXTURE_FILE_BYTES_MAX, &png, &why) &&
-        texture_mean(texture, &png, &swatch.colour, &why))
+        texture_mean(texture, &png, &swatch.color, &why))
         swatches_add(search->swatches, swatch);
     else
         swatches_skip(search->swatches, swatch.block, why.message);

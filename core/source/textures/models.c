@@ -133,18 +133,18 @@ static const char *top_texture(const struct model *model, struct swatch *swatch)
     return id ? id : resolve(model, first_member(model->textures));
 }
 
-static bool read_texture(const struct jars *jars, const char *id, pixel *colour, struct fault *err)
+static bool read_texture(const struct jars *jars, const char *id, pixel *color, struct fault *err)
 {
     char *path = path_of(id, "textures", "png");
     struct buffer png = {0};
     bool ok = jars_read(jars, path, TEXTURE_FILE_BYTES_MAX, &png, err) &&
-              texture_mean(path, &png, colour, err);
+              texture_mean(path, &png, color, err);
     buffer_clear(&png);
     free(path);
     return ok;
 }
 
-static bool find_colour(const struct jars *jars, struct swatch *swatch, struct fault *err)
+static bool find_color(const struct jars *jars, struct swatch *swatch, struct fault *err)
 {
     json_t *states = read_json(jars, swatch->block, "blockstates", err);
     if (!states)
@@ -155,7 +155,7 @@ static bool find_colour(const struct jars *jars, struct swatch *swatch, struct f
     const char *texture = top_texture(&model, swatch);
     if (!texture)
         *err = model.gap;
-    bool ok = texture && read_texture(jars, texture, &swatch->colour, err);
+    bool ok = texture && read_texture(jars, texture, &swatch->color, err);
     json_decref(model.textures);
     json_decref(model.elements);
     json_decref(states);
@@ -171,23 +171,23 @@ static char *block_of(const char *states_path)
 
 void swatches_add_jars(struct swatches *swatches, const struct jars *jars)
 {
-    struct colours *built_in = colours_new();
-    colours_imply_prefix(built_in, NAMESPACE);
-    colours_add_text(built_in, minecraft_textures->bytes, minecraft_textures->name,
-                     &swatches->skipped);
+    struct colors *built_in = colors_new();
+    colors_imply_prefix(built_in, NAMESPACE);
+    colors_add_text(built_in, minecraft_textures->bytes, minecraft_textures->name,
+                    &swatches->skipped);
     text_list paths = jars_list(jars, "assets/*/blockstates/*.json");
     list_each (path, &paths) {
         char *block = block_of(*path);
         struct swatch swatch = {.block = block};
         struct fault why;
-        if (colours_find(built_in, block, strlen(block), &swatch.colour))
+        if (colors_find(built_in, block, strlen(block), &swatch.color))
             swatches->built_in++;
-        else if (find_colour(jars, &swatch, &why))
+        else if (find_color(jars, &swatch, &why))
             swatches_add(swatches, swatch);
         else
             swatches_skip(swatches, block, why.message);
         free(block);
     }
     text_list_clear(&paths);
-    colours_free(built_in);
+    colors_free(built_in);
 }

@@ -33,17 +33,17 @@ bool texture_mean(const char *name, const struct buffer *png, pixel *mean, struc
     return ok;
 }
 
-static bool is_grey(pixel colour)
+static bool is_grey(pixel color)
 {
-    unsigned red = pixel_channel(colour, 0), green = pixel_channel(colour, 1),
-             blue = pixel_channel(colour, 2);
+    unsigned red = pixel_channel(color, 0), green = pixel_channel(color, 1),
+             blue = pixel_channel(color, 2);
     return 7 * MAX(MAX(red, green), blue) <= 8 * MIN(MIN(red, green), blue);
 }
 
 /* Which tint a block takes is in the game's code, so its name has to tell. */
 static enum tint tint_of(struct swatch swatch, struct material guess)
 {
-    if (!is_grey(swatch.colour))
+    if (!is_grey(swatch.color))
         return TINT_NONE;
     if (guess.tint)
         return guess.tint;
@@ -53,7 +53,7 @@ static enum tint tint_of(struct swatch swatch, struct material guess)
 /* A sprite that is not known as a plant would be drawn as a whole block. */
 static bool is_looked_through(struct swatch swatch, struct material guess)
 {
-    return !swatch.colour || guess.kind == MATERIAL_CLEAR ||
+    return !swatch.color || guess.kind == MATERIAL_CLEAR ||
            (swatch.is_sprite && guess.kind == MATERIAL_GROUND);
 }
 
@@ -69,9 +69,9 @@ void swatches_add(struct swatches *swatches, struct swatch swatch)
     json_object_set_new(swatches->lines, swatch.block,
                         is_looked_through(swatch, guess)
                             ? json_string("none")
-                            : json_sprintf("%u %u %u%s%s", pixel_channel(swatch.colour, 0),
-                                           pixel_channel(swatch.colour, 1),
-                                           pixel_channel(swatch.colour, 2), tint ? " " : "",
+                            : json_sprintf("%u %u %u%s%s", pixel_channel(swatch.color, 0),
+                                           pixel_channel(swatch.color, 1),
+                                           pixel_channel(swatch.color, 2), tint ? " " : "",
                                            tint_name(tint)));
 }
 

@@ -14,7 +14,7 @@ struct swatches {
 
 struct swatch {
     const char *block;
-    pixel colour;
+    pixel color;
     bool is_sprite; /* The texture stands upright, as a plant's does. */
     bool is_tinted; /* The game is known to tint it. */
 };

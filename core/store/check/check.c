@@ -58,12 +58,12 @@ void store_check(struct db *db, bool repairs, struct check_report *report)
     check_markers(db, report);
     check_names(db, report->is_repaired, report);
     name_list maps = {0};
-    world_list worlds = {0};
+    season_list seasons = {0};
     maps_list(db, &maps);
     list_each (map, &maps)
-        worlds_list(db, map->text, &worlds);
-    list_each (world, &worlds)
-        world_check_layers(db, world, report->is_repaired, report);
-    free(worlds.items);
+        seasons_list(db, map->text, &seasons);
+    list_each (season, &seasons)
+        season_check_layers(db, season, report->is_repaired, report);
+    free(seasons.items);
     free(maps.items);
 }

@@ -15,7 +15,7 @@ struct layer_check {
     struct check_report *report;
     struct page_codec *codec;
     struct buffer encoded;
-    struct world world;              /* at the moment being checked */
+    struct season season;            /* at the moment being checked */
     struct layer layer;              /* likewise */
     page_keys levels[LEVEL_MAX + 1]; /* the pages to check */
     page_keys repaired;              /* which the moment before has to check too */
@@ -26,10 +26,10 @@ struct layer_check {
 static void note_layer(struct layer_check *check, int64_t *count, const char *error)
 {
     char *moment =
-        check->world.moment ? text_format(", moment %" PRId64, check->world.moment) : NULL;
+        check->season.moment ? text_format(", moment %" PRId64, check->season.moment) : NULL;
     check_report_note(check->report, count,
                       text_format("map %s, content key \"%s\"%s, layer %s: %s",
-                                  check->world.map.text, check->world.content_key,
+                                  check->season.map.text, check->season.content_key,
                                   moment ? moment : "", check->layer.name.text, error));
     free(moment);
 }
@@ -47,7 +47,7 @@ static void note_page(struct layer_check *check, int64_t *count, page_key key, c
     if (!check->repairs)
         return;
     page_encode(check->codec, key, right.pixels, &check->encoded);
-    page_store(check->db, &check->world, key, &check->encoded, page_chunks(key, right));
+    page_store(check->db, &check->season, key, &check->encoded, page_chunks(key, right));
     *list_add(&check->repaired) = key;
 }
 
@@ -59,7 +59,7 @@ struct loaded_page {
 
 static struct loaded_page load(struct layer_check *check, page_key key)
 {
-    struct loaded_page page = {page_find(check->db, check->world.moment, key),
+    struct loaded_page page = {page_find(check->db, check->season.moment, key),
                                .image = {page_key_window(key).area, check->stored, PAGE_SIDE}};
     image_erase(page.image);
     page.is_damaged =
@@ -72,8 +72,8 @@ static void check_finest(struct layer_check *check, page_key key)
     struct loaded_page page = load(check, key);
     if (page.is_damaged) {
         note_page(check, &check->report->lost_pages, key, "is damaged", page.image);
-        if (check->repairs && !check->world.moment)
-            sources_read_again(check->db, check->world.id);
+        if (check->repairs && !check->season.moment)
+            sources_read_again(check->db, check->season.id);
     } else if (page_chunks(key, page.image) != page.name.chunks)
         note_page(check, &check->report->derived_errors, key,
                   "is listed with other chunks than it has", page.image);
@@ -133,8 +133,9 @@ static bool check_pages(struct layer_check *check)
                 add_key(check, page_key_parent(*key));
             if (!level)
                 check->chunks +=
-                    count_chunks(check, check->world.moment, *key) -
-                    (check->world.moment ? count_chunks(check, check->world.next_moment, *key) : 0);
+                    count_chunks(check, check->season.moment, *key) -
+                    (check->season.moment ? count_chunks(check, check->season.next_moment, *key)
+                                          : 0);
             has_any = true;
         }
         keys->count = 0;
@@ -168,10 +169,10 @@ static void check_moments(struct layer_check *check, const moment_list *moments,
     pages_list_edits(check->db, present.id, &edits);
     list_sort(&edits, compare_edits);
     for (size_t i = moments->count; i-- > 0;) {
-        world_go_to(check->db, &check->world, moments->items[i].id);
-        check->layer = layer_find(check->db, &check->world, present.name.text);
+        season_go_to(check->db, &check->season, moments->items[i].id);
+        check->layer = layer_find(check->db, &check->season, present.name.text);
         check->layer.id = present.id;
-        for (; edits.count && edits.items[edits.count - 1].moment >= check->world.moment;
+        for (; edits.count && edits.items[edits.count - 1].moment >= check->season.moment;
              edits.count--)
             add_key(check, edits.items[edits.count - 1].key);
         for (; check->repaired.count; check->repaired.count--)
@@ -198,8 +199,8 @@ static void check_layer(struct layer_check *check, const moment_list *moments)
     check_moments(check, moments, bounds);
 }
 
-void world_check_layers(struct db *db, const struct world *world, bool repairs,
-                        struct check_report *report)
+void season_check_layers(struct db *db, const struct season *season, bool repairs,
+                         struct check_report *report)
 {
     struct layer_check *check = NEW(struct layer_check);
     check->db = db;
@@ -207,13 +208,13 @@ void world_check_layers(struct db *db, const struct world *world, bool repairs,
     check->report = report;
     check->codec = page_codec_new();
     moment_list moments = {0};
-    moments_list(db, world->id, &moments);
+    moments_list(db, season->id, &moments);
     report->moments += (int64_t)moments.count;
     layer_rows layers = {0};
-    layers_list_with_deleted(db, world, &layers);
+    layers_list_with_deleted(db, season, &layers);
     list_each (layer, &layers) {
         report->layers++;
-        check->world = *world;
+        check->season = *season;
         check->layer = *layer;
         check_layer(check, &moments);
     }

@@ -14,14 +14,14 @@ static chunk_mask compare_page(struct reader *reader, const struct difference_qu
 {
     struct page_name names[2];
     for (int i = 0; i < 2; i++)
-        names[i] = page_find(reader->db, query->worlds[i]->moment, key);
+        names[i] = page_find(reader->db, query->seasons[i]->moment, key);
     chunk_mask differing = names[0].chunks ^ names[1].chunks,
                shared = names[0].chunks & names[1].chunks;
     if (!shared || page_names_equal(names[0], names[1]))
         return differing;
     pixel pixels[2][PAGE_PIXELS];
     for (int i = 0; i < 2; i++)
-        page_read(reader->db, reader->codec, query->worlds[i]->moment, key,
+        page_read(reader->db, reader->codec, query->seasons[i]->moment, key,
                   (struct image){page_key_window(key).area, pixels[i], PAGE_SIDE});
     for (size_t i = 0; i < PAGE_PIXELS && db_ok(reader->db); i += CHUNK_SIDE)
         if (memcmp(&pixels[0][i], &pixels[1][i], CHUNK_SIDE * sizeof(pixel)) != 0)
@@ -58,7 +58,7 @@ static void list_candidates(struct db *db, const struct difference_query *query,
 {
     int64_t times[2];
     for (int i = 0; i < 2; i++)
-        times[i] = query->worlds[i]->moment ? query->worlds[i]->moment : INT64_MAX;
+        times[i] = query->seasons[i]->moment ? query->seasons[i]->moment : INT64_MAX;
     struct page_search search = {.from = MIN(times[0], times[1]),
                                  .to = MAX(times[0], times[1]),
                                  .area = query->area,
@@ -66,8 +66,8 @@ static void list_candidates(struct db *db, const struct difference_query *query,
                                  .limit = PAGES_PER_STRETCH / query->layers->count};
     for (int i = 0; i < query->layers->count; i++) {
         const char *name = query->layers->names[i].text;
-        search.layer = MAX(layer_find(db, query->worlds[0], name).id,
-                           layer_find(db, query->worlds[1], name).id);
+        search.layer = MAX(layer_find(db, query->seasons[0], name).id,
+                           layer_find(db, query->seasons[1], name).id);
         page_key last = search.layer ? pages_list_changed(db, &search, keys) : 0;
         if (last && (!*end || last < *end))
             *end = last;

@@ -1,4 +1,4 @@
-/* The chunks that differ between two times of one world, a stretch of the world at a time. */
+/* The chunks that differ between two times of one season, a stretch of the season at a time. */
 #pragma once
 
 #include "core/store/catalog.h"
@@ -6,7 +6,7 @@
 #include "core/store/reader.h"
 
 struct difference_query {
-    const struct world *worlds[2]; /* the same world at two times */
+    const struct season *seasons[2]; /* the same season at two times */
     const struct layer_list *layers;
     struct area area;
     page_key after; /* the `next` of the stretch before, or 0 */

@@ -21,67 +21,67 @@ static bool next_moment(struct db *db, sqlite3_stmt *rows, struct moment *moment
     return true;
 }
 
-void moments_list(struct db *db, int64_t world, moment_list *moments)
+void moments_list(struct db *db, int64_t season, moment_list *moments)
 {
-    sqlite3_stmt *rows = db_query(db, SELECT_MOMENTS " ORDER BY id", DB_INT(world));
+    sqlite3_stmt *rows = db_query(db, SELECT_MOMENTS " ORDER BY id", DB_INT(season));
     for (struct moment moment; next_moment(db, rows, &moment);)
         *list_add(moments) = moment;
 }
 
-bool moment_with_id(struct db *db, int64_t world, int64_t id, struct moment *moment)
+bool moment_with_id(struct db *db, int64_t season, int64_t id, struct moment *moment)
 {
-    return next_moment(db, db_query(db, SELECT_MOMENTS " AND id = ?", DB_INT(world), DB_INT(id)),
+    return next_moment(db, db_query(db, SELECT_MOMENTS " AND id = ?", DB_INT(season), DB_INT(id)),
                        moment);
 }
 
-bool moment_find(struct db *db, const struct world *world, const char *id_or_time,
+bool moment_find(struct db *db, const struct season *season, const char *id_or_time,
                  struct moment *moment)
 {
     int64_t number;
     struct fault err;
     if (text_to_integer(id_or_time, &number))
-        return moment_with_id(db, world->id, number, moment) ||
+        return moment_with_id(db, season->id, number, moment) ||
                db_fail(db, FAULT_NOT_FOUND, "content key \"%s\" has no moment %.20s",
-                       world->content_key, id_or_time);
+                       season->content_key, id_or_time);
     if (!calendar_parse(id_or_time, DAY_SECONDS - 1, &number, &err))
         return db_fail(db, FAULT_INVALID, "%.400s, nor a moment's id", err.message);
     sqlite3_stmt *row = db_query(db, SELECT_MOMENTS " AND time <= ? ORDER BY id DESC LIMIT 1",
-                                 DB_INT(world->id), DB_INT(number));
+                                 DB_INT(season->id), DB_INT(number));
     return next_moment(db, row, moment) ||
            db_fail(db, FAULT_NOT_FOUND, "content key \"%s\" has no moment as early as %s",
-                   world->content_key, id_or_time);
+                   season->content_key, id_or_time);
 }
 
-bool world_choose(struct db *db, const char *map, const char *season, const char *at,
-                  struct world_choice *choice)
+bool season_choose(struct db *db, const char *map, const char *season_key, const char *at,
+                   struct season_choice *choice)
 {
-    struct world world;
+    struct season season;
     struct moment moment = {0};
-    if (season && !world_find(db, map, season, &world))
-        return db_fail(db, FAULT_NOT_FOUND, "there is no content key \"%.128s\"", season);
-    if ((!season && !world_current(db, map, &world)) ||
-        (at && !moment_find(db, &world, at, &moment)))
+    if (season_key && !season_find(db, map, season_key, &season))
+        return db_fail(db, FAULT_NOT_FOUND, "there is no content key \"%.128s\"", season_key);
+    if ((!season_key && !season_current(db, map, &season)) ||
+        (at && !moment_find(db, &season, at, &moment)))
         return false;
-    *choice = (struct world_choice){world.id, moment.id};
+    *choice = (struct season_choice){season.id, moment.id};
     return true;
 }
 
-bool world_load(struct db *db, const char *map, struct world_choice choice, struct world *world)
+bool season_load(struct db *db, const char *map, struct season_choice choice, struct season *season)
 {
-    if (!choice.world)
-        return world_current(db, map, world);
+    if (!choice.season)
+        return season_current(db, map, season);
     struct moment moment;
-    if (!world_with_id(db, choice.world, world) ||
-        (choice.moment && !moment_with_id(db, choice.world, choice.moment, &moment)))
+    if (!season_with_id(db, choice.season, season) ||
+        (choice.moment && !moment_with_id(db, choice.season, choice.moment, &moment)))
         return db_fail(db, FAULT_NOT_FOUND, "that moment or content key has just been deleted");
     if (choice.moment)
-        world_go_to(db, world, choice.moment);
+        season_go_to(db, season, choice.moment);
     return true;
 }
 
-int64_t moment_after(struct db *db, int64_t world, int64_t id)
+int64_t moment_after(struct db *db, int64_t season, int64_t id)
 {
-    return db_run(db, "SELECT min(id)" OF_WORLD " AND id > ?", DB_INT(world), DB_INT(id));
+    return db_run(db, "SELECT min(id)" OF_WORLD " AND id > ?", DB_INT(season), DB_INT(id));
 }
 
 int64_t moments_count(struct db *db)
@@ -89,61 +89,61 @@ int64_t moments_count(struct db *db)
     return db_run_plain(db, "SELECT count(*) FROM moments WHERE is_deleted = 0");
 }
 
-void world_go_to(struct db *db, struct world *world, int64_t moment)
+void season_go_to(struct db *db, struct season *season, int64_t moment)
 {
-    world->moment = moment;
-    world->previous_moment =
-        db_run(db, "SELECT max(id)" OF_WORLD " AND id < ?", DB_INT(world->id), DB_INT(moment));
-    world->next_moment = moment_after(db, world->id, moment);
+    season->moment = moment;
+    season->previous_moment =
+        db_run(db, "SELECT max(id)" OF_WORLD " AND id < ?", DB_INT(season->id), DB_INT(moment));
+    season->next_moment = moment_after(db, season->id, moment);
 }
 
 /* A moment never changes, so it must not keep coarse levels that are half rebuilt. */
-static void finish_rebuilds(struct txn *txn, int64_t world_id)
+static void finish_rebuilds(struct txn *txn, int64_t season_id)
 {
-    struct world world;
+    struct season season;
     struct name layer;
-    while (layer_find_rebuilding(txn->db, world_id, &world, &layer))
-        coarse_levels_rebuild(txn, &world, layer.text);
+    while (layer_find_rebuilding(txn->db, season_id, &season, &layer))
+        coarse_levels_rebuild(txn, &season, layer.text);
 }
 
-void moment_take(struct txn *txn, struct world *world, struct moment *moment)
+void moment_take(struct txn *txn, struct season *season, struct moment *moment)
 {
     struct db *db = txn->db;
     pyramid_close(txn);
-    finish_rebuilds(txn, world->id);
+    finish_rebuilds(txn, season->id);
     struct moment last;
-    if (moment_with_id(db, world->id, world->last_moment, &last) && last.time > moment->time)
+    if (moment_with_id(db, season->id, season->last_moment, &last) && last.time > moment->time)
         moment->time = last.time;
     moment->id = db_run(db,
                         "INSERT INTO moments (world, time, name, is_permanent) VALUES (?, ?, "
                         "nullif(?, ''), ?) RETURNING id",
-                        DB_INT(world->id), DB_INT(moment->time), DB_TEXT(moment->name),
+                        DB_INT(season->id), DB_INT(moment->time), DB_TEXT(moment->name),
                         DB_INT(moment->is_permanent));
-    layers_keep(db, world->id, moment->id);
-    /* A world that is made of backups is as old as the first of them. */
+    layers_keep(db, season->id, moment->id);
+    /* A season that is made of backups is as old as the first of them. */
     db_run(db,
            "UPDATE worlds SET last_moment = ?, has_changed = 0, created = min(created, ?)"
            " WHERE id = ?",
-           DB_INT(moment->id), DB_INT(moment->time), DB_INT(world->id));
-    world->last_moment = moment->id;
-    world->has_changed = false;
+           DB_INT(moment->id), DB_INT(moment->time), DB_INT(season->id));
+    season->last_moment = moment->id;
+    season->has_changed = false;
 }
 
-void moment_delete(struct txn *txn, const struct world *world, int64_t id)
+void moment_delete(struct txn *txn, const struct season *season, int64_t id)
 {
     struct db *db = txn->db;
     pyramid_close(txn);
     db_run(db, "UPDATE moments SET is_deleted = 1 WHERE id = ?", DB_INT(id));
-    int64_t last = db_run(db, "SELECT max(id)" OF_WORLD, DB_INT(world->id));
+    int64_t last = db_run(db, "SELECT max(id)" OF_WORLD, DB_INT(season->id));
     db_run(db,
            "UPDATE worlds SET last_moment = ?, has_changed = 1 WHERE id = ? AND last_moment = ?",
-           DB_INT(last), DB_INT(world->id), DB_INT(id));
+           DB_INT(last), DB_INT(season->id), DB_INT(id));
 }
 
-void moments_delete_all(struct db *db, int64_t world)
+void moments_delete_all(struct db *db, int64_t season)
 {
-    db_run(db, "UPDATE moments SET is_deleted = 1 WHERE world = ?", DB_INT(world));
-    db_run(db, "UPDATE worlds SET last_moment = 0 WHERE id = ?", DB_INT(world));
+    db_run(db, "UPDATE moments SET is_deleted = 1 WHERE world = ?", DB_INT(season));
+    db_run(db, "UPDATE worlds SET last_moment = 0 WHERE id = ?", DB_INT(season));
 }
 
 /* The oldest goes first, so the moment before it is never a deleted one. */
@@ -155,13 +155,13 @@ bool moments_purge(struct txn *txn, int limit)
     if (!db_row(db, row))
         return false;
     int64_t id = sqlite3_column_int64(row, 0);
-    struct world world = {.id = sqlite3_column_int64(row, 1)};
-    world_go_to(db, &world, id);
+    struct season season = {.id = sqlite3_column_int64(row, 1)};
+    season_go_to(db, &season, id);
     pyramid_close(txn);
-    if (pages_purge_moment(db, id, world.previous_moment, limit) ||
-        markers_purge_moment(db, id, world.previous_moment, limit))
+    if (pages_purge_moment(db, id, season.previous_moment, limit) ||
+        markers_purge_moment(db, id, season.previous_moment, limit))
         return true;
     db_run(db, "DELETE FROM moments WHERE id = ?", DB_INT(id));
-    layers_purge(db, world.id);
+    layers_purge(db, season.id);
     return true;
 }

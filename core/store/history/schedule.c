@@ -20,29 +20,29 @@ static bool is_superseded(const struct moment *moment, const struct moment *next
                                           : week_of(moment->time) == week_of(next->time);
 }
 
-static void tend_world(struct txn *txn, struct world *world, const struct history_rules *rules,
-                       int64_t now)
+static void tend_season(struct txn *txn, struct season *season, const struct history_rules *rules,
+                        int64_t now)
 {
     moment_list moments = {0};
-    moments_list(txn->db, world->id, &moments);
+    moments_list(txn->db, season->id, &moments);
     for (size_t i = 0; i + 1 < moments.count; i++)
         if (is_superseded(&moments.items[i], &moments.items[i + 1], rules, now))
-            moment_delete(txn, world, moments.items[i].id);
-    int64_t last = moments.count ? moments.items[moments.count - 1].time : world->created;
-    bool is_in_use = world->is_current || !world->is_archived;
-    if (is_in_use && world->has_changed && (double)(now - last) >= rules->every_minutes * 60)
-        moment_take(txn, world, &(struct moment){.time = now});
+            moment_delete(txn, season, moments.items[i].id);
+    int64_t last = moments.count ? moments.items[moments.count - 1].time : season->created;
+    bool is_in_use = season->is_current || !season->is_archived;
+    if (is_in_use && season->has_changed && (double)(now - last) >= rules->every_minutes * 60)
+        moment_take(txn, season, &(struct moment){.time = now});
     free(moments.items);
 }
 
 void history_tend(struct txn *txn, const char *map, const struct history_rules *rules, int64_t now)
 {
-    world_list worlds = {0};
+    season_list seasons = {0};
     pyramid_close(txn); /* Earlier writes of this transaction count as changes. */
-    worlds_list(txn->db, map, &worlds);
-    list_each (world, &worlds)
-        tend_world(txn, world, rules, now);
-    free(worlds.items);
+    seasons_list(txn->db, map, &seasons);
+    list_each (season, &seasons)
+        tend_season(txn, season, rules, now);
+    free(seasons.items);
 }
 
 bool history_drop_oldest(struct txn *txn)
@@ -53,7 +53,7 @@ bool history_drop_oldest(struct txn *txn)
                                    NULL);
     if (!db_row(txn->db, row))
         return false;
-    moment_delete(txn, &(struct world){.id = sqlite3_column_int64(row, 1)},
+    moment_delete(txn, &(struct season){.id = sqlite3_column_int64(row, 1)},
                   sqlite3_column_int64(row, 0));
     return true;
 }

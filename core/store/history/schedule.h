@@ -15,7 +15,7 @@ struct history_rules {
 #define HISTORY_RULES_DEFAULT ((struct history_rules){true, 60, 2, 90, 0})
 
 /* These take `now` in seconds since 1970. */
-/* Takes a moment of each world of the map that has changed and is due, and thins out the old ones.
+/* Takes a moment of each season of the map that has changed and is due, and thins out the old ones.
  */
 void history_tend(struct txn *txn, const char *map, const struct history_rules *rules, int64_t now);
 /* Deletes the store's oldest moment that is not permanent. Returns whether there was one. */

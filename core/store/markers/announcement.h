@@ -4,5 +4,5 @@
 #include "core/store/txn.h"
 
 /* `old` is NULL for a new marker, and `new` for one that has been removed. */
-void marker_announce(struct txn *txn, const struct world *world, struct marker *old,
+void marker_announce(struct txn *txn, const struct season *season, struct marker *old,
                      struct marker *new);

@@ -13,7 +13,7 @@ typedef bool layer_filter(const void *context, const char *layer);
 
 /* Explorers are the players' layers that pass a filter. They are looked up when first needed. */
 struct explorers {
-    const struct world *world;
+    const struct season *season;
     layer_filter *includes_layer;
     const void *context;
     bool are_listed;
@@ -25,7 +25,7 @@ bool explorers_have_found(struct db *db, struct explorers *explorers,
 void explorers_clear(struct explorers *explorers);
 
 /* Tells those who have discovered a marker of its change. Either version may be NULL. */
-void discoveries_follow_marker(struct txn *txn, const struct world *world, struct marker *old,
+void discoveries_follow_marker(struct txn *txn, const struct season *season, struct marker *old,
                                struct marker *new);
 /* Announces the markers on the ground that the transaction has given to players. The pyramid must
  * have been flushed. */

@@ -18,7 +18,7 @@ enum {
 struct entry {
     char *key;
     UT_hash_handle hh;
-    int64_t world;
+    int64_t season;
     struct name map;
     struct marker *marker;
     char token[TOKEN_ID_MAX + 1]; /* The marker is charged to the token that wrote it last. */
@@ -94,15 +94,15 @@ void live_markers_free(struct live_markers *live)
     free(live);
 }
 
-static char *key_of(int64_t world, const char *layer, const char *id)
+static char *key_of(int64_t season, const char *layer, const char *id)
 {
-    return text_format("%" PRId64 "/%s/%s", world, layer, id);
+    return text_format("%" PRId64 "/%s/%s", season, layer, id);
 }
 
-static struct marker *find_even_hidden(struct live_markers *live, int64_t world, const char *layer,
+static struct marker *find_even_hidden(struct live_markers *live, int64_t season, const char *layer,
                                        const char *id)
 {
-    char *key = key_of(world, layer, id);
+    char *key = key_of(season, layer, id);
     pthread_mutex_lock(&live->lock);
     const struct entry *entry = table_find(live->entries, key);
     struct marker *marker =
@@ -112,31 +112,31 @@ static struct marker *find_even_hidden(struct live_markers *live, int64_t world,
     return marker;
 }
 
-struct marker *live_markers_find(struct live_markers *live, int64_t world, const char *layer,
+struct marker *live_markers_find(struct live_markers *live, int64_t season, const char *layer,
                                  const char *id)
 {
-    struct marker *marker = find_even_hidden(live, world, layer, id);
+    struct marker *marker = find_even_hidden(live, season, layer, id);
     if (!marker || !marker->is_hidden)
         return marker;
     marker_release(marker);
     return NULL;
 }
 
-bool live_markers_has(struct live_markers *live, int64_t world, const char *layer, const char *id)
+bool live_markers_has(struct live_markers *live, int64_t season, const char *layer, const char *id)
 {
-    struct marker *marker = find_even_hidden(live, world, layer, id);
+    struct marker *marker = find_even_hidden(live, season, layer, id);
     bool has = marker;
     marker_release(marker);
     return has;
 }
 
-marker_list live_markers_list(struct live_markers *live, int64_t world)
+marker_list live_markers_list(struct live_markers *live, int64_t season)
 {
     marker_list markers = {0};
     micros now = clock_now();
     pthread_mutex_lock(&live->lock);
     for (const struct entry *entry = live->entries; entry; entry = entry->hh.next)
-        if (entry->world == world && entry->expires > now && !entry->marker->is_hidden)
+        if (entry->season == season && entry->expires > now && !entry->marker->is_hidden)
             *list_add(&markers) = marker_retain(entry->marker);
     pthread_mutex_unlock(&live->lock);
     return markers;
@@ -155,22 +155,22 @@ static const struct entry *latest(const struct live_markers *live, const char *k
     return entry->is_removal ? NULL : entry;
 }
 
-struct marker *live_markers_find_staged(struct live_markers *live, int64_t world, const char *layer,
-                                        const char *id)
+struct marker *live_markers_find_staged(struct live_markers *live, int64_t season,
+                                        const char *layer, const char *id)
 {
-    char *key = key_of(world, layer, id);
+    char *key = key_of(season, layer, id);
     const struct entry *entry = latest(live, key);
     free(key);
     return entry ? marker_retain(entry->marker) : NULL;
 }
 
-marker_list live_markers_list_staged(struct live_markers *live, int64_t world)
+marker_list live_markers_list_staged(struct live_markers *live, int64_t season)
 {
     marker_list markers = {0};
     const struct entry *tables[] = {live->entries, live->staged};
     for (size_t i = 0; i < COUNT(tables); i++)
         for (const struct entry *entry = tables[i]; entry; entry = entry->hh.next)
-            if (entry->world == world && latest(live, entry->key) == entry)
+            if (entry->season == season && latest(live, entry->key) == entry)
                 *list_add(&markers) = marker_retain(entry->marker);
     return markers;
 }
@@ -181,15 +181,15 @@ static void charge(struct live_markers *live, const struct entry *entry, int sig
     if (!entry || entry->is_removal || entry->marker->is_hidden)
         return;
     int64_t bytes = MAX(ENTRY_OVERHEAD + 2 * (int64_t)strlen(entry->marker->json), CHARGE_MIN);
-    live_usages_add(live->usages, &entry->map, entry->world, entry->token,
+    live_usages_add(live->usages, &entry->map, entry->season, entry->token,
                     (struct live_usage){sign, sign * bytes});
 }
 
-static struct entry *entry_new(int64_t world, struct marker *marker)
+static struct entry *entry_new(int64_t season, struct marker *marker)
 {
     struct entry *entry = NEW(struct entry);
-    *entry = (struct entry){.key = key_of(world, marker->facts.layer, marker->facts.id),
-                            .world = world,
+    *entry = (struct entry){.key = key_of(season, marker->facts.layer, marker->facts.id),
+                            .season = season,
                             .marker = marker_retain(marker)};
     return entry;
 }
@@ -202,22 +202,22 @@ static void stage_take(struct live_markers *live, struct entry *entry)
     HASH_ADD_STR(live->staged, key, entry);
 }
 
-static size_t bytes_used(struct live_markers *live, int64_t world, const char *token)
+static size_t bytes_used(struct live_markers *live, int64_t season, const char *token)
 {
-    return (size_t)live_usages_get(live->usages, world, token).bytes;
+    return (size_t)live_usages_get(live->usages, season, token).bytes;
 }
 
-bool live_markers_stage(struct live_markers *live, const struct world *world, struct marker *marker,
-                        const struct live_budget *budget, struct fault *err)
+bool live_markers_stage(struct live_markers *live, const struct season *season,
+                        struct marker *marker, const struct live_budget *budget, struct fault *err)
 {
-    struct entry *entry = entry_new(world->id, marker);
-    entry->map = world->map;
+    struct entry *entry = entry_new(season->id, marker);
+    entry->map = season->map;
     snprintf(entry->token, sizeof entry->token, "%s", budget->token);
-    size_t world_before = bytes_used(live, world->id, "");
-    size_t token_before = bytes_used(live, world->id, budget->token);
+    size_t season_before = bytes_used(live, season->id, "");
+    size_t token_before = bytes_used(live, season->id, budget->token);
     stage_take(live, entry);
-    size_t of_world = bytes_used(live, world->id, "");
-    size_t of_token = bytes_used(live, world->id, budget->token);
+    size_t of_season = bytes_used(live, season->id, "");
+    size_t of_token = bytes_used(live, season->id, budget->token);
 
     bool token_grows = *budget->token && of_token > token_before;
     if (token_grows && of_token > budget->token_bytes)
@@ -225,10 +225,10 @@ bool live_markers_stage(struct live_markers *live, const struct world *world, st
                     "the limit for one token's markers with a ttl is %g MiB; delete some (DELETE "
                     "/markers?live=1&area=all), or raise limits.token_live_markers_mb",
                     (double)budget->token_bytes / MIB);
-    /* A few tokens must not fill a world, so its last quarter is for those that hold little. */
+    /* A few tokens must not fill a season, so its last quarter is for those that hold little. */
     bool is_large_holder = token_grows && of_token > SMALL_HOLDER_BYTES;
-    if (of_world > world_before &&
-        of_world > (is_large_holder ? budget->world_bytes / 4 * 3 : budget->world_bytes))
+    if (of_season > season_before &&
+        of_season > (is_large_holder ? budget->world_bytes / 4 * 3 : budget->world_bytes))
         return fail(err, FAULT_PAST_LIMIT,
                     "the limit for a map's markers with a ttl is %g MiB%s; delete some (DELETE "
                     "/markers?live=1&area=all), or raise limits.live_markers_mb",
@@ -238,9 +238,9 @@ bool live_markers_stage(struct live_markers *live, const struct world *world, st
     return true;
 }
 
-void live_markers_stage_removal(struct live_markers *live, int64_t world, struct marker *marker)
+void live_markers_stage_removal(struct live_markers *live, int64_t season, struct marker *marker)
 {
-    struct entry *entry = entry_new(world, marker);
+    struct entry *entry = entry_new(season, marker);
     entry->is_removal = true;
     stage_take(live, entry);
 }
@@ -288,6 +288,6 @@ void live_markers_visit_expired(struct live_markers *live, live_marker_visitor *
     for (const struct entry *entry = live->entries; entry; entry = entry->hh.next) {
         live->first_expiry = MIN(live->first_expiry, entry->expires);
         if (entry->expires <= now)
-            visit(context, entry->world, entry->marker);
+            visit(context, entry->season, entry->marker);
     }
 }

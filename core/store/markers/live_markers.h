@@ -7,33 +7,33 @@
 #include "core/store/catalog.h"
 #include "core/store/markers/live_usage.h"
 
-/* A budget says whom a live marker is charged to, and how much they and its world may hold. */
+/* A budget says whom a live marker is charged to, and how much they and its season may hold. */
 struct live_budget {
-    const char *token; /* With "" for the id, only the world's limit applies. */
+    const char *token; /* With "" for the id, only the season's limit applies. */
     size_t token_bytes, world_bytes;
 };
 
-typedef void live_marker_visitor(void *context, int64_t world, struct marker *marker);
+typedef void live_marker_visitor(void *context, int64_t season, struct marker *marker);
 
 struct live_markers *live_markers_new(void);
 void live_markers_free(struct live_markers *live);
 
 /* Any thread may call these four. The first two give references, or NULL and an empty list, and
  * leave hidden markers out. */
-struct marker *live_markers_find(struct live_markers *live, int64_t world, const char *layer,
+struct marker *live_markers_find(struct live_markers *live, int64_t season, const char *layer,
                                  const char *id);
-marker_list live_markers_list(struct live_markers *live, int64_t world);
-bool live_markers_has(struct live_markers *live, int64_t world, const char *layer, const char *id);
+marker_list live_markers_list(struct live_markers *live, int64_t season);
+bool live_markers_has(struct live_markers *live, int64_t season, const char *layer, const char *id);
 struct live_usage live_markers_usage(struct live_markers *live, const char *map);
 
 /* The rest are for the writer alone, who also sees what is staged. */
-struct marker *live_markers_find_staged(struct live_markers *live, int64_t world, const char *layer,
-                                        const char *id);
-marker_list live_markers_list_staged(struct live_markers *live, int64_t world);
+struct marker *live_markers_find_staged(struct live_markers *live, int64_t season,
+                                        const char *layer, const char *id);
+marker_list live_markers_list_staged(struct live_markers *live, int64_t season);
 /* Replaces any marker of that layer and id. After a failure, roll back. */
-bool live_markers_stage(struct live_markers *live, const struct world *world, struct marker *marker,
-                        const struct live_budget *budget, struct fault *err);
-void live_markers_stage_removal(struct live_markers *live, int64_t world, struct marker *marker);
+bool live_markers_stage(struct live_markers *live, const struct season *season,
+                        struct marker *marker, const struct live_budget *budget, struct fault *err);
+void live_markers_stage_removal(struct live_markers *live, int64_t season, struct marker *marker);
 void live_markers_commit(struct live_markers *live);
 void live_markers_roll_back(struct live_markers *live);
 /* No marker expires before this time. */

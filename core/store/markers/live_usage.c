@@ -8,7 +8,7 @@
 
 /* A key has no padding, since all its bytes are hashed. */
 struct key {
-    int64_t world;
+    int64_t season;
     char token[TOKEN_ID_MAX + sizeof(int64_t)];
 };
 
@@ -42,9 +42,9 @@ void live_usages_free(struct live_usages *usages)
     free(usages);
 }
 
-static struct key key_of(int64_t world, const char *token)
+static struct key key_of(int64_t season, const char *token)
 {
-    struct key key = {.world = world};
+    struct key key = {.season = season};
     snprintf(key.token, sizeof key.token, "%s", token);
     return key;
 }
@@ -75,20 +75,20 @@ static void add_to_account(struct live_usages *usages, const struct name *map, s
     free(account);
 }
 
-void live_usages_add(struct live_usages *usages, const struct name *map, int64_t world,
+void live_usages_add(struct live_usages *usages, const struct name *map, int64_t season,
                      const char *token, struct live_usage change)
 {
     pthread_mutex_lock(&usages->lock);
-    add_to_account(usages, map, key_of(world, ""), change);
+    add_to_account(usages, map, key_of(season, ""), change);
     if (*token)
-        add_to_account(usages, map, key_of(world, token), change);
+        add_to_account(usages, map, key_of(season, token), change);
     pthread_mutex_unlock(&usages->lock);
 }
 
-struct live_usage live_usages_get(struct live_usages *usages, int64_t world, const char *token)
+struct live_usage live_usages_get(struct live_usages *usages, int64_t season, const char *token)
 {
     pthread_mutex_lock(&usages->lock);
-    const struct account *account = find_account(usages, key_of(world, token));
+    const struct account *account = find_account(usages, key_of(season, token));
     struct live_usage usage = account ? account->usage : (struct live_usage){0};
     pthread_mutex_unlock(&usages->lock);
     return usage;

@@ -1,4 +1,4 @@
-/* This counts the memory that live markers take: in each world, and of each token in a world.
+/* This counts the memory that live markers take: in each season, and of each token in a season.
  * Any thread may use it. */
 #pragma once
 
@@ -15,10 +15,11 @@ struct live_usage {
 struct live_usages *live_usages_new(void);
 void live_usages_free(struct live_usages *usages);
 
-/* Adds to the world's usage, and to the token's unless its id is "". The change may be negative. */
-void live_usages_add(struct live_usages *usages, const struct name *map, int64_t world,
+/* Adds to the season's usage, and to the token's unless its id is "". The change may be negative.
+ */
+void live_usages_add(struct live_usages *usages, const struct name *map, int64_t season,
                      const char *token, struct live_usage change);
-/* With "" for the token, this gives the usage of the whole world. */
-struct live_usage live_usages_get(struct live_usages *usages, int64_t world, const char *token);
-/* Sums over the map's worlds. */
+/* With "" for the token, this gives the usage of the whole season. */
+struct live_usage live_usages_get(struct live_usages *usages, int64_t season, const char *token);
+/* Sums over the map's seasons. */
 struct live_usage live_usages_of_map(struct live_usages *usages, const char *map);

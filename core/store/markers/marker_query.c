@@ -31,7 +31,7 @@ struct hit {
 struct search {
     const struct marker_query *query;
     struct db *db;
-    int64_t world, moment;
+    int64_t season, moment;
     struct explorers explorers;
     struct live_markers *live; /* This is NULL if the query leaves them out. */
     struct marker_rank last;
@@ -85,7 +85,7 @@ static bool is_superseded(const struct search *search, const struct marker_facts
     if (!player || !search->live || !text_equal(facts->id, LAST_SEEN_MARKER))
         return false;
     struct name shared = player_shared_layer(player);
-    return live_markers_has(search->live, search->world, shared.text, LIVE_MARKER) &&
+    return live_markers_has(search->live, search->season, shared.text, LIVE_MARKER) &&
            search->query->includes_layer(search->query->context, shared.text);
 }
 
@@ -157,7 +157,7 @@ static void search_area(struct db *db, struct search *search)
                  SELECT_FACTS " marker_boxes b CROSS JOIN markers m USING (number)" BOX_TOUCHES_AREA
                               " AND world = ?",
                  DB_REAL(area.west), DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north),
-                 DB_INT(search->world));
+                 DB_INT(search->season));
     while (db_row(db, rows))
         consider_row(search, rows);
 }
@@ -200,13 +200,13 @@ static void search_layers(struct db *db, struct search *search)
     size_t wanted = query->has_origin ? SIZE_MAX : query->limit + 1;
     sqlite3_stmt *layers =
         db_query(db, "SELECT name FROM layers WHERE world = ? AND name >= ? ORDER BY name",
-                 DB_INT(search->world), DB_TEXT(start->layer));
+                 DB_INT(search->season), DB_TEXT(start->layer));
     while (wanted && db_row(db, layers)) {
         const char *layer = db_text(layers, 0);
         const char *sql = sql_for_layer(search, layer);
         if (!sql)
             continue;
-        sqlite3_stmt *rows = db_query(db, sql, DB_INT(search->world), DB_TEXT(layer),
+        sqlite3_stmt *rows = db_query(db, sql, DB_INT(search->season), DB_TEXT(layer),
                                       DB_TEXT(text_equal(layer, start->layer) ? start->id : ""),
                                       DB_INT(search->moment));
         while (wanted && db_row(db, rows))
@@ -240,7 +240,7 @@ static void fill_page(struct db *db, const struct search *search, struct marker_
 
 static void search_live(struct live_markers *live, struct search *search)
 {
-    marker_list markers = live_markers_list(live, search->world);
+    marker_list markers = live_markers_list(live, search->season);
     list_each (marker, &markers)
         if (!search->query->seeks_edge || strstr((*marker)->json, EDGE_TEXT))
             consider(search, &(*marker)->facts, *marker, 0);
@@ -255,12 +255,13 @@ static void search_lasting(struct db *db, struct search *search)
         search_layers(db, search);
 }
 
-void markers_query(struct db *db, struct live_markers *live, const struct world *world,
+void markers_query(struct db *db, struct live_markers *live, const struct season *season,
                    const struct marker_query *query, struct marker_page *page)
 {
-    struct search search = {query, db, world->id, world->moment,
-                            .explorers = {world, query->includes_layer, .context = query->context}};
-    search.live = query->skips_live || world->moment ? NULL : live;
+    struct search search = {
+        query, db, season->id, season->moment,
+        .explorers = {season, query->includes_layer, .context = query->context}};
+    search.live = query->skips_live || season->moment ? NULL : live;
     if (search.live)
         search_live(live, &search);
     if (!query->skips_lasting)

@@ -44,7 +44,7 @@ struct marker_page {
 };
 
 /* Fills an empty page. */
-void markers_query(struct db *db, struct live_markers *live, const struct world *world,
+void markers_query(struct db *db, struct live_markers *live, const struct season *season,
                    const struct marker_query *query, struct marker_page *page);
 void marker_page_clear(struct marker_page *page);
 /* Tells whether the marker passes the query's filters, leaving its origin aside. */

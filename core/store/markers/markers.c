@@ -27,14 +27,14 @@ static struct marker *marker_of_row(struct db *db, sqlite3_stmt *row)
     return marker;
 }
 
-static struct marker *find_stored(struct db *db, int64_t world, const char *layer, const char *id)
+static struct marker *find_stored(struct db *db, int64_t season, const char *layer, const char *id)
 {
-    sqlite3_stmt *row = db_query(db, "SELECT json FROM markers" IDENTITY, DB_INT(world),
+    sqlite3_stmt *row = db_query(db, "SELECT json FROM markers" IDENTITY, DB_INT(season),
                                  DB_TEXT(layer), DB_TEXT(id));
     return db_row(db, row) ? marker_of_row(db, row) : NULL;
 }
 
-static struct marker *find_past(struct db *db, const struct world *world, const char *layer,
+static struct marker *find_past(struct db *db, const struct season *season, const char *layer,
                                 const char *id)
 {
 #define SHOWN " WHERE world = ?1 AND layer = ?2 AND id = ?3 AND since < ?4"
@@ -42,148 +42,150 @@ static struct marker *find_past(struct db *db, const struct world *world, const 
         db_query(db,
                  "SELECT json FROM markers" SHOWN " UNION ALL SELECT json FROM past_markers" SHOWN
                  " AND until >= ?4",
-                 DB_INT(world->id), DB_TEXT(layer), DB_TEXT(id), DB_INT(world->moment));
+                 DB_INT(season->id), DB_TEXT(layer), DB_TEXT(id), DB_INT(season->moment));
     return db_row(db, row) ? marker_of_row(db, row) : NULL;
 }
 
-struct marker *marker_find(struct db *db, struct live_markers *live, const struct world *world,
+struct marker *marker_find(struct db *db, struct live_markers *live, const struct season *season,
                            const char *layer, const char *id)
 {
-    if (world->moment)
-        return find_past(db, world, layer, id);
-    struct marker *marker = live_markers_find(live, world->id, layer, id);
-    return marker ? marker : find_stored(db, world->id, layer, id);
+    if (season->moment)
+        return find_past(db, season, layer, id);
+    struct marker *marker = live_markers_find(live, season->id, layer, id);
+    return marker ? marker : find_stored(db, season->id, layer, id);
 }
 
-struct marker *marker_find_for_writing(struct txn *txn, const struct world *world,
+struct marker *marker_find_for_writing(struct txn *txn, const struct season *season,
                                        const char *layer, const char *id)
 {
-    struct marker *marker = live_markers_find_staged(txn->live_markers, world->id, layer, id);
-    return marker ? marker : find_stored(txn->db, world->id, layer, id);
+    struct marker *marker = live_markers_find_staged(txn->live_markers, season->id, layer, id);
+    return marker ? marker : find_stored(txn->db, season->id, layer, id);
 }
 
-static void erase(struct txn *txn, int64_t world, struct marker *marker)
+static void erase(struct txn *txn, int64_t season, struct marker *marker)
 {
     if (marker->ttl)
-        live_markers_stage_removal(txn->live_markers, world, marker);
+        live_markers_stage_removal(txn->live_markers, season, marker);
     else
-        db_run(txn->db, "DELETE FROM markers" IDENTITY, DB_INT(world), DB_TEXT(marker->facts.layer),
-               DB_TEXT(marker->facts.id));
+        db_run(txn->db, "DELETE FROM markers" IDENTITY, DB_INT(season),
+               DB_TEXT(marker->facts.layer), DB_TEXT(marker->facts.id));
 }
 
-static void insert(struct txn *txn, const struct world *world, int64_t part, struct marker *marker,
-                   const struct live_budget *budget)
+static void insert(struct txn *txn, const struct season *season, int64_t part,
+                   struct marker *marker, const struct live_budget *budget)
 {
     const struct marker_facts *facts = &marker->facts;
-    layer_create(txn, layer_open(txn, world, facts->layer));
+    layer_create(txn, layer_open(txn, season, facts->layer));
     if (!marker->ttl)
         db_run(txn->db,
                "INSERT INTO markers VALUES (NULL, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, "
                "?, ?, ?, ?, (SELECT last_moment FROM worlds WHERE id = ?1))",
-               DB_INT(world->id), DB_TEXT(facts->layer), DB_TEXT(facts->id), DB_INT(part),
+               DB_INT(season->id), DB_TEXT(facts->layer), DB_TEXT(facts->id), DB_INT(part),
                DB_TEXT(facts->group), DB_TEXT(facts->search_text),
                DB_INT(facts->targets | (facts->is_discoverable ? DISCOVERABLE_BIT : 0)),
                DB_REAL(facts->x), DB_REAL(facts->y), DB_REAL(facts->min_distance),
                DB_REAL(facts->max_distance), DB_REAL(facts->box.west), DB_REAL(facts->box.south),
                DB_REAL(facts->box.east), DB_REAL(facts->box.north), DB_TEXT(marker->json));
     else if (db_ok(txn->db))
-        live_markers_stage(txn->live_markers, world, marker, budget, &txn->db->fault);
+        live_markers_stage(txn->live_markers, season, marker, budget, &txn->db->fault);
 }
 
-static bool put(struct txn *txn, const struct world *world, int64_t part, struct marker *marker,
+static bool put(struct txn *txn, const struct season *season, int64_t part, struct marker *marker,
                 const struct live_budget *budget)
 {
-    struct marker *old = marker_find_for_writing(txn, world, marker->facts.layer, marker->facts.id);
+    struct marker *old =
+        marker_find_for_writing(txn, season, marker->facts.layer, marker->facts.id);
     bool is_equal =
         old && old->is_hidden == marker->is_hidden && text_equal(old->json, marker->json);
     if (is_equal && !marker->ttl) /* Writing it anew would give history a copy. */
         db_run(txn->db, "UPDATE markers SET part = nullif(?, 0)" IDENTITY, DB_INT(part),
-               DB_INT(world->id), DB_TEXT(marker->facts.layer), DB_TEXT(marker->facts.id));
+               DB_INT(season->id), DB_TEXT(marker->facts.layer), DB_TEXT(marker->facts.id));
     else {
         if (old && !(old->ttl && marker->ttl))
-            erase(txn, world->id, old);
-        insert(txn, world, part, marker, budget);
+            erase(txn, season->id, old);
+        insert(txn, season, part, marker, budget);
     }
-    if (old && !old->ttl && marker->ttl) /* The world has lost a lasting marker. */
-        world_mark_changed(txn->db, world);
+    if (old && !old->ttl && marker->ttl) /* The season has lost a lasting marker. */
+        season_mark_changed(txn->db, season);
     if (!is_equal)
-        marker_announce(txn, world, old, marker);
+        marker_announce(txn, season, old, marker);
     bool is_new = !old;
     marker_release(old);
     return is_new;
 }
 
-bool marker_put(struct txn *txn, const struct world *world, struct marker *marker)
+bool marker_put(struct txn *txn, const struct season *season, struct marker *marker)
 {
-    return put(txn, world, 0, marker, &unlimited);
+    return put(txn, season, 0, marker, &unlimited);
 }
 
-bool marker_put_within(struct txn *txn, const struct world *world, struct marker *marker,
+bool marker_put_within(struct txn *txn, const struct season *season, struct marker *marker,
                        const struct live_budget *budget)
 {
-    return put(txn, world, 0, marker, budget);
+    return put(txn, season, 0, marker, budget);
 }
 
-void marker_remove_found(struct txn *txn, const struct world *world, struct marker *marker)
+void marker_remove_found(struct txn *txn, const struct season *season, struct marker *marker)
 {
-    erase(txn, world->id, marker);
-    marker_announce(txn, world, marker, NULL);
+    erase(txn, season->id, marker);
+    marker_announce(txn, season, marker, NULL);
 }
 
-bool marker_remove(struct txn *txn, const struct world *world, const char *layer, const char *id)
+bool marker_remove(struct txn *txn, const struct season *season, const char *layer, const char *id)
 {
-    struct marker *old = marker_find_for_writing(txn, world, layer, id);
+    struct marker *old = marker_find_for_writing(txn, season, layer, id);
     if (!old)
         return false;
-    marker_remove_found(txn, world, old);
+    marker_remove_found(txn, season, old);
     marker_release(old);
     return true;
 }
 
-static bool is_clients(struct txn *txn, int64_t world, const struct marker_facts *facts)
+static bool is_clients(struct txn *txn, int64_t season, const struct marker_facts *facts)
 {
     struct marker *live =
-        live_markers_find_staged(txn->live_markers, world, facts->layer, facts->id);
+        live_markers_find_staged(txn->live_markers, season, facts->layer, facts->id);
     bool is_live = live;
     marker_release(live);
-    return is_live || db_run(txn->db, "SELECT part IS NULL FROM markers" IDENTITY, DB_INT(world),
+    return is_live || db_run(txn->db, "SELECT part IS NULL FROM markers" IDENTITY, DB_INT(season),
                              DB_TEXT(facts->layer), DB_TEXT(facts->id));
 }
 
-bool marker_is_sources(struct db *db, const struct world *world, const char *layer, const char *id)
+bool marker_is_sources(struct db *db, const struct season *season, const char *layer,
+                       const char *id)
 {
-    return db_run(db, "SELECT part IS NOT NULL FROM markers" IDENTITY, DB_INT(world->id),
+    return db_run(db, "SELECT part IS NOT NULL FROM markers" IDENTITY, DB_INT(season->id),
                   DB_TEXT(layer), DB_TEXT(id));
 }
 
-int64_t markers_count_clients(struct db *db, const struct world *world, const char *layer,
+int64_t markers_count_clients(struct db *db, const struct season *season, const char *layer,
                               const char *other_layer)
 {
     return db_run(db,
                   "SELECT count(DISTINCT id) FROM markers WHERE world = ? AND layer IN (?, ?) AND "
                   "part IS NULL",
-                  DB_INT(world->id), DB_TEXT(layer), DB_TEXT(other_layer));
+                  DB_INT(season->id), DB_TEXT(layer), DB_TEXT(other_layer));
 }
 
-void markers_replace_part(struct txn *txn, const struct world *world, int64_t part,
+void markers_replace_part(struct txn *txn, const struct season *season, int64_t part,
                           const marker_list *markers)
 {
     /* The old ones are set aside under the negative id; those that come again leave that set. */
     struct db *db = txn->db;
     db_run(db, "UPDATE markers SET part = -part WHERE part = ?", DB_INT(part));
     list_each (marker, markers)
-        if (!is_clients(txn, world->id, &(*marker)->facts))
-            put(txn, world, part, *marker, &unlimited);
+        if (!is_clients(txn, season->id, &(*marker)->facts))
+            put(txn, season, part, *marker, &unlimited);
 
     sqlite3_stmt *rows = db_query(db, "SELECT json FROM markers WHERE part = ?", DB_INT(-part));
     for (struct marker *gone; db_row(db, rows) && (gone = marker_of_row(db, rows));) {
-        marker_announce(txn, world, gone, NULL);
+        marker_announce(txn, season, gone, NULL);
         marker_release(gone);
     }
     db_run(db, "DELETE FROM markers WHERE part = ?", DB_INT(-part));
 }
 
-int64_t markers_carry_over(struct txn *txn, const struct world *from, const struct world *into,
+int64_t markers_carry_over(struct txn *txn, const struct season *from, const struct season *into,
                            const text_list *patterns)
 {
     int64_t count = 0;
@@ -205,17 +207,17 @@ int64_t markers_carry_over(struct txn *txn, const struct world *from, const stru
     }
     free(layers.items);
     if (count)
-        world_mark_changed(txn->db, into);
+        season_mark_changed(txn->db, into);
     return count;
 }
 
-static void remove_expired(void *context, int64_t world_id, struct marker *marker)
+static void remove_expired(void *context, int64_t season_id, struct marker *marker)
 {
     struct txn *txn = context;
-    struct world world;
-    erase(txn, world_id, marker);
-    if (world_with_id(txn->db, world_id, &world))
-        marker_announce(txn, &world, marker, NULL);
+    struct season season;
+    erase(txn, season_id, marker);
+    if (season_with_id(txn->db, season_id, &season))
+        marker_announce(txn, &season, marker, NULL);
 }
 
 void markers_expire(struct txn *txn)
@@ -223,32 +225,32 @@ void markers_expire(struct txn *txn)
     live_markers_visit_expired(txn->live_markers, remove_expired, txn);
 }
 
-bool markers_clear_layer(struct txn *txn, const struct world *world, const char *layer)
+bool markers_clear_layer(struct txn *txn, const struct season *season, const char *layer)
 {
-    marker_list live = live_markers_list_staged(txn->live_markers, world->id);
+    marker_list live = live_markers_list_staged(txn->live_markers, season->id);
     list_each (marker, &live)
         if (text_equal((*marker)->facts.layer, layer))
-            marker_remove_found(txn, world, *marker);
+            marker_remove_found(txn, season, *marker);
     marker_list_clear(&live);
 
     text_list ids = {0};
     sqlite3_stmt *rows =
         db_query(txn->db, "SELECT id FROM markers WHERE world = ? AND layer = ? LIMIT ?",
-                 DB_INT(world->id), DB_TEXT(layer), DB_INT(CLEARED_AT_ONCE + 1));
+                 DB_INT(season->id), DB_TEXT(layer), DB_INT(CLEARED_AT_ONCE + 1));
     while (db_row(txn->db, rows))
         *list_add(&ids) = text_copy(db_text(rows, 0));
     for (size_t i = 0; i < ids.count && i < CLEARED_AT_ONCE; i++)
-        marker_remove(txn, world, layer, ids.items[i]);
+        marker_remove(txn, season, layer, ids.items[i]);
     bool has_more = ids.count > CLEARED_AT_ONCE;
     text_list_clear(&ids);
     return has_more;
 }
 
-void markers_drop_live(struct txn *txn, int64_t world)
+void markers_drop_live(struct txn *txn, int64_t season)
 {
-    marker_list live = live_markers_list_staged(txn->live_markers, world);
+    marker_list live = live_markers_list_staged(txn->live_markers, season);
     list_each (marker, &live)
-        erase(txn, world, *marker);
+        erase(txn, season, *marker);
     marker_list_clear(&live);
 }
 

@@ -11,12 +11,12 @@ bool markers_purge_moment(struct db *db, int64_t moment, int64_t previous, int l
                   DB_INT(moment), DB_INT(previous), DB_INT(limit));
 }
 
-bool markers_purge_world(struct db *db, int64_t world, int limit)
+bool markers_purge_season(struct db *db, int64_t season, int limit)
 {
     return db_run(db,
                   "DELETE FROM markers WHERE number IN (SELECT number FROM markers WHERE world = ? "
                   "LIMIT ?) RETURNING 1",
-                  DB_INT(world), DB_INT(limit));
+                  DB_INT(season), DB_INT(limit));
 }
 
 int64_t past_markers_check_strays(struct db *db, bool deletes)

@@ -2,7 +2,7 @@
 
 #include "core/store/pages/pyramid.h"
 
-bool batch_add(struct batch *batch, int64_t x, int64_t y, const void *colours, struct fault *err)
+bool batch_add(struct batch *batch, int64_t x, int64_t y, const void *colors, struct fault *err)
 {
     enum {
         SHIFT = PAGE_SHIFT - CHUNK_SHIFT
@@ -11,7 +11,7 @@ bool batch_add(struct batch *batch, int64_t x, int64_t y, const void *colours, s
         return fail(err, FAULT_PAST_LIMIT, "a chunk's x and y run from %d to %d", -CHUNK_LIMIT,
                     CHUNK_LIMIT - 1);
     *list_add(&batch->records) =
-        (struct batch_record){(int32_t)x, (int32_t)y, colours,
+        (struct batch_record){(int32_t)x, (int32_t)y, colors,
                               page_key_at(0, 0, (int32_t)x >> SHIFT, (int32_t)y >> SHIFT)};
     return true;
 }
@@ -28,7 +28,7 @@ static int compare_records(const void *a, const void *b)
 {
     const struct batch_record *first = a, *second = b;
     int order = compare_places(first, second);
-    return order ? order : (first->colours > second->colours) - (first->colours < second->colours);
+    return order ? order : (first->colors > second->colors) - (first->colors < second->colors);
 }
 
 int64_t batch_prepare(struct batch *batch)
@@ -46,12 +46,12 @@ int64_t batch_prepare(struct batch *batch)
     return pages;
 }
 
-int64_t batch_write(struct batch *batch, struct txn *txn, const struct world *world,
+int64_t batch_write(struct batch *batch, struct txn *txn, const struct season *season,
                     const struct layer_list *layers)
 {
     int64_t changed = 0;
     for (int i = 0; i < layers->count; i++) {
-        struct open_layer *layer = layer_open(txn, world, layers->names[i].text);
+        struct open_layer *layer = layer_open(txn, season, layers->names[i].text);
         list_each (record, &batch->records) {
             bool is_last = record + 1 == batch->records.items + batch->records.count;
             if (!is_last && compare_places(record, record + 1) == 0)
@@ -59,7 +59,7 @@ int64_t batch_write(struct batch *batch, struct txn *txn, const struct world *wo
             struct chunk chunk;
             chunk.x = record->x;
             chunk.y = record->y;
-            chunk_unpack(&chunk, batch->format, record->colours);
+            chunk_unpack(&chunk, batch->format, record->colors);
             changed += layer_write(txn, layer, &chunk);
         }
     }

@@ -7,7 +7,7 @@
 
 struct batch_record {
     int32_t x, y;
-    const unsigned char *colours;
+    const unsigned char *colors;
     int64_t page;
 };
 
@@ -17,11 +17,11 @@ struct batch {
     LIST(struct batch_record) records;
 };
 
-bool batch_add(struct batch *batch, int64_t x, int64_t y, const void *colours, struct fault *err);
+bool batch_add(struct batch *batch, int64_t x, int64_t y, const void *colors, struct fault *err);
 /* Sorts the records for writing, and counts the pages of all levels that they touch in one layer.
  * The time to write them follows that count, however many chunks a page gets. */
 int64_t batch_prepare(struct batch *batch);
 /* Writes a prepared batch. Of two records for one chunk, the later counts. Returns the changed
  * chunks of all the layers. */
-int64_t batch_write(struct batch *batch, struct txn *txn, const struct world *world,
+int64_t batch_write(struct batch *batch, struct txn *txn, const struct season *season,
                     const struct layer_list *layers);

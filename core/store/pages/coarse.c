@@ -8,7 +8,7 @@ enum {
     PAGES_PER_BATCH = 256
 };
 
-void coarse_page_rebuild(struct txn *txn, const struct world *world, const struct layer *layer,
+void coarse_page_rebuild(struct txn *txn, const struct season *season, const struct layer *layer,
                          page_key key)
 {
     pixel pixels[PAGE_PIXELS], child_pixels[PAGE_PIXELS];
@@ -18,12 +18,12 @@ void coarse_page_rebuild(struct txn *txn, const struct world *world, const struc
         page_key child_key = page_key_child(key, quarter);
         struct image child = {page_key_window(child_key).area, child_pixels, PAGE_SIDE};
         image_erase(child);
-        page_read(txn->db, pyramid_codec(txn), world->moment, child_key, child);
+        page_read(txn->db, pyramid_codec(txn), season->moment, child_key, child);
         image_reduce(layer->reduce, image_crop(page, area_cells(child.area, 1)), child);
     }
     struct buffer encoded = {0};
     page_encode(pyramid_codec(txn), key, pixels, &encoded);
-    page_store(txn->db, world, key, &encoded, ALL_CHUNKS);
+    page_store(txn->db, season, key, &encoded, ALL_CHUNKS);
     buffer_clear(&encoded);
 }
 
@@ -38,17 +38,17 @@ static page_key next_coarse_page(struct db *db, const struct layer *layer)
     return key;
 }
 
-bool coarse_levels_rebuild(struct txn *txn, const struct world *world, const char *name)
+bool coarse_levels_rebuild(struct txn *txn, const struct season *season, const char *name)
 {
     pyramid_close(txn);
-    struct layer layer = layer_find(txn->db, world, name);
+    struct layer layer = layer_find(txn->db, season, name);
     if (!layer.rebuild_after)
         return false;
     for (int i = 0;
          i < PAGES_PER_BATCH && (layer.rebuild_after = next_coarse_page(txn->db, &layer)); i++)
-        coarse_page_rebuild(txn, world, &layer, layer.rebuild_after);
+        coarse_page_rebuild(txn, season, &layer, layer.rebuild_after);
     layer_save_rebuild(txn->db, &layer);
     if (!layer.rebuild_after && layer.chunks)
-        txn_record(txn, (struct change){CHANGE_PIXELS, *world, layer.name, .area = layer.bounds});
+        txn_record(txn, (struct change){CHANGE_PIXELS, *season, layer.name, .area = layer.bounds});
     return layer.rebuild_after && db_ok(txn->db);
 }

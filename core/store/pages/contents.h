@@ -1,4 +1,4 @@
-/* The bytes of pages, kept once however many layers, worlds and moments show them at their place.
+/* The bytes of pages, kept once however many layers, seasons and moments show them at their place.
  *
  * A content's id is its place followed by a slot, so a tile's contents are neighbours on disk. The
  * first few slots of a place are open to any bytes, and the others are chosen by a hash. So finding

@@ -11,7 +11,7 @@ static bool starts_square(const edit_list *edits, const struct edit *edit, int s
 }
 
 /* There is one change for each page, or for each of the smallest squares that keep them few. */
-void edits_record(struct txn *txn, const struct world *world, const struct name *layer,
+void edits_record(struct txn *txn, const struct season *season, const struct name *layer,
                   const edit_list *edits)
 {
     int shift = -2;
@@ -23,7 +23,7 @@ void edits_record(struct txn *txn, const struct world *world, const struct name 
     }
     list_each (edit, edits) {
         if (starts_square(edits, edit, shift))
-            txn_record(txn, (struct change){CHANGE_PIXELS, *world, .layer = *layer});
+            txn_record(txn, (struct change){CHANGE_PIXELS, *season, .layer = *layer});
         struct change *change = &txn->changes.items[txn->changes.count - 1];
         change->area = area_unite(change->area, edit->area);
         change->moves_fog |= edit->moves_fog;

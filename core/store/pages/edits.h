@@ -13,5 +13,5 @@ struct edit {
 typedef LIST(struct edit) edit_list;
 
 /* The keys must rise. */
-void edits_record(struct txn *txn, const struct world *world, const struct name *layer,
+void edits_record(struct txn *txn, const struct season *season, const struct name *layer,
                   const edit_list *edits);

@@ -7,14 +7,14 @@
 #include <stdatomic.h>
 
 struct layer_key {
-    int64_t world, moment;
+    int64_t season, moment;
     struct name name;
 };
 
 struct open_layer {
     struct layer_key key;
     UT_hash_handle hh;
-    struct world world;
+    struct season season;
     struct layer row;
     bool is_touched, is_recounted;
     bool shrank; /* a chunk at the edge of the bounds went */

@@ -8,7 +8,7 @@
 
 struct __attribute__((packed)) header {
     uint32_t checksum;
-    uint16_t colours;
+    uint16_t colors;
 };
 
 struct page_codec {
@@ -107,11 +107,11 @@ void page_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE
     palette_init(palette);
     bool indexed = palette_index(palette, pixels, PAGE_PIXELS, codec->indices);
     out->size = 0;
-    if (palette->count == 1 && !palette->colours[0])
+    if (palette->count == 1 && !palette->colors[0])
         return;
-    struct header header = {.colours = indexed ? palette->count : 0};
+    struct header header = {.colors = indexed ? palette->count : 0};
     buffer_append(out, &header, sizeof header);
-    buffer_append(out, palette->colours, header.colours * sizeof(pixel));
+    buffer_append(out, palette->colors, header.colors * sizeof(pixel));
     if (indexed) {
         append_rim(codec, page_key_window(key).area, out);
         append_compressed(codec, codec->indices, sizeof codec->indices, out);
@@ -138,7 +138,7 @@ chunk_mask page_chunks(page_key key, struct image page)
 }
 
 /* `indices` are those of `area`. */
-static void expand(const pixel *restrict colours, const uint8_t *indices, struct area area,
+static void expand(const pixel *restrict colors, const uint8_t *indices, struct area area,
                    struct image target)
 {
     struct area shared = area_intersect(area, target.area);
@@ -149,7 +149,7 @@ static void expand(const pixel *restrict colours, const uint8_t *indices, struct
         pixel *restrict row = image_at(target, shared.west, y);
 #pragma GCC unroll 8
         for (size_t x = 0; x < width; x++)
-            row[x] = colours[line[x]];
+            row[x] = colors[line[x]];
     }
 }
 
@@ -160,23 +160,23 @@ static bool decompress(struct page_codec *codec, const uint8_t *frame, size_t si
 }
 
 /* `bytes` start at the palette. */
-static bool decode_indexed(struct page_codec *codec, struct area page, size_t colours,
+static bool decode_indexed(struct page_codec *codec, struct area page, size_t colors,
                            const uint8_t *bytes, size_t size, struct image target)
 {
     struct rim rim = rim_of(page);
-    size_t rim_start = colours * sizeof(pixel), frame_start = rim_start + rim.count * PAGE_SIDE;
-    if (colours > PALETTE_MAX || frame_start > size)
+    size_t rim_start = colors * sizeof(pixel), frame_start = rim_start + rim.count * PAGE_SIDE;
+    if (colors > PALETTE_MAX || frame_start > size)
         return false;
-    memcpy(codec->palette.colours, bytes, rim_start);
+    memcpy(codec->palette.colors, bytes, rim_start);
     for (size_t i = 0; i < rim.count; i++)
         if (area_contains(rim.lines[i], area_intersect(page, target.area))) {
-            expand(codec->palette.colours, bytes + rim_start + i * PAGE_SIDE, rim.lines[i], target);
+            expand(codec->palette.colors, bytes + rim_start + i * PAGE_SIDE, rim.lines[i], target);
             return true;
         }
     if (!decompress(codec, bytes + frame_start, size - frame_start, codec->indices,
                     sizeof codec->indices))
         return false;
-    expand(codec->palette.colours, codec->indices, page, target);
+    expand(codec->palette.colors, codec->indices, page, target);
     return true;
 }
 
@@ -191,8 +191,8 @@ bool page_decode(struct page_codec *codec, page_key key, const void *bytes, size
         return false;
     struct area page = page_key_window(key).area;
     const uint8_t *rest = (const uint8_t *)bytes + sizeof header;
-    if (header.colours)
-        return decode_indexed(codec, page, header.colours, rest, size - sizeof header, target);
+    if (header.colors)
+        return decode_indexed(codec, page, header.colors, rest, size - sizeof header, target);
     if (!decompress(codec, rest, size - sizeof header, codec->pixels, sizeof codec->pixels))
         return false;
     image_copy(target, (struct image){page, codec->pixels, PAGE_SIDE});

@@ -68,25 +68,25 @@ void pyramid_free(struct pyramid *pyramid)
     free(pyramid);
 }
 
-struct open_layer *layer_open(struct txn *txn, const struct world *world, const char *name)
+struct open_layer *layer_open(struct txn *txn, const struct season *season, const char *name)
 {
     struct open_layer *layer;
-    struct layer_key key = {world->id, world->moment, name_of(name)};
+    struct layer_key key = {season->id, season->moment, name_of(name)};
     HASH_FIND(hh, txn->pyramid->layers, &key, LAYER_KEY_BYTES, layer);
     if (!layer) {
         layer = NEW(struct open_layer);
-        layer->row = layer_find(txn->db, world, name);
+        layer->row = layer_find(txn->db, season, name);
         layer->key = key;
         HASH_ADD(hh, txn->pyramid->layers, key, LAYER_KEY_BYTES, layer);
     }
-    layer->world = *world;
+    layer->season = *season;
     return layer;
 }
 
 bool layer_create(struct txn *txn, struct open_layer *layer)
 {
     if (!layer->row.id)
-        layer->row.id = layer_insert(txn->db, &layer->world, layer->row.name.text);
+        layer->row.id = layer_insert(txn->db, &layer->season, layer->row.name.text);
     return db_ok(txn->db);
 }
 
@@ -215,7 +215,7 @@ static void record_changes(struct txn *txn, const page_list *pages)
             (*page)->moves_fog};
         if (page + 1 < pages->items + pages->count && page[1]->layer == layer)
             continue;
-        edits_record(txn, &layer->world, &layer->row.name, &edits);
+        edits_record(txn, &layer->season, &layer->row.name, &edits);
         edits.count = 0;
     }
     free(edits.items);
@@ -240,11 +240,11 @@ static void encode_and_reduce(struct page_codec *codec, struct open_page *first)
 static void store_twins(struct db *db, struct open_page *first)
 {
     for (struct open_page *page = first; page; page = page->twin) {
-        const struct world *world = &page->layer->world;
+        const struct season *season = &page->layer->season;
         if (page->whole)
-            page_link(db, world, page->key, (struct page_name){page->whole->slot, page->chunks});
+            page_link(db, season, page->key, (struct page_name){page->whole->slot, page->chunks});
         else if (page->edited)
-            page->slot = page_store(db, world, page->key, &page->encoded, page->chunks).slot;
+            page->slot = page_store(db, season, page->key, &page->encoded, page->chunks).slot;
     }
 }
 
@@ -307,7 +307,7 @@ static void flush_layer(struct txn *txn, struct open_layer *layer)
         row->bounds = pages_measure(txn->db, row);
     if (layer->is_recounted)
         layer_save_extent(txn->db, row);
-    world_mark_changed(txn->db, &layer->world);
+    season_mark_changed(txn->db, &layer->season);
     layer->is_touched = layer->is_recounted = layer->shrank = false;
 }
 

@@ -10,8 +10,8 @@ struct pyramid *pyramid_new(void);
 void pyramid_free(struct pyramid *pyramid);
 
 /* A layer to read and write chunks of, until the transaction ends. Its first chunk creates it. */
-struct open_layer *layer_open(struct txn *txn, const struct world *world, const char *name);
-/* Gives the layer its place among those of the world, even without chunks. */
+struct open_layer *layer_open(struct txn *txn, const struct season *season, const char *name);
+/* Gives the layer its place among those of the season, even without chunks. */
 bool layer_create(struct txn *txn, struct open_layer *layer);
 /* Writing an absent chunk deletes. Returns whether anything changed. */
 bool layer_write(struct txn *txn, struct open_layer *layer, const struct chunk *chunk);

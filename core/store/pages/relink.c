@@ -7,7 +7,7 @@
 void relink_page(struct txn *txn, struct relink *relink, page_key key, struct page_name old,
                  struct page_name name)
 {
-    page_link(txn->db, relink->world, key, name);
+    page_link(txn->db, relink->season, key, name);
     relink->into.chunks += __builtin_popcount(name.chunks) - __builtin_popcount(old.chunks);
     relink->into.bounds =
         area_unite(relink->into.bounds, page_chunks_bounds(page_key_window(key).area, name.chunks));
@@ -46,22 +46,22 @@ static void relink_parents(struct txn *txn, struct relink *relink)
     relink->edits.count = count;
     list_each (parent, &relink->edits)
         if (may_copy_coarse_page(txn, relink, parent->key))
-            page_link(txn->db, relink->world, parent->key,
+            page_link(txn->db, relink->season, parent->key,
                       name_in_source(txn, relink, parent->key));
         else
-            coarse_page_rebuild(txn, relink->world, &relink->into, parent->key);
+            coarse_page_rebuild(txn, relink->season, &relink->into, parent->key);
 }
 
 void relink_finish(struct txn *txn, struct relink *relink)
 {
     if (!relink->edits.count)
         return;
-    edits_record(txn, relink->world, &relink->into.name, &relink->edits);
+    edits_record(txn, relink->season, &relink->into.name, &relink->edits);
     for (int level = 0; level < LEVEL_MAX; level++)
         relink_parents(txn, relink);
     if (relink->shrank)
         relink->into.bounds = pages_measure(txn->db, &relink->into);
     layer_save_extent(txn->db, &relink->into);
-    world_mark_changed(txn->db, relink->world);
+    season_mark_changed(txn->db, relink->season);
     free(relink->edits.items);
 }

@@ -7,7 +7,7 @@
 #include "core/store/pages/pages.h"
 
 struct relink {
-    const struct world *world;
+    const struct season *season;
     struct layer from; /* without an id for erasing */
     struct layer into;
     edit_list edits;

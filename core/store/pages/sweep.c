@@ -18,15 +18,15 @@ struct partial_page {
 typedef LIST(struct partial_page) partial_pages;
 
 /* Gives the layer that a reveal writes to, which it creates with its source's rule. */
-static struct layer create_target(struct txn *txn, const struct world *world,
+static struct layer create_target(struct txn *txn, const struct season *season,
                                   const struct layer *from, const struct layer *into)
 {
     if (!into->id || (!into->chunks && !into->has_chosen_reduce && from->has_chosen_reduce)) {
-        int64_t id = layer_insert(txn->db, world, into->name.text);
+        int64_t id = layer_insert(txn->db, season, into->name.text);
         if (from->has_chosen_reduce)
             layer_save_reduce(txn->db, id, from->reduce, false);
     }
-    return layer_find(txn->db, world, into->name.text);
+    return layer_find(txn->db, season, into->name.text);
 }
 
 /* Deals with a page by its name if it can, and otherwise adds it to `partials`. Returns its cost.
@@ -57,12 +57,13 @@ static int sweep_page(struct txn *txn, const struct sweep *sweep, struct relink 
     return 1 + (own_levels > 1 ? (own_levels - 1) * DECODING_COST / 4 : 0);
 }
 
-static int64_t sweep_partials(struct txn *txn, const struct world *world, const struct sweep *sweep,
-                              const char *layer, const partial_pages *partials)
+static int64_t sweep_partials(struct txn *txn, const struct season *season,
+                              const struct sweep *sweep, const char *layer,
+                              const partial_pages *partials)
 {
     struct open_layer *from =
-        sweep->kind == SWEEP_ERASE ? NULL : layer_open(txn, world, sweep->from.text);
-    struct open_layer *into = layer_open(txn, world, layer);
+        sweep->kind == SWEEP_ERASE ? NULL : layer_open(txn, season, sweep->from.text);
+    struct open_layer *into = layer_open(txn, season, layer);
     int64_t changed = 0;
     list_each (page, partials)
         for (int bit = 0; bit < PAGE_CHUNKS; bit++) {
@@ -76,13 +77,13 @@ static int64_t sweep_partials(struct txn *txn, const struct world *world, const 
 }
 
 /* Works on one layer until it is done or the budget is spent. Returns what is left of that. */
-static int sweep_layer(struct txn *txn, const struct world *world, const struct sweep *sweep,
+static int sweep_layer(struct txn *txn, const struct season *season, const struct sweep *sweep,
                        struct sweep_progress *progress, int budget)
 {
     const char *name = sweep->layers->names[progress->layer].text;
-    struct relink relink = {world, .into = layer_find(txn->db, world, name)};
+    struct relink relink = {season, .into = layer_find(txn->db, season, name)};
     if (sweep->kind != SWEEP_ERASE)
-        relink.from = layer_find(txn->db, world, sweep->from.text);
+        relink.from = layer_find(txn->db, season, sweep->from.text);
     const struct layer *walked = sweep->kind == SWEEP_ERASE ? &relink.into : &relink.from;
     partial_pages partials = {0};
     for (bool is_first = true; budget > 0; is_first = false) {
@@ -93,42 +94,42 @@ static int sweep_layer(struct txn *txn, const struct world *world, const struct 
             break;
         }
         if (is_first && sweep->kind != SWEEP_ERASE)
-            relink.into = create_target(txn, world, &relink.from, &relink.into);
+            relink.into = create_target(txn, season, &relink.from, &relink.into);
         struct page_part part = {
             progress->last_page,
             page_chunks_in(page_key_window(progress->last_page).area, sweep->area)};
         budget -= sweep_page(txn, sweep, &relink, part, &partials, &progress->changed);
     }
     relink_finish(txn, &relink);
-    progress->changed += sweep_partials(txn, world, sweep, name, &partials);
+    progress->changed += sweep_partials(txn, season, sweep, name, &partials);
     free(partials.items);
     return budget - DECODING_COST;
 }
 
-struct sweep_progress sweep_step(struct txn *txn, const struct world *world,
+struct sweep_progress sweep_step(struct txn *txn, const struct season *season,
                                  const struct sweep *sweep, struct sweep_progress progress)
 {
     pyramid_close(txn);
     for (int budget = BATCH_COST; budget > 0 && progress.layer < sweep->layers->count;)
-        budget = sweep_layer(txn, world, sweep, &progress, budget);
+        budget = sweep_layer(txn, season, sweep, &progress, budget);
     progress.finished = progress.layer == sweep->layers->count;
     return progress;
 }
 
-void sweep_copy_parts(struct txn *txn, const struct world *world, const char *from,
+void sweep_copy_parts(struct txn *txn, const struct season *season, const char *from,
                       const char *into, const page_parts *parts)
 {
     pyramid_close(txn);
     struct sweep sweep = {SWEEP_OVERWRITE, .from = name_of(from)};
-    struct relink relink = {world, layer_find(txn->db, world, from),
-                            .into = layer_find(txn->db, world, into)};
-    relink.into = create_target(txn, world, &relink.from, &relink.into);
+    struct relink relink = {season, layer_find(txn->db, season, from),
+                            .into = layer_find(txn->db, season, into)};
+    relink.into = create_target(txn, season, &relink.from, &relink.into);
     partial_pages partials = {0};
     int64_t changed = 0;
     list_each (part, parts)
         sweep_page(txn, &sweep, &relink, *part, &partials, &changed);
     relink_finish(txn, &relink);
-    sweep_partials(txn, world, &sweep, into, &partials);
+    sweep_partials(txn, season, &sweep, into, &partials);
     free(partials.items);
 }
 
@@ -142,18 +143,18 @@ static bool copy_chunk(struct txn *txn, const struct image_copy *copy, struct op
            layer_write(txn, into, &chunk);
 }
 
-int64_t sweep_copy_image(struct txn *txn, const struct world *world, const struct image_copy *copy,
-                         const char *into, const page_parts *parts)
+int64_t sweep_copy_image(struct txn *txn, const struct season *season,
+                         const struct image_copy *copy, const char *into, const page_parts *parts)
 {
     if (image_is_blank(copy->image))
         return 0;
     pyramid_close(txn);
-    struct layer from = layer_find(txn->db, world, copy->from),
-                 target = layer_find(txn->db, world, into);
+    struct layer from = layer_find(txn->db, season, copy->from),
+                 target = layer_find(txn->db, season, into);
     if (!from.has_chosen_reduce)
         from = (struct layer){.reduce = REDUCE_MEAN, .has_chosen_reduce = true};
-    create_target(txn, world, &from, &target);
-    struct open_layer *layer = layer_open(txn, world, into);
+    create_target(txn, season, &from, &target);
+    struct open_layer *layer = layer_open(txn, season, into);
     int64_t changed = 0;
     if (parts)
         list_each (part, parts)

@@ -26,7 +26,7 @@ struct sweep_progress {
 };
 
 /* Does one batch, and returns the progress that holds once it is committed. */
-struct sweep_progress sweep_step(struct txn *txn, const struct world *world,
+struct sweep_progress sweep_step(struct txn *txn, const struct season *season,
                                  const struct sweep *sweep, struct sweep_progress progress);
 
 /* Some chunks of a level-0 page, in whichever layer. */
@@ -38,7 +38,7 @@ struct page_part {
 typedef LIST(struct page_part) page_parts;
 
 /* Copies those of the chunks that `from` has, all at once. The places must rise. */
-void sweep_copy_parts(struct txn *txn, const struct world *world, const char *from,
+void sweep_copy_parts(struct txn *txn, const struct season *season, const char *from,
                       const char *into, const page_parts *parts);
 
 /* An image of whole chunks may stand for a layer that is not stored. */
@@ -50,5 +50,5 @@ struct image_copy {
 
 /* Copies the chunks of `parts` that the image has, or all that it has for NULL. The parts must lie
  * inside the image. Returns how many chunks have changed. */
-int64_t sweep_copy_image(struct txn *txn, const struct world *world, const struct image_copy *copy,
-                         const char *into, const page_parts *parts);
+int64_t sweep_copy_image(struct txn *txn, const struct season *season,
+                         const struct image_copy *copy, const char *into, const page_parts *parts);

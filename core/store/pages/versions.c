@@ -51,106 +51,106 @@ static void count(struct db *db, page_key key, struct page_name name, int64_t pr
         content_count(db, content_id(key, name.slot), (struct content_counts){present, past});
 }
 
-static void replace_present(struct db *db, const struct world *world, page_key key,
+static void replace_present(struct db *db, const struct season *season, page_key key,
                             struct page_version old, struct page_name name)
 {
-    bool is_kept = old.name.chunks && old.since < world->last_moment;
+    bool is_kept = old.name.chunks && old.since < season->last_moment;
     if (is_kept)
-        save_version(db, key, (struct page_version){old.name, old.since, world->last_moment});
+        save_version(db, key, (struct page_version){old.name, old.since, season->last_moment});
     count(db, key, old.name, -1, is_kept);
     if (name.chunks)
-        save_version(db, key, (struct page_version){name, .since = world->last_moment});
+        save_version(db, key, (struct page_version){name, .since = season->last_moment});
     else
         delete_version(db, key, 0);
 }
 
-/* Leaves the old version to the moments before and after the world's. */
-static void cut_out_moment(struct db *db, const struct world *world, page_key key,
+/* Leaves the old version to the moments before and after the season's. */
+static void cut_out_moment(struct db *db, const struct season *season, page_key key,
                            struct page_version old)
 {
-    bool shows_before = old.since < world->previous_moment;
-    bool shows_after = !old.until || (world->next_moment && old.until >= world->next_moment);
+    bool shows_before = old.since < season->previous_moment;
+    bool shows_after = !old.until || (season->next_moment && old.until >= season->next_moment);
     if (shows_after)
-        save_version(db, key, (struct page_version){old.name, world->moment, old.until});
+        save_version(db, key, (struct page_version){old.name, season->moment, old.until});
     else
         delete_version(db, key, old.until);
     if (shows_before)
-        save_version(db, key, (struct page_version){old.name, old.since, world->previous_moment});
+        save_version(db, key, (struct page_version){old.name, old.since, season->previous_moment});
     count(db, key, old.name, 0, shows_before - !shows_after);
 }
 
-static void replace_past(struct db *db, const struct world *world, page_key key,
+static void replace_past(struct db *db, const struct season *season, page_key key,
                          struct page_version old, struct page_name name)
 {
     if (old.name.chunks)
-        cut_out_moment(db, world, key, old);
+        cut_out_moment(db, season, key, old);
     if (!name.chunks)
         return;
     /* The same edit in one moment after another makes one version. That must not reach across a
      * row of a deleted moment, which a reader would find first until it is purged. */
-    struct page_version before = world->previous_moment
-                                     ? page_version_at(db, world->previous_moment, key)
+    struct page_version before = season->previous_moment
+                                     ? page_version_at(db, season->previous_moment, key)
                                      : (struct page_version){0};
     bool extends = page_names_equal(before.name, name) &&
                    !db_run(db, "SELECT 1 FROM past_pages WHERE key = ? AND until > ? AND until < ?",
-                           DB_INT(key), DB_INT(before.until), DB_INT(world->moment));
+                           DB_INT(key), DB_INT(before.until), DB_INT(season->moment));
     if (extends)
         delete_version(db, key, before.until);
     save_version(
         db, key,
-        (struct page_version){name, extends ? before.since : world->moment - 1, world->moment});
+        (struct page_version){name, extends ? before.since : season->moment - 1, season->moment});
     count(db, key, name, -1, !extends);
 }
 
 /* The new name has been counted as one of the present already. */
-static void replace(struct db *db, const struct world *world, page_key key, struct page_version old,
-                    struct page_name name)
+static void replace(struct db *db, const struct season *season, page_key key,
+                    struct page_version old, struct page_name name)
 {
     if (page_names_equal(old.name, name))
         count(db, key, name, -1, 0);
-    else if (world->moment)
-        replace_past(db, world, key, old, name);
+    else if (season->moment)
+        replace_past(db, season, key, old, name);
     else
-        replace_present(db, world, key, old, name);
+        replace_present(db, season, key, old, name);
 }
 
 /* The present keeps its slot, so the old bytes move out if a moment shows them. */
-static void rewrite_present(struct db *db, const struct world *world, page_key key,
+static void rewrite_present(struct db *db, const struct season *season, page_key key,
                             struct page_version old, const struct buffer *encoded,
                             chunk_mask chunks)
 {
     struct page_name name = {old.name.slot, chunks};
-    if (old.since < world->last_moment) {
+    if (old.since < season->last_moment) {
         old.name.slot = content_copy_by_hash(db, key, old.name.slot);
-        replace_present(db, world, key, old, name);
+        replace_present(db, season, key, old, name);
     } else if (chunks != old.name.chunks)
         save_version(db, key, (struct page_version){name, .since = old.since});
     content_write(db, content_id(key, name.slot), encoded);
 }
 
-struct page_name page_store(struct db *db, const struct world *world, page_key key,
+struct page_name page_store(struct db *db, const struct season *season, page_key key,
                             const struct buffer *encoded, chunk_mask chunks)
 {
-    struct page_version old = page_version_at(db, world->moment, key);
+    struct page_version old = page_version_at(db, season->moment, key);
     struct page_name name = {0};
     if (encoded->size) {
         struct content_search found = content_search(db, key, encoded);
-        if (!found.is_there && !world->moment && old.name.chunks &&
+        if (!found.is_there && !season->moment && old.name.chunks &&
             content_is_rewritable(db, key, old.name.slot)) {
-            rewrite_present(db, world, key, old, encoded, chunks);
+            rewrite_present(db, season, key, old, encoded, chunks);
             return (struct page_name){old.name.slot, chunks};
         }
         content_add(db, key, found, encoded);
         name = (struct page_name){found.slot, chunks};
     }
-    replace(db, world, key, old, name);
+    replace(db, season, key, old, name);
     return name;
 }
 
-void page_link(struct db *db, const struct world *world, page_key key, struct page_name name)
+void page_link(struct db *db, const struct season *season, page_key key, struct page_name name)
 {
     count(db, key, name, 1, 0);
-    replace(db, world, key, page_version_at(db, world->moment, key), name);
+    replace(db, season, key, page_version_at(db, season->moment, key), name);
 }
 
 bool pages_purge_layer(struct db *db, int64_t layer, int limit)
@@ -159,7 +159,7 @@ bool pages_purge_layer(struct db *db, int64_t layer, int limit)
     for (page_key key; done < limit && (key = pages_first_key(db, page_key_first(layer, LEVEL_MAX),
                                                               page_key_first(layer, -1)));
          done++)
-        page_link(db, &(struct world){0}, key, (struct page_name){0});
+        page_link(db, &(struct season){0}, key, (struct page_name){0});
     return done;
 }
 

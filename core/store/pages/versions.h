@@ -14,12 +14,12 @@ struct page_version {
 
 struct page_version page_version_at(struct db *db, int64_t moment, page_key key);
 
-/* These two set a page in the world's present, or else in its moment alone. */
+/* These two set a page in the season's present, or else in its moment alone. */
 /* Takes what page_encode() gave. A blank page is deleted. Gives the new name. */
-struct page_name page_store(struct db *db, const struct world *world, page_key key,
+struct page_name page_store(struct db *db, const struct season *season, page_key key,
                             const struct buffer *encoded, chunk_mask chunks);
 /* Takes the name of a page at the same place in any layer, with all or some of its chunks. */
-void page_link(struct db *db, const struct world *world, page_key key, struct page_name name);
+void page_link(struct db *db, const struct season *season, page_key key, struct page_name name);
 
 /* These two do at most `limit` rows, and return whether they found any. */
 /* Deletes a layer's present pages, and keeps nothing for its moments. */

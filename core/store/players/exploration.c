@@ -59,10 +59,10 @@ static page_parts list_in_sight(struct sight now, struct sight before, struct ar
     return parts;
 }
 
-static void await_missing(struct db *db, const struct world *world, const char *layer,
+static void await_missing(struct db *db, const struct season *season, const char *layer,
                           const page_parts *parts)
 {
-    int64_t from = layer_find(db, world, WORLD_LAYER).id, into = layer_find(db, world, layer).id;
+    int64_t from = layer_find(db, season, WORLD_LAYER).id, into = layer_find(db, season, layer).id;
     list_each (part, parts) {
         chunk_mask missing =
             part->chunks & ~page_find(db, 0, page_key_in(from, part->place)).chunks;
@@ -70,40 +70,40 @@ static void await_missing(struct db *db, const struct world *world, const char *
             db_run(db,
                    "INSERT INTO awaited_chunks VALUES (?, ?, ?, ?4) ON CONFLICT DO UPDATE SET "
                    "chunks = chunks | ?4 WHERE ~chunks & ?4",
-                   DB_INT(world->id), DB_INT(part->place), DB_INT(into), DB_INT(missing));
+                   DB_INT(season->id), DB_INT(part->place), DB_INT(into), DB_INT(missing));
     }
 }
 
-void exploration_move(struct txn *txn, const struct world *world, const char *layer,
+void exploration_move(struct txn *txn, const struct season *season, const char *layer,
                       struct sight sight, micros until)
 {
     struct db *db = txn->db;
     sqlite3_stmt *row =
         db_query(db, "SELECT x, y, radius FROM sights WHERE world = ? AND layer = ? AND until > ?",
-                 DB_INT(world->id), DB_TEXT(layer), DB_INT(clock_now()));
+                 DB_INT(season->id), DB_TEXT(layer), DB_INT(clock_now()));
     struct sight before = db_row(db, row) ? sight_of_row(row) : (struct sight){0};
     sight.radius = fmin(sight.radius, SIGHT_RADIUS_MAX);
-    db_run(db, "REPLACE INTO sights VALUES (?, ?, ?, ?, ?, ?)", DB_INT(world->id), DB_TEXT(layer),
+    db_run(db, "REPLACE INTO sights VALUES (?, ?, ?, ?, ?, ?)", DB_INT(season->id), DB_TEXT(layer),
            DB_REAL(sight.x), DB_REAL(sight.y), DB_REAL(sight.radius), DB_INT(until));
     page_parts parts = list_in_sight(sight, before, AREA_EVERYWHERE);
     if (parts.count) {
-        sweep_copy_parts(txn, world, WORLD_LAYER, layer, &parts);
-        await_missing(db, world, layer, &parts);
+        sweep_copy_parts(txn, season, WORLD_LAYER, layer, &parts);
+        await_missing(db, season, layer, &parts);
     }
     free(parts.items);
 }
 
-void exploration_end(struct txn *txn, const struct world *world, const char *layer)
+void exploration_end(struct txn *txn, const struct season *season, const char *layer)
 {
-    db_run(txn->db, "DELETE FROM sights WHERE world = ? AND layer = ?", DB_INT(world->id),
+    db_run(txn->db, "DELETE FROM sights WHERE world = ? AND layer = ?", DB_INT(season->id),
            DB_TEXT(layer));
 }
 
-void exploration_forget(struct txn *txn, const struct world *world, const char *layer)
+void exploration_forget(struct txn *txn, const struct season *season, const char *layer)
 {
-    exploration_end(txn, world, layer);
-    db_run(txn->db, "DELETE FROM awaited_chunks WHERE world = ? AND layer = ?", DB_INT(world->id),
-           DB_INT(layer_find(txn->db, world, layer).id));
+    exploration_end(txn, season, layer);
+    db_run(txn->db, "DELETE FROM awaited_chunks WHERE world = ? AND layer = ?", DB_INT(season->id),
+           DB_INT(layer_find(txn->db, season, layer).id));
 }
 
 /* Chunks that a layer is to get. */
@@ -120,7 +120,7 @@ static void list_watched(struct db *db, const struct change *change, copy_list *
         db_query(db,
                  "SELECT x, y, radius, layer FROM sights WHERE world = ? AND until > ?"
                  " AND x + radius >= ? AND y + radius >= ? AND x - radius <= ? AND y - radius <= ?",
-                 DB_INT(change->world.id), DB_INT(clock_now()), DB_AREA(change->area));
+                 DB_INT(change->season.id), DB_INT(clock_now()), DB_AREA(change->area));
     while (db_row(db, rows)) {
         page_parts parts = list_in_sight(sight_of_row(rows), (struct sight){0}, change->area);
         list_each (part, &parts)
@@ -138,14 +138,14 @@ static void take_arrived(struct db *db, const struct change *change, copy_list *
         db_query(db,
                  "SELECT place, a.chunks, name FROM awaited_chunks a JOIN layers ON id = layer"
                  " WHERE a.world = ? AND place BETWEEN ? AND ?",
-                 DB_INT(change->world.id), DB_INT(page_key_at(0, 0, pages.west, pages.south)),
+                 DB_INT(change->season.id), DB_INT(page_key_at(0, 0, pages.west, pages.south)),
                  DB_INT(page_key_at(0, 0, pages.east - 1, pages.north - 1)));
     size_t first = copies->count;
     for (int64_t from = 0; db_row(db, rows);) {
         page_key place = sqlite3_column_int64(rows, 0);
         if (!areas_overlap(page_key_window(place).area, change->area))
             continue;
-        from = from ? from : layer_find(db, &change->world, WORLD_LAYER).id;
+        from = from ? from : layer_find(db, &change->season, WORLD_LAYER).id;
         chunk_mask arrived =
             sqlite3_column_int(rows, 1) & page_find(db, 0, page_key_in(from, place)).chunks;
         if (arrived)
@@ -158,9 +158,9 @@ static void take_arrived(struct db *db, const struct change *change, copy_list *
         const struct copy *copy = &copies->items[i];
         if (!db_run(db,
                     "UPDATE awaited_chunks SET chunks = chunks & ~?4" AWAITED " RETURNING chunks",
-                    DB_INT(change->world.id), DB_INT(copy->part.place), DB_TEXT(copy->layer.text),
+                    DB_INT(change->season.id), DB_INT(copy->part.place), DB_TEXT(copy->layer.text),
                     DB_INT(copy->part.chunks)))
-            db_run(db, "DELETE FROM awaited_chunks" AWAITED, DB_INT(change->world.id),
+            db_run(db, "DELETE FROM awaited_chunks" AWAITED, DB_INT(change->season.id),
                    DB_INT(copy->part.place), DB_TEXT(copy->layer.text));
     }
 }
@@ -172,10 +172,10 @@ static int compare_copies(const void *a, const void *b)
     return order ? order : compare_parts(&first->part, &second->part);
 }
 
-static void make_copies(struct txn *txn, int64_t world_id, copy_list *copies)
+static void make_copies(struct txn *txn, int64_t season_id, copy_list *copies)
 {
-    struct world world;
-    if (!copies->count || !world_with_id(txn->db, world_id, &world))
+    struct season season;
+    if (!copies->count || !season_with_id(txn->db, season_id, &season))
         return;
     list_sort(copies, compare_copies);
     page_parts parts = {0};
@@ -186,7 +186,7 @@ static void make_copies(struct txn *txn, int64_t world_id, copy_list *copies)
             *list_add(&parts) = copy->part;
         if (copy + 1 < copies->items + copies->count && name_is(&copy[1].layer, copy->layer.text))
             continue;
-        sweep_copy_parts(txn, &world, WORLD_LAYER, copy->layer.text, &parts);
+        sweep_copy_parts(txn, &season, WORLD_LAYER, copy->layer.text, &parts);
         parts.count = 0;
     }
     free(parts.items);
@@ -195,31 +195,31 @@ static void make_copies(struct txn *txn, int64_t world_id, copy_list *copies)
 void exploration_catch_up(struct txn *txn)
 {
     copy_list copies = {0};
-    int64_t world = 0;
+    int64_t season = 0;
     /* Copying adds changes, which moves the list. */
     for (size_t i = 0, count = txn->changes.count; i < count; i++) {
         struct change change = txn->changes.items[i];
-        if (change.kind != CHANGE_PIXELS || change.world.moment ||
+        if (change.kind != CHANGE_PIXELS || change.season.moment ||
             !name_is(&change.layer, WORLD_LAYER))
             continue;
-        if (change.world.id != world) {
-            make_copies(txn, world, &copies);
+        if (change.season.id != season) {
+            make_copies(txn, season, &copies);
             copies.count = 0;
-            world = change.world.id;
+            season = change.season.id;
         }
         list_watched(txn->db, &change, &copies);
         take_arrived(txn->db, &change, &copies);
     }
-    make_copies(txn, world, &copies);
+    make_copies(txn, season, &copies);
     free(copies.items);
 }
 
-bool exploration_next_tile(struct db *db, const struct world *world, page_key *after,
+bool exploration_next_tile(struct db *db, const struct season *season, page_key *after,
                            struct tile_id *tile)
 {
     page_key place =
         db_run(db, "SELECT min(place) FROM awaited_chunks WHERE world = ? AND place > ?",
-               DB_INT(world->id), DB_INT(*after));
+               DB_INT(season->id), DB_INT(*after));
     if (!place)
         return false;
     struct area tiles = area_cells(page_key_window(place).area, TILE_SHIFT);
@@ -228,14 +228,14 @@ bool exploration_next_tile(struct db *db, const struct world *world, page_key *a
     return true;
 }
 
-void exploration_deliver(struct txn *txn, const struct world *world, struct image tile)
+void exploration_deliver(struct txn *txn, const struct season *season, struct image tile)
 {
     struct area pages = area_cells(tile.area, PAGE_SHIFT);
     sqlite3_stmt *rows = db_query(
         txn->db,
         "DELETE FROM awaited_chunks WHERE world = ? AND place BETWEEN ? AND ? RETURNING place,"
         " chunks, (SELECT name FROM layers WHERE id = layer)",
-        DB_INT(world->id), DB_INT(page_key_at(0, 0, pages.west, pages.south)),
+        DB_INT(season->id), DB_INT(page_key_at(0, 0, pages.west, pages.south)),
         DB_INT(page_key_at(0, 0, pages.east - 1, pages.north - 1)));
     copy_list copies = {0};
     while (db_row(txn->db, rows))
@@ -247,7 +247,7 @@ void exploration_deliver(struct txn *txn, const struct world *world, struct imag
         *list_add(&parts) = copy->part;
         if (copy + 1 < copies.items + copies.count && name_is(&copy[1].layer, copy->layer.text))
             continue;
-        sweep_copy_image(txn, world, &(struct image_copy){tile, WORLD_LAYER, true},
+        sweep_copy_image(txn, season, &(struct image_copy){tile, WORLD_LAYER, true},
                          copy->layer.text, &parts);
         parts.count = 0;
     }
@@ -255,11 +255,11 @@ void exploration_deliver(struct txn *txn, const struct world *world, struct imag
     free(copies.items);
 }
 
-void exploration_await_again(struct txn *txn, const struct world *world, struct area area)
+void exploration_await_again(struct txn *txn, const struct season *season, struct area area)
 {
     copy_list copies = {0};
-    list_watched(txn->db, &(struct change){.world = *world, .area = area}, &copies);
+    list_watched(txn->db, &(struct change){.season = *season, .area = area}, &copies);
     list_each (copy, &copies)
-        await_missing(txn->db, world, copy->layer.text, &(page_parts){&copy->part, 1, 1});
+        await_missing(txn->db, season, copy->layer.text, &(page_parts){&copy->part, 1, 1});
     free(copies.items);
 }

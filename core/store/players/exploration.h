@@ -31,11 +31,11 @@ void exploration_prepare(struct db *db);
 
 /* Moves the sight of the player whose layer it is, until a time on clock_now()'s clock. Nothing is
  * uncovered on the way, so a teleport leaves no trail. */
-void exploration_move(struct txn *txn, const struct world *world, const char *layer,
+void exploration_move(struct txn *txn, const struct season *season, const char *layer,
                       struct sight sight, micros until);
-void exploration_end(struct txn *txn, const struct world *world, const char *layer);
+void exploration_end(struct txn *txn, const struct season *season, const char *layer);
 /* Also forgets the chunks that the layer awaits. */
-void exploration_forget(struct txn *txn, const struct world *world, const char *layer);
+void exploration_forget(struct txn *txn, const struct season *season, const char *layer);
 
 /* Passes the transaction's changes of WORLD_LAYER on to the players who see or await them. The
  * pyramid must have been flushed. */
@@ -43,9 +43,9 @@ void exploration_catch_up(struct txn *txn);
 
 /* These three bring the chunks of a WORLD_LAYER that is not stored, all of which are awaited.
  * The first finds the next level-0 tile with awaited chunks. `after` starts at 0, and moves on. */
-bool exploration_next_tile(struct db *db, const struct world *world, page_key *after,
+bool exploration_next_tile(struct db *db, const struct season *season, page_key *after,
                            struct tile_id *tile);
 /* The image is a whole tile without its border. Nothing in it is awaited afterwards. */
-void exploration_deliver(struct txn *txn, const struct world *world, struct image tile);
+void exploration_deliver(struct txn *txn, const struct season *season, struct image tile);
 /* Makes the players await the chunks of the area that they see now. */
-void exploration_await_again(struct txn *txn, const struct world *world, struct area area);
+void exploration_await_again(struct txn *txn, const struct season *season, struct area area);

@@ -8,7 +8,7 @@
 struct game_map {
     struct name id;
     double explore_radius; /* in world units; 0 uncovers nothing, and less than 0 is the default */
-    bool has_sources;      /* so its players are in the world that those fill */
+    bool has_sources;      /* so its players are in the season that those fill */
 };
 
 struct game {

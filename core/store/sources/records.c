@@ -18,27 +18,27 @@ static struct source_record record_of_row(sqlite3_stmt *row)
                                   .settings = sqlite3_column_int64(row, 4)};
 }
 
-struct source_record source_record_find(struct db *db, int64_t world, const char *path,
+struct source_record source_record_find(struct db *db, int64_t season, const char *path,
                                         const char *layer)
 {
     sqlite3_stmt *row =
         db_query(db,
                  "SELECT id, kind, is_paused, peak, settings, world = ? AND layer = ? AS is_same"
                  " FROM sources WHERE path = ? ORDER BY is_same DESC, id DESC",
-                 DB_INT(world), DB_TEXT(layer), DB_TEXT(path));
+                 DB_INT(season), DB_TEXT(layer), DB_TEXT(path));
     if (!db_row(db, row))
         return (struct source_record){0};
     struct source_record record = record_of_row(row);
     return sqlite3_column_int(row, 5) ? record : (struct source_record){.kind = record.kind};
 }
 
-struct source_record source_record_find_moved(struct db *db, int64_t world, const char *kind,
+struct source_record source_record_find_moved(struct db *db, int64_t season, const char *kind,
                                               const char *layer)
 {
     sqlite3_stmt *row = db_query(db,
                                  "SELECT id, kind, is_paused, peak, settings FROM sources"
                                  " WHERE world = ? AND kind = ? AND layer = ? ORDER BY id DESC",
-                                 DB_INT(world), DB_TEXT(kind), DB_TEXT(layer));
+                                 DB_INT(season), DB_TEXT(kind), DB_TEXT(layer));
     if (!db_row(db, row))
         return (struct source_record){0};
     struct source_record record = record_of_row(row);
@@ -46,24 +46,24 @@ struct source_record source_record_find_moved(struct db *db, int64_t world, cons
     return record;
 }
 
-bool sources_include_kind(struct db *db, int64_t world, const char *kind)
+bool sources_include_kind(struct db *db, int64_t season, const char *kind)
 {
-    return db_run(db, "SELECT 1 FROM sources WHERE world = ? AND kind = ?", DB_INT(world),
+    return db_run(db, "SELECT 1 FROM sources WHERE world = ? AND kind = ?", DB_INT(season),
                   DB_TEXT(kind));
 }
 
-void sources_list_layers(struct db *db, int64_t world, const char *kind, text_list *layers)
+void sources_list_layers(struct db *db, int64_t season, const char *kind, text_list *layers)
 {
     sqlite3_stmt *rows = db_query(db,
                                   "SELECT DISTINCT layer FROM parts WHERE source IN"
                                   " (SELECT id FROM sources WHERE kind = ? AND id IN"
                                   " (SELECT max(id) FROM sources WHERE world = ? GROUP BY layer))",
-                                  DB_TEXT(kind), DB_INT(world));
+                                  DB_TEXT(kind), DB_INT(season));
     while (db_row(db, rows))
         *list_add(layers) = text_copy((const char *)sqlite3_column_text(rows, 0));
 }
 
-int64_t source_record_save(struct db *db, int64_t world, const char *path, const char *layer,
+int64_t source_record_save(struct db *db, int64_t season, const char *path, const char *layer,
                            const struct source_record *record)
 {
     return db_run(
@@ -72,7 +72,7 @@ int64_t source_record_save(struct db *db, int64_t world, const char *path, const
         " VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO "
         "UPDATE"
         " SET (path, kind, is_paused, peak, settings) = (?3, ?5, ?6, ?7, ?8) RETURNING id",
-        DB_INT(record->id), DB_INT(world), DB_TEXT(path), DB_TEXT(layer),
+        DB_INT(record->id), DB_INT(season), DB_TEXT(path), DB_TEXT(layer),
         DB_TEXT(record->kind.text), DB_INT(record->is_paused), DB_INT(record->peak),
         DB_INT(record->settings));
 }
@@ -91,18 +91,18 @@ static void save_property(struct db *db, const char *prefix, int64_t source, con
     free(name);
 }
 
-struct name source_style_load(struct db *db, int64_t world, const char *layer)
+struct name source_style_load(struct db *db, int64_t season, const char *layer)
 {
     sqlite3_stmt *row = db_query(
         db, "SELECT style FROM sources WHERE world = ? AND layer = ? AND style IS NOT NULL",
-        DB_INT(world), DB_TEXT(layer));
+        DB_INT(season), DB_TEXT(layer));
     return name_of(db_row(db, row) ? db_text(row, 0) : "");
 }
 
-void source_style_save(struct db *db, int64_t world, const char *layer, const char *style)
+void source_style_save(struct db *db, int64_t season, const char *layer, const char *style)
 {
     db_run(db, "UPDATE sources SET style = ? WHERE world = ? AND layer = ?", DB_TEXT(style),
-           DB_INT(world), DB_TEXT(layer));
+           DB_INT(season), DB_TEXT(layer));
 }
 
 char *source_warning_load(struct db *db, int64_t source)
@@ -125,30 +125,30 @@ void source_labels_save(struct db *db, int64_t source, const char *labels)
     save_property(db, LABELS_PROPERTY, source, labels);
 }
 
-void source_properties_delete(struct db *db, int64_t world)
+void source_properties_delete(struct db *db, int64_t season)
 {
     static const char *const prefixes[] = {WARNING_PROPERTY, LABELS_PROPERTY};
     for (size_t i = 0; i < COUNT(prefixes); i++)
         db_run(db,
                "DELETE FROM properties WHERE name IN (SELECT ? || id FROM sources WHERE world = ?)",
-               DB_TEXT(prefixes[i]), DB_INT(world));
+               DB_TEXT(prefixes[i]), DB_INT(season));
 }
 
-void sources_carry_on(struct db *db, int64_t world)
+void sources_carry_on(struct db *db, int64_t season)
 {
     db_run(db,
            "UPDATE parts SET stamp = 0, given = 0, held = 0, positions = NULL"
            " WHERE source IN (SELECT id FROM sources WHERE world = ? AND is_paused)",
-           DB_INT(world));
+           DB_INT(season));
     db_run(db, "UPDATE sources SET is_paused = 0, peak = 0 WHERE world = ? AND is_paused",
-           DB_INT(world));
+           DB_INT(season));
 }
 
-void sources_read_again(struct db *db, int64_t world)
+void sources_read_again(struct db *db, int64_t season)
 {
     db_run(db,
            "UPDATE parts SET stamp = 0 WHERE source IN (SELECT id FROM sources WHERE world = ?)",
-           DB_INT(world));
+           DB_INT(season));
 }
 
 void parts_list(struct db *db, int64_t source, part_records *parts)
@@ -237,11 +237,11 @@ void part_load_inventory(struct db *db, int64_t part, struct buffer *packed)
               packed);
 }
 
-void part_retire(struct txn *txn, const struct world *world, int64_t part, bool is_remembered)
+void part_retire(struct txn *txn, const struct season *season, int64_t part, bool is_remembered)
 {
     db_run(txn->db, "UPDATE parts SET stamp = 0, held = 0 WHERE id = ?", DB_INT(part));
     if (is_remembered)
         return;
-    markers_replace_part(txn, world, part, &(marker_list){0});
+    markers_replace_part(txn, season, part, &(marker_list){0});
     db_run(txn->db, "DELETE FROM parts WHERE id = ?", DB_INT(part));
 }

@@ -3,10 +3,10 @@
 
 #include "core/store/txn.h"
 
-/* The id is 0 for a source that has not filled this world yet. */
+/* The id is 0 for a source that has not filled this season yet. */
 struct source_record {
     int64_t id;
-    /* The kind is also known from other worlds, and is "" if it was never read. */
+    /* The kind is also known from other seasons, and is "" if it was never read. */
     struct name kind;
     bool is_paused;
     bool has_moved; /* The record was saved under another path. */
@@ -33,19 +33,19 @@ struct part_record {
 
 typedef LIST(struct part_record) part_records;
 
-struct source_record source_record_find(struct db *db, int64_t world, const char *path,
+struct source_record source_record_find(struct db *db, int64_t season, const char *path,
                                         const char *layer);
 /* Finds the latest source of this kind to fill the layer from any path. */
-struct source_record source_record_find_moved(struct db *db, int64_t world, const char *kind,
+struct source_record source_record_find_moved(struct db *db, int64_t season, const char *kind,
                                               const char *layer);
 /* Adds the layers that sources of this kind fill, unless a later source has taken their place. */
-void sources_list_layers(struct db *db, int64_t world, const char *kind, text_list *layers);
-bool sources_include_kind(struct db *db, int64_t world, const char *kind);
-int64_t source_record_save(struct db *db, int64_t world, const char *path, const char *layer,
+void sources_list_layers(struct db *db, int64_t season, const char *kind, text_list *layers);
+bool sources_include_kind(struct db *db, int64_t season, const char *kind);
+int64_t source_record_save(struct db *db, int64_t season, const char *path, const char *layer,
                            const struct source_record *record);
 /* A layer's style outlasts a change of its source's path. It is "" if the layer never had one. */
-struct name source_style_load(struct db *db, int64_t world, const char *layer);
-void source_style_save(struct db *db, int64_t world, const char *layer, const char *style);
+struct name source_style_load(struct db *db, int64_t season, const char *layer);
+void source_style_save(struct db *db, int64_t season, const char *layer, const char *style);
 /* A source's warning sums up what was passed over when it was last read. Either may be NULL, and
  * the caller frees the one that it gets. */
 char *source_warning_load(struct db *db, int64_t source);
@@ -53,12 +53,12 @@ void source_warning_save(struct db *db, int64_t source, const char *warning);
 /* The labels are a text that describes the title and floor that the source last gave its layer. */
 char *source_labels_load(struct db *db, int64_t source);
 void source_labels_save(struct db *db, int64_t source, const char *labels);
-/* Deletes the warnings and labels of a world's sources. */
-void source_properties_delete(struct db *db, int64_t world);
-/* The world's paused sources start afresh, as if they had given nothing. */
-void sources_carry_on(struct db *db, int64_t world);
-/* The next run of each of the world's sources reads every part, as if for the first time. */
-void sources_read_again(struct db *db, int64_t world);
+/* Deletes the warnings and labels of a season's sources. */
+void source_properties_delete(struct db *db, int64_t season);
+/* The season's paused sources start afresh, as if they had given nothing. */
+void sources_carry_on(struct db *db, int64_t season);
+/* The next run of each of the season's sources reads every part, as if for the first time. */
+void sources_read_again(struct db *db, int64_t season);
 
 /* The parts are listed by name. */
 void parts_list(struct db *db, int64_t source, part_records *parts);
@@ -74,4 +74,4 @@ void part_save_inventory(struct db *db, int64_t part, struct part_totals totals,
                          const struct buffer *packed);
 void part_load_inventory(struct db *db, int64_t part, struct buffer *packed);
 /* Forgets a part that has vanished. With `is_remembered`, its markers and its inventory stay. */
-void part_retire(struct txn *txn, const struct world *world, int64_t part, bool is_remembered);
+void part_retire(struct txn *txn, const struct season *season, int64_t part, bool is_remembered);

@@ -84,9 +84,9 @@ async function readFloods({ serve, fullTiles }) {
 }
 
 /** Gives 23 chunks far apart, which in 32 layers come close to the limit on a batch's pages. */
-function scatteredBatch(colour) {
+function scatteredBatch(color) {
     const size = 8 + 512;
-    const body = Buffer.alloc(23 * size, colour);
+    const body = Buffer.alloc(23 * size, color);
     for (const i of range(23)) {
         body.writeInt32LE(i * 8192, i * size);
         body.writeInt32LE(0, i * size + 4);

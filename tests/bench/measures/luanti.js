@@ -12,7 +12,7 @@ import { newFolder, remove, run, start } from "../system.js";
 import { importInto } from "../world.js";
 
 const SAMPLE = new URL("../../../../shared/data/luanti/v29-512/map.sqlite", import.meta.url);
-const COLOURS = "/usr/share/minetest/colors.txt";
+const COLORS = "/usr/share/minetest/colors.txt";
 const SAMPLE_BLOCKS = 32;
 const COPIES = isQuick ? 4 : 8; // along each side
 
@@ -54,8 +54,8 @@ export async function luanti() {
     const world = newFolder();
     await writeWorld(world);
     const importAs = (style) => (folder) =>
-        importInto(join(folder, "map.db"), [world, "--colors", COLOURS, "--style", style]);
-    const mapper = ["/usr/games/minetestmapper", "-i", world, "--colors", COLOURS];
+        importInto(join(folder, "map.db"), [world, "--colors", COLORS, "--style", style]);
+    const mapper = ["/usr/games/minetestmapper", "-i", world, "--colors", COLORS];
     const drawing = (folder) => run([...mapper, "-o", join(folder, "map.png")]);
     // The classic style is the picture that minetestmapper draws.
     const [ours, natural, peer] = await interleave(

@@ -94,7 +94,7 @@ async function visitOnce(browser, url, finestTile) {
 }
 
 export async function visit({ serve, levels }) {
-    const { launchBrowser } = await import("../../browser/harness.js");
+    const { launchBrowser } = await import("../../browser/support/harness.js");
     const place = busiestPlace(levels[0]);
     const daemon = await serve([]);
     const nginx = await startPlainSite(daemon.store, place);

@@ -1,6 +1,6 @@
 /* The body of POST /chunks. */
 #include "core/image/image.h"
-#include "server/routes/batch_body.h"
+#include "server/routes/land/batch_body.h"
 #include "tests/fuzz/fuzz.h"
 
 static const enum chunk_format formats[] = {CHUNK_RGB555, CHUNK_RGBA};
@@ -20,7 +20,7 @@ void fuzz(struct bytes input)
             require(batch.records.count * (2 * sizeof(int32_t) + batch.format) == input.size);
             list_each (record, &batch.records) {
                 struct chunk chunk = {.x = record->x, .y = record->y};
-                chunk_unpack(&chunk, batch.format, record->colours);
+                chunk_unpack(&chunk, batch.format, record->colors);
                 require(area_contains(AREA_EVERYWHERE, chunk_image(&chunk).area));
             }
         }

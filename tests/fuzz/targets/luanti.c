@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#define COLOURS "a:stone 1 2 3\n"
+#define COLORS "a:stone 1 2 3\n"
 #define MAP "world/map.sqlite"
 
 static struct block_reader *readers[2]; /* There is one for each style. */
@@ -36,11 +36,11 @@ static void seed_map(const char *columns, const char *place)
 
 void fuzz_begin(void)
 {
-    struct colours *colours = colours_new();
-    colours_add_text(colours, COLOURS, "", &(text_list){0});
+    struct colors *colors = colors_new();
+    colors_add_text(colors, COLORS, "", &(text_list){0});
     for (size_t i = 0; i < COUNT(readers); i++)
-        readers[i] = block_reader_new(colours, i, -HEIGHT_LIMIT, HEIGHT_LIMIT);
-    write_file("world/colors.txt", bytes_of(COLOURS));
+        readers[i] = block_reader_new(colors, i, -HEIGHT_LIMIT, HEIGHT_LIMIT);
+    write_file("world/colors.txt", bytes_of(COLORS));
     seed_map("pos INT PRIMARY KEY, data", "-5");
     seed_map("x INT, y INT, z INT, data, PRIMARY KEY (x, z, y)", "1, -2, 3");
     seed(luanti_block(28, 0, 0, 0, slope, 1));

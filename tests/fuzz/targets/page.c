@@ -18,11 +18,11 @@ static uint32_t checksum_of(page_key key, const void *page, size_t size)
                                 key);
 }
 
-static void seed_page(unsigned char choice, unsigned colours)
+static void seed_page(unsigned char choice, unsigned colors)
 {
     pixel pixels[PAGE_PIXELS];
     for (unsigned i = 0; i < PAGE_PIXELS; i++)
-        pixels[i] = 0xff000000 | i % colours;
+        pixels[i] = 0xff000000 | i % colors;
     struct buffer page = {0}, input = {0};
     page_encode(codec, key_of(choice), pixels, &page);
     /* If the two differed, no input would get past the checksum. */

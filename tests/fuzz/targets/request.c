@@ -1,7 +1,7 @@
 /* Paths, queries, cursors and bodies, through the real routes of a daemon inside this process.
  * An input is "METHOD TARGET", and perhaps a line break and a body. It is sent as the admin. */
-#include "server/routes/dispatch.h"
-#include "server/routes/traffic.h"
+#include "server/routes/dispatch/dispatch.h"
+#include "server/routes/dispatch/traffic.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <errno.h>
@@ -13,7 +13,7 @@
 #define TOKEN "admin-token-of-the-fuzzer"
 
 static const struct sockaddr_un address = {AF_UNIX, "socket"};
-static struct site *site;
+static struct service *service;
 static struct dispatcher dispatcher;
 static struct http *http;
 
@@ -56,12 +56,12 @@ static void start_daemon(void)
     settings_add_map(settings, "main");
     setenv("CHUNKMAP_TOKEN", TOKEN, true);
     signal(SIGPIPE, SIG_IGN);
-    site = site_open(settings, settings->daemon.limits, must(loop_new(&err)), &err);
+    service = service_open(settings, settings->daemon.limits, must(loop_new(&err)), &err);
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    require(site && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+    require(service && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
             listen(listener, 1) == 0);
-    dispatcher = (struct dispatcher){.site = site, .traffic = traffic_new()};
-    http = http_start(site->loop, listener, dispatch_handler(&dispatcher),
+    dispatcher = (struct dispatcher){.service = service, .traffic = traffic_new()};
+    http = http_start(service->loop, listener, dispatch_handler(&dispatcher),
                       (struct http_limits){99, MIB}, &err);
     require(http);
 }
@@ -96,7 +96,7 @@ void fuzz(struct bytes input)
     char reply[4096] = "";
     while (read(client, reply, sizeof reply - 1) < 0 && errno == EAGAIN) {
         http_turn(http);
-        site_tick(site);
+        service_tick(service);
     }
     close(client);
     require(!text_starts_with(reply, "HTTP/1.1 500"));

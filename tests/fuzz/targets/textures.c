@@ -43,11 +43,11 @@ void fuzz(struct bytes input)
     struct fault err;
     require(swatches_gather(&swatches, (char *[]){"a"}, 1, &err));
     char *lines = swatches_text(&swatches);
-    struct colours *colours = colours_new();
+    struct colors *colors = colors_new();
     text_list warnings = {0};
-    colours_add_text(colours, lines, "", &warnings);
+    colors_add_text(colors, lines, "", &warnings);
     require(!warnings.count);
-    colours_free(colours);
+    colors_free(colors);
     free(lines);
     swatches_clear(&swatches);
 }

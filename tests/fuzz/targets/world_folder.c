@@ -8,7 +8,7 @@ void fuzz_begin(void)
     static const char *const pictures[] = {"biomes", "splat3", "splat4", "radiation"};
     for (size_t i = 0; i < COUNT(pictures); i++)
         write_png(text("world/%s.png", pictures[i]), (struct area){0, 0, 4 << i % 2, 4 << i % 2},
-                  (struct png_form){.colour_type = PNG_COLOR_TYPE_RGB_ALPHA, .depth = 8}, i);
+                  (struct png_form){.color_type = PNG_COLOR_TYPE_RGB_ALPHA, .depth = 8}, i);
     write_file("world/dtm.raw", bytes_repeated('h', 128));
     write_file("world/map_info.xml",
                bytes_of("<MapInfo><property name='HeightMapSize' value='8,8'/>"

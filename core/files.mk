@@ -1,0 +1,194 @@
+libcore_a_SOURCES = \
+	core/base/asset.h \
+	core/base/atomic_file.c core/base/atomic_file.h \
+	core/base/calendar.c core/base/calendar.h \
+	core/base/clock.h \
+	core/base/db.c core/base/db.h \
+	core/base/etag.c core/base/etag.h \
+	core/base/fault.c core/base/fault.h \
+	core/base/file.c core/base/file.h \
+	core/base/hash_table.h \
+	core/base/json.c core/base/json.h \
+	core/base/log.c core/base/log.h \
+	core/base/memory.c core/base/memory.h \
+	core/base/parallel.c core/base/parallel.h \
+	core/base/text.c core/base/text.h \
+	core/base/thread.c core/base/thread.h \
+	core/base/xml.c core/base/xml.h \
+	core/export/apng.c core/export/apng.h \
+	core/export/export.c core/export/export.h \
+	core/export/folder.c \
+	core/export/mbtiles.c \
+	core/export/png.c \
+	core/export/site_files.c core/export/site_files.h \
+	core/export/site_tiles.c core/export/site_tiles.h \
+	core/export/tilejson.c core/export/tilejson.h \
+	core/export/timelapse.c \
+	core/geo/extent_json.c core/geo/extent_json.h \
+	core/geo/geo.c core/geo/geo.h \
+	core/geo/view.c core/geo/view.h \
+	core/geo/xyz.c core/geo/xyz.h \
+	core/image/fog.c core/image/fog.h \
+	core/image/image.c core/image/image.h \
+	core/image/palette.c core/image/palette.h \
+	core/image/pixel.c core/image/pixel.h \
+	core/image/png_encoder.c core/image/png_encoder.h \
+	core/image/png_reader.c core/image/png_reader.h \
+	core/image/reduce.c core/image/reduce.h \
+	core/image/svg_path.c core/image/svg_path.h \
+	core/layer/floor.h \
+	core/layer/name.c core/layer/name.h \
+	core/layer/player.c core/layer/player.h \
+	core/marker/marker.c core/marker/marker.h \
+	core/marker/marker_csv.c core/marker/marker_csv.h \
+	core/marker/marker_layout.c core/marker/marker_layout.h \
+	core/marker/marker_style.c core/marker/marker_style.h \
+	core/source/7dtd/copies.c core/source/7dtd/copies.h \
+	core/source/7dtd/explored.h \
+	core/source/7dtd/map_file.c \
+	core/source/7dtd/overlays.c \
+	core/source/7dtd/places.c core/source/7dtd/places.h \
+	core/source/7dtd/players.c core/source/7dtd/players.h \
+	core/source/7dtd/prefab_name.c core/source/7dtd/prefab_name.h \
+	core/source/7dtd/prefabs.c \
+	core/source/7dtd/preview.c \
+	core/source/7dtd/raster.c core/source/7dtd/raster.h \
+	core/source/7dtd/region_file.c \
+	core/source/7dtd/relief.c core/source/7dtd/relief.h \
+	core/source/7dtd/save.c core/source/7dtd/save.h \
+	core/source/7dtd/world.c core/source/7dtd/world.h \
+	core/source/colors.c core/source/colors.h \
+	core/source/drawing.c core/source/drawing.h \
+	core/source/dry_run.c core/source/dry_run.h \
+	core/source/foreign_db.c core/source/foreign_db.h \
+	core/source/kinds.c core/source/kinds.h \
+	core/source/luanti/band.c core/source/luanti/band.h \
+	core/source/luanti/block.c core/source/luanti/block.h \
+	core/source/luanti/fingerprints.c core/source/luanti/fingerprints.h \
+	core/source/luanti/map_db.c core/source/luanti/map_db.h \
+	core/source/luanti/relief.c core/source/luanti/relief.h \
+	core/source/luanti/world.c core/source/luanti/world.h \
+	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
+	core/source/minecraft/biome_tints.c core/source/minecraft/biome_tints.h \
+	core/source/minecraft/biomes.c core/source/minecraft/biomes.h \
+	core/source/minecraft/blocks.c core/source/minecraft/blocks.h \
+	core/source/minecraft/column.c core/source/minecraft/column.h \
+	core/source/minecraft/folders.c core/source/minecraft/folders.h \
+	core/source/minecraft/indices.c core/source/minecraft/indices.h \
+	core/source/minecraft/landmarks.c core/source/minecraft/landmarks.h \
+	core/source/minecraft/legacy.c core/source/minecraft/legacy.h \
+	core/source/minecraft/marking.c core/source/minecraft/marking.h \
+	core/source/minecraft/nbt.c core/source/minecraft/nbt.h \
+	core/source/minecraft/nbt_value.c core/source/minecraft/nbt_value.h \
+	core/source/minecraft/players.c core/source/minecraft/players.h \
+	core/source/minecraft/region.c core/source/minecraft/region.h \
+	core/source/minecraft/sections.c core/source/minecraft/sections.h \
+	core/source/minecraft/shading.c core/source/minecraft/shading.h \
+	core/source/minecraft/signs.c core/source/minecraft/signs.h \
+	core/source/minecraft/surface.c core/source/minecraft/surface.h \
+	core/source/minecraft/terrain_scan.c core/source/minecraft/terrain_scan.h \
+	core/source/minecraft/text_component.c core/source/minecraft/text_component.h \
+	core/source/minecraft/world.c core/source/minecraft/world.h \
+	core/source/natural/blend.c core/source/natural/blend.h \
+	core/source/natural/light.c core/source/natural/light.h \
+	core/source/natural/materials.c core/source/natural/materials.h \
+	core/source/natural/paint.c core/source/natural/paint.h \
+	core/source/natural/terrain.c core/source/natural/terrain.h \
+	core/source/natural/words.c core/source/natural/words.h \
+	core/source/option.c core/source/option.h \
+	core/source/permissions.c core/source/permissions.h \
+	core/source/picture/format.h \
+	core/source/picture/jpeg.c \
+	core/source/picture/picture_file.c core/source/picture/picture_file.h \
+	core/source/picture/picture_source.c core/source/picture/picture_source.h \
+	core/source/picture/webp.c \
+	core/source/read_only_vfs.c core/source/read_only_vfs.h \
+	core/source/region_name.c core/source/region_name.h \
+	core/source/source.c core/source/source.h \
+	core/source/sqlite/sqlite_source.c core/source/sqlite/sqlite_source.h \
+	core/source/strips.c core/source/strips.h \
+	core/source/textures/gather.c core/source/textures/gather.h \
+	core/source/textures/jars.c core/source/textures/jars.h \
+	core/source/textures/lua_nodes.c core/source/textures/lua_nodes.h \
+	core/source/textures/models.c core/source/textures/models.h \
+	core/source/textures/swatches.c core/source/textures/swatches.h \
+	core/source/tints.h \
+	core/store/backup.c core/store/backup.h \
+	core/store/catalog.c core/store/catalog.h \
+	core/store/change.h \
+	core/store/check/check.c core/store/check/check.h \
+	core/store/check/layer_check.c core/store/check/layer_check.h \
+	core/store/check/report.c core/store/check/report.h \
+	core/store/columns.h \
+	core/store/history/difference.c core/store/history/difference.h \
+	core/store/history/moments.c core/store/history/moments.h \
+	core/store/history/schedule.c core/store/history/schedule.h \
+	core/store/layers.c core/store/layers.h \
+	core/store/maintenance.c core/store/maintenance.h \
+	core/store/markers/announcement.c core/store/markers/announcement.h \
+	core/store/markers/discovery.c core/store/markers/discovery.h \
+	core/store/markers/live_markers.c core/store/markers/live_markers.h \
+	core/store/markers/live_usage.c core/store/markers/live_usage.h \
+	core/store/markers/marker_query.c core/store/markers/marker_query.h \
+	core/store/markers/markers.c core/store/markers/markers.h \
+	core/store/markers/past_markers.c core/store/markers/past_markers.h \
+	core/store/pages/batch.c core/store/pages/batch.h \
+	core/store/pages/coarse.c core/store/pages/coarse.h \
+	core/store/pages/contents.c core/store/pages/contents.h \
+	core/store/pages/edits.c core/store/pages/edits.h \
+	core/store/pages/open_page.h \
+	core/store/pages/page_codec.c core/store/pages/page_codec.h \
+	core/store/pages/page_key.c core/store/pages/page_key.h \
+	core/store/pages/pages.c core/store/pages/pages.h \
+	core/store/pages/pyramid.c core/store/pages/pyramid.h \
+	core/store/pages/relink.c core/store/pages/relink.h \
+	core/store/pages/sweep.c core/store/pages/sweep.h \
+	core/store/pages/twins.c core/store/pages/twins.h \
+	core/store/pages/upgrade.c core/store/pages/upgrade.h \
+	core/store/pages/versions.c core/store/pages/versions.h \
+	core/store/players/exploration.c core/store/players/exploration.h \
+	core/store/players/players.c core/store/players/players.h \
+	core/store/players/presence.c core/store/players/presence.h \
+	core/store/property.c core/store/property.h \
+	core/store/reader.c core/store/reader.h \
+	core/store/schema.c core/store/schema.h \
+	core/store/seasons.c core/store/seasons.h \
+	core/store/sources/records.c core/store/sources/records.h \
+	core/store/store.c core/store/store.h \
+	core/store/store_file.c core/store/store_file.h \
+	core/store/tokens/tokens.c core/store/tokens/tokens.h \
+	core/store/txn.h \
+	core/store/write_queue.c core/store/write_queue.h \
+	core/store/writer.c core/store/writer.h \
+	core/sync/inventory.c core/sync/inventory.h \
+	core/sync/labels.c core/sync/labels.h \
+	core/sync/losses.h \
+	core/sync/mirror_losses.c \
+	core/sync/part_reader.c core/sync/part_reader.h \
+	core/sync/patch_queue.c core/sync/patch_queue.h \
+	core/sync/patch_writer.c core/sync/patch_writer.h \
+	core/sync/run.h \
+	core/sync/save_losses.c \
+	core/sync/seasons.c core/sync/seasons.h \
+	core/sync/status.c core/sync/status.h \
+	core/sync/style.c core/sync/style.h \
+	core/sync/sync.c core/sync/sync.h \
+	core/sync/syncer.c core/sync/syncer.h \
+	core/sync/vanished.c core/sync/vanished.h \
+	core/sync/watch.c core/sync/watch.h \
+	core/tiles/clusters.c core/tiles/clusters.h \
+	core/tiles/generated_layer.c core/tiles/generated_layer.h \
+	core/tiles/generated_layers.c core/tiles/generated_layers.h \
+	core/tiles/generated_tile.c core/tiles/generated_tile.h \
+	core/tiles/icon_folder.c core/tiles/icon_folder.h \
+	core/tiles/marker_painter.c core/tiles/marker_painter.h \
+	core/tiles/marker_shapes.c core/tiles/marker_shapes.h \
+	core/tiles/minimap.c core/tiles/minimap.h \
+	core/tiles/painter.c core/tiles/painter.h \
+	core/tiles/picture.c core/tiles/picture.h \
+	core/tiles/picture_key.c core/tiles/picture_key.h \
+	core/tiles/place_index.c core/tiles/place_index.h \
+	core/tiles/pool.c core/tiles/pool.h \
+	core/tiles/supply.c core/tiles/supply.h \
+	core/tiles/tiles.c core/tiles/tiles.h \
+	core/tiles/workers.c core/tiles/workers.h

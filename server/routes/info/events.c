@@ -1,0 +1,88 @@
+/* GET /events opens an event stream. */
+#include "server/routes/dispatch/access.h"
+#include "server/routes/dispatch/parameters.h"
+
+struct listening {
+    struct stream stream;
+    struct call *call;
+    uint64_t allies; /* This is the stamp of those that the caller has been told of. */
+};
+
+static void clear_listening(void *state)
+{
+    stream_close(&((struct listening *)state)->stream);
+}
+
+static bool shows_layer(struct stream *stream, const char *layer)
+{
+    return access_shows(CONTAINER(stream, struct listening, stream)->call, layer);
+}
+
+static uint64_t stamp_allies(const struct call *call)
+{
+    const struct token *token = call->token;
+    return token && token->role == ROLE_PLAYER
+               ? allies_stamp(call->service->allies, token->map.text, token->player.text)
+               : 0;
+}
+
+/* A stream outlasts reloads and changes of its token or allies. At the root it follows the default
+ * map. */
+static bool renew(struct stream *stream)
+{
+    struct listening *listening = CONTAINER(stream, struct listening, stream);
+    struct call *call = listening->call;
+    const struct service *service = call->service;
+    const struct map_settings *map = call->names_map
+                                         ? settings_find_map(service->settings, call->map->id.text)
+                                         : service_default_map(service);
+    struct token *token = call->token ? keyring_renew(service->keyring, call->token) : NULL;
+    if (!map || (call->token && !token))
+        return false;
+    uint64_t allies = stamp_allies(call);
+    if (map == call->map && token == call->token && allies == listening->allies)
+        return true;
+    listening->allies = allies;
+    token_retain(token);
+    token_release(call->token);
+    call->token = token;
+    settings_release(call->settings);
+    call->settings = settings_retain(service->settings);
+    call->map = map;
+    stream->map = &map->id;
+    stream->needs_reset = true;
+    struct fault ignored;
+    return access_check_role(call, &ignored) && access_check_layers(call, &ignored);
+}
+
+bool get_events(struct call *call, struct fault *err)
+{
+    struct request *request = &call->request;
+    unsigned limit = call->service->limits.streams;
+    if (call->service->is_stopping)
+        return fail(err, FAULT_BUSY, "chunkmap is stopping");
+    if (streams_count(call->service->streams) >= limit)
+        return fail(err, FAULT_BUSY, "the limit of %u event streams is reached", limit);
+    bool shows_heartbeats = false;
+    if (!parameter_either(call, "heartbeat", "0", "1", &shows_heartbeats, err))
+        return false;
+    call->caching = CACHE_NEVER;
+    if (request_is(request, "HEAD")) {
+        reply_buffer_take(request, MHD_HTTP_OK, "text/event-stream", &(struct buffer){0});
+        return true;
+    }
+    struct listening *listening = CALL_STATE(call, struct listening, clear_listening);
+    listening->call = call;
+    listening->allies = stamp_allies(call);
+    listening->stream = (struct stream){.request = request,
+                                        .map = &call->map->id,
+                                        .shows_heartbeats = shows_heartbeats,
+                                        .shows_layer = shows_layer,
+                                        .renew = renew};
+    /* A page cannot set the header on a stream that it opens itself. */
+    const char *last_id = request_header(request, "Last-Event-ID");
+    last_id = last_id ? last_id : parameter(call, "last_event_id");
+    stream_open(call->service->streams, &listening->stream, last_id && *last_id ? last_id : NULL);
+    reply_header(request, "X-Accel-Buffering", "no");
+    return true;
+}

@@ -1,0 +1,221 @@
+/* What a client or a monitor wants to know before anything else. */
+#include "server/routes/info/facts.h"
+
+#include "core/geo/extent_json.h"
+#include "core/store/sources/records.h"
+#include "core/sync/seasons.h"
+#include "core/tiles/clusters.h"
+#include "server/routes/dispatch/access.h"
+#include "server/routes/land/layers.h"
+#include "server/routes/pictures/generated.h"
+#include "server/routes/players/sign_in.h"
+
+/* Gives NULL for a layer whose bounds tell where its land is. */
+static json_t *describe_clusters(struct painter *painter, const struct season *season,
+                                 const struct layer *layer)
+{
+    struct scene scene = {.layers = {.count = 1, .names = {layer->name}}};
+    struct clusters clusters = clusters_find(painter, season, &scene, layer->bounds, layer->chunks);
+    json_t *described = clusters.count ? json_array() : NULL;
+    for (int i = 0; i < clusters.count; i++)
+        json_append_take(&described, json_extent(area_to_extent(clusters.areas[i], season->scale)));
+    return described;
+}
+
+json_t *json_layer_facts(struct painter *painter, const struct season *season,
+                         const struct layer *layer, bool has_fog)
+{
+    json_t *described = json_layer(layer, season->scale);
+    json_set_take(&described, "fog", json_string(has_fog ? "soft" : "hard"));
+    json_t *clusters = describe_clusters(painter, season, layer);
+    if (clusters)
+        json_set_take(&described, "clusters", clusters);
+    return described;
+}
+
+text_list layers_without_fog(struct db *db, const struct season *season)
+{
+    text_list layers = {0};
+    for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
+        if ((*kind)->has_no_fog)
+            sources_list_layers(db, season->id, (*kind)->id, &layers);
+    return layers;
+}
+
+static json_t *describe_layers(const struct call *call, struct db *db)
+{
+    layer_rows layers = {0};
+    layers_list_with_generated(db, call->map, &call->season, &layers);
+    text_list without_fog = layers_without_fog(db, &call->season);
+    json_t *described = json_array();
+    list_each (layer, &layers) {
+        if (!access_may_read(call, layer->name.text))
+            continue;
+        json_t *generated = json_layer_if_generated(call, layer);
+        bool has_fog = !name_matches_any(layer->name.text, &without_fog);
+        json_append_take(
+            &described,
+            generated ? generated : json_layer_facts(call->painter, &call->season, layer, has_fog));
+    }
+    text_list_clear(&without_fog);
+    free(layers.items);
+    return described;
+}
+
+static json_t *describe_axis(const struct axis *axis, const char *ours)
+{
+    return json_pack("{s:s, s:i}", "name", axis->name[0] ? axis->name : ours, "sign",
+                     axis->sign ? axis->sign : 1);
+}
+
+json_t *json_map_facts_take(const struct map_settings *map, const struct season *season,
+                            json_t *layers)
+{
+    return json_pack("{s:s, s:o, s:s, s:o, s:{s:i, s:i, s:i}, s:o, s:s, s:{s:o, s:o}, s:o,"
+                     " s:{s:o, s:o}, s:s}",
+                     "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
+                     season->content_key, "scale", json_plain_number(season->scale), "tile",
+                     "pixels", TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers",
+                     layers, "background", map->background, "zoom", "nearest",
+                     json_plain_number(map_nearest_zoom(map, season->scale)), "farthest",
+                     json_plain_number(map->farthest_zoom), "minimap_span",
+                     json_plain_number(map_minimap_span(map, season->scale)), "axes", "x",
+                     describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"),
+                     "unit", map->unit[0] ? map->unit : "m");
+}
+
+const struct source_kind *facts_add_grid(json_t **facts, struct db *db, const struct season *season)
+{
+    for (const struct source_kind *const *kind = source_kinds; *kind; kind++) {
+        if (!(*kind)->region_side || !sources_include_kind(db, season->id, (*kind)->id))
+            continue;
+        json_set_take(facts, "grid",
+                      json_pack("{s:o, s:o}", "chunk",
+                                json_plain_number(CHUNK_SIDE * season->scale), "region",
+                                json_plain_number((*kind)->region_side * season->scale)));
+        return *kind;
+    }
+    return NULL;
+}
+
+/* The loop finds these out for the query. */
+struct info {
+    status_list statuses;
+    generator_reports generators;
+    bool offers_sign_in;
+    json_t *game; /* Only the admin is told of a game link. */
+};
+
+static void clear_info(void *info)
+{
+    status_list_clear(&((struct info *)info)->statuses);
+    generator_reports_clear(&((struct info *)info)->generators);
+    json_decref(((struct info *)info)->game);
+}
+
+static json_t *describe_link(struct link *link)
+{
+    struct link_status status = link_status(link);
+    char *place = link_place(link_settings_of(link));
+    json_t *described =
+        json_pack("{s:o, s:s, s:I, s:o?}", "link", json_mended_string(place), "state",
+                  link_state_names[status.state], "players", (json_int_t)status.players, "error",
+                  status.problem.kind ? json_mended_string(status.problem.message) : NULL);
+    free(place);
+    return described;
+}
+
+/* `notice` says that the map shows an archived world, or is NULL. */
+static json_t *describe_source(const struct source_status *status, const char *notice)
+{
+    char *error = notice && status->error ? text_format("%s. %s", notice, status->error)
+                                          : text_copy(notice ? notice : status->error);
+    json_t *described = json_pack(
+        "{s:o, s:s, s:s?, s:s, s:s, s:o}", "path", json_mended_string(status->path), "layer",
+        status->layer.text, "kind", status->kind ? status->kind->id : NULL, "fills",
+        status->content_key, "state", source_state_names[notice ? SOURCE_ARCHIVED : status->state],
+        "error", error ? json_mended_string(error) : json_null());
+    free(error);
+    return described;
+}
+
+static json_t *describe_generator(const struct generator_report *report, const char *content_key)
+{
+    const char *error = report->status.error;
+    return json_pack("{s:o, s:s, s:s, s:s, s:s, s:o}", "path", json_mended_string(report->origin),
+                     "layer", report->layer.text, "kind", "generator", "fills", content_key,
+                     "state", source_state_names[error ? SOURCE_WAITING : SOURCE_CURRENT], "error",
+                     error ? json_mended_string(error) : json_null());
+}
+
+static json_t *describe_sources(const struct call *call, struct db *db)
+{
+    struct season current;
+    char *notice = season_current(db, call->map->id.text, &current)
+                       ? season_explain_archive(db, &current)
+                       : NULL;
+    json_t *described = json_array();
+    list_each (status, &((const struct info *)call->state)->statuses)
+        json_append_take(&described, describe_source(status, notice));
+    list_each (report, &((const struct info *)call->state)->generators)
+        json_append_take(&described, describe_generator(report, current.content_key));
+    free(notice);
+    return described;
+}
+
+static void read_info(struct call *call, struct reader *reader)
+{
+    const struct info *info = call->state;
+    json_t *facts =
+        json_map_facts_take(call->map, &call->season, describe_layers(call, reader->db));
+    const struct source_kind *kind = facts_add_grid(&facts, reader->db, &call->season);
+    json_set_take(&facts, "columns",
+                  json_boolean(kind && kind->read_column && call->map->sources.count));
+    json_set_take(&facts, "sign_in", json_boolean(info->offers_sign_in));
+    json_set_take(&facts, "you", json_caller(call, reader->db));
+    if (access_is_admin(call))
+        json_set_take(&facts, "sources", describe_sources(call, reader->db));
+    if (info->game)
+        json_set_take(&facts, "game", json_incref(info->game));
+    if (call->season.moment)
+        json_set_take(&facts, "at", json_integer(call->season.moment));
+    reply_json_take(&call->request, MHD_HTTP_OK, facts);
+}
+
+bool get_info(struct call *call, struct fault *err)
+{
+    struct info *info = CALL_STATE(call, struct info, clear_info);
+    info->offers_sign_in = sign_in_is_possible(call);
+    if (access_is_admin(call))
+        info->generators = generators_report(call->service->generators, call->map->id.text);
+    struct syncer *syncer = service_syncer(call->service, call->map->id.text);
+    if (syncer && access_is_admin(call))
+        info->statuses = syncer_statuses(syncer);
+    struct link *link = links_find(&call->service->links, call->map->game.text);
+    if (link && access_is_admin(call))
+        info->game = describe_link(link);
+    return call_read(call, read_info, err);
+}
+
+static void read_health(struct call *call, struct reader *reader)
+{
+    if (store_file_check_in_place(call->service->store->file, &reader->db->fault))
+        reply_json_take(&call->request, MHD_HTTP_OK, json_pack("{s:s}", "status", "ok"));
+}
+
+bool get_health(struct call *call, struct fault *err)
+{
+    return call_read_urgently(call, read_health, NULL, err);
+}
+
+bool get_ready(struct call *call, struct fault *err)
+{
+    list_each (map, &call->settings->maps) {
+        struct syncer *syncer = service_syncer(call->service, map->id.text);
+        if (syncer && (!call->names_map || map == call->map) && !syncer_is_ready(syncer))
+            return fail(err, FAULT_BUSY, "a source of map \"%s\" has not been read yet",
+                        map->id.text);
+    }
+    reply_json_take(&call->request, MHD_HTTP_OK, json_pack("{s:s}", "status", "ready"));
+    return true;
+}

@@ -1,0 +1,117 @@
+/* GET /column tells the top block at a place, with its height and biome. The store keeps only
+ * colours, so the answer comes from the game's files, and is about the present alone. */
+#include "core/base/log.h"
+#include "core/store/markers/markers.h"
+#include "core/store/pages/pages.h"
+#include "core/store/players/exploration.h"
+#include "core/store/sources/records.h"
+#include "server/routes/dispatch/access.h"
+#include "server/routes/dispatch/parameters.h"
+
+#include <math.h>
+
+struct probe {
+    double x, y;
+    struct area place; /* It is one pixel, or empty beyond the coordinate limits. */
+    struct top_block column;
+};
+
+/* Gives the first of the named layers that has land at the place, or NULL. */
+static const char *find_land(const struct call *call, struct db *db, struct area place)
+{
+    for (int i = 0; i < call->layers.count; i++) {
+        struct layer layer = layer_find(db, &call->season, call->layers.names[i].text);
+        if (pages_count_chunks(db, &layer, place))
+            return call->layers.names[i].text;
+    }
+    return NULL;
+}
+
+static const struct source *source_of_layer(const struct map_settings *map, const char *layer)
+{
+    list_each (source, &map->sources)
+        if (name_is(&source->layer, layer))
+            return source;
+    return NULL;
+}
+
+/* A player's layer is current only where they are. Elsewhere the files would tell them what others
+ * have built since, and so would a refusal that depended on whether anything has changed. */
+static bool is_in_sight(const struct call *call, const char *player, struct area place)
+{
+    struct name shared = player_shared_layer(player);
+    struct marker *live = live_markers_find(call->service->store->live_markers, call->season.id,
+                                            shared.text, LIVE_MARKER);
+    struct area chunk = area_align(place, CHUNK_SHIFT);
+    double scale = call->season.scale, radius = sight_radius(call->map->explore_radius, scale);
+    bool is_seen = live && access_may_read(call, shared.text) &&
+                   hypot(chunk.west + CHUNK_SIDE / 2.0 - live->facts.x / scale,
+                         chunk.south + CHUNK_SIDE / 2.0 - live->facts.y / scale) < radius;
+    marker_release(live);
+    return is_seen;
+}
+
+/* These two give why the answer is not whole, or NULL. */
+static const char *read_files(const struct call *call, struct db *db, const struct source *given,
+                              struct probe *probe)
+{
+    struct source source = source_copy(given);
+    struct fault err = {0};
+    source_locate(&source, &err);
+    struct source_record record =
+        source_record_find(db, call->season.id, source.path, source.layer.text);
+    const struct source_kind *kind = source_kind_named(record.kind.text);
+    const char *reason = NULL;
+    if (!kind || !kind->read_column)
+        reason = "this layer's source does not tell its blocks";
+    else if (record.is_paused || !record.id)
+        reason = "the game's files may hold another world than the map shows";
+    else if (!kind->read_column(&source, probe->place.west, probe->place.south, &probe->column,
+                                &err)) {
+        log_line(LOG_LEVEL_DEBUG, "GET /column: %s", err.message);
+        reason = "the game's file cannot be read just now";
+    } else if (!probe->column.has_block)
+        reason = "there is no open ground here";
+    source_clear(&source);
+    return reason;
+}
+
+static const char *look(const struct call *call, struct db *db, struct probe *probe)
+{
+    if (call->season.moment || call->season.is_archived)
+        return "only the game's present files tell blocks; the past has colours alone";
+    const char *layer = find_land(call, db, probe->place);
+    if (!layer)
+        return "nothing has been explored here";
+    const char *player = player_of_layer(layer, PRIVATE_PREFIX);
+    const struct source *source = source_of_layer(call->map, player ? WORLD_LAYER : layer);
+    if (!source)
+        return "no game's files fill this layer";
+    const char *reason = read_files(call, db, source, probe);
+    if (!player || access_may_read(call, WORLD_LAYER) || is_in_sight(call, player, probe->place))
+        return reason;
+    probe->column.has_block = false;
+    return "a player learns blocks and heights only within their sight";
+}
+
+static void read_column(struct call *call, struct reader *reader)
+{
+    struct probe *probe = call->state;
+    const struct top_block *column = &probe->column;
+    probe->place = pixel_at_point(probe->x, probe->y, call->season.scale);
+    const char *reason = look(call, reader->db, probe);
+    reply_json_take(&call->request, MHD_HTTP_OK,
+                    json_pack("{s:o, s:s?, s:s?, s:s?}", "height",
+                              column->has_block ? json_integer(column->height) : json_null(),
+                              "block", column->has_block ? column->block : NULL, "biome",
+                              column->biome[0] ? column->biome : NULL, "reason", reason));
+}
+
+bool get_column(struct call *call, struct fault *err)
+{
+    struct probe *probe = CALL_STATE(call, struct probe, NULL);
+    return parameter_require(call, "x", err) && parameter_require(call, "y", err) &&
+           parameter_number(call, "x", &probe->x, err) &&
+           parameter_number(call, "y", &probe->y, err) &&
+           call_read_as(READ_COLUMNS, call, read_column, NULL, err);
+}

@@ -1,0 +1,238 @@
+/* These routes read and write markers by their ids. */
+#include "core/store/markers/markers.h"
+#include "core/store/markers/discovery.h"
+#include "server/routes/dispatch/access.h"
+#include "server/routes/dispatch/parameters.h"
+#include "server/routes/markers/waypoints.h"
+
+#include <sodium.h>
+
+struct marker_call {
+    marker_list markers;
+    bool is_new;
+};
+
+static void clear_marker_call(void *state)
+{
+    marker_list_clear(&((struct marker_call *)state)->markers);
+}
+
+static void send_marker(struct call *call, unsigned status, const struct marker *marker)
+{
+    struct buffer json = {0};
+    buffer_printf(&json, "%s\n", marker->json);
+    reply_buffer_take(&call->request, status, "application/json", &json);
+}
+
+static void refuse_missing(const struct call *call, struct db *db)
+{
+    (void)db_fail(db, FAULT_NOT_FOUND, "layer \"%s\" has no marker \"%.300s\"",
+                  call->layers.names[0].text, call->captures[0]);
+}
+
+static bool may_read(const void *call, const char *layer)
+{
+    return access_may_read(call, layer);
+}
+
+/* Any other marker of a layer that the caller may not read is refused as that layer is. */
+static void read_marker(struct call *call, struct reader *reader)
+{
+    struct marker *marker =
+        marker_find(reader->db, call->service->store->live_markers, &call->season,
+                    call->layers.names[0].text, call->captures[0]);
+    struct explorers explorers = {&call->season, may_read, .context = call};
+    struct fault refusal;
+    if (!access_check_layers(call, &refusal) &&
+        !(marker && explorers_have_found(reader->db, &explorers, &marker->facts)))
+        (void)db_fail(reader->db, refusal.kind, "%s", refusal.message);
+    else if (marker)
+        send_marker(call, MHD_HTTP_OK, marker);
+    else
+        refuse_missing(call, reader->db);
+    explorers_clear(&explorers);
+    marker_release(marker);
+}
+
+bool get_marker(struct call *call, struct fault *err)
+{
+    return name_layer(call, err) && call_read(call, read_marker, err);
+}
+
+/* Gives the marker the field from the URL, which must not contradict its own. */
+static bool set_from_url(json_t *fields, const char *name, const char *text, struct fault *err)
+{
+    const json_t *own = json_object_get(fields, name);
+    if (json_is_string(own))
+        return text_equal(json_string_value(own), text) ||
+               fail(err, FAULT_INVALID, "the marker's \"%s\" differs from the one in the URL",
+                    name);
+    if (own && !json_is_null(own))
+        return fail(err, FAULT_INVALID, "the marker's \"%s\" must be a string", name);
+    return json_object_set_new(fields, name, json_string(text)) == 0 ||
+           fail(err, FAULT_INVALID, "the %s in the URL is not UTF-8", name);
+}
+
+/* Afterwards the marker says its layer, so that the one checked is the one written. */
+static bool resolve_layer(struct call *call, json_t *fields, struct fault *err)
+{
+    if (!json_is_object(fields))
+        return fail(err, FAULT_INVALID, "a marker must be a JSON object");
+    const char *in_url = parameter(call, "layer");
+    const json_t *own = json_object_get(fields, "layer");
+    if ((in_url || !own || json_is_null(own)) &&
+        !set_from_url(fields, "layer", in_url ? in_url : WORLD_LAYER, err))
+        return false;
+    const char *layer = json_string_value(json_object_get(fields, "layer"));
+    return layer ? layer_list_add(&call->layers, layer, err)
+                 : fail(err, FAULT_INVALID, "the marker's \"layer\" must be a string");
+}
+
+bool name_marker_layer(struct call *call, struct fault *err)
+{
+    return resolve_layer(call, call->json, err);
+}
+
+static bool fail_at_marker(const struct call *call, size_t index, struct fault *err)
+{
+    const json_t *row = json_array_get(call->csv_rows, index);
+    return row ? fail_at(err, "the CSV: row %lld", json_integer_value(row))
+               : fail_at(err, "marker %zu", index);
+}
+
+bool name_marker_layers(struct call *call, struct fault *err)
+{
+    if (!json_is_array(call->json))
+        return fail(err, FAULT_INVALID, "the body must be an array of markers");
+    size_t index, count = json_array_size(call->json);
+    if (count > (size_t)call->service->limits.batch_markers)
+        return fail(
+            err, FAULT_PAST_LIMIT,
+            "this batch has %zu markers, and the limit is %d; send fewer at a time, or raise "
+            "limits.batch_markers",
+            count, call->service->limits.batch_markers);
+    json_t *fields;
+    json_array_foreach (call->json, index, fields)
+        if (!resolve_layer(call, fields, err))
+            return fail_at_marker(call, index, err);
+    return true;
+}
+
+static void write_markers(struct call *call, struct txn *txn)
+{
+    struct marker_call *state = call->state;
+    const struct limits *limits = &call->service->limits;
+    struct live_budget budget = {call->sender->role == ROLE_ADMIN ? "" : call->sender->id,
+                                 limits->token_live_markers, limits->live_markers};
+    bool has_added = false;
+    list_each (marker, &state->markers) {
+        if (!db_ok(txn->db) || !waypoint_check(call, txn, *marker))
+            return;
+        state->is_new = marker_put_within(txn, &call->season, *marker, &budget);
+        has_added |= state->is_new;
+    }
+    if (has_added)
+        waypoints_check_count(call, txn);
+}
+
+static bool send_written(struct call *call, struct fault *err)
+{
+    (void)err;
+    const struct marker_call *state = call->state;
+    send_marker(call, state->is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK, state->markers.items[0]);
+    return true;
+}
+
+static bool add_marker(struct marker_call *state, const json_t *fields, struct fault *err)
+{
+    return (*list_add(&state->markers) = marker_new(fields, err));
+}
+
+bool put_marker(struct call *call, struct fault *err)
+{
+    struct marker_call *state = CALL_STATE(call, struct marker_call, clear_marker_call);
+    return set_from_url(call->json, "id", call->captures[0], err) &&
+           add_marker(state, call->json, err) && call_write(call, write_markers, send_written);
+}
+
+/* The patch is parsed again here, because a tree can be many times larger than its text, and many
+ * calls may wait. */
+static void merge_marker(struct call *call, struct txn *txn)
+{
+    struct marker_call *state = call->state;
+    marker_list_clear(&state->markers);
+    struct marker *old =
+        marker_find_for_writing(txn, &call->season, call->layers.names[0].text, call->captures[0]);
+    if (!old) {
+        refuse_missing(call, txn->db);
+        return;
+    }
+    json_t *patch = json_parse(call->request.body.bytes, call->request.body.size, &txn->db->fault);
+    json_object_del(patch, "id");
+    json_object_del(patch, "layer");
+    if ((*list_add(&state->markers) = marker_new_patched(old, patch, &txn->db->fault)))
+        write_markers(call, txn);
+    json_decref(patch);
+    marker_release(old);
+}
+
+bool patch_marker(struct call *call, struct fault *err)
+{
+    CALL_STATE(call, struct marker_call, clear_marker_call);
+    return set_from_url(call->json, "id", call->captures[0], err) &&
+           call_write(call, merge_marker, send_written);
+}
+
+static void give_id(json_t *fields)
+{
+    unsigned char bytes[8];
+    char id[2 * sizeof bytes + 1];
+    const json_t *own = json_object_get(fields, "id");
+    if (own && !json_is_null(own))
+        return;
+    randombytes_buf(bytes, sizeof bytes);
+    json_object_set_new(fields, "id",
+                        json_string(sodium_bin2hex(id, sizeof id, bytes, sizeof bytes)));
+}
+
+static bool send_ids(struct call *call, struct fault *err)
+{
+    (void)err;
+    const marker_list *markers = &((struct marker_call *)call->state)->markers;
+    json_t *ids = json_array();
+    list_each (marker, markers)
+        json_append_take(&ids, json_string((*marker)->facts.id));
+    reply_json_take(&call->request, MHD_HTTP_OK,
+                    json_pack("{s:I, s:o}", "written", (json_int_t)markers->count, "ids", ids));
+    return true;
+}
+
+bool post_markers(struct call *call, struct fault *err)
+{
+    struct marker_call *state = CALL_STATE(call, struct marker_call, clear_marker_call);
+    size_t index;
+    call->write_estimate = (micros)json_array_size(call->json) * WRITE_TIME_PER_MARKER;
+    json_t *fields;
+    json_array_foreach (call->json, index, fields) {
+        give_id(fields);
+        if (!add_marker(state, fields, err))
+            return fail_at_marker(call, index, err);
+    }
+    return call_write(call, write_markers, send_ids);
+}
+
+static void remove_marker(struct call *call, struct txn *txn)
+{
+    if (!waypoint_check_id(call, txn, call->layers.names[0].text, call->captures[0]))
+        return;
+    if (marker_remove(txn, &call->season, call->layers.names[0].text, call->captures[0]))
+        reply_empty(&call->request, MHD_HTTP_NO_CONTENT);
+    else
+        refuse_missing(call, txn->db);
+}
+
+bool delete_marker(struct call *call, struct fault *err)
+{
+    (void)err;
+    return call_write(call, remove_marker, NULL);
+}

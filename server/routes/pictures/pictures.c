@@ -1,0 +1,122 @@
+#include "server/routes/pictures/pictures.h"
+
+#include "core/geo/extent_json.h"
+#include "server/routes/pictures/generated.h"
+
+#include <inttypes.h>
+
+bool scene_of_call(const struct call *call, struct scene *scene, struct fault *err)
+{
+    scene->map = call->map->id;
+    scene->choice = call->choice;
+    scene->soft_fog = false;
+    scene->layers.count = call->layers.count;
+    memcpy(scene->layers.names, call->layers.names, call->layers.count * sizeof(struct name));
+    return parameter_either(call, "fog", "hard", "soft", &scene->soft_fog, err);
+}
+
+static void release_picture(void *picture)
+{
+    picture_release(picture);
+}
+
+void reply_picture_take(struct call *call, struct picture *picture)
+{
+    struct request *request = &call->request;
+    reply_take(request, MHD_HTTP_OK, "image/png",
+               MHD_create_response_from_buffer_with_free_callback_cls(picture->size, picture->bytes,
+                                                                      release_picture, picture));
+    reply_etag(request, picture->etag.text);
+    char *key = percent_encode(picture->content_key, "");
+    reply_header(request, "X-Content-Key", key);
+    free(key);
+    call->caching = CACHE_BY_MAP;
+}
+
+static void describe_overview(struct request *request, const struct picture *picture)
+{
+    struct window window = picture->window;
+    struct extent bounds = area_to_extent(window.area, picture->scale * (1 << window.level));
+    json_t *sides = json_extent(bounds);
+    char *level = text_format("%d", window.level), *list = json_text(sides);
+    list[strlen(list) - 1] = '\0';
+    reply_header(request, "X-Map-Level", level);
+    /* The header leaves out the list's brackets. */
+    reply_header(request, "X-Map-Bounds", list + 1);
+    free(list);
+    free(level);
+    json_decref(sides);
+}
+
+static bool send_picture(struct call *call, struct fault *err)
+{
+    struct picture *picture = call->ask.picture;
+    if (!picture) {
+        *err = call->fault;
+        return false;
+    }
+    reply_picture_take(call, picture);
+    if (call->route->handle == get_overview) {
+        describe_overview(&call->request, picture);
+        /* The picture may outlast its place in the pool. */
+        call->request.reply_bytes = picture->size;
+    }
+    if (call->ask.is_stale)
+        call_mark_stale(call);
+    return true;
+}
+
+static void return_picture(struct picture_ask *ask)
+{
+    call_return(CONTAINER(ask, struct call, ask));
+}
+
+static bool picture_is_wanted(struct picture_ask *ask)
+{
+    return call_is_wanted(CONTAINER(ask, struct call, ask), ask->err);
+}
+
+bool call_picture(struct call *call, struct framing framing, struct fault *err)
+{
+    struct picture_spec spec;
+    spec.framing = framing;
+    if (!scene_of_call(call, &spec.scene, err))
+        return false;
+    call->ask = (struct picture_ask){.answered = return_picture,
+                                     .is_wanted = picture_is_wanted,
+                                     .caller = call_caller(call),
+                                     .err = &call->fault};
+    call_wait(call, send_picture);
+    if (!tiles_ask(call->service->tiles, &spec, &call->ask))
+        return true;
+    call->request.is_waiting = false;
+    return send_picture(call, err);
+}
+
+bool get_tile(struct call *call, struct fault *err)
+{
+    int64_t place[3];
+    bool has_border = true;
+    if (!captured_integers(call, place, 3, err) ||
+        !parameter_either(call, "border", "0", "1", &has_border, err))
+        return false;
+    if (!tile_in_range(place[0], 0, 0))
+        return fail(err, FAULT_NOT_FOUND, "levels run from 0, the finest, to %d", LEVEL_MAX);
+    int side = PIXEL_LIMIT >> (TILE_SHIFT + place[0]);
+    if (!tile_in_range(place[0], place[1], place[2]))
+        return fail(err, FAULT_NOT_FOUND, "at level %" PRId64 ", x and y run from %d to %d",
+                    place[0], -side, side - 1);
+    struct tile_id tile = {(int)place[0], (int32_t)place[1], (int32_t)place[2]};
+    struct window window = tile_window(tile, has_border ? TILE_BORDER : 0);
+    return call_picture(call, (struct framing){.kind = FRAME_WINDOW, .window = window}, err);
+}
+
+bool get_overview(struct call *call, struct fault *err)
+{
+    struct framing framing = {.kind = FRAME_BOUNDS, .max_side = OVERVIEW_SIDE_DEFAULT};
+    if (parameter(call, "area"))
+        framing.kind = FRAME_AREA;
+    return parameter_area(call, &framing.area, err) &&
+           parameter_integer(call, "max", 1, OVERVIEW_SIDE_MAX, &framing.max_side, err) &&
+           call_picture(call, framing, err);
+}

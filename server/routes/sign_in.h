@@ -1,8 +1,0 @@
-#pragma once
-
-#include "server/routes/routes.h"
-
-/* These two describe the caller for /info. The first runs on the loop, and the second in a query.
- */
-bool sign_in_is_possible(const struct call *call);
-json_t *json_caller(const struct call *call, struct db *db);

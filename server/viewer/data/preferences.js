@@ -1,0 +1,129 @@
+// The minimap's settings, and the marker groups that are off. The browser remembers them for each
+// map, and the address overrides them, for web views that keep nothing.
+
+import { changeAddress, query } from "./address.js";
+import { announce } from "../panels/messages.js";
+import { isOverlay, listed } from "../page.js";
+import { recall, remember } from "./storage.js";
+import { clamp } from "../map/view.js";
+
+/** @typedef {typeof DEFAULTS} Values */
+
+const SIZES = { least: 120, most: 480 };
+const OPACITY_LEAST = 0.2;
+
+const isCramped = matchMedia("(max-width: 680px), (max-height: 560px)").matches && !isOverlay;
+
+const DEFAULTS = {
+    minimap: true,
+    compass: true,
+    rotate: false,
+    shape: "round",
+    size: isCramped ? 132 : 220,
+    opacity: 1,
+    /** 0 is the map's own. */
+    span: 0,
+    follow: "",
+};
+const NAMES = /** @type {(keyof Values)[]} */ (Object.keys(DEFAULTS));
+
+const address = query();
+
+/**
+ * Undefined if the text makes no sense for this setting.
+ * @type {(name: keyof Values, text: string) => string | number | boolean | undefined}
+ */
+function parsed(name, text) {
+    const word = text.trim().toLowerCase();
+    if (name === "follow") return text;
+    if (name === "shape") return ["round", "square"].find((shape) => shape === word);
+    if (typeof DEFAULTS[name] === "number") return Number.isFinite(+word) ? +word : undefined;
+    if (["1", "true", "on", "yes"].includes(word)) return true;
+    return ["0", "false", "off", "no"].includes(word) ? false : undefined;
+}
+
+/**
+ * Takes from the fields what makes sense, and the rest from `values`.
+ * @type {(values: Values, fields: URLSearchParams) => Values}
+ */
+function overridden(values, fields) {
+    const entries = NAMES.map((name) => {
+        const text = fields.get(name);
+        return [name, (text ? parsed(name, text) : undefined) ?? values[name]];
+    });
+    /** @type {Values} */
+    const read = Object.fromEntries(entries);
+    const size = clamp(read.size, SIZES.least, SIZES.most);
+    return { ...read, size, opacity: clamp(read.opacity, OPACITY_LEAST, 1) };
+}
+
+function announceIgnored() {
+    const ignored = NAMES.filter((name) => address.get(name))
+        .filter((name) => parsed(name, address.get(name) ?? "") === undefined)
+        .map((name) => `${name}=${address.get(name)}`);
+    if (ignored.length) announce("settings", `Not understood in the address: ${listed(ignored)}.`);
+}
+
+/** Sends "change". */
+export class Preferences extends EventTarget {
+    #key;
+
+    /** @param {string} mapId */
+    constructor(mapId) {
+        super();
+        this.#key = `${mapId}.minimap`;
+        this.values = overridden(overridden(DEFAULTS, this.#saved()), address);
+        this.hiddenGroups = new Set((address.has("hide") ? address : this.#saved()).getAll("hide"));
+        changeAddress({ hide: [...this.hiddenGroups] });
+        announceIgnored();
+    }
+
+    followAddress() {
+        this.hiddenGroups = new Set(query().getAll("hide"));
+    }
+
+    /** @param {keyof Values} name */
+    isInAddress(name) {
+        return Boolean(address.get(name));
+    }
+
+    /**
+     * @param {keyof Values} name
+     * @param {string | number | boolean} value
+     */
+    set(name, value) {
+        this.values = overridden(this.values, new URLSearchParams({ [name]: String(value) }));
+        this.#save((saved) => saved.set(name, String(value)));
+    }
+
+    /**
+     * @param {string} group
+     * @param {boolean} wanted
+     */
+    showGroup(group, wanted) {
+        if (wanted) this.hiddenGroups.delete(group);
+        else this.hiddenGroups.add(group);
+        changeAddress({ hide: [...this.hiddenGroups] });
+        this.#save((saved) => {
+            const others = saved.getAll("hide").filter((each) => each !== group);
+            saved.delete("hide");
+            for (const each of wanted ? others : [...others, group]) saved.append("hide", each);
+        });
+    }
+
+    /** Only what the user has set, so that neither defaults nor an address are remembered. */
+    #saved() {
+        return new URLSearchParams(recall("localStorage", this.#key) ?? "");
+    }
+
+    /**
+     * The change is made to a fresh reading, since another tab may have saved meanwhile.
+     * @param {(saved: URLSearchParams) => void} change
+     */
+    #save(change) {
+        const saved = this.#saved();
+        change(saved);
+        remember("localStorage", this.#key, saved.toString());
+        this.dispatchEvent(new Event("change"));
+    }
+}

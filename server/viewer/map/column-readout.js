@@ -1,0 +1,57 @@
+// Shows the height, block and biome beside the coordinates, once the cursor has come to rest.
+
+import { fetchColumn } from "../data/api.js";
+import { isMapOpen, setText } from "../page.js";
+import { rounded } from "./places.js";
+
+/** @import { Column } from "../data/api.js" */
+/** @import { Point } from "./view.js" */
+/** @import { World } from "../data/world.js" */
+
+const REST_MS = 120;
+
+/** @type {(id: string) => string} As "Snowy taiga" for snowy_taiga, without a mod's namespace. */
+const wordsOf = (id) =>
+    id
+        .replace(/^.*:/, "")
+        .replace(/[_/]/g, " ")
+        .replace(/^./, (first) => first.toUpperCase());
+
+/** @type {(column: Column) => string} */
+const lineOf = ({ height, block, biome }) =>
+    [height !== null && `y ${height}`, block && wordsOf(block), biome && wordsOf(biome)]
+        .filter(Boolean)
+        .join(" · ");
+
+export class ColumnReadout {
+    #world;
+    #subject = "";
+    #timer = 0;
+
+    /** @param {World} world */
+    constructor(world) {
+        this.#world = world;
+    }
+
+    /** @param {Point} point */
+    pointAt(point) {
+        const { info, layers } = this.#world;
+        const corner = rounded(info, point);
+        const middle = {
+            x: corner.x + (info.axes.x.sign * info.scale) / 2,
+            y: corner.y + (info.axes.y.sign * info.scale) / 2,
+        };
+        const shown = [...layers.visible].reverse();
+        const isOffered = info.columns && !layers.when && shown.length && isMapOpen();
+        const subject = isOffered ? JSON.stringify([middle, shown.map(({ name }) => name)]) : "";
+        if (subject === this.#subject) return;
+        this.#subject = subject;
+        clearTimeout(this.#timer);
+        setText("column", "");
+        if (!subject) return;
+        this.#timer = setTimeout(async () => {
+            const line = await fetchColumn(shown, middle).then(lineOf, () => "");
+            if (subject === this.#subject) setText("column", line);
+        }, REST_MS);
+    }
+}

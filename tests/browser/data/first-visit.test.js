@@ -1,0 +1,42 @@
+// What a page asks for when it opens, and that its haste loses nothing.
+
+import assert from "node:assert/strict";
+import { pushSquare } from "../support/harness.js";
+import { BLUE, ONE_TO_ONE, RED, expectMiddle, expectPixel, red, viewerTest } from "../support/stories.js";
+
+viewerTest("a first visit asks for little, and once", { colorAt: red }, async (story) => {
+    const { page, open, daemon } = story;
+    // The page's timers stand still, since a slow machine would rightly get stand-ins.
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(60_000);
+    const asked = [];
+    page.on("request", (request) => asked.push(request.url().slice(daemon.url.length)));
+    await Promise.all([page.waitForResponse(/events/), open(ONE_TO_ONE)]);
+    const routes = asked.map((path) => path.replace(/(?<=tiles\/\d+)\/.*|[?#].*/, ""));
+    assert.deepEqual(routes.slice(0, 5).sort(), [
+        ...["", "info", "markers"],
+        ...["viewer/bundle.css", "viewer/bundle.js"],
+    ]);
+    assert.deepEqual(routes.slice(5), [...Array(16).fill("tiles/0"), "events"]);
+});
+
+viewerTest("what changes before the stream opens is not lost", { colorAt: red }, async (story) => {
+    const { page, open, daemon } = story;
+    // The page's patience with a silent stream must not run out on a slow machine.
+    await page.addInitScript(() => {
+        const start = setTimeout;
+        window.setTimeout = (act, delay) => (delay >= 3000 ? 0 : start(act, delay));
+    });
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await page.route("**/events*", (route) => released.then(() => route.continue()));
+    await open(ONE_TO_ONE);
+    await expectMiddle(page, RED);
+    // Nor may it come by a second reading.
+    await page.route("**/markers*", () => {});
+    await pushSquare(daemon, 16, () => BLUE);
+    await daemon.write("PUT", "markers/a", { x: 100, y: 0, color: "#0000c8" });
+    release();
+    await expectMiddle(page, BLUE);
+    await expectPixel(page, "#markers", [508, 300], BLUE);
+});

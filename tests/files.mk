@@ -1,0 +1,140 @@
+chunkmap_tests_SOURCES = \
+	tests/core/atomic_file.c \
+	tests/core/foreign_db.c \
+	tests/core/geo.c \
+	tests/core/history.c \
+	tests/core/json.c \
+	tests/core/markers.c \
+	tests/core/page_codec.c \
+	tests/core/parallel.c \
+	tests/core/pixels.c \
+	tests/core/png.c \
+	tests/core/pool.c \
+	tests/core/sync.c \
+	tests/core/tiles.c \
+	tests/core/view.c \
+	tests/core/workers.c \
+	tests/core/write_queue.c \
+	tests/core/writer.c \
+	tests/daemon/access/access.c \
+	tests/daemon/access/privacy.c \
+	tests/daemon/access/tokens.c \
+	tests/daemon/commands/backup.c \
+	tests/daemon/commands/colors.c \
+	tests/daemon/commands/command_line.c \
+	tests/daemon/commands/demo.c \
+	tests/daemon/commands/docs.c \
+	tests/daemon/commands/export.c \
+	tests/daemon/commands/export_site.c \
+	tests/daemon/commands/manual.c \
+	tests/daemon/config/config.c \
+	tests/daemon/config/config_schema.c \
+	tests/daemon/config/maps.c \
+	tests/daemon/config/reload.c \
+	tests/daemon/games/link_rcon.c \
+	tests/daemon/games/link_telnet.c \
+	tests/daemon/games/links.c \
+	tests/daemon/generators/generated_layers.c \
+	tests/daemon/generators/generator_requests.c \
+	tests/daemon/generators/generator_setup.c \
+	tests/daemon/http/compression.c \
+	tests/daemon/http/connections.c \
+	tests/daemon/http/events.c \
+	tests/daemon/http/fair_reads.c \
+	tests/daemon/http/fair_writes.c \
+	tests/daemon/http/headers.c \
+	tests/daemon/http/http.c \
+	tests/daemon/http/library_traps.c \
+	tests/daemon/http/limits.c \
+	tests/daemon/http/openapi.c \
+	tests/daemon/http/overload.c \
+	tests/daemon/http/text.c \
+	tests/daemon/http/viewer_support.c \
+	tests/daemon/land/chunks.c \
+	tests/daemon/land/column.c \
+	tests/daemon/land/invalidate.c \
+	tests/daemon/land/layers.c \
+	tests/daemon/land/pyramid.c \
+	tests/daemon/markers/marker_budgets.c \
+	tests/daemon/markers/marker_csv.c \
+	tests/daemon/markers/marker_deletion.c \
+	tests/daemon/markers/marker_queries.c \
+	tests/daemon/markers/markers.c \
+	tests/daemon/pictures/floors.c \
+	tests/daemon/pictures/fog.c \
+	tests/daemon/pictures/freshness.c \
+	tests/daemon/pictures/godot.c \
+	tests/daemon/pictures/overview.c \
+	tests/daemon/pictures/stock_clients.c \
+	tests/daemon/pictures/tiles.c \
+	tests/daemon/pictures/view_markers.c \
+	tests/daemon/pictures/views.c \
+	tests/daemon/players/discovery.c \
+	tests/daemon/players/live_players.c \
+	tests/daemon/players/players.c \
+	tests/daemon/players/sign_in.c \
+	tests/daemon/players/walking.c \
+	tests/daemon/players/waypoints.c \
+	tests/daemon/service/access_log.c \
+	tests/daemon/service/metrics.c \
+	tests/daemon/service/notify.c \
+	tests/daemon/service/other_user.c \
+	tests/daemon/service/scarcity.c \
+	tests/daemon/service/shutdown.c \
+	tests/daemon/sources/luanti.c \
+	tests/daemon/sources/minecraft.c \
+	tests/daemon/sources/minecraft_markers.c \
+	tests/daemon/sources/natural.c \
+	tests/daemon/sources/omissions.c \
+	tests/daemon/sources/picture.c \
+	tests/daemon/sources/picture_formats.c \
+	tests/daemon/sources/player_copies.c \
+	tests/daemon/sources/real_minecraft.c \
+	tests/daemon/sources/real_saves.c \
+	tests/daemon/sources/saves.c \
+	tests/daemon/sources/table.c \
+	tests/daemon/sources/world_folder.c \
+	tests/daemon/store/crashes.c \
+	tests/daemon/store/damage.c \
+	tests/daemon/store/formats.c \
+	tests/daemon/store/history.c \
+	tests/daemon/store/storage_faults.c \
+	tests/daemon/store/store_file.c \
+	tests/daemon/store/stored_text.c \
+	tests/daemon/sync/content_keys.c \
+	tests/daemon/sync/seasons.c \
+	tests/daemon/sync/watch.c \
+	tests/daemon/sync/wipe.c \
+	tests/main.c \
+	tests/support/api.c tests/support/api.h \
+	tests/support/config.c tests/support/config.h \
+	tests/support/crowd.c tests/support/crowd.h \
+	tests/support/daemon.c tests/support/daemon.h \
+	tests/support/disk.c tests/support/disk.h \
+	tests/support/disk_state.h \
+	tests/support/events.c tests/support/events.h \
+	tests/support/files.c tests/support/files.h \
+	tests/support/games.c tests/support/games.h \
+	tests/support/generator.c tests/support/generator.h \
+	tests/support/http.c tests/support/http.h \
+	tests/support/jars.c tests/support/jars.h \
+	tests/support/lossy_files.c tests/support/lossy_files.h \
+	tests/support/luanti.c tests/support/luanti.h \
+	tests/support/metrics.c tests/support/metrics.h \
+	tests/support/minecraft.c tests/support/minecraft.h \
+	tests/support/model.c tests/support/model.h \
+	tests/support/nbt.c tests/support/nbt.h \
+	tests/support/pictures.c tests/support/pictures.h \
+	tests/support/players.c tests/support/players.h \
+	tests/support/png_files.c tests/support/png_files.h \
+	tests/support/process.c tests/support/process.h \
+	tests/support/rig.c tests/support/rig.h \
+	tests/support/saves.c tests/support/saves.h \
+	tests/support/sockets.c tests/support/sockets.h \
+	tests/support/stand_in.c tests/support/stand_in.h \
+	tests/support/stand_in_rcon.c \
+	tests/support/stand_in_telnet.c \
+	tests/support/stores.c tests/support/stores.h \
+	tests/support/test.c tests/support/test.h \
+	tests/support/threads.c tests/support/threads.h \
+	tests/support/usage.c tests/support/usage.h
