@@ -35,7 +35,6 @@ libcore_a_SOURCES = \
 	core/image/png_encoder.c core/image/png_encoder.h \
 	core/image/png_reader.c core/image/png_reader.h \
 	core/image/reduce.c core/image/reduce.h \
-	core/image/svg_path.c core/image/svg_path.h \
 	core/layer/floor.h \
 	core/layer/name.c core/layer/name.h \
 	core/layer/player.c core/layer/player.h \
@@ -43,6 +42,11 @@ libcore_a_SOURCES = \
 	core/marker/marker_csv.c core/marker/marker_csv.h \
 	core/marker/marker_layout.c core/marker/marker_layout.h \
 	core/marker/marker_style.c core/marker/marker_style.h \
+	core/minimap/icon_folder.c core/minimap/icon_folder.h \
+	core/minimap/marker_painter.c core/minimap/marker_painter.h \
+	core/minimap/marker_shapes.c core/minimap/marker_shapes.h \
+	core/minimap/minimap.c core/minimap/minimap.h \
+	core/minimap/svg_path.c core/minimap/svg_path.h \
 	core/source/7dtd/copies.c core/source/7dtd/copies.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/map_file.c \
@@ -177,18 +181,12 @@ libcore_a_SOURCES = \
 	core/sync/vanished.c core/sync/vanished.h \
 	core/sync/watch.c core/sync/watch.h \
 	core/tiles/clusters.c core/tiles/clusters.h \
-	core/tiles/generated_layer.c core/tiles/generated_layer.h \
-	core/tiles/generated_layers.c core/tiles/generated_layers.h \
-	core/tiles/generated_tile.c core/tiles/generated_tile.h \
-	core/tiles/icon_folder.c core/tiles/icon_folder.h \
-	core/tiles/marker_painter.c core/tiles/marker_painter.h \
-	core/tiles/marker_shapes.c core/tiles/marker_shapes.h \
-	core/tiles/minimap.c core/tiles/minimap.h \
+	core/tiles/paint_task.c core/tiles/paint_task.h \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \
 	core/tiles/picture_key.c core/tiles/picture_key.h \
 	core/tiles/place_index.c core/tiles/place_index.h \
 	core/tiles/pool.c core/tiles/pool.h \
-	core/tiles/supply.c core/tiles/supply.h \
+	core/tiles/supply.h \
 	core/tiles/tiles.c core/tiles/tiles.h \
 	core/tiles/workers.c core/tiles/workers.h

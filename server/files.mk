@@ -19,7 +19,6 @@ libserver_a_SOURCES = \
 	server/config/settings.c server/config/settings.h \
 	server/config/source_plan.c server/config/source_plan.h \
 	server/daemon/allies.c server/daemon/allies.h \
-	server/daemon/generators.c server/daemon/generators.h \
 	server/daemon/greeting.c server/daemon/greeting.h \
 	server/daemon/keyring.c server/daemon/keyring.h \
 	server/daemon/links.c server/daemon/links.h \
@@ -55,8 +54,12 @@ libserver_a_SOURCES = \
 	server/games/telnet.c \
 	server/games/telnet_lines.c server/games/telnet_lines.h \
 	server/generator/generator.c server/generator/generator.h \
+	server/generator/generators.c server/generator/generators.h \
+	server/generator/order_queue.c server/generator/order_queue.h \
 	server/generator/problems.c server/generator/problems.h \
 	server/generator/template.c server/generator/template.h \
+	server/generator/tile_png.c server/generator/tile_png.h \
+	server/generator/tile_set.c server/generator/tile_set.h \
 	server/generator/walks.c server/generator/walks.h \
 	server/http/gzip.c server/http/gzip.h \
 	server/http/http.c server/http/http.h \
@@ -73,6 +76,7 @@ libserver_a_SOURCES = \
 	server/routes/admin/seasons.c \
 	server/routes/admin/tokens.c \
 	server/routes/dispatch/access.c server/routes/dispatch/access.h \
+	server/routes/dispatch/batches.c server/routes/dispatch/batches.h \
 	server/routes/dispatch/body_queue.c server/routes/dispatch/body_queue.h \
 	server/routes/dispatch/call.c server/routes/dispatch/call.h \
 	server/routes/dispatch/cors.c server/routes/dispatch/cors.h \
@@ -89,6 +93,7 @@ libserver_a_SOURCES = \
 	server/routes/land/changes.c \
 	server/routes/land/chunks.c \
 	server/routes/land/column.c \
+	server/routes/land/generated_reveal.c server/routes/land/generated_reveal.h \
 	server/routes/land/invalidate.c \
 	server/routes/land/layers.c server/routes/land/layers.h \
 	server/routes/land/sweeps.c \

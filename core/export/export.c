@@ -33,11 +33,11 @@ static bool has_pages(const struct export_job *job, struct tile_id tile)
     struct area area = area_intersect(window_footprint(tile_window(tile, 0)), job->area);
     for (int i = 0; i < job->scene.layers.count; i++) {
         const char *name = job->scene.layers.names[i].text;
-        struct generated_layer *generated = supply_layer(job->supply, &job->season, name);
         struct layer layer = layer_find(db, &job->season, name);
-        if (generated ? !area_is_empty(
-                            area_intersect(generated_layer_area(generated, &job->season), area))
-                      : pages_next(db, &layer, area, 0))
+        struct area generated;
+        if (supply_find(job->supply, &job->season, name, &generated)
+                ? !area_is_empty(area_intersect(generated, area))
+                : pages_next(db, &layer, area, 0))
             return true;
     }
     return false;

@@ -6,10 +6,11 @@
 
 enum change_kind {
     CHANGE_PIXELS,
+    CHANGE_GENERATED, /* a generator's tile has arrived, after someone was refused it */
     CHANGE_MARKER,
     CHANGE_MARKER_REMOVED,
     CHANGE_LAYER,  /* its properties changed, or it was deleted */
-    CHANGE_ALLIES, /* those of a player, whose id is in `layer` and whose game in `world.map` */
+    CHANGE_ALLIES, /* those of a player, whose id is in `layer` and whose game in `season.map` */
     CHANGE_SEASON, /* the map shows another season, or the same at another scale */
 };
 

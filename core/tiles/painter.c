@@ -52,8 +52,8 @@ static void lay_over(struct painter *painter, const struct layer *layer, int lev
 static bool is_supplied(struct painter *painter, const struct season *season, struct window window)
 {
     struct db *db = painter->reader->db;
-    return !painter->supply || (db_ok(db) && supply_check_past(painter->supply, db, season) &&
-                                supply_gather(painter->supply, season, window, &db->fault));
+    struct supply *supply = painter->supply;
+    return !supply || (db_ok(db) && supply->gather(supply, db, season, window));
 }
 
 struct image paint(struct painter *painter, const struct season *season, const struct scene *scene,
@@ -66,14 +66,13 @@ struct image paint(struct painter *painter, const struct season *season, const s
         return image_crop(canvas, window.area);
     bool is_blank = true;
     for (int i = scene->layers.count - 1; i >= 0; i--) {
-        const struct generated_layer *generated =
-            supply_layer(painter->supply, season, scene->layers.names[i].text);
-        if (generated) {
-            supply_draw(painter->supply, generated, canvas);
+        const char *name = scene->layers.names[i].text;
+        if (supply_find(painter->supply, season, name, &(struct area){0})) {
+            painter->supply->draw(painter->supply, name, canvas);
             is_blank = false;
             continue;
         }
-        struct layer layer = layer_find(painter->reader->db, season, scene->layers.names[i].text);
+        struct layer layer = layer_find(painter->reader->db, season, name);
         if (area_is_empty(area_intersect(layer.bounds, footprint)))
             continue;
         if (is_blank)
@@ -92,10 +91,10 @@ struct area paint_bounds(struct painter *painter, const struct season *season,
 {
     struct area bounds = {0};
     for (const struct name *name = layers->names; name < layers->names + layers->count; name++) {
-        const struct generated_layer *generated = supply_layer(painter->supply, season, name->text);
-        bounds = area_unite(bounds,
-                            generated ? generated_layer_area(generated, season)
-                                      : layer_find(painter->reader->db, season, name->text).bounds);
+        struct area own;
+        if (!supply_find(painter->supply, season, name->text, &own))
+            own = layer_find(painter->reader->db, season, name->text).bounds;
+        bounds = area_unite(bounds, own);
     }
     return bounds;
 }

@@ -2,8 +2,8 @@
 
 #include "core/base/hash_table.h"
 #include "core/base/log.h"
+#include "core/tiles/paint_task.h"
 #include "core/tiles/pool.h"
-#include "core/tiles/supply.h"
 
 #include <pthread.h>
 
@@ -16,15 +16,16 @@ enum render_state {
     RENDER_RUNNING,
     /* A change landed meanwhile, so nobody joins, and the picture is old. */
     RENDER_OUTDATED,
-    RENDER_OTHER_WORLD, /* Nobody joins, and the picture stays out of the pool. */
+    RENDER_OTHER_SEASON, /* Nobody joins, and the picture stays out of the pool. */
 };
 
 struct render {
-    struct task task;
+    struct paint_task task;
     struct tiles *tiles;
     struct picture_spec spec;
     struct picture_key key;
-    struct supply supply; /* While it is short, the render is on no worker. */
+    struct picture *picture;
+    struct fault fault;
     /* The lock of `tiles` guards the fields below. */
     enum render_state state;
     struct picture_ask *asks; /* The asks are sorted by deadline. */
@@ -104,14 +105,14 @@ static bool drop_unwanted(struct render *render, struct picture_ask **dropped)
     return render->asks;
 }
 
-static bool begin_render(struct tiles *tiles, struct render *render)
+static bool begin_render(struct tiles *tiles, struct render *render, uint64_t *caller)
 {
     struct picture_ask *dropped = NULL;
     pthread_mutex_lock(&tiles->lock);
     bool wanted = drop_unwanted(render, &dropped);
     render->state = RENDER_RUNNING;
     if (wanted)
-        render->supply.waiter.caller = render->asks->caller;
+        *caller = render->asks->caller;
     else
         retire(tiles, render);
     pthread_mutex_unlock(&tiles->lock);
@@ -119,15 +120,21 @@ static bool begin_render(struct tiles *tiles, struct render *render)
     return wanted;
 }
 
-/* Takes the picture, and frees the render. */
-static void finish_render(struct render *render, struct picture *picture, const struct fault *err)
+static void finish_render(struct paint_task *task, bool ok)
 {
+    struct render *render = CONTAINER(task, struct render, task);
     struct tiles *tiles = render->tiles;
-    bool is_stale = render->supply.is_stale;
+    struct picture *picture = render->picture;
+    bool is_stale = task->supply && task->supply->is_stale;
+    /* A generator's client logs its own failures. */
+    bool has_failed = !ok && !(task->supply && task->supply->is_short);
+    if (has_failed && !fault_is_refusal(render->fault.kind))
+        log_error("cannot draw a picture of map %s: %s", render->key.map.text,
+                  render->fault.message);
     pthread_mutex_lock(&tiles->lock);
     tiles->counts.renders++;
-    tiles->counts.failures += !picture && !render->supply.is_short;
-    if (picture && render->state != RENDER_OTHER_WORLD)
+    tiles->counts.failures += has_failed;
+    if (picture && render->state != RENDER_OTHER_SEASON)
         pool_put(&tiles->pool, &render->key, picture, is_stale || render->state == RENDER_OUTDATED);
     retire(tiles, render);
     struct picture_ask *ask;
@@ -137,51 +144,26 @@ static void finish_render(struct render *render, struct picture *picture, const 
             ask->is_stale = is_stale;
             tiles->counts.stale_answers += is_stale;
         } else
-            fall_back(tiles, &render->key, ask, err);
+            fall_back(tiles, &render->key, ask, &render->fault);
     }
     pthread_mutex_unlock(&tiles->lock);
     answer_all(render->asks);
     picture_release(picture);
-    supply_close(&render->supply);
+    supply_free(task->supply);
     free(render);
 }
 
-static struct workers *workers_for(const struct render *render)
-{
-    const struct tiles_options *options = &render->tiles->options;
-    return render->spec.framing.kind == FRAME_WINDOW ? options->tile_workers
-                                                     : options->overview_workers;
-}
-
-static void draw(struct task *task, const struct worker *worker)
+static bool draw(struct paint_task *task, const struct worker *worker)
 {
     struct render *render = CONTAINER(task, struct render, task);
-    struct fault err;
-    render->supply.is_short = false;
-    worker->painter->supply = render->supply.layers.count ? &render->supply : NULL;
-    struct picture *picture = render->tiles->options.render(worker->painter, &render->spec, &err);
-    worker->painter->supply = NULL;
-    if (render->supply.is_short) {
-        task->run = draw;
-        supply_fetch(&render->supply);
-        return;
-    }
-    if (!picture && !fault_is_refusal(err.kind))
-        log_error("cannot draw a picture of map %s: %s", render->key.map.text, err.message);
-    finish_render(render, picture, &err);
-}
-
-static void draw_again(struct waiter *waiter)
-{
-    struct render *render = CONTAINER(waiter, struct render, supply.waiter);
-    if (waiter->has_failed || !workers_submit(workers_for(render), &render->task, &waiter->fault))
-        finish_render(render, NULL, &waiter->fault);
+    render->picture = render->tiles->options.render(worker->painter, &render->spec, task->err);
+    return render->picture;
 }
 
 /* Once the answer is no, the render will fail, so nobody may join it any more. */
-static bool is_awaited(struct waiter *waiter)
+static bool is_awaited(struct paint_task *task)
 {
-    struct render *render = CONTAINER(waiter, struct render, supply.waiter);
+    struct render *render = CONTAINER(task, struct render, task);
     struct picture_ask *dropped = NULL;
     pthread_mutex_lock(&render->tiles->lock);
     bool wanted = drop_unwanted(render, &dropped);
@@ -192,30 +174,27 @@ static bool is_awaited(struct waiter *waiter)
     return wanted;
 }
 
-static void open_supply(struct render *render)
+static int margin_of(const struct framing *framing)
 {
-    const struct picture_spec *spec = &render->spec;
-    struct supply *supply = &render->supply;
-    supply->waiter =
-        (struct waiter){supply->waiter.caller, PICTURE_SUPPLY_PATIENCE, .takes_stale = true,
-                        .is_wanted = is_awaited, .arrived = draw_again};
-    if (spec->framing.kind != FRAME_WINDOW)
-        supply->margin = OVERVIEW_MARGIN;
-    else if (area_width(spec->framing.window.area) > TILE_SIDE)
-        supply->margin = TILE_BORDER;
-    supply_open(supply, render->tiles->options.generated, spec->scene.map.text,
-                &spec->scene.layers);
+    if (framing->kind != FRAME_WINDOW)
+        return OVERVIEW_MARGIN;
+    return area_width(framing->window.area) > TILE_SIDE ? TILE_BORDER : 0;
 }
 
 static void run_render(struct task *task, const struct worker *worker)
 {
-    struct render *render = CONTAINER(task, struct render, task);
-    if (!begin_render(render->tiles, render)) {
+    struct render *render = CONTAINER(task, struct render, task.task);
+    const struct tiles_options *options = &render->tiles->options;
+    const struct scene *scene = &render->spec.scene;
+    struct supply_request request = {scene->map.text, &scene->layers,
+                                     .margin = margin_of(&render->spec.framing)};
+    if (!begin_render(render->tiles, render, &request.caller)) {
         free(render);
         return;
     }
-    open_supply(render);
-    draw(task, worker);
+    if (options->open_supply)
+        render->task.supply = options->open_supply(options->supplier, request);
+    paint_task_run(task, worker);
 }
 
 static micros tiles_due(int level)
@@ -227,12 +206,19 @@ static struct render *queue_render(struct tiles *tiles, const struct picture_spe
                                    struct fault *err)
 {
     struct render *render = NEW(struct render);
-    render->task.run = run_render;
-    render->task.due = tiles_due(spec->framing.window.level);
+    struct workers *workers = spec->framing.kind == FRAME_WINDOW ? tiles->options.tile_workers
+                                                                 : tiles->options.overview_workers;
+    render->task =
+        (struct paint_task){{.run = run_render, .due = tiles_due(spec->framing.window.level)},
+                            workers,
+                            .err = &render->fault,
+                            .paint = draw,
+                            .is_wanted = is_awaited,
+                            .finish = finish_render};
     render->tiles = tiles;
     render->spec = *spec;
     picture_key_init(&render->key, spec);
-    if (!workers_submit(workers_for(render), &render->task, err)) {
+    if (!workers_submit(workers, &render->task.task, err)) {
         free(render);
         return NULL;
     }
@@ -363,7 +349,7 @@ void tiles_forget_map(struct tiles *tiles, const char *map)
     pool_drop_map(&tiles->pool, map);
     for (struct render *render = tiles->renders; render; render = render->next)
         if (render->state != RENDER_QUEUED && name_is(&render->key.map, map))
-            close_to_joiners(tiles, render, RENDER_OTHER_WORLD);
+            close_to_joiners(tiles, render, RENDER_OTHER_SEASON);
     pthread_mutex_unlock(&tiles->lock);
 }
 

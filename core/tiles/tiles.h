@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/tiles/picture_key.h"
+#include "core/tiles/supply.h"
 #include "core/tiles/workers.h"
 
 struct tiles_options {
@@ -12,7 +13,8 @@ struct tiles_options {
     micros patience;
     /* Overviews have workers of their own, so that they never hold up tiles. */
     struct workers *tile_workers, *overview_workers;
-    struct generated_layers *generated; /* The pointer may be NULL. */
+    supply_opener *open_supply; /* Without it, every layer counts as stored. */
+    void *supplier;             /* its context */
     struct picture *(*render)(struct painter *, const struct picture_spec *, struct fault *);
 };
 

@@ -133,11 +133,11 @@ static bool check_generator(const struct settings *settings, const struct map_se
     struct tile_id tile = {0, (area.west + area.east) >> (TILE_SHIFT + 1),
                            (area.south + area.north) >> (TILE_SHIFT + 1)};
     bool ok = own_supply_open(&own, map, &(struct layer_list){1, {source->layer}}, err) &&
-              supply_gather(&own.supply, &season, tile_window(tile, 0), err);
+              tile_set_gather(own.set, &season, tile_window(tile, 0), err);
     if (ok) {
         struct buffer pixels = {0};
         struct image image = image_blank(&pixels, tile_window(tile, 0).area);
-        supply_draw(&own.supply, own.supply.layers.items[0], image);
+        tile_set_draw(own.set, source->layer.text, image);
         printf("    tile 0/%d/%d is %s\n", tile.x, tile.y,
                image_is_blank(image) ? "empty; if there is land, check the URL's path" : "sound");
         buffer_clear(&pixels);

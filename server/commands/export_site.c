@@ -61,7 +61,7 @@ static bool supply_job(struct map_export *export, struct export_job *job)
     struct site_export *site = export->site;
     struct own_supply *own = *list_add(&site->supplies) = NEW(struct own_supply);
     own->limits = site->limits;
-    own->supply.margin = TILE_BORDER;
+    own->margin = TILE_BORDER;
     bool ok = db_ok(site->db) && own_supply_lend(own, export->map, job, &site->db->fault) &&
               own_supply_confine(own, job, false, &site->db->fault);
     site->painter->supply = NULL;

@@ -1,7 +1,5 @@
 #include "server/commands/own_supply.h"
 
-#include "server/config/generators.h"
-
 #define PATIENCE (3600 * SECOND)
 
 enum {
@@ -12,20 +10,16 @@ enum {
 bool own_supply_open(struct own_supply *own, const struct map_settings *map,
                      const struct layer_list *layers, struct fault *err)
 {
-    own->supply.waiter.patience = PATIENCE;
-    own->layers = generated_layers_new();
-    list_each (source, &map->generators) {
-        if (!layer_list_has(layers, source->layer.text))
-            continue;
-        struct generator *generator =
-            generator_start(source->named_path, generator_options(map, source), own->limits, err);
-        if (!generator)
-            return false;
-        *list_add(&own->generators) = generator;
-        generated_layers_add(own->layers, generator_layer(generator));
-    }
-    supply_open(&own->supply, own->layers, map->id.text, layers);
-    return true;
+    generator_specs specs = {0};
+    map_list_generators(map, layers, &specs);
+    own->generators = generators_new(own->limits);
+    bool ok = generators_configure(own->generators, &specs, err);
+    free(specs.items);
+    own->set = generators_open(
+        own->generators, (struct supply_request){map->id.text, layers, .margin = own->margin});
+    if (own->set)
+        own->set->waiter = (struct waiter){.patience = PATIENCE};
+    return ok;
 }
 
 bool own_supply_lend(struct own_supply *own, const struct map_settings *map, struct export_job *job,
@@ -33,23 +27,27 @@ bool own_supply_lend(struct own_supply *own, const struct map_settings *map, str
 {
     if (!own_supply_open(own, map, &job->scene.layers, err))
         return false;
-    own->supply.waiter.outlasts_failures = true;
-    job->supply = job->painter->supply = own->supply.layers.count ? &own->supply : NULL;
-    return supply_check_past(&own->supply, job->reader->db, &job->season) ||
+    job->supply = job->painter->supply = own->set ? &own->set->supply : NULL;
+    if (!own->set)
+        return true;
+    own->set->waiter.outlasts_failures = true;
+    return tile_set_check_past(own->set, job->reader->db, &job->season) ||
            db_end(job->reader->db, err);
 }
 
 bool own_supply_confine(struct own_supply *own, const struct export_job *job, bool is_one_picture,
                         struct fault *err)
 {
-    own->supply.within = job->area;
-    own->supply.row_shift = ROW_SHIFT;
-    list_each (layer, &own->supply.layers) {
-        struct area area = area_intersect(job->area, generated_layer_area(*layer, &job->season));
+    if (!own->set)
+        return true;
+    own->set->within = job->area;
+    own->set->row_shift = ROW_SHIFT;
+    list_each (queue, &own->set->queues) {
+        struct area area = area_intersect(job->area, order_queue_area(*queue, &job->season));
         struct area tiles = area_cells(area, TILE_SHIFT);
         if (area_contains(area, AREA_EVERYWHERE))
             return fail(err, FAULT_INVALID, "layer \"%s\" is endless, so --area is needed",
-                        generated_layer_options(*layer)->name.text);
+                        order_queue_options(*queue)->name.text);
         if (!is_one_picture && (int64_t)area_width(tiles) * area_height(tiles) > EXPORTED_TILES_MAX)
             return fail(err, FAULT_PAST_LIMIT,
                         "an export asks a generator for at most %d tiles of level 0; give a "
@@ -61,9 +59,7 @@ bool own_supply_confine(struct own_supply *own, const struct export_job *job, bo
 
 void own_supply_close(struct own_supply *own)
 {
-    supply_close(&own->supply);
-    list_each (generator, &own->generators)
-        generator_free(*generator);
-    free(own->generators.items);
-    generated_layers_free(own->layers);
+    tile_set_free(own->set);
+    generators_stop(own->generators);
+    generators_free(own->generators);
 }

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "core/export/export.h"
-#include "core/tiles/supply.h"
-#include "server/config/settings.h"
+#include "server/config/generators.h"
 
-/* The owner sets the limits, and zeroes the rest. */
+/* The owner sets the limits and the margin, and zeroes the rest. */
 struct own_supply {
     struct generator_limits limits;
-    struct supply supply;
-    struct generated_layers *layers;
-    LIST(struct generator *) generators;
+    int margin;
+    struct generators *generators;
+    struct tile_set *set; /* The set is NULL if all the layers are stored. */
 };
 
 /* Starts the generators of these layers. The supply is to be closed even if that fails. */

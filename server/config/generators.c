@@ -82,3 +82,12 @@ struct generated_options generator_options(const struct map_settings *map,
         options.bounds = bounds;
     return options;
 }
+
+void map_list_generators(const struct map_settings *map, const struct layer_list *layers,
+                         generator_specs *specs)
+{
+    list_each (source, &map->generators)
+        if (!layers || layer_list_has(layers, source->layer.text))
+            *list_add(specs) =
+                (struct generator_spec){source->named_path, generator_options(map, source)};
+}

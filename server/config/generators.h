@@ -4,7 +4,7 @@
 
 #include "server/config/diagnostics.h"
 #include "server/config/settings.h"
-#include "server/generator/generator.h"
+#include "server/generator/generators.h"
 
 /* Sets a source's paths from a URL, or else as source_set_path() does. */
 void source_set_location(struct source *source, const char *text);
@@ -15,6 +15,9 @@ bool generator_takes(const struct source_option *option);
 void generators_plan(struct map_settings *map, struct diagnostics *diagnostics);
 /* Gives NULL for a layer that is stored. */
 const struct source *map_generator(const struct map_settings *map, const char *layer);
-/* Gives the options of a generator's layer, without a pool or an audience. */
+/* Gives the options of a generator's layer, as a generator_spec has them. */
 struct generated_options generator_options(const struct map_settings *map,
                                            const struct source *generator);
+/* Adds those of the map's generators that draw these layers, or with NULL all. */
+void map_list_generators(const struct map_settings *map, const struct layer_list *layers,
+                         generator_specs *specs);

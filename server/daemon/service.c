@@ -14,17 +14,16 @@ static bool start_workers(struct service *service, struct fault *err)
     if (!read_queues_start(service->read_queues, service->settings->daemon.workers,
                            service->store->path, err))
         return false;
-    service->generated = generated_layers_new();
+    service->generators = generators_new(service->limits.generator);
     service->tiles =
         tiles_new((struct tiles_options){.pool_bytes = service->limits.pool,
                                          .patience = RENDER_PATIENCE,
                                          .tile_workers = service->read_queues[READ_TILES],
                                          .overview_workers = service->read_queues[READ_OVERVIEWS],
-                                         .generated = service->generated,
+                                         .open_supply = generators_open_supply,
+                                         .supplier = service->generators,
                                          .render = picture_render});
-    service->generators = generators_new(
-        (struct generators_options){service->limits.generator, service->generated, service->tiles,
-                                    service->streams, service->store->writer});
+    generators_attach(service->generators, service->tiles, service->store->writer);
     writer_listen(service->store->writer, generators_notice, service->generators);
     /* The pool first: whoever hears of a change must get a picture that shows it. */
     writer_listen(service->store->writer, tiles_notice, service->tiles);
@@ -126,7 +125,6 @@ void service_close(struct service *service)
     if (service->store)
         store_close(service->store);
     generators_free(service->generators);
-    generated_layers_free(service->generated);
     tiles_free(service->tiles);
     streams_free(service->streams);
     keyring_free(service->keyring);

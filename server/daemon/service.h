@@ -5,7 +5,6 @@
 #include "core/tiles/tiles.h"
 #include "server/config/settings.h"
 #include "server/daemon/allies.h"
-#include "server/daemon/generators.h"
 #include "server/daemon/keyring.h"
 #include "server/daemon/links.h"
 #include "server/daemon/players.h"
@@ -13,6 +12,7 @@
 #include "server/daemon/scheduler.h"
 #include "server/daemon/sign_ins.h"
 #include "server/events/streams.h"
+#include "server/generator/generators.h"
 
 typedef LIST(struct syncer *) syncer_list;
 
@@ -27,7 +27,6 @@ struct service {
     struct sign_ins *sign_ins;
     struct service_players *players;
     struct tiles *tiles;
-    struct generated_layers *generated;
     struct generators *generators;
     struct streams *streams;
     struct scheduler *scheduler;

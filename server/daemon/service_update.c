@@ -1,6 +1,18 @@
 #include "server/daemon/service_update.h"
 
+#include "server/config/generators.h"
 #include "server/daemon/setup.h"
+
+static bool start_generators(const struct service *service, const struct settings *settings,
+                             struct fault *err)
+{
+    generator_specs specs = {0};
+    list_each (map, &settings->maps)
+        map_list_generators(map, NULL, &specs);
+    bool ok = generators_configure(service->generators, &specs, err);
+    free(specs.items);
+    return ok;
+}
 
 static bool holds(const syncer_list *syncers, const struct syncer *syncer)
 {
@@ -51,7 +63,7 @@ bool service_update_prepare(struct service_update *update, const struct service 
         links_gather(&update->links, service, settings, err) &&
         setup_maps(service->store, settings, err) &&
         writer_run(service->store->writer, find_seasons, update, err) &&
-        generators_configure(service->generators, settings, err))
+        start_generators(service, settings, err))
         return true;
     list_each (syncer, &update->syncers)
         if (!holds(&service->syncers, *syncer))

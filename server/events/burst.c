@@ -24,6 +24,11 @@ static bool merge_pixels(struct change *earlier, const struct change *later)
 
 void burst_add(change_list *burst, const struct change *change)
 {
+    if (change->kind == CHANGE_GENERATED) {
+        burst_add(burst, &(struct change){CHANGE_PIXELS, change->season, change->layer,
+                                          .area = change->area});
+        return;
+    }
     bool may_merge =
         change->kind == CHANGE_PIXELS || (change->kind == CHANGE_MARKER && change->marker->ttl);
     for (size_t back = 1; may_merge && back <= burst->count && back <= LOOK_BACK; back++) {

@@ -2,9 +2,9 @@
 
 #include "core/base/hash_table.h"
 #include "core/base/thread.h"
-#include "core/tiles/generated_tile.h"
 #include "server/generator/problems.h"
 #include "server/generator/template.h"
+#include "server/generator/tile_png.h"
 
 #include <curl/curl.h>
 #include <sys/param.h>
@@ -29,7 +29,7 @@ struct transfer {
 struct generator {
     char *template, *subject;
     struct generator_limits limits;
-    struct generated_layer *layer;
+    struct order_queue *queue;
     pthread_t thread;
     bool is_running;
     atomic_bool is_stopping;
@@ -133,10 +133,9 @@ static struct picture *judge(struct generator *generator, const struct transfer 
         return condemn(verdict, status == 429 || status == 503 ? PROBLEM_BUSY : PROBLEM_STATUS);
     }
     const struct tile_request *request = &transfer->request;
-    struct picture *picture =
-        generated_tile_new(generator->painter, &request->season, request->tile,
-                           generated_layer_area(generator->layer, &request->season),
-                           status == 200 ? &transfer->body : NULL, err);
+    struct picture *picture = tile_png_read(generator->painter, &request->season, request->tile,
+                                            order_queue_area(generator->queue, &request->season),
+                                            status == 200 ? &transfer->body : NULL, err);
     return picture ? picture
                    : condemn(verdict,
                              err->kind == FAULT_DAMAGED ? PROBLEM_NOT_A_PNG : PROBLEM_WRONG_SIZE);
@@ -170,13 +169,12 @@ static void finish_transfer(struct generator *generator, struct transfer *transf
     pthread_mutex_unlock(&generator->lock);
 
     if (picture)
-        generated_layer_deliver(generator->layer, tile, picture);
+        order_queue_deliver(generator->queue, tile, picture);
     else
-        generated_layer_fail(
-            generator->layer, tile,
-            (struct tile_failure){public_reason(verdict.kind),
-                                  MIN(MAX(retry_after, 0), RETRY_AFTER_MAX) * SECOND,
-                                  .pauses_all = status == 429});
+        order_queue_fail(generator->queue, tile,
+                         (struct tile_failure){public_reason(verdict.kind),
+                                               MIN(MAX(retry_after, 0), RETRY_AFTER_MAX) * SECOND,
+                                               .pauses_all = status == 429});
     picture_release(picture);
 }
 
@@ -196,11 +194,11 @@ static void *run_client(void *argument)
     struct generator *generator = argument;
     while (!generator->is_stopping) {
         finish_transfers(generator);
-        generated_layer_give_up(generator->layer, clock_now());
+        order_queue_give_up(generator->queue, clock_now());
         for (struct tile_request request; generator->open < generator->limits.requests &&
-                                          generated_layer_next(generator->layer, &request);)
+                                          order_queue_next(generator->queue, &request);)
             open_transfer(generator, &request);
-        bool is_busy = generated_layer_count_orders(generator->layer);
+        bool is_busy = order_queue_count_orders(generator->queue);
         curl_multi_poll(generator->multi, NULL, 0, is_busy ? BUSY_TURN_MS : IDLE_TURN_MS, NULL);
     }
     struct transfer *transfer, *next;
@@ -233,7 +231,7 @@ struct generator *generator_start(const char *template, struct generated_options
         "the generator of layer %s of map %s (%s)", options.name.text, options.map.text, origin);
     free(origin);
     generator->limits = limits;
-    generator->layer = generated_layer_new(&options);
+    generator->queue = order_queue_new(&options);
     generator->multi = must(curl_multi_init());
     curl_multi_setopt(generator->multi, CURLMOPT_MAXCONNECTS, (long)limits.requests);
     generator->painter = painter_new(NULL);
@@ -253,7 +251,7 @@ void generator_stop(struct generator *generator)
     if (generator->is_running)
         pthread_join(generator->thread, NULL);
     generator->is_running = false;
-    generated_layer_close(generator->layer);
+    order_queue_close(generator->queue);
 }
 
 void generator_free(struct generator *generator)
@@ -262,7 +260,7 @@ void generator_free(struct generator *generator)
         return;
     generator_stop(generator);
     curl_multi_cleanup(generator->multi);
-    generated_layer_release(generator->layer);
+    order_queue_release(generator->queue);
     painter_free(generator->painter);
     problems_clear(&generator->problems);
     free(generator->subject);
@@ -270,9 +268,9 @@ void generator_free(struct generator *generator)
     free(generator);
 }
 
-struct generated_layer *generator_layer(const struct generator *generator)
+struct order_queue *generator_queue(const struct generator *generator)
 {
-    return generator->layer;
+    return generator->queue;
 }
 
 const char *generator_template(const struct generator *generator)
@@ -282,7 +280,7 @@ const char *generator_template(const struct generator *generator)
 
 struct generator_status generator_status(struct generator *generator)
 {
-    size_t open = generator->open, orders = generated_layer_count_orders(generator->layer);
+    size_t open = generator->open, orders = order_queue_count_orders(generator->queue);
     pthread_mutex_lock(&generator->lock);
     char *error = problems_describe(&generator->problems);
     pthread_mutex_unlock(&generator->lock);

@@ -2,7 +2,7 @@
  * It speaks only http and https, follows no redirects and uses no proxy. */
 #pragma once
 
-#include "core/tiles/generated_layer.h"
+#include "server/generator/order_queue.h"
 
 struct generator_limits {
     int requests; /* This many may be open at a time. */
@@ -18,11 +18,11 @@ struct generator_status {
 /* The template must be sound. The client fills in the options' `wake` and `client`. */
 struct generator *generator_start(const char *template, struct generated_options options,
                                   struct generator_limits limits, struct fault *err);
-/* Closes the layer and drops the open requests. It may be called again. */
+/* Closes the queue and drops the open requests. It may be called again. */
 void generator_stop(struct generator *generator);
 void generator_free(struct generator *generator);
 
-/* The layer is borrowed. */
-struct generated_layer *generator_layer(const struct generator *generator);
+/* The queue is borrowed. */
+struct order_queue *generator_queue(const struct generator *generator);
 const char *generator_template(const struct generator *generator);
 struct generator_status generator_status(struct generator *generator);

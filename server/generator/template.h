@@ -1,7 +1,7 @@
 /* A generator's address is a URL template. It may hold credentials, so no message quotes it. */
 #pragma once
 
-#include "core/tiles/generated_layer.h"
+#include "server/generator/order_queue.h"
 
 /* Tells whether the text starts with a scheme, even one that a generator may not have. */
 bool template_is_url(const char *text);

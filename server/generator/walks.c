@@ -4,8 +4,7 @@
 #include "core/base/thread.h"
 #include "core/layer/player.h"
 #include "core/store/players/exploration.h"
-#include "core/tiles/generated_tile.h"
-#include "core/tiles/supply.h"
+#include "server/generator/tile_set.h"
 
 #include <semaphore.h>
 
@@ -19,7 +18,7 @@ enum {
 
 struct walks {
     struct writer *writer;
-    struct generated_layers *layers;
+    struct order_queue *queue;
     struct name map;
     pthread_t thread;
 
@@ -27,11 +26,6 @@ struct walks {
     pthread_cond_t wake;
     bool has_work, is_stopping;
     struct area invalidated;
-};
-
-struct fetch {
-    struct supply supply;
-    sem_t *arrivals;
 };
 
 /* A round goes once through all the awaited tiles, so one that always fails holds up no other. */
@@ -42,7 +36,7 @@ struct round {
     struct season season;
     size_t count;
     struct tile_id tiles[TILES_AT_ONCE];
-    struct fetch fetches[TILES_AT_ONCE];
+    struct tile_set *sets[TILES_AT_ONCE];
 };
 
 static void list_tiles(void *context, struct txn *txn)
@@ -68,11 +62,10 @@ static void deliver_tiles(void *context, struct txn *txn)
     if (!season_current(txn->db, round->walks->map.text, &season))
         return;
     for (size_t i = 0; i < round->count; i++) {
-        const struct supply *supply = &round->fetches[i].supply;
-        if (supply->is_short || season.id != round->season.id)
+        if (round->sets[i]->supply.is_short || season.id != round->season.id)
             continue;
         struct image image = image_blank(&pixels, tile_window(round->tiles[i], 0).area);
-        supply_draw(supply, supply->layers.items[0], image);
+        tile_set_draw(round->sets[i], WORLD_LAYER, image);
         exploration_deliver(txn, &season, image);
     }
     buffer_clear(&pixels);
@@ -80,14 +73,14 @@ static void deliver_tiles(void *context, struct txn *txn)
 
 static void count_arrival(struct waiter *waiter)
 {
-    sem_post(CONTAINER(waiter, struct fetch, supply.waiter)->arrivals);
+    sem_post(CONTAINER(waiter, struct tile_set, waiter)->owner);
 }
 
 static bool gather(struct round *round, size_t index)
 {
     struct fault ignored;
-    return supply_gather(&round->fetches[index].supply, &round->season,
-                         tile_window(round->tiles[index], 0), &ignored);
+    return tile_set_gather(round->sets[index], &round->season, tile_window(round->tiles[index], 0),
+                           &ignored);
 }
 
 /* Returns whether all have arrived. The generator's client logs why any has not. */
@@ -98,8 +91,8 @@ static bool fetch_tiles(struct round *round)
     size_t fetches = 0;
     for (size_t i = 0; i < round->count; i++)
         if (!gather(round, i)) {
-            round->fetches[i].arrivals = &arrivals;
-            supply_fetch(&round->fetches[i].supply);
+            round->sets[i]->owner = &arrivals;
+            tile_set_fetch(round->sets[i]);
             fetches++;
         }
     while (fetches)
@@ -123,25 +116,24 @@ static bool is_stopping(struct walks *walks)
 static bool go_round(struct round *round)
 {
     struct walks *walks = round->walks;
-    struct layer_list season = {1, {name_of(WORLD_LAYER)}};
     bool is_done = true, ok = true;
     struct fault err;
     for (round->after = 0; ok && !is_stopping(walks); round->after = round->last) {
-        bool is_generated = true;
-        for (struct fetch *own = round->fetches; own < round->fetches + TILES_AT_ONCE; own++) {
-            *own = (struct fetch){
-                .supply.waiter = {(uintptr_t)walks, PATIENCE, .arrived = count_arrival}};
-            is_generated &= supply_open(&own->supply, walks->layers, walks->map.text, &season);
+        for (size_t i = 0; i < TILES_AT_ONCE; i++) {
+            round->sets[i] = tile_set_new();
+            round->sets[i]->waiter =
+                (struct waiter){(uintptr_t)walks, PATIENCE, .arrived = count_arrival};
+            tile_set_add(round->sets[i], walks->queue);
         }
         round->count = 0;
-        if (is_generated && (ok = writer_run(walks->writer, list_tiles, round, &err)))
+        if ((ok = writer_run(walks->writer, list_tiles, round, &err)))
             round->invalidated = (struct area){0};
         if (ok && round->count) {
             is_done &= fetch_tiles(round);
             ok = writer_run(walks->writer, deliver_tiles, round, &err);
         }
         for (size_t i = 0; i < TILES_AT_ONCE; i++)
-            supply_close(&round->fetches[i].supply);
+            tile_set_free(round->sets[i]);
         if (round->count < TILES_AT_ONCE)
             break;
     }
@@ -176,12 +168,12 @@ static void *run_walks(void *argument)
     return NULL;
 }
 
-struct walks *walks_start(struct writer *writer, struct generated_layers *layers, const char *map,
-                          struct fault *err)
+struct walks *walks_start(struct order_queue *queue, struct fault *err)
 {
     struct walks *walks = NEW(struct walks);
+    const struct generated_options *options = order_queue_options(queue);
     /* Chunks may be awaited from before a restart. */
-    *walks = (struct walks){writer, layers, name_of(map), .has_work = true};
+    *walks = (struct walks){options->writer, queue, options->map, .has_work = true};
     pthread_mutex_init(&walks->lock, NULL);
     condition_init(&walks->wake);
     if (thread_start(&walks->thread, "walks", run_walks, walks, err))

@@ -2,11 +2,10 @@
  * fetches them, and fetches again those in sight that are invalidated. */
 #pragma once
 
-#include "core/store/writer.h"
-#include "core/tiles/generated_layers.h"
+#include "server/generator/order_queue.h"
 
-struct walks *walks_start(struct writer *writer, struct generated_layers *layers, const char *map,
-                          struct fault *err);
+/* The queue is borrowed, and must have a writer. */
+struct walks *walks_start(struct order_queue *queue, struct fault *err);
 /* Stop the generator first, so that no fetch is waited for. The pointer may be NULL. */
 void walks_stop(struct walks *walks);
 void walks_notice(struct walks *walks, const change_list *changes);

@@ -1,5 +1,6 @@
 #include "server/http/request.h"
 
+#include "core/base/etag.h"
 #include "core/base/log.h"
 #include "core/base/text.h"
 #include "server/http/gzip.h"
@@ -95,6 +96,63 @@ void reply_buffer_take(struct request *request, unsigned status, const char *typ
                MHD_create_response_from_buffer(body->size, body->bytes, MHD_RESPMEM_MUST_FREE));
     request->reply_bytes = body->size;
     *body = (struct buffer){0};
+}
+
+enum {
+    SHORT_BYTES = 1024, /* A reply up to this size fits one packet as it is. */
+    QUICK_LEVEL = 2,
+    THOROUGH_LEVEL = 9
+};
+
+static bool accepts_gzip(const struct request *request)
+{
+    return gzip_is_accepted(request_header(request, MHD_HTTP_HEADER_ACCEPT_ENCODING));
+}
+
+static void name_encoding(struct request *request, bool is_gzip)
+{
+    reply_header(request, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ACCEPT_ENCODING);
+    if (is_gzip)
+        reply_header(request, MHD_HTTP_HEADER_CONTENT_ENCODING, "gzip");
+}
+
+void reply_text_take(struct request *request, unsigned status, const char *type,
+                     struct buffer *body)
+{
+    bool may_gain = request_is_read(request) && body->size > SHORT_BYTES;
+    bool is_gzip = may_gain && accepts_gzip(request);
+    if (is_gzip) {
+        struct buffer packed = gzip_of(body->bytes, body->size, QUICK_LEVEL);
+        buffer_clear(body);
+        *body = packed;
+    }
+    reply_buffer_take(request, status, type, body);
+    if (may_gain)
+        name_encoding(request, is_gzip);
+}
+
+/* The compressed form lasts as long as the process. */
+static struct asset compressed(const struct asset *asset)
+{
+    static LIST(struct asset) known;
+    list_each (packed, &known)
+        if (packed->name == asset->name)
+            return *packed;
+    struct buffer packed = gzip_of(asset->bytes, asset->size, THOROUGH_LEVEL);
+    return *list_add(&known) = (struct asset){asset->name, (char *)packed.bytes, packed.size};
+}
+
+void reply_asset(struct request *request, unsigned status, const char *type,
+                 const struct asset *asset)
+{
+    bool is_gzip = accepts_gzip(request);
+    struct asset sent = is_gzip ? compressed(asset) : *asset;
+    reply_take(
+        request, status, type,
+        MHD_create_response_from_buffer(sent.size, (void *)sent.bytes, MHD_RESPMEM_PERSISTENT));
+    name_encoding(request, is_gzip);
+    if (status == MHD_HTTP_OK)
+        reply_etag(request, etag_of(sent.bytes, sent.size).text);
 }
 
 static void reply_json_as(struct request *request, unsigned status, const char *type, json_t *value)

@@ -2,6 +2,7 @@
  * for. */
 #pragma once
 
+#include "core/base/asset.h"
 #include "core/base/clock.h"
 #include "core/base/json.h"
 #include "core/base/memory.h"
@@ -55,6 +56,12 @@ void reply_take(struct request *request, unsigned status, const char *type,
 void reply_empty(struct request *request, unsigned status);
 void reply_buffer_take(struct request *request, unsigned status, const char *type,
                        struct buffer *body);
+/* Compresses the reply to a read, unless it is too short to gain. Any thread may call this. */
+void reply_text_take(struct request *request, unsigned status, const char *type,
+                     struct buffer *body);
+/* An asset is compressed only once, and each of its forms has an ETag. Only the loop calls this. */
+void reply_asset(struct request *request, unsigned status, const char *type,
+                 const struct asset *asset);
 /* A NULL value, which is what jansson makes of one that it cannot build, gives a 500. */
 void reply_json_take(struct request *request, unsigned status, json_t *value);
 void reply_problem(struct request *request, unsigned status, const char *detail);

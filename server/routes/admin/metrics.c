@@ -2,6 +2,7 @@
  * escaping. */
 #include "core/store/markers/live_markers.h"
 #include "core/store/pages/contents.h"
+#include "server/routes/dispatch/dispatch.h"
 #include "server/routes/dispatch/traffic.h"
 
 #include <sys/stat.h>
@@ -161,7 +162,7 @@ static bool send_metrics(struct call *call, struct fault *err)
     struct buffer text = {0};
     begin_family(&text, "build_info", "Always 1.");
     buffer_append_text(&text, "chunkmap_build_info{version=\"" PACKAGE_VERSION "\"} 1\n");
-    traffic_describe(call->traffic, &text);
+    traffic_describe(call->dispatcher->traffic, &text);
     describe_numbers(call, &text);
     describe_live_markers(call, &text);
     describe_sources(call->service, &text);

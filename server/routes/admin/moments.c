@@ -89,6 +89,6 @@ bool delete_moment(struct call *call, struct fault *err)
     if (!text_to_integer(call->captures[0], &id))
         return fail(err, FAULT_NOT_FOUND, "there is no moment \"%.40s\"; a moment's id is a number",
                     call->captures[0]);
-    call->frees_space = true;
+    call->write.frees_space = true;
     return call_write(call, forget_moment, finish_deletion);
 }

@@ -222,6 +222,6 @@ static bool finish_discarding(struct call *call, struct fault *err)
 bool delete_content_key(struct call *call, struct fault *err)
 {
     (void)err;
-    call->frees_space = true;
+    call->write.frees_space = true;
     return call_write(call, discard_season, finish_discarding);
 }

@@ -170,6 +170,6 @@ bool access_check_layers(const struct call *call, struct fault *err)
         if (!(writes ? token_covers(call, layer) : access_may_read(call, layer)))
             return refuse_layer(call, writes ? "writing" : "reading", err);
     }
-    const char *copied = call->copied_layer.text;
+    const char *copied = call->write.copied_layer.text;
     return !*copied || access_check_reading(call, copied, err);
 }

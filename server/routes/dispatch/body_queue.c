@@ -1,6 +1,7 @@
 #include "server/routes/dispatch/body_queue.h"
 
 #include "core/base/hash_table.h"
+#include "server/routes/dispatch/dispatch.h"
 #include "server/routes/dispatch/routes.h"
 
 enum {
@@ -9,9 +10,9 @@ enum {
 
 static struct call *first_of_sender(const struct call *call)
 {
-    struct call *first = *call->body_queue;
-    while (first && first->sender != call->sender)
-        first = first->next_in_queue;
+    struct call *first = call->dispatcher->body_queue;
+    while (first && first->write.sender != call->write.sender)
+        first = first->body.next;
     return first;
 }
 
@@ -21,7 +22,7 @@ void body_queue_run(struct call *call, call_step *step)
         call_run(call, step);
         return;
     }
-    DL_APPEND2(*call->body_queue, call, prev, next_in_queue);
+    DL_APPEND2(call->dispatcher->body_queue, call, body.prev, body.next);
     /* Even the first waits a turn, or a run of bodies that are refused at once would all be parsed
      * in this one. */
     call_wait(call, step);
@@ -31,10 +32,10 @@ void body_queue_run(struct call *call, call_step *step)
 
 void body_queue_leave(struct call *call)
 {
-    if (!call->prev)
+    if (!call->body.prev)
         return;
-    DL_DELETE2(*call->body_queue, call, prev, next_in_queue);
-    call->prev = NULL;
+    DL_DELETE2(call->dispatcher->body_queue, call, body.prev, body.next);
+    call->body.prev = NULL;
     struct call *next = first_of_sender(call);
     if (next)
         call_return(next);

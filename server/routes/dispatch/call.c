@@ -3,6 +3,8 @@
 #include "core/base/log.h"
 #include "server/routes/dispatch/routes.h"
 
+#include <xxhash.h>
+
 static void refuse(struct call *call)
 {
     if (call->fault.kind > FAULT_BUSY)
@@ -22,12 +24,12 @@ void call_run(struct call *call, call_step *step)
 
 static void resume_call(struct loop_message *message)
 {
-    struct call *call = CONTAINER(message, struct call, message);
+    struct call *call = CONTAINER(message, struct call, back.message);
     call->request.is_waiting = false;
     if (call->fault.kind)
         refuse(call);
-    else if (call->next)
-        call_run(call, call->next);
+    else if (call->back.next)
+        call_run(call, call->back.next);
     if (!call->request.is_waiting)
         http_resume(&call->request);
 }
@@ -35,13 +37,13 @@ static void resume_call(struct loop_message *message)
 void call_wait(struct call *call, call_step *next)
 {
     call->request.is_waiting = true;
-    call->next = next;
-    call->message.handle = resume_call;
+    call->back.next = next;
+    call->back.message.handle = resume_call;
 }
 
 void call_return(struct call *call)
 {
-    loop_post(call->service->loop, &call->message);
+    loop_post(call->service->loop, &call->back.message);
 }
 
 bool call_is_wanted(struct call *call, struct fault *err)
@@ -60,46 +62,75 @@ void call_mark_stale(struct call *call)
     call->caching = CACHE_NEVER;
 }
 
-static void run_query(struct task *task, const struct worker *worker)
+uint64_t call_caller(const struct call *call)
 {
-    struct reader *reader = worker->reader;
-    struct call *call = CONTAINER(task, struct call, task);
-    call->painter = worker->painter;
-    call->painter->supply = call->supply.layers.count ? &call->supply : NULL;
-    call->supply.is_short = false;
-    db_begin_read(reader->db);
-    if (season_load(reader->db, call->map->id.text, call->choice, &call->season))
-        call->query(call, reader);
-    db_end(reader->db, &call->fault);
-    call->painter->supply = NULL;
-    if (call->supply.is_short) {
-        call->fault.kind = FAULT_NONE;
-        supply_fetch(&call->supply);
-        return;
-    }
-    if (call->supply.is_stale && !call->fault.kind)
-        call_mark_stale(call);
-    call_return(call);
+    if (call->token || !call->map->generators.count)
+        return (uintptr_t)call->token;
+    char *address = request_client(&call->request);
+    uint64_t caller = XXH3_64bits(address, strlen(address));
+    free(address);
+    return caller;
 }
 
-static void run_query_if_wanted(struct task *task, const struct worker *worker)
+void call_open_supply(struct call *call, int margin)
 {
-    struct call *call = CONTAINER(task, struct call, task);
-    if (call_is_wanted(call, &call->fault))
-        run_query(task, worker);
-    else
-        call_return(call);
+    struct supply_request request = {call->map->id.text, &call->layers, call_caller(call), margin};
+    call->read.task.supply = generators_open_supply(call->service->generators, request);
+}
+
+static struct call *call_of(struct paint_task *task)
+{
+    return CONTAINER(task, struct call, read.task);
+}
+
+static bool run_query(struct paint_task *task, const struct worker *worker)
+{
+    struct reader *reader = worker->reader;
+    struct call *call = call_of(task);
+    call->painter = worker->painter;
+    db_begin_read(reader->db);
+    if (season_load(reader->db, call->map->id.text, call->choice, &call->season))
+        call->read.query(call, reader);
+    return db_end(reader->db, &call->fault);
+}
+
+static bool run_query_if_wanted(struct paint_task *task, const struct worker *worker)
+{
+    return call_is_wanted(call_of(task), task->err) && run_query(task, worker);
+}
+
+static bool client_is_there(struct paint_task *task)
+{
+    return !request_is_abandoned(&call_of(task)->request);
+}
+
+static void finish_query(struct paint_task *task, bool ok)
+{
+    if (ok && task->supply && task->supply->is_stale)
+        call_mark_stale(call_of(task));
+    call_return(call_of(task));
+}
+
+static bool queue_query(enum read_kind kind, micros due, struct call *call, call_query *query,
+                        struct fault *err)
+{
+    struct paint_task *task = &call->read.task;
+    call->read.query = query;
+    *task = (struct paint_task){{.run = paint_task_run, .due = due},
+                                call->service->read_queues[kind],
+                                task->supply,
+                                &call->fault,
+                                due == TASK_URGENT ? run_query : run_query_if_wanted,
+                                client_is_there,
+                                finish_query};
+    return workers_submit(task->workers, &task->task, err);
 }
 
 bool call_read_as(enum read_kind kind, struct call *call, call_query *query, call_step *next,
                   struct fault *err)
 {
     call_wait(call, next);
-    call->query = query;
-    call->task = (struct task){.run = kind == READ_QUERIES ? run_query : run_query_if_wanted,
-                               .due = clock_now()};
-    call->read_queue = call->service->read_queues[kind];
-    return workers_submit(call->read_queue, &call->task, err);
+    return queue_query(kind, clock_now(), call, query, err);
 }
 
 bool call_read(struct call *call, call_query *query, struct fault *err)
@@ -110,44 +141,43 @@ bool call_read(struct call *call, call_query *query, struct fault *err)
 bool call_read_urgently(struct call *call, call_query *query, call_step *next, struct fault *err)
 {
     call_wait(call, next);
-    call->query = query;
-    call->task = (struct task){.run = run_query, .due = TASK_URGENT};
-    return workers_submit(call->service->read_queues[READ_QUERIES], &call->task, err);
+    return queue_query(READ_QUERIES, TASK_URGENT, call, query, err);
 }
 
 static void apply_change(struct write_job *job, struct txn *txn)
 {
     struct call *call = CONTAINER(job, struct call, job);
     const char *meant = target_parameter(&call->request.target, "content_key");
-    if (call->sender && call->sender->is_revoked) {
+    if (call->write.sender && call->write.sender->is_revoked) {
         (void)db_fail(txn->db, FAULT_UNIDENTIFIED, "the token was revoked while the write waited");
         return;
     }
     struct season season;
     if (!season_expect(txn->db, call->map->id.text,
-                       call->has_written ? call->season.content_key : meant, &season))
+                       call->write.has_written ? call->season.content_key : meant, &season))
         return;
     call->season = season;
-    call->change(call, txn);
+    call->write.change(call, txn);
 }
 
 static void finish_change(struct write_job *job)
 {
     struct call *call = CONTAINER(job, struct call, job);
     call->fault = job->fault;
-    call->has_written = true;
+    call->write.has_written = true;
     call_return(call);
 }
 
 bool call_write(struct call *call, call_change *change, call_step *next)
 {
     call_wait(call, next);
-    call->change = change;
-    call->job = (struct write_job){.apply = apply_change,
-                                   .done = finish_change,
-                                   .frees_space = call->frees_space,
-                                   .estimate = call->write_estimate,
-                                   .share = call->sender ? &call->sender->write_share : NULL};
+    call->write.change = change;
+    call->job =
+        (struct write_job){.apply = apply_change,
+                           .done = finish_change,
+                           .frees_space = call->write.frees_space,
+                           .estimate = call->write.estimate,
+                           .share = call->write.sender ? &call->write.sender->write_share : NULL};
     writer_submit(call->service->store->writer, &call->job);
     return true;
 }

@@ -173,10 +173,10 @@ static bool admit_write(struct call *call, struct fault *err)
     if (!(call->route->ignores_token || access_identify(call, err)) ||
         !access_check_role(call, err) || !check_write(call, err))
         return false;
-    call->sender = token_retain(call->token);
-    if (call->sender && !access_is_admin(call))
+    call->write.sender = token_retain(call->token);
+    if (call->write.sender && !access_is_admin(call))
         call->request.share =
-            (struct http_share){&call->sender->upload_bytes, "one token's uploads"};
+            (struct http_share){&call->write.sender->upload_bytes, "one token's uploads"};
     return true;
 }
 
@@ -237,7 +237,7 @@ static bool read_csv(struct call *call, struct fault *err)
     named += *named == '"';
     char *charset = must(strndup(named, strcspn(named, "\"; ")));
     call->json = markers_from_csv(body->bytes, body->size, charset,
-                                  call->service->limits.batch_markers, &call->csv_rows, err);
+                                  call->service->limits.batch_markers, &call->body.csv_rows, err);
     free(charset);
     return call->json || fail_at(err, "the CSV");
 }
@@ -271,8 +271,8 @@ static bool handle(struct call *call, struct fault *err)
               access_check_layers(call, err) &&
               (past_is_asked_for(call) ? past_choose : route->handle)(call, err);
     json_decref(call->json);
-    json_decref(call->csv_rows);
-    call->json = call->csv_rows = NULL;
+    json_decref(call->body.csv_rows);
+    call->json = call->body.csv_rows = NULL;
     return ok;
 }
 
@@ -281,8 +281,7 @@ static struct request *open_call(void *context)
     struct dispatcher *dispatcher = context;
     struct call *call = NEW(struct call);
     call->service = dispatcher->service;
-    call->traffic = dispatcher->traffic;
-    call->body_queue = &dispatcher->body_queue;
+    call->dispatcher = dispatcher;
     return &call->request;
 }
 
@@ -323,7 +322,7 @@ static void finish_call(struct request *request)
     add_cache_control(call_of(request));
     if (call_of(request)->event_id)
         add_event_id(call_of(request));
-    traffic_note(call_of(request)->traffic, call_of(request));
+    traffic_note(call_of(request)->dispatcher->traffic, call_of(request));
     reply_header(request, "X-Content-Type-Options", "nosniff");
     cors_add_headers(call_of(request));
 }
@@ -335,9 +334,9 @@ static void close_call(struct request *request)
     if (call->clear_state)
         call->clear_state(call->state);
     free(call->state);
-    supply_close(&call->supply);
+    supply_free(call->read.task.supply);
     token_release(call->token);
-    token_release(call->sender);
+    token_release(call->write.sender);
     settings_release(call->settings);
     free(call);
 }

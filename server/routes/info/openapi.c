@@ -1,5 +1,4 @@
 /* This route serves schema/openapi.json, which is built into the binary. */
-#include "server/http/gzip.h"
 #include "server/routes/dispatch/routes.h"
 
 extern const struct asset openapi_assets[];

@@ -1,5 +1,4 @@
 /* These routes serve the viewer's files, which are built into the binary. */
-#include "server/http/gzip.h"
 #include "server/routes/dispatch/access.h"
 
 extern const struct asset viewer_assets[];

@@ -88,7 +88,7 @@ static bool submit_batch(struct call *call, struct batch *batch, struct fault *e
                     "and the limit is %d; send fewer chunks or layers at a time, with neighbouring "
                     "chunks together, or raise limits.batch_pages",
                     (intmax_t)pages, call->service->limits.batch_pages);
-    call->write_estimate = pages * WRITE_TIME_PER_PAGE;
+    call->write.estimate = pages * WRITE_TIME_PER_PAGE;
     return call_write(call, write_batch, send_counts);
 }
 

@@ -7,6 +7,7 @@
 #include "core/store/pages/coarse.h"
 #include "core/store/pages/sweep.h"
 #include "server/routes/admin/deletion.h"
+#include "server/routes/dispatch/batches.h"
 #include "server/routes/pictures/generated.h"
 
 #include <stdio.h>
@@ -36,11 +37,6 @@ static const char *layer_of(const struct call *call)
 static void announce(struct call *call, struct txn *txn)
 {
     txn_record(txn, (struct change){CHANGE_LAYER, call->season, .layer = call->layers.names[0]});
-}
-
-static bool refuse_while_stopping(struct fault *err)
-{
-    return fail(err, FAULT_BUSY, "chunkmap is stopping; repeat the request to finish it");
 }
 
 struct layer_patch {
@@ -74,25 +70,23 @@ static bool parse_update(const json_t *body, struct layer_update *update, struct
 
 static void rebuild_batch(struct call *call, struct txn *txn)
 {
-    coarse_levels_rebuild(txn, &call->season, layer_of(call));
-    ((struct layer_patch *)call->state)->result =
-        layer_find(txn->db, &call->season, layer_of(call));
-}
-
-static void update_layer(struct call *call, struct txn *txn)
-{
-    if (layer_update(txn, &call->season, layer_of(call),
-                     &((struct layer_patch *)call->state)->update))
+    struct layer_patch *patch = call->state;
+    if (!call->write.has_written &&
+        layer_update(txn, &call->season, layer_of(call), &patch->update))
         announce(call, txn);
-    rebuild_batch(call, txn);
+    coarse_levels_rebuild(txn, &call->season, layer_of(call));
+    patch->result = layer_find(txn->db, &call->season, layer_of(call));
 }
 
-static bool go_on_rebuilding(struct call *call, struct fault *err)
+static bool is_rebuilding(struct call *call)
 {
+    return ((struct layer_patch *)call->state)->result.rebuild_after;
+}
+
+static bool reply_with_layer(struct call *call, struct fault *err)
+{
+    (void)err;
     const struct layer *layer = &((struct layer_patch *)call->state)->result;
-    if (layer->rebuild_after)
-        return call->service->is_stopping ? refuse_while_stopping(err)
-                                          : call_write(call, rebuild_batch, go_on_rebuilding);
     json_t *generated = json_layer_if_generated(call, layer);
     reply_json_take(&call->request, MHD_HTTP_OK,
                     generated ? generated : json_layer(layer, call->season.scale));
@@ -101,8 +95,9 @@ static bool go_on_rebuilding(struct call *call, struct fault *err)
 
 bool patch_layer(struct call *call, struct fault *err)
 {
+    static const struct batches batches = {NULL, rebuild_batch, is_rebuilding, reply_with_layer};
     return parse_update(call->json, &CALL_STATE(call, struct layer_patch, NULL)->update, err) &&
-           call_write(call, update_layer, go_on_rebuilding);
+           batches_start(call, &batches, err);
 }
 
 /* Each batch starts over, so the layer goes only when nothing has been written to it meanwhile. */
@@ -116,20 +111,18 @@ static void delete_batch(struct call *call, struct txn *txn)
         return;
     if (layer_delete(txn, &call->season, layer_of(call)))
         announce(call, txn);
-    else if (!call->has_written)
+    else if (!call->write.has_written)
         (void)db_fail(txn->db, FAULT_NOT_FOUND, "there is no layer \"%s\"", layer_of(call));
 }
 
-static bool go_on_deleting(struct call *call, struct fault *err)
+static bool is_still_there(struct call *call)
 {
-    if (*(bool *)call->state)
-        return finish_deletion(call, err);
-    return call->service->is_stopping ? refuse_while_stopping(err)
-                                      : call_write(call, delete_batch, go_on_deleting);
+    return !*(bool *)call->state;
 }
 
 bool delete_layer(struct call *call, struct fault *err)
 {
+    static const struct batches batches = {NULL, delete_batch, is_still_there, finish_deletion};
     CALL_STATE(call, bool, NULL);
-    return go_on_deleting(call, err);
+    return batches_start(call, &batches, err);
 }

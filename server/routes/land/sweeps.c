@@ -2,7 +2,9 @@
 #include "core/store/pages/sweep.h"
 #include "server/config/generators.h"
 #include "server/routes/dispatch/access.h"
+#include "server/routes/dispatch/batches.h"
 #include "server/routes/dispatch/parameters.h"
+#include "server/routes/land/generated_reveal.h"
 #include "server/routes/pictures/generated.h"
 
 struct sweep_call {
@@ -31,7 +33,7 @@ static void sweep_batch(struct call *call, struct txn *txn)
         state->goes_through_history ? moment_after(txn->db, season.id, state->moment) : 0;
 }
 
-static bool go_on(struct call *call, struct fault *err)
+static bool advance_sweep(struct call *call)
 {
     struct sweep_call *state = call->state;
     state->committed = state->pending;
@@ -39,25 +41,25 @@ static bool go_on(struct call *call, struct fault *err)
         state->moment = state->next_moment;
         state->committed = (struct sweep_progress){.changed = state->committed.changed};
     }
-    if (state->committed.finished) {
-        reply_json_take(&call->request, MHD_HTTP_OK,
-                        json_pack("{s:I}", "changed", (json_int_t)state->committed.changed));
-        return true;
-    }
-    if (call->service->is_stopping)
-        return fail(err, FAULT_BUSY, "chunkmap is stopping; repeat the request to finish it");
-    return call_write(call, sweep_batch, go_on);
+    return !state->committed.finished;
+}
+
+static bool finish_sweep(struct call *call, struct fault *err)
+{
+    (void)err;
+    return reply_changed(call, ((struct sweep_call *)call->state)->committed.changed);
 }
 
 static bool start_sweep(struct call *call, struct sweep sweep, bool goes_through_history,
                         struct fault *err)
 {
+    static const struct batches batches = {NULL, sweep_batch, advance_sweep, finish_sweep};
     struct sweep_call *state = CALL_STATE(call, struct sweep_call, NULL);
     state->sweep = sweep;
     state->goes_through_history = goes_through_history;
     state->sweep.layers = &call->layers;
-    call->write_estimate = WRITER_GROUP_TIME / 2;
-    return parameter_area(call, &state->extent, err) && go_on(call, err);
+    call->write.estimate = WRITER_GROUP_TIME / 2;
+    return parameter_area(call, &state->extent, err) && batches_start(call, &batches, err);
 }
 
 bool delete_chunks(struct call *call, struct fault *err)
@@ -77,7 +79,7 @@ bool name_reveal_layers(struct call *call, struct fault *err)
 {
     const char *from = parameter(call, "from");
     return name_layers(call, err) &&
-           (name_parse(&call->copied_layer, from ? from : WORLD_LAYER, "layer", err) ||
+           (name_parse(&call->write.copied_layer, from ? from : WORLD_LAYER, "layer", err) ||
             fail_at(err, "`from`"));
 }
 
@@ -87,10 +89,10 @@ bool post_reveal(struct call *call, struct fault *err)
     if (!parameter_either(call, "overwrite", "0", "1", &overwrites, err) ||
         !call_check_stored(call, err))
         return false;
-    if (map_generator(call->map, call->copied_layer.text))
+    if (map_generator(call->map, call->write.copied_layer.text))
         return reveal_generated(call, overwrites, err);
     return start_sweep(call,
                        (struct sweep){.kind = overwrites ? SWEEP_OVERWRITE : SWEEP_REVEAL,
-                                      .from = call->copied_layer},
+                                      .from = call->write.copied_layer},
                        false, err);
 }

@@ -1,6 +1,7 @@
 /* DELETE /markers deletes by a filter. A worker finds a page of markers and the writer removes it,
  * in turns, so that the writer never searches and other writes get through. */
 #include "core/store/markers/markers.h"
+#include "server/routes/dispatch/batches.h"
 #include "server/routes/markers/marker_filter.h"
 
 enum {
@@ -14,8 +15,6 @@ struct deletion {
     size_t deleted, deleted_of_page;
 };
 
-static call_step find_next_page;
-
 static void clear_deletion(void *state)
 {
     struct deletion *deletion = state;
@@ -23,7 +22,7 @@ static void clear_deletion(void *state)
     marker_page_clear(&deletion->page);
 }
 
-/* Each read and write of the call looks up the map's world afresh. */
+/* Each read and write of the call looks up the map's season afresh. */
 static bool expect_first_season(struct call *call, struct db *db)
 {
     struct deletion *deletion = call->state;
@@ -60,34 +59,36 @@ static void remove_page(struct call *call, struct txn *txn)
     }
 }
 
-static bool finish_page(struct call *call, struct fault *err)
+static bool advance_page(struct call *call)
 {
     struct deletion *deletion = call->state;
     deletion->deleted += deletion->deleted_of_page;
-    if (!deletion->page.has_more) {
-        reply_json_take(&call->request, MHD_HTTP_OK,
-                        json_pack("{s:I}", "changed", (json_int_t)deletion->deleted));
-        return true;
-    }
+    if (!deletion->page.has_more)
+        return false;
     deletion->query.after = deletion->page.markers.items[deletion->page.markers.count - 1].rank;
     marker_page_clear(&deletion->page);
-    return find_next_page(call, err);
+    return true;
 }
 
 static bool write_page(struct call *call, struct fault *err)
 {
-    (void)err;
     const struct deletion *deletion = call->state;
-    call->write_estimate = (micros)deletion->page.markers.count * WRITE_TIME_PER_MARKER;
-    return call_write(call, remove_page, finish_page);
+    call->write.estimate = (micros)deletion->page.markers.count * WRITE_TIME_PER_MARKER;
+    return batches_write(call, err);
 }
 
-static bool find_next_page(struct call *call, struct fault *err)
+static bool find_page(struct call *call, struct fault *err)
 {
-    if (call->service->is_stopping)
-        return fail(err, FAULT_BUSY, "chunkmap is stopping; repeat the request to finish it");
     return call_read_as(READ_SEARCHES, call, read_page, write_page, err);
 }
+
+static bool reply_deleted(struct call *call, struct fault *err)
+{
+    (void)err;
+    return reply_changed(call, (int64_t)((struct deletion *)call->state)->deleted);
+}
+
+static const struct batches pages = {find_page, remove_page, advance_page, reply_deleted};
 
 bool delete_markers(struct call *call, struct fault *err)
 {
@@ -97,5 +98,5 @@ bool delete_markers(struct call *call, struct fault *err)
     if (!marker_filter_parse(call, &deletion->query, err))
         return false;
     deletion->query.limit = PAGE_MARKERS;
-    return find_next_page(call, err);
+    return batches_start(call, &pages, err);
 }

@@ -95,7 +95,7 @@ bool name_marker_layer(struct call *call, struct fault *err)
 
 static bool fail_at_marker(const struct call *call, size_t index, struct fault *err)
 {
-    const json_t *row = json_array_get(call->csv_rows, index);
+    const json_t *row = json_array_get(call->body.csv_rows, index);
     return row ? fail_at(err, "the CSV: row %lld", json_integer_value(row))
                : fail_at(err, "marker %zu", index);
 }
@@ -122,7 +122,8 @@ static void write_markers(struct call *call, struct txn *txn)
 {
     struct marker_call *state = call->state;
     const struct limits *limits = &call->service->limits;
-    struct live_budget budget = {call->sender->role == ROLE_ADMIN ? "" : call->sender->id,
+    struct live_budget budget = {call->write.sender->role == ROLE_ADMIN ? ""
+                                                                        : call->write.sender->id,
                                  limits->token_live_markers, limits->live_markers};
     bool has_added = false;
     list_each (marker, &state->markers) {
@@ -211,7 +212,7 @@ bool post_markers(struct call *call, struct fault *err)
 {
     struct marker_call *state = CALL_STATE(call, struct marker_call, clear_marker_call);
     size_t index;
-    call->write_estimate = (micros)json_array_size(call->json) * WRITE_TIME_PER_MARKER;
+    call->write.estimate = (micros)json_array_size(call->json) * WRITE_TIME_PER_MARKER;
     json_t *fields;
     json_array_foreach (call->json, index, fields) {
         give_id(fields);

@@ -8,7 +8,7 @@ enum {
 
 bool waypoint_check_id(const struct call *call, struct txn *txn, const char *layer, const char *id)
 {
-    return call->sender->role != ROLE_PLAYER ||
+    return call->write.sender->role != ROLE_PLAYER ||
            (!text_equal(id, LIVE_MARKER) && !text_equal(id, LAST_SEEN_MARKER) &&
             !marker_is_sources(txn->db, &call->season, layer, id)) ||
            db_fail(
@@ -19,7 +19,7 @@ bool waypoint_check_id(const struct call *call, struct txn *txn, const char *lay
 
 bool waypoint_check(const struct call *call, struct txn *txn, const struct marker *marker)
 {
-    if (call->sender->role != ROLE_PLAYER)
+    if (call->write.sender->role != ROLE_PLAYER)
         return true;
     if (!waypoint_check_id(call, txn, marker->facts.layer, marker->facts.id))
         return false;
@@ -33,9 +33,9 @@ bool waypoint_check(const struct call *call, struct txn *txn, const struct marke
 /* An id in both layers counts once, so that sharing a waypoint works at the limit too. */
 bool waypoints_check_count(const struct call *call, struct txn *txn)
 {
-    const char *id = call->sender->player.text;
+    const char *id = call->write.sender->player.text;
     int limit = call->service->limits.waypoints;
-    return call->sender->role != ROLE_PLAYER ||
+    return call->write.sender->role != ROLE_PLAYER ||
            markers_count_clients(txn->db, &call->season, player_private_layer(id).text,
                                  player_shared_layer(id).text) <= limit ||
            db_fail(txn->db, FAULT_PAST_LIMIT,

@@ -19,11 +19,3 @@ json_t *json_layer_if_generated(const struct call *call, const struct layer *lay
 
 /* Fails if the call names a generated layer, whose chunks cannot be written. */
 bool call_check_stored(const struct call *call, struct fault *err);
-/* A caller is a token, or else an address. */
-uint64_t call_caller(const struct call *call);
-
-/* Lets the call's queries paint generated layers. A query then runs again when their tiles have
- * arrived, so it must not reply once its transaction has failed. */
-void call_open_supply(struct call *call, int margin);
-/* Copies an area of the generated `copied_layer` into the call's layers. */
-bool reveal_generated(struct call *call, bool overwrites, struct fault *err);

@@ -1,6 +1,6 @@
 /* This route serves a map's own marker icons. */
 #include "server/routes/pictures/icons.h"
-#include "core/tiles/icon_folder.h"
+#include "core/minimap/icon_folder.h"
 
 #include "core/image/png_reader.h"
 #include "server/routes/dispatch/routes.h"

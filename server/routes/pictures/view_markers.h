@@ -1,7 +1,7 @@
 /* These functions find the markers that a call of /view follows and draws. */
 #pragma once
 
-#include "core/tiles/marker_painter.h"
+#include "core/minimap/marker_painter.h"
 #include "server/routes/dispatch/call.h"
 
 struct marker_options {

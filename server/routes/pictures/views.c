@@ -1,5 +1,5 @@
 /* These routes apply the view rules for clients that have no map code. */
-#include "core/tiles/minimap.h"
+#include "core/minimap/minimap.h"
 #include "server/routes/pictures/generated.h"
 #include "server/routes/pictures/pictures.h"
 #include "server/routes/pictures/view_markers.h"

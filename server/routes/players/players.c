@@ -141,7 +141,7 @@ bool post_players(struct call *call, struct fault *err)
     for (size_t i = 0; i < count; i++)
         if (!parse_player(state, json_array_get(call->json, i), NULL, err))
             return fail_at(err, "player %zu", i);
-    call->write_estimate = (micros)count * WRITE_TIME_PER_PLAYER;
+    call->write.estimate = (micros)count * WRITE_TIME_PER_PLAYER;
     return call_write(call, write_players, send_written);
 }
 

@@ -185,7 +185,7 @@ bool get_sign_in(struct call *call, struct fault *err)
 static void delete_tokens(struct call *call, struct txn *txn)
 {
     struct sign_in_call *state = call->state;
-    const struct token *token = call->sender;
+    const struct token *token = call->write.sender;
     text_list_clear(&state->revoked);
     if (state->is_everywhere)
         token_rows_trim_player(txn->db, token->map.text, token->player.text, 0, &state->revoked);

@@ -1,5 +1,5 @@
 /* The path of an icon. */
-#include "core/image/svg_path.h"
+#include "core/minimap/svg_path.h"
 
 #include "core/marker/marker_style.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,8 +1,6 @@
-#include "server/daemon/generators.h"
+#include "server/generator/generators.h"
 
 #include "core/tiles/tiles.h"
-#include "server/config/generators.h"
-#include "server/events/streams.h"
 #include "server/generator/template.h"
 #include "server/generator/walks.h"
 
@@ -16,17 +14,25 @@ struct running {
 typedef LIST(struct running) running_list;
 
 struct generators {
-    struct generators_options options;
+    struct generator_limits limits;
+    struct tiles *tiles;
+    struct writer *writer;
     pthread_mutex_t lock; /* The lock guards the list. */
     running_list list;
 };
 
-struct generators *generators_new(struct generators_options options)
+struct generators *generators_new(struct generator_limits limits)
 {
     struct generators *generators = NEW(struct generators);
-    generators->options = options;
+    generators->limits = limits;
     pthread_mutex_init(&generators->lock, NULL);
     return generators;
+}
+
+void generators_attach(struct generators *generators, struct tiles *tiles, struct writer *writer)
+{
+    generators->tiles = tiles;
+    generators->writer = writer;
 }
 
 void generators_free(struct generators *generators)
@@ -36,7 +42,7 @@ void generators_free(struct generators *generators)
 
 static const struct generated_options *options_of(const struct running *running)
 {
-    return generated_layer_options(generator_layer(running->generator));
+    return order_queue_options(generator_queue(running->generator));
 }
 
 static bool holds(const running_list *list, const struct running *running)
@@ -49,7 +55,8 @@ static bool holds(const running_list *list, const struct running *running)
 
 static void forget_pictures(const struct generators *generators, const struct running *running)
 {
-    tiles_forget_map(generators->options.tiles, options_of(running)->map.text);
+    if (generators->tiles)
+        tiles_forget_map(generators->tiles, options_of(running)->map.text);
 }
 
 static void stop_all_but(struct generators *generators, running_list list, const running_list *kept)
@@ -57,7 +64,6 @@ static void stop_all_but(struct generators *generators, running_list list, const
     list_each (running, &list) {
         if (holds(kept, running))
             continue;
-        generated_layers_remove(generators->options.layers, generator_layer(running->generator));
         generator_stop(running->generator);
         walks_stop(running->walks);
         forget_pictures(generators, running);
@@ -72,6 +78,9 @@ static void replace_list(struct generators *generators, running_list list)
     running_list old = generators->list;
     generators->list = list;
     pthread_mutex_unlock(&generators->lock);
+    list_each (running, &list)
+        if (!holds(&old, running))
+            forget_pictures(generators, running);
     stop_all_but(generators, old, &list);
 }
 
@@ -97,41 +106,35 @@ static bool is_same(const struct running *running, const char *template,
            a.west == b.west && a.south == b.south && a.east == b.east && a.north == b.north;
 }
 
-static bool keep_or_start(struct generators *generators, const struct map_settings *map,
-                          const struct source *source, running_list *list, struct fault *err)
+static bool keep_or_start(struct generators *generators, struct generator_spec spec,
+                          running_list *list, struct fault *err)
 {
-    const struct generators_options *service = &generators->options;
-    struct generated_options options = generator_options(map, source);
     list_each (running, &generators->list)
-        if (is_same(running, source->named_path, &options)) {
+        if (is_same(running, spec.template, &spec.options)) {
             *list_add(list) = *running;
             return true;
         }
-    options.tiles = service->tiles;
-    options.announce = streams_notice;
-    options.audience = service->streams;
+    spec.options.tiles = generators->tiles;
+    spec.options.writer = generators->writer;
     struct generator *generator =
-        generator_start(source->named_path, options, service->limits, err);
+        generator_start(spec.template, spec.options, generators->limits, err);
     if (!generator)
         return false;
     struct running *running = list_add(list);
     *running = (struct running){.generator = generator};
-    generated_layers_add(generators->options.layers, generator_layer(generator));
-    forget_pictures(generators, running);
-    if (!name_is(&source->layer, WORLD_LAYER))
+    if (!generators->writer || !name_is(&spec.options.name, WORLD_LAYER))
         return true;
-    running->walks = walks_start(service->writer, generators->options.layers, map->id.text, err);
+    running->walks = walks_start(generator_queue(generator), err);
     return running->walks;
 }
 
-bool generators_configure(struct generators *generators, const struct settings *settings,
+bool generators_configure(struct generators *generators, const generator_specs *specs,
                           struct fault *err)
 {
     running_list list = {0};
     bool ok = true;
-    list_each (map, &settings->maps)
-        list_each (source, &map->generators)
-            ok = ok && keep_or_start(generators, map, source, &list, err);
+    list_each (spec, specs)
+        ok = ok && keep_or_start(generators, *spec, &list, err);
     if (ok)
         replace_list(generators, list);
     else
@@ -139,14 +142,41 @@ bool generators_configure(struct generators *generators, const struct settings *
     return ok;
 }
 
+struct tile_set *generators_open(struct generators *generators, struct supply_request request)
+{
+    struct tile_set *set = NULL;
+    pthread_mutex_lock(&generators->lock);
+    list_each (running, &generators->list) {
+        const struct generated_options *options = options_of(running);
+        if (!name_is(&options->map, request.map) ||
+            !layer_list_has(request.layers, options->name.text))
+            continue;
+        if (!set)
+            set = tile_set_new();
+        set->waiter.caller = request.caller;
+        set->margin = request.margin;
+        tile_set_add(set, generator_queue(running->generator));
+    }
+    pthread_mutex_unlock(&generators->lock);
+    return set;
+}
+
+struct supply *generators_open_supply(void *context, struct supply_request request)
+{
+    struct tile_set *set = generators_open(context, request);
+    return set ? &set->supply : NULL;
+}
+
 void generators_notice(void *context, const change_list *changes)
 {
     struct generators *generators = context;
-    generated_layers_notice(generators->options.layers, changes);
     pthread_mutex_lock(&generators->lock);
-    list_each (running, &generators->list)
+    list_each (running, &generators->list) {
+        list_each (change, changes)
+            order_queue_notice(generator_queue(running->generator), change);
         if (running->walks)
             walks_notice(running->walks, changes);
+    }
     pthread_mutex_unlock(&generators->lock);
 }
 

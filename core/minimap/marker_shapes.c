@@ -1,4 +1,4 @@
-#include "core/tiles/marker_shapes.h"
+#include "core/minimap/marker_shapes.h"
 
 #include "core/marker/marker_style.h"
 

@@ -1,4 +1,4 @@
-#include "core/image/svg_path.h"
+#include "core/minimap/svg_path.h"
 
 #include "core/geo/view.h"
 

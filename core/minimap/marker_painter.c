@@ -1,9 +1,9 @@
-#include "core/tiles/marker_painter.h"
+#include "core/minimap/marker_painter.h"
 
-#include "core/image/svg_path.h"
 #include "core/marker/marker_style.h"
-#include "core/tiles/icon_folder.h"
-#include "core/tiles/marker_shapes.h"
+#include "core/minimap/icon_folder.h"
+#include "core/minimap/marker_shapes.h"
+#include "core/minimap/svg_path.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "core/tiles/generated_tile.h"
+#include "server/generator/tile_png.h"
 
 #include "core/image/png_reader.h"
 
@@ -41,9 +41,9 @@ static bool decode(const void *png, size_t bytes, struct image image, struct fau
     return ok;
 }
 
-struct picture *generated_tile_new(struct painter *painter, const struct season *season,
-                                   struct tile_id tile, struct area bounds,
-                                   const struct buffer *png, struct fault *err)
+struct picture *tile_png_read(struct painter *painter, const struct season *season,
+                              struct tile_id tile, struct area bounds, const struct buffer *png,
+                              struct fault *err)
 {
     struct window window = tile_window(tile, TILE_BORDER);
     struct image image = image_blank(&painter->canvas, window.area);
@@ -53,7 +53,7 @@ struct picture *generated_tile_new(struct painter *painter, const struct season 
     return picture_new(painter, season, window, image);
 }
 
-struct image generated_tile_decode(const struct picture *picture, struct buffer *pixels)
+struct image tile_png_decode(const struct picture *picture, struct buffer *pixels)
 {
     struct image image = image_blank(pixels, picture->window.area);
     struct fault impossible; /* The bytes are from our own encoder. */

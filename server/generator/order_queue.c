@@ -1,4 +1,4 @@
-#include "core/tiles/generated_layer.h"
+#include "server/generator/order_queue.h"
 
 #include "core/base/hash_table.h"
 #include "core/tiles/tiles.h"
@@ -24,8 +24,8 @@ struct caller {
 enum order_state {
     ORDER_QUEUED,
     ORDER_OPEN,
-    ORDER_OUTDATED,    /* The area was invalidated during the request, so the tile is old. */
-    ORDER_OTHER_WORLD, /* The season was switched during the request, so the tile is of no use. */
+    ORDER_OUTDATED,     /* The area was invalidated during the request, so the tile is old. */
+    ORDER_OTHER_SEASON, /* The season was switched during the request, so the tile is of no use. */
 };
 
 struct order {
@@ -41,7 +41,7 @@ struct order {
     UT_hash_handle hh;
 };
 
-struct generated_layer {
+struct order_queue {
     atomic_int references;
     struct generated_options options;
 
@@ -55,42 +55,42 @@ struct generated_layer {
     bool is_closed;
 };
 
-struct generated_layer *generated_layer_new(const struct generated_options *options)
+struct order_queue *order_queue_new(const struct generated_options *options)
 {
-    struct generated_layer *layer = NEW(struct generated_layer);
-    layer->references = 1;
-    layer->options = *options;
-    pthread_mutex_init(&layer->lock, NULL);
-    return layer;
+    struct order_queue *queue = NEW(struct order_queue);
+    queue->references = 1;
+    queue->options = *options;
+    pthread_mutex_init(&queue->lock, NULL);
+    return queue;
 }
 
-struct generated_layer *generated_layer_retain(struct generated_layer *layer)
+struct order_queue *order_queue_retain(struct order_queue *queue)
 {
-    layer->references++;
-    return layer;
+    queue->references++;
+    return queue;
 }
 
-void generated_layer_release(struct generated_layer *layer)
+void order_queue_release(struct order_queue *queue)
 {
-    if (layer && --layer->references == 0)
-        free(layer);
+    if (queue && --queue->references == 0)
+        free(queue);
 }
 
-const struct generated_options *generated_layer_options(const struct generated_layer *layer)
+const struct generated_options *order_queue_options(const struct order_queue *queue)
 {
-    return &layer->options;
+    return &queue->options;
 }
 
-struct area generated_layer_area(const struct generated_layer *layer, const struct season *season)
+struct area order_queue_area(const struct order_queue *queue, const struct season *season)
 {
-    return extent_to_area(layer->options.bounds, season->scale);
+    return extent_to_area(queue->options.bounds, season->scale);
 }
 
-size_t generated_layer_count_orders(struct generated_layer *layer)
+size_t order_queue_count_orders(struct order_queue *queue)
 {
-    pthread_mutex_lock(&layer->lock);
-    size_t count = HASH_COUNT(layer->orders);
-    pthread_mutex_unlock(&layer->lock);
+    pthread_mutex_lock(&queue->lock);
+    size_t count = HASH_COUNT(queue->orders);
+    pthread_mutex_unlock(&queue->lock);
     return count;
 }
 
@@ -101,9 +101,9 @@ void waiter_settle(struct waiter *waiter)
 }
 
 /* Waits end outside the lock, since their waiters may wait again at once. */
-static void unlock_and_settle(struct generated_layer *layer, struct tile_wait *ended)
+static void unlock_and_settle(struct order_queue *queue, struct tile_wait *ended)
 {
-    pthread_mutex_unlock(&layer->lock);
+    pthread_mutex_unlock(&queue->lock);
     struct tile_wait *wait, *next;
     DL_FOREACH_SAFE (ended, wait, next)
         waiter_settle(wait->waiter);
@@ -113,7 +113,7 @@ static void refuse(struct tile_wait *wait, const char *reason)
 {
     if (!wait->picture && !atomic_exchange(&wait->waiter->has_failed, true))
         fault_set(&wait->waiter->fault, FAULT_BUSY, "the generator of layer \"%s\" %s",
-                  wait->layer->options.name.text, reason);
+                  wait->queue->options.name.text, reason);
 }
 
 static void turn_away(struct order *order, struct tile_wait *wait, const char *reason,
@@ -138,72 +138,71 @@ static void forget_failures(struct order *order)
     order->rests_until = 0;
 }
 
-static struct order *find_order(const struct generated_layer *layer, struct tile_id tile)
+static struct order *find_order(const struct order_queue *queue, struct tile_id tile)
 {
     struct order *order;
-    HASH_FIND(hh, layer->orders, &tile, sizeof tile, order);
+    HASH_FIND(hh, queue->orders, &tile, sizeof tile, order);
     return order;
 }
 
 /* Gives NULL if the layer or the caller has too many. */
-static struct order *place_order(struct generated_layer *layer, const struct tile_wait *wait)
+static struct order *place_order(struct order_queue *queue, const struct tile_wait *wait)
 {
     struct caller *caller;
-    HASH_FIND(hh, layer->callers, &wait->waiter->caller, sizeof caller->id, caller);
-    if (HASH_COUNT(layer->orders) >= ORDERS_MAX || (caller && caller->orders >= CALLER_ORDERS_MAX))
+    HASH_FIND(hh, queue->callers, &wait->waiter->caller, sizeof caller->id, caller);
+    if (HASH_COUNT(queue->orders) >= ORDERS_MAX || (caller && caller->orders >= CALLER_ORDERS_MAX))
         return NULL;
     if (!caller) {
         caller = NEW(struct caller);
-        *caller = (struct caller){wait->waiter->caller, .last_turn = layer->turns};
-        HASH_ADD(hh, layer->callers, id, sizeof caller->id, caller);
+        *caller = (struct caller){wait->waiter->caller, .last_turn = queue->turns};
+        HASH_ADD(hh, queue->callers, id, sizeof caller->id, caller);
     }
     caller->orders++;
     struct order *order = NEW(struct order);
     *order = (struct order){wait->tile, .caller = caller,
                             .due = clock_now() + (LEVEL_MAX - wait->tile.level) * LEVEL_HANDICAP};
-    HASH_ADD(hh, layer->orders, tile, sizeof order->tile, order);
+    HASH_ADD(hh, queue->orders, tile, sizeof order->tile, order);
     return order;
 }
 
-static void remove_order(struct generated_layer *layer, struct order *order)
+static void remove_order(struct order_queue *queue, struct order *order)
 {
     if (--order->caller->orders == 0) {
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this caller */
-        HASH_DEL(layer->callers, order->caller);
+        HASH_DEL(queue->callers, order->caller);
         free(order->caller);
     }
-    HASH_DEL(layer->orders, order);
+    HASH_DEL(queue->orders, order);
     free(order);
 }
 
-void generated_layer_close(struct generated_layer *layer)
+void order_queue_close(struct order_queue *queue)
 {
     struct tile_wait *ended = NULL;
-    pthread_mutex_lock(&layer->lock);
-    layer->is_closed = true;
-    while (layer->orders) {
+    pthread_mutex_lock(&queue->lock);
+    queue->is_closed = true;
+    while (queue->orders) {
         /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): removing an order moves the table's head */
-        while (layer->orders->waits)
-            turn_away(layer->orders, layer->orders->waits, "is no longer asked", &ended);
-        remove_order(layer, layer->orders);
+        while (queue->orders->waits)
+            turn_away(queue->orders, queue->orders->waits, "is no longer asked", &ended);
+        remove_order(queue, queue->orders);
     }
-    unlock_and_settle(layer, ended);
+    unlock_and_settle(queue, ended);
 }
 
-static void init_key(struct picture_key *key, const struct generated_layer *layer,
-                     struct tile_id tile)
+static void init_key(struct picture_key *key, const struct order_queue *queue, struct tile_id tile)
 {
     struct picture_spec spec = {
         {.kind = FRAME_WINDOW, .window = tile_window(tile, TILE_BORDER)},
-        {layer->options.map, .layers = {.count = 1, .names = {layer->options.name}}}};
+        {queue->options.map, .layers = {.count = 1, .names = {queue->options.name}}}};
     picture_key_init(key, &spec);
 }
 
-void generated_layer_look_up(struct tile_wait *wait)
+void order_queue_look_up(struct tile_wait *wait)
 {
-    struct tiles *tiles = wait->layer->options.tiles;
+    struct tiles *tiles = wait->queue->options.tiles;
     struct picture_key key;
-    init_key(&key, wait->layer, wait->tile);
+    init_key(&key, wait->queue, wait->tile);
     picture_release(wait->picture);
     wait->picture = tiles ? tiles_find(tiles, &key, &wait->is_stale) : NULL;
     wait->is_stale &= wait->picture != NULL;
@@ -215,21 +214,21 @@ void generated_layer_look_up(struct tile_wait *wait)
 }
 
 /* Returns whether the wait goes on. */
-static bool join_order(struct generated_layer *layer, struct tile_wait *wait)
+static bool join_order(struct order_queue *queue, struct tile_wait *wait)
 {
     micros now = clock_now();
     const struct waiter *waiter = wait->waiter;
     wait->deadline = now + (wait->picture ? STALE_PATIENCE : waiter->patience);
-    struct order *order = find_order(layer, wait->tile);
-    if (!order && layer->paused_until >= wait->deadline && !wait->picture) {
+    struct order *order = find_order(queue, wait->tile);
+    if (!order && queue->paused_until >= wait->deadline && !wait->picture) {
         refuse(wait, "has asked for a pause");
         return false;
     }
-    if (!order && !(order = place_order(layer, wait))) {
+    if (!order && !(order = place_order(queue, wait))) {
         refuse(wait, "has too many tiles to draw; ask for fewer at a time");
         return false;
     }
-    layer->options.wake(layer->options.client);
+    queue->options.wake(queue->options.client);
     if (order->rests_until > now && !waiter->outlasts_failures) {
         note_refusal(order);
         refuse(wait, order->reason);
@@ -240,20 +239,20 @@ static bool join_order(struct generated_layer *layer, struct tile_wait *wait)
     return true;
 }
 
-void generated_layer_wait(struct tile_wait *wait, const struct season *season)
+void order_queue_wait(struct tile_wait *wait, const struct season *season)
 {
-    struct generated_layer *layer = wait->layer;
+    struct order_queue *queue = wait->queue;
     bool goes_on = false;
-    pthread_mutex_lock(&layer->lock);
-    if (!layer->season.id)
-        layer->season = *season;
+    pthread_mutex_lock(&queue->lock);
+    if (!queue->season.id)
+        queue->season = *season;
     /* The tile may have arrived since the waiter looked. */
-    generated_layer_look_up(wait);
-    if (layer->is_closed)
+    order_queue_look_up(wait);
+    if (queue->is_closed)
         refuse(wait, "is no longer asked");
     else if (!wait->picture || wait->is_stale)
-        goes_on = join_order(layer, wait);
-    pthread_mutex_unlock(&layer->lock);
+        goes_on = join_order(queue, wait);
+    pthread_mutex_unlock(&queue->lock);
     if (!goes_on)
         waiter_settle(wait->waiter);
 }
@@ -269,10 +268,10 @@ static bool is_wanted(struct order *order, struct tile_wait **ended)
     return order->retries;
 }
 
-static struct order *first_due(const struct generated_layer *layer, micros now)
+static struct order *first_due(const struct order_queue *queue, micros now)
 {
     struct order *first = NULL;
-    for (struct order *order = layer->orders; order && now >= layer->paused_until;
+    for (struct order *order = queue->orders; order && now >= queue->paused_until;
          order = order->hh.next) {
         /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed order has left the table */
         if (order->state != ORDER_QUEUED || order->rests_until > now)
@@ -284,42 +283,59 @@ static struct order *first_due(const struct generated_layer *layer, micros now)
     return first;
 }
 
-bool generated_layer_next(struct generated_layer *layer, struct tile_request *request)
+bool order_queue_next(struct order_queue *queue, struct tile_request *request)
 {
     struct tile_wait *ended = NULL;
     struct order *order;
-    pthread_mutex_lock(&layer->lock);
-    while ((order = first_due(layer, clock_now())) && !is_wanted(order, &ended))
-        remove_order(layer, order);
+    pthread_mutex_lock(&queue->lock);
+    while ((order = first_due(queue, clock_now())) && !is_wanted(order, &ended))
+        remove_order(queue, order);
     if (order) {
         order->state = ORDER_OPEN;
         order->retries -= order->retries > 0;
-        order->caller->last_turn = ++layer->turns;
-        *request = (struct tile_request){order->tile, layer->season};
+        order->caller->last_turn = ++queue->turns;
+        *request = (struct tile_request){order->tile, queue->season};
     }
-    unlock_and_settle(layer, ended);
+    unlock_and_settle(queue, ended);
     return order;
 }
 
-static void announce(const struct generated_layer *layer, struct tile_id tile)
+struct announcement {
+    struct write_job job;
+    struct change change;
+};
+
+static void record_announcement(struct write_job *job, struct txn *txn)
 {
-    struct change change = {CHANGE_PIXELS, layer->season, layer->options.name,
-                            .area = window_footprint(tile_window(tile, 0))};
-    if (layer->options.announce)
-        layer->options.announce(layer->options.audience, &(change_list){&change, 1, 1});
+    txn_record(txn, CONTAINER(job, struct announcement, job)->change);
 }
 
-void generated_layer_deliver(struct generated_layer *layer, struct tile_id tile,
-                             struct picture *picture)
+static void free_announcement(struct write_job *job)
+{
+    free(CONTAINER(job, struct announcement, job));
+}
+
+static void announce(const struct order_queue *queue, struct tile_id tile)
+{
+    if (!queue->options.writer)
+        return;
+    struct announcement *announcement = NEW(struct announcement);
+    *announcement = (struct announcement){{.apply = record_announcement, .done = free_announcement},
+                                          {CHANGE_GENERATED, queue->season, queue->options.name,
+                                           .area = window_footprint(tile_window(tile, 0))}};
+    writer_submit(queue->options.writer, &announcement->job);
+}
+
+void order_queue_deliver(struct order_queue *queue, struct tile_id tile, struct picture *picture)
 {
     struct picture_key key;
-    init_key(&key, layer, tile);
+    init_key(&key, queue, tile);
     struct tile_wait *ended = NULL, *wait, *next;
-    pthread_mutex_lock(&layer->lock);
-    struct order *order = find_order(layer, tile);
-    bool is_of_use = order->state != ORDER_OTHER_WORLD, is_current = order->state == ORDER_OPEN;
-    if (is_of_use && layer->options.tiles)
-        tiles_keep(layer->options.tiles, &key, picture, !is_current);
+    pthread_mutex_lock(&queue->lock);
+    struct order *order = find_order(queue, tile);
+    bool is_of_use = order->state != ORDER_OTHER_SEASON, is_current = order->state == ORDER_OPEN;
+    if (is_of_use && queue->options.tiles)
+        tiles_keep(queue->options.tiles, &key, picture, !is_current);
     DL_FOREACH_SAFE (order->waits, wait, next) {
         if (is_of_use && (!wait->is_late || wait->waiter->takes_stale)) {
             picture_release(wait->picture);
@@ -335,21 +351,20 @@ void generated_layer_deliver(struct generated_layer *layer, struct tile_id tile,
     order->state = ORDER_QUEUED;
     order->failures = 0;
     if (is_current && order->was_refused)
-        announce(layer, tile);
+        announce(queue, tile);
     if (is_current)
-        remove_order(layer, order);
+        remove_order(queue, order);
     else if (order->was_refused)
         note_refusal(order);
-    unlock_and_settle(layer, ended);
+    unlock_and_settle(queue, ended);
 }
 
-void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
-                          struct tile_failure failure)
+void order_queue_fail(struct order_queue *queue, struct tile_id tile, struct tile_failure failure)
 {
     struct tile_wait *ended = NULL, *wait, *next;
-    pthread_mutex_lock(&layer->lock);
-    struct order *order = find_order(layer, tile);
-    bool is_of_other_season = order->state == ORDER_OTHER_WORLD;
+    pthread_mutex_lock(&queue->lock);
+    struct order *order = find_order(queue, tile);
+    bool is_of_other_season = order->state == ORDER_OTHER_SEASON;
     order->state = ORDER_QUEUED;
     order->reason = failure.reason;
     order->rests_until =
@@ -357,7 +372,7 @@ void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
                                            : SECOND << MIN(order->failures, PAUSE_DOUBLINGS));
     order->failures++;
     if (failure.pauses_all)
-        layer->paused_until = MAX(layer->paused_until, order->rests_until);
+        queue->paused_until = MAX(queue->paused_until, order->rests_until);
     if (is_of_other_season)
         forget_failures(order);
     DL_FOREACH_SAFE (order->waits, wait, next) {
@@ -367,15 +382,15 @@ void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
         note_refusal(order);
         turn_away(order, wait, failure.reason, &ended);
     }
-    unlock_and_settle(layer, ended);
+    unlock_and_settle(queue, ended);
 }
 
-void generated_layer_give_up(struct generated_layer *layer, micros now)
+void order_queue_give_up(struct order_queue *queue, micros now)
 {
     struct tile_wait *ended = NULL, *wait, *next_wait;
     struct order *order, *next;
-    pthread_mutex_lock(&layer->lock);
-    HASH_ITER (hh, layer->orders, order, next) {
+    pthread_mutex_lock(&queue->lock);
+    HASH_ITER (hh, queue->orders, order, next) {
         DL_FOREACH_SAFE (order->waits, wait, next_wait) {
             if (wait->deadline > now && !wait->waiter->has_failed)
                 continue;
@@ -385,28 +400,28 @@ void generated_layer_give_up(struct generated_layer *layer, micros now)
         }
         if (order->state == ORDER_QUEUED && !order->waits && !order->retries &&
             order->rests_until <= now)
-            remove_order(layer, order);
+            remove_order(queue, order);
     }
-    unlock_and_settle(layer, ended);
+    unlock_and_settle(queue, ended);
 }
 
-void generated_layer_notice(struct generated_layer *layer, const struct change *change)
+void order_queue_notice(struct order_queue *queue, const struct change *change)
 {
     const struct season *season = &change->season;
     bool is_switch = change->kind == CHANGE_SEASON;
     bool is_invalidation =
-        change->kind == CHANGE_PIXELS && name_is(&change->layer, layer->options.name.text);
+        change->kind == CHANGE_PIXELS && name_is(&change->layer, queue->options.name.text);
     if (!(is_switch || is_invalidation) || !season->is_current || season->moment ||
-        !name_is(&season->map, layer->options.map.text))
+        !name_is(&season->map, queue->options.map.text))
         return;
-    pthread_mutex_lock(&layer->lock);
-    layer->season = *season;
-    for (struct order *order = layer->orders; order; order = order->hh.next) {
+    pthread_mutex_lock(&queue->lock);
+    queue->season = *season;
+    for (struct order *order = queue->orders; order; order = order->hh.next) {
         struct area shown = window_footprint(tile_window(order->tile, TILE_BORDER));
         if (order->state != ORDER_QUEUED && (is_switch || areas_overlap(shown, change->area)))
-            order->state = MAX(order->state, is_switch ? ORDER_OTHER_WORLD : ORDER_OUTDATED);
+            order->state = MAX(order->state, is_switch ? ORDER_OTHER_SEASON : ORDER_OUTDATED);
         if (is_switch)
             forget_failures(order);
     }
-    pthread_mutex_unlock(&layer->lock);
+    pthread_mutex_unlock(&queue->lock);
 }

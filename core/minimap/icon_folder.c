@@ -1,4 +1,4 @@
-#include "core/tiles/icon_folder.h"
+#include "core/minimap/icon_folder.h"
 
 #include "core/base/file.h"
 #include "core/image/png_reader.h"

@@ -1,4 +1,4 @@
-#include "core/tiles/minimap.h"
+#include "core/minimap/minimap.h"
 
 #include <limits.h>
 #include <math.h>

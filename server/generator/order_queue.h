@@ -1,12 +1,13 @@
-/* A generated layer is never stored. Those who need one of its tiles wait here, without a thread,
- * and a client takes the orders to the generator. A tile has one order however many wait for it.
+/* An order queue stands for a generated layer, which is never stored. Those who need one of its
+ * tiles wait here, without a thread, and a client takes the orders to the generator. A tile has one
+ * order however many wait for it.
  *
  * Callers take turns, and each one's coarse tiles go first. An order that has failed rests, and is
  * tried again for those who were turned away. */
 #pragma once
 
 #include "core/base/clock.h"
-#include "core/store/change.h"
+#include "core/store/writer.h"
 #include "core/tiles/picture.h"
 
 enum {
@@ -31,7 +32,7 @@ struct waiter {
 
 struct tile_wait {
     struct waiter *waiter;
-    struct generated_layer *layer;
+    struct order_queue *queue;
     struct tile_id tile;
     struct picture *picture; /* The picture is a reference, or NULL. */
     bool is_stale;
@@ -48,28 +49,27 @@ struct generated_options {
     /* The client is woken under a lock when it has something new to do. */
     void (*wake)(void *client);
     void *client;
-    /* This is optional, and hears of the tiles that arrive after someone was turned away. */
-    void (*announce)(void *audience, const change_list *changes);
-    void *audience;
+    /* If there is a writer, it announces the tiles that arrive after someone was turned away. */
+    struct writer *writer;
 };
 
-struct generated_layer *generated_layer_new(const struct generated_options *options);
-struct generated_layer *generated_layer_retain(struct generated_layer *layer);
-void generated_layer_release(struct generated_layer *layer);
+struct order_queue *order_queue_new(const struct generated_options *options);
+struct order_queue *order_queue_retain(struct order_queue *queue);
+void order_queue_release(struct order_queue *queue);
 /* Turns away all who wait now or later. The client must have stopped. */
-void generated_layer_close(struct generated_layer *layer);
+void order_queue_close(struct order_queue *queue);
 
-const struct generated_options *generated_layer_options(const struct generated_layer *layer);
+const struct generated_options *order_queue_options(const struct order_queue *queue);
 /* Gives the pixels within its bounds, which are AREA_EVERYWHERE for an endless layer. */
-struct area generated_layer_area(const struct generated_layer *layer, const struct season *season);
+struct area order_queue_area(const struct order_queue *queue, const struct season *season);
 /* Call it before the pool hears of the change. */
-void generated_layer_notice(struct generated_layer *layer, const struct change *change);
-size_t generated_layer_count_orders(struct generated_layer *layer);
+void order_queue_notice(struct order_queue *queue, const struct change *change);
+size_t order_queue_count_orders(struct order_queue *queue);
 
 /* Gives the wait the tile that the pool has, which may be stale. */
-void generated_layer_look_up(struct tile_wait *wait);
-/* Ends with waiter_settle(), now or later. `world` is the map's current one. */
-void generated_layer_wait(struct tile_wait *wait, const struct season *season);
+void order_queue_look_up(struct tile_wait *wait);
+/* Ends with waiter_settle(), now or later. `season` is the map's current one. */
+void order_queue_wait(struct tile_wait *wait, const struct season *season);
 void waiter_settle(struct waiter *waiter);
 
 /* The rest of this file is for the client. Each request ends in a delivery or a failure. */
@@ -85,11 +85,9 @@ struct tile_failure {
 };
 
 /* Returns false if no order is due. */
-bool generated_layer_next(struct generated_layer *layer, struct tile_request *request);
-void generated_layer_deliver(struct generated_layer *layer, struct tile_id tile,
-                             struct picture *picture);
-void generated_layer_fail(struct generated_layer *layer, struct tile_id tile,
-                          struct tile_failure failure);
+bool order_queue_next(struct order_queue *queue, struct tile_request *request);
+void order_queue_deliver(struct order_queue *queue, struct tile_id tile, struct picture *picture);
+void order_queue_fail(struct order_queue *queue, struct tile_id tile, struct tile_failure failure);
 /* Turns away those whose deadline has passed, or who lack another tile anyway. Call it often while
  * there are orders. */
-void generated_layer_give_up(struct generated_layer *layer, micros now);
+void order_queue_give_up(struct order_queue *queue, micros now);

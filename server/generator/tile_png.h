@@ -9,8 +9,8 @@ enum {
 
 /* Makes the picture from a PNG of either side, or a transparent one from NULL. Nothing outside
  * `bounds` shows. A PNG of another size fails with FAULT_INVALID. */
-struct picture *generated_tile_new(struct painter *painter, const struct season *season,
-                                   struct tile_id tile, struct area bounds,
-                                   const struct buffer *png, struct fault *err);
+struct picture *tile_png_read(struct painter *painter, const struct season *season,
+                              struct tile_id tile, struct area bounds, const struct buffer *png,
+                              struct fault *err);
 /* The image lies in `pixels`, which the caller clears. */
-struct image generated_tile_decode(const struct picture *picture, struct buffer *pixels);
+struct image tile_png_decode(const struct picture *picture, struct buffer *pixels);
