@@ -277,7 +277,8 @@ void tiles_give_up(struct tiles *tiles, micros now)
             struct picture_ask *ask = render->asks;
             DL_DELETE(render->asks, ask);
             DL_APPEND(given_up, ask);
-            fall_back(tiles, &render->key, ask, &late);
+            if (!ask->is_wanted || ask->is_wanted(ask))
+                fall_back(tiles, &render->key, ask, &late);
         }
     pthread_mutex_unlock(&tiles->lock);
     answer_all(given_up);

@@ -41,8 +41,14 @@ static const struct caller {
 static const struct {
     const char *name, *values;
 } captures[] = {
-    {"{level}", "0 1 3 4 17"},        {"{z}", "1 4"},       {"{x}", "0 1"},  {"{y}", "0"},
-    {"{id}", "bedroll hoard live 1"}, {"{key}", "initial"}, {"{code}", "1"}, {"{file}", "main.js"},
+    {"{level}", "0 1 3 4 17"},
+    {"{z}", "1 4"},
+    {"{x}", "0 1"},
+    {"{y}", "0"},
+    {"{id}", "bedroll hoard live 1"},
+    {"{key}", "initial"},
+    {"{code}", "1"},
+    {"{file}", "bundle.js"},
     {"{name}", "flag " A " " B},
 };
 
