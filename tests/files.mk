@@ -105,7 +105,6 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/sync/seasons.c \
 	tests/daemon/sync/watch.c \
 	tests/daemon/sync/wipe.c \
-	tests/main.c \
 	tests/support/api.c tests/support/api.h \
 	tests/support/config.c tests/support/config.h \
 	tests/support/crowd.c tests/support/crowd.h \
@@ -137,4 +136,5 @@ chunkmap_tests_SOURCES = \
 	tests/support/stores.c tests/support/stores.h \
 	tests/support/test.c tests/support/test.h \
 	tests/support/threads.c tests/support/threads.h \
-	tests/support/usage.c tests/support/usage.h
+	tests/support/usage.c tests/support/usage.h \
+	tests/main.c

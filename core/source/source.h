@@ -38,6 +38,7 @@ struct part {
     char *path;
     int64_t stamp;
     micros modified;
+    bool is_blank; /* Its file has no bytes. If it can be read all the same, it has no chunks. */
     struct name layer;
     /* The part has no chunks outside its area. Those inside go when it does, unless its kind only
      * grows. */
@@ -106,6 +107,19 @@ struct top_block {
     char block[COLUMN_NAME_MAX + 1], biome[COLUMN_NAME_MAX + 1]; /* They are "" if unknown. */
 };
 
+enum {
+    IDENTITY_ID_MAX = 63
+};
+
+/* An identity is who a world is, as its game records it. Another id is another world, and so is
+ * the same id with a clock that has begun again. */
+struct identity {
+    char id[IDENTITY_ID_MAX + 1]; /* such as the seed, or "" if the files do not say */
+    int64_t clock;                /* for how many seconds the world has run, or 0 if unknown */
+    /* A stamp that the dimensions of one server share. With 0, a source and its companions do. */
+    int64_t server;
+};
+
 struct source_kind {
     const char *id;    /* stored, so it never changes */
     const char *title; /* with its article */
@@ -117,6 +131,12 @@ struct source_kind {
     struct axis axes[2];                        /* zeroed if the game uses our x and y */
     bool (*recognise)(const char *path);
     bool (*survey)(const struct source *source, struct survey *survey, struct fault *err);
+    /* A game has this. It fills a zeroed identity, which stays so where there is no file to tell,
+     * and fails if that file cannot be read. It must be quick, and any thread may call it. */
+    bool (*identify)(const struct source *source, struct identity *identity, struct fault *err);
+    /* Gives when the game saved a part, in seconds, if copying does not change that, or else 0. It
+     * may be NULL. */
+    int64_t (*saved_at)(const struct part *part);
     void (*find_companions)(const char *path, companion_list *companions); /* may be NULL */
     int region_side; /* in pixels, if the game keeps its chunks in regions */
     /* Fills a zeroed column. It may be NULL, and any thread may call it. */
@@ -161,6 +181,8 @@ struct sink {
     /* `take` consumes the patch, and returns false if reading should stop. */
     bool (*take)(struct sink *sink, struct patch *patch, struct fault *err);
     double progress; /* from 0 to 1, if a long part can tell */
+    /* A kind that only grows says how many chunks the part has, before it gives the first. */
+    int64_t held;
     text_list warnings;
     size_t warning_count;
     /* A part's fingerprints are bytes of the kind's own that describe what it has drawn, so that
