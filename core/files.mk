@@ -47,6 +47,13 @@ libcore_a_SOURCES = \
 	core/minimap/marker_shapes.c core/minimap/marker_shapes.h \
 	core/minimap/minimap.c core/minimap/minimap.h \
 	core/minimap/svg_path.c core/minimap/svg_path.h \
+	core/players/announcement.c core/players/announcement.h \
+	core/players/discovery.c core/players/discovery.h \
+	core/players/exploration.c core/players/exploration.h \
+	core/players/listing.c core/players/listing.h \
+	core/players/players.c core/players/players.h \
+	core/players/presence.c core/players/presence.h \
+	core/players/rules.c core/players/rules.h \
 	core/source/7dtd/copies.c core/source/7dtd/copies.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/map_file.c \
@@ -129,8 +136,6 @@ libcore_a_SOURCES = \
 	core/store/history/schedule.c core/store/history/schedule.h \
 	core/store/layers.c core/store/layers.h \
 	core/store/maintenance.c core/store/maintenance.h \
-	core/store/markers/announcement.c core/store/markers/announcement.h \
-	core/store/markers/discovery.c core/store/markers/discovery.h \
 	core/store/markers/live_markers.c core/store/markers/live_markers.h \
 	core/store/markers/live_usage.c core/store/markers/live_usage.h \
 	core/store/markers/marker_query.c core/store/markers/marker_query.h \
@@ -150,9 +155,6 @@ libcore_a_SOURCES = \
 	core/store/pages/twins.c core/store/pages/twins.h \
 	core/store/pages/upgrade.c core/store/pages/upgrade.h \
 	core/store/pages/versions.c core/store/pages/versions.h \
-	core/store/players/exploration.c core/store/players/exploration.h \
-	core/store/players/players.c core/store/players/players.h \
-	core/store/players/presence.c core/store/players/presence.h \
 	core/store/property.c core/store/property.h \
 	core/store/reader.c core/store/reader.h \
 	core/store/schema.c core/store/schema.h \

@@ -2,7 +2,6 @@
 
 #include "core/store/columns.h"
 #include "core/store/pages/pyramid.h"
-#include "core/store/players/exploration.h"
 
 int64_t layer_insert(struct db *db, const struct season *season, const char *name)
 {
@@ -116,7 +115,7 @@ bool layer_update(struct txn *txn, const struct season *season, const char *name
 bool layer_delete(struct txn *txn, const struct season *season, const char *name)
 {
     pyramid_close(txn);
-    exploration_forget(txn, season, name);
+    txn->rules->layer_deleted(txn, season, name);
     if (!db_run(txn->db,
                 "UPDATE layers SET (title, own_title, reduce, floor_low, floor_high) = (NULL, "
                 "NULL, NULL, NULL, NULL),"

@@ -4,7 +4,6 @@
 #include "core/base/file.h"
 #include "core/base/log.h"
 #include "core/store/pages/upgrade.h"
-#include "core/store/players/exploration.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -155,7 +154,6 @@ bool schema_prepare_writer(struct db *db, struct fault *err)
     allow_shrinking(db);
     db_run_script(db, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 33554432;"
                       "PRAGMA temp_store = MEMORY");
-    exploration_prepare(db);
     return db_end(db, err);
 }
 

@@ -30,22 +30,27 @@ bool store_maintain(struct store *store, const atomic_bool *stopping, struct fau
     return true;
 }
 
-static bool open_database(struct store *store, struct fault *err)
+static bool open_database(struct store *store, const struct write_rules *rules, struct fault *err)
 {
     store->db = db_open(store->path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, err);
-    return (store->db && schema_prepare_writer(store->db, err)) ||
-           fail_at(err, "cannot open the store %s", store->path);
+    if (store->db && schema_prepare_writer(store->db, err)) {
+        rules->prepare(store->db);
+        if (db_end(store->db, err))
+            return true;
+    }
+    return fail_at(err, "cannot open the store %s", store->path);
 }
 
-struct store *store_open(const char *path, const char *holder, struct fault *err)
+struct store *store_open(const char *path, const char *holder, const struct write_rules *rules,
+                         struct fault *err)
 {
     struct store *store = NEW(struct store);
     store->path = path_resolve(path);
     store->live_markers = live_markers_new();
     if (schema_recognise(store->path, err))
         store->file = store_file_lock(store->path, holder, err);
-    if (store->file && open_database(store, err))
-        store->writer = writer_start(store->db, store->file, store->live_markers, err);
+    if (store->file && open_database(store, rules, err))
+        store->writer = writer_start(store->db, store->file, store->live_markers, rules, err);
     if (!store->writer) {
         store_close(store);
         return NULL;

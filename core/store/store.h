@@ -14,7 +14,8 @@ struct store {
 
 /* Creates or upgrades it as needed. `holder` is what a second writer is told, like "chunkmap
  * serve". */
-struct store *store_open(const char *path, const char *holder, struct fault *err);
+struct store *store_open(const char *path, const char *holder, const struct write_rules *rules,
+                         struct fault *err);
 /* The store's readers must be closed first. */
 void store_close(struct store *store);
 

@@ -3,7 +3,22 @@
 
 #include "core/store/change.h"
 
+struct txn;
+
+/* The store knows layers, pages and markers. Its opener says what else a write brings about. */
+struct write_rules {
+    void (*prepare)(struct db *db); /* The writing connection has been opened. */
+    /* Records the changes that listeners are to hear of. `old` is NULL for a new marker, and `new`
+     * for one that has been removed. */
+    void (*marker_changed)(struct txn *txn, const struct season *season, struct marker *old,
+                           struct marker *new);
+    /* The layer's row is still there. */
+    void (*layer_deleted)(struct txn *txn, const struct season *season, const char *layer);
+    void (*finish)(struct txn *txn); /* The jobs are done, and the pyramid is flushed. */
+};
+
 struct txn {
+    const struct write_rules *rules;
     struct db *db;
     struct pyramid *pyramid;
     struct live_markers *live_markers;

@@ -3,11 +3,9 @@
 #include "core/base/hash_table.h"
 #include "core/base/log.h"
 #include "core/base/thread.h"
-#include "core/store/markers/discovery.h"
 #include "core/store/markers/live_markers.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
-#include "core/store/players/exploration.h"
 
 #include <semaphore.h>
 #include <sys/param.h>
@@ -105,8 +103,7 @@ static struct attempt attempt_jobs(struct writer *writer, struct write_job *job,
     }
     if (db_ok(txn->db)) {
         pyramid_flush(txn);
-        exploration_catch_up(txn);
-        discoveries_follow_ground(txn);
+        txn->rules->finish(txn);
     }
     int64_t size = db_run_plain(txn->db, "PRAGMA page_count") * writer->page_size;
     if (db_ok(txn->db))
@@ -285,10 +282,12 @@ static void free_writer(struct writer *writer)
 }
 
 struct writer *writer_start(struct db *db, struct store_file *file,
-                            struct live_markers *live_markers, struct fault *err)
+                            struct live_markers *live_markers, const struct write_rules *rules,
+                            struct fault *err)
 {
     struct writer *writer = NEW(struct writer);
-    writer->txn = (struct txn){.db = db, .pyramid = pyramid_new(), .live_markers = live_markers};
+    writer->txn =
+        (struct txn){rules, .db = db, .pyramid = pyramid_new(), .live_markers = live_markers};
     writer->expiry = (struct write_job){.apply = expire_markers, .done = schedule_next_expiry};
     writer->file = file;
     writer->page_size = db_run_plain(db, "PRAGMA page_size");

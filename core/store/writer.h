@@ -35,9 +35,10 @@ struct write_job {
 /* The writer's thread calls its listeners in the order of listening. They must not block. */
 typedef void change_listener(void *context, const change_list *changes);
 
-/* The writer borrows all three until writer_stop(). */
+/* The writer borrows all four until writer_stop(). */
 struct writer *writer_start(struct db *db, struct store_file *file,
-                            struct live_markers *live_markers, struct fault *err);
+                            struct live_markers *live_markers, const struct write_rules *rules,
+                            struct fault *err);
 /* The writer finishes its queue before it stops. */
 void writer_stop(struct writer *writer);
 

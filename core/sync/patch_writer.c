@@ -1,8 +1,8 @@
 #include "core/sync/patch_writer.h"
 
+#include "core/players/players.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
-#include "core/store/players/players.h"
 
 struct destination {
     struct open_layer *layer;

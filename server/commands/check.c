@@ -1,5 +1,6 @@
 #include "core/store/check/check.h"
 #include "core/base/log.h"
+#include "core/players/rules.h"
 #include "core/source/dry_run.h"
 #include "core/store/store.h"
 #include "server/commands/commands.h"
@@ -26,7 +27,7 @@ static void repair_in(void *report, struct txn *txn)
 
 static bool repair(const char *path, struct check_report *report, struct fault *err)
 {
-    struct store *store = store_open(path, "chunkmap check --repair", err);
+    struct store *store = store_open(path, "chunkmap check --repair", &player_rules, err);
     if (!store)
         return false;
     bool ok = writer_run(store->writer, repair_in, report, err);

@@ -4,6 +4,7 @@
 #include "core/base/file.h"
 #include "core/base/log.h"
 #include "core/export/site_tiles.h"
+#include "core/players/listing.h"
 #include "core/store/markers/marker_query.h"
 #include "core/store/sources/records.h"
 #include "server/commands/own_supply.h"
@@ -140,7 +141,7 @@ static void add_markers(struct map_export *export)
     const char *separator = "";
     for (bool has_more = true; has_more;) {
         struct marker_page page = {0};
-        markers_query(site->db, NULL, &export->season, &query, &page);
+        markers_list_known(site->db, NULL, &export->season, &query, &page);
         list_each (marker, &page.markers) {
             buffer_append_text(&json, separator);
             buffer_append_text(&json, marker->json);

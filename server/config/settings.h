@@ -2,9 +2,9 @@
  * only the loop counts their references. */
 #pragma once
 
+#include "core/players/presence.h"
 #include "core/source/kinds.h"
 #include "core/store/history/schedule.h"
-#include "core/store/players/presence.h"
 #include "core/sync/syncer.h"
 #include "server/config/link_settings.h"
 #include "server/generator/generator.h"

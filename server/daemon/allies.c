@@ -1,7 +1,7 @@
 #include "server/daemon/allies.h"
 
 #include "core/base/hash_table.h"
-#include "core/store/players/players.h"
+#include "core/players/players.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,7 @@
 #include "server/daemon/setup.h"
 
 #include "core/base/log.h"
+#include "core/players/rules.h"
 #include "core/store/seasons.h"
 
 static void create_maps(void *context, struct txn *txn)
@@ -40,7 +41,7 @@ struct store *setup_open_store(struct settings *settings, const char *holder, st
     char *folder = path_parent(settings->db);
     bool has_folder = folder_make(folder, settings->db_is_default ? 0700 : 0777, err);
     free(folder);
-    struct store *store = has_folder ? store_open(settings->db, holder, err) : NULL;
+    struct store *store = has_folder ? store_open(settings->db, holder, &player_rules, err) : NULL;
     if (store)
         log_info("store: %s", store->path);
     return store;

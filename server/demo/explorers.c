@@ -1,8 +1,8 @@
 #include "server/demo/explorers.h"
 
 #include "core/base/thread.h"
+#include "core/players/presence.h"
 #include "core/store/pages/pyramid.h"
-#include "core/store/players/presence.h"
 #include "server/demo/landscape.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "core/base/log.h"
 #include "core/base/thread.h"
 #include "core/layer/player.h"
-#include "core/store/players/exploration.h"
+#include "core/players/exploration.h"
 #include "server/generator/tile_set.h"
 
 #include <semaphore.h>

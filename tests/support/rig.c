@@ -1,5 +1,6 @@
 #include "tests/support/rig.h"
 
+#include "core/players/rules.h"
 #include "core/store/pages/pyramid.h"
 #include "core/store/seasons.h"
 
@@ -125,7 +126,7 @@ struct rig *rig_start(struct rig_options options)
     divert_log();
     struct fault err;
     struct rig *rig = scratch(sizeof *rig);
-    rig->store = store_open("store.db", "a test", &err);
+    rig->store = store_open("store.db", "a test", &player_rules, &err);
     expect(rig->store, "%s", err.message);
     run_job(rig, create_map, NULL);
     size_t queue_limit = options.queue_limit ? options.queue_limit : 1000;

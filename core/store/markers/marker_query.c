@@ -1,7 +1,6 @@
 #include "core/store/markers/marker_query.h"
 
-#include "core/layer/player.h"
-#include "core/store/markers/discovery.h"
+#include "core/store/markers/markers.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,10 +29,7 @@ struct hit {
  * doubled. */
 struct search {
     const struct marker_query *query;
-    struct db *db;
     int64_t season, moment;
-    struct explorers explorers;
-    struct live_markers *live; /* This is NULL if the query leaves them out. */
     struct marker_rank last;
     bool is_full; /* `last` is set, and nothing behind it matters. */
     LIST(struct hit) hits;
@@ -78,21 +74,12 @@ static bool matches(const struct marker_query *query, const struct marker_facts 
            (!query->text || strstr(facts->search_text, query->text));
 }
 
-/* A player is one marker: where they were last seen is left out for those who see them online. */
-static bool is_superseded(const struct search *search, const struct marker_facts *facts)
+static bool is_shown(const struct search *search, const struct marker_facts *facts)
 {
-    const char *player = player_of_layer(facts->layer, PRIVATE_PREFIX);
-    if (!player || !search->live || !text_equal(facts->id, LAST_SEEN_MARKER))
-        return false;
-    struct name shared = player_shared_layer(player);
-    return live_markers_has(search->live, search->season, shared.text, LIVE_MARKER) &&
-           search->query->includes_layer(search->query->context, shared.text);
-}
-
-static bool is_shown(struct search *search, const struct marker_facts *facts)
-{
-    return search->query->includes_layer(search->query->context, facts->layer) ||
-           explorers_have_found(search->db, &search->explorers, facts);
+    struct marker_exceptions *exceptions = search->query->exceptions;
+    if (search->query->includes_layer(search->query->context, facts->layer))
+        return !exceptions || !exceptions->hides(exceptions, facts);
+    return exceptions && facts->is_discoverable && exceptions->shows(exceptions, facts);
 }
 
 /* Returns whether it is a hit. */
@@ -102,7 +89,7 @@ static bool consider(struct search *search, const struct marker_facts *facts, st
     const struct marker_query *query = search->query;
     double east = facts->x - query->origin_x, north = facts->y - query->origin_y;
     double distance = query->has_origin ? hypot(east, north) : 0;
-    if (!matches(query, facts) || is_superseded(search, facts) ||
+    if (!matches(query, facts) ||
         (query->has_origin && (distance < facts->min_distance || distance > facts->max_distance)) ||
         compare_to_rank(distance, facts->layer, facts->id, &query->after) <= 0 ||
         (search->is_full &&
@@ -181,8 +168,8 @@ static const char *sql_for_layer(const struct search *search, const char *layer)
     if (is_included)
         return search->moment ? OF_MOMENT(ALL("markers"), ALL("past_markers"))
                               : OF_PRESENT(ALL("markers"));
-    if (is_players_layer(layer) ||
-        (search->explorers.are_listed && !search->explorers.layers.count))
+    struct marker_exceptions *exceptions = search->query->exceptions;
+    if (!exceptions || !exceptions->may_show_in(exceptions, layer))
         return NULL;
     if (search->query->seeks_edge)
         return search->moment ? OF_MOMENT(DISCOVERABLE("markers") HAS_EDGE,
@@ -258,11 +245,8 @@ static void search_lasting(struct db *db, struct search *search)
 void markers_query(struct db *db, struct live_markers *live, const struct season *season,
                    const struct marker_query *query, struct marker_page *page)
 {
-    struct search search = {
-        query, db, season->id, season->moment,
-        .explorers = {season, query->includes_layer, .context = query->context}};
-    search.live = query->skips_live || season->moment ? NULL : live;
-    if (search.live)
+    struct search search = {query, season->id, .moment = season->moment};
+    if (!query->skips_live && !season->moment)
         search_live(live, &search);
     if (!query->skips_lasting)
         search_lasting(db, &search);
@@ -271,7 +255,6 @@ void markers_query(struct db *db, struct live_markers *live, const struct season
     list_each (hit, &search.hits)
         marker_release(hit->live);
     free(search.hits.items);
-    explorers_clear(&search.explorers);
 }
 
 void marker_page_clear(struct marker_page *page)

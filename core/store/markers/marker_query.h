@@ -14,8 +14,15 @@ struct marker_rank {
     char id[MARKER_TEXT_MAX + 1];
 };
 
-/* A filter that is NULL, 0 or false lets every marker through. The markers that a player has
- * discovered are listed with their layer; see discovery.h. */
+/* The exceptions to the rule that a listing has the markers of the layers that it includes. */
+struct marker_exceptions {
+    bool (*hides)(struct marker_exceptions *self, const struct marker_facts *facts);
+    /* These two are asked of the other layers, and of their discoverable markers. */
+    bool (*may_show_in)(struct marker_exceptions *self, const char *layer);
+    bool (*shows)(struct marker_exceptions *self, const struct marker_facts *facts);
+};
+
+/* A filter that is NULL, 0 or false lets every marker through. */
 struct marker_query {
     bool (*includes_layer)(const void *context, const char *layer);
     const void *context;
@@ -30,6 +37,7 @@ struct marker_query {
     double origin_x, origin_y;
     struct marker_rank after;
     size_t limit;
+    struct marker_exceptions *exceptions; /* These may be NULL. */
 };
 
 struct listed_marker {

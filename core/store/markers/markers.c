@@ -1,8 +1,6 @@
 #include "core/store/markers/markers.h"
 
 #include "core/store/layers.h"
-#include "core/store/markers/announcement.h"
-#include "core/store/markers/discovery.h"
 #include "core/store/pages/pyramid.h"
 
 #define IDENTITY " WHERE world = ? AND layer = ? AND id = ?"
@@ -62,6 +60,14 @@ struct marker *marker_find_for_writing(struct txn *txn, const struct season *sea
     return marker ? marker : find_stored(txn->db, season->id, layer, id);
 }
 
+static void announce(struct txn *txn, const struct season *season, struct marker *old,
+                     struct marker *new)
+{
+    if (!(new ? new : old)->ttl)
+        season_mark_changed(txn->db, season);
+    txn->rules->marker_changed(txn, season, old, new);
+}
+
 static void erase(struct txn *txn, int64_t season, struct marker *marker)
 {
     if (marker->ttl)
@@ -108,7 +114,7 @@ static bool put(struct txn *txn, const struct season *season, int64_t part, stru
     if (old && !old->ttl && marker->ttl) /* The season has lost a lasting marker. */
         season_mark_changed(txn->db, season);
     if (!is_equal)
-        marker_announce(txn, season, old, marker);
+        announce(txn, season, old, marker);
     bool is_new = !old;
     marker_release(old);
     return is_new;
@@ -128,7 +134,7 @@ bool marker_put_within(struct txn *txn, const struct season *season, struct mark
 void marker_remove_found(struct txn *txn, const struct season *season, struct marker *marker)
 {
     erase(txn, season->id, marker);
-    marker_announce(txn, season, marker, NULL);
+    announce(txn, season, marker, NULL);
 }
 
 bool marker_remove(struct txn *txn, const struct season *season, const char *layer, const char *id)
@@ -179,7 +185,7 @@ void markers_replace_part(struct txn *txn, const struct season *season, int64_t 
 
     sqlite3_stmt *rows = db_query(db, "SELECT json FROM markers WHERE part = ?", DB_INT(-part));
     for (struct marker *gone; db_row(db, rows) && (gone = marker_of_row(db, rows));) {
-        marker_announce(txn, season, gone, NULL);
+        announce(txn, season, gone, NULL);
         marker_release(gone);
     }
     db_run(db, "DELETE FROM markers WHERE part = ?", DB_INT(-part));
@@ -217,7 +223,7 @@ static void remove_expired(void *context, int64_t season_id, struct marker *mark
     struct season season;
     erase(txn, season_id, marker);
     if (season_with_id(txn->db, season_id, &season))
-        marker_announce(txn, &season, marker, NULL);
+        announce(txn, &season, marker, NULL);
 }
 
 void markers_expire(struct txn *txn)

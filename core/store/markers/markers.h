@@ -5,6 +5,10 @@
 #include "core/store/markers/live_markers.h"
 #include "core/store/txn.h"
 
+/* A discoverable marker has this bit in its `targets` column. The indexes in the schema name it. */
+#define DISCOVERABLE_BIT 8
+#define IS_DISCOVERABLE "targets & 8"
+
 /* Both give a reference, or NULL. */
 struct marker *marker_find(struct db *db, struct live_markers *live, const struct season *season,
                            const char *layer, const char *id);

@@ -1,9 +1,9 @@
 /* GET /column tells the top block at a place, with its height and biome. The store keeps only
  * colours, so the answer comes from the game's files, and is about the present alone. */
 #include "core/base/log.h"
+#include "core/players/exploration.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pages.h"
-#include "core/store/players/exploration.h"
 #include "core/store/sources/records.h"
 #include "server/routes/dispatch/access.h"
 #include "server/routes/dispatch/parameters.h"

@@ -1,4 +1,5 @@
 /* GET /markers lists markers a page at a time. */
+#include "core/players/listing.h"
 #include "server/http/gzip.h"
 #include "server/routes/markers/marker_filter.h"
 
@@ -79,7 +80,7 @@ static void read_markers(struct call *call, struct reader *reader)
     const struct marker_query *query = call->state;
     struct marker_page page = {0};
     struct buffer json = {0};
-    markers_query(reader->db, call->service->store->live_markers, &call->season, query, &page);
+    markers_list_known(reader->db, call->service->store->live_markers, &call->season, query, &page);
     append_page(&json, &page, query->has_origin);
     marker_page_clear(&page);
     reply_text_take(&call->request, MHD_HTTP_OK, "application/json", &json);

@@ -1,6 +1,6 @@
 /* These routes read and write markers by their ids. */
 #include "core/store/markers/markers.h"
-#include "core/store/markers/discovery.h"
+#include "core/players/discovery.h"
 #include "server/routes/dispatch/access.h"
 #include "server/routes/dispatch/parameters.h"
 #include "server/routes/markers/waypoints.h"

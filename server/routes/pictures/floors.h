@@ -1,7 +1,7 @@
 /* These functions choose among a map's floors, by the rules of the viewer's floors.js. */
 #pragma once
 
-#include "core/store/markers/discovery.h"
+#include "core/players/discovery.h"
 #include "server/config/settings.h"
 
 /* Gives the layers that have a floor and pass the filter. The caller frees the items. */

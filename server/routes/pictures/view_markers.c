@@ -1,6 +1,7 @@
 #include "server/routes/pictures/view_markers.h"
 
 #include "core/marker/marker_style.h"
+#include "core/players/listing.h"
 #include "core/store/markers/marker_query.h"
 #include "core/store/markers/markers.h"
 #include "server/routes/dispatch/access.h"
@@ -156,7 +157,7 @@ static void add_matches(const struct call *call, struct db *db, const struct mar
                         struct minimap_markers *markers)
 {
     struct marker_page page = {0};
-    markers_query(db, call->service->store->live_markers, &call->season, query, &page);
+    markers_list_known(db, call->service->store->live_markers, &call->season, query, &page);
     markers->has_omissions |= page.has_more;
     list_each (listed, &page.markers)
         *list_add(&markers->pins) = pin_take(json_loads(listed->json, 0, NULL));

@@ -1,4 +1,4 @@
-#include "core/store/players/exploration.h"
+#include "core/players/exploration.h"
 
 #include "core/store/columns.h"
 #include "core/store/pages/sweep.h"

@@ -1,4 +1,4 @@
-#include "core/store/players/players.h"
+#include "core/players/players.h"
 
 #include "core/store/columns.h"
 

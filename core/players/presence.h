@@ -2,7 +2,7 @@
  * game at a time, and it uncovers the private layer. */
 #pragma once
 
-#include "core/store/players/players.h"
+#include "core/players/players.h"
 
 /* One of the maps that share players. */
 struct game_map {
@@ -19,8 +19,9 @@ struct game {
 /* What a game says of a player. */
 struct player_report {
     struct name id;
-    const char *name;        /* NULL keeps theirs */
-    const text_list *allies; /* NULL keeps theirs */
+    const char *name;            /* NULL keeps theirs */
+    const text_list *allies;     /* NULL keeps theirs */
+    bool sets_hidden, is_hidden; /* The game hides them from others, until it says otherwise. */
     bool has_position, has_height, has_heading;
     double x, y, height, heading;
     double ttl; /* in seconds; 0 is the default */

@@ -1,8 +1,8 @@
-#include "core/store/players/presence.h"
+#include "core/players/presence.h"
 
+#include "core/players/exploration.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
-#include "core/store/players/exploration.h"
 
 #include <math.h>
 #include <xxhash.h>

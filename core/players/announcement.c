@@ -1,8 +1,7 @@
-#include "core/store/markers/announcement.h"
+#include "core/players/announcement.h"
 
 #include "core/layer/player.h"
-#include "core/store/layers.h"
-#include "core/store/markers/discovery.h"
+#include "core/players/discovery.h"
 #include "core/store/markers/markers.h"
 
 static void record(struct txn *txn, enum change_kind kind, const struct season *season,
@@ -46,8 +45,6 @@ static struct audience audience_of(struct txn *txn, const struct season *season,
 void marker_announce(struct txn *txn, const struct season *season, struct marker *old,
                      struct marker *new)
 {
-    if (!(new ? new : old)->ttl)
-        season_mark_changed(txn->db, season);
     if (!old)
         swap_last_seen(txn, CHANGE_MARKER_REMOVED, season, new);
     if (new && !new->is_hidden)

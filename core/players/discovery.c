@@ -1,4 +1,4 @@
-#include "core/store/markers/discovery.h"
+#include "core/players/discovery.h"
 
 #include "core/layer/player.h"
 #include "core/store/columns.h"

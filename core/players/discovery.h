@@ -5,10 +5,6 @@
 
 #include "core/store/txn.h"
 
-/* A discoverable marker has this bit in its `targets` column. The indexes in the schema name it. */
-#define DISCOVERABLE_BIT 8
-#define IS_DISCOVERABLE "targets & 8"
-
 typedef bool layer_filter(const void *context, const char *layer);
 
 /* Explorers are the players' layers that pass a filter. They are looked up when first needed. */
