@@ -49,7 +49,9 @@ libserver_a_SOURCES = \
 	server/games/luanti.c \
 	server/games/protocol.h \
 	server/games/rcon.c \
+	server/games/rcon_console.c server/games/rcon_console.h \
 	server/games/rcon_replies.c server/games/rcon_replies.h \
+	server/games/rcon_roster.c server/games/rcon_roster.h \
 	server/games/sighting.c server/games/sighting.h \
 	server/games/telnet.c \
 	server/games/telnet_lines.c server/games/telnet_lines.h \

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/eventfd.h>
 #include <sys/param.h>
@@ -46,6 +47,8 @@ struct link {
     struct connection connection;
     text_list present; /* These are the sorted ids of those who are on a map. */
     text_list warnings;
+
+    atomic_bool bars_sign_ins;
 
     pthread_mutex_t lock; /* guards the status */
     struct link_status status;
@@ -218,7 +221,7 @@ static void report_on(struct link *link, const char *map, const sighting_list *p
             .name = player->name[0] ? player->name : NULL,
             .has_position = true,
             .has_height = true,
-            .has_heading = true,
+            .has_heading = isfinite(player->heading),
             .x = player->x,
             .y = player->y,
             .height = player->height,
@@ -257,15 +260,22 @@ void link_see(struct link *link, const sighting_list *players)
     set_status(link, &status);
 }
 
-bool link_awaits_codes(struct link *link)
+void link_bar_sign_ins(struct link *link, const char *reason)
 {
-    return !is_trial(link) && link->listener.awaits_codes(link->listener.context);
+    if (reason && !is_trial(link))
+        link_warn_once(link, "nobody can sign in, as %s", reason);
+    link->bars_sign_ins = reason;
+}
+
+bool link_bars_sign_ins(const struct link *link)
+{
+    return link->bars_sign_ins;
 }
 
 void link_vouch(struct link *link, const struct sighting *player, const char *code)
 {
     struct fault err;
-    if (!link_awaits_codes(link))
+    if (is_trial(link) || !link->listener.awaits_codes(link->listener.context))
         return;
     if (link->listener.vouch(link->listener.context, link->game.text, code, player->id.text,
                              player->name, &err))

@@ -46,6 +46,8 @@ bool link_follows(const struct link *link, const struct settings *settings,
 const char *link_game(const struct link *link);
 const struct link_settings *link_settings_of(const struct link *link);
 struct link_status link_status(struct link *link);
+/* Tells whether the game is known to have no way of passing a code on. */
+bool link_bars_sign_ins(const struct link *link);
 
 /* Connects once on the caller's thread, as far as the first list of players. */
 struct link_status link_try(const struct settings *settings, const struct map_settings *map);

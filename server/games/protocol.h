@@ -20,5 +20,6 @@ __attribute__((format(printf, 2, 3))) void link_note_waiting(struct link *link, 
 /* Logs a warning, unless this link has done so before. */
 __attribute__((format(printf, 2, 3))) void link_warn_once(struct link *link, const char *format,
                                                           ...);
-bool link_awaits_codes(struct link *link);
+/* Gives a literal that says why no code can be heard, or NULL once they can. */
+void link_bar_sign_ins(struct link *link, const char *reason);
 void link_vouch(struct link *link, const struct sighting *player, const char *code);

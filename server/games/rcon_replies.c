@@ -1,14 +1,11 @@
 #include "server/games/rcon_replies.h"
 
-#include "server/config/link_settings.h"
-
 #include <endian.h>
 #include <math.h>
 #include <stdio.h>
 
 #define DATA_SIGN " has the following entity data:"
 #define SCORE_SIGN " has "
-#define SCORE_END " [" TRIGGER_OBJECTIVE "]"
 #define COLOR_SIGN "\xc2\xa7"
 #define DIMENSION_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_.-:/"
 
@@ -34,15 +31,6 @@ bool rcon_parse_packet(const void *bytes, size_t size, struct rcon_packet *packe
     return true;
 }
 
-struct entry {
-    char *name;
-    enum rcon_field field; /* This is what the value looks like, or RCON_FIELDS. */
-    double numbers[4];
-    char dimension[DIMENSION_MAX + 1];
-};
-
-typedef LIST(struct entry) entry_list;
-
 /* Gives the end of a list like "1.5d, -2.0E2d]", or NULL. */
 static const char *parse_numbers(const char *text, const char *unit, int count, double *numbers)
 {
@@ -59,7 +47,7 @@ static const char *parse_numbers(const char *text, const char *unit, int count, 
     return text;
 }
 
-static const char *parse_dimension(const char *text, struct entry *entry)
+static const char *parse_dimension(const char *text, struct rcon_entry *entry)
 {
     size_t length = strspn(text, DIMENSION_CHARACTERS);
     if (!length || length > DIMENSION_MAX || text[length] != '"')
@@ -69,7 +57,7 @@ static const char *parse_dimension(const char *text, struct entry *entry)
 }
 
 /* Gives the value's end, or `text` if there is none. */
-static const char *parse_value(const char *text, struct entry *entry)
+static const char *parse_value(const char *text, struct rcon_entry *entry)
 {
     const char *end = NULL;
     if (text_starts_with(text, " [I;") && (end = parse_numbers(text + 4, "", 4, entry->numbers)))
@@ -92,30 +80,60 @@ static char *copy_name(const char *start, const char *end)
     return must(strndup(start, start < end ? (size_t)(end - start) : 0));
 }
 
-static entry_list parse_entries(const char *reply)
-{
-    entry_list entries = {0};
-    for (const char *sign; entries.count < ENTRIES_MAX && (sign = strstr(reply, DATA_SIGN));) {
-        struct entry *entry = list_add(&entries);
-        *entry = (struct entry){copy_name(reply, sign), .field = RCON_FIELDS};
-        reply = parse_value(sign + strlen(DATA_SIGN), entry);
-    }
-    return entries;
-}
-
-static void clear_entries(entry_list *entries)
+void rcon_entries_clear(rcon_entries *entries)
 {
     list_each (entry, entries)
         free(entry->name);
     free(entries->items);
+    *entries = (rcon_entries){0};
 }
 
-bool rcon_has_entries(const char *reply)
+/* Servers differ in how they say that nobody is selected, so only refusals are looked for. */
+static bool is_refusal(const char *reply)
 {
-    return strstr(reply, DATA_SIGN);
+    return !text_starts_with(reply, "Unknown dimension") &&
+           (strstr(reply, "<--[HERE]") || text_starts_with(reply, "Unknown") ||
+            text_starts_with(reply, "Incorrect argument") ||
+            text_starts_with(reply, "Found no elements"));
 }
 
-static struct name uuid_of(const struct entry *entry)
+bool rcon_parse_entries(const char *reply, enum rcon_field field, rcon_entries *entries)
+{
+    bool has_field = false;
+    rcon_entries_clear(entries);
+    for (const char *sign; entries->count < ENTRIES_MAX && (sign = strstr(reply, DATA_SIGN));) {
+        struct rcon_entry *entry = list_add(entries);
+        *entry = (struct rcon_entry){copy_name(reply, sign), .field = RCON_FIELDS};
+        reply = parse_value(sign + strlen(DATA_SIGN), entry);
+        has_field |= entry->field == field;
+    }
+    return entries->count ? has_field : !is_refusal(reply);
+}
+
+bool rcon_names_equal(const rcon_entries *a, const rcon_entries *b)
+{
+    bool equal = a->count == b->count;
+    for (size_t i = 0; equal && i < a->count; i++)
+        equal = text_equal(a->items[i].name, b->items[i].name);
+    return equal;
+}
+
+static void cut_down_to(char *name, const char *other)
+{
+    size_t length = strlen(name), kept = strlen(other);
+    if (kept < length && text_equal(name + length - kept, other))
+        memcpy(name, other, kept + 1);
+}
+
+void rcon_mend_first_names(rcon_entries *a, rcon_entries *b)
+{
+    if (!a->count || a->count != b->count)
+        return;
+    cut_down_to(a->items->name, b->items->name);
+    cut_down_to(b->items->name, a->items->name);
+}
+
+static struct name uuid_of(const struct rcon_entry *entry)
 {
     uint32_t words[4];
     struct name id = {0};
@@ -128,21 +146,21 @@ static struct name uuid_of(const struct entry *entry)
 
 struct name rcon_only_uuid(const char *reply)
 {
-    entry_list entries = parse_entries(reply);
-    struct name id = entries.count == 1 && entries.items->field == RCON_UUID
+    rcon_entries entries = {0};
+    struct name id = rcon_parse_entries(reply, RCON_UUID, &entries) && entries.count == 1
                          ? uuid_of(entries.items)
                          : (struct name){0};
-    clear_entries(&entries);
+    rcon_entries_clear(&entries);
     return id;
 }
 
 /* Finds the entry in `others` that belongs with `own`. Namesakes keep their order, so they can be
  * paired unless one of them has come or gone. */
-static const struct entry *find_partner(const entry_list *owns, const struct entry *own,
-                                        const entry_list *others)
+static const struct rcon_entry *find_partner(const rcon_entries *owns, const struct rcon_entry *own,
+                                             const rcon_entries *others)
 {
     size_t rank = 0, namesakes = 0, found = 0;
-    const struct entry *partner = NULL;
+    const struct rcon_entry *partner = NULL;
     list_each (entry, owns)
         if (text_equal(entry->name, own->name)) {
             namesakes++;
@@ -166,77 +184,43 @@ static void set_plain_name(struct sighting *player, const char *name)
     free(plain);
 }
 
-/* Anyone may have left between two commands, so a reply without players is in order. Servers differ
- * in how they say that nobody is on at all. */
-static bool is_understood(const char *reply, const entry_list *entries, enum rcon_field field)
-{
-    list_each (entry, entries)
-        if (entry->field == field)
-            return true;
-    return !entries->count && !text_starts_with(reply, "Unknown") &&
-           !text_starts_with(reply, "Found no elements");
-}
-
 /* An entry that is only part of a name has the same value in every reply, so it never joins. */
-struct rcon_roster rcon_join_replies(char *const replies[RCON_FIELDS])
+sighting_list rcon_join(const rcon_entries *positions, const rcon_entries *uuids,
+                        const rcon_entries *rotations)
 {
-    struct rcon_roster roster = {.strange = RCON_FIELDS};
-    entry_list entries[RCON_FIELDS];
-    for (enum rcon_field field = 0; field < RCON_FIELDS; field++) {
-        entries[field] = parse_entries(replies[field]);
-        if (roster.strange == RCON_FIELDS && !is_understood(replies[field], &entries[field], field))
-            roster.strange = field;
-    }
-    list_each (own, &entries[RCON_POSITION]) {
-        const struct entry *parts[RCON_FIELDS];
-        bool is_whole = true;
-        for (enum rcon_field field = 0; is_whole && field < RCON_FIELDS; field++) {
-            parts[field] = find_partner(&entries[RCON_POSITION], own, &entries[field]);
-            is_whole = parts[field] && parts[field]->field == field;
-        }
-        if (!is_whole)
+    sighting_list players = {0};
+    list_each (own, positions) {
+        const struct rcon_entry *uuid = find_partner(positions, own, uuids),
+                                *rotation = find_partner(positions, own, rotations);
+        if (own->field != RCON_POSITION || !uuid || uuid->field != RCON_UUID)
             continue;
-        struct sighting *player = list_add(&roster.players);
+        struct sighting *player = list_add(&players);
         /* The game's z runs south, and so does a yaw of 0. Subtracting avoids a y of -0. */
-        *player = (struct sighting){uuid_of(parts[RCON_UUID]), .x = own->numbers[0],
-                                    .y = 0 - own->numbers[2], .height = own->numbers[1],
-                                    .heading = parts[RCON_ROTATION]->numbers[0] + 180};
-        memcpy(player->dimension, parts[RCON_DIMENSION]->dimension, sizeof player->dimension);
+        *player = (struct sighting){uuid_of(uuid), .x = own->numbers[0], .y = 0 - own->numbers[2],
+                                    .height = own->numbers[1], .heading = NAN};
+        if (rotation && rotation->field == RCON_ROTATION)
+            player->heading = rotation->numbers[0] + 180;
         set_plain_name(player, own->name);
-        *list_add(&roster.names) = text_copy(own->name);
     }
-    for (enum rcon_field field = 0; field < RCON_FIELDS; field++)
-        clear_entries(&entries[field]);
-    return roster;
+    return players;
 }
 
-void rcon_roster_clear(struct rcon_roster *roster)
+long rcon_parse_count(const char *reply)
 {
-    free(roster->players.items);
-    text_list_clear(&roster->names);
+    const char *passed = strstr(reply, "Test passed");
+    const char *digits = passed ? strpbrk(passed, "0123456789") : NULL;
+    return digits ? strtol(digits, NULL, 10) : strstr(reply, "Test failed") ? 0 : -1;
 }
 
+/* An entry is like "NAME has 123456 [map]", where the objective may have any display name. */
 score_list rcon_parse_scores(const char *reply)
 {
     score_list scores = {0};
-    for (const char *sign = reply;
-         scores.count < ENTRIES_MAX && (sign = strstr(sign, SCORE_SIGN));) {
+    for (; scores.count < ENTRIES_MAX && (reply = strstr(reply, SCORE_SIGN)); reply++) {
         char *end;
-        long long value = strtoll(sign + strlen(SCORE_SIGN), &end, 10);
-        if (!text_starts_with(end, SCORE_END) || value < INT32_MIN || value > INT32_MAX) {
-            sign++;
-            continue;
-        }
-        *list_add(&scores) = (struct rcon_score){copy_name(reply, sign), (int32_t)value};
-        sign = reply = end + strlen(SCORE_END);
+        long long value = strtoll(reply + strlen(SCORE_SIGN), &end, 10);
+        if (text_starts_with(end, " [") && value > 0 && value <= INT32_MAX)
+            *list_add(&scores) = (int32_t)value;
     }
     return scores;
-}
-
-void score_list_clear(score_list *scores)
-{
-    list_each (score, scores)
-        free(score->name);
-    free(scores->items);
-    *scores = (score_list){0};
 }

@@ -29,28 +29,33 @@ enum rcon_field {
     RCON_FIELDS
 };
 
-/* `names` has each player's display name as the game wrote it. */
-struct rcon_roster {
-    sighting_list players;
-    text_list names;
-    enum rcon_field strange; /* Its reply is not understood; RCON_FIELDS if all are. */
+struct rcon_entry {
+    char *name;
+    enum rcon_field field; /* This is what the value looks like, or RCON_FIELDS. */
+    double numbers[4];
+    char dimension[DIMENSION_MAX + 1];
 };
 
-/* Tells whether a reply to `data get entity` has any entry. */
-bool rcon_has_entries(const char *reply);
-/* Leaves out a player who is not in all of the replies. */
-struct rcon_roster rcon_join_replies(char *const replies[RCON_FIELDS]);
-void rcon_roster_clear(struct rcon_roster *roster);
+typedef LIST(struct rcon_entry) rcon_entries;
+
+/* Replaces `entries`. Gives false if the reply is neither about that field nor about nobody. */
+bool rcon_parse_entries(const char *reply, enum rcon_field field, rcon_entries *entries);
+void rcon_entries_clear(rcon_entries *entries);
+bool rcon_names_equal(const rcon_entries *a, const rcon_entries *b);
+/* The game has one buffer for the replies to all clients, so another's may precede the first name.
+ * This removes it by comparing two replies that were given one after the other. */
+void rcon_mend_first_names(rcon_entries *a, rcon_entries *b);
+/* Joins replies about the same selection. It leaves out a player who has no UUID, and gives one
+ * without a rotation a heading of NAN. */
+sighting_list rcon_join(const rcon_entries *positions, const rcon_entries *uuids,
+                        const rcon_entries *rotations);
 /* Gives the id in a reply with UUIDs that has exactly one entry, or else "". */
 struct name rcon_only_uuid(const char *reply);
 
-struct rcon_score {
-    char *name;
-    int32_t value;
-};
+/* Parses the reply to `execute if entity`. Gives less than 0 if it is not understood. */
+long rcon_parse_count(const char *reply);
 
-typedef LIST(struct rcon_score) score_list;
+typedef LIST(int32_t) score_list;
 
-/* Parses the reply to `scoreboard players get`. */
+/* Gives the scores above 0 in a reply to `scoreboard players get`. */
 score_list rcon_parse_scores(const char *reply);
-void score_list_clear(score_list *scores);

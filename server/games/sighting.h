@@ -8,11 +8,20 @@ enum {
     CODE_DIGITS_MAX = 15
 };
 
+enum visibility {
+    VISIBILITY_SHOWN,
+    VISIBILITY_HIDDEN,    /* Nobody else sees where they are. */
+    VISIBILITY_SPECTATOR, /* They are hidden, and uncover nothing. */
+    VISIBILITIES
+};
+
 struct sighting {
     struct name id;
     char name[PLAYER_TITLE_MAX + 1];
     char dimension[DIMENSION_MAX + 1]; /* "" in a game that has none */
-    double x, y, height, heading;
+    double x, y, height;
+    double heading; /* NAN if it is not known */
+    enum visibility visibility;
 };
 
 typedef LIST(struct sighting) sighting_list;

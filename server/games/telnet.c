@@ -36,6 +36,7 @@ struct console {
     struct telnet_splitter splitter;
     struct log_clock clock;
     bool has_sent_password, is_logged_in, awaits_list, follows_row;
+    bool has_failed; /* The latest `lp` has, as it may while someone joins. */
     micros asked, busy_until;
     micros silence;                /* This is how long we have listened since the last byte. */
     LIST(struct telnet_line) rows; /* These are of the latest list. */
@@ -88,7 +89,7 @@ static void finish_list(struct console *console, int64_t total)
     list_each (row, &console->rows)
         if (row->player.id.text[0])
             *list_add(&players) = row->player;
-    console->awaits_list = false;
+    console->awaits_list = console->has_failed = false;
     console->rows_are_odd |= (int64_t)console->rows.count > total;
     if (total)
         console->busy_until = clock_now() + IDLE_INTERVAL;
@@ -137,6 +138,13 @@ static void take_line(struct console *console, const struct telnet_line *line)
         console->awaits_list = false;
         console->busy_until = now + IDLE_INTERVAL;
         link_note_waiting(console->link, "the game is still starting");
+    } else if (line->kind == TELNET_FAILURE) {
+        /* The rows may be only some, so nobody counts as gone. */
+        console->awaits_list = false;
+        console->busy_until = now + IDLE_INTERVAL;
+        if (console->has_failed)
+            link_note_waiting(console->link, "`lp` keeps failing; the game's log says why");
+        console->has_failed = true;
     }
 }
 

@@ -1,11 +1,15 @@
 #include "server/games/telnet_lines.h"
 
+#include "core/source/7dtd/save.h"
+
 #include <stdio.h>
 #include <sys/param.h>
 
 #define DIGITS "0123456789"
 #define PROMPT "Please enter password:"
 #define REFUSAL "Password incorrect, please enter password:"
+#define CROSS_ID ", crossid="
+#define ENTITY_ID "', entity id '"
 #define POSITION ", pos=("
 
 enum {
@@ -28,14 +32,17 @@ static bool take_integer(const char **text, int64_t *value)
     return digits;
 }
 
-/* Takes an id up to one of `ends`. The id is "" for a text like "<unknown>". */
-static struct name take_id(const char **text, const char *ends)
+/* Gives the id as the save's files have it, or "" for a text like "<unknown>". On a LAN it holds
+ * the player's name, with any spaces and letters. */
+static struct name id_between(const char *start, const char *end)
 {
     struct name id = {0};
     struct fault ignored;
-    char *word = must(strndup(*text, strcspn(*text, ends)));
-    *text += strlen(word);
-    player_id_parse(&id, word, &ignored);
+    char *word = must(strndup(start, (size_t)(end - start)));
+    if (text_starts_with(word, "Local_"))
+        id = name_of(player_of_layer(player_layer(word).text, PRIVATE_PREFIX));
+    else
+        player_id_parse(&id, word, &ignored);
     free(word);
     return id;
 }
@@ -49,10 +56,13 @@ static bool take_vector(const char **text, double values[3])
     return ok && skip(text, ")");
 }
 
-static struct name find_id(const char *fields, const char *key)
+/* The id runs to `end` if that is not NULL, or else to a comma. */
+static struct name find_id(const char *fields, const char *key, const char *end)
 {
-    const char *value = strstr(fields, key);
-    return value && skip(&value, key) ? take_id(&value, ",") : (struct name){0};
+    const char *value = fields ? strstr(fields, key) : NULL;
+    if (!value || !skip(&value, key))
+        return (struct name){0};
+    return id_between(value, end && end >= value ? end : value + strcspn(value, ","));
 }
 
 static const char *find_last(const char *text, const char *part)
@@ -74,8 +84,10 @@ static enum telnet_line_kind parse_row(const char *text, struct telnet_line *lin
     if (!take_integer(&text, &number) || !skip(&text, ". id=") ||
         !take_integer(&text, &line->speaker.entity) || !skip(&text, ", ") || text > name_end)
         return TELNET_BROKEN_ROW;
-    struct name own = find_id(fields, ", pltfmid="), cross = find_id(fields, ", crossid=");
-    line->speaker.platform_id = own.text[0] ? own : find_id(fields, ", steamid=");
+    const char *own_end = find_last(fields, CROSS_ID);
+    struct name own = find_id(fields, ", pltfmid=", own_end),
+                cross = find_id(own_end, CROSS_ID, NULL);
+    line->speaker.platform_id = own.text[0] ? own : find_id(fields, ", steamid=", NULL);
     line->player =
         (struct sighting){cross.text[0] ? cross : line->speaker.platform_id, .x = position[0],
                           .y = position[2], .height = position[1], .heading = rotation[1]};
@@ -105,11 +117,13 @@ static bool parse_chat(const char *text, struct telnet_line *line)
         const char *mod_end = strstr(text, "': ");
         text = mod_end ? mod_end + 3 : "";
     }
-    if (!skip(&text, "Chat (from '"))
+    const char *id_end = skip(&text, "Chat (from '") ? strstr(text, ENTITY_ID) : NULL;
+    if (!id_end)
         return false;
-    line->speaker.platform_id = take_id(&text, "'");
-    if (!line->speaker.platform_id.text[0] || !skip(&text, "', entity id '") ||
-        !take_integer(&text, &line->speaker.entity) || !skip(&text, "', to '"))
+    line->speaker.platform_id = id_between(text, id_end);
+    text = id_end + strlen(ENTITY_ID);
+    if (!line->speaker.platform_id.text[0] || !take_integer(&text, &line->speaker.entity) ||
+        !skip(&text, "', to '"))
         return false;
     text += strcspn(text, "'");
     return skip(&text, "'): ") && parse_code(text, line);
@@ -138,7 +152,8 @@ static enum telnet_line_kind parse(const char *text, struct telnet_line *line)
                    {"Password incorrect", TELNET_REFUSAL},
                    {"Too many failed login attempts", TELNET_REFUSAL},
                    {"Press 'help' to get a list of all commands", TELNET_WELCOME},
-                   {"*** ERROR: Command 'lp' can only be executed when", TELNET_STARTING}};
+                   {"*** ERROR: Command 'lp' can only be executed when", TELNET_STARTING},
+                   {"*** ERROR: Executing command 'lp' failed", TELNET_FAILURE}};
     if (take_stamp(&text, &line->uptime))
         return text_starts_with(text, "INF PlayerSpawnedInWorld ") ? TELNET_ARRIVAL
                : skip(&text, "INF ") && parse_chat(text, line)     ? TELNET_CODE

@@ -11,6 +11,7 @@ enum telnet_line_kind {
     TELNET_REFUSAL,
     TELNET_WELCOME,
     TELNET_STARTING,
+    TELNET_FAILURE, /* This ends a list that has no total. */
     TELNET_ROW,
     TELNET_BROKEN_ROW, /* This is too long, or the end of a row whose name held CRLF. */
     TELNET_TOTAL,

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { cpSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -16,6 +17,10 @@ const PATIENCE = 60000;
 const STORY = `
 minetest.register_node("story:red", {})
 spots = {}
+http = minetest.request_http_api()
+minetest.safe_file_write = function(path)
+    return assert(not path:find("players.json"), "the mod syncs the disk")
+end
 minetest.get_connected_players = function()
     local players = {}
     for name, spot in pairs(spots) do
@@ -102,7 +107,7 @@ async function startGame(t, home, world, settings) {
 }
 
 const byHttp = (daemon, token) => ({
-    "secure.http_mods": "chunkmap",
+    "secure.http_mods": "chunkmap,story",
     "chunkmap.url": `http://127.0.0.1:${daemon.port}/`,
     "chunkmap.token": token,
 });
@@ -163,6 +168,29 @@ for (const way of ["no settings", "a game token"]) {
         assert.doesNotMatch(game.log(), /ERROR\[(Main|Server)/);
     });
 }
+
+test("a leaving player spoils neither later pushes nor another mod's", { timeout: 60000 }, async (t) => {
+    const home = newFolder();
+    const daemon = await startDaemon(t, { maps: [{ id: "main" }] });
+    const { token } = await daemon.write("POST", "/tokens", { role: "game" });
+    const game = await startGame(t, home, makeWorld(home), byHttp(daemon, token));
+    const samIs = (isThere) => until(daemon, ADMIN_TOKEN, "/players", (reply) => reply.json().players.some(isThere));
+    const webhook = createServer((request, reply) => reply.end()).listen(0, "127.0.0.1");
+    t.after(() => webhook.close());
+    await once(webhook, "listening");
+
+    for (const x of [1, 2]) {
+        await game.direct(`spots.sam = { x = ${x}, y = 5, z = 0 }`);
+        await samIs((sam) => sam.online && sam.x === x + 0.5);
+        await game.direct(`spots.sam = nil`);
+        await samIs((sam) => !sam.online);
+        const heard = once(webhook, "request");
+        const url = `http://127.0.0.1:${webhook.address().port}/`;
+        await game.direct(`http.fetch({ url = "${url}", method = "POST", data = "news" }, function() end)`);
+        assert.equal((await heard)[0].method, "POST");
+    }
+    assert.doesNotMatch(game.log(), /\[chunkmap\]/);
+});
 
 // The daemon does not watch, so only the mod can bring it news.
 test("with a write token, markers and a placed node reach the map", { timeout: 60000 }, async (t) => {

@@ -49,7 +49,8 @@ struct stand_in *stand_in_start(const char *scheme, void (*converse)(struct stan
     game->url = text("%s://127.0.0.1:%d", scheme, ntohs(address.sin_port));
     game->converse = converse;
     game->password = GAME_PASSWORD;
-    game->separator = "";
+    game->separator = game->stray_reply = "";
+    game->objective_title = "map";
     game->client = -1;
     setenv("CHUNKMAP_GAME_PASSWORD", GAME_PASSWORD, true);
     pthread_mutex_init(&game->lock, NULL);

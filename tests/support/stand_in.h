@@ -18,7 +18,8 @@ struct actor {
     double x, height, z, yaw;
     const char *dimension; /* NULL for the overworld */
     int score;
-    bool may_trigger;
+    bool may_trigger, is_spectator, has_hidden_tag;
+    bool is_local; /* On a LAN, 7 Days to Die has only an id made of the name. */
 };
 
 struct stand_in {
@@ -26,15 +27,19 @@ struct stand_in {
     void (*converse)(struct stand_in *game);
     int listener;
     pthread_t thread;
-    atomic_int connections, wrong_passwords, polls;
+    atomic_int connections, wrong_passwords, polls, serialisations;
     /* Set these before the daemon connects. */
     const char *password;  /* NULL for none */
     const char *separator; /* This stands between RCON's entries. */
-    atomic_bool is_booting, is_mute;
+    atomic_bool is_booting, is_mute, is_folia;
+    atomic_int failures; /* This many of the next lists fail after their first row. */
 
     pthread_mutex_t lock; /* guards everything below */
     int client;           /* -1 without one */
     bool is_logged_in, has_objective;
+    const char *objective_title;
+    const char *stray_reply; /* Another tool's, which RCON puts before each list of positions. */
+    void (*after_command)(struct stand_in *game, const char *command); /* It may be NULL. */
     LIST(struct actor) actors;
 };
 

@@ -7,8 +7,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define EACH "execute as @a run "
-#define EACH_WITH_SCORE "execute as @a[scores={map="
+#define IN "execute in "
+#define WITH_SCORE "scores={map="
 #define GET_DATA "data get entity @s "
 
 enum {
@@ -36,12 +36,19 @@ static void add_double(struct buffer *out, double value, const char *after)
         buffer_printf(out, "%.2fd%s", value, after);
 }
 
-static void describe(const struct actor *it, const char *command, struct buffer *out)
+static const char *dimension_of(const struct actor *actor)
+{
+    return actor->dimension ? actor->dimension : "minecraft:overworld";
+}
+
+static void describe(struct stand_in *game, const struct actor *it, const char *command,
+                     struct buffer *out)
 {
     if (text_equal(command, "scoreboard players get @s map")) {
-        buffer_printf(out, "%s has %d [map]", it->name, it->score);
+        buffer_printf(out, "%s has %d [%s]", it->name, it->score, game->objective_title);
         return;
     }
+    game->serialisations++;
     buffer_printf(out, "%s has the following entity data: ", it->name);
     if (text_equal(command, GET_DATA "Pos")) {
         buffer_append_text(out, "[");
@@ -51,25 +58,52 @@ static void describe(const struct actor *it, const char *command, struct buffer 
     } else if (text_equal(command, GET_DATA "UUID"))
         buffer_printf(out, "[I; -1, 1, -2147483648, %d]", it->number);
     else if (text_equal(command, GET_DATA "Dimension"))
-        buffer_printf(out, "\"%s\"", it->dimension ? it->dimension : "minecraft:overworld");
+        buffer_printf(out, "\"%s\"", dimension_of(it));
     else {
         expect(text_equal(command, GET_DATA "Rotation"), "the daemon sent: %s", command);
         buffer_printf(out, "[%.2ff, 37.499916f]", it->yaw);
     }
 }
 
+static bool passes(const struct actor *actor, const char *command, const char *filter)
+{
+    if (text_equal(filter, "distance=0..")) {
+        const char *named = command + strlen(IN), *own = dimension_of(actor);
+        return text_starts_with(named, own) && named[strlen(own)] == ' ';
+    }
+    if (text_starts_with(filter, WITH_SCORE))
+        return actor->score == strtol(filter + strlen(WITH_SCORE), NULL, 10);
+    bool is_wanted = !strstr(filter, "=!");
+    if (text_starts_with(filter, "gamemode=") && text_has_ending(filter, "spectator"))
+        return actor->is_spectator == is_wanted;
+    expect(text_starts_with(filter, "tag=") && text_has_ending(filter, "chunkmap_hidden"),
+           "the daemon sent: %s", command);
+    return actor->has_hidden_tag == is_wanted;
+}
+
+static bool is_selected(const struct actor *actor, const char *command)
+{
+    const char *start = strstr(command, "@a[");
+    char *inside = start ? must(strndup(start + 3, strcspn(start + 3, "]"))) : text_copy("");
+    text_list filters = text_split(inside);
+    bool is = true;
+    list_each (filter, &filters)
+        is &= passes(actor, command, *filter);
+    text_list_clear(&filters);
+    free(inside);
+    return is;
+}
+
 static void execute(struct stand_in *game, const char *command, struct buffer *out)
 {
-    bool is_for_all = text_starts_with(command, EACH);
-    expect(is_for_all || text_starts_with(command, EACH_WITH_SCORE), "the daemon sent: %s",
-           command);
-    long score = is_for_all ? 0 : strtol(command + strlen(EACH_WITH_SCORE), NULL, 10);
-    command = strstr(command, " run ") + strlen(" run ");
-    game->polls += text_equal(command, GET_DATA "Pos");
+    const char *action = strstr(command, " run ");
+    expect(text_starts_with(command, "execute ") && action, "the daemon sent: %s", command);
+    if (text_has_ending(command, "Pos"))
+        buffer_append_text(out, game->stray_reply);
     list_each (actor, &game->actors)
-        if (is_for_all || actor->score == score) {
+        if (is_selected(actor, command)) {
             buffer_append_text(out, out->size ? game->separator : "");
-            describe(actor, command, out);
+            describe(game, actor, action + strlen(" run "), out);
         }
     if (!out->size && *game->separator)
         buffer_append_text(out, "No entity was found");
@@ -79,15 +113,28 @@ static void run(struct stand_in *game, int32_t id, const char *command)
 {
     struct buffer out = {0};
     buffer_reserve(&out, 1);
-    if (text_equal(command, "scoreboard objectives add map trigger"))
+    if (text_equal(command, "execute if entity @a")) {
+        game->polls++;
+        buffer_printf(&out, game->actors.count ? "Test passed, count: %zu" : "Test failed",
+                      game->actors.count);
+    } else if (game->is_folia)
+        buffer_printf(&out, "Incorrect argument for command\n%s<--[HERE]", command);
+    else if (text_equal(command, "scoreboard objectives add map trigger"))
         game->has_objective = true;
-    else if (!text_equal(command, "scoreboard players enable @a map"))
+    else if (text_starts_with(command, "scoreboard players set ")) {
+        expect(text_has_ending(command, "] map 0"), "the daemon sent: %s", command);
+        list_each (actor, &game->actors)
+            if (is_selected(actor, command))
+                actor->score = 0;
+    } else if (!text_equal(command, "scoreboard players enable @a map"))
         execute(game, command, &out);
     else if (!game->has_objective)
         buffer_append_text(&out, "Unknown scoreboard objective 'map'");
     else
         list_each (actor, &game->actors)
             actor->may_trigger = true;
+    if (game->after_command)
+        game->after_command(game, command);
     size_t sent = 0;
     do
         send_packet(game, id, 0, out.bytes + sent, MIN(PIECE, out.size - sent));

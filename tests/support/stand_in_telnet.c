@@ -38,13 +38,21 @@ static void list_players(struct stand_in *game, struct buffer *out)
     }
     add_log_line(out, "Executing command 'lp' by Telnet from 127.0.0.1:50000");
     list_each (it, &game->actors) {
+        char *ids = it->is_local ? text_format("Local_%s, crossid=<unknown>", it->name)
+                                 : text_format("Steam_%d, crossid=EOS_%d", it->number, it->number);
         buffer_printf(
             out,
             "%td. id=%d, %s, pos=(%.1f, %.1f, %.1f), rot=(-11.2, %.1f, 0.0), remote=True, "
             "health=92, deaths=4, zombies=4, players=1, score=2, level=1, "
-            "pltfmid=Steam_%d, crossid=EOS_%d, ip=" PLAYER_ADDRESS ", ping=0\r\n",
-            it - game->actors.items, it->number, it->name, it->x, it->height, it->z, it->yaw,
-            it->number, it->number);
+            "pltfmid=%s, ip=" PLAYER_ADDRESS ", ping=0\r\n",
+            it - game->actors.items, it->number, it->name, it->x, it->height, it->z, it->yaw, ids);
+        free(ids);
+        if (game->failures) {
+            game->failures--;
+            buffer_append_text(out, "*** ERROR: Executing command 'lp' failed: Object reference "
+                                    "not set to an instance of an object\r\n");
+            return;
+        }
         add_log_line(out, "Time: 8.50m FPS: 35.12 Heap: 1100.0MB Max: 1200.0MB Chunks: 441");
     }
     buffer_printf(out, "Total of %zu in the game\r\n", game->actors.count);

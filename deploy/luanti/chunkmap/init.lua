@@ -10,7 +10,8 @@ local folder = minetest.get_modpath(minetest.get_current_modname())
 local last_problem
 
 --- A reply's code is 0 if none came.
----@param method string
+--- Up to 5.8, one DELETE turns every later POST of every mod into a DELETE, so none is ever sent.
+---@param method "GET"|"POST"
 ---@param path string
 ---@param body string?
 ---@param done fun(reply: {code: integer, data: string})

@@ -7,6 +7,7 @@ local FILE = FOLDER .. "/players.json"
 local HEARTBEAT_SECONDS = 5 -- The file changes this often at least, to show that the game runs.
 local CODE_SECONDS = 30
 local TTL = 10
+local LEAVING_TTL = 0.001
 
 local pushes = false
 local codes = {} -- This holds what each player has typed lately.
@@ -25,6 +26,17 @@ local function list_players()
     return players
 end
 
+--- The game's own safe_file_write() would wait for the disk, and a file this brief needs no sync.
+---@param text string
+local function replace_file(text)
+    local file = minetest.mkdir(FOLDER) and io.open(FILE .. ".new", "wb")
+    if not file then
+        return false
+    end
+    local is_written = file:write(text)
+    return file:close() and is_written and os.rename(FILE .. ".new", FILE)
+end
+
 local written, has_failed
 
 local function write_file()
@@ -41,7 +53,7 @@ local function write_file()
     end
     local text = minetest.write_json({ time = now - now % HEARTBEAT_SECONDS, players = players })
     if text ~= written then
-        local ok = minetest.mkdir(FOLDER) and minetest.safe_file_write(FILE, text)
+        local ok = replace_file(text)
         if not ok and not has_failed then
             minetest.log("error", "[chunkmap] cannot write " .. FILE .. ", so no players show")
         end
@@ -52,13 +64,14 @@ end
 
 local pushed = {}
 
---- Sends one request at a time, so that a position cannot overtake a leaving.
+--- Sends one request at a time, so that a position cannot overtake a leaving. One who has left
+--- is sent once more, with a position that ends at once.
 local function push()
     local players, batch = list_players(), {}
-    for name in pairs(pushed) do
+    for name, player in pairs(pushed) do
         if not players[name] then
-            pushed[name] = nil
-            return ask("DELETE", "/players/" .. name, nil, push)
+            player.ttl = LEAVING_TTL
+            batch[#batch + 1] = player
         end
     end
     for name, player in pairs(players) do

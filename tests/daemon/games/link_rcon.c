@@ -61,6 +61,71 @@ TEST(a_reply_that_is_not_understood_is_named)
     expect_contains(get(daemon->admin, "/info").body.data, "@s Dimension` is not understood");
 }
 
+TEST(folia_is_named_even_while_nobody_is_on)
+{
+    struct stand_in *game = stand_in_rcon();
+    game->is_folia = true;
+    struct daemon *daemon = serve("--game", game->url);
+    await_link(daemon, "{'state':'waiting'}");
+    expect_contains(get(daemon->admin, "/info").body.data, "Folia lacks the commands");
+}
+
+/* Ann is at x 800 in the overworld and at x 100 in the Nether, and keeps changing. */
+static void pass_through_portal(struct stand_in *game, const char *command)
+{
+    struct actor *actor = game->actors.items;
+    if (!text_has_ending(command, game->polls % 2 ? "Pos" : "UUID"))
+        return;
+    actor->dimension = actor->dimension ? NULL : "minecraft:the_nether";
+    actor->x = actor->dimension ? 100 : 800;
+}
+
+TEST(a_portal_between_two_commands_uncovers_nothing_on_the_wrong_map)
+{
+    struct stand_in *game = stand_in_rcon();
+    WRITE_MCA("world/region", {.x = 6, .blocks = stone});
+    WRITE_MCA("world/DIM-1/region", {.x = 6, .blocks = stone});
+    struct daemon *daemon = serve("world", "--game", game->url, "--explore-radius", "20");
+    stand_in_put(game, (struct actor){1, "Ann", .x = 800});
+    await_players(daemon->admin, "{'map':'main','x':800}");
+    pthread_mutex_lock(&game->lock);
+    game->after_command = pass_through_portal;
+    pthread_mutex_unlock(&game->lock);
+    stand_in_await_polls(game);
+    stand_in_await_polls(game);
+    pthread_mutex_lock(&game->lock);
+    game->after_command = NULL;
+    pthread_mutex_unlock(&game->lock);
+    stand_in_put(game, (struct actor){1, "Ann", .x = 101, .dimension = "minecraft:the_nether"});
+    await_players(daemon->admin, "{'map':'nether','x':101}");
+    expect_status(get(daemon->admin, "/maps/nether/chunks/6/-1?layer=player." UUID "1"), 200);
+    expect_status(get(daemon->admin, "/chunks/6/-1?layer=player." UUID "1"), 404);
+}
+
+TEST(another_tools_reply_drops_nobody)
+{
+    struct stand_in *game = stand_in_rcon();
+    game->stray_reply = "Saved the game";
+    stand_in_put(game, ann);
+    await_players(serve("--game", game->url)->admin, "{'name':'Ann','online':true}");
+}
+
+TEST(a_player_is_serialised_less_than_twice_in_a_poll)
+{
+    struct stand_in *game = stand_in_rcon();
+    for (int i = 0; i < 12; i++)
+        stand_in_put(game, (struct actor){i, text("player %d", i), .has_hidden_tag = i % 4 == 1,
+                                          .is_spectator = i % 4 == 2,
+                                          .dimension = i % 3 ? NULL : "minecraft:the_end"});
+    serve("--game", game->url);
+    stand_in_await_polls(game);
+    stand_in_await_polls(game);
+    pthread_mutex_lock(&game->lock);
+    int polls = game->polls, serialisations = game->serialisations;
+    pthread_mutex_unlock(&game->lock);
+    ck_assert_int_le(serialisations, 12 * (polls + polls / 2 + 1));
+}
+
 TEST(long_replies_are_read_to_their_end)
 {
     struct stand_in *game = stand_in_rcon();
@@ -85,9 +150,10 @@ TEST(a_reply_of_exactly_one_piece_ends_too)
     ck_assert_int_eq(game->connections, 1);
 }
 
-TEST(a_trigger_signs_a_player_in_again_and_again)
+TEST_ROWS(a_trigger_signs_a_player_in_again_and_again, 2)
 {
     struct stand_in *game = stand_in_rcon();
+    game->objective_title = row ? "§6[Our] web map" : "map";
     stand_in_put(game, ann);
     stand_in_put(game, (struct actor){2, .name = "Bob"});
     struct daemon *daemon = serve("--game", game->url);

@@ -1,4 +1,5 @@
 /* The daemon follows a stand-in for 7 Days to Die. */
+#include "core/source/7dtd/save.h"
 #include "tests/support/stand_in.h"
 
 #define FROM(number) "Chat (from 'Steam_" #number "', entity id '" #number "', to 'Global'): "
@@ -50,6 +51,31 @@ TEST(a_game_without_a_password_is_followed_once_it_has_started)
     game->is_booting = false;
     await_link(daemon, "{'state':'connected','error':null}");
     ck_assert_int_eq(game->connections, 1);
+}
+
+TEST(a_failed_list_is_asked_for_again)
+{
+    struct stand_in *game = stand_in_telnet();
+    struct daemon *daemon = serve_two(game, "Bob");
+    game->failures = 1000;
+    await_link(daemon, "{'error':'`lp` keeps failing; the game\\u0027s log says why'}");
+    expect_json(get(daemon->admin, "/players"), "{'players':[{'online':true},{'online':true}]}");
+    game->failures = 0;
+    await_link(daemon, "{'state':'connected','players':2}");
+    ck_assert_int_eq(game->connections, 1);
+}
+
+TEST(a_local_id_may_hold_any_name_and_is_the_one_in_the_save)
+{
+    struct stand_in *game = stand_in_telnet();
+    stand_in_put(game, (struct actor){1, "Zoë O'Neil, 2nd", .x = 5, .is_local = true});
+    struct daemon *daemon = serve("--game", game->url);
+    const char *id = text("%s", player_layer("Local_Zoë O'Neil, 2nd").text + strlen("player."));
+    await_players(daemon->admin, text("{'id':'%s','online':true,'x':5}", id));
+    struct pending_sign_in sign_in = begin_sign_in(daemon);
+    stand_in_log(game, text("Chat (from 'Local_Zoë O'Neil, 2nd', entity id '1', to 'Global'): %s",
+                            sign_in.say));
+    await_signed_in(sign_in, id);
 }
 
 TEST(every_form_of_chat_signs_its_speaker_in)

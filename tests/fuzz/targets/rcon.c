@@ -19,17 +19,22 @@ void fuzz_begin(void)
 /* Whatever name another player chooses, Ann stays as she is, and nobody else appears. */
 static void join_beside(const char *name)
 {
-    char *replies[RCON_FIELDS];
-    for (enum rcon_field field = 0; field < RCON_FIELDS; field++)
-        replies[field] = text_format("%s" HAS "%sAnn" HAS "%s", name, others[field], anns[field]);
-    struct rcon_roster roster = rcon_join_replies(replies);
-    require(roster.players.count == 2);
-    const struct sighting *other = roster.players.items, *ann = other + 1;
+    rcon_entries entries[RCON_FIELDS] = {0};
+    for (enum rcon_field field = 0; field < RCON_FIELDS; field++) {
+        char *reply = text_format("%s" HAS "%sAnn" HAS "%s", name, others[field], anns[field]);
+        require(rcon_parse_entries(reply, field, &entries[field]));
+        free(reply);
+    }
+    rcon_mend_first_names(&entries[RCON_POSITION], &entries[RCON_UUID]);
+    sighting_list players =
+        rcon_join(&entries[RCON_POSITION], &entries[RCON_UUID], &entries[RCON_ROTATION]);
+    require(players.count == 2);
+    const struct sighting *other = players.items, *ann = other + 1;
     require(text_has_ending(other->id.text, "2") && other->x == 0 && text_is_utf8(other->name));
     require(text_has_ending(ann->id.text, "1") && ann->y == 300 && text_equal(ann->name, "Ann"));
-    rcon_roster_clear(&roster);
+    free(players.items);
     for (enum rcon_field field = 0; field < RCON_FIELDS; field++)
-        free(replies[field]);
+        rcon_entries_clear(&entries[field]);
 }
 
 void fuzz(struct bytes input)
@@ -37,8 +42,8 @@ void fuzz(struct bytes input)
     struct rcon_packet packet;
     if (rcon_parse_packet(input.data, input.size, &packet) && packet.size)
         require(packet.text + packet.text_size + RCON_TAIL_BYTES <= input.data + input.size);
-    score_list scores = rcon_parse_scores(input.data);
-    score_list_clear(&scores);
+    free(rcon_parse_scores(input.data).items);
+    rcon_parse_count(input.data);
     rcon_only_uuid(input.data);
     join_beside(input.data);
 }
