@@ -1,6 +1,7 @@
 #include "core/export/site_tiles.h"
 
 #include "core/base/file.h"
+#include "core/store/masks/masked_land.h"
 #include "core/store/pages/versions.h"
 
 #include <sys/param.h>
@@ -72,10 +73,21 @@ static void add_to_index(json_t *index, struct tile_id tile)
 }
 
 /* Another version may draw the same pages differently. */
-static uint64_t stamp_settings(const struct export_job *job)
+static uint64_t stamp_settings(const struct export_job *job, const struct masking *masking)
 {
-    return XXH3_64bits_withSeed(&job->area, sizeof job->area, job->scene.soft_fog) +
+    return XXH3_64bits(masking->hidden.items, masking->hidden.count * sizeof(struct area)) +
+           XXH3_64bits_withSeed(&job->area, sizeof job->area, job->scene.soft_fog) +
            XXH3_64bits(PACKAGE_VERSION, strlen(PACKAGE_VERSION));
+}
+
+/* Even a blank tile's place in the index would tell that there is land under a mask. */
+static bool is_masked(const struct export_job *job, const struct masking *masking,
+                      const struct layer *layer, struct tile_id tile)
+{
+    struct area area = area_intersect(window_footprint(tile_window(tile, 0)), job->area);
+    return masking_hides_any(masking, area) &&
+           (job->supply ? masking_hides_all(masking, area)
+                        : !masked_has_land(job->reader->db, masking, layer, area));
 }
 
 void site_files_add_layer(struct site_files *files, const char *folder, struct export_job *job)
@@ -90,18 +102,20 @@ void site_files_add_layer(struct site_files *files, const char *folder, struct e
         pages_visit(db, &layer, stamp_page, &stamping);
     HASH_SORT(stamping.tiles, compare_tiles);
     json_t *index = json_object();
-    uint64_t settings = stamp_settings(job);
+    struct masking masking = masks_load(db, &job->season);
+    uint64_t settings = stamp_settings(job, &masking);
     struct stamped_tile *tile = stamping.tiles;
     HASH_CLEAR(hh, stamping.tiles);
     for (struct stamped_tile *next; tile; tile = next) {
         next = tile->hh.next;
         struct tile_id id = tile->id;
-        if (tile->has_land) {
+        if (tile->has_land && !is_masked(job, &masking, &layer, id)) {
             char *path = text_format("%s/%d/%d/%d.png", folder, id.level, id.x, id.y);
             site_files_add_tile_take(files, path, tile->stamp + settings, job, id);
             add_to_index(index, id);
         }
         free(tile);
     }
+    masking_clear(&masking);
     site_files_add_json_take(files, path_join(folder, "index.json"), index);
 }

@@ -133,15 +133,6 @@ struct layer layer_find(struct db *db, const struct season *season, const char *
                            : (struct layer){.moment = season->moment, .name = name_of(name)};
 }
 
-struct area layers_bounds(struct db *db, const struct season *season,
-                          const struct layer_list *layers)
-{
-    struct area bounds = {0};
-    for (int i = 0; i < layers->count; i++)
-        bounds = area_unite(bounds, layer_find(db, season, layers->names[i].text).bounds);
-    return bounds;
-}
-
 static void list_layers(struct db *db, const char *sql, const struct season *season,
                         layer_rows *layers)
 {

@@ -63,9 +63,6 @@ bool season_with_id(struct db *db, int64_t id, struct season *season);
 
 /* A layer that was never written is empty and has the id 0. */
 struct layer layer_find(struct db *db, const struct season *season, const char *name);
-/* The result covers all these layers together. */
-struct area layers_bounds(struct db *db, const struct season *season,
-                          const struct layer_list *layers);
 /* The list is sorted by name. */
 void layers_list(struct db *db, const struct season *season, layer_rows *layers);
 /* Lists those of the present, and the deleted ones that a moment still shows. */

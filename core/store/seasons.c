@@ -4,6 +4,7 @@
 #include "core/store/history/moments.h"
 #include "core/store/markers/markers.h"
 #include "core/store/markers/past_markers.h"
+#include "core/store/masks/masks.h"
 #include "core/store/pages/pyramid.h"
 #include "core/store/pages/versions.h"
 #include "core/store/sources/records.h"
@@ -62,6 +63,8 @@ int64_t season_start(struct txn *txn, const char *map, const char *content_key,
     db_run(db, "INSERT INTO layers (world, name) VALUES (?, '" WORLD_LAYER "')", DB_INT(id));
     if (!season_with_id(db, id, &season))
         return 0;
+    if (has_shown)
+        masks_carry_crops(db, shown.id, id);
     season_show(txn, &season);
     return has_shown ? markers_carry_over(txn, &shown, &season, &rules->keep_markers) : 0;
 }

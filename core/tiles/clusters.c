@@ -2,6 +2,8 @@
  * are not blank. It ends where a pixel is a chunk, or sooner if the squares become too many. */
 #include "core/tiles/clusters.h"
 
+#include "core/geo/masking.h"
+
 #include <sys/param.h>
 
 enum {
@@ -19,7 +21,6 @@ struct land {
 };
 
 typedef LIST(struct land) land_list;
-typedef LIST(struct area) area_list;
 
 static int32_t longer_side(struct area area)
 {

@@ -1,5 +1,6 @@
 #include "core/store/history/difference.h"
 
+#include "core/store/masks/masked_land.h"
 #include "core/store/pages/versions.h"
 
 #include <sys/param.h>
@@ -10,7 +11,7 @@ enum {
 };
 
 static chunk_mask compare_page(struct reader *reader, const struct difference_query *query,
-                               page_key key)
+                               const struct masking *masking, page_key key)
 {
     struct page_name names[2];
     for (int i = 0; i < 2; i++)
@@ -20,9 +21,11 @@ static chunk_mask compare_page(struct reader *reader, const struct difference_qu
     if (!shared || page_names_equal(names[0], names[1]))
         return differing;
     pixel pixels[2][PAGE_PIXELS];
-    for (int i = 0; i < 2; i++)
-        page_read(reader->db, reader->codec, query->seasons[i]->moment, key,
-                  (struct image){page_key_window(key).area, pixels[i], PAGE_SIDE});
+    for (int i = 0; i < 2; i++) {
+        struct image page = {page_key_window(key).area, pixels[i], PAGE_SIDE};
+        page_read(reader->db, reader->codec, query->seasons[i]->moment, key, page);
+        masking_erase(masking, 0, page);
+    }
     for (size_t i = 0; i < PAGE_PIXELS && db_ok(reader->db); i += CHUNK_SIDE)
         if (memcmp(&pixels[0][i], &pixels[1][i], CHUNK_SIDE * sizeof(pixel)) != 0)
             differing |= 1 << page_chunk_of_pixel(i);
@@ -80,16 +83,20 @@ void difference_find(struct reader *reader, const struct difference_query *query
 {
     page_keys keys = {0};
     list_candidates(reader->db, query, &keys, &difference->next);
+    struct masking masking = masks_load(reader->db, query->seasons[0]);
     chunk_mask chunks = 0;
     list_each (key, &keys) {
         if (difference->next && page_key_in(0, *key) > difference->next)
             break;
-        chunks |= compare_page(reader, query, *key);
+        chunks |= compare_page(reader, query, &masking, *key);
         if (key + 1 < keys.items + keys.count && compare_places(key, key + 1) == 0)
             continue;
         struct area page = page_key_window(*key).area;
-        add_areas(difference, page, chunks & page_chunks_in(page, query->area));
+        add_areas(difference, page,
+                  chunks & page_chunks_in(page, query->area) &
+                      masking_shown_chunks(&masking, page));
         chunks = 0;
     }
+    masking_clear(&masking);
     free(keys.items);
 }

@@ -2,6 +2,7 @@
 #include "server/routes/info/facts.h"
 
 #include "core/geo/extent_json.h"
+#include "core/store/masks/masked_land.h"
 #include "core/store/sources/records.h"
 #include "core/sync/seasons.h"
 #include "core/tiles/clusters.h"
@@ -47,16 +48,19 @@ static json_t *describe_layers(const struct call *call, struct db *db)
     layer_rows layers = {0};
     layers_list_with_generated(db, call->map, &call->season, &layers);
     text_list without_fog = layers_without_fog(db, &call->season);
+    struct masking masking = masks_load(db, &call->season);
     json_t *described = json_array();
     list_each (layer, &layers) {
         if (!access_may_read(call, layer->name.text))
             continue;
+        masked_measure(db, &masking, layer);
         json_t *generated = json_layer_if_generated(call, layer);
         bool has_fog = !name_matches_any(layer->name.text, &without_fog);
         json_append_take(
             &described,
             generated ? generated : json_layer_facts(call->painter, &call->season, layer, has_fog));
     }
+    masking_clear(&masking);
     text_list_clear(&without_fog);
     free(layers.items);
     return described;

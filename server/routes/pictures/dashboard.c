@@ -2,6 +2,8 @@
  * panels read. */
 #include "server/routes/pictures/pictures.h"
 
+#include "core/store/masks/masked_land.h"
+
 #include <sys/param.h>
 
 enum {
@@ -39,8 +41,8 @@ bool get_dashboard_map_info(struct call *call, struct fault *err)
 /* The game's worlds are squares around the origin. Ours is the least that holds the layers. */
 static void read_config(struct call *call, struct reader *reader)
 {
-    struct area bounds =
-        area_align(layers_bounds(reader->db, &call->season, &call->layers), WORLD_STEP_SHIFT);
+    struct area bounds = area_align(masked_layers_bounds(reader->db, &call->season, &call->layers),
+                                    WORLD_STEP_SHIFT);
     int reach = MAX(MAX(-bounds.west, bounds.east), MAX(-bounds.south, bounds.north));
     int side = 2 * MAX(reach, 1 << WORLD_STEP_SHIFT);
     reply_json_take(&call->request, MHD_HTTP_OK,

@@ -1,0 +1,124 @@
+#include "core/store/masks/masks.h"
+
+#include "core/marker/masked_marker.h"
+#include "core/store/columns.h"
+#include "core/store/pages/pyramid.h"
+
+void masks_list(struct db *db, int64_t season, mask_list *masks)
+{
+    sqlite3_stmt *rows = db_query(
+        db, "SELECT id, is_crop, west, south, east, north FROM masks WHERE world = ? ORDER BY id",
+        DB_INT(season));
+    while (db_row(db, rows))
+        *list_add(masks) =
+            (struct mask){db_name(rows, 0),
+                          sqlite3_column_int(rows, 1),
+                          {sqlite3_column_double(rows, 2), sqlite3_column_double(rows, 3),
+                           sqlite3_column_double(rows, 4), sqlite3_column_double(rows, 5)}};
+}
+
+struct masking masks_load(struct db *db, const struct season *season)
+{
+    struct masking masking = {.scale = season->scale};
+    mask_list masks = {0};
+    masks_list(db, season->id, &masks);
+    list_each (mask, &masks)
+        (mask->is_crop ? masking_hide_outside
+                       : masking_hide)(&masking, extent_to_area(mask->extent, season->scale));
+    free(masks.items);
+    return masking;
+}
+
+bool masks_hide_marker(struct db *db, const struct season *season, const struct marker *marker)
+{
+    struct masking masking = masks_load(db, season);
+    bool is_hidden = masking_hides_marker(&masking, marker);
+    masking_clear(&masking);
+    return is_hidden;
+}
+
+/* Any picture or marker may differ, and no older picture may stand in for a new one. */
+static void announce(struct txn *txn, const struct season *season)
+{
+    pyramid_close(txn);
+    txn_record(txn, (struct change){CHANGE_SEASON, .season = *season});
+}
+
+static bool delete_row(struct db *db, int64_t season, const char *id)
+{
+    return db_run(db, "DELETE FROM masks WHERE world = ? AND id = ? RETURNING 1", DB_INT(season),
+                  DB_TEXT(id));
+}
+
+bool mask_put(struct txn *txn, const struct season *season, const struct mask *mask)
+{
+    struct db *db = txn->db;
+    bool was_there = delete_row(db, season->id, mask->id.text);
+    if (db_run(db, "SELECT count(*) FROM masks WHERE world = ?", DB_INT(season->id)) >= MASKS_MAX)
+        return db_fail(db, FAULT_PAST_LIMIT,
+                       "the limit is %d masks in a season; replace several with a larger one",
+                       MASKS_MAX);
+    db_run(db, "INSERT INTO masks VALUES (?, ?, ?, ?, ?, ?, ?)", DB_INT(season->id),
+           DB_TEXT(mask->id.text), DB_INT(mask->is_crop), DB_REAL(mask->extent.west),
+           DB_REAL(mask->extent.south), DB_REAL(mask->extent.east), DB_REAL(mask->extent.north));
+    announce(txn, season);
+    return was_there;
+}
+
+bool mask_delete(struct txn *txn, const struct season *season, const char *id)
+{
+    bool was_there = delete_row(txn->db, season->id, id);
+    if (was_there)
+        announce(txn, season);
+    return was_there;
+}
+
+void masks_carry_crops(struct db *db, int64_t from, int64_t into)
+{
+    db_run(db,
+           "INSERT INTO masks SELECT ?, id, is_crop, west, south, east, north FROM masks"
+           " WHERE world = ? AND is_crop",
+           DB_INT(into), DB_INT(from));
+}
+
+void masks_follow_marker(struct txn *txn, const struct season *season, struct marker *old,
+                         const struct marker *new)
+{
+    if (old && !old->is_hidden && masks_hide_marker(txn->db, season, new))
+        txn_record(txn, (struct change){CHANGE_MARKER_REMOVED, *season, name_of(old->facts.layer),
+                                        .marker = marker_retain(old)});
+}
+
+/* Takes the change. */
+static void record_what_shows(struct txn *txn, const struct masking *masking, struct change change)
+{
+    if (change.marker && masking_hides_marker(masking, change.marker)) {
+        marker_release(change.marker);
+    } else if (change.kind == CHANGE_PIXELS && masking_hides_any(masking, change.area)) {
+        area_list parts = masking_split(masking, change.area);
+        list_each (part, &parts) {
+            change.area = *part;
+            txn_record(txn, change);
+        }
+        free(parts.items);
+    } else
+        txn_record(txn, change);
+}
+
+void masks_cut_changes(struct txn *txn)
+{
+    if (!txn->changes.count || !db_run_plain(txn->db, "SELECT 1 FROM masks LIMIT 1"))
+        return;
+    change_list all = txn->changes;
+    txn->changes = (change_list){0};
+    struct masking masking = {0};
+    list_each (change, &all) {
+        if (change == all.items || change->season.id != change[-1].season.id) {
+            masking_clear(&masking);
+            masking = masks_load(txn->db, &change->season);
+        }
+        record_what_shows(txn, &masking, *change);
+    }
+    masking_clear(&masking);
+    free(all.items);
+}
