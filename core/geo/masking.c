@@ -65,3 +65,13 @@ area_list masking_split(const struct masking *masking, struct area area)
     }
     return shown;
 }
+
+struct area masking_trim(const struct masking *masking, struct area area)
+{
+    struct area bounds = {0};
+    area_list shown = masking_split(masking, area);
+    list_each (part, &shown)
+        bounds = area_unite(bounds, *part);
+    free(shown.items);
+    return bounds;
+}

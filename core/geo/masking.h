@@ -21,3 +21,5 @@ bool masking_hides_any(const struct masking *masking, struct area area);
 bool masking_hides_all(const struct masking *masking, struct area area);
 /* Gives what still shows of the area, in parts that do not overlap. The caller frees the items. */
 area_list masking_split(const struct masking *masking, struct area area);
+/* Gives the smallest area around what still shows of the area. */
+struct area masking_trim(const struct masking *masking, struct area area);

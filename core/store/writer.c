@@ -5,6 +5,7 @@
 #include "core/base/thread.h"
 #include "core/store/markers/live_markers.h"
 #include "core/store/markers/markers.h"
+#include "core/store/masks/masks.h"
 #include "core/store/pages/pyramid.h"
 
 #include <semaphore.h>
@@ -104,6 +105,7 @@ static struct attempt attempt_jobs(struct writer *writer, struct write_job *job,
     if (db_ok(txn->db)) {
         pyramid_flush(txn);
         txn->rules->finish(txn);
+        masks_cut_changes(txn);
     }
     int64_t size = db_run_plain(txn->db, "PRAGMA page_count") * writer->page_size;
     if (db_ok(txn->db))

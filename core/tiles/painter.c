@@ -1,6 +1,7 @@
 #include "core/tiles/painter.h"
 
 #include "core/image/fog.h"
+#include "core/store/masks/masked_land.h"
 #include "core/tiles/supply.h"
 
 #define KEPT_BYTES (2 * MIB)
@@ -56,6 +57,13 @@ static bool is_supplied(struct painter *painter, const struct season *season, st
     return !supply || (db_ok(db) && supply->gather(supply, db, season, window));
 }
 
+static void erase_masked(struct db *db, const struct season *season, int level, struct image canvas)
+{
+    struct masking masking = masks_load(db, season);
+    masking_erase(&masking, level, canvas);
+    masking_clear(&masking);
+}
+
 struct image paint(struct painter *painter, const struct season *season, const struct scene *scene,
                    struct window window)
 {
@@ -81,6 +89,8 @@ struct image paint(struct painter *painter, const struct season *season, const s
             lay_over(painter, &layer, window.level, canvas);
         is_blank = false;
     }
+    if (!is_blank)
+        erase_masked(painter->reader->db, season, window.level, canvas);
     if (scene->soft_fog && !is_blank)
         fog_soften(canvas, window.level);
     return image_crop(canvas, window.area);
@@ -89,12 +99,16 @@ struct image paint(struct painter *painter, const struct season *season, const s
 struct area paint_bounds(struct painter *painter, const struct season *season,
                          const struct layer_list *layers)
 {
+    struct db *db = painter->reader->db;
+    struct masking masking = masks_load(db, season);
     struct area bounds = {0};
     for (const struct name *name = layers->names; name < layers->names + layers->count; name++) {
-        struct area own;
-        if (!supply_find(painter->supply, season, name->text, &own))
-            own = layer_find(painter->reader->db, season, name->text).bounds;
-        bounds = area_unite(bounds, own);
+        struct area drawn;
+        struct layer layer = layer_find(db, season, name->text);
+        bounds = area_unite(bounds, supply_find(painter->supply, season, name->text, &drawn)
+                                        ? masking_trim(&masking, drawn)
+                                        : masked_bounds(db, &masking, &layer));
     }
+    masking_clear(&masking);
     return bounds;
 }

@@ -6,6 +6,7 @@
 #include "core/export/site_tiles.h"
 #include "core/players/listing.h"
 #include "core/store/markers/marker_query.h"
+#include "core/store/masks/masked_land.h"
 #include "core/store/sources/records.h"
 #include "server/commands/own_supply.h"
 #include "server/routes/info/facts.h"
@@ -112,8 +113,11 @@ static json_t *add_layers(struct map_export *export)
             add_tiles(export, layer, drawn, false);
             continue;
         }
+        struct masking masking = masks_load(db, &export->season);
         if (options->area)
-            layer->chunks = pages_count_chunks(db, layer, area);
+            masking_hide_outside(&masking, area);
+        masked_measure(db, &masking, layer);
+        masking_clear(&masking);
         layer->bounds = area_intersect(layer->bounds, area);
         bool has_fog = !name_matches_any(layer->name.text, &without_fog);
         json_append_take(&described,

@@ -1,6 +1,8 @@
 #include "core/store/markers/marker_query.h"
 
+#include "core/marker/masked_marker.h"
 #include "core/store/markers/markers.h"
+#include "core/store/masks/masks.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -29,7 +31,9 @@ struct hit {
  * doubled. */
 struct search {
     const struct marker_query *query;
+    struct db *db;
     int64_t season, moment;
+    struct masking masking;
     struct marker_rank last;
     bool is_full; /* `last` is set, and nothing behind it matters. */
     LIST(struct hit) hits;
@@ -82,6 +86,29 @@ static bool is_shown(const struct search *search, const struct marker_facts *fac
     return exceptions && facts->is_discoverable && exceptions->shows(exceptions, facts);
 }
 
+static char *json_of_hit(struct db *db, const struct hit *hit)
+{
+    if (hit->live)
+        return text_copy(hit->live->json);
+    sqlite3_stmt *row = db_query(db,
+                                 hit->number < 0 ? "SELECT json FROM past_markers WHERE number = -?"
+                                                 : "SELECT json FROM markers WHERE number = ?",
+                                 DB_INT(hit->number));
+    return db_row(db, row) ? db_utf8(row, 0) : NULL;
+}
+
+static bool is_masked(const struct search *search, const struct marker_facts *facts,
+                      const struct hit *hit)
+{
+    bool needs_json;
+    if (masking_hides_facts(&search->masking, facts, &needs_json))
+        return true;
+    char *json = needs_json ? json_of_hit(search->db, hit) : NULL;
+    bool is_hidden = json && masking_hides_outline(&search->masking, facts, json);
+    free(json);
+    return is_hidden;
+}
+
 /* Returns whether it is a hit. */
 static bool consider(struct search *search, const struct marker_facts *facts, struct marker *live,
                      int64_t number)
@@ -94,7 +121,8 @@ static bool consider(struct search *search, const struct marker_facts *facts, st
         compare_to_rank(distance, facts->layer, facts->id, &query->after) <= 0 ||
         (search->is_full &&
          compare_to_rank(distance, facts->layer, facts->id, &search->last) >= 0) ||
-        !is_shown(search, facts))
+        !is_shown(search, facts) ||
+        is_masked(search, facts, &(struct hit){.live = live, .number = number}))
         return false;
     struct hit *hit = list_add(&search->hits);
     *hit = (struct hit){.rank.distance = distance,
@@ -201,17 +229,6 @@ static void search_layers(struct db *db, struct search *search)
     }
 }
 
-static char *json_of_hit(struct db *db, const struct hit *hit)
-{
-    if (hit->live)
-        return text_copy(hit->live->json);
-    sqlite3_stmt *row = db_query(db,
-                                 hit->number < 0 ? "SELECT json FROM past_markers WHERE number = -?"
-                                                 : "SELECT json FROM markers WHERE number = ?",
-                                 DB_INT(hit->number));
-    return db_row(db, row) ? db_utf8(row, 0) : NULL;
-}
-
 static void fill_page(struct db *db, const struct search *search, struct marker_page *page)
 {
     size_t bytes = 0;
@@ -245,7 +262,9 @@ static void search_lasting(struct db *db, struct search *search)
 void markers_query(struct db *db, struct live_markers *live, const struct season *season,
                    const struct marker_query *query, struct marker_page *page)
 {
-    struct search search = {query, season->id, .moment = season->moment};
+    struct search search = {query, db, season->id, .moment = season->moment};
+    if (!query->ignores_masks)
+        search.masking = masks_load(db, season);
     if (!query->skips_live && !season->moment)
         search_live(live, &search);
     if (!query->skips_lasting)
@@ -255,6 +274,7 @@ void markers_query(struct db *db, struct live_markers *live, const struct season
     list_each (hit, &search.hits)
         marker_release(hit->live);
     free(search.hits.items);
+    masking_clear(&search.masking);
 }
 
 void marker_page_clear(struct marker_page *page)

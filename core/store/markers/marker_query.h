@@ -32,7 +32,8 @@ struct marker_query {
     const char *text; /* The text has been through text_fold(). */
     unsigned target;
     bool skips_live, skips_lasting;
-    bool seeks_edge; /* A listing without an area may then skip the markers that lack `edge`. */
+    bool ignores_masks; /* This is for a deletion, which goes on beneath them. */
+    bool seeks_edge;    /* A listing without an area may then skip the markers that lack `edge`. */
     bool has_origin;
     double origin_x, origin_y;
     struct marker_rank after;

@@ -1,6 +1,7 @@
 #include "core/store/markers/markers.h"
 
 #include "core/store/layers.h"
+#include "core/store/masks/masks.h"
 #include "core/store/pages/pyramid.h"
 
 #define IDENTITY " WHERE world = ? AND layer = ? AND id = ?"
@@ -47,10 +48,14 @@ static struct marker *find_past(struct db *db, const struct season *season, cons
 struct marker *marker_find(struct db *db, struct live_markers *live, const struct season *season,
                            const char *layer, const char *id)
 {
-    if (season->moment)
-        return find_past(db, season, layer, id);
-    struct marker *marker = live_markers_find(live, season->id, layer, id);
-    return marker ? marker : find_stored(db, season->id, layer, id);
+    struct marker *marker = season->moment ? find_past(db, season, layer, id)
+                                           : live_markers_find(live, season->id, layer, id);
+    if (!marker && !season->moment)
+        marker = find_stored(db, season->id, layer, id);
+    if (!marker || !masks_hide_marker(db, season, marker))
+        return marker;
+    marker_release(marker);
+    return NULL;
 }
 
 struct marker *marker_find_for_writing(struct txn *txn, const struct season *season,
@@ -66,6 +71,8 @@ static void announce(struct txn *txn, const struct season *season, struct marker
     if (!(new ? new : old)->ttl)
         season_mark_changed(txn->db, season);
     txn->rules->marker_changed(txn, season, old, new);
+    if (new)
+        masks_follow_marker(txn, season, old, new);
 }
 
 static void erase(struct txn *txn, int64_t season, struct marker *marker)

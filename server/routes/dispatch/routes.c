@@ -50,6 +50,10 @@ const struct route routes[] = {
     {"PATCH", "/layers/{name}", patch_layer, WRITES(name_captured_layer), "content_key", BODY_JSON},
     {"DELETE", "/layers/{name}", delete_layer, WRITES(name_captured_layer), "content_key"},
 
+    {"GET", "/masks", get_masks, ADMIN, PAST},
+    {"PUT", "/masks/{id}", put_mask, ADMIN, .parameters = "season, content_key", BODY_JSON},
+    {"DELETE", "/masks/{id}", delete_mask, ADMIN, .parameters = "season, content_key"},
+
     {"GET", "/moments", get_moments, READS(NULL), PAST},
     {"POST", "/moments", post_moment, ADMIN, .parameters = "content_key", BODY_OPTIONAL_JSON},
     {"DELETE", "/moments/{id}", delete_moment, ADMIN, .parameters = "season, content_key"},

@@ -56,6 +56,7 @@ call_step get_chunk, put_chunk, post_chunks;
 call_step delete_chunks, post_reveal, post_invalidate;
 call_step put_content_key, get_content_keys, delete_content_key;
 call_step patch_layer, delete_layer;
+call_step get_masks, put_mask, delete_mask;
 call_step get_moments, post_moment, delete_moment, get_changes;
 call_step get_markers, get_marker, put_marker, patch_marker, delete_marker;
 call_step post_markers, delete_markers;

@@ -3,6 +3,7 @@
 #include "core/base/log.h"
 #include "core/players/exploration.h"
 #include "core/store/markers/markers.h"
+#include "core/store/masks/masks.h"
 #include "core/store/pages/pages.h"
 #include "core/store/sources/records.h"
 #include "server/routes/dispatch/access.h"
@@ -19,7 +20,10 @@ struct probe {
 /* Gives the first of the named layers that has land at the place, or NULL. */
 static const char *find_land(const struct call *call, struct db *db, struct area place)
 {
-    for (int i = 0; i < call->layers.count; i++) {
+    struct masking masking = masks_load(db, &call->season);
+    bool is_absent = area_is_empty(place) || masking_hides_any(&masking, place);
+    masking_clear(&masking);
+    for (int i = 0; i < call->layers.count && !is_absent; i++) {
         struct layer layer = layer_find(db, &call->season, call->layers.names[i].text);
         if (pages_count_chunks(db, &layer, place))
             return call->layers.names[i].text;

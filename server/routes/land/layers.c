@@ -4,6 +4,7 @@
 #include "core/geo/extent_json.h"
 #include "core/store/layers.h"
 #include "core/store/markers/markers.h"
+#include "core/store/masks/masked_land.h"
 #include "core/store/pages/coarse.h"
 #include "core/store/pages/sweep.h"
 #include "server/routes/admin/deletion.h"
@@ -76,6 +77,9 @@ static void rebuild_batch(struct call *call, struct txn *txn)
         announce(call, txn);
     coarse_levels_rebuild(txn, &call->season, layer_of(call));
     patch->result = layer_find(txn->db, &call->season, layer_of(call));
+    struct masking masking = masks_load(txn->db, &call->season);
+    masked_measure(txn->db, &masking, &patch->result);
+    masking_clear(&masking);
 }
 
 static bool is_rebuilding(struct call *call)

@@ -98,5 +98,6 @@ bool delete_markers(struct call *call, struct fault *err)
     if (!marker_filter_parse(call, &deletion->query, err))
         return false;
     deletion->query.limit = PAGE_MARKERS;
+    deletion->query.ignores_masks = true;
     return batches_start(call, &pages, err);
 }

@@ -1,6 +1,7 @@
 /* These routes read and write markers by their ids. */
 #include "core/store/markers/markers.h"
 #include "core/players/discovery.h"
+#include "core/store/masks/masks.h"
 #include "server/routes/dispatch/access.h"
 #include "server/routes/dispatch/parameters.h"
 #include "server/routes/markers/waypoints.h"
@@ -10,6 +11,7 @@
 struct marker_call {
     marker_list markers;
     bool is_new;
+    bool is_masked; /* The reply to a patch would then tell the rest of the marker. */
 };
 
 static void clear_marker_call(void *state)
@@ -140,7 +142,10 @@ static bool send_written(struct call *call, struct fault *err)
 {
     (void)err;
     const struct marker_call *state = call->state;
-    send_marker(call, state->is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK, state->markers.items[0]);
+    if (state->is_masked)
+        reply_empty(&call->request, MHD_HTTP_NO_CONTENT);
+    else
+        send_marker(call, state->is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK, state->markers.items[0]);
     return true;
 }
 
@@ -171,8 +176,10 @@ static void merge_marker(struct call *call, struct txn *txn)
     json_t *patch = json_parse(call->request.body.bytes, call->request.body.size, &txn->db->fault);
     json_object_del(patch, "id");
     json_object_del(patch, "layer");
-    if ((*list_add(&state->markers) = marker_new_patched(old, patch, &txn->db->fault)))
+    if ((*list_add(&state->markers) = marker_new_patched(old, patch, &txn->db->fault))) {
         write_markers(call, txn);
+        state->is_masked = masks_hide_marker(txn->db, &call->season, state->markers.items[0]);
+    }
     json_decref(patch);
     marker_release(old);
 }

@@ -1,5 +1,6 @@
 /* GET /players lists those whose shared layer the caller may read. */
 #include "core/store/markers/markers.h"
+#include "core/store/masks/masks.h"
 #include "server/routes/dispatch/access.h"
 #include "server/routes/dispatch/parameters.h"
 
@@ -20,6 +21,7 @@ typedef LIST(struct place) place_list;
 struct whereabouts {
     const struct place *place; /* NULL if they are unknown */
     struct marker *marker;
+    bool is_masked; /* They are online, but where is not told. */
 };
 
 /* A live marker is looked for in memory alone, as that is done for every player. */
@@ -35,6 +37,10 @@ static struct whereabouts find_player(const struct call *call, struct db *db,
             is_online ? live_markers_find(live, place->season.id, shared.text, LIVE_MARKER)
                       : marker_find(db, live, &place->season, player_private_layer(id).text,
                                     LAST_SEEN_MARKER);
+        if (marker && is_online && masks_hide_marker(db, &place->season, marker)) {
+            marker_release(marker);
+            return (struct whereabouts){.is_masked = true};
+        }
         if (marker)
             return (struct whereabouts){place, marker};
     }
@@ -75,7 +81,7 @@ static json_t *describe_all(const struct call *call, struct db *db, const place_
     list_each (item, players) {
         const struct player *player = *item;
         struct whereabouts where = find_player(call, db, places, player->id.text, true);
-        if (where.marker)
+        if (where.marker || where.is_masked)
             json_append_take(&described, describe(call, player, where, true));
         else if (json_array_size(offline) < limit)
             json_append_take(
