@@ -26,6 +26,7 @@ libcore_a_SOURCES = \
 	core/export/timelapse.c \
 	core/geo/extent_json.c core/geo/extent_json.h \
 	core/geo/geo.c core/geo/geo.h \
+	core/geo/masking.c core/geo/masking.h \
 	core/geo/view.c core/geo/view.h \
 	core/geo/xyz.c core/geo/xyz.h \
 	core/image/fog.c core/image/fog.h \
@@ -42,6 +43,7 @@ libcore_a_SOURCES = \
 	core/marker/marker_csv.c core/marker/marker_csv.h \
 	core/marker/marker_layout.c core/marker/marker_layout.h \
 	core/marker/marker_style.c core/marker/marker_style.h \
+	core/marker/masked_marker.c core/marker/masked_marker.h \
 	core/minimap/icon_folder.c core/minimap/icon_folder.h \
 	core/minimap/marker_painter.c core/minimap/marker_painter.h \
 	core/minimap/marker_shapes.c core/minimap/marker_shapes.h \
@@ -141,6 +143,8 @@ libcore_a_SOURCES = \
 	core/store/markers/marker_query.c core/store/markers/marker_query.h \
 	core/store/markers/markers.c core/store/markers/markers.h \
 	core/store/markers/past_markers.c core/store/markers/past_markers.h \
+	core/store/masks/masked_land.c core/store/masks/masked_land.h \
+	core/store/masks/masks.c core/store/masks/masks.h \
 	core/store/pages/batch.c core/store/pages/batch.h \
 	core/store/pages/coarse.c core/store/pages/coarse.h \
 	core/store/pages/contents.c core/store/pages/contents.h \

@@ -73,6 +73,7 @@ libserver_a_SOURCES = \
 	server/http/target.c server/http/target.h \
 	server/routes/admin/deletion.c server/routes/admin/deletion.h \
 	server/routes/admin/maps.c \
+	server/routes/admin/masks.c \
 	server/routes/admin/metrics.c \
 	server/routes/admin/moments.c \
 	server/routes/admin/seasons.c \

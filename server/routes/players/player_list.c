@@ -42,7 +42,7 @@ static struct whereabouts find_player(const struct call *call, struct db *db,
             return (struct whereabouts){.is_masked = true};
         }
         if (marker)
-            return (struct whereabouts){place, marker};
+            return (struct whereabouts){place, .marker = marker};
     }
     return (struct whereabouts){0};
 }
