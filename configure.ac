@@ -27,7 +27,8 @@ AS_IF([test "$with_systemd" != no],
             [AC_MSG_ERROR([libsystemd is missing (Debian: libsystemd-dev)])],
             [AC_MSG_WARN([without libsystemd, a systemd unit needs Type=exec])])])])
 
-PKG_CHECK_MODULES([TEST], [check libwebpmux libcurl zlib], [have_test_libs=yes], [have_test_libs=no])
+PKG_CHECK_MODULES([TEST], [check libwebpmux libcurl zlib libmicrohttpd],
+    [have_test_libs=yes], [have_test_libs=no])
 AM_CONDITIONAL([HAVE_TEST_LIBS], [test "$have_test_libs" = yes])
 
 AC_ARG_WITH([leaflet],

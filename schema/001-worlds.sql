@@ -31,7 +31,7 @@ CREATE TABLE layers (
     UNIQUE (world, name)
 ) STRICT;
 
--- 64x64 pixels of one level. See core/store/page_key.h and page_codec.h.
+-- 64x64 pixels of one level.
 CREATE TABLE pages (
     key INTEGER PRIMARY KEY,
     data BLOB NOT NULL
@@ -48,7 +48,7 @@ CREATE TABLE sources (
     UNIQUE (world, path, layer)
 ) STRICT;
 
--- What has been read of a source: a row per file or other part. See core/store/parts.h.
+-- What has been read of a source: a row per file or other part.
 CREATE TABLE parts (
     id INTEGER PRIMARY KEY,
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,

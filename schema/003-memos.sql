@@ -1,3 +1,3 @@
--- What a part wants to remember from one reading to the next. See core/source/source.h.
+-- What a part wants to remember from one reading to the next.
 
 ALTER TABLE parts ADD COLUMN memo BLOB;

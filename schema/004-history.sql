@@ -3,7 +3,7 @@
 
 ALTER TABLE pages RENAME TO format_3_pages;
 
--- The bytes of a page. See core/store/pages/contents.h and page_codec.h.
+-- The bytes of a page.
 CREATE TABLE contents (
     id INTEGER PRIMARY KEY,
     data BLOB NOT NULL
@@ -16,7 +16,7 @@ CREATE TABLE content_counts (
     past INTEGER NOT NULL
 ) STRICT;
 
--- The content of 64x64 pixels of one level of a layer. See core/store/pages/page_key.h and pages.h.
+-- The content of 64x64 pixels of one level of a layer.
 -- Here and below, a row shows in the moments whose id is above `since`, and at most `until`.
 CREATE TABLE pages (
     key INTEGER PRIMARY KEY,
@@ -133,7 +133,7 @@ CREATE TRIGGER past_marker_removed AFTER DELETE ON past_markers BEGIN
 END;
 
 -- For telling a wipe: the most chunks that a source's layer has had, and a stamp of the settings
--- that they were drawn with. See core/sync/losses.h.
+-- that they were drawn with.
 ALTER TABLE sources ADD COLUMN peak INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE sources ADD COLUMN settings INTEGER NOT NULL DEFAULT 0;
 

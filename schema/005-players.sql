@@ -10,7 +10,7 @@ CREATE TABLE players (
     PRIMARY KEY (game, id)
 ) STRICT, WITHOUT ROWID;
 
--- See core/store/players/exploration.h. `place` is a page's path, and `chunks` a mask of its 16.
+-- `place` is a page's path, and `chunks` a mask of its 16.
 CREATE TABLE awaited_chunks (
     world INTEGER NOT NULL,
     place INTEGER NOT NULL,
@@ -26,7 +26,6 @@ ALTER TABLE tokens DROP COLUMN may_write;
 
 CREATE INDEX tokens_by_player ON tokens (map, player, created) WHERE player IS NOT NULL;
 
--- See core/store/markers/discovery.h.
 CREATE INDEX discoverable_markers ON markers (world, layer, id) WHERE targets & 8;
 CREATE INDEX discoverable_past_markers ON past_markers (world, layer, id) WHERE targets & 8;
 

@@ -1,5 +1,6 @@
 #include "tests/support/daemon.h"
 
+#include <microhttpd.h>
 #include <unistd.h>
 
 enum {
@@ -78,4 +79,9 @@ void stop_with(struct daemon *daemon, int signal)
 void stop(struct daemon *daemon)
 {
     stop_with(daemon, SIGTERM);
+}
+
+bool http_library_is_0_9(void)
+{
+    return text_starts_with(MHD_get_version(), "0.9.");
 }

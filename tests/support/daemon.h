@@ -32,3 +32,6 @@ const char *daemon_log(const struct daemon *daemon);
 /* Expects exit status 0, or death if the signal is SIGKILL. */
 void stop_with(struct daemon *daemon, int signal);
 void stop(struct daemon *daemon);
+
+/* Later releases of libmicrohttpd refuse some requests themselves, and need more memory. */
+bool http_library_is_0_9(void);

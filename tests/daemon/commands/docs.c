@@ -1,11 +1,20 @@
 /* The manual's curl lines work as they are written. */
-#include "tests/support/daemon.h"
+#include "tests/support/config.h"
+#include "tests/support/pictures.h"
 
 #define OPENING "```sh\n"
 #define USUAL_ORIGIN "http://127.0.0.1:8190"
 
-static const char *const pages[] = {"README.md", "docs/api.md", "docs/access.md", "docs/clients.md",
-                                    "docs/history.md"};
+/* A page's lines leave this picture, and this answer to a read. */
+static const struct {
+    const char *path, *picture, *read, *answer;
+} pages[] = {
+    {"README.md", "overview.png", "/markers", "{'markers':[{'id':'live'},{'name':'Our base'}]}"},
+    {"docs/api.md", "finished.png", "/markers/mill", "{'name':'Mill; old','x':120.5}"},
+    {"docs/access.md", NULL, "/tokens", "{'tokens':[{'role':'read'}]}"},
+    {"docs/clients.md", NULL, NULL, NULL},
+    {"docs/history.md", "then.png", "/moments", "{'moments':[{'name':'Before the raid'}]}"},
+};
 
 /* The blocks that call curl, and those that set variables for them. */
 static char *script_of(const char *page)
@@ -30,12 +39,21 @@ static char *aimed_at(char *script, const char *origin)
                  : script;
 }
 
-TEST_ROWS(every_curl_line_succeeds, sizeof pages / sizeof *pages)
+/* A second map, as any world with a Nether has, makes a write name its own. */
+TEST_ROWS(every_curl_line_does_what_it_says, COUNT(pages))
 {
-    char *script = script_of(read_file(text(SOURCE_FOLDER "/%s", pages[row])).data);
+    char *script = script_of(read_file(text(SOURCE_FOLDER "/%s", pages[row].path)).data);
     expect_contains(script, "curl ");
     setenv("CHUNKMAP_TOKEN", "secret", true);
-    struct daemon *daemon = await_ready(launch("--db", STORE));
-    run_shell(text("curl() { command curl -q --noproxy '*' -sS --fail-with-body \"$@\"; }\n%s",
-                   aimed_at(script, daemon->origin)));
+    write_config("{'maps':[{'id':'main'},{'id':'nether'}]}");
+    struct daemon *daemon = await_ready(launch("--db", STORE, "--config", CONFIG));
+    struct client *admin = client_new(daemon->origin, "secret");
+    expect_status(put(admin, "/maps/main/chunks/0/0", rgb555_body(plain(0, 0, RED))), 200);
+    run_shell(
+        text("set -e; curl() { command curl -q --noproxy '*' -sS --fail-with-body \"$@\"; }\n%s",
+             aimed_at(script, daemon->origin)));
+    if (pages[row].picture)
+        ck_assert_uint_gt(count_visible(decode_png(read_file(pages[row].picture), 0, 0)), 0);
+    if (pages[row].read)
+        expect_json(get(admin, pages[row].read), pages[row].answer);
 }

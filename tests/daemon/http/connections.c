@@ -71,7 +71,7 @@ TEST(streams_up_to_the_limit_all_hear_and_the_next_is_refused)
 {
     int count = test_size(1100, 10000), *streams = scratch(count * sizeof *streams);
     struct daemon *daemon = serve_config(text("{'limits':{'streams':%d}}", count));
-    cap_memory(daemon, 16 + count / 35);
+    cap_memory(daemon, 16 + count / (http_library_is_0_9() ? 35 : 16));
     int descriptors = count_descriptors(daemon);
     for (int i = 0; i < count; i++)
         streams[i] = open_stream(daemon, socket_new());

@@ -60,7 +60,7 @@ TEST(broken_and_countless_headers_are_refused)
     } cases[] = {
         {repeated("A: 1\r\n", 1000), 431},
         {"Content-Length: many\r\n", 400},
-        {"Content-Length: 99999999999999999999999\r\n", 413},
+        {"Content-Length: 99999999999999999999999\r\n", http_library_is_0_9() ? 413 : 400},
         {"Transfer-Encoding: chunked\r\n\r\nnot a size\r\n", 400},
     };
     struct daemon *daemon = cap_memory(serve(), 8);
@@ -244,13 +244,20 @@ TEST(a_view_without_end_is_refused)
     expect_contains(import_capped(1, "table.db"), "recursive");
 }
 
-/* With more parameters than its own memory holds, the library would leak the request unanswered. */
+/* With more parameters than its own memory holds, 0.9 would leak the request unanswered. */
 TEST(a_query_of_thousands_of_parameters_is_answered)
 {
     struct daemon *daemon = serve();
     struct bytes query = bytes_repeated('&', 7000);
-    expect_status(get(daemon->guest, text("/info?%s", query.data)), 200);
+    struct reply empty = get(daemon->guest, text("/info?%s", query.data));
     for (size_t i = 0; i < query.size; i += 2)
         query.data[i] = 'a';
-    expect_problem(get(daemon->guest, text("/info?%s", query.data)), 422, "48 query parameters");
+    struct reply named = get(daemon->guest, text("/info?%s", query.data));
+    if (http_library_is_0_9()) {
+        expect_status(empty, 200);
+        expect_problem(named, 422, "48 query parameters");
+    } else {
+        expect_status(empty, 431);
+        expect_status(named, 431);
+    }
 }

@@ -59,8 +59,12 @@ TEST(escapes_in_a_path_are_no_separators)
     struct daemon *daemon = serve();
     expect_json(put(daemon->admin, "/markers/a%2Fb%3F", json("{'x':1,'y':2}")), "{'id':'a/b?'}");
     expect_problem(get(daemon->guest, "/tiles%2F0%2F0%2F0"), 404, "route");
-    expect_problem(get(daemon->guest, "/info%00.png"), 400, "NUL");
-    expect_problem(get(daemon->guest, "/tiles/0/0/0?layers=world%00secret"), 400, "NUL");
+    const char *with_nul[] = {"/info%00.png", "/tiles/0/0/0?layers=world%00secret"};
+    for (size_t i = 0; i < COUNT(with_nul); i++) {
+        struct reply reply = expect_status(get(daemon->guest, with_nul[i]), 400);
+        if (http_library_is_0_9())
+            expect_problem(reply, 400, "NUL");
+    }
     expect_problem(get(daemon->guest, "/icons/..%2Fstore.db"), 404, "");
     expect_problem(del(daemon->admin, "/chunks?AREA=all"), 400, "AREA");
     expect_problem(del(daemon->admin, "/chunks?area=all&area=0,0,1,1"), 400, "twice");

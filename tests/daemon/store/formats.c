@@ -1,5 +1,4 @@
-/* Stores of every format so far, and files that are no store of ours.
- * tests/stores/add makes the former. Format 1 is its store less the tables of format 2. */
+/* Stores of every released format, which tests/stores/add made, and files that are no store. */
 #include "tests/support/api.h"
 #include "tests/support/disk.h"
 #include "tests/support/saves.h"
@@ -8,11 +7,9 @@
 #include <zlib.h>
 
 enum {
-    FORMATS = 5,
-    FIRST_WITH_TOKENS = 2,
-    FIRST_WITH_HISTORY = 4,
-    FIRST_WITH_PLAYERS = 5,
+    PRESENT_FORMAT = 5
 };
+static const int kept_formats[] = {3, PRESENT_FORMAT};
 
 static void unpack_store(int format)
 {
@@ -53,11 +50,10 @@ static void expect_content(struct daemon *daemon, int format)
                           "a tile");
     }
     expect_only(daemon->admin, "imported", CHUNKS(plain(2, 3, BLACK)));
-    expect_only(format < FIRST_WITH_TOKENS ? daemon->admin : client_new(daemon->origin, secret),
-                "player.7", CHUNKS(corner));
+    expect_only(client_new(daemon->origin, secret), "player.7", CHUNKS(corner));
     expect_json(get(daemon->guest, "/markers?area=10,0,11,1&q=cafe"),
                 "{'markers':[{'name':'Café','x':1.5,'y':-2}]}");
-    if (format < FIRST_WITH_HISTORY)
+    if (format == 3) /* It has no history and no players. */
         return;
     expect_json(get(daemon->admin, "/moments"), "{'moments':[{'id':1,'name':'before'},{'id':2}]}");
     ck_assert(bytes_equal(get(daemon->admin, "/chunks/0/1?format=rgba&at=1").body,
@@ -65,8 +61,6 @@ static void expect_content(struct daemon *daemon, int format)
     expect_json(get(daemon->admin, "/markers/camp?at=1"), "{'x':3}");
     ck_assert(json_matches(layer_info(daemon->admin, "imported"),
                            "{'title':'Plan','reduce':'mean','floor':[0,8]}"));
-    if (format < FIRST_WITH_PLAYERS)
-        return;
     struct client *ann =
         client_new(daemon->origin, json_string_value(json_object_get(note, "description")));
     expect_json(get(ann, "/players"), "{'players':[{'name':'Ann'},{'id':'bob','ally':true}]}");
@@ -77,20 +71,19 @@ static void expect_content(struct daemon *daemon, int format)
 TEST(the_present_format_has_a_kept_store)
 {
     stop(serve());
-    ck_assert_int_eq(sql_run_on(STORE, "PRAGMA user_version"), FORMATS);
+    ck_assert_int_eq(sql_run_on(STORE, "PRAGMA user_version"), PRESENT_FORMAT);
 }
 
-TEST_ROWS(a_store_of_each_format_is_served_and_written, FORMATS)
+TEST_ROWS(a_store_of_each_format_is_served_and_written, COUNT(kept_formats))
 {
-    unpack_store(row + 1);
+    unpack_store(kept_formats[row]);
     struct daemon *daemon = serve();
-    expect_content(daemon, row + 1);
+    expect_content(daemon, kept_formats[row]);
     write_chunks(daemon, "player.8", CHUNKS(plain(0, 0, RED)));
     expect_only(grant(daemon, "'role':'read','layers':['player.8']"), "player.8",
                 CHUNKS(plain(0, 0, RED)));
     expect_sound(STORE);
-    if (row + 1 < FIRST_WITH_HISTORY)
-        ck_assert_int_eq(sql_run_on(STORE, "PRAGMA page_size"), 1024);
+    ck_assert_int_eq(sql_run_on(STORE, "PRAGMA page_size"), 1024);
 }
 
 TEST(a_write_token_of_a_released_store_still_writes)
@@ -106,17 +99,17 @@ TEST(a_write_token_of_a_released_store_still_writes)
 
 TEST(an_older_store_is_backed_up_and_left_as_it_is)
 {
-    unpack_store(1);
+    unpack_store(3);
     struct bytes before = read_file(STORE);
     run_chunkmap(0, "backup", "copy.db", "--db", STORE);
     expect_contains(run_chunkmap(1, "check", "--db", STORE).log, "older format");
     ck_assert(bytes_equal(read_file(STORE), before));
-    ck_assert_int_eq(sql_run_on("copy.db", "PRAGMA user_version"), 1);
+    ck_assert_int_eq(sql_run_on("copy.db", "PRAGMA user_version"), 3);
 }
 
 static const struct {
     int format, error;
-} upgrades[] = {{1, DISK_KILLS}, {3, DISK_KILLS}, {3, ENOSPC}};
+} upgrades[] = {{3, DISK_KILLS}, {3, ENOSPC}};
 
 TEST_ROWS(an_upgrade_that_ends_at_any_operation_is_done_again, COUNT(upgrades))
 {
@@ -198,26 +191,26 @@ TEST(the_database_of_another_program_is_refused_untouched)
 
 TEST(a_store_of_a_newer_release_is_refused_untouched)
 {
-    unpack_store(FORMATS);
+    unpack_store(PRESENT_FORMAT);
     sql_run_on(STORE, "PRAGMA user_version = 99");
     expect_refused_untouched("newer release");
 }
 
 TEST(a_store_that_a_newer_release_left_in_a_crash_is_refused_untouched)
 {
-    unpack_store(FORMATS);
+    unpack_store(PRESENT_FORMAT);
     change_in_log_only("PRAGMA user_version = 99");
     expect_refused_untouched("newer release");
 }
 
 TEST(a_backup_that_lies_beside_the_log_of_a_crashed_store_is_refused_untouched)
 {
-    unpack_store(FORMATS);
+    unpack_store(PRESENT_FORMAT);
     run_chunkmap(0, "backup", "copy.db", "--db", STORE);
     change_in_log_only("DELETE FROM pages");
     write_file(STORE, read_file("copy.db"));
     expect_refused_untouched(STORE "-wal");
 
     ck_assert_int_eq(remove(STORE "-wal"), 0);
-    expect_content(serve(), FORMATS);
+    expect_content(serve(), PRESENT_FORMAT);
 }
