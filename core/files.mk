@@ -44,6 +44,7 @@ libcore_a_SOURCES = \
 	core/marker/marker_layout.c core/marker/marker_layout.h \
 	core/marker/marker_style.c core/marker/marker_style.h \
 	core/marker/masked_marker.c core/marker/masked_marker.h \
+	core/marker/shape.c core/marker/shape.h \
 	core/minimap/icon_folder.c core/minimap/icon_folder.h \
 	core/minimap/marker_painter.c core/minimap/marker_painter.h \
 	core/minimap/marker_shapes.c core/minimap/marker_shapes.h \

@@ -1,6 +1,7 @@
 #include "core/marker/marker.h"
 
 #include "core/layer/player.h"
+#include "core/marker/shape.h"
 
 #include <math.h>
 
@@ -114,14 +115,37 @@ static bool check_points(const json_t *points, size_t least, struct fault *err)
     return true;
 }
 
+static bool check_polygons(const json_t *polygons, struct fault *err)
+{
+    size_t i, j, points = 0;
+    json_t *rings, *ring;
+    json_array_foreach (polygons, i, rings) {
+        if (!json_array_size(rings))
+            return fail(err, FAULT_INVALID, "polygon %zu must be [ring, hole, ...]", i);
+        json_array_foreach (rings, j, ring) {
+            if (!check_points(ring, 3, err))
+                return fail_at(err, "ring %zu of polygon %zu", j, i);
+            points += json_array_size(ring);
+        }
+    }
+    if (!points)
+        return fail(err, FAULT_INVALID, "\"polygons\" must be [[ring, hole, ...], ...]");
+    return points <= MARKER_POINTS_MAX ||
+           fail(err, FAULT_PAST_LIMIT, "the limit is %d points in all", MARKER_POINTS_MAX);
+}
+
 static bool check_shape(const json_t *shape, struct fault *err)
 {
     const json_t *circle = json_object_get(shape, "circle"), *line = json_object_get(shape, "line");
     const json_t *polygon = json_object_get(shape, "polygon");
-    if (json_object_size(shape) != 1 || !(circle || line || polygon))
-        return fail(err, FAULT_INVALID, "must hold one of \"circle\", \"line\" and \"polygon\"");
+    const json_t *polygons = json_object_get(shape, "polygons");
+    if (json_object_size(shape) != 1 || !(circle || line || polygon || polygons))
+        return fail(err, FAULT_INVALID,
+                    "must hold one of \"circle\", \"line\", \"polygon\" and \"polygons\"");
     if (circle)
         return check_positive(circle, err) || fail_at(err, "the circle's radius");
+    if (polygons)
+        return check_polygons(polygons, err);
     return line ? check_points(line, 2, err) : check_points(polygon, 3, err);
 }
 
@@ -213,13 +237,16 @@ static struct extent box_around(double x, double y, const json_t *shape)
     double radius = number_field(shape, "circle", 0);
     struct extent box = {x - radius, y - radius, x + radius, y + radius};
     size_t index;
-    json_t *point, *points = json_object_iter_value(json_object_iter((json_t *)shape));
-    json_array_foreach (points, index, point) {
-        x = json_number_value(json_array_get(point, 0));
-        y = json_number_value(json_array_get(point, 1));
-        box = (struct extent){fmin(box.west, x), fmin(box.south, y), fmax(box.east, x),
-                              fmax(box.north, y)};
-    }
+    json_t *point;
+    point_lists lists = shape_point_lists(shape);
+    list_each (points, &lists)
+        json_array_foreach (*points, index, point) {
+            x = json_number_value(json_array_get(point, 0));
+            y = json_number_value(json_array_get(point, 1));
+            box = (struct extent){fmin(box.west, x), fmin(box.south, y), fmax(box.east, x),
+                                  fmax(box.north, y)};
+        }
+    free(lists.items);
     return box;
 }
 

@@ -1,6 +1,7 @@
 #include "core/minimap/marker_shapes.h"
 
 #include "core/marker/marker_style.h"
+#include "core/marker/shape.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,6 +20,7 @@ enum {
 };
 
 typedef LIST(struct point) outline;
+typedef LIST(outline) outline_list;
 
 void use_color(cairo_t *cairo, const char *color, double opacity)
 {
@@ -39,31 +41,41 @@ static void add_corner(outline *corners, struct point corner)
         *list_add(corners) = corner;
 }
 
-/* Gives it on the screen. A circle becomes a polygon that strays by a fifth of a pixel. */
-static outline outline_of(struct view view, const struct pin *pin)
+/* Gives them on the screen. A circle becomes a polygon that strays by a fifth of a pixel. */
+static outline_list outlines_of(struct view view, const struct pin *pin)
 {
-    outline corners = {0};
+    outline_list outlines = {0};
     struct point centre = view_to_screen(view, pin->place);
-    json_t *content = json_object_iter_value(json_object_iter((json_t *)pin->shape));
-    double radius = json_number_value(content) / view_units_per_pixel(view);
+    double radius =
+        json_number_value(json_object_get(pin->shape, "circle")) / view_units_per_pixel(view);
     int count = radius > 0 ? (int)fmin(16 + 5 * sqrt(radius), CIRCLE_CORNERS_MAX) : 0;
+    if (count)
+        *list_add(&outlines) = (outline){0};
     for (int i = 0; i < count; i++)
-        add_corner(&corners, (struct point){centre.x + radius * cos(2 * M_PI * i / count),
-                                            centre.y + radius * sin(2 * M_PI * i / count)});
-    size_t index;
-    json_t *pair;
-    json_array_foreach (content, index, pair)
-        add_corner(&corners, view_to_screen(
-                                 view, (struct point){json_number_value(json_array_get(pair, 0)),
-                                                      json_number_value(json_array_get(pair, 1))}));
-    return corners;
+        add_corner(outlines.items, (struct point){centre.x + radius * cos(2 * M_PI * i / count),
+                                                  centre.y + radius * sin(2 * M_PI * i / count)});
+    point_lists lists = shape_point_lists(pin->shape);
+    list_each (points, &lists) {
+        outline corners = {0};
+        size_t index;
+        json_t *pair;
+        json_array_foreach (*points, index, pair) {
+            struct point place = {json_number_value(json_array_get(pair, 0)),
+                                  json_number_value(json_array_get(pair, 1))};
+            add_corner(&corners, view_to_screen(view, place));
+        }
+        *list_add(&outlines) = corners;
+    }
+    free(lists.items);
+    return outlines;
 }
 
-static bool is_large_enough(outline corners, struct point centre, double least)
+static bool is_large_enough(const outline_list *outlines, struct point centre, double least)
 {
-    list_each (corner, &corners)
-        if (hypot(corner->x - centre.x, corner->y - centre.y) > least)
-            return true;
+    list_each (corners, outlines)
+        list_each (corner, corners)
+            if (hypot(corner->x - centre.x, corner->y - centre.y) > least)
+                return true;
     return false;
 }
 
@@ -99,13 +111,9 @@ static double work_of(outline corners, bool is_closed)
     return work + area * WORK_PER_FILLED_PIXEL;
 }
 
-static void draw(cairo_t *cairo, const struct pin *pin, outline corners, bool is_closed,
-                 double scale)
+static void stroke(cairo_t *cairo, outline corners, bool is_closed)
 {
-    const struct marker_style *style = marker_style();
-    cairo_set_line_width(cairo, scale * (is_closed ? style->outline_width : style->line_width));
-    use_color(cairo, pin->color, 1);
-    for (size_t i = 0; i < corners.count + is_closed; i++) {
+    for (size_t i = 0; corners.count && i < corners.count + is_closed; i++) {
         struct point corner = corners.items[i % corners.count];
         cairo_line_to(cairo, corner.x, corner.y);
         if (i && i % CORNERS_PER_STROKE == 0) {
@@ -114,12 +122,42 @@ static void draw(cairo_t *cairo, const struct pin *pin, outline corners, bool is
         }
     }
     cairo_stroke(cairo);
+}
+
+static void draw(cairo_t *cairo, const struct pin *pin, const outline_list *outlines,
+                 bool is_closed, double scale)
+{
+    const struct marker_style *style = marker_style();
+    cairo_set_line_width(cairo, scale * (is_closed ? style->outline_width : style->line_width));
+    use_color(cairo, pin->color, 1);
+    list_each (corners, outlines)
+        stroke(cairo, *corners, is_closed);
     if (!is_closed)
         return;
-    list_each (corner, &corners)
-        cairo_line_to(cairo, corner->x, corner->y);
+    cairo_save(cairo);
+    list_each (corners, outlines) {
+        cairo_new_sub_path(cairo);
+        list_each (corner, corners)
+            cairo_line_to(cairo, corner->x, corner->y);
+    }
     use_color(cairo, pin->color, style->shape_opacity);
+    cairo_set_fill_rule(cairo, CAIRO_FILL_RULE_EVEN_ODD);
     cairo_fill(cairo);
+    cairo_restore(cairo);
+}
+
+/* Cuts the outlines to the view, and gives the work of drawing what is left. */
+static double cut_to_view(const outline_list *outlines, bool is_closed, struct view view)
+{
+    double work = 0;
+    list_each (corners, outlines) {
+        cut(corners, is_closed, (struct point){-1, 0}, MARGIN);
+        cut(corners, is_closed, (struct point){0, -1}, MARGIN);
+        cut(corners, is_closed, (struct point){1, 0}, view.width + MARGIN);
+        cut(corners, is_closed, (struct point){0, 1}, view.height + MARGIN);
+        work += work_of(*corners, is_closed);
+    }
+    return work;
 }
 
 bool paint_shapes(cairo_t *cairo, struct view view, const pin_list *pins, double scale)
@@ -130,21 +168,19 @@ bool paint_shapes(cairo_t *cairo, struct view view, const pin_list *pins, double
         if (!pin->shape)
             continue;
         bool is_closed = !json_object_get(pin->shape, "line");
-        outline corners = outline_of(view, pin);
-        if (!is_large_enough(corners, view_to_screen(view, pin->place),
-                             marker_style()->shape_least * scale))
-            corners.count = 0;
-        cut(&corners, is_closed, (struct point){-1, 0}, MARGIN);
-        cut(&corners, is_closed, (struct point){0, -1}, MARGIN);
-        cut(&corners, is_closed, (struct point){1, 0}, view.width + MARGIN);
-        cut(&corners, is_closed, (struct point){0, 1}, view.height + MARGIN);
-        double work = work_of(corners, is_closed);
-        if (corners.count && work <= work_left) {
-            draw(cairo, pin, corners, is_closed, scale);
-            work_left -= work;
-        } else if (corners.count)
+        outline_list outlines = outlines_of(view, pin);
+        bool shows = is_large_enough(&outlines, view_to_screen(view, pin->place),
+                                     marker_style()->shape_least * scale);
+        double work = shows ? cut_to_view(&outlines, is_closed, view) : 0;
+        if (work > work_left)
             has_all = false;
-        free(corners.items);
+        else if (work > 0) {
+            draw(cairo, pin, &outlines, is_closed, scale);
+            work_left -= work;
+        }
+        list_each (corners, &outlines)
+            free(corners->items);
+        free(outlines.items);
     }
     return has_all;
 }

@@ -75,7 +75,7 @@ import { token } from "./token.js";
  * @property {number} [min_distance]
  * @property {number} [max_distance]
  * @property {number} [ttl]
- * @property {{circle?: number, line?: number[][], polygon?: number[][]}} [shape]
+ * @property {{circle?: number, line?: number[][], polygon?: number[][], polygons?: number[][][][]}} [shape]
  */
 /** @typedef {{height: number | null, block: string | null, biome: string | null}} Column */
 /** @typedef {{image: ImageBitmap, stale: boolean, maxAge: number}} Picture */

@@ -3,6 +3,7 @@
 import { clearTo, contextOf, inDevicePixels } from "../map/canvas.js";
 import { arrange } from "./marker-layout.js";
 import { STYLE } from "./marker-style.js";
+import { pointListsOf } from "./shapes.js";
 import { badgeSprite, colorOf, dotSprite, stamp, textSprite } from "./sprites.js";
 import * as rules from "../map/view.js";
 
@@ -133,7 +134,7 @@ export class MarkerPainter {
      * @param {Pin} pin
      */
     #drawShape(view, pin) {
-        const { circle, line, polygon } = pin.shape ?? {};
+        const { circle, line } = pin.shape ?? {};
         const context = this.#context;
         context.save();
         context.scale(devicePixelRatio, devicePixelRatio);
@@ -142,17 +143,19 @@ export class MarkerPainter {
             const { x, y } = rules.worldToScreen(view, pin);
             context.arc(x, y, circle / rules.unitsPerPixel(view), 0, 2 * Math.PI);
         }
-        for (const [x, y] of line ?? polygon ?? []) {
-            const corner = rules.worldToScreen(view, { x, y });
-            context.lineTo(corner.x, corner.y);
+        for (const points of pointListsOf(pin.shape)) {
+            points.forEach(([x, y], i) => {
+                const corner = rules.worldToScreen(view, { x, y });
+                context[i ? "lineTo" : "moveTo"](corner.x, corner.y);
+            });
+            if (!line) context.closePath();
         }
-        if (!line) context.closePath();
         context.strokeStyle = context.fillStyle = colorOf(pin);
         context.lineWidth = line ? STYLE.lineWidth : STYLE.outlineWidth;
         context.lineJoin = context.lineCap = "round";
         context.stroke();
         context.globalAlpha = STYLE.shapeOpacity;
-        if (!line) context.fill();
+        if (!line) context.fill("evenodd");
         context.restore();
     }
 

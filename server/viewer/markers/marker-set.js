@@ -2,6 +2,7 @@
 
 import { Repaint } from "../map/canvas.js";
 import { lastSeenKeyOf, liveKeyOf, playerAt } from "../data/player-keys.js";
+import { pointListsOf } from "./shapes.js";
 import { distanceBetween, growArea, turnBetween, uniteAreas } from "../map/view.js";
 
 /** @import { Area, Point } from "../map/view.js" */
@@ -48,11 +49,10 @@ export const isMover = ({ icon, heading, ttl }) =>
 
 /** @type {(marker: Marker) => Pin} */
 export function pinOf(marker) {
-    const { circle = 0, line, polygon } = marker.shape ?? {};
-    const reach = (line ?? polygon ?? []).reduce(
-        (most, [x, y]) => Math.max(most, distanceBetween(marker, { x, y })),
-        circle,
-    );
+    let reach = marker.shape?.circle ?? 0;
+    for (const points of pointListsOf(marker.shape)) {
+        for (const [x, y] of points) reach = Math.max(reach, distanceBetween(marker, { x, y }));
+    }
     // Every pin has the same fields in the same order, which keeps loops over thousands fast.
     return {
         key: keyOf(marker),
@@ -268,7 +268,8 @@ export function byGroup(pins) {
 /** @type {(pin: Pin) => Area | null} With its shape. */
 function areaOf({ x, y, shape }) {
     const around = growArea([x, y, x, y], Math.max(shape?.circle ?? 0, ROOM_AROUND));
-    return (shape?.line ?? shape?.polygon ?? [])
+    return pointListsOf(shape)
+        .flat()
         .map(([x, y]) => /** @type {Area | null} */ ([x, y, x, y]))
         .reduce(uniteAreas, around);
 }

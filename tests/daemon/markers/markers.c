@@ -131,3 +131,16 @@ TEST(a_marker_past_a_limit_is_told_the_limit)
     expect_problem(put_line(daemon, 10001), 422, "10000");
     expect_problem(put_long_text(daemon, "data", MIB), 413, "limit");
 }
+
+TEST(polygons_must_be_nested_as_in_geojson)
+{
+    struct daemon *daemon = serve();
+    static const char *const wrong[][2] = {{"[]", "[[ring, hole"},
+                                           {"[[]]", "polygon 0"},
+                                           {"[[[0,0],[1,0],[1,1]]]", "ring 0 of polygon 0"},
+                                           {"[[[[0,0],[9,0],[9,9]],[[1,1]]]]", "ring 1"}};
+    for (size_t i = 0; i < COUNT(wrong); i++)
+        expect_problem(
+            put_marker(daemon, "a", text("'x':0,'y':0,'shape':{'polygons':%s}", wrong[i][0])), 400,
+            wrong[i][1]);
+}

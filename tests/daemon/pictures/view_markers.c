@@ -178,3 +178,17 @@ TEST(what_a_limit_leaves_out_is_told)
     add(daemon, text("{'x':0,'y':0,'shape':{'polygon':[%s[0,0]]}}", bytes_from(&zigzag).data));
     expect_header(get(daemon->guest, VIEW "x=0&y=0"), "X-Markers-Omitted", "1");
 }
+
+TEST(polygons_are_filled_except_for_their_holes)
+{
+    struct daemon *daemon = serve();
+    add(daemon, "{'x':-70,'y':-70,'color':'#f00','shape':{'polygons':["
+                "[[[-80,-80],[0,-80],[0,0],[-80,0]],[[-50,-50],[-20,-50],[-20,-20],[-50,-20]]],"
+                "[[[20,20],[60,20],[60,60],[20,60],[20,20]]]]}}");
+    struct image shown = view(daemon->guest, "x=0&y=0");
+    expect_color(shown, -20, -35, RED);
+    expect_color(shown, 60, 40, RED);
+    expect_color(shown, -35, -35, 0);
+    expect_color(shown, 10, 10, 0);
+    expect_json(get(daemon->guest, "/markers?area=50,50,55,55"), "{'markers':[{'x':-70}]}");
+}
