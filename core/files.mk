@@ -76,6 +76,13 @@ libcore_a_SOURCES = \
 	core/source/dry_run.c core/source/dry_run.h \
 	core/source/foreign_db.c core/source/foreign_db.h \
 	core/source/kinds.c core/source/kinds.h \
+	core/source/leveldb/bytes.h \
+	core/source/leveldb/changes.c \
+	core/source/leveldb/cursor.c core/source/leveldb/cursor.h \
+	core/source/leveldb/manifest.c core/source/leveldb/manifest.h \
+	core/source/leveldb/records.c core/source/leveldb/records.h \
+	core/source/leveldb/snapshot.c core/source/leveldb/snapshot.h \
+	core/source/leveldb/table.c core/source/leveldb/table.h \
 	core/source/luanti/band.c core/source/luanti/band.h \
 	core/source/luanti/block.c core/source/luanti/block.h \
 	core/source/luanti/fingerprints.c core/source/luanti/fingerprints.h \
