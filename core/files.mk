@@ -71,6 +71,11 @@ libcore_a_SOURCES = \
 	core/source/7dtd/relief.c core/source/7dtd/relief.h \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
+	core/source/blocks/classic.c core/source/blocks/classic.h \
+	core/source/blocks/rules.c core/source/blocks/rules.h \
+	core/source/blocks/scan.c \
+	core/source/blocks/section.c core/source/blocks/section.h \
+	core/source/blocks/stack.c core/source/blocks/stack.h \
 	core/source/colors.c core/source/colors.h \
 	core/source/drawing.c core/source/drawing.h \
 	core/source/dry_run.c core/source/dry_run.h \
@@ -87,12 +92,11 @@ libcore_a_SOURCES = \
 	core/source/luanti/block.c core/source/luanti/block.h \
 	core/source/luanti/fingerprints.c core/source/luanti/fingerprints.h \
 	core/source/luanti/map_db.c core/source/luanti/map_db.h \
-	core/source/luanti/relief.c core/source/luanti/relief.h \
 	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
 	core/source/minecraft/biome_tints.c core/source/minecraft/biome_tints.h \
 	core/source/minecraft/biomes.c core/source/minecraft/biomes.h \
-	core/source/minecraft/blocks.c core/source/minecraft/blocks.h \
+	core/source/minecraft/chunk_stack.c core/source/minecraft/chunk_stack.h \
 	core/source/minecraft/column.c core/source/minecraft/column.h \
 	core/source/minecraft/folders.c core/source/minecraft/folders.h \
 	core/source/minecraft/indices.c core/source/minecraft/indices.h \
@@ -104,10 +108,7 @@ libcore_a_SOURCES = \
 	core/source/minecraft/players.c core/source/minecraft/players.h \
 	core/source/minecraft/region.c core/source/minecraft/region.h \
 	core/source/minecraft/sections.c core/source/minecraft/sections.h \
-	core/source/minecraft/shading.c core/source/minecraft/shading.h \
 	core/source/minecraft/signs.c core/source/minecraft/signs.h \
-	core/source/minecraft/surface.c core/source/minecraft/surface.h \
-	core/source/minecraft/terrain_scan.c core/source/minecraft/terrain_scan.h \
 	core/source/minecraft/text_component.c core/source/minecraft/text_component.h \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/source/natural/blend.c core/source/natural/blend.h \

@@ -50,7 +50,7 @@ struct drawing drawing_of(const struct source *source)
     const char *style = option_text(source->options, &style_option);
     struct drawing drawing = {.colors = option_text(source->options, &colors_option),
                               .is_natural = !style || text_equal(style, STYLE_NATURAL),
-                              .is_flat = !option_is_on(source->options, &shading_option)};
+                              .is_shaded = option_is_on(source->options, &shading_option)};
     drawing.has_heights =
         option_heights(source->options, &heights_option, &drawing.lowest, &drawing.highest);
     if (!drawing.has_heights && source->floor.is_set) {
@@ -69,7 +69,7 @@ void survey_note_style(struct survey *survey, const struct drawing *drawing)
 
 int64_t stamp_mix_drawing(int64_t stamp, const struct drawing *drawing, int own_options)
 {
-    int facts[] = {drawing->is_flat, own_options, drawing->has_heights, drawing->lowest,
+    int facts[] = {!drawing->is_shaded, own_options, drawing->has_heights, drawing->lowest,
                    drawing->highest};
     const char *colors = drawing->colors ? drawing->colors : "";
     if (drawing->is_natural)

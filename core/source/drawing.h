@@ -10,7 +10,7 @@ extern const struct source_option colors_option, heights_option, shading_option,
 
 struct drawing {
     const char *colors; /* a file's path, borrowed from the source, or NULL */
-    bool is_natural, is_flat, has_heights;
+    bool is_natural, is_shaded, has_heights;
     int lowest, highest; /* both included, in the game's own heights */
 };
 

@@ -1,7 +1,7 @@
 #include "core/source/luanti/band.h"
 
-#include "core/source/luanti/relief.h"
-#include "core/source/natural/paint.h"
+#include "core/source/blocks/stack.h"
+#include "core/source/luanti/block.h"
 
 #include <limits.h>
 #include <xxhash.h>
@@ -13,11 +13,19 @@ enum {
     FINGERPRINT_TO_RETRY = 2, /* real fingerprints are odd */
 };
 
+/* A column gets a view once it is looked at. */
+struct view {
+    struct stack stack;
+    struct band *band;
+    struct column_id id;
+    int last_y; /* This block was loaded last. */
+};
+
 struct column {
     uint8_t levels[BLOCK_SPAN / CHAR_BIT]; /* a bit for each block */
     int top, bottom;
     uint64_t fingerprint;
-    struct top_view *view; /* once it has been looked at */
+    struct view *view;
     bool is_damaged;
 };
 
@@ -31,12 +39,16 @@ struct band {
     const struct part *part;
     const struct luanti_map *world;
     struct sink *sink;
-    bool is_natural, is_shaded, draws_all;
+    const struct block_rules *rules;
+    bool draws_all;
     struct fingerprints fingerprints;
     struct map_db *map;
     struct block_reader *reader;
     block_entries entries;
     struct block_copies copies;
+    struct column_id copied; /* The copies are all that this column has between two heights. */
+    int copied_top, copied_bottom;
+    struct fault failure; /* It is the database's, and ends the reading. */
     struct line lines[3];
     struct patch patch;
 };
@@ -63,6 +75,8 @@ static void clear_line(struct line *line)
 {
     for (int step = 0; step < BLOCK_SPAN; step++)
         if (line->columns[step]) {
+            if (line->columns[step]->view)
+                stack_clear(&line->columns[step]->view->stack);
             free(line->columns[step]->view);
             free(line->columns[step]);
             line->columns[step] = NULL;
@@ -91,7 +105,7 @@ static bool list_line(struct band *band, int number, struct fault *err)
         return true;
     clear_line(line);
     line->number = number;
-    int bottom = band->world->lowest >> CHUNK_SHIFT, top = band->world->highest >> CHUNK_SHIFT;
+    int bottom = band->rules->lowest >> CHUNK_SHIFT, top = band->rules->highest >> CHUNK_SHIFT;
     for (int progress = 0; progress >= 0;) {
         if (!map_db_list_line(band->map, number, &progress, &band->entries, err))
             return false;
@@ -102,87 +116,86 @@ static bool list_line(struct band *band, int number, struct fault *err)
     return true;
 }
 
-/* Names the next few blocks from `y` down, and returns where to go on. */
-static int choose_blocks(const struct column *column, int y, struct block_copies *copies)
+static bool has_block(const struct column *column, int y)
 {
+    return column->levels[(y + BLOCK_LIMIT) / CHAR_BIT] >> (y + BLOCK_LIMIT) % CHAR_BIT & 1;
+}
+
+/* Copies the next few blocks from `y` down, unless that one is at hand. */
+static bool copy_blocks(struct band *band, struct column_id id, int y)
+{
+    if (!memcmp(&id, &band->copied, sizeof id) && y <= band->copied_top && y >= band->copied_bottom)
+        return true;
+    const struct column *column = column_at(band, id);
+    struct block_copies *copies = &band->copies;
+    band->copied = id;
+    band->copied_top = y;
     for (copies->count = 0; y >= column->bottom && copies->count < COPIES_MAX; y--)
-        if (column->levels[(y + BLOCK_LIMIT) / CHAR_BIT] >> (y + BLOCK_LIMIT) % CHAR_BIT & 1)
+        if (has_block(column, y))
             copies->ys[copies->count++] = y;
-    return y;
+    band->copied_bottom = y + 1;
+    return map_db_copy(band->map, id, copies, &band->failure);
 }
 
-static bool is_settled(const struct column *column)
+static bool load_block(struct stack *stack, int y, struct section_blocks *section,
+                       struct fault *err)
 {
-    return column->is_damaged || column->view->found == CHUNK_PIXELS;
-}
-
-static void draw_copies(struct band *band, struct column_id id, struct column *column)
-{
-    const struct block_copies *copies = &band->copies;
-    for (int i = 0; i < copies->count && !is_settled(column); i++) {
-        struct fault why;
-        column->is_damaged = !block_draw(band->reader, copies->data[i].bytes, copies->data[i].size,
-                                         copies->ys[i], column->view, &why);
-        if (!column->is_damaged ||
-            id.line / BAND_LINES != band->part->role / BAND_LINES) /* Its own band reports it. */
-            continue;
-        struct area place = area_cells(steps_area(band, id.line, id.step, 1), CHUNK_SHIFT);
-        sink_warn(band->sink, "%s: the block at %d,%d,%d is skipped with its column: %s",
-                  band->part->path, place.west, copies->ys[i], place.south, why.message);
+    struct view *view = CONTAINER(stack, struct view, stack);
+    struct band *band = view->band;
+    view->last_y = y;
+    if (!has_block(column_at(band, view->id), y))
+        return true;
+    if (band->failure.kind || !copy_blocks(band, view->id, y)) {
+        *err = band->failure;
+        return false;
     }
+    for (int i = 0; i < band->copies.count; i++)
+        if (band->copies.ys[i] == y)
+            return block_read(band->reader, band->copies.data[i].bytes, band->copies.data[i].size,
+                              section, err);
+    return true;
 }
 
-/* The view is NULL if the column is missing or damaged. */
-static bool look_at(struct band *band, struct column_id id, const struct top_view **view,
-                    struct fault *err)
+static void scan_column(struct band *band, struct column_id id, struct column *column)
+{
+    struct view *view = column->view = NEW(struct view);
+    view->band = band;
+    view->id = id;
+    view->stack.rules = band->rules;
+    view->stack.bottom = column->bottom;
+    view->stack.top = column->top;
+    view->stack.load = load_block;
+    struct fault why;
+    column->is_damaged = !stack_scan(&view->stack, true, &why);
+    if (!column->is_damaged || band->failure.kind ||
+        id.line / BAND_LINES != band->part->role / BAND_LINES) /* Its own band reports it. */
+        return;
+    struct area place = area_cells(steps_area(band, id.line, id.step, 1), CHUNK_SHIFT);
+    sink_warn(band->sink, "%s: the block at %d,%d,%d is skipped with its column: %s",
+              band->part->path, place.west, view->last_y, place.south, why.message);
+}
+
+/* Gives NULL if the column is missing or damaged. */
+static struct stack *look_at(struct band *band, struct column_id id)
 {
     struct column *column = column_at(band, id);
-    if (column && !column->view) {
-        column->view = NEW(struct top_view);
-        for (int y = column->top; y >= column->bottom && !is_settled(column);) {
-            y = choose_blocks(column, y, &band->copies);
-            if (!map_db_copy(band->map, id, &band->copies, err))
-                return false;
-            draw_copies(band, id, column);
-        }
-    }
-    *view = column && !column->is_damaged ? column->view : NULL;
-    return true;
+    if (column && !column->view)
+        scan_column(band, id, column);
+    return column && !column->is_damaged ? &column->view->stack : NULL;
 }
 
-static bool paint_classic(struct band *band, struct column_id id, const struct top_view *view,
-                          struct chunk *chunk, struct fault *err)
+static void paint(struct band *band, struct column_id id, struct chunk *chunk)
 {
-    const struct top_view *beside, *behind;
-    if (!band->is_shaded) {
-        memcpy(chunk->pixels, view->pixels, sizeof chunk->pixels);
-        return true;
-    }
-    if (!look_at(band, (struct column_id){id.line - 1, id.step}, &beside, err) ||
-        !look_at(band, (struct column_id){id.line, id.step - 1}, &behind, err))
-        return false;
+    struct stack_window window = {0};
     bool lines_run_south = band->world->history.form.has_xyz;
-    top_view_shade(view, lines_run_south ? beside : behind, lines_run_south ? behind : beside,
-                   chunk->pixels);
-    return true;
-}
-
-static bool paint_natural(struct band *band, struct column_id id, struct chunk *chunk,
-                          struct fault *err)
-{
-    struct neighbourhood around;
-    bool lines_run_south = band->world->history.form.has_xyz;
-    for (int line = 0; line < 3; line++)
-        for (int step = 0; step < 3; step++) {
-            const struct top_view *view;
-            if (!look_at(band, (struct column_id){id.line + line - 1, id.step + step - 1}, &view,
-                         err))
-                return false;
-            around.at[lines_run_south ? step : line][lines_run_south ? line : step] =
-                view && view->has_land ? &view->terrain : NULL;
+    for (int line = -1; line <= 1; line++)
+        for (int step = -1; step <= 1; step++) {
+            int east = lines_run_south ? line : step, south = lines_run_south ? step : line;
+            if (rules_look_at(band->rules, east, south))
+                window.at[south + 1][east + 1] =
+                    look_at(band, (struct column_id){id.line + line, id.step + step});
         }
-    terrain_paint(&around, !band->is_shaded, chunk);
-    return true;
+    window_draw(&window, chunk);
 }
 
 static bool draw_column(struct band *band, struct column_id id, struct fault *err)
@@ -192,19 +205,17 @@ static bool draw_column(struct band *band, struct column_id id, struct fault *er
     struct area place = steps_area(band, id.line, id.step, 1);
     if (!areas_overlap(place, band->sink->area))
         return true;
-    const struct top_view *view;
-    if (!look_at(band, id, &view, err))
-        return false;
-    if (!view) {
+    const struct stack *stack = look_at(band, id);
+    if (!stack) {
         *list_add(&band->patch.spared) = place;
         band->fingerprints.runs[id.line % BAND_LINES][id.step / RUN_STEPS] = FINGERPRINT_TO_RETRY;
     }
-    if (!view || !view->has_land)
-        return true;
-    struct chunk *chunk =
-        patch_add(&band->patch, place.west >> CHUNK_SHIFT, place.south >> CHUNK_SHIFT);
-    return band->is_natural ? paint_natural(band, id, chunk, err)
-                            : paint_classic(band, id, view, chunk, err);
+    if (stack && stack->has_land)
+        paint(band, id,
+              patch_add(&band->patch, place.west >> CHUNK_SHIFT, place.south >> CHUNK_SHIFT));
+    if (band->failure.kind)
+        *err = band->failure;
+    return !band->failure.kind;
 }
 
 static uint64_t sum_fingerprints(struct band *band, int line, int first, int count)
@@ -223,10 +234,10 @@ static uint32_t fingerprint_run(struct band *band, int line, int first)
     uint64_t sum = sum_fingerprints(band, line, first, RUN_STEPS);
     if (!sum)
         return 0;
-    if (band->is_natural)
+    if (rules_look_at(band->rules, 1, 1))
         for (int other = line - 1; other <= line + 1; other++)
             sum += sum_fingerprints(band, other, first - 1, RUN_STEPS + 2);
-    else if (band->is_shaded)
+    else if (band->rules->is_shaded)
         sum += sum_fingerprints(band, line, first - 1, 1) +
                sum_fingerprints(band, line - 1, first, RUN_STEPS);
     return (uint32_t)sum | 1;
@@ -237,8 +248,7 @@ static bool draw_line(struct band *band, int line, struct fault *err)
     struct area whole = steps_area(band, line, 0, BLOCK_SPAN);
     if (!areas_overlap(whole, band->sink->area))
         return true;
-    for (int other = line - (band->is_shaded || band->is_natural); other <= line + band->is_natural;
-         other++)
+    for (int other = line - 1; other <= line + rules_look_at(band->rules, 1, 1); other++)
         if (!list_line(band, other, err))
             return false;
     if (band->draws_all)
@@ -279,7 +289,8 @@ static bool draw_band(struct band *band, struct fault *err)
 {
     const struct luanti_map *world = band->world;
     band->map = map_db_open(band->part->path, err);
-    band->reader = block_reader_new(world->colors, band->is_natural, world->lowest, world->highest);
+    band->reader = block_reader_new(band->rules);
+    band->copied.line = INT_MIN;
     for (size_t i = 0; i < COUNT(band->lines); i++)
         band->lines[i].number = INT_MIN;
     bool ok = band->map &&
@@ -300,12 +311,12 @@ static bool draw_band(struct band *band, struct fault *err)
 bool band_read(const struct source *source, const struct part *part, struct sink *sink,
                struct fault *err)
 {
+    (void)source;
     struct band *band = NEW(struct band);
     band->part = part;
     band->world = part->shared;
     band->sink = sink;
-    band->is_natural = band->world->drawing.is_natural;
-    band->is_shaded = !drawing_of(source).is_flat;
+    band->rules = &band->world->rules;
     band->patch.layer = part->layer;
     enum band_need need =
         fingerprints_recall(sink, &band->world->history, part->role, &band->fingerprints);

@@ -1,15 +1,13 @@
 /* A band is a part of a Luanti world: a few neighbouring lines, right across it. */
 #pragma once
 
-#include "core/source/colors.h"
-#include "core/source/drawing.h"
+#include "core/source/blocks/rules.h"
 #include "core/source/luanti/fingerprints.h"
 
 /* The bands of one survey share this. */
 struct luanti_map {
     struct drawing drawing;
-    struct colors *colors;
-    int lowest, highest;
+    struct block_rules rules;
     struct save_history history;
 };
 

@@ -18,31 +18,22 @@ enum {
     LIGHTING_BYTES = 2,
     TIMESTAMP_BYTES = 4,
     OBJECT_HEAD_BYTES = 13,
-};
-
-struct node_type {
-    unsigned id, length;
-    const char *name;
-    struct material
-        material;  /* The classic style has only its colour, and whether it is unknown. */
-    unsigned ends; /* It has a bit for each stage that the node ends. */
-    int met;
+    NAMELESS = SECTION_CELLS,
 };
 
 struct block_reader {
-    struct colors *colors;
-    struct material_cache *materials; /* It is NULL in the classic style. */
-    int lowest, highest;
+    const struct block_rules *rules;
     ZSTD_DCtx *zstd;
     struct libdeflate_decompressor *zlib;
     struct buffer unpacked;
-    struct buffer last_empty; /* untouched sky is the same bytes again and again */
+    struct buffer last_air; /* untouched sky is the same bytes again and again */
 
     /* The fields below describe the block that is being read. */
     const uint8_t *ids;
     uint8_t inflated_nodes[NODE_BYTES];
-    LIST(struct node_type) types;
-    uint16_t type_of[UINT16_MAX + 1]; /* never cleared, so an entry counts only if the id agrees */
+    struct section_blocks *section;
+    LIST(uint16_t) named;              /* These ids have names. */
+    uint16_t index_of[UINT16_MAX + 1]; /* Each is an id's place in the palette, XOR NAMELESS. */
 };
 
 /* Reading past the end gives zeros and sets `is_short`. */
@@ -52,14 +43,10 @@ struct cursor {
     bool is_short;
 };
 
-struct block_reader *block_reader_new(struct colors *colors, bool is_natural, int lowest,
-                                      int highest)
+struct block_reader *block_reader_new(const struct block_rules *rules)
 {
     struct block_reader *reader = NEW(struct block_reader);
-    reader->colors = colors;
-    reader->materials = is_natural ? material_cache_new(colors, 0) : NULL;
-    reader->lowest = lowest;
-    reader->highest = highest;
+    reader->rules = rules;
     reader->zstd = must(ZSTD_createDCtx());
     reader->zlib = must(libdeflate_alloc_decompressor());
     buffer_reserve(&reader->unpacked, (size_t)2 * NODE_BYTES);
@@ -71,9 +58,8 @@ void block_reader_free(struct block_reader *reader)
     ZSTD_freeDCtx(reader->zstd);
     libdeflate_free_decompressor(reader->zlib);
     buffer_clear(&reader->unpacked);
-    buffer_clear(&reader->last_empty);
-    free(reader->types.items);
-    free(reader->materials);
+    buffer_clear(&reader->last_air);
+    free(reader->named.items);
     free(reader);
 }
 
@@ -98,36 +84,30 @@ static unsigned take_u16(struct cursor *in)
     return in->is_short ? 0 : u16_at(bytes);
 }
 
-static bool is_named(const struct node_type *type, const char *name)
+static bool is_named(const struct block_state *state, const char *name)
 {
-    return type->length == strlen(name) && memcmp(type->name, name, type->length) == 0;
-}
-
-static void find_material(const struct block_reader *reader, struct node_type *type)
-{
-    if (is_named(type, "air") || is_named(type, "ignore"))
-        return;
-    if (reader->materials)
-        type->material = material_find(reader->materials, type->name, type->length);
-    else
-        type->material.is_unknown =
-            !colors_find(reader->colors, type->name, type->length, &type->material.color);
-    type->ends = stages_ended_by(type->material.kind);
+    return state->length == strlen(name) && memcmp(state->name, name, state->length) == 0;
 }
 
 static void take_names(struct block_reader *reader, struct cursor *in)
 {
+    list_each (id, &reader->named)
+        reader->index_of[*id] = 0;
+    reader->named.count = 0;
     take(in, 1);
-    reader->types.count = 0;
-    for (unsigned count = take_u16(in); count > 0; count--) {
-        struct node_type type = {.id = take_u16(in)};
-        type.length = take_u16(in);
-        type.name = (const char *)take(in, type.length);
+    unsigned count = take_u16(in);
+    in->is_short |= count > SECTION_CELLS;
+    for (unsigned index = 0; index < count; index++) {
+        unsigned id = take_u16(in);
+        struct block_state state = {.length = take_u16(in)};
+        state.name = (const char *)take(in, state.length);
         if (in->is_short)
             return;
-        find_material(reader, &type);
-        reader->type_of[type.id] = (uint16_t)reader->types.count;
-        *list_add(&reader->types) = type;
+        state.is_air = is_named(&state, "air");
+        state.is_ungenerated = is_named(&state, "ignore");
+        section_add(reader->section, reader->rules, &state);
+        reader->index_of[id] = index ^ NAMELESS;
+        *list_add(&reader->named) = id;
     }
 }
 
@@ -189,76 +169,29 @@ static bool open_zlib(struct block_reader *reader, struct cursor in, int version
     return result == LIBDEFLATE_SUCCESS && !in.is_short;
 }
 
-static bool is_empty(const struct block_reader *reader)
+/* The game's order is 256 * z + 16 * y + x, where z grows north. Returns whether all have names. */
+static bool unpack_nodes(const struct block_reader *reader, uint16_t *restrict cells)
 {
-    list_each (type, &reader->types)
-        if (type->material.color || type->material.is_unknown)
-            return false;
-    return true;
+    const uint8_t *id = reader->ids;
+    unsigned all = 0;
+    for (int z = SECTION_SIDE - 1; z >= 0; z--)
+        for (int y = 0; y < SECTION_SIDE; y++)
+            for (int x = 0; x < SECTION_SIDE; x++, id += 2)
+                all |= cells[(y * SECTION_SIDE + z) * SECTION_SIDE + x] =
+                    reader->index_of[u16_at(id)] ^ NAMELESS;
+    return !(all & NAMELESS);
 }
 
-/* The place counts from the south-west. Returns NULL for a node that the block does not name. */
-static struct node_type *type_at(struct block_reader *reader, int place, int y)
-{
-    size_t node =
-        (size_t)place / CHUNK_SIDE * CHUNK_PIXELS + (size_t)y * CHUNK_SIDE + place % CHUNK_SIDE;
-    unsigned id = u16_at(reader->ids + 2 * node), index = reader->type_of[id];
-    return index < reader->types.count && reader->types.items[index].id == id
-               ? &reader->types.items[index]
-               : NULL;
-}
-
-static bool find_pixel(struct block_reader *reader, int base, int place, struct top_view *view)
-{
-    int bottom = MAX(reader->lowest - base, 0);
-    for (int y = MIN(reader->highest - base, CHUNK_SIDE - 1); y >= bottom && !view->pixels[place];
-         y--) {
-        struct node_type *type = type_at(reader, place, y);
-        if (!type)
-            return false;
-        type->met += type->material.is_unknown;
-        if (type->material.color) {
-            view->pixels[place] = pixel_with_alpha(type->material.color, 255);
-            view->heights[place] = (int16_t)(base + y);
-            view->found++;
-            view->has_land = true;
-        }
-    }
-    return true;
-}
-
-static bool find_terrain(struct block_reader *reader, int base, int place, struct top_view *view)
-{
-    unsigned column = place ^ (CHUNK_PIXELS - CHUNK_SIDE); /* A terrain starts in the north. */
-    enum column_stage stage = view->stages[column];
-    int bottom = MAX(reader->lowest - base, 0);
-    for (int y = MIN(reader->highest - base, CHUNK_SIDE - 1); y >= bottom && stage != STAGE_DONE;
-         y--) {
-        struct node_type *type = type_at(reader, place, y);
-        if (!type)
-            return false;
-        type->met += type->material.is_unknown && stage == STAGE_IN_SKY;
-        if (base + y < terrain_floor(&view->terrain, column, stage))
-            stage = STAGE_DONE;
-        else if (type->ends >> stage & 1) {
-            if (!view->has_land)
-                terrain_begin(&view->terrain);
-            view->has_land = true;
-            stage = terrain_meet(&view->terrain, column, stage, type->material, base + y);
-        }
-        view->found += stage == STAGE_DONE;
-    }
-    view->stages[column] = stage;
-    return true;
-}
-
-bool block_draw(struct block_reader *reader, const void *data, size_t size, int y,
-                struct top_view *view, struct fault *err)
+bool block_read(struct block_reader *reader, const void *data, size_t size,
+                struct section_blocks *section, struct fault *err)
 {
     if (!size)
         return fail(err, FAULT_DAMAGED, "it is empty");
-    if (size == reader->last_empty.size && memcmp(data, reader->last_empty.bytes, size) == 0)
+    if (size == reader->last_air.size && memcmp(data, reader->last_air.bytes, size) == 0) {
+        section_add(section, reader->rules, &(struct block_state){.is_air = true});
         return true;
+    }
+    reader->section = section;
     struct cursor in = {.at = data, .left = size};
     int version = *take(&in, 1);
     if (version < VERSION_OLDEST || version > VERSION_ZSTD)
@@ -266,16 +199,11 @@ bool block_draw(struct block_reader *reader, const void *data, size_t size, int 
                     VERSION_OLDEST, VERSION_ZSTD);
     if (!(version == VERSION_ZSTD ? open_zstd(reader, in) : open_zlib(reader, in, version)))
         return fail(err, FAULT_DAMAGED, "it is damaged");
-    if (reader->types.count && is_empty(reader)) {
-        reader->last_empty.size = 0;
-        buffer_append(&reader->last_empty, data, size);
+    if (section->types.count == 1 && section->types.items->state.is_air) {
+        reader->last_air.size = 0;
+        buffer_append(&reader->last_air, data, size);
         return true;
     }
-    for (int place = 0; place < CHUNK_PIXELS; place++)
-        if (!(reader->materials ? find_terrain : find_pixel)(reader, y * CHUNK_SIDE, place, view))
-            return fail(err, FAULT_DAMAGED, "it has a node without a name");
-    list_each (type, &reader->types)
-        if (type->met)
-            colors_note_unknown(reader->colors, type->name, type->length, type->met);
-    return true;
+    return unpack_nodes(reader, section->cells) ||
+           fail(err, FAULT_DAMAGED, "it has a node without a name");
 }

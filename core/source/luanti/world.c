@@ -125,7 +125,7 @@ static bool load_colors(const char *folder, struct survey *survey, struct fault 
                     folder);
     *list_add(&survey->folders) = path_parent(path);
     survey_note_denied(survey, path);
-    bool ok = colors_add_file(world->colors, path, &survey->warnings, err);
+    bool ok = colors_add_file(world->rules.colors, path, &survey->warnings, err);
     free(path);
     return ok;
 }
@@ -133,7 +133,7 @@ static bool load_colors(const char *folder, struct survey *survey, struct fault 
 static void finish(void *shared, text_list *warnings)
 {
     struct luanti_map *world = shared;
-    char *unknown = colors_sum_up_unknown(world->colors);
+    char *unknown = colors_sum_up_unknown(world->rules.colors);
     if (unknown)
         *list_add(warnings) = text_format(
             "nodes without a colour %s (give them one in " COLORS_FILE
@@ -142,7 +142,7 @@ static void finish(void *shared, text_list *warnings)
                                       : "are looked through",
             unknown);
     free(unknown);
-    colors_free(world->colors);
+    block_rules_clear(&world->rules);
     free(world);
 }
 
@@ -157,7 +157,7 @@ static bool add_bands(const struct source *source, const char *path, struct surv
     int64_t stamp;
     bool ok = map && save_history_read(history, map, &stamp, err);
     survey->settings = history->settings =
-        stamp_mix_drawing(colors_stamp(world->colors), &world->drawing, 0);
+        stamp_mix_drawing(colors_stamp(world->rules.colors), &world->drawing, 0);
     for (int line = 0; ok && line < BLOCK_SPAN; line += BAND_LINES) {
         struct column_id first = {line, 0}, last = {line + BAND_LINES - 1, BLOCK_SPAN - 1};
         bool has_blocks;
@@ -185,9 +185,7 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     const struct drawing *drawing = &world->drawing;
     survey->finish = finish;
     survey_note_style(survey, drawing);
-    world->colors = colors_new();
-    world->lowest = drawing->has_heights ? drawing->lowest : -HEIGHT_LIMIT;
-    world->highest = drawing->has_heights ? drawing->highest : HEIGHT_LIMIT;
+    world->rules = block_rules_of(drawing, GAME_LUANTI);
     char *map = map_path_of(source->path), *folder = path_parent(map);
     *list_add(&survey->folders) = text_copy(folder);
     bool ok = check_back_ends(map, survey, err) && load_colors(folder, survey, err) &&

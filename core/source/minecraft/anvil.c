@@ -33,7 +33,6 @@ struct anvil {
     bool is_blank;
     uint32_t slots[ANVIL_SLOTS]; /* big-endian: the first sector, and in the low byte their count */
     struct libdeflate_decompressor *inflater;
-    struct buffer plain;
 };
 
 bool anvil_parse_name(const char *name, struct region_id *id)
@@ -93,7 +92,6 @@ void anvil_close(struct anvil *anvil)
     if (anvil->file >= 0)
         close(anvil->file);
     libdeflate_free_decompressor(anvil->inflater);
-    buffer_clear(&anvil->plain);
     free(anvil->folder);
     free(anvil);
 }
@@ -155,17 +153,18 @@ static bool refuse_size(struct fault *err)
     return fail(err, FAULT_DAMAGED, "it inflates past the limit of %zu MiB", CHUNK_BYTES_MAX / MIB);
 }
 
-static bool inflate_chunk(struct anvil *anvil, const struct packed_chunk *chunk, struct fault *err)
+static bool inflate_chunk(struct anvil *anvil, const struct packed_chunk *chunk, struct buffer *nbt,
+                          struct fault *err)
 {
     static const size_t rooms[] = {USUAL_CHUNK_BYTES, CHUNK_BYTES_MAX};
     for (size_t i = 0; i < COUNT(rooms); i++) {
         size_t size;
         enum libdeflate_result result =
             (chunk->compression == GZIP ? libdeflate_gzip_decompress : libdeflate_zlib_decompress)(
-                anvil->inflater, chunk->bytes, chunk->size, buffer_reserve(&anvil->plain, rooms[i]),
-                rooms[i], &size);
+                anvil->inflater, chunk->bytes, chunk->size, buffer_reserve(nbt, rooms[i]), rooms[i],
+                &size);
         if (result == LIBDEFLATE_SUCCESS)
-            anvil->plain.size = size;
+            nbt->size = size;
         if (result != LIBDEFLATE_INSUFFICIENT_SPACE)
             return result == LIBDEFLATE_SUCCESS || fail(err, FAULT_DAMAGED, "it does not inflate");
     }
@@ -207,19 +206,19 @@ static bool unpack_lz4(struct buffer *plain, const struct packed_chunk *chunk, s
     return fail(err, FAULT_DAMAGED, "its LZ4 stream is damaged");
 }
 
-const struct buffer *anvil_unpack(struct anvil *anvil, const struct packed_chunk *chunk,
-                                  struct fault *err)
+bool anvil_unpack(struct anvil *anvil, const struct packed_chunk *chunk, struct buffer *nbt,
+                  struct fault *err)
 {
     bool ok = true;
-    anvil->plain.size = 0;
-    buffer_reserve(&anvil->plain, 1);
+    nbt->size = 0;
+    buffer_reserve(nbt, 1);
     if (chunk->compression == GZIP || chunk->compression == ZLIB)
-        ok = inflate_chunk(anvil, chunk, err);
+        ok = inflate_chunk(anvil, chunk, nbt, err);
     else if (chunk->compression == LZ4)
-        ok = unpack_lz4(&anvil->plain, chunk, err);
+        ok = unpack_lz4(nbt, chunk, err);
     else if (chunk->compression == UNCOMPRESSED)
-        buffer_append(&anvil->plain, chunk->bytes, chunk->size);
+        buffer_append(nbt, chunk->bytes, chunk->size);
     else
         ok = fail(err, FAULT_DAMAGED, "its compression, number %d, is unknown", chunk->compression);
-    return ok ? &anvil->plain : NULL;
+    return ok;
 }

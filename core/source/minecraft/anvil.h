@@ -41,6 +41,6 @@ struct packed_chunk {
 
 /* x and z count from the region's corner. */
 bool anvil_read(struct anvil *anvil, int x, int z, struct packed_chunk *chunk, struct fault *err);
-/* The chunk may be of another region. The NBT holds until the next call. */
-const struct buffer *anvil_unpack(struct anvil *anvil, const struct packed_chunk *chunk,
-                                  struct fault *err);
+/* Replaces the content of `nbt`. The chunk may be of another region. */
+bool anvil_unpack(struct anvil *anvil, const struct packed_chunk *chunk, struct buffer *nbt,
+                  struct fault *err);

@@ -1,15 +1,18 @@
 #include "core/source/minecraft/region.h"
 
-#include "core/source/minecraft/shading.h"
+#include "core/source/minecraft/chunk_stack.h"
 #include "core/source/minecraft/signs.h"
-#include "core/source/minecraft/terrain_scan.h"
-#include "core/source/natural/paint.h"
 
 #include <xxhash.h>
 
 enum {
     REGION_PIXEL_SHIFT = ANVIL_SHIFT + CHUNK_SHIFT,
     COLUMN_SLOTS = ANVIL_SIDE + 2
+};
+
+struct unpacked_chunk {
+    struct buffer nbt;
+    struct sections sections;
 };
 
 /* A slot's chunk is unpacked only when it or a neighbour has to be drawn. */
@@ -26,10 +29,8 @@ struct slot {
         SLOT_SCANNED,
         SLOT_DAMAGED
     } state;
-    union {
-        struct surface surface;
-        struct terrain terrain;
-    };
+    struct chunk_stack chunk;
+    struct unpacked_chunk *unpacked;
     struct fault fault;
 };
 
@@ -39,9 +40,6 @@ struct reader {
     struct sink *sink;
     struct region_id id;
     struct anvil *anvils[3][3]; /* The region is in the middle of these. */
-    struct scanner *scanner;
-    struct terrain_scanner *terrain_scanner;
-    struct sections sections;
     struct slot slots[3 * COLUMN_SLOTS];
     struct patch patch;
     size_t finished, unfinished;
@@ -54,16 +52,15 @@ struct area region_area(struct region_id id)
     return area_of_cell(id.x, -id.z - 1, REGION_PIXEL_SHIFT);
 }
 
-/* Chunks are drawn in columns. The natural style keeps three of those, and the classic two slots.
- */
+/* Chunks are drawn in columns, of which three are kept. */
 static struct slot *slot_at(struct reader *reader, int x, int z)
 {
-    struct slot *slot =
-        &reader->slots[reader->dimension->is_natural ? (x + 3) % 3 * COLUMN_SLOTS + z + 1 : z & 1];
+    struct slot *slot = &reader->slots[(x + 3) % 3 * COLUMN_SLOTS + z + 1];
     if (slot->is_loaded && slot->x == x && slot->z == z)
         return slot;
     struct anvil *anvil = slot->anvil =
         reader->anvils[(z >> ANVIL_SHIFT) + 1][(x >> ANVIL_SHIFT) + 1];
+    stack_clear(&slot->chunk.stack);
     slot->is_loaded = true;
     slot->x = x;
     slot->z = z;
@@ -84,32 +81,38 @@ static bool is_own(const struct reader *reader, const struct slot *slot)
     return slot->anvil == reader->anvils[1][1];
 }
 
-static bool scan_blocks(struct reader *reader, struct slot *slot)
+/* Only the shell goes back to a chunk's sections. Without it, all slots share one buffer, which
+ * stays in the cache. */
+static struct unpacked_chunk *unpack(struct reader *reader, struct slot *slot)
 {
-    return reader->dimension->is_natural
-               ? terrain_scan(&slot->terrain, reader->terrain_scanner, &reader->sections,
-                              is_own(reader, slot), &slot->fault)
-               : surface_scan(&slot->surface, reader->scanner, &reader->sections,
-                              &reader->dimension->rules, is_own(reader, slot), &slot->fault);
+    struct slot *owner = reader->dimension->rules.has_geometry ? slot : reader->slots;
+    if (!owner->unpacked) {
+        owner->unpacked = allocate(sizeof *owner->unpacked);
+        owner->unpacked->nbt = (struct buffer){0};
+    }
+    struct buffer *nbt = &owner->unpacked->nbt;
+    bool ok = anvil_unpack(reader->anvils[1][1], &slot->packed, nbt, &slot->fault) &&
+              sections_find(&owner->unpacked->sections, nbt->bytes, nbt->size, &slot->fault);
+    buffer_clear(&slot->packed.file_bytes); /* The next chunk is then read into cached memory. */
+    return ok ? owner->unpacked : NULL;
 }
 
-/* A slot is scanned once, perhaps long before it is drawn. The sections are its own only in here.
- */
+/* A slot is scanned once, perhaps long before it is drawn. */
 static void scan(struct reader *reader, struct slot *slot)
 {
     if (slot->state != SLOT_PACKED)
         return;
-    struct sections *sections = &reader->sections;
-    const struct buffer *nbt = anvil_unpack(reader->anvils[1][1], &slot->packed, &slot->fault);
-    buffer_clear(&slot->packed.file_bytes); /* The next chunk is then read into cached memory. */
     slot->state = SLOT_DAMAGED;
-    if (!nbt || !sections_find(sections, nbt->bytes, nbt->size, &slot->fault))
+    const struct unpacked_chunk *unpacked = unpack(reader, slot);
+    if (!unpacked)
         return;
+    const struct sections *sections = &unpacked->sections;
+    chunk_stack_open(&slot->chunk, sections, &reader->dimension->rules);
     if (!sections->is_finished && !reader->dimension->shows_unfinished)
         slot->state = sections_have_blocks(sections) ? SLOT_UNFINISHED : SLOT_EMPTY;
     else if (sections->is_unvisited && reader->dimension->hides_unvisited)
         slot->state = SLOT_EMPTY;
-    else if (scan_blocks(reader, slot))
+    else if (chunk_stack_scan(&slot->chunk, is_own(reader, slot), &slot->fault))
         slot->state = SLOT_SCANNED;
     slot->has_markers = slot->state == SLOT_SCANNED && is_own(reader, slot) &&
                         signs_add(&reader->dimension->marking, sections->block_entities,
@@ -121,34 +124,24 @@ static uint32_t fingerprint_of(struct reader *reader, const struct slot *slot)
     uint64_t hashes[3][3] = {0};
     for (int z = -1; z <= 1 && slot->hash; z++)
         for (int x = -1; x <= 1; x++)
-            if (dimension_looks_at(reader->dimension, x, z))
+            if (rules_look_at(&reader->dimension->rules, x, z))
                 hashes[z + 1][x + 1] = slot_at(reader, slot->x + x, slot->z + z)->hash;
     return (uint32_t)stamp_mix(reader->dimension->stamp, hashes, sizeof hashes);
 }
 
-/* A neighbour that is not drawn itself shades nothing, and gives NULL. */
-static const struct slot *scan_neighbour(struct reader *reader, int x, int z)
-{
-    struct slot *slot = slot_at(reader, x, z);
-    scan(reader, slot);
-    return slot->state == SLOT_SCANNED ? slot : NULL;
-}
-
+/* A neighbour that is not drawn itself counts as missing. */
 static void paint(struct reader *reader, const struct slot *slot, struct chunk *chunk)
 {
-    if (!reader->dimension->is_natural) {
-        const struct slot *north = scan_neighbour(reader, slot->x, slot->z - 1);
-        surface_paint(&slot->surface, north ? &north->surface : NULL, reader->dimension->is_flat,
-                      chunk);
-        return;
-    }
-    struct neighbourhood around;
+    struct stack_window window = {0};
     for (int z = -1; z <= 1; z++)
         for (int x = -1; x <= 1; x++) {
-            const struct slot *other = scan_neighbour(reader, slot->x + x, slot->z + z);
-            around.at[z + 1][x + 1] = other ? &other->terrain : NULL;
+            if (!rules_look_at(&reader->dimension->rules, x, z))
+                continue;
+            struct slot *other = slot_at(reader, slot->x + x, slot->z + z);
+            scan(reader, other);
+            window.at[z + 1][x + 1] = other->state == SLOT_SCANNED ? &other->chunk.stack : NULL;
         }
-    terrain_paint(&around, reader->dimension->is_flat, chunk);
+    window_draw(&window, chunk);
 }
 
 static void draw(struct reader *reader, int x, int z)
@@ -202,25 +195,24 @@ static struct reader *reader_new(const struct part *part, struct sink *sink, str
     reader->patch.layer = part->layer;
     for (int z = -1; z <= 1; z++)
         for (int x = -1; x <= 1; x++)
-            if (dimension_looks_at(dimension, x, z))
+            if (rules_look_at(&dimension->rules, x, z))
                 reader->anvils[z + 1][x + 1] =
                     x || z ? open_neighbour(part, (struct region_id){id.x + x, id.z + z}) : own;
-    if (dimension->is_natural)
-        reader->terrain_scanner = terrain_scanner_new(&dimension->rules);
-    else
-        reader->scanner = scanner_new();
     return reader;
 }
 
 static void reader_free(struct reader *reader)
 {
-    for (size_t i = 0; i < COUNT(reader->slots); i++)
-        buffer_clear(&reader->slots[i].packed.file_bytes);
+    for (struct slot *slot = reader->slots; slot < reader->slots + COUNT(reader->slots); slot++) {
+        stack_clear(&slot->chunk.stack);
+        buffer_clear(&slot->packed.file_bytes);
+        if (slot->unpacked)
+            buffer_clear(&slot->unpacked->nbt);
+        free(slot->unpacked);
+    }
     for (int z = 0; z < 3; z++)
         for (int x = 0; x < 3; x++)
             anvil_close(reader->anvils[z][x]);
-    free(reader->terrain_scanner);
-    free(reader->scanner);
     free(reader);
 }
 

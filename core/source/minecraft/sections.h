@@ -1,12 +1,10 @@
 /* This module finds the blocks and biomes in a chunk's NBT, in the layout of any version. */
 #pragma once
 
-#include "core/base/fault.h"
+#include "core/source/blocks/section.h"
 #include "core/source/minecraft/nbt.h"
 
 enum {
-    SECTION_SIDE = 16,
-    SECTION_CELLS = 4096,
     SECTION_Y_MIN = -128,
     SECTION_Y_MAX = 127,
     CONVERTED_BYTES_MAX = 192 * 1024

@@ -8,11 +8,9 @@
 #include "core/source/minecraft/landmarks.h"
 #include "core/source/minecraft/players.h"
 #include "core/source/minecraft/region.h"
-#include "core/source/natural/materials.h"
 
 extern const struct asset minecraft_colors[], minecraft_textures[];
 
-#define UNKNOWN_COLOR pixel_rgb(0x7d, 0x7d, 0x7d)
 #define COLORS_FILE "colors.txt"
 #define TOO_OLD                                                                                    \
     "%s has the .mcr regions of Minecraft before 1.2; open it once in a version up to 1.12, "      \
@@ -117,29 +115,26 @@ static void finish(void *shared, text_list *warnings)
         *list_add(warnings) = text_format(
             "blocks without a colour %s (give them one in " COLORS_FILE
             " in the world's folder, which `chunkmap colors` can write, or with --colors): %s",
-            dimension->is_natural ? "get one from their names, as do unknown biomes"
-                                  : "are drawn grey",
+            dimension->rules.is_natural ? "get one from their names, as do unknown biomes"
+                                        : "are drawn grey",
             unknown);
     free(unknown);
     report_unfinished(dimension, warnings);
     free(dimension->path);
     marking_clear(&dimension->marking);
-    free(dimension->rules.materials);
-    colors_free(dimension->rules.colors);
+    block_rules_clear(&dimension->rules);
     free(dimension);
 }
 
-static struct scan_rules height_rules_of(const struct source *source, const char *regions)
+static struct block_rules rules_of(const struct source *source, const char *regions)
 {
     struct drawing drawing = drawing_of(source);
-    bool has_roof = regions_are_nether(regions);
-    if (drawing.has_heights)
-        return (struct scan_rules){.lowest = drawing.lowest,
-                                   .highest = drawing.highest,
-                                   .has_roof = has_roof && drawing.highest <= NETHER_ROOF};
-    return (struct scan_rules){.lowest = -HEIGHT_LIMIT,
-                               .highest = has_roof ? NETHER_ROOF : HEIGHT_LIMIT,
-                               .has_roof = has_roof};
+    struct block_rules rules = block_rules_of(&drawing, GAME_MINECRAFT);
+    if (regions_are_nether(regions)) {
+        rules.highest = drawing.has_heights ? rules.highest : NETHER_ROOF;
+        rules.has_roof = rules.highest <= NETHER_ROOF;
+    }
+    return rules;
 }
 
 static bool share_dimension(const struct source *source, const char *regions, struct survey *survey,
@@ -147,16 +142,12 @@ static bool share_dimension(const struct source *source, const char *regions, st
 {
     struct drawing drawing = drawing_of(source);
     struct dimension *dimension = survey->shared = NEW(struct dimension);
-    struct scan_rules *rules = &dimension->rules;
+    struct block_rules *rules = &dimension->rules;
     survey->finish = finish;
     dimension->path = text_copy(source->path);
-    dimension->is_flat = drawing.is_flat;
-    dimension->is_natural = drawing.is_natural;
     survey_note_style(survey, &drawing);
     dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
-    *rules = height_rules_of(source, regions);
-    rules->colors = colors_new();
-    rules->materials = drawing.is_natural ? material_cache_new(rules->colors, UNKNOWN_COLOR) : NULL;
+    *rules = rules_of(source, regions);
     colors_imply_prefix(rules->colors, NAMESPACE);
     const struct asset *table = drawing.is_natural ? minecraft_textures : minecraft_colors;
     colors_add_text(rules->colors, table->bytes, table->name, &survey->warnings);
@@ -258,7 +249,7 @@ static void complete_stamps(struct survey *survey)
         stamps[i] = dimension->stamp;
         for (int z = -1; z <= 1; z++)
             for (int x = -1; x <= 1; x++)
-                if (dimension_looks_at(dimension, x, z)) {
+                if (rules_look_at(&dimension->rules, x, z)) {
                     int64_t stamp = stamp_beside(survey, &survey->parts.items[i], x, -z);
                     stamps[i] = stamp_mix(stamps[i], &stamp, sizeof stamp);
                 }
@@ -351,8 +342,9 @@ static bool read_column(const struct source *source, int32_t x, int32_t y, struc
     char *regions = regions_folder_of(source->path);
     if (!regions)
         return fail(err, FAULT_NOT_FOUND, "%s has no region folder", source->path);
-    struct scan_rules rules = height_rules_of(source, regions);
+    struct block_rules rules = rules_of(source, regions);
     bool ok = column_read(regions, &rules, x, -y - 1, column, err);
+    block_rules_clear(&rules);
     free(regions);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* A terrain is a chunk seen from above, as the natural style needs it. A game's reader goes down
+/* A terrain is a chunk seen from above, as the styles need it. A scan goes down
  * each column, and tells the terrain of every block that ends the column's present stage. */
 #pragma once
 
@@ -17,7 +17,8 @@ enum column_stage {
     STAGE_UNDER_SNOW,
     STAGE_UNDER_COVER,
     STAGE_IN_WATER,
-    STAGE_DONE
+    STAGE_DONE,
+    STAGE_IN_ROOF
 };
 
 struct terrain_column {

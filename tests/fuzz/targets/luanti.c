@@ -1,5 +1,6 @@
 /* A Luanti database, a block, or the inside of a block, which is then packed as version 29. */
 #include "tests/support/luanti.h"
+#include "core/source/blocks/stack.h"
 #include "core/source/luanti/block.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -10,7 +11,9 @@
 #define COLORS "a:stone 1 2 3\n"
 #define MAP "world/map.sqlite"
 
-static struct block_reader *readers[2]; /* There is one for each style. */
+static struct block_rules rules[2]; /* There are some for each style. */
+static struct block_reader *readers[2];
+static struct bytes loaded;
 
 static const char *slope(int x, int y, int z)
 {
@@ -36,10 +39,11 @@ static void seed_map(const char *columns, const char *place)
 
 void fuzz_begin(void)
 {
-    struct colors *colors = colors_new();
-    colors_add_text(colors, COLORS, "", &(text_list){0});
-    for (size_t i = 0; i < COUNT(readers); i++)
-        readers[i] = block_reader_new(colors, i, -HEIGHT_LIMIT, HEIGHT_LIMIT);
+    for (size_t i = 0; i < COUNT(readers); i++) {
+        rules[i] = block_rules_of(&(struct drawing){.is_natural = i}, GAME_LUANTI);
+        colors_add_text(rules[i].colors, COLORS, "", &(text_list){0});
+        readers[i] = block_reader_new(&rules[i]);
+    }
     write_file("world/colors.txt", bytes_of(COLORS));
     seed_map("pos INT PRIMARY KEY, data", "-5");
     seed_map("x INT, y INT, z INT, data, PRIMARY KEY (x, z, y)", "1, -2, 3");
@@ -50,13 +54,20 @@ void fuzz_begin(void)
     seed(inside);
 }
 
-static void draw(const void *data, size_t size)
+static bool load(struct stack *stack, int y, struct section_blocks *section, struct fault *err)
 {
+    (void)y;
+    return block_read(readers[stack->rules - rules], loaded.data, loaded.size, section, err);
+}
+
+static void draw(void *data, size_t size)
+{
+    loaded = (struct bytes){data, size};
     for (size_t i = 0; i < COUNT(readers); i++) {
-        struct top_view view = {0};
+        struct stack stack = {.rules = &rules[i], .load = load};
         struct fault err = {0};
-        require(block_draw(readers[i], data, size, 0, &view, &err) || err.message[0]);
-        require(view.found <= CHUNK_PIXELS);
+        require(stack_scan(&stack, true, &err) || err.message[0]);
+        stack_clear(&stack);
     }
 }
 
