@@ -9,22 +9,20 @@ libserver_a_SOURCES = \
 	server/commands/import.c \
 	server/commands/own_supply.c server/commands/own_supply.h \
 	server/commands/serve.c \
+	server/config/choices.c server/config/choices.h \
 	server/config/config_file.c server/config/config_file.h \
 	server/config/diagnostics.c server/config/diagnostics.h \
 	server/config/fields.c server/config/fields.h \
 	server/config/generators.c server/config/generators.h \
 	server/config/link_settings.c server/config/link_settings.h \
-	server/config/load.c server/config/load.h \
 	server/config/options.c server/config/options.h \
 	server/config/settings.c server/config/settings.h \
-	server/config/source_plan.c server/config/source_plan.h \
 	server/daemon/allies.c server/daemon/allies.h \
 	server/daemon/greeting.c server/daemon/greeting.h \
 	server/daemon/keyring.c server/daemon/keyring.h \
 	server/daemon/links.c server/daemon/links.h \
 	server/daemon/players.c server/daemon/players.h \
 	server/daemon/read_queues.c server/daemon/read_queues.h \
-	server/daemon/reload.c server/daemon/reload.h \
 	server/daemon/scheduler.c server/daemon/scheduler.h \
 	server/daemon/service.c server/daemon/service.h \
 	server/daemon/service_update.c server/daemon/service_update.h \
@@ -33,6 +31,7 @@ libserver_a_SOURCES = \
 	server/daemon/sign_ins.c server/daemon/sign_ins.h \
 	server/daemon/systemd.c server/daemon/systemd.h \
 	server/daemon/token.c server/daemon/token.h \
+	server/daemon/updater.c server/daemon/updater.h \
 	server/demo/demo.c server/demo/demo.h \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \
@@ -71,6 +70,15 @@ libserver_a_SOURCES = \
 	server/http/peers.c server/http/peers.h \
 	server/http/request.c server/http/request.h \
 	server/http/target.c server/http/target.h \
+	server/maps/arrivals.c server/maps/arrivals.h \
+	server/maps/describe.c server/maps/describe.h \
+	server/maps/facts.c server/maps/facts.h \
+	server/maps/floors.c server/maps/floors.h \
+	server/maps/generated_layers.c server/maps/generated_layers.h \
+	server/maps/load.c server/maps/load.h \
+	server/maps/source_plan.c server/maps/source_plan.h \
+	server/maps/stored.c server/maps/stored.h \
+	server/maps/traits.c server/maps/traits.h \
 	server/routes/admin/deletion.c server/routes/admin/deletion.h \
 	server/routes/admin/maps.c \
 	server/routes/admin/masks.c \
@@ -89,7 +97,7 @@ libserver_a_SOURCES = \
 	server/routes/dispatch/routes.c server/routes/dispatch/routes.h \
 	server/routes/dispatch/traffic.c server/routes/dispatch/traffic.h \
 	server/routes/info/events.c \
-	server/routes/info/facts.c server/routes/info/facts.h \
+	server/routes/info/info.c \
 	server/routes/info/openapi.c \
 	server/routes/info/viewer.c \
 	server/routes/land/batch_body.c server/routes/land/batch_body.h \
@@ -98,7 +106,7 @@ libserver_a_SOURCES = \
 	server/routes/land/column.c \
 	server/routes/land/generated_reveal.c server/routes/land/generated_reveal.h \
 	server/routes/land/invalidate.c \
-	server/routes/land/layers.c server/routes/land/layers.h \
+	server/routes/land/layers.c \
 	server/routes/land/sweeps.c \
 	server/routes/markers/marker_deletion.c \
 	server/routes/markers/marker_filter.c server/routes/markers/marker_filter.h \
@@ -106,9 +114,8 @@ libserver_a_SOURCES = \
 	server/routes/markers/markers.c \
 	server/routes/markers/waypoints.c server/routes/markers/waypoints.h \
 	server/routes/pictures/dashboard.c \
-	server/routes/pictures/floors.c server/routes/pictures/floors.h \
 	server/routes/pictures/generated.c server/routes/pictures/generated.h \
-	server/routes/pictures/icons.c server/routes/pictures/icons.h \
+	server/routes/pictures/icons.c \
 	server/routes/pictures/pictures.c server/routes/pictures/pictures.h \
 	server/routes/pictures/view_markers.c server/routes/pictures/view_markers.h \
 	server/routes/pictures/views.c \

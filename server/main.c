@@ -74,7 +74,7 @@ static enum exit_code run_parsed(const struct command *command, const struct opt
         return EXIT_FAILED;
     }
     struct diagnostics diagnostics = {0};
-    struct settings *settings = settings_load(options, NULL, &diagnostics);
+    struct settings *settings = settings_load(options, NULL, NULL, &diagnostics);
     bool ok = diagnostics_log(&diagnostics, command->id != SERVE);
     if (ok && !(ok = command->run(options, settings, &err)))
         log_error("%s", err.message);

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #define ENDING ".png"
+#define ICON_FILE_MAX MIB
 
 enum {
     ICONS_MAX = 64,
@@ -13,6 +14,13 @@ enum {
 };
 
 /* The icon is found by listing the folder, so that no name can lead out of it. */
+bool icon_read(const char *path, struct buffer *png)
+{
+    struct fault ignored;
+    return file_starts_with(path, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) &&
+           file_read(path, ICON_FILE_MAX, png, &ignored);
+}
+
 char *icon_folder_find(const char *folder, const char *name)
 {
     char *file = text_format("%s" ENDING, name), *path = folder ? folder_find(folder, file) : NULL;

@@ -8,6 +8,8 @@
 
 /* Gives the path of the icon, whose name has no ".png", or NULL. The folder may be NULL. */
 char *icon_folder_find(const char *folder, const char *name);
+/* Returns false unless the file is a PNG that is small enough for an icon. */
+bool icon_read(const char *path, struct buffer *png);
 
 struct loaded_icon {
     const char *name;         /* The name is borrowed. */

@@ -126,6 +126,8 @@ struct source_kind {
     bool only_grows;   /* chunks that it loses stay, and losing most of them is a wipe */
     bool can_be_wiped; /* chunks that it loses go, but losing most of them is a wipe */
     bool may_be_backdrop;
+    bool is_private;  /* It shows where players live, so its map is closed until it is opened. */
+    bool knows_sight; /* It holds what each player has seen, so their walk uncovers nothing. */
     bool has_no_fog; /* it holds a whole place, so its edges are not those of explored land */
     const struct source_option *const *options; /* ending with NULL; may be NULL */
     struct axis axes[2];                        /* zeroed if the game uses our x and y */
@@ -138,6 +140,9 @@ struct source_kind {
      * may be NULL. */
     int64_t (*saved_at)(const struct part *part);
     void (*find_companions)(const char *path, companion_list *companions); /* may be NULL */
+    /* Gives the game's name for the dimension at the path, which the caller frees. Both the
+     * function and its result may be NULL. */
+    char *(*name_dimension)(const char *path);
     int region_side; /* in pixels, if the game keeps its chunks in regions */
     /* Fills a zeroed column. It may be NULL, and any thread may call it. */
     bool (*read_column)(const struct source *source, int32_t x, int32_t y, struct top_block *column,

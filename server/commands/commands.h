@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/config/load.h"
+#include "server/maps/load.h"
 
 bool serve(const struct options *options, struct settings *settings, struct fault *err);
 bool import(const struct options *options, struct settings *settings, struct fault *err);

@@ -7,7 +7,8 @@
 #include "server/commands/export_store.h"
 #include "server/commands/own_supply.h"
 #include "server/config/generators.h"
-#include "server/routes/pictures/floors.h"
+#include "server/maps/describe.h"
+#include "server/maps/floors.h"
 
 #include <ctype.h>
 
@@ -36,9 +37,8 @@ static exporter *exporter_for(const struct options *options, struct fault *err)
 
 /* The map is the one that the daemon would serve at its root, unless --map names another. */
 static const struct map_settings *choose_map(struct db *db, const struct options *options,
-                                             struct settings *settings, struct fault *err)
+                                             const struct settings *settings, struct fault *err)
 {
-    settings_add_stored_maps(settings, db);
     char *chosen = property_get(db, DEFAULT_MAP_PROPERTY);
     const struct map_settings *map = options->map
                                          ? settings_find_map(settings, options->map)
@@ -99,7 +99,7 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
             ok = ok && layer_list_add(&job->scene.layers, generator->layer.text, err);
     text_list_clear(&hidden);
     return ok && (job->scene.layers.count ||
-                  fail(err, FAULT_INVALID, "map %s has no public layers; name some with --layers",
+                  fail(err, FAULT_INVALID, "map %s has no public layers; to publish its land all the same, add --public, or name some with --layers",
                        map->id.text));
 }
 
@@ -211,20 +211,35 @@ static bool export_one_map(struct painter *painter, const struct options *option
     return ok;
 }
 
-bool export_map(const struct options *options, struct settings *settings, struct fault *err)
+/* A site or a folder of tiles is made to be published. One file is the operator's own. */
+static void limit_layers(struct settings *settings, const struct options *options, struct db *db)
+{
+    if (options->site || !has_file_ending(options->output))
+        maps_keep_to_recorded(settings, db);
+    else
+        list_each (map, &settings->maps)
+            map_add_land(map, &map->public_layers);
+}
+
+bool export_map(const struct options *options, struct settings *given, struct fault *err)
 {
     exporter *write_out = NULL;
     if (!options->site && !(write_out = exporter_for(options, err)))
         return false;
     struct reader *reader =
-        export_prepare_store(options, settings, err) ? reader_open(settings->db, err) : NULL;
+        export_prepare_store(options, given, err) ? reader_open(given->db, err) : NULL;
     if (!reader)
         return false;
     struct painter *painter = painter_new(reader);
     db_begin_read(reader->db);
-    const struct map_settings *map = choose_map(reader->db, options, settings, err);
+    struct settings *settings = maps_describe(given, reader->db);
+    limit_layers(settings, options, reader->db);
+    const struct map_settings *map = db_ok(reader->db) || db_end(reader->db, err)
+                                         ? choose_map(reader->db, options, settings, err)
+                                         : NULL;
     bool ok = map && (write_out ? export_one_map(painter, options, settings, map, write_out, err)
                                 : export_site(painter, options, settings, map, err));
+    settings_release(settings);
     painter_free(painter);
     reader_close(reader);
     if (ok)

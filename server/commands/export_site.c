@@ -7,11 +7,10 @@
 #include "core/players/listing.h"
 #include "core/store/markers/marker_query.h"
 #include "core/store/masks/masked_land.h"
-#include "core/store/sources/records.h"
 #include "server/commands/own_supply.h"
-#include "server/routes/info/facts.h"
-#include "server/routes/pictures/generated.h"
-#include "server/routes/pictures/icons.h"
+#include "server/maps/facts.h"
+#include "server/maps/generated_layers.h"
+#include "core/minimap/icon_folder.h"
 
 #include <inttypes.h>
 
@@ -190,24 +189,10 @@ static json_t *add_icons(struct map_export *export)
     return added;
 }
 
-/* The daemon takes the axes from the sources that it reads. Here the store says what they were. */
-static struct map_settings with_axes(const struct map_export *export)
-{
-    struct map_settings map = *export->map;
-    for (const struct source_kind *const *kind = source_kinds; *kind; kind++) {
-        text_list layers = {0};
-        sources_list_layers(export->site->db, export->season.id, (*kind)->id, &layers);
-        if (layers.count)
-            map_default_axes(&map, *kind);
-        text_list_clear(&layers);
-    }
-    return map;
-}
-
 static void add_info(struct map_export *export, json_t *layers, json_t *icons)
 {
-    struct map_settings map = with_axes(export);
-    json_t *info = json_map_facts_take(&map, &export->season, layers);
+    json_t *info = json_map_facts_take(export->map, &export->season, layers);
+    facts_add_grid(&info, export->site->db, &export->season);
     json_set_take(&info, "icons", icons);
     site_files_add_summary_take(&export->site->files, path_join(export->folder, "info.json"), info);
 }
@@ -224,8 +209,7 @@ static void add_map(struct site_export *site, const struct map_settings *map)
     json_t *layers = add_layers(&export);
     add_markers(&export);
     add_info(&export, layers, add_icons(&export));
-    json_append_take(&site->maps, json_pack("{s:s, s:o}", "id", map->id.text, "name",
-                                            json_mended_string(map_name(map))));
+    json_append_take(&site->maps, json_map_entry(map));
     free(export.folder);
 }
 
@@ -260,7 +244,7 @@ static bool add_maps(struct site_export *site, const struct settings *settings,
         return db_end(site->db, err);
     if (!json_array_size(site->maps))
         return fail(err, FAULT_INVALID,
-                    "there is no map with public layers; name some with --layers");
+                    "there is no map with public layers; to publish the land all the same, add --public, or name some with --layers");
     for (int i = 0; i < options->values.layers.count; i++)
         if (!layer_list_has(&site->found, options->values.layers.names[i].text))
             return fail(err, FAULT_NOT_FOUND, "no map of the site has a layer \"%s\"",

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/export/export.h"
-#include "server/config/load.h"
+#include "server/maps/load.h"
 
 /* Call it inside a read transaction of the painter's reader. The site opens on `first`. */
 bool export_site(struct painter *painter, const struct options *options,

@@ -3,7 +3,7 @@
 #include "core/base/log.h"
 #include "core/store/property.h"
 #include "server/commands/commands.h"
-#include "server/config/source_plan.h"
+#include "server/maps/source_plan.h"
 #include "server/daemon/setup.h"
 
 #define MADE_BY_EXPORT_PROPERTY "made_by_export"

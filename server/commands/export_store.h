@@ -2,7 +2,7 @@
  * command shows what has changed. A store that `serve` or `import` has made is only read. */
 #pragma once
 
-#include "server/config/load.h"
+#include "server/maps/load.h"
 
 /* Fails unless there is a store to export afterwards. */
 bool export_prepare_store(const struct options *options, struct settings *settings,

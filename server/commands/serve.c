@@ -1,7 +1,7 @@
 #include "core/base/log.h"
 #include "server/commands/commands.h"
 #include "server/daemon/greeting.h"
-#include "server/daemon/reload.h"
+#include "server/daemon/updater.h"
 #include "server/daemon/systemd.h"
 #include "server/http/linger.h"
 #include "server/routes/dispatch/dispatch.h"
@@ -73,29 +73,28 @@ static void turn(struct service *service, struct http *http)
     service_tick(service);
 }
 
-/* A SIGHUP during a reload starts another after it, and a stop waits for the one under way. */
-static void run_until_stopped(struct service *service, struct http *http,
-                              const struct options *options, const struct settings *at_start,
-                              struct signals *signals)
+static void run_until_stopped(struct service *service, struct http *http, struct signals *signals)
 {
-    for (struct reload *reload = NULL; reload || !signals->says_stop;) {
+    while (!signals->says_stop) {
         turn(service, http);
-        if (reload && reload_has_ended(reload)) {
-            reload = NULL;
-            systemd_notify_ready();
-        }
-        if (!reload && signals->says_reload && !signals->says_stop) {
-            signals->says_reload = false;
-            systemd_notify_reloading();
-            reload = reload_start(service, options, at_start);
-            if (!reload)
-                systemd_notify_ready();
-        }
+        if (signals->says_reload)
+            updater_reload(service->updater);
+        signals->says_reload = false;
     }
 }
 
-static bool run(struct service *service, struct traffic *traffic, const struct options *options,
-                const struct settings *at_start, struct signals *signals, struct fault *err)
+/* An update that is under way needs the loop. */
+static void stop_updates(struct service *service, struct http *http)
+{
+    updater_stop(service->updater);
+    while (!updater_has_ended(service->updater))
+        if (http)
+            turn(service, http);
+        else
+            loop_turn(service->loop, NEVER);
+}
+
+static bool run(struct service *service, struct traffic *traffic, struct signals *signals, struct fault *err)
 {
     const struct limits *limits = &service->limits;
     int listener = listener_open(&service->address, err);
@@ -105,13 +104,16 @@ static bool run(struct service *service, struct traffic *traffic, const struct o
             ? NULL
             : http_start(service->loop, listener, dispatch_handler(&dispatcher),
                          (struct http_limits){limits->connections, limits->in_flight}, err);
-    if (!http)
+    if (!http) {
+        stop_updates(service, NULL);
         return false;
+    }
     greeting_log_maps(service->settings);
     greeting_announce(service);
     systemd_notify_ready();
 
-    run_until_stopped(service, http, options, at_start, signals);
+    run_until_stopped(service, http, signals);
+    stop_updates(service, http);
     log_info("stopping");
     systemd_notify_stopping();
     http_begin_closing(http);
@@ -133,7 +135,10 @@ bool serve(const struct options *options, struct settings *settings, struct faul
                                   ? service_open(settings, limits, loop, err)
                                   : NULL;
     struct traffic *traffic = traffic_new();
-    bool ok = service && run(service, traffic, options, settings, &signals, err);
+    bool has_started = service && updater_start(service, options, err);
+    bool ok = has_started && run(service, traffic, &signals, err);
+    if (has_started)
+        updater_free(service->updater);
     traffic_free(traffic);
     service_close(service);
     close(signals.watch.descriptor);

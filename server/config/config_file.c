@@ -1,6 +1,6 @@
 #include "server/config/config_file.h"
 
-#include "server/config/fields.h"
+#include "server/config/choices.h"
 #include "server/config/generators.h"
 #include "server/generator/template.h"
 
@@ -15,8 +15,6 @@
 
 #define IN_AXIS(member) offsetof(struct axis, member)
 #define IN_SOURCE(member) offsetof(struct source, member)
-#define IN_MAP(member) offsetof(struct map_settings, member)
-#define IN_HISTORY(member) offsetof(struct history_rules, member)
 #define IN_LIMITS(member) offsetof(struct limits, member)
 #define IN_SETTINGS(member) offsetof(struct settings, member)
 
@@ -104,22 +102,6 @@ static void read_sources(const struct entry *entry)
     read_items(entry, read_source);
 }
 
-static void read_pattern(const struct entry *entry)
-{
-    const char *text = entry_text(entry);
-    struct fault err;
-    if (text && name_pattern_check(text, &err))
-        *list_add((text_list *)entry->target) = text_copy(text);
-    else if (text)
-        entry_refuse(entry, "%s", err.message);
-}
-
-static void read_patterns(const struct entry *entry)
-{
-    text_list_clear(entry->target);
-    read_items(entry, read_pattern);
-}
-
 static void read_icons(const struct entry *entry)
 {
     read_path(entry);
@@ -190,15 +172,6 @@ static void read_axes(const struct entry *entry)
     read_fields(entry, fields);
 }
 
-/* Floors stand in for the world, so by default they are as public as it is. */
-static void publish_floors(struct map_settings *map)
-{
-    list_each (source, &map->sources)
-        if (source->floor.is_set && source->layer.text[0] &&
-            !name_matches_any(source->layer.text, &map->public_layers))
-            *list_add(&map->public_layers) = text_copy(source->layer.text);
-}
-
 static void read_game_url(const struct entry *entry)
 {
     const char *text = entry_text(entry);
@@ -230,19 +203,15 @@ static void read_map(const struct entry *entry)
 {
     static const struct field fields[] = {
         {"id", read_name, IN_MAP(id)},
-        {"name", read_text, IN_MAP(name)},
+        CHOICE_FIELDS,
         {"sources", read_sources, IN_MAP(sources)},
         {"watch", read_flag, IN_MAP(watches)},
         {"new_season_on_wipe", read_flag, IN_MAP(starts_seasons)},
         {"keep_markers", read_patterns, IN_MAP(keep_markers)},
-        {"public_history", read_flag, IN_MAP(has_public_history)},
         {"game", read_game, IN_MAP(link)},
         {"dimension", read_text, IN_MAP(dimension)},
         {"game_map", read_name, IN_MAP(game)},
-        {"show_players", read_flag, IN_MAP(shows_players)},
-        {"explore_radius", read_number, IN_MAP(explore_radius), 0, 1e9},
         {"scale", read_number, IN_MAP(scale), SCALE_MIN, SCALE_MAX},
-        {"public_layers", read_patterns, IN_MAP(public_layers)},
         {"icons", read_icons, IN_MAP(icons)},
         {"background", read_color, IN_MAP(background)},
         {"minimap_span", read_number, IN_MAP(minimap_span), SPAN_MIN, SPAN_MAX},
@@ -257,8 +226,7 @@ static void read_map(const struct entry *entry)
     const struct map_settings *map = own.target = settings_add_map(settings, "");
     if (!read_fields(&own, fields))
         return;
-    if (!json_member(entry->value, "public_layers"))
-        publish_floors(own.target);
+    choices_fix_by_config(own.target, entry->value);
     const json_t *id = json_object_get(entry->value, "id");
     const struct map_settings *first = settings_find_map(settings, map->id.text);
     if (!id || json_is_null(id))
@@ -340,21 +308,6 @@ static void read_limits(const struct entry *entry)
                      "in_flight_mb must be at least as large as chunk_batch_mb and json_body_mb");
 }
 
-static void read_history(const struct entry *entry)
-{
-    static const struct field fields[] = {
-        {"every_minutes", read_number, IN_HISTORY(every_minutes), 0.01, 1e6},
-        {"keep_all_days", read_number, IN_HISTORY(keep_all_days), 0, 1e6},
-        {"keep_daily_days", read_number, IN_HISTORY(keep_daily_days), 0, 1e6},
-        {"max_mb", read_mebibytes, IN_HISTORY(size_max), 0.001, MEBIBYTES_MAX},
-        {0},
-    };
-    if (json_is_boolean(entry->value))
-        ((struct history_rules *)entry->target)->is_on = json_is_true(entry->value);
-    else
-        read_fields(entry, fields);
-}
-
 static void read_settings(const struct entry *entry)
 {
     static const struct field fields[] = {
@@ -378,19 +331,27 @@ static void read_settings(const struct entry *entry)
         entry_refuse(entry, "default_map: there is no map \"%s\"", chosen);
 }
 
+void config_read(struct settings *settings, json_t *config, const char *path,
+                 struct diagnostics *diagnostics)
+{
+    settings->config = json_incref(config);
+    read_settings(&(struct entry){path, diagnostics, "", config, settings});
+    settings->is_from_file = settings->maps.count;
+    if (json_member(config, "history"))
+        settings->history_fixed_by = "\"history\" in the config";
+}
+
 void config_file_read(struct settings *settings, const char *path, struct diagnostics *diagnostics)
 {
     struct buffer content = {0};
     struct fault err;
-    struct entry root = {.file = path, .diagnostics = diagnostics, .place = "", .target = settings};
     json_t *json = NULL;
     if (!file_read(path, CONFIG_BYTES_MAX, &content, &err))
         *list_add(&diagnostics->errors) = text_copy(err.message);
-    else if ((root.value = json = json_parse(content.bytes, content.size, &err)))
-        read_settings(&root);
+    else if ((json = json_parse(content.bytes, content.size, &err)))
+        config_read(settings, json, path, diagnostics);
     else
-        entry_refuse(&root, "%s", err.message);
-    settings->is_from_file = settings->maps.count;
+        *list_add(&diagnostics->errors) = text_format("%s: %s", path, err.message);
     json_decref(json);
     buffer_clear(&content);
 }

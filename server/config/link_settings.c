@@ -1,6 +1,5 @@
 #include "server/config/link_settings.h"
 
-#include "core/source/minecraft/folders.h"
 #include "server/config/settings.h"
 
 enum {
@@ -93,34 +92,7 @@ static void find_luanti_world(struct map_settings *map)
     }
 }
 
-/* The folder is DIM-1/region, DIM1/region, dimensions/NAMESPACE/NAME/region, or the overworld's. */
-static char *dimension_of(const char *regions)
-{
-    char *own = path_parent(regions), *space = path_parent(own), *all = path_parent(space);
-    char *dimension = text_equal(path_base(all), "dimensions")
-                          ? text_format("%s:%s", path_base(space), path_base(own))
-                      : text_equal(path_base(own), "DIM-1") ? text_copy("minecraft:the_nether")
-                      : text_equal(path_base(own), "DIM1")  ? text_copy("minecraft:the_end")
-                                                            : text_copy(OVERWORLD);
-    free(all);
-    free(space);
-    free(own);
-    return dimension;
-}
-
-static void find_dimension(struct map_settings *map)
-{
-    list_each (source, &map->sources) {
-        char *regions = map->dimension ? NULL : regions_folder_of(source->path);
-        if (regions)
-            map->dimension = dimension_of(regions);
-        free(regions);
-    }
-    if (!map->dimension && name_is(&map->game, map->id.text))
-        map->dimension = text_copy(OVERWORLD);
-}
-
-static bool plan_link(struct settings *settings, struct map_settings *map, struct fault *err)
+static bool plan_link(struct map_settings *map, struct fault *err)
 {
     if (!name_is(&map->game, map->id.text))
         return !map->link.protocol ||
@@ -132,9 +104,8 @@ static bool plan_link(struct settings *settings, struct map_settings *map, struc
     map->has_link = true;
     if (map->link.protocol == LINK_RCON) {
         map->say = "/trigger " TRIGGER_OBJECTIVE " set ";
-        list_each (other, &settings->maps)
-            if (name_is(&other->game, map->id.text))
-                find_dimension(other);
+        if (!map->dimension)
+            map->dimension = text_copy(OVERWORLD);
     }
     return read_password(&map->link, err);
 }
@@ -143,7 +114,7 @@ void links_plan(struct settings *settings, struct diagnostics *diagnostics)
 {
     struct fault err;
     list_each (map, &settings->maps)
-        if (!plan_link(settings, map, &err))
+        if (!plan_link(map, &err))
             *list_add(&diagnostics->errors) =
                 text_format("the game of map \"%s\": %s", map->id.text, err.message);
 }

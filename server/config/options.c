@@ -34,6 +34,8 @@ static const struct flag {
      "default: 127.0.0.1:8190; port 0 picks a free one"},
     {"workers", "N", FIELD(workers), SERVE, "threads that draw tiles (default: one per core)"},
     {"pool-mb", "N", FIELD(pool_mb), SERVE, "MiB of finished pictures to keep (default: 50)"},
+    {"name", "TEXT", FIELD(name), SERVE | EXPORT, "the map's name (default: the source's)"},
+    {"public", NULL, FIELD(public), SERVE | EXPORT, "show a game's land to anyone"},
     {"private", NULL, FIELD(private), SERVE | EXPORT, "show nothing without a token"},
     {"no-watch", NULL, FIELD(no_watch), SERVE, "read sources at the start and on request only"},
     {"game", "URL", FIELD(game), SERVE | CHECK,
@@ -135,6 +137,11 @@ static bool parse_count(const char *flag, const char *text, int64_t least, int64
 static bool parse_values(struct options *options, struct fault *err)
 {
     struct name name;
+    if (options->public && options->private)
+        return fail(err, FAULT_INVALID, "--public and --private exclude each other");
+    if (options->name && !text_is_label(options->name, MAP_NAME_MAX))
+        return fail(err, FAULT_INVALID, "--name must be one line of UTF-8, of at most %d bytes",
+                    MAP_NAME_MAX);
     return parse_count("workers", options->workers, 1, WORKERS_MAX, &options->values.workers,
                        err) &&
            parse_count("pool-mb", options->pool_mb, 0, MEBIBYTES_MAX, &options->values.pool_mb,

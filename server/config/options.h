@@ -32,7 +32,7 @@ struct options {
     char **sources;
     int source_count;
     const char *config, *db, *map, *layer, *listen, *workers, *pool_mb, *log_level;
-    const char *demo, *private, *no_watch, *repair, *access_log, *help, *version;
+    const char *demo, *private, *public, *name, *no_watch, *repair, *access_log, *help, *version;
     LIST(struct given_option) source_options;
     const char *new_season_on_wipe, *no_history, *public_history, *moment, *at, *season;
     const char *game, *show_players, *explore_radius;

@@ -32,23 +32,37 @@ struct settings *settings_retain(struct settings *settings)
     return settings;
 }
 
+/* Frees what described settings borrow. */
+static void clear_lent(struct settings *settings)
+{
+    list_each (map, &settings->maps) {
+        source_list_clear(&map->sources);
+        source_list_clear(&map->generators);
+        text_list_clear(&map->keep_markers);
+        link_settings_clear(&map->link);
+        free(map->dimension);
+        free(map->icons);
+        free(map->subtitle);
+    }
+    text_list_clear(&settings->write_origins);
+    json_decref(settings->config);
+    free(settings->db);
+}
+
 void settings_release(struct settings *settings)
 {
     if (!settings || --settings->references)
         return;
     list_each (map, &settings->maps) {
-        source_list_clear(&map->sources);
-        source_list_clear(&map->generators);
+        text_list_clear(&map->chosen_layers);
         text_list_clear(&map->public_layers);
-        text_list_clear(&map->keep_markers);
-        link_settings_clear(&map->link);
-        free(map->dimension);
-        free(map->icons);
         free(map->name);
     }
+    if (settings->given)
+        settings_release(settings->given);
+    else
+        clear_lent(settings);
     free(settings->maps.items);
-    text_list_clear(&settings->write_origins);
-    free(settings->db);
     free(settings);
 }
 
@@ -69,8 +83,6 @@ struct map_settings *settings_add_map(struct settings *settings, const char *id)
                                  .say = "/map ",
                                  .watches = true,
                                  .background = "#14181d"};
-    if (!settings->is_private)
-        *list_add(&map->public_layers) = text_copy(WORLD_LAYER);
     return map;
 }
 
@@ -88,16 +100,6 @@ bool settings_have_generators(const struct settings *settings)
         if (map->generators.count)
             return true;
     return false;
-}
-
-void settings_apply_flags(const struct settings *settings, struct map_settings *map)
-{
-    map->has_public_history |= settings->has_public_history;
-    map->shows_players |= settings->shows_players;
-    if (settings->explore_radius >= 0)
-        map->explore_radius = settings->explore_radius;
-    if (map->shows_players)
-        *list_add(&map->public_layers) = text_copy(SHARED_PREFIX "*");
 }
 
 struct game settings_game(const struct settings *settings, const struct map_settings *map)
@@ -125,23 +127,3 @@ const struct map_settings *settings_default_map(const struct settings *settings,
     return map ? map : settings->maps.items;
 }
 
-void settings_add_stored_maps(struct settings *settings, struct db *db)
-{
-    name_list stored = {0};
-    if (!settings->is_from_file)
-        maps_list(db, &stored);
-    list_each (id, &stored)
-        if (!settings_find_map(settings, id->text))
-            settings_apply_flags(settings, settings_add_map(settings, id->text));
-    free(stored.items);
-}
-
-void map_default_axes(struct map_settings *map, const struct source_kind *kind)
-{
-    for (int i = 0; i < 2 && kind && kind->axes[i].sign; i++) {
-        if (!map->axes[i].name[0])
-            memcpy(map->axes[i].name, kind->axes[i].name, sizeof map->axes[i].name);
-        if (!map->axes[i].sign)
-            map->axes[i].sign = kind->axes[i].sign;
-    }
-}

@@ -1,5 +1,7 @@
-/* What the daemon is told to do. Settings never change once they are in use, and from then on
- * only the loop counts their references. */
+/* What the daemon is told to do. Settings never change once they are in use.
+ *
+ * They are made in two steps, both in server/maps. The given settings are what the flags, the config
+ * and the sources say. The described ones add what the store says, and borrow the rest. */
 #pragma once
 
 #include "core/players/presence.h"
@@ -10,17 +12,37 @@
 #include "server/generator/generator.h"
 #include "server/http/listener.h"
 
+#include <stdatomic.h>
+
 #define MAIN_MAP "main"
 #define DEFAULT_MAP_PROPERTY "default_map"
 
 enum {
     WORKERS_MAX = 256,
+    MAP_NAME_MAX = 1024,
     MEBIBYTES_MAX = 1 << 20
+};
+
+/* A choice is a setting that the operator may also make while the daemon runs. */
+enum choice {
+    CHOICE_NAME,
+    CHOICE_PUBLIC_LAYERS,
+    CHOICE_PUBLIC_HISTORY,
+    CHOICE_SHOW_PLAYERS,
+    CHOICE_EXPLORE_RADIUS,
+    MAP_CHOICES
 };
 
 struct map_settings {
     struct name id;
     char *name;
+    char *subtitle; /* A companion's name is by default its game's, and then this. */
+    /* These literals name the flag or key that has fixed each choice, or are NULL. */
+    const char *fixed_by[MAP_CHOICES];
+    bool is_private;         /* Nothing of it is public by default. */
+    size_t unknown_sources; /* The kinds of this many cannot be told yet. */
+    bool has_companions; /* Its first source's other dimensions get maps by themselves. */
+    bool is_added;           /* PUT /maps made it. */
     struct name game; /* the id of the first of the maps that share players with it */
     bool shows_players;
     double explore_radius; /* less than 0 for the default */
@@ -33,7 +55,8 @@ struct map_settings {
     bool watches, starts_seasons, has_public_history;
     text_list keep_markers;  /* patterns of the layers whose markers a new season starts with */
     double scale;            /* 0 leaves it to the sources */
-    text_list public_layers; /* patterns */
+    text_list chosen_layers; /* the patterns of "public_layers" */
+    text_list public_layers; /* those, and what "show_players" opens */
     char *icons;             /* a folder, or NULL */
     char background[sizeof "#rrggbbaa"];
     double minimap_span, nearest_zoom; /* 0 for a default that suits the scale */
@@ -59,18 +82,21 @@ struct daemon_settings {
 };
 
 struct settings {
-    int references;
+    atomic_int references;
+    struct settings *given; /* NULL unless these are described */
+    json_t *config;         /* the file's content, or NULL */
     char *db;
     bool logs_access, has_open_metrics;
     bool db_is_default;
     text_list write_origins; /* as browsers send them */
     /* Flags set these for every map. */
-    bool is_private, has_public_history, shows_players;
+    bool is_private, is_public, has_public_history, shows_players;
     double explore_radius; /* less than 0 if it is not given */
     struct name demo_map;  /* "" without --demo */
     bool is_from_file;     /* then the store's other maps are not served */
     struct daemon_settings daemon;
     struct history_rules history;
+    const char *history_fixed_by; /* as a map's `fixed_by` */
     struct name default_map; /* "" for the first */
     LIST(struct map_settings) maps;
 };
@@ -85,18 +111,12 @@ struct map_settings *settings_find_map(const struct settings *settings, const ch
 /* `chosen` is that of PUT /default-map, or "". NULL only if there are no maps. */
 const struct map_settings *settings_default_map(const struct settings *settings,
                                                 const char *chosen);
-/* Unless a config lists the maps. */
-void settings_add_stored_maps(struct settings *settings, struct db *db);
 /* With the defaults. */
 struct map_settings *settings_add_map(struct settings *settings, const char *id);
 
 bool settings_have_sources(const struct settings *settings);
 bool settings_have_generators(const struct settings *settings);
 
-/* Call it once for each map, when all else of it is set. */
-void settings_apply_flags(const struct settings *settings, struct map_settings *map);
-/* Fills in the axes that the config leaves open. The kind may be NULL. */
-void map_default_axes(struct map_settings *map, const struct source_kind *kind);
 /* Gives the map's game. The caller frees the list of its maps. */
 struct game settings_game(const struct settings *settings, const struct map_settings *map);
 /* The plan borrows from the map. */

@@ -5,5 +5,5 @@
 
 /* Logs which layers anyone can see. */
 void greeting_log_maps(const struct settings *settings);
-/* Prints the "listening on" line, and hands over the link that shows every layer. */
+/* Prints the "listening on" line, and hands over the links to every layer and to the admin page. */
 void greeting_announce(const struct service *service);

@@ -20,7 +20,7 @@ struct key {
 
 struct keyring {
     struct key *keys;
-    char *operator_secret;
+    char *admin_secret, *operator_secret;
     micros next_sweep;
 };
 
@@ -92,7 +92,7 @@ struct keyring *keyring_open(const struct store *store, struct fault *err)
     struct reader *reader = secret ? reader_open(store->path, err) : NULL;
     bool ok = reader && load(keyring, reader->db, secret, err);
     reader_close(reader);
-    free(secret);
+    keyring->admin_secret = secret;
     if (!ok)
         keyring_free(keyring);
     return ok ? keyring : NULL;
@@ -118,6 +118,7 @@ void keyring_free(struct keyring *keyring)
     if (!keyring)
         return;
     sweep(keyring, "", NEVER);
+    free(keyring->admin_secret);
     free(keyring->operator_secret);
     free(keyring);
 }
@@ -154,6 +155,11 @@ bool keyring_has_game_token(const struct keyring *keyring, const char *game)
         if (key->token->role == ROLE_GAME && name_is(&key->token->map, game))
             return true;
     return false;
+}
+
+const char *keyring_admin_secret(const struct keyring *keyring)
+{
+    return keyring->admin_secret;
 }
 
 const char *keyring_operator_secret(const struct keyring *keyring)

@@ -17,6 +17,7 @@ struct token *keyring_renew(const struct keyring *keyring, const struct token *t
 /* Lends the stored token with that id, or gives NULL. */
 struct token *keyring_find_id(const struct keyring *keyring, const char *id);
 bool keyring_has_game_token(const struct keyring *keyring, const char *game);
+const char *keyring_admin_secret(const struct keyring *keyring);
 /* This secret reads every layer of every map, for as long as the admin token stays the same. */
 const char *keyring_operator_secret(const struct keyring *keyring);
 

@@ -1,9 +1,7 @@
 #include "server/daemon/service.h"
 
 #include "core/store/property.h"
-#include "server/daemon/service_update.h"
 #include "server/daemon/setup.h"
-#include "server/demo/demo.h"
 #include "server/demo/explorers.h"
 
 #define RENDER_PATIENCE (10 * SECOND)
@@ -38,29 +36,6 @@ static void load_chosen_map(void *context, struct txn *txn)
     free(id);
 }
 
-static bool start_demo(struct service *service, struct fault *err)
-{
-    const char *map = service->settings->demo_map.text;
-    if (!*map)
-        return true;
-    if (!demo_seed(service->store, map, err))
-        return false;
-    service->explorers = explorers_start(service->store, map, err);
-    return service->explorers;
-}
-
-/* The first settings arrive as a reload's do, with nothing to replace. */
-static bool apply_first_settings(struct service *service, struct fault *err)
-{
-    struct service_update update;
-    if (!service_update_prepare(&update, service, service->settings, err))
-        return false;
-    bool ok = start_demo(service, err);
-    service_update_apply(&update, service);
-    service_update_finish(&update);
-    return ok;
-}
-
 static bool start(struct service *service, struct fault *err)
 {
     service->store = setup_open_store(service->settings, "chunkmap serve", err);
@@ -70,8 +45,7 @@ static bool start(struct service *service, struct fault *err)
     service->players = service_players_new(service->store);
     service->scheduler = service->allies ? scheduler_start(service->store, err) : NULL;
     return service->scheduler && start_workers(service, err) &&
-           writer_run(service->store->writer, load_chosen_map, service, err) &&
-           apply_first_settings(service, err);
+           writer_run(service->store->writer, load_chosen_map, service, err);
 }
 
 struct service *service_open(struct settings *settings, struct limits limits, struct loop *loop,

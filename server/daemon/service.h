@@ -30,6 +30,7 @@ struct service {
     struct generators *generators;
     struct streams *streams;
     struct scheduler *scheduler;
+    struct updater *updater; /* See updater.h. */
     struct explorers *explorers;
     struct workers *read_queues[READ_KINDS];
     size_t large_view_bytes;               /* Large views hold this much of the bytes in flight. */
@@ -42,6 +43,7 @@ struct service {
     micros next_tick;
 };
 
+/* The service runs no map until updater_start(). */
 struct service *service_open(struct settings *settings, struct limits limits, struct loop *loop,
                              struct fault *err);
 /* Call it on every turn of the loop. */

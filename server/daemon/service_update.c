@@ -2,6 +2,7 @@
 
 #include "server/config/generators.h"
 #include "server/daemon/setup.h"
+#include "server/maps/describe.h"
 
 static bool start_generators(const struct service *service, const struct settings *settings,
                              struct fault *err)
@@ -39,16 +40,20 @@ static bool gather_syncers(struct service_update *update, const struct service *
     return true;
 }
 
-static void find_seasons(void *context, struct txn *txn)
+static void describe_maps(void *context, struct txn *txn)
 {
     struct service_update *update = context;
+    settings_release(update->settings);
+    update->settings = maps_describe(update->given, txn->db);
     update->seasons.count = 0;
     list_each (map, &update->settings->maps)
         season_current(txn->db, map->id.text, list_add(&update->seasons));
+    maps_record_public(update->settings, txn->db);
 }
 
 static void clear(struct service_update *update)
 {
+    settings_release(update->settings);
     free(update->seasons.items);
     free(update->syncers.items);
     free(update->replaced.items);
@@ -56,14 +61,14 @@ static void clear(struct service_update *update)
 }
 
 bool service_update_prepare(struct service_update *update, const struct service *service,
-                            struct settings *settings, struct fault *err)
+                            struct settings *given, struct fault *err)
 {
-    *update = (struct service_update){.settings = settings};
-    if (gather_syncers(update, service, err) &&
-        links_gather(&update->links, service, settings, err) &&
-        setup_maps(service->store, settings, err) &&
-        writer_run(service->store->writer, find_seasons, update, err) &&
-        start_generators(service, settings, err))
+    *update = (struct service_update){.given = given};
+    if (setup_maps(service->store, given, err) &&
+        writer_run_freeing(service->store->writer, describe_maps, update, err) &&
+        gather_syncers(update, service, err) &&
+        links_gather(&update->links, service, update->settings, err) &&
+        start_generators(service, update->settings, err))
         return true;
     list_each (syncer, &update->syncers)
         if (!holds(&service->syncers, *syncer))

@@ -6,7 +6,8 @@
 #include "server/daemon/service.h"
 
 struct service_update {
-    struct settings *settings; /* The pointer is borrowed. */
+    struct settings *given; /* The pointer is borrowed. */
+    struct settings *settings; /* These are described. */
     season_list seasons;       /* Each map's current world is listed. */
     syncer_list syncers;       /* These syncers stay, or are new and have not begun. */
     syncer_list replaced;
@@ -14,7 +15,7 @@ struct service_update {
 };
 
 bool service_update_prepare(struct service_update *update, const struct service *service,
-                            struct settings *settings, struct fault *err);
+                            struct settings *given, struct fault *err);
 /* Runs on the loop. Requests in flight finish under the old settings. */
 void service_update_apply(struct service_update *update, struct service *service);
 /* Waits for the replaced syncers and links to stop, and then lets the new ones begin. */

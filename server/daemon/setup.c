@@ -6,14 +6,14 @@
 
 static void create_maps(void *context, struct txn *txn)
 {
-    struct settings *settings = context;
+    const struct settings *settings = context;
     list_each (map, &settings->maps)
         map_create(txn, map->id.text);
-    settings_add_stored_maps(settings, txn->db);
-    if (settings->maps.count)
-        return;
-    settings_apply_flags(settings, settings_add_map(settings, MAIN_MAP));
-    map_create(txn, MAIN_MAP);
+    name_list stored = {0};
+    maps_list(txn->db, &stored);
+    if (!stored.count)
+        map_create(txn, MAIN_MAP);
+    free(stored.items);
 }
 
 static void scale_season(void *context, struct txn *txn)

@@ -42,6 +42,9 @@ export function client(port) {
 
 export async function startDaemon(store, options = [], { core, program } = {}) {
     program ??= built("chunkmap");
+    // The release has no such flag, and needs none.
+    if (program === built("chunkmap") && !options.includes("--private"))
+        options = ["--public", ...options];
     const { child, pid, output, stop } = start(
         [program, "serve", "--listen", "127.0.0.1:0", "--db", store, ...options],
         { core, env: { CHUNKMAP_TOKEN: TOKEN } },

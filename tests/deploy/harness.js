@@ -91,6 +91,7 @@ export async function startDaemon(t, config, ...flags) {
     const configure = (value) => writeFileSync(join(cwd, "config.json"), JSON.stringify(value));
     configure(config);
     const words = "serve --listen 127.0.0.1:0 --db map.db --config config.json".split(" ");
+    if (!flags.includes("--private")) words.push("--public");
     const env = { ...process.env, CHUNKMAP_TOKEN: ADMIN_TOKEN };
     const daemon = start(t, process.env.CHUNKMAP, [...words, ...flags], { cwd, env });
     const [, port] = await daemon.said(/listening on http:\S+:(\d+)\//);

@@ -37,6 +37,14 @@ static void stop_if_running(void *thing)
         stop(daemon);
 }
 
+static const char *const *opened(const char *const *arguments)
+{
+    for (const char *const *argument = arguments; *argument; argument++)
+        if (text_equal(*argument, "--private"))
+            return arguments;
+    return join(ARGUMENTS("--public"), arguments);
+}
+
 struct daemon *daemon_launch(const char *const *arguments)
 {
     struct daemon *daemon = scratch(sizeof *daemon);
@@ -49,6 +57,11 @@ struct daemon *daemon_launch(const char *const *arguments)
 }
 
 struct daemon *daemon_serve(const char *const *arguments)
+{
+    return daemon_serve_as_given(opened(arguments));
+}
+
+struct daemon *daemon_serve_as_given(const char *const *arguments)
 {
     setenv("CHUNKMAP_TOKEN", ADMIN_TOKEN, true);
     return await_ready(daemon_launch(join(ARGUMENTS("--db", STORE), arguments)));

@@ -19,10 +19,14 @@ struct daemon {
     struct client *admin, *guest;
 };
 
-/* `chunkmap serve` on STORE, with ADMIN_TOKEN, once it is ready. */
+/* `chunkmap serve` on STORE, with ADMIN_TOKEN, once it is ready. It is --public unless it is
+ * --private, so that a guest can look at a game's land. */
 #define serve(...) daemon_serve(ARGUMENTS(__VA_ARGS__))
 #define serve_classic(...) serve(__VA_ARGS__, "--style", "classic")
 struct daemon *daemon_serve(const char *const *arguments);
+/* The same with no flag added, for tests of the defaults. */
+#define serve_as_given(...) daemon_serve_as_given(ARGUMENTS(__VA_ARGS__))
+struct daemon *daemon_serve_as_given(const char *const *arguments);
 /* `chunkmap serve` with no store or token chosen for it, once it listens. */
 #define launch(...) daemon_launch(ARGUMENTS(__VA_ARGS__))
 struct daemon *daemon_launch(const char *const *arguments);

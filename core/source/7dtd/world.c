@@ -246,6 +246,7 @@ const struct source_kind seven_days_world = {
     .has_no_fog = true,
     .title = "a 7 Days to Die world folder",
     .may_be_backdrop = true,
+    .is_private = true,
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_world,

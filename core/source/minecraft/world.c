@@ -349,6 +349,16 @@ static bool read_column(const struct source *source, int32_t x, int32_t y, struc
     return ok;
 }
 
+static char *name_dimension(const char *path)
+{
+    char *regions = regions_folder_of(path);
+    struct dimension_home home = regions ? dimension_home_of(regions) : (struct dimension_home){0};
+    char *id = text_copy(home.id);
+    dimension_home_clear(&home);
+    free(regions);
+    return id;
+}
+
 const struct source_kind minecraft_world = {
     .id = "minecraft",
     .title = "a Minecraft world",
@@ -357,10 +367,12 @@ const struct source_kind minecraft_world = {
         (const struct source_option *const[]){&colors_option, &heights_option, &shading_option,
                                               &style_option, &unfinished_option, &visited_option,
                                               &markers_option, &banners_option, NULL},
+    .is_private = true,
     .axes = {{"x", 1}, {"z", -1}},
     .recognise = recognise,
     .survey = survey_world,
     .find_companions = find_other_dimensions,
+    .name_dimension = name_dimension,
     .region_side = ANVIL_SIDE * CHUNK_SIDE,
     .read_column = read_column,
 };

@@ -1,5 +1,6 @@
 /* These routes list the maps, and choose the one that the root serves. */
 #include "core/store/property.h"
+#include "server/maps/facts.h"
 #include "server/routes/dispatch/routes.h"
 
 bool get_maps(struct call *call, struct fault *err)
@@ -7,8 +8,7 @@ bool get_maps(struct call *call, struct fault *err)
     (void)err;
     json_t *maps = json_array();
     list_each (map, &call->service->settings->maps)
-        json_append_take(&maps, json_pack("{s:s, s:o}", "id", map->id.text, "name",
-                                          json_mended_string(map_name(map))));
+        json_append_take(&maps, json_map_entry(map));
     reply_json_take(&call->request, MHD_HTTP_OK,
                     json_pack("{s:o, s:s}", "maps", maps, "default",
                               service_default_map(call->service)->id.text));

@@ -5,8 +5,21 @@
 
 #include <xxhash.h>
 
+static void add_way_in(struct call *call)
+{
+    bool is_reading = call->route->access == ACCESS_READ || call->route->access == ACCESS_OPEN;
+    struct fault cause = call->fault;
+    fault_set(&call->fault, cause.kind, "%s. %s", cause.message,
+              is_reading ? "To get in, sign in from the game or open the link that `chunkmap serve` "
+                           "prints; --public opens a game's land to everyone"
+                         : "To get in, send `Authorization: Bearer TOKEN`; `chunkmap serve` logs "
+                           "where the admin token is, and --public opens only reading");
+}
+
 static void refuse(struct call *call)
 {
+    if (call->fault.kind == FAULT_UNIDENTIFIED)
+        add_way_in(call);
     if (call->fault.kind > FAULT_BUSY)
         log_error("%s %s: %s", call->route->method, call->route->path, call->fault.message);
     reply_fault(&call->request, &call->fault);

@@ -1,7 +1,6 @@
 /* A layer's properties, and deleting a layer. */
-#include "server/routes/land/layers.h"
+#include "server/maps/facts.h"
 
-#include "core/geo/extent_json.h"
 #include "core/store/layers.h"
 #include "core/store/markers/markers.h"
 #include "core/store/masks/masked_land.h"
@@ -12,18 +11,6 @@
 #include "server/routes/pictures/generated.h"
 
 #include <stdio.h>
-
-json_t *json_layer(const struct layer *layer, double scale)
-{
-    json_t *bounds =
-        layer->chunks ? json_extent(area_to_extent(layer->bounds, scale)) : json_null();
-    json_t *floor = layer->floor.is_set ? json_pack("[oo]", json_plain_number(layer->floor.low),
-                                                    json_plain_number(layer->floor.high))
-                                        : json_null();
-    return json_pack("{s:s, s:s*, s:I, s:o, s:s, s:o}", "name", layer->name.text, "title",
-                     layer->title[0] ? layer->title : NULL, "chunks", (json_int_t)layer->chunks,
-                     "bounds", bounds, "reduce", reduce_rule_name(layer->reduce), "floor", floor);
-}
 
 bool name_captured_layer(struct call *call, struct fault *err)
 {

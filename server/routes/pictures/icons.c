@@ -1,18 +1,6 @@
 /* This route serves a map's own marker icons. */
-#include "server/routes/pictures/icons.h"
 #include "core/minimap/icon_folder.h"
-
-#include "core/image/png_reader.h"
 #include "server/routes/dispatch/routes.h"
-
-#define ICON_BYTES_MAX MIB
-
-bool icon_read(const char *path, struct buffer *png)
-{
-    struct fault ignored;
-    return file_starts_with(path, PNG_SIGNATURE, strlen(PNG_SIGNATURE)) &&
-           file_read(path, ICON_BYTES_MAX, png, &ignored);
-}
 
 static void read_icon(struct call *call, struct reader *reader)
 {

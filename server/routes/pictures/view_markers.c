@@ -6,7 +6,7 @@
 #include "core/store/markers/markers.h"
 #include "server/routes/dispatch/access.h"
 #include "server/routes/dispatch/parameters.h"
-#include "server/routes/pictures/floors.h"
+#include "server/maps/floors.h"
 
 #define SCALE_LEAST 0.5
 #define SCALE_MOST 4.0

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
@@ -13,6 +14,7 @@ import { isDeepStrictEqual, promisify } from "node:util";
 import playwright from "playwright-core";
 
 export const TOKEN = "admin-token-of-the-browser-tests";
+export const AS_GIVEN = Symbol("no flag is added");
 const PATIENCE_MS = 30_000;
 
 export const launchBrowser = () =>
@@ -69,10 +71,17 @@ export async function startDaemon(t, ...options) {
     };
 }
 
+/** A story about a game's land opens it, unless it says `--private`, or `AS_GIVEN`. */
+function withAccess(options) {
+    if (options.includes(AS_GIVEN)) return options.filter((option) => option !== AS_GIVEN);
+    const hasFiles = options.some((option) => existsSync(option));
+    return hasFiles && !options.includes("--private") ? ["--public", ...options] : options;
+}
+
 function launch(folder, address, options) {
     const daemon = spawn(
         process.env.CHUNKMAP,
-        ["serve", "--listen", address, "--db", join(folder, "map.db"), ...options],
+        ["serve", "--listen", address, "--db", join(folder, "map.db"), ...withAccess(options)],
         { env: { ...process.env, CHUNKMAP_TOKEN: TOKEN } },
     );
     let log = "";

@@ -86,14 +86,14 @@ TEST(a_store_is_named_after_its_source_and_the_path_to_it)
 {
     write_map_file("one/Alpha/Player/7.map", 3, CHUNKS(plain(0, 0, RED)));
     write_map_file("two/Alpha/Player/7.map", 3, CHUNKS(plain(1, 1, BLUE)));
-    struct daemon *first = launch("one/Alpha");
+    struct daemon *first = launch("one/Alpha", "--public");
     glob_t stores = find(".local/state/chunkmap/Alpha*.db");
     ck_assert_uint_eq(stores.gl_pathc, 1);
     expect_contains(daemon_log(first), stores.gl_pathv[0]);
     stop(first);
 
     stop(launch("./two/../one/Alpha/"));
-    expect_only(await_ready(launch("two/Alpha"))->guest, "world", CHUNKS(plain(1, 1, BLUE)));
+    expect_only(await_ready(launch("two/Alpha", "--public"))->guest, "world", CHUNKS(plain(1, 1, BLUE)));
     ck_assert_uint_eq(find(".local/state/chunkmap/Alpha*.db").gl_pathc, 2);
 }
 

@@ -117,7 +117,7 @@ TEST(only_public_layers_go_out_unless_others_are_named)
     export(0, "named.png", "--layers", "player.7,roads");
     expect_as_served(daemon, picture_file("named.png", (struct area){0, 0, 96, 96}), 0,
                      "layers=player.7,roads");
-    expect_contains(export(1, "none.png", "--private").log, "no public layers");
+    expect_contains(export(1, "none", "--private").log, "no public layers");
 }
 
 enum {

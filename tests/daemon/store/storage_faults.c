@@ -207,7 +207,7 @@ TEST(a_daemon_starts_on_a_full_disk_and_reads_its_source_once_there_is_room)
     write_regions("save/Player/1", CHUNKS(plain(1, 0, RED)));
 
     disk_break(disk, 1, (struct disk_fault){ENOSPC, true, ANY_OPERATION});
-    daemon = launch("save", "--db", STORE);
+    daemon = launch("save", "--db", STORE, "--public");
     await_source(daemon, "waiting", "disk is full");
     expect_only(daemon->guest, "world", CHUNKS(plain(0, 0, BLUE)));
     disk_mend(disk);

@@ -154,7 +154,7 @@ TEST(a_known_source_that_is_missing_at_the_start_is_waited_for)
     write_regions("save/Player/7", CHUNKS(plain(0, 0, RED)));
     stop(serve("save"));
     ck_assert_int_eq(rename("save", "away"), 0);
-    struct daemon *daemon = launch("--db", STORE, "save");
+    struct daemon *daemon = launch("--db", STORE, "save", "--public");
     await_source(daemon, "waiting", "save");
     expect_status(get(daemon->guest, "/ready"), 503);
     expect_only(daemon->guest, "world", CHUNKS(plain(0, 0, RED)));

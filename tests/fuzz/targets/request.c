@@ -1,5 +1,6 @@
 /* Paths, queries, cursors and bodies, through the real routes of a daemon inside this process.
  * An input is "METHOD TARGET", and perhaps a line break and a body. It is sent as the admin. */
+#include "server/daemon/updater.h"
 #include "server/routes/dispatch/dispatch.h"
 #include "server/routes/dispatch/traffic.h"
 #include "tests/fuzz/fuzz.h"
@@ -58,7 +59,8 @@ static void start_daemon(void)
     signal(SIGPIPE, SIG_IGN);
     service = service_open(settings, settings->daemon.limits, must(loop_new(&err)), &err);
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    require(service && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+    static const struct options options = {SERVE};
+    require(service && updater_start(service, &options, &err) && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
             listen(listener, 1) == 0);
     dispatcher = (struct dispatcher){.service = service, .traffic = traffic_new()};
     http = http_start(service->loop, listener, dispatch_handler(&dispatcher),

@@ -1,47 +1,10 @@
 /* What a client or a monitor wants to know before anything else. */
-#include "server/routes/info/facts.h"
-
-#include "core/geo/extent_json.h"
 #include "core/store/masks/masked_land.h"
-#include "core/store/sources/records.h"
 #include "core/sync/seasons.h"
-#include "core/tiles/clusters.h"
 #include "server/routes/dispatch/access.h"
-#include "server/routes/land/layers.h"
+#include "server/maps/facts.h"
 #include "server/routes/pictures/generated.h"
 #include "server/routes/players/sign_in.h"
-
-/* Gives NULL for a layer whose bounds tell where its land is. */
-static json_t *describe_clusters(struct painter *painter, const struct season *season,
-                                 const struct layer *layer)
-{
-    struct scene scene = {.layers = {.count = 1, .names = {layer->name}}};
-    struct clusters clusters = clusters_find(painter, season, &scene, layer->bounds, layer->chunks);
-    json_t *described = clusters.count ? json_array() : NULL;
-    for (int i = 0; i < clusters.count; i++)
-        json_append_take(&described, json_extent(area_to_extent(clusters.areas[i], season->scale)));
-    return described;
-}
-
-json_t *json_layer_facts(struct painter *painter, const struct season *season,
-                         const struct layer *layer, bool has_fog)
-{
-    json_t *described = json_layer(layer, season->scale);
-    json_set_take(&described, "fog", json_string(has_fog ? "soft" : "hard"));
-    json_t *clusters = describe_clusters(painter, season, layer);
-    if (clusters)
-        json_set_take(&described, "clusters", clusters);
-    return described;
-}
-
-text_list layers_without_fog(struct db *db, const struct season *season)
-{
-    text_list layers = {0};
-    for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
-        if ((*kind)->has_no_fog)
-            sources_list_layers(db, season->id, (*kind)->id, &layers);
-    return layers;
-}
 
 static json_t *describe_layers(const struct call *call, struct db *db)
 {
@@ -64,42 +27,6 @@ static json_t *describe_layers(const struct call *call, struct db *db)
     text_list_clear(&without_fog);
     free(layers.items);
     return described;
-}
-
-static json_t *describe_axis(const struct axis *axis, const char *ours)
-{
-    return json_pack("{s:s, s:i}", "name", axis->name[0] ? axis->name : ours, "sign",
-                     axis->sign ? axis->sign : 1);
-}
-
-json_t *json_map_facts_take(const struct map_settings *map, const struct season *season,
-                            json_t *layers)
-{
-    return json_pack("{s:s, s:o, s:s, s:o, s:{s:i, s:i, s:i}, s:o, s:s, s:{s:o, s:o}, s:o,"
-                     " s:{s:o, s:o}, s:s}",
-                     "id", map->id.text, "name", json_mended_string(map_name(map)), "content_key",
-                     season->content_key, "scale", json_plain_number(season->scale), "tile",
-                     "pixels", TILE_SIDE, "border", TILE_BORDER, "max_level", LEVEL_MAX, "layers",
-                     layers, "background", map->background, "zoom", "nearest",
-                     json_plain_number(map_nearest_zoom(map, season->scale)), "farthest",
-                     json_plain_number(map->farthest_zoom), "minimap_span",
-                     json_plain_number(map_minimap_span(map, season->scale)), "axes", "x",
-                     describe_axis(&map->axes[0], "x"), "y", describe_axis(&map->axes[1], "y"),
-                     "unit", map->unit[0] ? map->unit : "m");
-}
-
-const struct source_kind *facts_add_grid(json_t **facts, struct db *db, const struct season *season)
-{
-    for (const struct source_kind *const *kind = source_kinds; *kind; kind++) {
-        if (!(*kind)->region_side || !sources_include_kind(db, season->id, (*kind)->id))
-            continue;
-        json_set_take(facts, "grid",
-                      json_pack("{s:o, s:o}", "chunk",
-                                json_plain_number(CHUNK_SIDE * season->scale), "region",
-                                json_plain_number((*kind)->region_side * season->scale)));
-        return *kind;
-    }
-    return NULL;
 }
 
 /* The loop finds these out for the query. */

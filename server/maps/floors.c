@@ -1,7 +1,7 @@
-#include "server/routes/pictures/floors.h"
+#include "server/maps/floors.h"
 
 #include "server/config/generators.h"
-#include "server/routes/pictures/generated.h"
+#include "server/maps/generated_layers.h"
 
 #include <math.h>
 

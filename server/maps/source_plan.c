@@ -1,6 +1,7 @@
-#include "server/config/source_plan.h"
+#include "server/maps/source_plan.h"
 
 #include "core/store/sources/records.h"
+#include "server/maps/traits.h"
 
 struct claim {
     struct name layer;
@@ -177,10 +178,7 @@ void sources_plan(struct map_settings *map, const char *store_path, struct diagn
     for (size_t i = 0; i < map->sources.count; i++) {
         map->sources.items[i].scale = map->scale;
         plan.kinds[i] = find_kind(&plan, &map->sources.items[i], store_path);
-        map_default_axes(map, plan.kinds[i]);
-        /* A save has what each player has seen, and knows better than their walk. */
-        if (plan.kinds[i] && plan.kinds[i]->only_grows && map->explore_radius < 0)
-            map->explore_radius = 0;
+        map_take_source_traits(map, &map->sources.items[i], plan.kinds[i]);
     }
     list_each (generator, &map->generators)
         *list_add(&plan.claims) = (struct claim){generator->layer, generator};

@@ -1,9 +1,9 @@
-#include "server/config/load.h"
+#include "server/maps/load.h"
 
 #include "core/store/schema.h"
 #include "server/config/config_file.h"
 #include "server/config/generators.h"
-#include "server/config/source_plan.h"
+#include "server/maps/source_plan.h"
 #include "server/generator/template.h"
 
 #include <pwd.h>
@@ -65,14 +65,15 @@ static void take_daemon_flags(struct settings *settings, const struct options *o
         settings->daemon.limits.pool = (size_t)options->values.pool_mb * MIB;
     settings->logs_access |= options->access_log != NULL;
     settings->is_private = options->private;
+    settings->is_public = options->public;
     settings->has_public_history = options->public_history;
     settings->shows_players = options->show_players;
     if (options->explore_radius)
         settings->explore_radius = (double)options->values.explore_radius;
-    settings->history.is_on &= !options->no_history;
-    list_each (map, &settings->maps)
-        if (settings->is_private)
-            text_list_clear(&map->public_layers);
+    if (options->no_history) {
+        settings->history.is_on = false;
+        settings->history_fixed_by = "--no-history";
+    }
 }
 
 /* The one that --map names, else the config's default, else main. */
@@ -107,7 +108,9 @@ static void add_companions(struct settings *settings, const struct options *opti
     const char *named_path = settings_find_map(settings, id.text)->sources.items[0].named_path;
     const struct source_kind *kind = source_kind_of(path, "", &ignored);
     companion_list companions = {0};
-    if (kind && kind->find_companions && !options->config)
+    bool has_companions = !settings->is_from_file && (!kind || kind->find_companions);
+    settings_find_map(settings, id.text)->has_companions = has_companions;
+    if (has_companions && kind)
         kind->find_companions(path, &companions);
     list_each (companion, &companions) {
         const char *ending = companion->id.text;
@@ -115,8 +118,7 @@ static void add_companions(struct settings *settings, const struct options *opti
         char *own_id = name_is(&id, MAIN_MAP) ? text_copy(ending)
                                               : text_format("%.*s-%s", room, id.text, ending);
         struct map_settings *map = settings_add_map(settings, own_id);
-        map->name =
-            text_format("%s: %s", settings_find_map(settings, id.text)->name, companion->title);
+        map->subtitle = text_copy(companion->title);
         map->game = id;
         struct source *source = list_add(&map->sources);
         *source = (struct source){.path = text_copy(companion->path),
@@ -175,6 +177,13 @@ static void take_game_flag(struct settings *settings, const struct options *opti
     link->address = options->values.link.address;
 }
 
+static void take_name_flag(struct settings *settings, const struct options *options)
+{
+    struct map_settings *map = flagged_map(settings, options);
+    text_replace(&map->name, options->name);
+    map->fixed_by[CHOICE_NAME] = "--name";
+}
+
 /* With nothing to fill it, a map that the config lacks is a typing mistake. */
 static void check_map_flag(const struct settings *settings, const struct options *options,
                            struct diagnostics *diagnostics)
@@ -186,14 +195,18 @@ static void check_map_flag(const struct settings *settings, const struct options
 }
 
 struct settings *settings_load(const struct options *options, const char *open_store,
-                               struct diagnostics *diagnostics)
+                               json_t *config, struct diagnostics *diagnostics)
 {
     struct settings *settings = settings_new();
-    if (options->config)
+    if (config)
+        config_read(settings, config, options->config, diagnostics);
+    else if (options->config)
         config_file_read(settings, options->config, diagnostics);
     take_daemon_flags(settings, options);
     check_map_flag(settings, options, diagnostics);
     take_source_flags(settings, options);
+    if (options->name)
+        take_name_flag(settings, options);
     if (options->game)
         take_game_flag(settings, options);
     /* Opening and closing the file beside SQLite would drop the locks of a store that is open. */
@@ -204,7 +217,6 @@ struct settings *settings_load(const struct options *options, const char *open_s
     list_each (map, &settings->maps) {
         map->watches &= !options->no_watch;
         map->starts_seasons |= options->new_season_on_wipe != NULL;
-        settings_apply_flags(settings, map);
         generators_plan(map, diagnostics);
         if (options->command & (SERVE | IMPORT | CHECK))
             sources_plan(map, store, diagnostics);
