@@ -102,6 +102,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/store/store_file.c \
 	tests/daemon/store/stored_text.c \
 	tests/daemon/sync/content_keys.c \
+	tests/daemon/sync/player_files.c \
 	tests/daemon/sync/seasons.c \
 	tests/daemon/sync/watch.c \
 	tests/daemon/sync/wipe.c \

@@ -13,6 +13,11 @@ const struct source_option claim_size_option = {
     .purpose = "land claims are in a 7 Days to Die save",
 };
 
+enum {
+    BELONGINGS_MAX = 1000, /* of one player */
+    PLACES_MAX = 100000,   /* in the file */
+};
+
 static const struct place_kind position = {"players", "player", "#4fc3f7"},
                                bedroll = {"bedrolls", "bed", "#81c784"},
                                backpack = {"backpacks", "backpack", "#ffb74d"},
@@ -25,7 +30,9 @@ struct player {
     int claim_size;
     struct name layer;
     char *name; /* NULL outside a player */
-    int backpacks;
+    int backpacks, belongings;
+    bool lists_quests; /* Vending machines have `position` elements too. */
+    json_t *indices;   /* of the sink's players, by id */
 };
 
 static char *id_in(const struct xml_element *element, const char *platform_key,
@@ -68,15 +75,15 @@ static void read_acl(struct sink *sink, const struct xml_element *element)
 }
 
 /* Newer versions list each pair once, after the players. An invitation has another status. */
-static void read_pair(struct sink *sink, const struct xml_element *element)
+static void read_pair(struct sink *sink, const json_t *indices, const struct xml_element *element)
 {
     const char *status = xml_attribute(element, "status");
     char *ids[] = {id_in(element, "aplatform", "auserid"), id_in(element, "bplatform", "buserid")};
     for (int i = 0; i < 2 && ids[0] && ids[1] && status && text_equal(status, "allies"); i++) {
         char *own = mended_id(ids[i]);
-        list_each (player, &sink->players)
-            if (text_equal(player->id, own))
-                add_ally(sink, element, player, ids[1 - i]);
+        const json_t *index = json_object_get(indices, own);
+        if (index)
+            add_ally(sink, element, &sink->players.items[json_integer_value(index)], ids[1 - i]);
         free(own);
     }
     free(ids[0]);
@@ -92,9 +99,13 @@ static void open_player(struct player *player, const struct xml_element *element
     const char *name = xml_attribute(element, "playername");
     bool is_named = name && *name;
     *player = (struct player){player->sink, player->claim_size, player_layer(id),
-                              .name = text_shorten(is_named ? name : id, PLAYER_TITLE_MAX)};
+                              .name = text_shorten(is_named ? name : id, PLAYER_TITLE_MAX),
+                              .indices = player->indices};
+    char *mended = mended_id(id);
+    json_object_set_new(player->indices, mended,
+                        json_integer((json_int_t)player->sink->players.count));
     *list_add(&player->sink->players) =
-        (struct known_player){mended_id(id), .name = is_named ? text_copy(player->name) : NULL};
+        (struct known_player){mended, .name = is_named ? text_copy(player->name) : NULL};
     if (is_named)
         *list_add(&player->sink->titles) = (struct title){player->layer, text_copy(player->name)};
     json_t *fields = place_fields(player->sink, element, "position", &position);
@@ -137,7 +148,13 @@ static void add_belonging(struct player *player, const struct xml_element *eleme
                       {"position", "quest", &quest},
                       {"lpblock", "land claim", &claim}};
     for (const struct belonging *it = belongings; it < belongings + COUNT(belongings); it++) {
-        json_t *fields = text_equal(element->name, it->element)
+        if (!text_equal(element->name, it->element) ||
+            (it->kind == &quest && !player->lists_quests))
+            continue;
+        if (++player->belongings == BELONGINGS_MAX + 1)
+            sink_warn(player->sink, "%s, line %lu: only the first %d places of %s are shown",
+                      element->path, element->line, BELONGINGS_MAX, player->name);
+        json_t *fields = player->belongings <= BELONGINGS_MAX
                              ? place_fields(player->sink, element, "pos", it->kind)
                              : NULL;
         if (!fields)
@@ -155,22 +172,42 @@ static void add_belonging(struct player *player, const struct xml_element *eleme
 static void visit(void *context, const struct xml_element *element)
 {
     struct player *player = context;
+    if (element->depth == 2)
+        player->lists_quests = text_equal(element->name, "questpositions");
     if (element->depth == 1)
         open_player(player, element);
     else if (player->name && text_equal(element->name, "acl"))
         read_acl(player->sink, element);
     else if (text_equal(element->name, "ally"))
-        read_pair(player->sink, element);
+        read_pair(player->sink, player->indices, element);
     else if (player->name)
         add_belonging(player, element);
+}
+
+static void count_place(void *count, const struct xml_element *element)
+{
+    *(size_t *)count += xml_attribute(element, "pos") || text_equal(element->name, "player");
+}
+
+/* Counting costs a small share of what making and storing the markers would. */
+static bool check_size(const char *path, struct fault *err)
+{
+    size_t count = 0;
+    return xml_read(path, count_place, &count, err) &&
+           (count <= PLACES_MAX ||
+            fail(err, FAULT_PAST_LIMIT,
+                 "%s lists %zu players and places, past the limit of %d, so its markers stay as "
+                 "they were; remove the players who have long left from it",
+                 path, count, PLACES_MAX));
 }
 
 bool players_read(const struct source *source, const struct part *part, struct sink *sink,
                   struct fault *err)
 {
     (void)source;
-    struct player player = {sink, .claim_size = part->role};
-    bool ok = xml_read(part->path, visit, &player, err);
+    struct player player = {sink, .claim_size = part->role, .indices = json_object()};
+    bool ok = check_size(part->path, err) && xml_read(part->path, visit, &player, err);
+    json_decref(player.indices);
     free(player.name);
     return ok;
 }

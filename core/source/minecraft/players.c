@@ -5,7 +5,8 @@
 #include <math.h>
 
 #define NAMES_FILE "usercache.json"
-#define NAMES_BYTES_MAX (16 * MIB)
+/* The game keeps 1,000 names, in a tenth of this. Parsed, JSON may take 70 times its size. */
+#define NAMES_BYTES_MAX MIB
 
 enum {
     UUID_LENGTH = 36

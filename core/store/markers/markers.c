@@ -180,22 +180,67 @@ int64_t markers_count_clients(struct db *db, const struct season *season, const 
                   DB_INT(season->id), DB_TEXT(layer), DB_TEXT(other_layer));
 }
 
+/* A marker that a part gives, with its position in the part's list. */
+struct offer {
+    struct marker *marker;
+    size_t position;
+    bool is_stored;
+};
+
+static int compare_identities(const void *facts, const void *offer)
+{
+    const struct marker_facts *first = facts,
+                              *second = &((const struct offer *)offer)->marker->facts;
+    int order = strcmp(first->layer, second->layer);
+    return order ? order : strcmp(first->id, second->id);
+}
+
+static int compare_offers(const void *a, const void *b)
+{
+    const struct offer *first = a, *second = b;
+    int order = compare_identities(&first->marker->facts, second);
+    return order ? order : first->position < second->position ? -1 : 1;
+}
+
+/* Sorts the markers by identity into `offers`, and returns their count. Of equal ones the last
+ * stays. */
+static size_t sort_offers(const marker_list *markers, struct offer *offers)
+{
+    for (size_t i = 0; i < markers->count; i++)
+        offers[i] = (struct offer){markers->items[i], .position = i};
+    qsort(offers, markers->count, sizeof *offers, compare_offers);
+    size_t count = 0;
+    for (size_t i = 0; i < markers->count; i++)
+        if (i + 1 == markers->count || compare_identities(&offers[i].marker->facts, &offers[i + 1]))
+            offers[count++] = offers[i];
+    return count;
+}
+
 void markers_replace_part(struct txn *txn, const struct season *season, int64_t part,
                           const marker_list *markers)
 {
-    /* The old ones are set aside under the negative id; those that come again leave that set. */
     struct db *db = txn->db;
-    db_run(db, "UPDATE markers SET part = -part WHERE part = ?", DB_INT(part));
-    list_each (marker, markers)
-        if (!is_clients(txn, season->id, &(*marker)->facts))
-            put(txn, season, part, *marker, &unlimited);
-
-    sqlite3_stmt *rows = db_query(db, "SELECT json FROM markers WHERE part = ?", DB_INT(-part));
-    for (struct marker *gone; db_row(db, rows) && (gone = marker_of_row(db, rows));) {
-        announce(txn, season, gone, NULL);
-        marker_release(gone);
+    struct offer *offers = allocate_zeroed(markers->count + 1, sizeof *offers);
+    size_t count = sort_offers(markers, offers);
+    marker_list gone = {0};
+    sqlite3_stmt *rows =
+        db_query(db, "SELECT json, layer, id FROM markers WHERE part = ?", DB_INT(part));
+    while (db_row(db, rows)) {
+        struct marker_facts stored = {.layer = db_text(rows, 1), .id = db_text(rows, 2)};
+        struct offer *offer = bsearch(&stored, offers, count, sizeof *offers, compare_identities);
+        struct marker *marker = offer ? NULL : marker_of_row(db, rows);
+        if (offer)
+            offer->is_stored = text_equal(offer->marker->json, db_text(rows, 0));
+        if (marker)
+            *list_add(&gone) = marker;
     }
-    db_run(db, "DELETE FROM markers WHERE part = ?", DB_INT(-part));
+    for (const struct offer *offer = offers; offer < offers + count; offer++)
+        if (!offer->is_stored && !is_clients(txn, season->id, &offer->marker->facts))
+            put(txn, season, part, offer->marker, &unlimited);
+    list_each (marker, &gone)
+        marker_remove_found(txn, season, *marker);
+    marker_list_clear(&gone);
+    free(offers);
 }
 
 int64_t markers_carry_over(struct txn *txn, const struct season *from, const struct season *into,

@@ -245,3 +245,8 @@ void part_retire(struct txn *txn, const struct season *season, int64_t part, boo
     markers_replace_part(txn, season, part, &(marker_list){0});
     db_run(txn->db, "DELETE FROM parts WHERE id = ?", DB_INT(part));
 }
+
+bool sources_are_paused(struct db *db, int64_t season)
+{
+    return db_run(db, "SELECT 1 FROM sources WHERE world = ? AND is_paused", DB_INT(season));
+}

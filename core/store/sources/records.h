@@ -40,6 +40,8 @@ struct source_record source_record_find_moved(struct db *db, int64_t season, con
                                               const char *layer);
 /* Adds the layers that sources of this kind fill, unless a later source has taken their place. */
 void sources_list_layers(struct db *db, int64_t season, const char *kind, text_list *layers);
+/* While this holds, the season's land may no longer be the game's. */
+bool sources_are_paused(struct db *db, int64_t season);
 bool sources_include_kind(struct db *db, int64_t season, const char *kind);
 int64_t source_record_save(struct db *db, int64_t season, const char *path, const char *layer,
                            const struct source_record *record);
