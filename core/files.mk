@@ -136,6 +136,7 @@ libcore_a_SOURCES = \
 	core/source/textures/swatches.c core/source/textures/swatches.h \
 	core/source/tints.h \
 	core/store/backup.c core/store/backup.h \
+	core/store/branding.c core/store/branding.h \
 	core/store/catalog.c core/store/catalog.h \
 	core/store/change.h \
 	core/store/check/check.c core/store/check/check.h \

@@ -9,6 +9,7 @@ libserver_a_SOURCES = \
 	server/commands/import.c \
 	server/commands/own_supply.c server/commands/own_supply.h \
 	server/commands/serve.c \
+	server/commands/site_branding.c server/commands/site_branding.h \
 	server/config/choices.c server/config/choices.h \
 	server/config/config_file.c server/config/config_file.h \
 	server/config/diagnostics.c server/config/diagnostics.h \
@@ -79,6 +80,7 @@ libserver_a_SOURCES = \
 	server/maps/source_plan.c server/maps/source_plan.h \
 	server/maps/stored.c server/maps/stored.h \
 	server/maps/traits.c server/maps/traits.h \
+	server/routes/admin/backup.c \
 	server/routes/admin/deletion.c server/routes/admin/deletion.h \
 	server/routes/admin/maps.c \
 	server/routes/admin/masks.c \
@@ -86,6 +88,10 @@ libserver_a_SOURCES = \
 	server/routes/admin/moments.c \
 	server/routes/admin/seasons.c \
 	server/routes/admin/tokens.c \
+	server/routes/branding/brand_pictures.c \
+	server/routes/branding/branding_body.c server/routes/branding/branding_body.h \
+	server/routes/branding/page_head.c server/routes/branding/page_head.h \
+	server/routes/branding/preview.c server/routes/branding/preview.h \
 	server/routes/dispatch/access.c server/routes/dispatch/access.h \
 	server/routes/dispatch/batches.c server/routes/dispatch/batches.h \
 	server/routes/dispatch/body_queue.c server/routes/dispatch/body_queue.h \

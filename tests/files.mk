@@ -17,6 +17,7 @@ chunkmap_tests_SOURCES = \
 	tests/core/write_queue.c \
 	tests/core/writer.c \
 	tests/daemon/access/access.c \
+	tests/daemon/access/masks.c \
 	tests/daemon/access/privacy.c \
 	tests/daemon/access/tokens.c \
 	tests/daemon/commands/backup.c \

@@ -4,13 +4,15 @@
 #include "core/base/file.h"
 #include "core/base/log.h"
 #include "core/export/site_tiles.h"
+#include "core/minimap/icon_folder.h"
 #include "core/players/listing.h"
 #include "core/store/markers/marker_query.h"
 #include "core/store/masks/masked_land.h"
 #include "server/commands/own_supply.h"
+#include "server/commands/site_branding.h"
 #include "server/maps/facts.h"
 #include "server/maps/generated_layers.h"
-#include "core/minimap/icon_folder.h"
+#include "server/routes/branding/preview.h"
 
 #include <inttypes.h>
 
@@ -87,13 +89,19 @@ static void add_tiles(struct map_export *export, const struct layer *layer, stru
     log_info("exporting layer %s of map %s", layer->name.text, export->map->id.text);
 }
 
+static struct area exported_area(const struct map_export *export)
+{
+    const struct options *options = export->site->options;
+    return options->area ? extent_to_area(options->values.area, export->season.scale)
+                         : AREA_EVERYWHERE;
+}
+
 /* Gives their descriptions. */
 static json_t *add_layers(struct map_export *export)
 {
     const struct options *options = export->site->options;
     struct db *db = export->site->db;
-    struct area area = options->area ? extent_to_area(options->values.area, export->season.scale)
-                                     : AREA_EVERYWHERE;
+    struct area area = exported_area(export);
     layer_rows layers = {0};
     layers_list_with_generated(db, export->map, &export->season, &layers);
     text_list without_fog = layers_without_fog(db, &export->season);
@@ -189,11 +197,24 @@ static json_t *add_icons(struct map_export *export)
     return added;
 }
 
+static json_t *add_branding(struct map_export *export)
+{
+    const struct options *options = export->site->options;
+    text_list layers =
+        options->layers ? text_split(options->layers) : text_list_copy(&export->map->public_layers);
+    struct buffer preview = preview_draw(export->site->painter, &export->season, export->map,
+                                         &layers, exported_area(export));
+    text_list_clear(&layers);
+    site_files_add_take(&export->site->files, path_join(export->folder, PREVIEW_FILE), preview);
+    return site_add_branding(&export->site->files, export->site->db, export->map, export->folder);
+}
+
 static void add_info(struct map_export *export, json_t *layers, json_t *icons)
 {
     json_t *info = json_map_facts_take(export->map, &export->season, layers);
     facts_add_grid(&info, export->site->db, &export->season);
     json_set_take(&info, "icons", icons);
+    json_set_take(&info, "branding", add_branding(export));
     site_files_add_summary_take(&export->site->files, path_join(export->folder, "info.json"), info);
 }
 
@@ -244,7 +265,8 @@ static bool add_maps(struct site_export *site, const struct settings *settings,
         return db_end(site->db, err);
     if (!json_array_size(site->maps))
         return fail(err, FAULT_INVALID,
-                    "there is no map with public layers; to publish the land all the same, add --public, or name some with --layers");
+                    "there is no map with public layers; to publish the land all the same, add "
+                    "--public, or name some with --layers");
     for (int i = 0; i < options->values.layers.count; i++)
         if (!layer_list_has(&site->found, options->values.layers.names[i].text))
             return fail(err, FAULT_NOT_FOUND, "no map of the site has a layer \"%s\"",
@@ -271,7 +293,7 @@ static bool links_to(const char *page, const struct asset *asset)
 
 /* The viewer's folder is named after its content, so that neither a cache nor a killed run mixes
  * the files of two versions. The page's mark names the map that it opens on. */
-static void add_viewer(struct site_files *files, const char *first_map)
+static void add_viewer(struct site_files *files, struct db *db, const struct map_settings *first)
 {
     const char *page = "";
     for (const struct asset *asset = viewer_assets; asset->name; asset++)
@@ -288,12 +310,15 @@ static void add_viewer(struct site_files *files, const char *first_map)
                 files, path_join(folder, asset->name),
                 (struct buffer){duplicate(asset->bytes, asset->size), asset->size, asset->size});
     char *link = text_format("\"%s/", folder),
-         *mark = text_format("<html data-site=\"%s\" ", first_map);
+         *mark = text_format("<html data-site=\"%s\" ", first->id.text);
     struct buffer linked = {0}, marked = {0};
     append_replacing(&linked, page, "\"viewer/", link);
     buffer_append(&linked, "", 1);
     append_replacing(&marked, (const char *)linked.bytes, "<html ", mark);
-    site_files_add_take(files, text_copy("index.html"), marked);
+    buffer_append(&marked, "", 1);
+    site_files_add_take(files, text_copy("index.html"),
+                        site_brand_page((const char *)marked.bytes, db, first));
+    buffer_clear(&marked);
     buffer_clear(&linked);
     free(mark);
     free(link);
@@ -318,7 +343,8 @@ bool export_site(struct painter *painter, const struct options *options,
     if (ok) {
         site_files_add_json_take(&site.files, text_copy("maps.json"),
                                  json_pack("{s:O}", "maps", site.maps));
-        add_viewer(&site.files, opening_map(site.maps, first));
+        add_viewer(&site.files, site.db,
+                   settings_find_map(settings, opening_map(site.maps, first)));
         ok = site_files_write(&site.files, options->output, err);
     }
     site_files_clear(&site.files);

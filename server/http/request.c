@@ -34,6 +34,22 @@ char *request_client(const struct request *request)
     return text_copy(host);
 }
 
+void request_append_root(const struct request *request, struct buffer *url)
+{
+    const char *host = request_header(request, MHD_HTTP_HEADER_HOST);
+    const char *scheme = request_header(request, "X-Forwarded-Proto");
+    const char *prefix = request_header(request, "X-Forwarded-Prefix");
+    if (!host)
+        return;
+    char *safe_host = percent_encode(host, " \"#/<>?@\\{}");
+    char *safe_prefix = percent_encode(prefix && *prefix == '/' ? prefix : "", " \"#<>?\\{}");
+    buffer_printf(url, "%s://%s%s", scheme && text_equal(scheme, "https") ? "https" : "http",
+                  safe_host, safe_prefix);
+    url->size -= url->bytes[url->size - 1] == '/';
+    free(safe_prefix);
+    free(safe_host);
+}
+
 bool request_is_read(const struct request *request)
 {
     return request_is(request, "GET") || request_is(request, "HEAD");
@@ -129,6 +145,15 @@ void reply_text_take(struct request *request, unsigned status, const char *type,
     reply_buffer_take(request, status, type, body);
     if (may_gain)
         name_encoding(request, is_gzip);
+}
+
+void reply_page_take(struct request *request, struct buffer *html)
+{
+    struct etag etag = etag_of(html->bytes, html->size);
+    if (accepts_gzip(request))
+        etag = etag_of(etag.text, strlen(etag.text));
+    reply_text_take(request, MHD_HTTP_OK, "text/html; charset=utf-8", html);
+    reply_etag(request, etag.text);
 }
 
 /* The compressed form lasts as long as the process. */

@@ -43,6 +43,9 @@ const char *request_header(const struct request *request, const char *name);
 bool request_is(const struct request *request, const char *method);
 /* Gives the client's address, which the caller frees. */
 char *request_client(const struct request *request);
+/* Appends the daemon's own address as the client or its proxy tells it, with no slash at the end.
+ * It is for the few links that cannot be relative. */
+void request_append_root(const struct request *request, struct buffer *url);
 /* A read is a GET or a HEAD. */
 bool request_is_read(const struct request *request);
 /* Tells whether the client has gone. Any thread may ask while the request waits for it. */
@@ -59,6 +62,8 @@ void reply_buffer_take(struct request *request, unsigned status, const char *typ
 /* Compresses the reply to a read, unless it is too short to gain. Any thread may call this. */
 void reply_text_take(struct request *request, unsigned status, const char *type,
                      struct buffer *body);
+/* Does the same for a page that was just put together. Each of its forms has an ETag. */
+void reply_page_take(struct request *request, struct buffer *html);
 /* An asset is compressed only once, and each of its forms has an ETag. Only the loop calls this. */
 void reply_asset(struct request *request, unsigned status, const char *type,
                  const struct asset *asset);

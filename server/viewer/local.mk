@@ -11,13 +11,20 @@ bundle.js: $(viewer_scripts)
 bundle.css: $(viewer_sheets)
 	$(bundle) '--external:images/*' $(viewer)/bundle.css
 
+# The admin page has a script and a sheet of its own, which visitors never load.
+admin.js: $(viewer_scripts)
+	$(bundle) $(viewer)/admin/bundle.js
+admin.css: $(viewer_sheets)
+	$(bundle) '--external:images/*' $(viewer)/admin/bundle.css
+
 # The minimap's page is the same one, with the world map closed and no background.
 minimap.html: $(viewer)/index.html
 	$(AM_V_GEN)sed 's/<html /<html class="overlay closed" /' $< > $@
 
 # Each file is built into the binary and served as viewer/<its base name>.
-viewer_built = bundle.js bundle.css minimap.html
-viewer_assets.c: $(viewer_built) $(viewer)/index.html $(viewer)/missing.html $(viewer)/viewer.css \
+viewer_built = admin.js admin.css bundle.js bundle.css minimap.html
+viewer_assets.c: $(viewer_built) $(viewer)/index.html $(viewer)/admin/admin.html \
+		$(viewer)/missing.html $(viewer)/viewer.css \
 		$(LEAFLET_DIR)/leaflet.js $(LEAFLET_DIR)/leaflet.css
 	$(embed)
 CLEANFILES += $(viewer_built) viewer_assets.c

@@ -16,6 +16,7 @@ import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
 import { levels } from "./measures/levels.js";
 import { luanti } from "./measures/luanti.js";
+import { masks } from "./measures/masks.js";
 import { memory } from "./measures/memory.js";
 import { minecraft } from "./measures/minecraft.js";
 import { miss } from "./measures/miss.js";
@@ -39,6 +40,7 @@ const MEASURES = {
     miss,
     cold,
     levels,
+    masks,
     hits,
     churn,
     visit,

@@ -20,6 +20,10 @@ const struct route routes[] = {
 
     {"GET", "/", get_viewer, OPEN, .ignores_token = true},
     {"GET", "/minimap", get_minimap_page, OPEN, .ignores_token = true},
+    {"GET", "/admin", get_admin_page, OPEN, .ignores_token = true},
+    {"GET", "/logo.png", get_brand_picture, OPEN, .ignores_token = true},
+    {"GET", "/favicon.png", get_brand_picture, OPEN, .ignores_token = true},
+    {"GET", "/preview.png", get_preview, OPEN, .ignores_token = true},
     {"GET", "/viewer/{file}", get_viewer_file, OPEN, .ignores_token = true},
     {"GET", "/info", get_info, OPEN, PAST},
     {"GET", "/events", get_events, READS(name_layers_if_given)},
@@ -75,6 +79,7 @@ const struct route routes[] = {
     {"PATCH", "/tokens/{id}", patch_token, ADMIN, .body = BODY_JSON, .is_for_all_maps = true},
     {"DELETE", "/tokens/{id}", delete_token, ADMIN, .is_for_all_maps = true},
 
+    {"GET", "/backup", get_backup, ADMIN},
     {"GET", "/metrics", get_metrics, .access = ACCESS_MONITOR, .is_essential = true},
 
     {"GET", "/xyz/{z}/{x}/{y}", get_xyz_tile, READS(name_layers), .is_picture = true, .is_essential = true, PAST},

@@ -61,6 +61,7 @@ call_step get_moments, post_moment, delete_moment, get_changes;
 call_step get_markers, get_marker, put_marker, patch_marker, delete_marker;
 call_step post_markers, delete_markers;
 call_step get_icon, get_events;
+call_step get_admin_page, get_brand_picture, get_preview, get_backup;
 call_step get_metrics;
 call_step get_xyz_tile, get_tilejson;
 call_step get_dashboard_tile, get_dashboard_map_info, get_dashboard_config;

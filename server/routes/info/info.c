@@ -1,8 +1,9 @@
 /* What a client or a monitor wants to know before anything else. */
+#include "core/store/branding.h"
 #include "core/store/masks/masked_land.h"
 #include "core/sync/seasons.h"
-#include "server/routes/dispatch/access.h"
 #include "server/maps/facts.h"
+#include "server/routes/dispatch/access.h"
 #include "server/routes/pictures/generated.h"
 #include "server/routes/players/sign_in.h"
 
@@ -102,6 +103,7 @@ static void read_info(struct call *call, struct reader *reader)
     const struct source_kind *kind = facts_add_grid(&facts, reader->db, &call->season);
     json_set_take(&facts, "columns",
                   json_boolean(kind && kind->read_column && call->map->sources.count));
+    json_set_take(&facts, "branding", branding_load(reader->db, call->map->game.text));
     json_set_take(&facts, "sign_in", json_boolean(info->offers_sign_in));
     json_set_take(&facts, "you", json_caller(call, reader->db));
     if (access_is_admin(call))

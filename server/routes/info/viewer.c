@@ -1,5 +1,11 @@
 /* These routes serve the viewer's files, which are built into the binary. */
+#include "core/store/branding.h"
+#include "server/routes/branding/page_head.h"
 #include "server/routes/dispatch/access.h"
+
+#define POLICY                                                                                     \
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "         \
+    "form-action 'none'"
 
 extern const struct asset viewer_assets[];
 
@@ -18,44 +24,75 @@ static const char *type_of(const char *name)
     return "application/octet-stream";
 }
 
-static bool send_asset(struct call *call, unsigned status, const char *name, struct fault *err)
+static const struct asset *find_asset(const char *name)
 {
     const struct asset *asset = viewer_assets;
     while (asset->name && !text_equal(asset->name, name))
         asset++;
-    if (!asset->name)
-        return fail(err, FAULT_NOT_FOUND, "the viewer has no file \"%.80s\"", name);
-    struct request *request = &call->request;
-    reply_asset(request, status, type_of(name), asset);
+    return asset->name ? asset : NULL;
+}
+
+/* Other sites may frame the map, but not the admin page, where a click changes things. */
+static void add_policy(struct request *request, const char *name)
+{
     reply_header(request, "Content-Security-Policy",
-                 "default-src 'self'; img-src 'self' data: blob:; object-src 'none';"
-                 " base-uri 'none'; form-action 'none'");
+                 text_equal(name, "admin.html") ? POLICY "; frame-ancestors 'none'" : POLICY);
     reply_header(request, "Referrer-Policy", "no-referrer");
+}
+
+static bool send_asset(struct call *call, unsigned status, const char *name, struct fault *err)
+{
+    const struct asset *asset = find_asset(name);
+    if (!asset)
+        return fail(err, FAULT_NOT_FOUND, "the viewer has no file \"%.80s\"", name);
+    reply_asset(&call->request, status, type_of(name), asset);
+    add_policy(&call->request, name);
     return true;
 }
 
 /* The browser fetches the page's first reading beside its script, and so saves a round trip. The
  * addresses are those that api.js asks for without a token. */
-static bool send_page(struct call *call, const char *name, struct fault *err)
+static void add_preloads(struct call *call)
 {
-    if (!send_asset(call, MHD_HTTP_OK, name, err))
-        return false;
     if (call->map->public_layers.count && !access_has_token(call))
         reply_header(
             &call->request, MHD_HTTP_HEADER_LINK,
             "<info?event_id=1>; rel=preload; as=fetch; crossorigin, "
             "<markers?event_id=1&limit=10000&cursor=>; rel=preload; as=fetch; crossorigin");
-    return true;
+}
+
+static void read_page(struct call *call, struct reader *reader)
+{
+    struct buffer folder = {0};
+    request_append_root(&call->request, &folder);
+    buffer_printf(&folder, "/maps/%s/", call->map->id.text);
+    buffer_append(&folder, "", 1);
+    json_t *branding = branding_load(reader->db, call->map->game.text);
+    struct buffer html = page_with_preview(find_asset("index.html")->bytes, map_name(call->map),
+                                           branding, (const char *)folder.bytes);
+    reply_page_take(&call->request, &html);
+    add_policy(&call->request, "index.html");
+    add_preloads(call);
+    json_decref(branding);
+    buffer_clear(&folder);
 }
 
 bool get_viewer(struct call *call, struct fault *err)
 {
-    return send_page(call, "index.html", err);
+    return call_read(call, read_page, err);
 }
 
 bool get_minimap_page(struct call *call, struct fault *err)
 {
-    return send_page(call, "minimap.html", err);
+    if (!send_asset(call, MHD_HTTP_OK, "minimap.html", err))
+        return false;
+    add_preloads(call);
+    return true;
+}
+
+bool get_admin_page(struct call *call, struct fault *err)
+{
+    return send_asset(call, MHD_HTTP_OK, "admin.html", err);
 }
 
 bool send_missing_map_page(struct call *call, struct fault *err)

@@ -27,20 +27,11 @@ static void append_encoded(struct buffer *url, const char *before, const char *t
     free(encoded);
 }
 
-/* TileJSON demands an absolute URL, so this is the one link that depends on what a proxy tells us.
- */
+/* TileJSON demands an absolute URL. */
 static void append_tile_url(const struct call *call, struct buffer *url)
 {
     static const char *const passed_on[] = {"layers", "fog", "at", "season", "token"};
-    const char *host = request_header(&call->request, MHD_HTTP_HEADER_HOST);
-    const char *scheme = request_header(&call->request, "X-Forwarded-Proto");
-    const char *prefix = request_header(&call->request, "X-Forwarded-Prefix");
-    if (host) {
-        append_encoded(url, scheme && text_equal(scheme, "https") ? "https://" : "http://", host,
-                       " \"#/<>?@\\{}");
-        append_encoded(url, "", prefix && *prefix == '/' ? prefix : "", " \"#<>?\\{}");
-        url->size -= url->bytes[url->size - 1] == '/';
-    }
+    request_append_root(&call->request, url);
     buffer_printf(url, "/maps/%s/xyz/{z}/{x}/{y}.png", call->map->id.text);
     const char *separator = "?";
     for (size_t i = 0; i < COUNT(passed_on); i++)

@@ -1,5 +1,6 @@
-/* Nothing of player B reaches those who may not read it. Two daemons run side by side, alike but
- * that B never existed in one of them, and every route must answer the same in both. */
+/* Nothing of player B reaches those who may not read it, and nothing under a mask reaches anyone.
+ * Two daemons run side by side, alike but that B never existed in one of them and that its mask
+ * covers nothing, and every route must answer the same in both. */
 #include "tests/support/config.h"
 #include "tests/support/events.h"
 #include "tests/support/players.h"
@@ -76,6 +77,9 @@ static const char *const queries[] = {
     NULL,
 };
 
+/* This is for the dear routes that take no parameters. */
+static const char *const one_query[] = {"layers=" B, NULL};
+
 /* Moment 1 ended the season "initial", and moment 2 is of the current one. */
 static const char *const past_queries[] = {
     "at=2&since=2&markers=1",
@@ -151,12 +155,32 @@ static void fill_public_layer(struct daemon *daemon)
     put(daemon->admin, "/markers/hoard?layer=places", json("{'x':16,'y':7,'discoverable':true}"));
 }
 
+static bool has_role(const struct caller *caller, const char *role)
+{
+    return caller->role && text_equal(caller->role, role);
+}
+
+/* Writes go on beneath a mask and count what they change, so a writer's twins hide nothing. */
+static void mask_a_base(struct daemon *daemon, bool has_b, const struct caller *caller, int seed)
+{
+    expect_json(put(daemon->admin, "/masks/base", json("{'area':[32,48,80,96]}")), "{}");
+    if (!has_b || has_role(caller, "write"))
+        return;
+    write_chunks(daemon, "world," A, CHUNKS(speckled(2, 3, seed), speckled(4, 5, seed)));
+    expect_status(post(daemon->admin, "/markers",
+                       json("[{'id':'hoard','x':40,'y':50},{'id':'live','x':41,'y':50,'ttl':600},"
+                            "{'id':'1','x':25,'y':60,'shape':{'circle':10}}]")),
+                  200);
+}
+
 /* B plays in an earlier season, before a moment of this one, and after it. */
 static void make_history(struct daemon *daemon, bool has_b, const struct caller *caller)
 {
     if (has_b)
         let_b_play(daemon);
+    mask_a_base(daemon, has_b, caller, 6);
     switch_world(daemon, "second");
+    mask_a_base(daemon, has_b, caller, 7);
     fill_public_layer(daemon);
     if (has_b)
         let_b_play(daemon);
@@ -164,11 +188,7 @@ static void make_history(struct daemon *daemon, bool has_b, const struct caller 
     expect_json(post(daemon->admin, "/moments", bytes_of("")), "{'id':2}");
     if (has_b)
         write_chunks(daemon, B, CHUNKS(speckled(2, 2, 5)));
-}
-
-static bool has_role(const struct caller *caller, const char *role)
-{
-    return caller->role && text_equal(caller->role, role);
+    mask_a_base(daemon, has_b, caller, 8);
 }
 
 static struct client *new_caller(struct daemon *daemon, const struct caller *caller)
@@ -356,7 +376,8 @@ static bool is_allowed(const struct caller *caller, json_t *route)
 }
 
 /* A walk that is only ever refused would show nothing, so each route must also succeed. Signing in
- * needs a code, which the walk lacks; and a game token may ask, but has no layer to be shown. */
+ * needs a code and a logo an upload, which the walk lacks; and a game token may ask, but has no
+ * layer to be shown. */
 static void walk_route(const struct twin *twins, const struct caller *caller, json_t *route)
 {
     const char *path = fact(route, "path"), *access = fact(route, "access");
@@ -364,16 +385,17 @@ static void walk_route(const struct twin *twins, const struct caller *caller, js
         path = text("/maps/main%s", path);
     if (text_equal(access, "player") && has_role(caller, "player"))
         return; /* That would sign the caller out. */
-    int successes = try_captures(twins, route, path, queries);
-    bool may_fail =
-        strstr(path, "/sign-in") || (has_role(caller, "game") && text_equal(access, "read"));
+    bool is_dear = strstr(path, "/preview.png") || strstr(path, "/backup");
+    int successes = try_captures(twins, route, path, is_dear ? one_query : queries);
+    bool may_fail = strstr(path, "/sign-in") || strstr(path, "/logo") || strstr(path, "/favicon") ||
+                    (has_role(caller, "game") && text_equal(access, "read"));
     expect(may_fail || (successes > 0) == is_allowed(caller, route), "%s %s succeeded %d times",
            fact(route, "method"), path, successes);
     if (!json_is_true(json_object_get(route, "past")))
         return;
     successes = try_captures(twins, route, path, past_queries);
-    expect((successes > 0) == reads_land(caller), "the past of %s was shown %d times", path,
-           successes);
+    expect((successes > 0) == (reads_land(caller) && !text_equal(access, "admin")),
+           "the past of %s was shown %d times", path, successes);
 }
 
 static struct bytes all_of_b(struct daemon *daemon)

@@ -108,7 +108,7 @@ TEST(pages_run_only_their_own_scripts_and_send_no_referrer)
         ck_assert_ptr_null(strstr(policy, "unsafe"));
         expect_header(page, "X-Content-Type-Options", "nosniff");
         expect_header(page, "Referrer-Policy", "no-referrer");
-        ck_assert_ptr_null(strstr(page.body.data, "forged"));
+        ck_assert_ptr_null(strstr(page.body.data, "<script>forged"));
     }
     expect_header(stream_open(daemon->guest, "/events", NULL)->reply, "X-Accel-Buffering", "no");
 }

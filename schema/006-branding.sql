@@ -1,0 +1,7 @@
+-- See core/store/branding.h. `game` is the id of a game's first map, and the pictures are PNGs.
+CREATE TABLE branding (
+    game TEXT PRIMARY KEY,
+    fields TEXT NOT NULL,
+    logo BLOB,
+    favicon BLOB
+) STRICT;

@@ -1,0 +1,25 @@
+// A map's settings, of which a flag or the config may have fixed some.
+
+import { get, send } from "./api.js";
+
+/**
+ * @typedef {object} Settings
+ * @property {string} name
+ * @property {string[]} public_layers
+ * @property {boolean} public_history
+ * @property {boolean} show_players
+ * @property {number} explore_radius
+ * @property {false | Record<string, number | null>} history
+ * @property {import("../panels/brand-style.js").Branding} branding
+ * @property {Record<string, string>} fixed What sets each field that cannot be changed here.
+ */
+
+/** @type {() => Promise<Settings>} */
+export const fetchSettings = () => get("settings");
+
+/** @type {(changes: Record<string, unknown>) => Promise<Settings>} */
+export const saveSettings = (changes) => send("PATCH", "settings", { body: changes });
+
+/** @type {(settings: Settings, name: string) => string | undefined} */
+export const whyFixed = ({ fixed }, name) =>
+    fixed[name] && `Set by ${fixed[name]}. Remove that to change it here.`;
