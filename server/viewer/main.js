@@ -44,7 +44,7 @@ const commands = {
     add: () => isMapOpen() && editor?.addInMiddle(),
     toggle: () => setMapOpen(!isMapOpen() || !mayClose()),
     back() {
-        if (closeDrawer() || !isMapOpen() || editor?.close()) return;
+        if (closeDrawer() || !isMapOpen() || editor?.leave()) return;
         if (maps?.worldMap.markers.selected) maps.worldMap.markers.select(null);
         else commands.toggle();
     },

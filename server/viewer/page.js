@@ -1,6 +1,7 @@
 // The page's elements and text. All text goes in as text nodes, so none is ever markup.
 
 import { WORLD, isEndless, isGround, titleOf } from "./map/layers.js";
+import { coordinatesOf } from "./map/places.js";
 import { badgeSprite } from "./markers/sprites.js";
 
 /** @import { Marker } from "./data/api.js" */
@@ -100,6 +101,10 @@ export function badgeElement(marker) {
     canvas.getContext("2d")?.drawImage(sprite, 0, 0);
     return canvas;
 }
+
+/** @type {(world: World, marker: Marker) => string} Its coordinates, and its floor if that matters. */
+export const whereIs = ({ info, layers }, marker) =>
+    [coordinatesOf(info, marker), layers.floorTitleOf(marker)].filter(Boolean).join(" · ");
 
 export const isMapOpen = () => !document.documentElement.classList.contains("closed");
 

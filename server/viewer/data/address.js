@@ -5,7 +5,7 @@
 /** @typedef {Record<string, string | string[] | null>} Changes Null removes a field. */
 
 const VIEW_FIELDS = [
-    ...["layers", "hide", "fade", "floor", "season", "at", "since"],
+    ...["layers", "hide", "groups", "fade", "floor", "season", "at", "since"],
     ...["#x", "#y", "#span", "#pin", "#marker"],
 ];
 // Servers refuse a long query, so a longer list of layers goes into the fragment.
@@ -15,16 +15,21 @@ const PAUSE_MS = 300;
 
 export const isFramed = parent !== window;
 
-/** Sends "change" when the user has gone to another address of this page, as with Back. */
+/**
+ * Sends "change" when the user has gone to another address of this page, as with Back, and "edit"
+ * when the page has changed its own.
+ */
 export const addressEvents = new EventTarget();
 
 let fields = fieldsOf(location.href);
 let timer = 0;
 let isNewStep = false;
+/** @type {Changes | null} */
+let destination = null;
 
-addEventListener("popstate", () => {
-    fields = fieldsOf(location.href);
-    isNewStep = false;
+addEventListener("popstate", ({ state }) => {
+    fields = fieldsOf(state ?? location.href);
+    [isNewStep, destination] = [false, null];
     addressEvents.dispatchEvent(new Event("change"));
 });
 
@@ -68,8 +73,17 @@ export function addressWith(changes = {}) {
 /** @param {Changes} changes */
 export function changeAddress(changes) {
     fields = fieldsOf(addressWith(changes).href);
-    if (!timer) write();
+    // A step is written at once and whole, since Back may follow at any time.
+    if (isNewStep) queueMicrotask(write);
+    else if (!timer) write();
+    addressEvents.dispatchEvent(new Event("edit"));
 }
+
+/**
+ * While the view glides, its step in the history keeps where it will end, for Forward to find.
+ * @param {Changes | null} changes
+ */
+export const setDestination = (changes) => (destination = changes);
 
 /** Makes the next change one that Back undoes. A frame leaves its host's history alone. */
 export function beginStep() {
@@ -81,8 +95,9 @@ function write() {
     clearTimeout(timer);
     timer = 0;
     const { href } = addressWith();
-    if (href === location.href) return;
-    history[isNewStep ? "pushState" : "replaceState"](null, "", href);
+    const state = destination && addressWith(destination).href;
+    if (href === location.href && state === history.state) return;
+    history[isNewStep ? "pushState" : "replaceState"](state, "", href);
     isNewStep = false;
     timer = setTimeout(write, PAUSE_MS);
 }
@@ -100,5 +115,14 @@ export function reloadWith(changes) {
     location.reload();
 }
 
+export const folder = new URL(".", location.href).pathname;
+
 /** @type {(mapId: string) => boolean} Whether the address names the map, unlike the default map's. */
-export const isPageOf = (mapId) => new URL(".", location.href).pathname.endsWith(`/maps/${mapId}/`);
+export const isPageOf = (mapId) => folder.endsWith(`/maps/${mapId}/`);
+
+/** @type {(mapId: string) => string} The daemon's folder on its host, given this page's map. */
+export const rootOf = (mapId) =>
+    isPageOf(mapId) ? folder.slice(0, -`maps/${mapId}/`.length) : folder;
+
+/** Until the map is known, the daemon's folder is one of these. */
+export const POSSIBLE_ROOTS = [folder, folder.replace(/maps\/[^/]+\/$/, "")];

@@ -36,6 +36,7 @@ import { token } from "./token.js";
  * @property {boolean} [isPast] The page sets this, also for the end of an old season.
  * @property {boolean} [sign_in] Whether a game vouches for its players.
  * @property {You | null} [you]
+ * @property {string} [dimension] The game's name of it.
  * @property {boolean} [columns] Whether the daemon tells the block at a place.
  * @property {{chunk: number, region: number}} [grid] The sides of the game's own.
  */
@@ -56,6 +57,7 @@ import { token } from "./token.js";
  * @property {string | null} map Where they are or were last seen, if that is known.
  * @property {number | null} x
  * @property {number | null} y
+ * @property {number | null} [height]
  */
 /**
  * @typedef {object} Marker
@@ -269,7 +271,7 @@ export const fetchPlayers = async () => (await get("players")).json();
 export const fetchMarker = async ({ layer, id }) =>
     (await get(`markers/${encodeURIComponent(id)}`, { layer })).json();
 
-/** @type {() => Promise<{id: string, name: string}[]>} */
+/** @type {() => Promise<{id: string, name: string, dimension?: string}[]>} */
 export const fetchMaps = async () => (await (await get("maps")).json()).maps;
 
 /** @type {(name: string) => Promise<ImageBitmap>} */
@@ -299,6 +301,11 @@ export async function fetchMarkers(when, getPage = get) {
  * @type {(tile: Tile, layers: Layer[], when: When | null) => Promise<Picture>}
  */
 export async function fetchTile(tile, layers, when) {
+    // Generated land has no past, so it shows as it is now.
+    if (when && layers.some(({ generated }) => generated)) {
+        const stored = layers.filter(({ generated }) => !generated);
+        return stored.length ? fetchTile(tile, stored, when) : fetchTile(tile, layers, null);
+    }
     if (layers.length <= LAYERS_PER_REQUEST) {
         const fog = layers.some(({ fog }) => fog === "hard") ? "hard" : "soft";
         return fetchPart(tile, { layers: listOf(layers), fog, ...when });

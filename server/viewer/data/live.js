@@ -120,6 +120,7 @@ export class LiveFeed {
         this.#stream.addEventListener("reset", () => this.#read());
         this.#on("marker", (world, marker) => world.markers.put(marker));
         this.#on("marker-removed", (world, marker) => world.markers.remove(marker));
+        this.#on("history", (world) => world.reviewHistory());
         this.#on("layer", (world, { layer }) => {
             // A new rule for its coarse levels changes its pictures.
             world.layers.invalidate(layer, EVERYWHERE);
@@ -194,7 +195,7 @@ export class LiveFeed {
         this.#isOver ||= isDeadLink(error);
         this.#openLater();
         const isWithheld = error instanceof Refusal && (error.isDenial || error.status === 404);
-        if (isWithheld) this.#world?.layers.forget();
+        if (isWithheld) this.#world?.withhold();
         this.#report({ state: "broken", error });
     }
 

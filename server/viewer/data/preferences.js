@@ -1,7 +1,7 @@
 // The minimap's settings, and the marker groups that are off. The browser remembers them for each
 // map, and the address overrides them, for web views that keep nothing.
 
-import { changeAddress, query } from "./address.js";
+import { changeAddress, isFramed, query } from "./address.js";
 import { announce } from "../panels/messages.js";
 import { isOverlay, listed } from "../page.js";
 import { recall, remember } from "./storage.js";
@@ -13,10 +13,16 @@ const SIZES = { least: 120, most: 480 };
 const OPACITY_LEAST = 0.2;
 
 const isCramped = matchMedia("(max-width: 680px), (max-height: 560px)").matches && !isOverlay;
+// Here even a small minimap would cover much of the world map.
+const TINY = "(max-width: 370px), (max-height: 360px)";
+const isTiny = matchMedia(TINY).matches && !isOverlay && !isFramed;
+
+/** @type {(keyof Values)[]} The minimap's own page has these to itself. */
+const PER_PAGE = ["minimap", "compass"];
 
 const DEFAULTS = {
-    minimap: true,
-    compass: true,
+    minimap: !isTiny,
+    compass: !isTiny,
     rotate: false,
     shape: "round",
     size: isCramped ? 132 : 220,
@@ -28,6 +34,9 @@ const DEFAULTS = {
 const NAMES = /** @type {(keyof Values)[]} */ (Object.keys(DEFAULTS));
 
 const address = query();
+
+/** @type {(name: keyof Values) => string} */
+const savedNameOf = (name) => (isOverlay && PER_PAGE.includes(name) ? `overlay-${name}` : name);
 
 /**
  * Undefined if the text makes no sense for this setting.
@@ -44,11 +53,11 @@ function parsed(name, text) {
 
 /**
  * Takes from the fields what makes sense, and the rest from `values`.
- * @type {(values: Values, fields: URLSearchParams) => Values}
+ * @type {(values: Values, fields: URLSearchParams, keyOf?: (name: keyof Values) => string) => Values}
  */
-function overridden(values, fields) {
+function overridden(values, fields, keyOf = String) {
     const entries = NAMES.map((name) => {
-        const text = fields.get(name);
+        const text = fields.get(keyOf(name));
         return [name, (text ? parsed(name, text) : undefined) ?? values[name]];
     });
     /** @type {Values} */
@@ -72,14 +81,22 @@ export class Preferences extends EventTarget {
     constructor(mapId) {
         super();
         this.#key = `${mapId}.minimap`;
-        this.values = overridden(overridden(DEFAULTS, this.#saved()), address);
-        this.hiddenGroups = new Set((address.has("hide") ? address : this.#saved()).getAll("hide"));
-        changeAddress({ hide: [...this.hiddenGroups] });
+        this.values = overridden(overridden(DEFAULTS, this.#saved(), savedNameOf), address);
+        const namesGroups = address.has("hide") || address.has("groups");
+        this.hiddenGroups = new Set((namesGroups ? address : this.#saved()).getAll("hide"));
+        this.#keepGroupsInAddress();
         announceIgnored();
     }
 
+    /** Back also undoes what the browser remembers of a group. */
     followAddress() {
-        this.hiddenGroups = new Set(query().getAll("hide"));
+        const hidden = new Set(query().getAll("hide"));
+        for (const group of new Set([...hidden, ...this.hiddenGroups])) {
+            if (hidden.has(group) !== this.hiddenGroups.has(group)) {
+                this.#saveGroup(group, !hidden.has(group));
+            }
+        }
+        this.hiddenGroups = hidden;
     }
 
     /** @param {keyof Values} name */
@@ -93,7 +110,7 @@ export class Preferences extends EventTarget {
      */
     set(name, value) {
         this.values = overridden(this.values, new URLSearchParams({ [name]: String(value) }));
-        this.#save((saved) => saved.set(name, String(value)));
+        this.#save((saved) => saved.set(savedNameOf(name), String(value)));
     }
 
     /**
@@ -103,7 +120,21 @@ export class Preferences extends EventTarget {
     showGroup(group, wanted) {
         if (wanted) this.hiddenGroups.delete(group);
         else this.hiddenGroups.add(group);
-        changeAddress({ hide: [...this.hiddenGroups] });
+        this.#saveGroup(group, wanted);
+        this.#keepGroupsInAddress();
+    }
+
+    /** A reload shows the same groups, whatever the browser remembers. */
+    #keepGroupsInAddress() {
+        const overridesSaved = !this.hiddenGroups.size && this.#saved().has("hide");
+        changeAddress({ hide: [...this.hiddenGroups], groups: overridesSaved ? "all" : null });
+    }
+
+    /**
+     * @param {string} group
+     * @param {boolean} wanted
+     */
+    #saveGroup(group, wanted) {
         this.#save((saved) => {
             const others = saved.getAll("hide").filter((each) => each !== group);
             saved.delete("hide");

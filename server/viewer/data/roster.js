@@ -1,7 +1,7 @@
 // The players whom the page may see, on every map of the game. The event stream tells only of this
 // map, so the list is read when somebody comes or goes here, and in between while it is wanted.
 
-import { fetchPlayers } from "./api.js";
+import { Refusal, fetchPlayers } from "./api.js";
 import { playerAt } from "./player-keys.js";
 
 /** @import { Player } from "./api.js" */
@@ -31,6 +31,9 @@ export class Roster extends EventTarget {
         super();
         this.#world = world;
         world.addEventListener("change", () => this.#noticePresence());
+        for (const type of ["reading", "withheld"]) {
+            world.addEventListener(type, () => this.players && this.read());
+        }
         setInterval(() => {
             if ((isWanted() || this.error) && !document.hidden) this.read();
         }, POLL_MS);
@@ -51,6 +54,7 @@ export class Roster extends EventTarget {
             this.error = null;
         } catch (error) {
             this.error = error;
+            if (error instanceof Refusal && error.isDenial) [this.players, this.more] = [[], 0];
         }
         this.dispatchEvent(new Event("change"));
         setTimeout(() => {

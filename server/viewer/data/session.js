@@ -1,7 +1,7 @@
 // Who is signed in. Such a token writes, so it travels in a header and never in an address.
 // The browser keeps one for each game, and the daemon tells which of them counts on this map.
 
-import { NO_VIEW, isPageOf, reloadWith } from "./address.js";
+import { POSSIBLE_ROOTS, reloadWith, rootOf } from "./address.js";
 import { isSite } from "./site.js";
 import { recall, remember } from "./storage.js";
 import { hasOwnLink, forgetToken, setTokenAside } from "./token.js";
@@ -13,7 +13,8 @@ import { hasOwnLink, forgetToken, setTokenAside } from "./token.js";
 /** @type {Store[]} */
 const STORES = ["sessionStorage", "localStorage"];
 const PATIENCE_MS = 15_000;
-const folder = new URL(".", location.href).pathname;
+// Who has signed in sees their own layers, at the place and the time of the address.
+const OWN_LAYERS = { layers: null, token: null };
 
 /** @type {string | null} */
 let secret = null;
@@ -24,7 +25,7 @@ const sessionsIn = (store) => JSON.parse(recall(store, "sessions") ?? "[]");
 /** @type {() => string[]} Those of this daemon, the latest first. */
 const keptSecrets = () =>
     STORES.flatMap(sessionsIn)
-        .filter(({ root }) => [folder, folder.replace(/maps\/[^/]+\/$/, "")].includes(root))
+        .filter(({ root }) => POSSIBLE_ROOTS.includes(root))
         .map((session) => session.secret);
 
 /** @param {string} dead */
@@ -58,6 +59,11 @@ export async function resumeSession() {
         addEventListener("storage", () => keptSecrets().includes(kept) || endSession("signed-out"));
         return;
     }
+    if (hasOwnLink || isSite) return;
+    const tried = keptSecrets();
+    addEventListener("storage", () => {
+        if (keptSecrets().some((kept) => !tried.includes(kept))) reloadWith(OWN_LAYERS);
+    });
 }
 
 /**
@@ -65,13 +71,13 @@ export async function resumeSession() {
  * @type {(token: string, mapId: string, store: Store) => boolean}
  */
 export function beginSession(token, mapId, store) {
-    const root = isPageOf(mapId) ? folder.slice(0, -`maps/${mapId}/`.length) : folder;
+    const root = rootOf(mapId);
     drop(token);
     remember(store, "sessions", JSON.stringify([{ secret: token, root }, ...sessionsIn(store)]));
     if (!keptSecrets().includes(token)) return false;
     forgetToken();
     remember("sessionStorage", "session-news", "signed-in");
-    reloadWith({ ...NO_VIEW, token: null });
+    reloadWith(OWN_LAYERS);
     return true;
 }
 

@@ -23,3 +23,17 @@ export function remember(store, key, text) {
         // What the user has set still holds until the page closes.
     }
 }
+
+/**
+ * Removes every key that holds the text.
+ * @type {(store: Store, text: string) => void}
+ */
+export function forgetText(store, text) {
+    try {
+        for (const [key, value] of Object.entries(globalThis[store])) {
+            if (key.startsWith("chunkmap.") && value === text) globalThis[store].removeItem(key);
+        }
+    } catch {
+        // Nothing was kept.
+    }
+}

@@ -1,11 +1,14 @@
 // The token of a share link. It moves from the address into the tab's storage, so that a copied
 // address gives nothing away and a reload still works.
 
-import { changeAddress, isFramed, query } from "./address.js";
-import { recall, remember } from "./storage.js";
+import { POSSIBLE_ROOTS, changeAddress, folder, isFramed, query, rootOf } from "./address.js";
+import { forgetText, recall, remember } from "./storage.js";
 
 // Each folder has its own token, as one host may serve several daemons.
-const KEY = `token.${new URL(".", location.href).pathname}`;
+const KEY = `token.${folder}`;
+
+const keptToken = () =>
+    POSSIBLE_ROOTS.map((root) => recall("localStorage", `token.${root}`)).find(Boolean) ?? null;
 
 function takeToken() {
     const given = query().get("token");
@@ -19,18 +22,30 @@ function takeToken() {
 export let token = takeToken();
 /** Whether this very tab was opened with a link. */
 export const hasOwnLink = token !== null;
-if (!isFramed) token ??= recall("localStorage", KEY);
+if (!isFramed) token ??= keptToken();
 
 /** A remembered link waits while somebody is signed in. */
 export const setTokenAside = () => (token = null);
 
-export const isTokenKept = () => token !== null && recall("localStorage", KEY) === token;
+export const isTokenKept = () => token !== null && keptToken() === token;
 
-/** @param {boolean} wanted Whether new tabs and bookmarks get the token too. */
-export const keepToken = (wanted) => remember("localStorage", KEY, wanted ? token : null);
+/**
+ * New tabs and bookmarks get the token too: at this map's addresses, and at any other of the daemon
+ * that has none of its own.
+ * @param {string} mapId
+ */
+export function keepToken(mapId) {
+    const root = rootOf(mapId);
+    for (const place of [folder, `${root}maps/${mapId}/`]) {
+        remember("localStorage", `token.${place}`, token);
+    }
+    if (!recall("localStorage", `token.${root}`)) remember("localStorage", `token.${root}`, token);
+}
+
+export const dropKeptToken = () => token && forgetText("localStorage", token);
 
 export function forgetToken() {
-    if (isTokenKept()) keepToken(false);
+    dropKeptToken();
     if (!isFramed) remember("sessionStorage", KEY, null);
     token = null;
 }

@@ -17,7 +17,8 @@ const ENDLESS_HOME_REACH = 1024;
 /**
  * Sends "change" when its facts, its layers or its list of markers have changed, and "switch" when
  * the map has gone over to another content key. "reading" follows a whole new reading of the
- * present, "describe" any news of its layers, and "travel" a step to another time.
+ * present, "describe" any news of its layers, and "travel" a step to another time. "history" tells
+ * that the past has changed, and "withheld" that the map may not be read any more.
  */
 export class World extends EventTarget {
     layers = new Layers();
@@ -112,6 +113,17 @@ export class World extends EventTarget {
         if (!isSwitch) return;
         this.following.forget();
         this.dispatchEvent(new Event("switch"));
+    }
+
+    withhold() {
+        this.layers.forget();
+        this.dispatchEvent(new Event("withheld"));
+    }
+
+    /** A moment or a season has come or gone, or land has been erased from them. */
+    reviewHistory() {
+        this.dispatchEvent(new Event("history"));
+        if (this.when) this.layers.renew();
     }
 
     /**

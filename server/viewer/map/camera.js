@@ -74,6 +74,15 @@ export class Camera extends EventTarget {
         return { x, y };
     }
 
+    get isGliding() {
+        return this.#goal !== null;
+    }
+
+    /** @returns {View} Where it will come to rest. */
+    get destination() {
+        return { ...this.view, ...this.centre, ...this.#goal };
+    }
+
     /**
      * @param {ZoomLimits} limits
      * @param {Area | null} bounds
@@ -109,7 +118,7 @@ export class Camera extends EventTarget {
 
     /** @param {Point} offset In screen pixels. */
     panBy(offset) {
-        const view = { ...this.view, ...this.centre, ...this.#goal };
+        const view = this.destination;
         const middle = { x: view.width / 2 + offset.x, y: view.height / 2 + offset.y };
         this.dispatchEvent(new Event("steer"));
         this.glideTo({ ...screenToWorld(view, middle), span: view.span });
@@ -120,7 +129,7 @@ export class Camera extends EventTarget {
      * @param {Point} [pivot] The screen point that stays put; by default the middle.
      */
     zoomBy(factor, pivot) {
-        const view = { ...this.view, ...this.centre, ...this.#goal };
+        const view = this.destination;
         const { span } = this.#allowed({ ...view, span: view.span / factor });
         const fixed = pivot ? screenToWorld(view, pivot) : view;
         this.dispatchEvent(new Event(pivot ? "steer" : "zoom"));

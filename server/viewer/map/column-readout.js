@@ -27,10 +27,13 @@ export class ColumnReadout {
     #world;
     #subject = "";
     #timer = 0;
+    #read = async () => {};
 
     /** @param {World} world */
     constructor(world) {
         this.#world = world;
+        // The land under a resting cursor may change or go.
+        world.addEventListener("describe", () => this.#read());
     }
 
     /** @param {Point} point */
@@ -48,10 +51,10 @@ export class ColumnReadout {
         this.#subject = subject;
         clearTimeout(this.#timer);
         setText("column", "");
-        if (!subject) return;
-        this.#timer = setTimeout(async () => {
-            const line = await fetchColumn(shown, middle).then(lineOf, () => "");
+        this.#read = async () => {
+            const line = subject && (await fetchColumn(shown, middle).then(lineOf, () => ""));
             if (subject === this.#subject) setText("column", line);
-        }, REST_MS);
+        };
+        this.#timer = setTimeout(this.#read, REST_MS);
     }
 }

@@ -1,6 +1,6 @@
 // Draws the game's chunks and regions over the world map, and names each region as its file does.
 
-import { addressEvents, changeAddress, query } from "../data/address.js";
+import { addressEvents, beginStep, changeAddress, query } from "../data/address.js";
 import { FONT, clearTo, contextOf, inDevicePixels } from "./canvas.js";
 import { canvasElement, element, inputElement } from "../page.js";
 import { unitsPerPixel, visibleArea, worldToScreen } from "./view.js";
@@ -14,6 +14,7 @@ import { unitsPerPixel, visibleArea, worldToScreen } from "./view.js";
 const CELL_LEAST = 10;
 const NAMED_CELL_LEAST = 96;
 const NAME_INSET = 6;
+const NAME_HEIGHT = 14;
 
 /** @type {(from: number, to: number, side: number) => number[]} The cells' lower edges. */
 function edges(from, to, side) {
@@ -40,7 +41,10 @@ function drawLines(context, view, side, pen) {
     }
 }
 
-/** @type {(context: CanvasRenderingContext2D, view: View, side: number, info: Info) => void} */
+/**
+ * A name stands in the corner of what shows of its region, clear of the panels at the top.
+ * @type {(context: CanvasRenderingContext2D, view: View, side: number, info: Info) => void}
+ */
 function drawNames(context, view, side, { axes }) {
     const [west, south, east, north] = visibleArea(view);
     const inset = NAME_INSET * devicePixelRatio;
@@ -50,12 +54,19 @@ function drawNames(context, view, side, { axes }) {
     context.textBaseline = "top";
     /** @type {(edge: number, sign: number) => number} */
     const numberOf = (edge, sign) => Math.floor(sign * (edge / side + 0.5));
+    const panels = ["heading", "floors"].map((id) => element(id).getBoundingClientRect());
+    const top = Math.max(...panels.map(({ bottom }) => bottom)) * devicePixelRatio;
     for (const x of edges(west, east, side)) {
         for (const y of edges(south, north, side)) {
-            const corner = worldToScreen(view, { x, y: y + side });
+            const first = worldToScreen(view, { x, y: y + side });
+            const last = worldToScreen(view, { x: x + side, y });
             const name = `r.${numberOf(x, axes.x.sign)}.${numberOf(y, axes.y.sign)}`;
-            context.strokeText(name, corner.x + inset, corner.y + inset);
-            context.fillText(name, corner.x + inset, corner.y + inset);
+            const farthest = last.x - context.measureText(name).width - inset;
+            const lowest = last.y - NAME_HEIGHT * devicePixelRatio - inset;
+            const left = Math.min(Math.max(first.x, 0) + inset, farthest);
+            const line = Math.min(Math.max(first.y, top) + inset, lowest);
+            context.strokeText(name, left, line);
+            context.fillText(name, left, line);
         }
     }
 }
@@ -84,6 +95,7 @@ export function wireGrid(world, camera) {
         if (!context.canvas.hidden) paint(context, camera.view, world.info);
     }
     box.addEventListener("change", () => {
+        beginStep();
         changeAddress({ grid: box.checked ? "1" : null });
         show();
     });

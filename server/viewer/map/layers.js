@@ -163,17 +163,17 @@ export class Layers extends EventTarget {
      */
     sheetsOn(floor) {
         return [...this.#sheets]
-            .filter(([key]) => this.isOnFloor(key === PREVIEW ? WORLD : key, floor))
+            .filter(([key]) => this.isOnFloor({ layer: key === PREVIEW ? WORLD : key }, floor))
             .map(([, sheet]) => sheet);
     }
 
     /**
-     * A layer that is no floor lies on all of them.
-     * @param {string} name
+     * What stands on no floor shows on all of them.
+     * @param {{layer: string, height?: number}} marker
      * @param {string | null} floor
      */
-    isOnFloor(name, floor) {
-        return name === floor || !this.#isFloor(name);
+    isOnFloor(marker, floor) {
+        return !this.floors.length || (this.floorOf(marker) ?? floor) === floor;
     }
 
     /**
@@ -183,6 +183,16 @@ export class Layers extends EventTarget {
     floorOf({ layer, height }) {
         if (height !== undefined) return floorAt(this.floors, height)?.name ?? null;
         return this.#isFloor(layer) ? layer : null;
+    }
+
+    /**
+     * Empty unless there are floors to tell apart.
+     * @param {{layer: string, height?: number}} marker
+     */
+    floorTitleOf(marker) {
+        const name = this.floors.length > 1 && this.floorOf(marker);
+        const floor = this.floors.find((each) => each.name === name);
+        return floor ? titleOf(floor) : "";
     }
 
     /** @param {string | null} name Null changes nothing. */

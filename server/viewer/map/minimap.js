@@ -5,7 +5,7 @@ import { paintCompass } from "./compass.js";
 import { MarkerPainter } from "../markers/marker-painter.js";
 import { isShownOn, nameOf, passesGates } from "../markers/marker-set.js";
 import { STYLE } from "../markers/marker-style.js";
-import { canvasElement, element, isMapOpen, setText } from "../page.js";
+import { canvasElement, element, isMapOpen, isOverlay, setText } from "../page.js";
 import { coordinatesOf } from "./places.js";
 import { colorOf, iconEvents } from "../markers/sprites.js";
 import { zoomByPinch, zoomByWheel } from "./steering.js";
@@ -66,7 +66,9 @@ export class Minimap {
 
     #paint() {
         const { followed, following, preferences, markers, layers, info } = this.#world;
-        const { minimap, compass, size, opacity } = preferences.values;
+        const { compass, size, opacity } = preferences.values;
+        // The full page has nothing else to show while its world map is closed.
+        const minimap = preferences.values.minimap || (!isMapOpen() && !isOverlay);
         const hud = element("hud");
         element("recall").hidden = !followed;
         hud.hidden = !followed && isMapOpen();
@@ -79,7 +81,7 @@ export class Minimap {
         const floor = (followed && layers.floorOf(followed)) ?? layers.floor;
         const around = hud.hidden
             ? []
-            : markers.shown.filter((pin) => layers.isOnFloor(pin.layer, floor));
+            : markers.shown.filter((pin) => layers.isOnFloor(pin, floor));
         const pins = around.filter((pin) => pin !== followed && passesGates(pin, centre));
         if (minimap && !hud.hidden) this.#paintMap(centre, pins, floor);
         else this.#tiles.rest();

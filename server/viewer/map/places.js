@@ -4,14 +4,20 @@
 /** @import { Point } from "./view.js" */
 /** @import { Info } from "../data/api.js" */
 /** @typedef {Pick<Info, "axes" | "scale">} Grid */
-/** @typedef {{place?: Point, refusal?: string}} Reading It is empty for a name. */
+/** @typedef {{place?: Point, dimension?: string, refusal?: string}} Reading It is empty for a name. */
 
-const PIXELS_TO_THE_EDGE = 2 ** 25;
+export const PIXELS_TO_THE_EDGE = 2 ** 25;
 // In floating point, 0.29 * 100 is just below 29.
 const ROUNDING_SLACK = 1e-6;
 
 const COMMAND = /^(\/?execute .*run |\/)?(tp|teleport|tele) +(@\S+ +|[a-z_]\w+ +)?/;
-const CAPTION = /^(xyz|xz|xy|block|pos|position|coords|coordinates)\b/;
+const DIMENSION = /^\/?execute (?:.* )?in +([\w.:/-]+) /;
+const CAPTION = /^(xyz|xz|xy|(targeted )?(block|fluid)|pos|position|coords|coordinates)\b/;
+// Minecraft's debug screen follows a block with its place in the chunk.
+const PLACE_IN_CHUNK = /(?<=\d) +\[\d+ \d+ \d+\]$/;
+// Of a command's three numbers, only the height may be relative to the player.
+const RELATIVE_HEIGHT = /(?<=\d +)~(-?[\d.]+)?(?= +[-+.\d])/;
+const RELATIVE_VIEW = /(?<=^(\S+ +){2}\S+)( +~-?[\d.]*){2}$/;
 // A run of digits with whatever binds them, a word, or any one sign that is not mere decoration.
 const TOKEN = /[-+]?\.?\d+(?:\.\d+|,[-+]?\.?\d+)*|\p{L}+|[^\s:=()[\]{}°]/gu;
 const NUMBER = /^[-+]?(\d+|\d*\.\d+)$/;
@@ -64,7 +70,9 @@ export function readPlace(grid, text) {
     const plain = folded(text)
         .trim()
         .replace(/[\p{Pd}−]/gu, "-");
-    const bare = plain.replace(COMMAND, "").replace(CAPTION, "");
+    const bare = [COMMAND, CAPTION, PLACE_IN_CHUNK, RELATIVE_VIEW]
+        .reduce((rest, decoration) => rest.replace(decoration, ""), plain)
+        .replace(RELATIVE_HEIGHT, "0");
     // A minus may stand apart from its number, but not between two, where it could be a dash.
     /** @type {string[]} */
     const tokens = bare.replace(/(?<!\d\s*)-\s+/g, "-").match(TOKEN) ?? [];
@@ -73,11 +81,15 @@ export function readPlace(grid, text) {
     const isName = labels.some((label) => !names.includes(label) && !DIRECTION.test(label));
     if (isName || !/\d\D+\d/.test(bare)) return {};
 
-    const numbers = /\d-/.test(bare) ? [] : numbersIn(tokens.filter((t) => !labels.includes(t)));
+    const numbers = /\d-|[~^]/.test(bare)
+        ? []
+        : numbersIn(tokens.filter((t) => !labels.includes(t)));
     // The command that Minecraft copies ends with the direction of view.
     if (COMMAND.test(plain) && numbers.length === 5) numbers.length = 3;
     const place = labels.length ? byLabels(grid, labels, numbers) : byOrder(grid, numbers);
-    if (place && isInWorld(grid, place)) return { place };
+    const named = plain.match(DIMENSION)?.[1];
+    const dimension = named && (named.includes(":") ? named : `minecraft:${named}`);
+    if (place && isInWorld(grid, place)) return dimension ? { place, dimension } : { place };
     if (place) return { refusal: "That place lies beyond the edge of the world." };
     const { x, y } = grid.axes;
     return { refusal: `That is not clearly one place. Write it as ${x.name} 1200 ${y.name} -700.` };

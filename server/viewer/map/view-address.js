@@ -1,11 +1,12 @@
 // The world map's view and its open marker or pin, as fields of the address.
 
-import { changeAddress, query } from "../data/address.js";
+import { changeAddress, query, setDestination } from "../data/address.js";
 import { placePin } from "../markers/marker-set.js";
 import { decimalsFor, isInWorld, rounded } from "./places.js";
 import { unitsPerPixel } from "./view.js";
 
 /** @import { Point, View } from "./view.js" */
+/** @import { Camera } from "./camera.js" */
 /** @import { Pin } from "../markers/marker-set.js" */
 /** @import { World } from "../data/world.js" */
 /**
@@ -38,18 +39,31 @@ export function viewInAddress({ info, markers }) {
     return { centre: centre ?? selected, span: isSpan ? span : null, selected, problem };
 }
 
-/**
- * A null view stands for the first one, which needs no numbers.
- * @type {(world: World, view: View | null, selected: Pin | null) => void}
- */
-export function keepViewInAddress({ info }, view, selected) {
+/** @type {(world: World, view: View | null) => Record<string, string | null>} */
+function fieldsOf({ info }, view) {
     const decimals = view ? decimalsFor(unitsPerPixel(view)) : 0;
     const centre = view && rounded(info, view, decimals);
-    changeAddress({
+    return {
         "#x": centre && String(centre.x),
         "#y": centre && String(centre.y),
         "#span": view && String(Number(view.span.toFixed(decimals))),
+    };
+}
+
+/**
+ * Without a camera the view is the first one, which needs no numbers.
+ * @type {(world: World, camera: Camera | null, selected: Pin | null) => void}
+ */
+export function keepViewInAddress(world, camera, selected) {
+    const selection = {
         "#marker": selected?.id ? selected.key : null,
         "#pin": selected && !selected.id ? `${selected.x},${selected.y}` : null,
+    };
+    setDestination(
+        camera?.isGliding ? { ...fieldsOf(world, camera.destination), ...selection } : null,
+    );
+    changeAddress({
+        ...fieldsOf(world, camera && { ...camera.view, ...camera.centre }),
+        ...selection,
     });
 }

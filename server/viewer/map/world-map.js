@@ -128,12 +128,13 @@ export class WorldMap {
         this.#anchor = null;
         this.#limit(area);
         this.camera.glideTo({ ...place, span: Math.max(place.span, leastSpan) });
+        this.#keepInAddress();
     }
 
     /** @param {Pin | null} pin Its floor comes on show. */
     #select(pin) {
         const { layers } = this.#world;
-        if (pin && !layers.isOnFloor(pin.layer, layers.floor)) layers.chooseFloor(pin.layer);
+        if (pin) layers.chooseFloor(layers.floorOf(pin));
         this.markers.select(pin);
     }
 
@@ -190,6 +191,7 @@ export class WorldMap {
         beginStep();
         this.#anchor = anchor;
         this.#keepAnchor();
+        this.#keepInAddress();
     }
 
     #limit(visited = this.#visited) {
@@ -263,8 +265,7 @@ export class WorldMap {
         const { selected } = this.markers;
         const isHome =
             this.#anchor === "home" || (this.#anchor === "whole" && `${home}` === `${whole}`);
-        const view = isHome && !selected ? null : { ...this.camera.view, ...this.camera.centre };
-        keepViewInAddress(this.#world, view, selected);
+        keepViewInAddress(this.#world, isHome && !selected ? null : this.camera, selected);
         if (this.#anchor !== "home") say("far-land", null);
     }
 

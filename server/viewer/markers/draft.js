@@ -4,20 +4,24 @@
 import { Repaint } from "../map/canvas.js";
 import { MarkerPainter } from "./marker-painter.js";
 import { pinOf } from "./marker-set.js";
-import { canvasElement, element, keepingFocus, make } from "../page.js";
+import { canvasElement, element, fill, keepingFocus, make } from "../page.js";
 import { decimalsFor, rounded } from "../map/places.js";
+import { distanceToEdge } from "./shapes.js";
 import { iconEvents } from "./sprites.js";
-import { screenToWorld, unitsPerPixel, worldToScreen } from "../map/view.js";
+import { distanceBetween, screenToWorld, unitsPerPixel, worldToScreen } from "../map/view.js";
 
 /** @import { Marker } from "../data/api.js" */
 /** @import { Camera } from "../map/camera.js" */
 /** @import { Point } from "../map/view.js" */
 /** @import { World } from "../data/world.js" */
-/** @typedef {"point" | "circle" | "line" | "polygon"} Kind */
+/** @typedef {"point" | "circle" | "line" | "polygon" | "polygons"} Kind */
 
 export const HANDLES_MOST = 200;
 const RADIUS = 13;
+// These are in CSS pixels.
 const KEY_STEP = 8;
+const EDGE_SLACK = 8;
+const SPLITTABLE_LEAST = 96;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
@@ -30,6 +34,8 @@ export class Draft extends EventTarget {
     /** @type {Point[]} */
     corners = [];
     radius = 0;
+    /** @type {Marker["shape"]} Polygons with holes are kept as they are. */
+    #loadedShape;
     /** @type {Partial<Marker> | null} Its icon and colour, or null while nothing is edited. */
     look = null;
     repaint = new Repaint(() => this.#paint());
@@ -55,6 +61,7 @@ export class Draft extends EventTarget {
 
     /** @returns {Pick<Marker, "x" | "y" | "shape">} */
     get geometry() {
+        if (this.kind === "polygons") return { ...this.place, shape: this.#loadedShape };
         const outline = this.hasCorners ? this.corners.map(({ x, y }) => [x, y]) : this.radius;
         return {
             ...this.place,
@@ -66,6 +73,7 @@ export class Draft extends EventTarget {
     load({ x, y, shape }) {
         this.kind = /** @type {Kind} */ (Object.keys(shape ?? {})[0] ?? "point");
         this.place = { x, y };
+        this.#loadedShape = shape;
         this.corners = (shape?.line ?? shape?.polygon ?? []).map(([x, y]) => ({ x, y }));
         this.radius = shape?.circle ?? Math.ceil(this.#camera.view.span / 10);
     }
@@ -85,11 +93,37 @@ export class Draft extends EventTarget {
     }
 
     /**
-     * Moves the marker there, or adds a corner.
+     * Moves the marker there, or adds a corner: within an edge that it lies on, or else at the end.
      * @param {Point} place
      */
     pointAt(place) {
-        this.#set(this.corners.length, place);
+        const slack = EDGE_SLACK * unitsPerPixel(this.#camera.view);
+        const edge = this.#edges.findIndex(
+            ([from, to]) => distanceToEdge(place, [from.x, from.y], [to.x, to.y]) <= slack,
+        );
+        this.#insert(edge < 0 ? this.corners.length : edge + 1, place);
+    }
+
+    /**
+     * @param {number} index
+     * @param {Point} place
+     */
+    #insert(index, place) {
+        if (this.hasCorners) this.corners.splice(index, 0, place);
+        this.#set(index, place);
+    }
+
+    /** @returns {Point[][]} Each has the index of its first corner. */
+    get #edges() {
+        const corners = this.hasCorners ? this.corners : [];
+        const edges = corners.map((from, i) => [from, corners[(i + 1) % corners.length]]);
+        return this.kind === "polygon" && corners.length > 2 ? edges : edges.slice(0, -1);
+    }
+
+    /** @param {number} edge */
+    #middleOf(edge) {
+        const [from, to] = this.#edges[edge];
+        return { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
     }
 
     /** @param {number} index */
@@ -157,6 +191,29 @@ export class Draft extends EventTarget {
         return handle;
     }
 
+    /** The middle of each edge that is long enough has a button that adds a corner there. */
+    #paintSplitters() {
+        const { view } = this.#camera;
+        const least = SPLITTABLE_LEAST * unitsPerPixel(view);
+        const long = (this.#handled.length ? this.#edges : []).flatMap(([from, to], edge) =>
+            distanceBetween(from, to) < least ? [] : [edge],
+        );
+        fill("splitters", long, () =>
+            long.map((edge) =>
+                make("button", {
+                    type: "button",
+                    name: `${edge}`,
+                    ariaLabel: `Add a corner after corner ${edge + 1}`,
+                    onclick: () => this.#insert(edge + 1, this.#rounded(this.#middleOf(edge))),
+                }),
+            ),
+        );
+        for (const [i, button] of element("splitters").querySelectorAll("button").entries()) {
+            const { x, y } = worldToScreen(view, this.#middleOf(long[i]));
+            button.style.translate = `${x}px ${y}px`;
+        }
+    }
+
     #paint() {
         const { view } = this.#camera;
         const [handles, places] = [element("handles"), this.#handled];
@@ -170,6 +227,7 @@ export class Draft extends EventTarget {
             handle.style.translate = `${x}px ${y}px`;
             handle.ariaLabel = `${this.hasCorners ? `Corner ${i + 1}` : "The place"}. Arrow keys move it.`;
         });
+        this.#paintSplitters();
         element("draft").hidden = !this.look;
         const pin = pinOf({ ...this.look, ...this.geometry, id: "", layer: "" });
         if (this.look) this.#painter.paint(view, [pin], { radius: RADIUS, grown: pin });

@@ -1,9 +1,11 @@
 // What the person who is signed in may edit. The daemon decides; this only spares them a refusal.
 
+import { WORLD, isPlayer } from "../map/layers.js";
 import { playerAt, privateLayerOf, sharedLayerOf } from "../data/player-keys.js";
 
 /** @import { Info } from "../data/api.js" */
 /** @import { Pin } from "./marker-set.js" */
+/** @import { World } from "../data/world.js" */
 
 export const WAYPOINT_GROUP = "waypoints";
 
@@ -27,4 +29,14 @@ export function mayEdit(info, { key, id, layer, group, ttl }) {
     if (!player) return mayWrite(info, layer);
     const isWaypoint = layer === privateLayerOf(player) && group === WAYPOINT_GROUP;
     return isWaypoint || layer === sharedLayerOf(player);
+}
+
+/** @type {(world: World) => string[]} Those that an operator is offered, the floor on show first. */
+export function writableLayers({ info, layers, markers }) {
+    const named = (info.you?.writes ?? []).filter((pattern) => !pattern.includes("*"));
+    const described = info.layers.map(({ name }) => name);
+    const known = [layers.floor ?? WORLD, WORLD, ...named, ...described, ...markers.layers];
+    return [...new Set(known)].filter(
+        (name) => mayWrite(info, name) && !isPlayer(name) && !name.startsWith("shared."),
+    );
 }

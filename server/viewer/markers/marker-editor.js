@@ -1,48 +1,37 @@
 // Adds, changes and deletes markers: a player's waypoints, and an operator's markers, lines and
-// areas.
+// areas. Only Save, Delete and Cancel end a form that has changes.
 
-import { isPageOf } from "../data/address.js";
-import { fetchMarker, isPublic, reasonOf, send } from "../data/api.js";
-import { Draft, HANDLES_MOST } from "./draft.js";
+import { fetchMarker, reasonOf } from "../data/api.js";
+import { Draft } from "./draft.js";
 import { closeDrawer } from "../panels/drawers.js";
-import { WAYPOINT_GROUP, mayAdd, mayEdit, mayWrite } from "./editing-rights.js";
-import { ICON_NAMES, iconNamed } from "./icons.js";
-import { WORLD, isPlayer } from "../map/layers.js";
+import { WAYPOINT_GROUP, mayAdd, mayEdit, writableLayers } from "./editing-rights.js";
 import { onLongPress } from "../map/long-press.js";
+import { MarkerForm, field } from "./marker-form.js";
 import { nameOf } from "./marker-set.js";
+import { newId, rereadMarker, writeMarker } from "./marker-writes.js";
 import { announce } from "../panels/messages.js";
-import { badgeElement, element, fill, inputElement, make, restFocus, setText } from "../page.js";
-import { coordinatesOf, readPlace } from "../map/places.js";
-import { privateLayerOf, sharedLayerOf } from "../data/player-keys.js";
+import { element, restFocus, setText } from "../page.js";
+import { liveKeyOf, privateLayerOf } from "../data/player-keys.js";
 import { openSignIn } from "../panels/sign-in.js";
 import { worldToScreen } from "../map/view.js";
 
 /** @import { Marker } from "../data/api.js" */
-/** @import { Kind } from "./draft.js" */
 /** @import { Point } from "../map/view.js" */
 /** @import { World } from "../data/world.js" */
 /** @import { WorldMap } from "../map/world-map.js" */
 
-const CORNERS_LEAST = { point: 0, circle: 0, line: 2, polygon: 3 };
 const CLEARANCE = 40;
-
-/** @type {(name: string) => HTMLInputElement} */
-const field = (name) => inputElement(`edit-${name}`);
-
-/** `crypto.randomUUID` is missing on plain HTTP. */
-const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+const UNSAVED = "This is not saved yet. Press Save, or × to discard it.";
+const GONE = "It was deleted or moved elsewhere meanwhile. Save again to make it anew.";
 
 export class MarkerEditor {
-    #form = element("editor");
     #world;
     #worldMap;
     #draft;
-    /** @type {Marker | null} As it is stored, with the fields that the form lacks. */
+    #form;
+    /** @type {Marker | null} The stored one that is being edited. */
     #original = null;
     #id = "";
-    #icon = "pin";
-    /** @type {string | undefined} Without one, the marker has its icon's colour. */
-    #color;
     #isBusy = false;
 
     /**
@@ -53,22 +42,25 @@ export class MarkerEditor {
         this.#world = world;
         this.#worldMap = worldMap;
         this.#draft = new Draft(world, worldMap.camera);
+        this.#form = new MarkerForm(world, this.#draft);
         this.#wireMap();
         this.#wireForm();
         this.#showButtons();
     }
 
     get isOpen() {
-        return !this.#form.hidden;
+        return !this.#form.element.hidden;
     }
 
-    /** Tells whether it was open. */
-    close() {
+    get #hasChanges() {
+        return this.isOpen && Object.keys(this.#form.edits).length > 0;
+    }
+
+    /** Closes the form unless it has changes, and tells whether it was open. */
+    leave() {
         if (!this.isOpen) return false;
-        this.#form.hidden = true;
-        this.#draft.look = null;
-        this.#draft.repaint.now();
-        restFocus();
+        if (this.#hasChanges) setText("edit-problem", UNSAVED);
+        else this.#close();
         return true;
     }
 
@@ -81,6 +73,13 @@ export class MarkerEditor {
         return this.#world.info.you?.player ?? null;
     }
 
+    #close() {
+        this.#form.element.hidden = true;
+        this.#draft.look = null;
+        this.#draft.repaint.now();
+        restFocus();
+    }
+
     #wireMap() {
         const [world, { camera, markers }] = [this.#world, this.#worldMap];
         onLongPress(element("map"), (event) => {
@@ -91,7 +90,7 @@ export class MarkerEditor {
             return true;
         });
         camera.map.on("click", (event) => {
-            if (!this.isOpen) return;
+            if (!this.isOpen || this.#isCovered) return;
             markers.select(null);
             this.#pointAt(/** @type {L.LeafletMouseEvent} */ (event).containerPoint);
         });
@@ -101,38 +100,29 @@ export class MarkerEditor {
         });
         markers.addEventListener("select", () => this.#showButtons());
         world.addEventListener("change", () => this.#showButtons());
-        for (const type of ["switch", "travel"]) world.addEventListener(type, () => this.close());
-        this.#draft.addEventListener("move", () => {
-            this.#showPlace();
-            this.#show();
-        });
+        for (const type of ["switch", "travel"]) {
+            world.addEventListener(type, () => this.#hasChanges || this.leave());
+        }
+        addEventListener("beforeunload", (event) => this.#hasChanges && event.preventDefault());
     }
 
     #wireForm() {
-        const draft = this.#draft;
-        this.#form.addEventListener("input", ({ target }) => {
-            const { name, value } = /** @type {HTMLInputElement} */ (target);
-            if (name === "icon") this.#icon = value;
-            if (name === "color") this.#color = value;
-            if (name === "kind") draft.setKind(/** @type {Kind} */ (value));
-            if (name === "kind") this.#showPlace();
-            if (name === "radius") draft.radius = Number(value);
-            if (name === "place") {
-                const { place, refusal } = readPlace(this.#world.info, value);
-                field("place").setCustomValidity(place ? "" : (refusal ?? "Type two numbers."));
-                if (place) draft.place = place;
-            }
-            this.#show();
-        });
+        const { layers } = this.#world;
         field("place").addEventListener("change", () => this.#bringIntoSight());
-        field("layer").addEventListener("change", () => this.#showAudience());
-        this.#form.addEventListener("submit", (event) => {
+        field("layer").addEventListener("change", () =>
+            layers.chooseFloor(layers.floorOf({ layer: field("layer").value.trim() })),
+        );
+        this.#form.element.addEventListener("submit", (event) => {
             event.preventDefault();
             this.#attempt(() => this.#save());
         });
         field("delete").addEventListener("click", () => this.#attempt(() => this.#delete()));
-        field("undo").addEventListener("click", () => draft.removeCorner());
-        field("cancel").addEventListener("click", () => this.close());
+        field("cancel").addEventListener("click", () => this.#close());
+    }
+
+    /** A drawer takes the form's place while it is open. */
+    get #isCovered() {
+        return this.isOpen && !this.#form.element.offsetParent;
     }
 
     /**
@@ -142,7 +132,8 @@ export class MarkerEditor {
     #pointAt(point) {
         const { info } = this.#world;
         const place = this.#draft.placeAt(point);
-        if (this.isOpen) this.#draft.pointAt(place);
+        if (this.#isCovered) closeDrawer();
+        else if (this.isOpen) this.#draft.pointAt(place);
         else if (mayAdd(info)) this.#open({ ...this.#defaults(), ...place }, null);
         else if (info.sign_in && !info.you?.writes.length) {
             announce("editor", "Waypoints need you to sign in.", {
@@ -156,21 +147,13 @@ export class MarkerEditor {
     #defaults() {
         const player = this.#player;
         if (!player)
-            return { id: newId(), layer: this.#writableLayers()[0] ?? "", group: "places" };
+            return { id: newId(), layer: writableLayers(this.#world)[0] ?? "", group: "places" };
         return { id: newId(), layer: privateLayerOf(player), group: WAYPOINT_GROUP, edge: true };
-    }
-
-    #writableLayers() {
-        const { info, markers } = this.#world;
-        const named = (info.you?.writes ?? []).filter((pattern) => !pattern.includes("*"));
-        const known = [WORLD, ...named, ...info.layers.map(({ name }) => name), ...markers.layers];
-        return [...new Set(known)].filter(
-            (name) => mayWrite(info, name) && !isPlayer(name) && !name.startsWith("shared."),
-        );
     }
 
     /** @param {Marker} pin */
     async #edit(pin) {
+        if (this.#hasChanges) return this.leave();
         try {
             const marker = await fetchMarker(pin);
             this.#open(marker, marker);
@@ -184,34 +167,11 @@ export class MarkerEditor {
      * @param {Marker | null} original
      */
     #open(marker, original) {
-        const [draft, player] = [this.#draft, this.#player];
         closeDrawer();
         this.#worldMap.markers.select(null);
         [this.#original, this.#id] = [original, marker.id];
-        [this.#icon, this.#color] = [marker.icon ?? "pin", marker.color];
-        draft.load(marker);
-        for (const name of /** @type {const} */ (["name", "description", "group", "layer"])) {
-            field(name).value = marker[name] ?? "";
-        }
-        field("kind").value = draft.kind;
-        field("radius").value = String(draft.radius);
-        field("edge").checked = !!marker.edge;
-        field("shared").checked = !!player && marker.layer === sharedLayerOf(player);
-        field("delete").hidden = !original;
-        setText("edit-title", `${original ? "Edit the" : "New"} ${player ? "waypoint" : "marker"}`);
-        setText("edit-problem", "");
-        const layers = this.#writableLayers();
-        fill("edit-layers", layers, () => layers.map((name) => new Option(name)));
-        this.#form.dataset.role = player ? "player" : "operator";
-        this.#form.hidden = false;
-        this.#showIcons();
-        this.#showPlace();
-        this.#showAudience();
-        this.#show();
+        this.#form.open(marker, !original);
         this.#bringIntoSight();
-        // A phone's keyboard would cover the map before the place has been seen.
-        (matchMedia("(pointer: coarse)").matches ? this.#form : field("name")).focus();
-        this.#form.scrollTop = 0;
     }
 
     /** The form lies at the side of the map, or on a phone at its foot. */
@@ -219,7 +179,7 @@ export class MarkerEditor {
         const { camera } = this.#worldMap;
         const { width, height } = camera.view;
         const { x, y } = worldToScreen(camera.view, this.#draft.place);
-        const { right, top, bottom } = this.#form.getBoundingClientRect();
+        const { right, top, bottom } = this.#form.element.getBoundingClientRect();
         const isCovered = x < right + CLEARANCE && y > top - CLEARANCE && y < bottom + CLEARANCE;
         if (!isCovered && x > 0 && y > 0 && x < width && y < height) return;
         const isAtFoot = right > width - 2 * CLEARANCE;
@@ -234,77 +194,6 @@ export class MarkerEditor {
         const title = `${label} (N, right click or long press)`;
         Object.assign(element("add-marker"), { hidden: !mayAdd(info), ariaLabel: label, title });
         element("edit").hidden = !selected || !mayEdit(info, selected);
-        if (this.isOpen) this.#show();
-    }
-
-    #showIcons() {
-        const names = [...new Set([...ICON_NAMES, this.#icon])];
-        fill("edit-icons", names, () =>
-            names.map((icon) =>
-                make(
-                    "label",
-                    { title: icon },
-                    make("input", { type: "radio", name: "icon", value: icon, ariaLabel: icon }),
-                    badgeElement({ id: "", layer: "", x: 0, y: 0, icon }),
-                ),
-            ),
-        );
-        for (const input of field("icons").querySelectorAll("input")) {
-            input.checked = input.value === this.#icon;
-        }
-    }
-
-    #showPlace() {
-        field("place").value = coordinatesOf(this.#world.info, this.#draft.place);
-        field("place").setCustomValidity("");
-    }
-
-    async #showAudience() {
-        const layer = field("layer").value.trim();
-        setText("edit-audience", "");
-        const player = this.#player;
-        const isOpen = layer ? await isPublic(player ? sharedLayerOf(player) : layer) : null;
-        if (isOpen === null || layer !== field("layer").value.trim()) return;
-        if (player)
-            return setText("edit-sharing", `Share with ${isOpen ? "everyone" : "my allies"}`);
-        const text = isOpen
-            ? "Everyone sees this layer."
-            : "Only those with access see this layer.";
-        setText("edit-audience", text);
-    }
-
-    #show() {
-        const draft = this.#draft;
-        draft.look = { icon: this.#icon, color: this.#color };
-        draft.repaint.now();
-        this.#form.dataset.kind = draft.hasCorners ? "corners" : draft.kind;
-        field("radius").disabled = draft.kind !== "circle";
-        field("layer").disabled = !!this.#player;
-        field("color").value = this.#color ?? iconNamed(this.#icon).color;
-        setText("edit-hint", this.#hint());
-
-        const { info, markers } = this.#world;
-        const limit = info.you?.waypoint_limit ?? null;
-        const used = limit === null ? 0 : markers.all.filter((pin) => mayEdit(info, pin)).length;
-        const isFull = limit !== null && !this.#original && used >= limit;
-        const way = isFull
-            ? " Delete one to add another; Search lists them under “waypoints”."
-            : "";
-        setText(
-            "edit-limit",
-            limit === null ? "" : `You have ${used} of ${limit} waypoints.${way}`,
-        );
-        element("edit-limit").classList.toggle("problem", isFull);
-        field("save").disabled = isFull || draft.corners.length < CORNERS_LEAST[draft.kind];
-    }
-
-    #hint() {
-        const { hasCorners, corners, kind } = this.#draft;
-        if (!hasCorners) return "To move it, drag it or pick another place on the map.";
-        if (corners.length > HANDLES_MOST) return "It has too many corners to drag them here.";
-        const lacking = CORNERS_LEAST[kind] - corners.length;
-        const need = lacking > 0 ? `It needs ${lacking} more.` : "Drag one to move it.";
-        return `Pick places on the map to add corners. ${need}`;
     }
 
     /**
@@ -320,61 +209,53 @@ export class MarkerEditor {
     }
 
     /**
-     * A write must name its map where there are several. The content key keeps a late one out of
-     * the next season's world.
-     * @param {"PUT" | "DELETE"} method
+     * A marker goes on the floor on show, unless it has been on all of them.
      * @param {Marker} marker
+     * @param {Marker | null} stored
      */
-    async #write(method, marker) {
-        const { info, markers } = this.#world;
-        const query = { layer: marker.layer, content_key: info.content_key };
-        const body = method === "PUT" ? marker : undefined;
-        const map = isPageOf(info.id) ? "" : `maps/${info.id}/`;
-        const path = `${map}markers/${encodeURIComponent(marker.id)}`;
-        const stored = await send(method, path, { query, body });
-        if (stored) markers.put(stored);
-        else markers.remove(marker);
+    #heightFor(marker, stored) {
+        const { layers, markers } = this.#world;
+        const staysOnAll = stored && layers.floorOf(stored) === null;
+        const isPlaced = layers.floorOf(marker) === layers.floor;
+        if (layers.floors.length < 2 || staysOnAll || isPlaced) return marker.height;
+        const you = this.#player && markers.find(liveKeyOf(this.#player));
+        if (you && layers.floorOf(you) === layers.floor) return you.height;
+        return layers.floors.find(({ name }) => name === layers.floor)?.floor[0];
     }
 
+    /** Only the user's changes are written over what is stored by now. */
     async #save() {
-        const [original, player, world] = [this.#original, this.#player, this.#world];
-        /** @type {(name: string) => string | undefined} */
-        const text = (name) => field(name).value.trim() || undefined;
-        const ownLayer =
-            player && (field("shared").checked ? sharedLayerOf : privateLayerOf)(player);
+        const [world, form] = [this.#world, this.#form];
+        const stored = this.#original && (await rereadMarker(world, this.#original));
+        if (this.#original && !stored) {
+            [this.#original, field("shared").checked] = [null, false];
+            return setText("edit-problem", GONE);
+        }
         /** @type {Marker} */
-        const marker = {
-            ...original,
-            ...this.#draft.geometry,
-            id: this.#id,
-            layer: ownLayer ?? text("layer") ?? WORLD,
-            group: player ? WAYPOINT_GROUP : text("group"),
-            name: text("name") ?? (original ? undefined : player ? "Waypoint" : "Marker"),
-            description: text("description"),
-            icon: this.#icon,
-            color: this.#color,
-            edge: field("edge").checked || undefined,
-        };
-        const leavesLayer = original !== null && original.layer !== marker.layer;
-        if (leavesLayer && !player && world.markers.has(`${marker.layer}/${marker.id}`)) {
+        const marker = { ...(stored ?? form.fields), ...form.edits, id: this.#id };
+        if (!stored) marker.name ??= this.#player ? "Waypoint" : "Marker";
+        marker.height = this.#heightFor(marker, stored);
+        const leavesLayer = stored !== null && stored.layer !== marker.layer;
+        if (leavesLayer && !this.#player && world.markers.has(`${marker.layer}/${marker.id}`)) {
             marker.id = this.#id = newId();
         }
         // The copy comes first, so a break in between loses nothing.
-        await this.#write("PUT", marker);
-        if (leavesLayer) await this.#write("DELETE", original);
-        this.close();
+        await writeMarker(world, "PUT", marker);
+        if (leavesLayer) await writeMarker(world, "DELETE", stored);
+        this.#close();
         const group = marker.group ?? "";
         if (world.preferences.hiddenGroups.has(group)) world.showGroup(group, true);
         this.#worldMap.markers.select(world.markers.find(`${marker.layer}/${marker.id}`));
     }
 
     async #delete() {
-        const marker = this.#original;
+        const world = this.#world;
+        const marker = this.#original && (await rereadMarker(world, this.#original));
+        if (marker) await writeMarker(world, "DELETE", marker);
+        this.#close();
         if (!marker) return;
-        await this.#write("DELETE", marker);
-        this.close();
         const run = () =>
-            this.#write("PUT", marker).then(
+            writeMarker(world, "PUT", marker).then(
                 () => announce("editor", null),
                 (error) => announce("editor", `It could not be put back. ${reasonOf(error)}`),
             );

@@ -21,7 +21,7 @@ import { distanceBetween, growArea, turnBetween, uniteAreas } from "../map/view.
  * @property {Pin[]} movers
  * @property {Map<string, Pin[]>} groups
  * @property {Set<string>} layers Of all markers, on show or not.
- * @property {Area | null} bounds
+ * @property {Area | null} [bounds] Measured when they are needed.
  */
 
 // A glide lasts as long as the pause before it, so steady reports make steady motion.
@@ -141,7 +141,10 @@ export class MarkerSet extends EventTarget {
     }
 
     get bounds() {
-        return this.#indexed().bounds;
+        const index = this.#indexed();
+        return (index.bounds ??= index.listed
+            .map((pin) => this.#areaOf(pin))
+            .reduce(uniteAreas, null));
     }
 
     get layers() {
@@ -182,6 +185,12 @@ export class MarkerSet extends EventTarget {
         const fresh = pinOf(marker);
         const pin = this.#pins.get(fresh.key);
         if (!pin || fresh.shape || listingOf(pin) !== listingOf(fresh)) this.review();
+        if (this.#index?.bounds && !this.#pastPins && this.#showsLayer(fresh.layer)) {
+            // The bounds may shrink when a marker at their edge moves.
+            const { bounds } = this.#index;
+            const wasAtEdge = pin && this.#areaOf(pin)?.some((edge, i) => edge === bounds[i]);
+            this.#index.bounds = wasAtEdge ? null : uniteAreas(bounds, areaOf(fresh));
+        }
         if (pin) {
             const from = { x: pin.x, y: pin.y, heading: pin.heading };
             const duration = Math.min(fresh.seen - pin.seen, GLIDE_LONGEST_MS);
@@ -189,9 +198,6 @@ export class MarkerSet extends EventTarget {
             Object.assign(pin, fresh, from);
         } else {
             this.#pins.set(fresh.key, fresh);
-        }
-        if (this.#index && !this.#pastPins) {
-            this.#index.bounds = uniteAreas(this.#index.bounds, areaOf(fresh));
         }
         this.#announce.soon();
     }
@@ -209,6 +215,12 @@ export class MarkerSet extends EventTarget {
         this.#announce.soon();
     }
 
+    /** @param {Pin} pin It counts where its glide will end. */
+    #areaOf(pin) {
+        const glide = this.#glides.get(pin.key);
+        return areaOf(glide?.pin === pin ? { ...pin, x: glide.to.x, y: glide.to.y } : pin);
+    }
+
     #indexed() {
         if (this.#index) return this.#index;
         const { all } = this;
@@ -221,7 +233,6 @@ export class MarkerSet extends EventTarget {
             movers,
             groups: byGroup(listed),
             layers: new Set(all.map((pin) => pin.layer)),
-            bounds: listed.map(areaOf).reduce(uniteAreas, null),
         };
         return this.#index;
     }

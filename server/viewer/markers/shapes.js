@@ -14,7 +14,7 @@ export function pointListsOf(shape) {
 }
 
 /** @type {(point: Point, from: number[], to: number[]) => number} */
-function distanceToEdge({ x, y }, [fromX, fromY], [toX, toY]) {
+export function distanceToEdge({ x, y }, [fromX, fromY], [toX, toY]) {
     const [east, north] = [toX - fromX, toY - fromY];
     const along = ((x - fromX) * east + (y - fromY) * north) / (east ** 2 + north ** 2 || 1);
     const share = Math.min(Math.max(along, 0), 1);

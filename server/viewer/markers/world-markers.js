@@ -4,8 +4,7 @@
 import { Repaint } from "../map/canvas.js";
 import { MarkerPainter } from "./marker-painter.js";
 import { isShownOn, nameOf, pinOf } from "./marker-set.js";
-import { canvasElement, element, isMapOpen, keepingFocus, setText } from "../page.js";
-import { coordinatesOf } from "../map/places.js";
+import { canvasElement, element, isMapOpen, keepingFocus, setText, whereIs } from "../page.js";
 import { iconEvents } from "./sprites.js";
 import {
     areasOverlap,
@@ -113,9 +112,12 @@ export class WorldMarkers extends EventTarget {
         const { markers, info, followed, layers } = this.#world;
         const { view } = this.#camera;
         /** @type {(pin: Pin) => boolean} */
-        const isOnFloor = (pin) => layers.isOnFloor(pin.layer, layers.floor);
+        const isOnFloor = (pin) => layers.isOnFloor(pin, layers.floor);
         /** @type {(pin: Pin | null) => Pin | null} It may have been replaced or removed. */
-        const current = (pin) => (pin?.id ? (isOnFloor(pin) ? markers.find(pin.key) : null) : pin);
+        const current = (pin) => {
+            const found = pin?.id ? markers.find(pin.key) : pin;
+            return found && isOnFloor(found) ? found : null;
+        };
         if (current(this.selected) !== this.selected) this.select(current(this.selected));
         const grown = current(this.#hovered) ?? this.selected;
 
@@ -132,7 +134,7 @@ export class WorldMarkers extends EventTarget {
         }
         if (!grown || !isInView) return;
         setText("label-name", nameOf(grown));
-        setText("label-place", coordinatesOf(info, grown));
+        setText("label-place", whereIs(this.#world, grown));
         setText("label-description", grown.description ?? "");
         setText("label-owner", ownerOf(info, grown));
         element("follow").hidden = grown !== this.selected || !grown.id;
@@ -149,14 +151,20 @@ function ownerOf({ layers, you }, { id, layer }) {
 }
 
 /**
- * Above the point, or below it where there is no room, and never past the sides.
+ * Above the point, or else below it, or else beside it; never over the heading or past an edge.
  * @type {(point: Point, screen: Size) => void}
  */
 function placeLabel(point, screen) {
     const label = element("label");
     const farthest = screen.width - label.offsetWidth - LABEL_MARGIN;
-    const left = clamp(point.x - label.offsetWidth / 2, LABEL_MARGIN, farthest);
-    const above = point.y - LABEL_GAP - label.offsetHeight;
-    const top = above >= LABEL_MARGIN ? above : point.y + LABEL_GAP;
+    const highest = element("heading").getBoundingClientRect().bottom + LABEL_MARGIN;
+    const lowest = screen.height - label.offsetHeight - LABEL_MARGIN;
+    const fitting = [point.y - LABEL_GAP - label.offsetHeight, point.y + LABEL_GAP].find(
+        (top) => top >= highest && top <= lowest,
+    );
+    const beside =
+        point.x > screen.width / 2 ? point.x - LABEL_GAP - label.offsetWidth : point.x + LABEL_GAP;
+    const left = clamp(fitting ? point.x - label.offsetWidth / 2 : beside, LABEL_MARGIN, farthest);
+    const top = fitting ?? clamp(point.y - label.offsetHeight / 2, highest, lowest);
     label.style.transform = `translate(${Math.round(left)}px, ${Math.round(top)}px)`;
 }

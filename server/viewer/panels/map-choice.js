@@ -10,9 +10,9 @@ import { token } from "../data/token.js";
 
 /**
  * Each map opens as this tab left it, so a player comes back to their own layer.
- * @type {(id: string, currentId: string) => void}
+ * @type {(id: string, currentId: string, changes?: import("../data/address.js").Changes) => void}
  */
-export function goToMap(id, currentId) {
+export function goToMap(id, currentId, changes) {
     const view = Object.keys(NO_VIEW).map((name) => [name, query().getAll(name)]);
     remember("sessionStorage", `${currentId}.view`, JSON.stringify(Object.fromEntries(view)));
     const earlier = JSON.parse(recall("sessionStorage", `${id}.view`) ?? "{}");
@@ -20,6 +20,7 @@ export function goToMap(id, currentId) {
     const { search, hash } = addressWith({
         ...NO_VIEW,
         ...earlier,
+        ...changes,
         token,
         map: isSite ? id : null,
     });

@@ -36,7 +36,10 @@ export class PlayerList {
         const isMissed = () => !!this.#tracked && !world.markers.has(liveKeyOf(this.#tracked));
         const roster = (this.#roster = new Roster(
             world,
-            () => !this.#drawer.hidden || (!!world.info.sign_in && isMissed()),
+            () =>
+                !this.#drawer.hidden ||
+                (!!world.info.sign_in && isMissed()) ||
+                this.#isLostOn(world),
         ));
         roster.addEventListener("change", async () => {
             await this.#learnMapNames();
@@ -48,7 +51,13 @@ export class PlayerList {
             roster.read();
         });
         remember("sessionStorage", "arriving", null);
-        if (this.#awaited) roster.read();
+        // A player who is on another map has no marker here that would tell of them.
+        if (this.#awaited || world.info.you?.player) roster.read();
+    }
+
+    /** @param {World} world A player waits on a map that they have not walked. */
+    #isLostOn({ info, bounds }) {
+        return !!info.you?.player && !bounds;
     }
 
     /** The player whom the minimap has been told to follow, by a key or by their id. */
@@ -82,7 +91,7 @@ export class PlayerList {
         return this.#mapNames.get(map) || map;
     }
 
-    /** A view that the user has moved away from the player is only offered their new map. */
+    /** While the user looks elsewhere or edits a marker, the player's new map is only offered. */
     #keepUp() {
         const awaited = this.#roster.find(this.#awaited ?? undefined);
         if (this.#roster.players) this.#awaited = null;
@@ -90,10 +99,12 @@ export class PlayerList {
 
         const id = this.#tracked ?? this.#wanted;
         const player = this.#roster.find(id);
-        if (!player?.online || !this.#isElsewhere(player)) return say("elsewhere", null);
-        if (this.#tracked) return this.#follow(player);
+        const isOfUse = player?.online || !this.#world.bounds;
+        if (!player || !isOfUse || !this.#isElsewhere(player)) return say("elsewhere", null);
+        if (player.online && this.#tracked && element("editor").hidden) return this.#follow(player);
         const action = { label: "Go there", run: () => this.#follow(player) };
-        say("elsewhere", `${player.name} is in ${this.#mapNameOf(player)}.`, action);
+        const state = player.online ? "is" : "was last seen";
+        say("elsewhere", `${player.name} ${state} in ${this.#mapNameOf(player)}.`, action);
     }
 
     /** @param {Player} player */
@@ -121,7 +132,10 @@ export class PlayerList {
         const where = this.#isElsewhere(player) ? ` in ${this.#mapNameOf(player)}` : "";
         const state = player.online ? "online" : where ? "last seen" : "offline";
         const relation = player.id === this.#world.info.you?.player ? "you" : player.ally && "ally";
-        return [relation, state + where].filter(Boolean).join(" · ");
+        const height = player.map === this.#world.info.id ? player.height : null;
+        const floor =
+            typeof height === "number" && this.#world.layers.floorTitleOf({ layer: "", height });
+        return [relation, state + where, floor].filter(Boolean).join(" · ");
     }
 
     /** @param {Player} player */

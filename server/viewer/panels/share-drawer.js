@@ -1,12 +1,12 @@
 // A link to the view, and what its recipient will see. The token goes along only when asked for.
 
-import { addressWith, isFramed, reloadWith } from "../data/address.js";
+import { addressEvents, addressWith, isFramed, reloadWith } from "../data/address.js";
 import { fetchPublicInfo } from "../data/api.js";
 import { titleOf } from "../map/layers.js";
 import { prepareToLeave } from "../map/opening.js";
 import { element, inputElement, listed, setText } from "../page.js";
 import { isSignedIn } from "../data/session.js";
-import { forgetToken, isTokenKept, keepToken, token } from "../data/token.js";
+import { dropKeptToken, forgetToken, isTokenKept, keepToken, token } from "../data/token.js";
 
 /** @import { Changes } from "../data/address.js" */
 /** @import { Info } from "../data/api.js" */
@@ -81,7 +81,10 @@ export function wireShareDrawer(world, worldMap) {
     function show() {
         if (drawer.hidden) return;
         const { changes, effect } = offer();
-        const { href } = addressWith(changes);
+        // Without this the recipient's browser would hide the groups that it remembers.
+        const groups =
+            world.markers.groups.size && !world.preferences.hiddenGroups.size ? "all" : null;
+        const { href } = addressWith({ ...changes, groups });
         setText("link-effect", effect);
         if (link.value === href) return;
         link.value = href;
@@ -99,12 +102,14 @@ export function wireShareDrawer(world, worldMap) {
     });
     access.addEventListener("change", show);
     world.addEventListener("change", show);
-    worldMap.camera.addEventListener("move", show);
+    for (const type of ["change", "edit"]) addressEvents.addEventListener(type, show);
     element("copy").addEventListener("click", () => {
         link.select();
         // `navigator.clipboard` is missing on plain HTTP, which is how most game servers run.
         if (document.execCommand("copy")) setText("copy", "Copied");
     });
-    keep.addEventListener("change", () => keepToken(keep.checked));
+    keep.addEventListener("change", () =>
+        keep.checked ? keepToken(world.info.id) : dropKeptToken(),
+    );
     element("forget-link").addEventListener("click", leaveLink);
 }

@@ -13,7 +13,9 @@ import { forgetToken } from "../data/token.js";
 
 const EMPTY = {
     title: "Nothing to show yet",
-    detail: "The map appears here as soon as a save has been read or a game sends its first chunks.",
+    detail:
+        "The map appears here as soon as a save has been read or a game sends its first chunks. " +
+        "After a wipe, the clock opens the old season.",
 };
 const UNWALKED = {
     title: "You have not explored this map yet",
@@ -102,6 +104,8 @@ export class Status {
         const isMapShown = world && !notice;
         if (world) showHeading(world);
         showNotice(notice);
+        const isEmpty = [EMPTY, UNWALKED, EMPTY_PAST].some((each) => each === notice);
+        document.body.classList.toggle("empty-map", isEmpty);
         const line = CONNECTION_LINES[this.#connection.state];
         say("connection", isMapShown || notice === EMPTY || notice === UNWALKED ? line : null);
         say("layers", isMapShown ? this.#explainLayers(world) : null);

@@ -11,11 +11,12 @@ import { isForTheMap } from "../map/steering.js";
 import { areasOverlap, growArea, visibleArea, worldToScreen } from "../map/view.js";
 
 /** @import { Area, View } from "../map/view.js" */
-/** @import { Layer } from "../data/api.js" */
+/** @import { Layer, When } from "../data/api.js" */
 /** @import { Timeline } from "./timeline.js" */
 /** @import { World } from "../data/world.js" */
 /** @import { WorldMap } from "../map/world-map.js" */
 /** @typedef {{areas: Area[], places: Area[], summary: string}} Comparison */
+/** @typedef {{choice: string | null, since: string | null, season: string, when: When | null}} Span */
 
 const PREVIOUS = "previous";
 /** @type {Record<string, 1 | -1>} */
@@ -91,6 +92,9 @@ export function wireChanges(world, worldMap, timeline) {
     /** What the comparison is of, or is to be. */
     let subject = "";
     let [isDue, isBusy] = [false, false];
+    /** @type {Span} The two times that are compared. */
+    let span = { choice: null, since: null, season: "", when: null };
+    let wantsBefore = false;
 
     const chosen = () => query().get("since");
 
@@ -99,7 +103,23 @@ export function wireChanges(world, worldMap, timeline) {
         const { moments } = timeline;
         const index = moments.findIndex(({ id }) => `${id}` === world.when?.at);
         const before = moments[(index < 0 ? moments.length : index) - 1];
-        return chosen() === PREVIOUS ? before && `${before.id}` : chosen();
+        if (chosen() === PREVIOUS) return before ? `${before.id}` : null;
+        const isTime = /\D/.test(chosen() ?? "");
+        return isTime || moments.some(({ id }) => `${id}` === chosen()) ? chosen() : null;
+    }
+
+    /** A look at the earlier time keeps the comparison, unless one is stepping through them all. */
+    const isLookingBefore = () =>
+        chosen() === span.choice &&
+        world.when?.season === span.season &&
+        world.when.at === span.since &&
+        !timeline.isPlaying &&
+        (wantsBefore || place >= 0 || chosen() !== PREVIOUS);
+
+    function toggleBefore() {
+        if (!span.since) return;
+        wantsBefore = !isLookingBefore();
+        timeline.go(wantsBefore ? { season: span.season, at: span.since } : span.when);
     }
 
     function repaint() {
@@ -111,6 +131,8 @@ export function wireChanges(world, worldMap, timeline) {
         const { places, summary } = comparison;
         element("compare").ariaPressed = String(chosen() !== null);
         element("changes").hidden = chosen() === null;
+        element("before").ariaPressed = String(isLookingBefore());
+        element("before").ariaDisabled = String(!span.since);
         for (const id of ["previous-place", "next-place"]) {
             element(id).ariaDisabled = String(!places.length);
         }
@@ -126,9 +148,8 @@ export function wireChanges(world, worldMap, timeline) {
 
     /** @returns {Promise<Comparison>} */
     async function read() {
-        const moment = since();
-        if (!moment) return nothing(timeline.list ? "No moment is earlier" : "");
-        const times = { ...world.when, since: moment };
+        if (!span.since) return nothing(timeline.list ? "No moment is earlier" : "");
+        const times = { ...span.when, since: span.since };
         return compare(world.layers.visible, times, world.info.scale).catch((error) =>
             nothing(reasonOf(error)),
         );
@@ -153,7 +174,14 @@ export function wireChanges(world, worldMap, timeline) {
 
     function review() {
         const names = world.layers.visible.map(({ name }) => name);
-        const wanted = chosen() && JSON.stringify([since(), world.when, names, !timeline.list]);
+        // A moment belongs to one season, and may be deleted.
+        if (timeline.list && chosen() && chosen() !== PREVIOUS && !since()) return choose(PREVIOUS);
+        if (!isLookingBefore()) {
+            const { when, info } = world;
+            span = { choice: chosen(), since: since(), season: info.content_key, when };
+            wantsBefore &&= timeline.isTravelling;
+        }
+        const wanted = chosen() && JSON.stringify([span, names, !timeline.list]);
         if ((wanted ?? "") !== subject) {
             [subject, place] = [wanted ?? "", -1];
             // While it plays, the old highlight stays until the next is in, or the map would flicker.
@@ -181,18 +209,19 @@ export function wireChanges(world, worldMap, timeline) {
 
     element("compare").addEventListener("click", () => choose(chosen() ? null : PREVIOUS));
     element("since").addEventListener("change", () => choose(inputElement("since").value));
+    element("before").addEventListener("click", toggleBefore);
     element("previous-place").addEventListener("click", () => visit(-1));
     element("next-place").addEventListener("click", () => visit(1));
     addEventListener("keydown", (event) => {
         const direction = PLACE_KEYS[event.key.toLowerCase()];
         if (direction && isForTheMap(event)) visit(direction);
+        if (event.key.toLowerCase() === "b" && isForTheMap(event)) toggleBefore();
     });
-    // A moment belongs to one season.
-    element("seasons").addEventListener("change", () => chosen() && choose(PREVIOUS));
     for (const source of [timeline, world.layers, addressEvents]) {
         source.addEventListener("change", review);
     }
-    world.addEventListener("describe", () => subject && !world.when && refresh());
+    world.addEventListener("describe", () => subject && !span.when && refresh());
+    world.addEventListener("history", () => subject && refresh());
     worldMap.camera.addEventListener("move", repaint);
     review();
     return () => choose(null);

@@ -11,10 +11,9 @@ import { isForTheMap } from "../map/steering.js";
 /** @import { World } from "../data/world.js" */
 /** @import { WorldMap } from "../map/world-map.js" */
 
-// No event tells of a new moment.
-const LIST_REFRESH_MS = 60_000;
 const NONE_YET = "There are no moments yet. The server takes them by itself as the map changes.";
 const NONE_KEPT = "No moments of this season were kept.";
+const GENERATED = "Generated land has no past, so it shows as it is now.";
 const TURNED_OFF = "There are no moments, and this server takes none by itself.";
 
 /** @type {(timeline: Timeline, world: World) => string} */
@@ -25,12 +24,14 @@ function titleOf({ goal, moments, position }, { present }) {
     return season + (moments[position] ? titleOfMoment(moments[position]) : "The past");
 }
 
-/** @type {(timeline: Timeline, world: World) => string} Why there is nothing to drag through. */
-function noteOf({ problem, list, season }, { present }) {
+/** @type {(timeline: Timeline, world: World) => string} What there is not to drag through. */
+function noteOf({ problem, list, season }, { present, when, layers }) {
     if (problem || !list) return problem ?? "Loading the moments…";
+    if (when && layers.visible.some(({ generated }) => generated)) return GENERATED;
     if (list.moments.length) return "";
     if (season !== present.content_key) return NONE_KEPT;
-    return list.automatic ? NONE_YET : TURNED_OFF;
+    const others = list.seasons.length > 1 ? " The list above has the other seasons." : "";
+    return (list.automatic ? NONE_YET : TURNED_OFF) + others;
 }
 
 /** @param {Timeline} timeline */
@@ -144,7 +145,6 @@ export function wireTimelineBar(world, worldMap, timeline) {
     timeline.addEventListener("change", show);
     world.addEventListener("travel", show);
     addressEvents.addEventListener("change", show);
-    setInterval(() => bar.hidden || document.hidden || timeline.readMoments(), LIST_REFRESH_MS);
     // The panels at the foot of the page stand on the bar.
     new ResizeObserver(() => {
         const height = bar.offsetHeight;

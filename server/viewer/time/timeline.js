@@ -47,12 +47,16 @@ export class Timeline extends EventTarget {
         this.#world = world;
         addressEvents.addEventListener("change", () => this.followAddress());
         // What the page may read, or which season is the current one, may have changed.
-        world.addEventListener("reading", () => {
-            forgetRecent();
-            this.#isReadingDue = true;
-            if (this.goal) this.#head(this.goal);
-            if (this.#list || this.problem) this.readMoments();
-        });
+        for (const type of ["reading", "history"]) {
+            world.addEventListener(type, () => this.#readAgain());
+        }
+    }
+
+    #readAgain() {
+        forgetRecent();
+        this.#isReadingDue = true;
+        if (this.goal) this.#head(this.goal);
+        if (this.#list || this.problem) this.readMoments();
     }
 
     get season() {
@@ -161,7 +165,7 @@ export class Timeline extends EventTarget {
             try {
                 const reached = await this.#step(goal);
                 if (goal === this.goal) this.goal = reached;
-                say("past", null);
+                if (reached) say("past", null);
             } catch (error) {
                 if (goal === this.goal) this.#giveUp(error);
             }
@@ -192,10 +196,12 @@ export class Timeline extends EventTarget {
     /** @param {unknown} error */
     #giveUp(error) {
         const isDenied = error instanceof Refusal && error.isDenial;
+        const isOnShow = isSameTime(this.goal, this.#world.when);
+        const isGone = isOnShow && error instanceof Refusal && error.status === 404;
         this.#run = null;
-        this.goal = isDenied ? null : this.#world.when;
+        this.goal = isDenied || isGone ? null : this.#world.when;
         const instead = this.goal ? "The map stays at the time on show." : "This is the present.";
-        announce("past", `${explain(error)} ${instead}`);
+        announce("past", `${isGone ? "That time has been deleted." : explain(error)} ${instead}`);
         // The moment may have been thinned out since the list was read.
         if (this.#list) this.readMoments();
     }

@@ -10,7 +10,7 @@ import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { TOKEN, eventually, newFolder, readCanvas, startDaemon } from "../support/harness.js";
-import { expectText, viewerTest } from "../support/stories.js";
+import { expectText, share, viewerTest } from "../support/stories.js";
 
 const inProject = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
@@ -21,11 +21,14 @@ const [template] = await once(createInterface(generator.stdout), "line");
 /** Gives colours from all over the map, or null while any of it is missing. */
 async function samples(page) {
     const colorAt = await readCanvas(page, "#tiles");
-    const colors = [20, 200, 400, 600, 780].flatMap((x) => [20, 300, 580].map((y) => colorAt(x, y)));
+    const colors = [20, 200, 400, 600, 780].flatMap((x) =>
+        [20, 300, 580].map((y) => colorAt(x, y)),
+    );
     return colors.every((color) => color[3] === 255) ? colors.map(String) : null;
 }
 
-const expectLand = (page) => eventually(page, async () => new Set(await samples(page)).size > 8, true);
+const expectLand = (page) =>
+    eventually(page, async () => new Set(await samples(page)).size > 8, true);
 
 test("the manual's steps work", async (t) => {
     const manual = (await readFile(inProject("docs/generators.md"), "utf8")).replaceAll(
@@ -33,7 +36,9 @@ test("the manual's steps work", async (t) => {
         new URL(template).origin,
     );
     const blocks = (language) =>
-        [...manual.matchAll(new RegExp("```" + language + "\n([^`]*)```", "g"))].map(([, text]) => text);
+        [...manual.matchAll(new RegExp("```" + language + "\n([^`]*)```", "g"))].map(
+            ([, text]) => text,
+        );
     const [start, ...steps] = blocks("sh");
     assert.equal(start, `node deploy/generator.mjs 8200 &\nchunkmap serve '${template}'\n`);
     const [daemon, cwd] = await Promise.all([startDaemon(t, template), newFolder(t)]);
@@ -68,4 +73,16 @@ viewerTest("an endless world opens on land, and goes on", ENDLESS, async (story)
     await open();
     await page.locator("#coordinates", { hasText: /500,?000/ }).waitFor();
     await expectLand(page);
+});
+
+viewerTest("its past shows the markers of then on the land of now", ENDLESS, async (story) => {
+    const { page, daemon, open } = story;
+    await daemon.write("PUT", "markers/camp", { x: 0, y: 0 });
+    const { id } = await daemon.write("POST", "moments", {});
+    await daemon.write("DELETE", "markers/camp");
+    const { token } = await share(daemon, ["world"]);
+    await open(`?token=${token}&at=${id}&since=previous`);
+    await page.getByText("Generated land has no past").waitFor();
+    await expectLand(page);
+    await expectText(page, "#map-facts", "In the past · endless · 1 marker");
 });

@@ -91,7 +91,10 @@ viewerTest("a token leaves the address, and is shared only on request", LAND, as
 
     await press(page, "Share");
     await page.getByText("on the public map, without ann or any private markers").waitFor();
-    assert.equal(await page.inputValue("#link"), `${daemon.url}#x=0&y=0&span=300&pin=5,6`);
+    assert.equal(
+        await page.inputValue("#link"),
+        `${daemon.url}?groups=all#x=0&y=0&span=300&pin=5,6`,
+    );
     await page.getByLabel("Include my access").check();
     await page.getByText(/all that you can.* ann, bo and world/).waitFor();
     await page.getByLabel("Remember it on this device").check();

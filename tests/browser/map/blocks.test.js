@@ -69,6 +69,10 @@ viewerTest("the readout follows the cursor", { serve }, async ({ page, open, dae
     await expectText(page, "#column", "y 63 · Sand · Desert");
     await page.mouse.move(645, 300);
     await expectText(page, "#column", "y 79 · Snow block · Snowy taiga");
+    await daemon.write("DELETE", "chunks?area=16,-16,32,0");
+    await page.locator("#column").waitFor({ state: "hidden" });
+    await page.mouse.move(400, 300);
+    await expectText(page, "#column", "y 63 · Sand · Desert");
     await page.mouse.move(140, 300);
     await page.locator("#column").waitFor({ state: "hidden" });
 });
@@ -96,9 +100,19 @@ viewerTest("the grid is a toggle that the address keeps", { serve }, async (stor
         return [160, 400, 640].map((x) => colorAt(x, 300)[3]);
     };
     await eventually(page, alphas, [255, 0, 0x55]);
+    await page.goto(`${page.url().split("#")[0]}#x=200&y=-200&span=20`);
+    const isNamed = async () => {
+        const colorAt = await readCanvas(page, "#grid");
+        return Array.from({ length: 40 }, (_, x) => `${colorAt(x, 86)}`).includes(
+            "255,255,255,255",
+        );
+    };
+    await eventually(page, isNamed, true);
     await press(page, "Layers");
     await page.getByLabel("Chunks and regions").uncheck();
     await page.locator("#grid").waitFor({ state: "hidden" });
+    await page.goBack();
+    await page.locator("#grid").waitFor();
 });
 
 viewerTest("a map of pushed chunks offers no grid", { colorAt: red, reach: 16 }, async (story) => {

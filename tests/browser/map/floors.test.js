@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { floorAt, floorsAmong } from "../../../server/viewer/map/floors.js";
 import { eventually, pushSquare } from "../support/harness.js";
+import { becomeOperator } from "../support/players.js";
 import {
     BLUE,
     CLEAR,
@@ -16,6 +17,7 @@ import {
     expectPixel,
     expectText,
     expectTouchTargets,
+    openAt,
     press,
     red,
     search,
@@ -139,4 +141,35 @@ test("a height between floors belongs to the nearest, and a shared one to the up
         [-5, 2.9, 3, 7, 9, 99].map((height) => floorAt(floors, height).name),
         ["lower", "lower", "upper", "upper", "roof", "roof"],
     );
+});
+
+viewerTest("a marker is made, drawn and named on one floor", HOUSE, async (story) => {
+    const { page, open, daemon } = story;
+    await build(daemon);
+    await daemon.write("PUT", "markers/cat?layer=hall", {
+        ...ME,
+        id: "cat",
+        targets: ["map"],
+        x: -100,
+        color: "#0000c8",
+        icon: "pin",
+        ttl: 600,
+    });
+    await daemon.write("PUT", "markers/far?layer=notes", { x: 0, y: 600 });
+    await open();
+    await becomeOperator(page, daemon, ["notes"]);
+    await openAt(page, open, `?follow=hall/cat${ONE_TO_ONE}`);
+    await expectPixel(page, "#markers", [308, 300], BLUE);
+    await daemon.write("PATCH", "markers/cat?layer=hall", { height: 5 });
+    await expectPixel(page, "#markers", [308, 300], CLEAR);
+    await press(page, "Floor up");
+    await expectPixel(page, "#markers", [308, 300], BLUE);
+
+    await page.mouse.click(600, 400, { button: "right" });
+    await page.keyboard.type("Trunk");
+    await press(page, "Save");
+    await expectText(page, "#label-place", "x 200  y -100 · The attic");
+    await press(page, "Search");
+    await page.keyboard.type("Trunk");
+    await expectText(page, "#results small", "x 200  y -100 · The attic");
 });

@@ -39,6 +39,10 @@ const ON_ANY_MAP = [
     ["１２０，－４０", 120, -40],
     ["XYZ: 120.5 / 64 / -40.2", 120.5, -40.2],
     ["Block: 120 64 -40", 120, -40],
+    ["Block: -700 64 700 [4 0 12]", -700, 700],
+    ["Targeted Block: -700, 64, 700", -700, 700],
+    ["/tp -700 ~ 700", -700, 700],
+    ["/tp @s -700 ~-2.5 700 ~ ~", -700, 700],
     ["/tp 120 61 -40", 120, -40],
     ["/tp Steve_7 120 61 -40", 120, -40],
     ["/execute in minecraft:overworld run tp @s 120.50 61.00 -40.20 90.3 12.0", 120.5, -40.2],
@@ -59,6 +63,14 @@ test("compass points hold whichever way the axes run", () => {
     }
 });
 
+test("a command names its dimension", () => {
+    const dimensionOf = (name) =>
+        readPlace(MINECRAFT, `/execute in ${name} run tp 1 2 3`).dimension;
+    assert.equal(dimensionOf("the_nether"), "minecraft:the_nether");
+    assert.equal(dimensionOf("aether:the_aether"), "aether:the_aether");
+    assert.equal(readPlace(MINECRAFT, "/tp 1 2 3").dimension, undefined);
+});
+
 test("a map's own names for its axes count", () => {
     assert.deepEqual(outcome(gridOf("Y", "X", 1), "X=700 Y=1200 Z=30"), [1200, 700]);
     assert.equal(outcome(MINECRAFT, "x 120 y 61"), "refused");
@@ -66,7 +78,16 @@ test("a map's own names for its axes count", () => {
 
 const UNCLEAR = [
     ...["1200 - 700", "1200-700", "1 200, 700", "1,200,700", "700,1,200", "120, 64,30", "1.2.3 4"],
-    ...["1 2 3 4", "x 120 700", "x 1 x 2", "700 N, 1200 S", "/tp ~5 ~ ~-3", "1e3 5", "99999999 0"],
+    ...[
+        "1 2 3 4",
+        "x 120 700",
+        "x 1 x 2",
+        "700 N, 1200 S",
+        "/tp ~5 ~ ~-3",
+        "/tp ~5 64 3",
+        "1e3 5",
+        "99999999 0",
+    ],
 ];
 for (const text of UNCLEAR) {
     test(`"${text}" is refused`, () => assert.equal(outcome(PLAIN, text), "refused"));

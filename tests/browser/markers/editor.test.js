@@ -4,14 +4,17 @@ import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { eventually, newFolder, pushSquare, readCanvas, startDaemon } from "../support/harness.js";
-import { markersOf, report, signIn } from "../support/players.js";
+import { becomeOperator, markersOf, report, signIn } from "../support/players.js";
 import {
     AWKWARD_NAME,
     DENIALS,
     ONE_TO_ONE,
     PHONE,
     expectFocus,
+    expectLine,
     expectText,
+    mapOf,
+    openAt,
     press,
     red,
     search,
@@ -21,6 +24,7 @@ import {
 
 const LAND = { colorAt: red, reach: 320, serve: ["--explore-radius", "320"], expected: DENIALS };
 const SMALL = { expected: DENIALS };
+const TWO_MAPS = [{ id: "main" }, { id: "nether", game_map: "main" }];
 const MAGENTA = "255,0,255,255";
 
 async function becomeAnn(page, daemon, place = ONE_TO_ONE) {
@@ -28,6 +32,7 @@ async function becomeAnn(page, daemon, place = ONE_TO_ONE) {
     await page.goto(daemon.url);
     await signIn(page, daemon, "ann", "Ann");
     await page.goto(daemon.url + place);
+    await page.locator("#add-marker").waitFor();
 }
 
 async function save(page) {
@@ -213,5 +218,88 @@ viewerTest(
         assert.deepEqual([road.id, road.height, road.data], ["a/b", 3, own.data]);
         assert.ok(!addresses.some((url) => url.includes(token)));
         assert.equal(await page.evaluate(() => localStorage.getItem("chunkmap.sessions")), null);
+    },
+);
+
+viewerTest("an outline is edited without losing a click or a change", LAND, async (story) => {
+    const { page, open, daemon } = story;
+    const road = {
+        name: "Road",
+        x: 100,
+        y: 0,
+        shape: {
+            line: [
+                [100, 0],
+                [300, 0],
+            ],
+        },
+    };
+    await daemon.write("PUT", "markers/road", road);
+    await open();
+    await becomeOperator(page, daemon, ["world", "plans"]);
+    await openAt(page, open, ONE_TO_ONE);
+    await page.mouse.click(500, 300, { button: "right" });
+    await press(page, "Add a corner after corner 1");
+    await page.mouse.click(625, 302);
+    await page.keyboard.press("Escape");
+    await page.getByText("This is not saved yet").waitFor();
+    await press(page, "Layers");
+    await page.mouse.click(700, 500);
+    await page.keyboard.press("Escape");
+
+    await daemon.write("PATCH", "markers/road", { name: "High road" });
+    await page.getByLabel("Layer", { exact: true }).fill("plans");
+    await page.locator("#edit-save").click({ delay: 100 });
+    await page.locator("#editor").waitFor({ state: "hidden" });
+    const [{ name, layer, shape }, ...others] = await markersOf(daemon, "world,plans");
+    assert.deepEqual([name, layer, others], ["High road", "plans", []]);
+    assert.equal(JSON.stringify(shape.line), "[[100,0],[200,0],[225,-2],[300,0]]");
+
+    await page.keyboard.press("n");
+    await page.locator("#edit-kind").selectOption("circle");
+    await page.getByLabel("Radius").fill("1e12");
+    await press(page, "Save");
+    assert.ok(await page.getByLabel("Radius").evaluate((input) => input.validity.rangeOverflow));
+    await expectFocus(page, "edit-radius");
+});
+
+viewerTest(
+    "a stale form does not share a waypoint again",
+    { ...LAND, expected: /\b40[134]\b/ },
+    async (story) => {
+        const { page, daemon } = story;
+        const camp = { name: "Camp", group: "waypoints", x: 100, y: 0 };
+        await daemon.write("PUT", "markers/camp?layer=shared.ann", camp);
+        await becomeAnn(page, daemon);
+        await page.mouse.click(500, 300, { button: "right" });
+        await page.getByLabel("Name", { exact: true }).fill("Old camp");
+        await daemon.write("PUT", "markers/camp?layer=player.ann", camp);
+        await daemon.write("DELETE", "markers/camp?layer=shared.ann");
+        await save(page);
+        const kept = await markersOf(daemon, "player.ann,shared.ann");
+        assert.deepEqual(
+            kept.map(({ layer, name }) => [layer, name]),
+            [["player.ann", "Old camp"]],
+        );
+    },
+);
+
+viewerTest(
+    "a portal leaves an open form alone",
+    { maps: TWO_MAPS, expected: DENIALS },
+    async (story) => {
+        const { page, open, daemon } = story;
+        const [main, nether] = TWO_MAPS.map(({ id }) => mapOf(daemon, id));
+        await pushSquare(main, 64, red);
+        await report(main, "ann", { name: "Ann", x: 0, y: 0 });
+        await open();
+        await signIn(page, main, "ann", "Ann");
+        await press(page, "Go to the followed marker");
+        await press(page, "Add a waypoint");
+        await page.keyboard.type("Portal");
+        await report(nether, "ann", { x: 0, y: 0 });
+        await expectLine(page, /Ann is in nether/);
+        await save(page);
+        assert.ok((await markersOf(main, "player.ann")).some(({ name }) => name === "Portal"));
     },
 );

@@ -3,7 +3,13 @@
 import assert from "node:assert/strict";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { eventually, newFolder, pushSquare, startProxy, startWithMaps } from "../support/harness.js";
+import {
+    eventually,
+    newFolder,
+    pushSquare,
+    startProxy,
+    startWithMaps,
+} from "../support/harness.js";
 import {
     AWKWARD_NAME,
     BLUE,
@@ -144,12 +150,12 @@ viewerTest("search drops a deleted marker, and takes typing anywhere", {}, async
     ]);
     await openAt(page, open, "#x=0&y=0&span=300");
     await press(page, "Search");
-    await page.keyboard.type("camp");
+    await page.keyboard.type("camp ");
     await page.keyboard.press("ArrowDown");
     await daemon.write("DELETE", "markers/camp w");
     await eventually(page, results, ["camp a", "camp d"]);
     assert.match(await page.locator(":focus").textContent(), /camp a/);
-    await page.keyboard.type(" d");
+    await page.keyboard.type("d");
     await eventually(page, results, ["camp d"]);
     assert.equal(await page.textContent("#coordinates"), "x 0  y 0");
 

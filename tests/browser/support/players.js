@@ -33,3 +33,13 @@ export const expectPlayers = (page, rows) =>
 
 export const markersOf = async (daemon, layers) =>
     (await daemon.write("GET", `markers?layers=${layers}`)).markers.filter(({ ttl }) => !ttl);
+
+/** Pastes a write token for these layers, and waits for the new page. */
+export async function becomeOperator(page, daemon, layers) {
+    const { token } = await daemon.write("POST", "tokens", { role: "write", layers });
+    await press(page, "Players");
+    await page.getByText("Sign in as an operator").click();
+    await page.getByLabel("Write token").fill(token);
+    await page.keyboard.press("Enter");
+    await page.getByText("Signed in as an operator.").waitFor();
+}

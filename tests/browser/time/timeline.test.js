@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { dateOf, titleOfMoment } from "../../../server/viewer/time/dates.js";
 import { placesOf } from "../../../server/viewer/time/places-of-change.js";
 import { eventually, pushArea, pushSquare } from "../support/harness.js";
 import {
@@ -152,8 +153,17 @@ viewerTest("changes are highlighted, and visited in turn", OPEN, async ({ page, 
     await expectPlace(page, "#x=216&y=216&span=256");
     await expectText(page, "#places", "Place 2 of 2");
 
-    await page.keyboard.press(",");
-    await expectText(page, "#places", "1 place");
+    for (const [key, color] of [
+        [",", RED],
+        [".", BLUE],
+        ["b", RED],
+    ]) {
+        await page.keyboard.press(key);
+        await expectTime(page, color === RED ? "Second" : "Third");
+        await expectMiddle(page, color);
+        await expectText(page, "#places", "Place 2 of 2");
+        assert.ok(await page.locator("#changed").isVisible());
+    }
     await page.keyboard.press(",");
     await expectText(page, "#places", "No moment is earlier");
     await page.getByLabel("Changed since").selectOption(`${first}`);
@@ -188,6 +198,52 @@ viewerTest("an old season shows without switching the map", OPEN, async (story) 
     await expectMiddle(page, YELLOW);
     await expectQuery(page, `?season=${old}`);
     assert.equal((await daemon.write("GET", "info")).content_key, "next");
+});
+
+viewerTest(
+    "an empty season leads to the old one, and Now leaves its comparison",
+    OPEN,
+    async (story) => {
+        const { page, open, daemon } = story;
+        const [first] = await makeHistory(daemon);
+        await daemon.write("PUT", "content-key", { key: "next" });
+        await open();
+        await expectText(page, "#notice-title", "Nothing to show yet");
+        await press(page, "History");
+        await page.locator("#seasons").selectOption("initial");
+        await expectMiddle(page, YELLOW);
+        await press(page, "Changes");
+        await page.getByLabel("Changed since").selectOption(`${first}`);
+        await expectText(page, "#places", "2 places");
+        await press(page, "Back to now");
+        await expectQuery(page, "?since=previous");
+    },
+);
+
+viewerTest(
+    "the past on show follows what is done to it",
+    { ...OPEN, expected: /404/ },
+    async (story) => {
+        const { page, open, daemon } = story;
+        await openAt(page, open, ONE_TO_ONE);
+        await press(page, "History");
+        await page.getByText("There are no moments yet").waitFor();
+        const [, second] = await makeHistory(daemon);
+        await page.locator('#moment[max="3"]').fill("1");
+        await expectMiddle(page, GREEN);
+        await daemon.write("DELETE", "chunks?area=-16,-16,16,16&history=1");
+        await expectMiddle(page, CLEAR);
+        await daemon.write("DELETE", `moments/${second}`);
+        await expectLine(page, /That time has been deleted. This is the present/);
+        await expectTime(page, "Now");
+    },
+);
+
+test("a backup's date is the same in every time zone", () => {
+    process.env.TZ = "America/New_York";
+    assert.match(titleOfMoment({ time: "2025-03-01T00:00:00Z" }), /^Sat,? 1 Mar 2025$/);
+    assert.equal(dateOf("2025-03-01T00:00:00Z"), "1 Mar 2025");
+    assert.match(titleOfMoment({ time: "2025-03-01T01:30:00Z" }), /28 Feb 2025, 20:30$/);
 });
 
 const CLOSED = { colorAt: red, reach: 288, expected: RegExp(`${DENIALS.source}|404`) };
