@@ -95,6 +95,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/sources/saves.c \
 	tests/daemon/sources/table.c \
 	tests/daemon/sources/world_folder.c \
+	tests/daemon/store/backup_download.c \
 	tests/daemon/store/crashes.c \
 	tests/daemon/store/damage.c \
 	tests/daemon/store/formats.c \

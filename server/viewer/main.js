@@ -1,6 +1,7 @@
 // Starts the viewer, and connects its parts.
 
 import { Refusal } from "./data/api.js";
+import { showBranding, wireBranding } from "./panels/branding.js";
 import { closeDrawer, wireDrawers } from "./panels/drawers.js";
 import { wireFloorSwitch } from "./panels/floor-switch.js";
 import { wireGrid } from "./map/grid.js";
@@ -71,6 +72,8 @@ async function start(world) {
     wireFloorSwitch(world);
     wireGrid(world, worldMap.camera);
     wireTimelineBar(world, worldMap, timeline);
+    showBranding(world.info);
+    world.addEventListener("change", () => showBranding(world.info));
     signIn.describe(world.info);
     world.addEventListener("change", () => signIn.describe(world.info));
     const player = world.info.you?.player;
@@ -88,6 +91,7 @@ element("minimap").addEventListener("keydown", ({ key }) => {
 });
 wireDrawers();
 wireMapChoice();
+wireBranding();
 new LiveFeed(start, (connection) => {
     status.report(connection);
     if (connection.error instanceof Refusal && connection.error.isDenial) signIn.offer();

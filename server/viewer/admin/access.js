@@ -44,7 +44,9 @@ function subjectsOf(info, settings) {
         shows,
         setting: "public_layers",
         isOpen: layers.some(isPublic),
-        valueWhen: (opens) => [...new Set(opens ? [...patterns, ...layers] : patternsWithout(layers))],
+        valueWhen: (opens) => [
+            ...new Set(opens ? [...patterns, ...layers] : patternsWithout(layers)),
+        ],
     });
     /** @type {(label: string, shows: string, setting: "show_players" | "public_history") => Subject} */
     const ofSetting = (label, shows, setting) => ({
@@ -108,11 +110,14 @@ function audiencesOf(subjects, players) {
     const seesNothing = [...isOpen].every((label) => label === "The past");
     const byId = new Map(players.map((player) => [player.id, player]));
     /** @type {(player: Player) => string} */
-    const alliesOf = ({ allies = [] }) => listed(allies.map((id) => nameOf(byId.get(id) ?? { id })));
+    const alliesOf = ({ allies = [] }) =>
+        listed(allies.map((id) => nameOf(byId.get(id) ?? { id })));
     const cards = [
         card(
             "A stranger sees",
-            bullets(seesNothing ? ["only the map's name and branding, and a way to sign in"] : open),
+            bullets(
+                seesNothing ? ["only the map's name and branding, and a way to sign in"] : open,
+            ),
             box("actions", button("View as a stranger", viewAsStranger, "")),
         ),
         card(
@@ -163,12 +168,17 @@ export async function accessPanel(context) {
         toast("Saved.");
     }
     const hint = fixed ?? "With 0, a player's map holds only what the game's files say they saw.";
-    const radiusField = field(`How far around a player is uncovered, in ${context.info.unit}`, radius, hint);
+    const radiusField = field(
+        `How far around a player is uncovered, in ${context.info.unit}`,
+        radius,
+        hint,
+    );
     return [
         box("columns", ...audiencesOf(subjects, players)),
         card(
             "Open to everyone",
-            context.maps.length > 1 && note(`This is for ${context.info.name}. Each map has its own.`),
+            context.maps.length > 1 &&
+                note(`This is for ${context.info.name}. Each map has its own.`),
             box("columns", ...subjects.map((subject) => switchOf(subject, settings, context))),
         ),
         card("Fog of war", fixed ? radiusField : form("Save", saveRadius, radiusField)),

@@ -111,7 +111,9 @@ export class AreaPicker {
 
     /** @type {(area: Area, style: L.PathOptions) => void} */
     mark(area, style) {
-        L.rectangle(this.#boundsOf(area), { weight: 2, interactive: false, ...style }).addTo(this.#map);
+        L.rectangle(this.#boundsOf(area), { weight: 2, interactive: false, ...style }).addTo(
+            this.#map,
+        );
     }
 
     /** @param {Area} area */

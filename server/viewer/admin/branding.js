@@ -14,11 +14,17 @@ const LINKS_MOST = 8;
  */
 async function pngOf(file, side) {
     const image = make("img", { src: URL.createObjectURL(file) });
-    const isPicture = await image.decode().then(() => true, () => false);
+    const isPicture = await image.decode().then(
+        () => true,
+        () => false,
+    );
     URL.revokeObjectURL(image.src);
     if (!isPicture) throw new Error(`"${file.name}" is not a picture that this browser can read`);
     const [width, height] = [image.naturalWidth || side, image.naturalHeight || side];
-    const shrink = Math.min(side / Math.max(width, height), file.type.includes("svg") ? Infinity : 1);
+    const shrink = Math.min(
+        side / Math.max(width, height),
+        file.type.includes("svg") ? Infinity : 1,
+    );
     const canvas = make("canvas", {
         width: Math.ceil(width * shrink),
         height: Math.ceil(height * shrink),
@@ -71,7 +77,9 @@ function linksField(stored) {
     stored.forEach(append);
     const read = () =>
         [...list.children].map((line) => {
-            const [title, url] = [...line.querySelectorAll("input")].map(({ value }) => value.trim());
+            const [title, url] = [...line.querySelectorAll("input")].map(({ value }) =>
+                value.trim(),
+            );
             return { title, url: withScheme(url) };
         });
     return { element: box("stack", list, box("actions", add)), read };
@@ -128,16 +136,26 @@ export async function brandingPanel({ act, maps }) {
                 box(
                     "columns",
                     field("Accent colour", accent),
-                    choice("Use this colour", hasAccent, "A dark one is lightened, so that text in it can be read."),
+                    choice(
+                        "Use this colour",
+                        hasAccent,
+                        "A dark one is lightened, so that text in it can be read.",
+                    ),
                 ),
                 links.element,
-                field("Address of your static site", siteUrl, "Only an exported site needs this, for its preview picture."),
+                field(
+                    "Address of your static site",
+                    siteUrl,
+                    "Only an exported site needs this, for its preview picture.",
+                ),
             ),
         ),
         card(
             "In chat programs",
             make("img", { className: "preview", src: preview, alt: "The preview picture" }),
-            note("A shared address shows this picture: public land, or the logo while no land is public."),
+            note(
+                "A shared address shows this picture: public land, or the logo while no land is public.",
+            ),
         ),
     ];
 }

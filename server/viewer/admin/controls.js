@@ -131,7 +131,13 @@ export async function confirmed({ title, verb, isSafe }, ...body) {
     const cancel = button("Cancel", () => dialog.close());
     const accept = make("button", { className: isSafe ? "" : "danger" }, verb);
     cancel.autofocus = !isSafe;
-    const content = make("form", {}, make("h2", {}, title), ...body, box("actions", cancel, accept));
+    const content = make(
+        "form",
+        {},
+        make("h2", {}, title),
+        ...body,
+        box("actions", cancel, accept),
+    );
     content.onsubmit = (event) => {
         event.preventDefault();
         dialog.close(verb);

@@ -45,4 +45,6 @@ export function describeArea(grid, area) {
 
 /** @type {(grid: Grid, point: {x: number, y: number}) => string} */
 export const describePoint = ({ axes }, point) =>
-    AXES.map((axis) => `${axes[axis].name} ${Math.floor(axes[axis].sign * point[axis])}`).join(", ");
+    AXES.map((axis) => `${axes[axis].name} ${Math.floor(axes[axis].sign * point[axis])}`).join(
+        ", ",
+    );

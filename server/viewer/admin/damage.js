@@ -54,12 +54,17 @@ const sideBySide = ({ area, layers, times }, marked) =>
 async function report(inquiry, info, focus) {
     const [changes, { players }] = await Promise.all([fetchChanges(inquiry), fetchPlayers()]);
     const places = placesOf(changes.areas, CHUNK_SIDE * info.scale);
-    const names = [...changes.players].map((id) => nameOf(players.find((each) => each.id === id) ?? { id }));
+    const names = [...changes.players].map((id) =>
+        nameOf(players.find((each) => each.id === id) ?? { id }),
+    );
     const summary = changes.chunks
         ? `${counted(changes.chunks, "chunk")} changed, in ${counted(places.length, "place")}.`
         : "Nothing that shows from above has changed here.";
     const placeRows = places.slice(0, PLACES_SHOWN).map((place) =>
-        row({ title: describeArea(info, place), actions: [button("Look closer", () => focus(place))] }),
+        row({
+            title: describeArea(info, place),
+            actions: [button("Look closer", () => focus(place))],
+        }),
     );
     return [
         card(
@@ -79,7 +84,9 @@ async function report(inquiry, info, focus) {
             "Changed places",
             ...(places.length ? placeRows : [note("There are none.")]),
             places.length > PLACES_SHOWN &&
-                note(`These are the largest of ${places.length}. Choose a smaller area for the rest.`),
+                note(
+                    `These are the largest of ${places.length}. Choose a smaller area for the rest.`,
+                ),
         ),
     ];
 }
@@ -90,7 +97,8 @@ export async function damagePanel(context) {
     const { moments } = await get("moments");
     if (!moments.length) {
         const link = make("a", { href: "#seasons" }, "take one now");
-        const why = "A report compares the map with an earlier moment of it. Wait for the first, or ";
+        const why =
+            "A report compares the map with an earlier moment of it. Wait for the first, or ";
         return [card("There is no moment yet", text(why, link, "."))];
     }
     /** @type {[string, string][]} */
@@ -104,7 +112,10 @@ export async function damagePanel(context) {
         if (after.value && Number(after.value) <= Number(before.value)) {
             throw new Error('"Before" must be earlier than "After"');
         }
-        const chosen = [before, after].map((list) => ({ id: list.value, title: list.selectedOptions[0].text }));
+        const chosen = [before, after].map((list) => ({
+            id: list.value,
+            title: list.selectedOptions[0].text,
+        }));
         const inquiry = { area: picker.requireArea(), layers: picker.layer, times: chosen };
         result.replaceChildren(...(await report(inquiry, context.info, focus)));
         result.scrollIntoView();
@@ -112,12 +123,18 @@ export async function damagePanel(context) {
     /** @param {Area} place */
     function focus(place) {
         const margin = CHUNK_SIDE * context.info.scale;
-        picker.choose(/** @type {Area} */ (place.map((edge, i) => edge + (i < 2 ? -margin : margin))));
+        picker.choose(
+            /** @type {Area} */ (place.map((edge, i) => edge + (i < 2 ? -margin : margin))),
+        );
         return show();
     }
     const timeFields = box("columns", field("Before", before), field("After", after));
     return [
-        card("Choose an area and two times", picker.element, form("Make the report", show, timeFields)),
+        card(
+            "Choose an area and two times",
+            picker.element,
+            form("Make the report", show, timeFields),
+        ),
         result,
     ];
 }

@@ -32,19 +32,31 @@ function showSecret({ token, link, warning }) {
     const kind = link ? "link" : "token";
     const secret = make("input", { readOnly: true, value: link ? addressOf(link) : token });
     const dialog = make("dialog", { ariaLabel: `Your new ${kind}` });
-    const copy = button("Copy", async () => {
-        secret.select();
-        // A page that came over plain HTTP has no clipboard.
-        if (navigator.clipboard) await navigator.clipboard.writeText(secret.value);
-        else document.execCommand("copy");
-        copy.textContent = "Copied";
-    }, "");
+    const copy = button(
+        "Copy",
+        async () => {
+            secret.select();
+            // A page that came over plain HTTP has no clipboard.
+            if (navigator.clipboard) await navigator.clipboard.writeText(secret.value);
+            else document.execCommand("copy");
+            copy.textContent = "Copied";
+        },
+        "",
+    );
     const content = box(
         "stack",
         make("h2", {}, `Your new ${kind}`),
-        field(link ? "Link" : "Token", secret, "Copy it now. It is not kept, so it is shown only this once."),
+        field(
+            link ? "Link" : "Token",
+            secret,
+            "Copy it now. It is not kept, so it is shown only this once.",
+        ),
         warning && trouble(warning),
-        box("actions", button("Done", () => dialog.close()), copy),
+        box(
+            "actions",
+            button("Done", () => dialog.close()),
+            copy,
+        ),
     );
     dialog.append(content);
     return showDialog(dialog);
@@ -71,7 +83,10 @@ function newTokenForm({ info, act }) {
             ["shared.*", "Every player's position"],
             ["player.*", "Every player's own map"],
         ])
-        .map(([value, label]) => ({ label, input: make("input", { value, checked: value === "world" }) }));
+        .map(([value, label]) => ({
+            label,
+            input: make("input", { value, checked: value === "world" }),
+        }));
     const others = make("input", { placeholder: "player.7, team.red.*" });
     const layerChoice = box(
         "stack",
@@ -105,7 +120,8 @@ function tokenRow(token, { act, maps }) {
         const effect = text(
             `Whoever has it can at once no longer ${powersOf(token)}. This cannot be undone.`,
         );
-        if (!(await confirmed({ title: `Revoke "${title}"?`, verb: "Revoke" }, effect))) return null;
+        if (!(await confirmed({ title: `Revoke "${title}"?`, verb: "Revoke" }, effect)))
+            return null;
         await send("DELETE", pathOf("/tokens", token.id));
         return `Revoked "${title}".`;
     });

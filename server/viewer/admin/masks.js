@@ -74,7 +74,8 @@ function maskRow(mask, picker, { info, act }) {
             `All land and markers ${mask.area ? "within" : "outside"} ${where} show again, ` +
                 "to everyone who may see their layers.",
         );
-        if (!(await confirmed({ title: `Remove ${mask.id}?`, verb: "Remove" }, effect))) return null;
+        if (!(await confirmed({ title: `Remove ${mask.id}?`, verb: "Remove" }, effect)))
+            return null;
         await send("DELETE", pathOf("masks", mask.id));
         return `Removed ${mask.id}.`;
     }
@@ -101,11 +102,12 @@ export async function masksPanel(context) {
     }
 
     /** @type {(action: (area: Area) => Promise<string | null>) => () => Promise<void>} */
-    const onArea = (action) => act(async () => {
-        const outcome = await action(picker.requireArea());
-        if (outcome) picker.clear();
-        return outcome;
-    });
+    const onArea = (action) =>
+        act(async () => {
+            const outcome = await action(picker.requireArea());
+            if (outcome) picker.clear();
+            return outcome;
+        });
     /** @type {(id: string, body: Omit<Mask, "id">) => Promise<void>} */
     const put = (id, body) =>
         send("PUT", pathOf("masks", id), { body, query: { content_key: info.content_key } });

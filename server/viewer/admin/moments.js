@@ -23,10 +23,16 @@ const nameInput = (value) => make("input", { value, maxLength: 80 });
 /** @type {(moment: Moment) => Promise<string | null>} */
 async function rename(moment) {
     const name = nameInput(moment.name ?? "");
-    const question = { title: `Name the moment of ${dateOf(moment.time)}`, verb: "Save", isSafe: true };
+    const question = {
+        title: `Name the moment of ${dateOf(moment.time)}`,
+        verb: "Save",
+        isSafe: true,
+    };
     const hint = "A named moment is kept for good.";
     if (!(await confirmed(question, field("Name", name, hint)))) return null;
-    await send("PATCH", pathOf("moments", moment.id), { body: { name: name.value.trim() || null } });
+    await send("PATCH", pathOf("moments", moment.id), {
+        body: { name: name.value.trim() || null },
+    });
     return "Saved.";
 }
 
@@ -55,8 +61,15 @@ export function momentsCard(moments, { act }) {
             badges: [moment.permanent && badge("kept for good")],
             details: [moment.name && dateOf(moment.time)],
             actions: [
-                button("Name", act(() => rename(moment))),
-                button("Delete", act(() => remove(moment)), "danger"),
+                button(
+                    "Name",
+                    act(() => rename(moment)),
+                ),
+                button(
+                    "Delete",
+                    act(() => remove(moment)),
+                    "danger",
+                ),
             ],
         });
     const newestFirst = [...moments].reverse();
@@ -84,10 +97,19 @@ export function retentionCard(settings, { act }) {
     const isOn = make("input", { checked: Boolean(history), disabled });
     const inputs = RULES.map(({ key, usual }) => {
         const value = String((history ? history[key] : usual) || (key === "max_mb" ? "" : 0));
-        return make("input", { type: "number", min: "0", step: "any", value, disabled, required: !!usual });
+        return make("input", {
+            type: "number",
+            min: "0",
+            step: "any",
+            value,
+            disabled,
+            required: !!usual,
+        });
     });
     const save = act(async () => {
-        const given = RULES.flatMap(({ key }, i) => (inputs[i].value ? [[key, inputs[i].valueAsNumber]] : []));
+        const given = RULES.flatMap(({ key }, i) =>
+            inputs[i].value ? [[key, inputs[i].valueAsNumber]] : [],
+        );
         const rules = Object.fromEntries(given);
         const effect = text(
             `On every map, unnamed moments older than ${counted(rules.keep_all_days, "day")} are deleted ` +

@@ -52,7 +52,8 @@ async function resetFog(player, { info }) {
             "in the past too. Their waypoints and everyone else's maps stay. This cannot be undone.",
     );
     const caveat = note(
-"A game that keeps each player's map, as 7 Days to Die does, brings it back when they play again.");
+        "A game that keeps each player's map, as 7 Days to Die does, brings it back when they play again.",
+    );
     if (!(await confirmed(question, effect, caveat))) return null;
     await send("DELETE", "chunks", { query });
     return `The fog of ${nameOf(player)} is reset.`;
@@ -86,9 +87,13 @@ function playerRow(player, context) {
     const place = x !== null && y !== null && describePoint(context.info, { x, y });
     return row({
         title: nameOf(player),
-        badges: [player.online && badge("online", "good"), player.hidden && badge("hidden", "warning")],
+        badges: [
+            player.online && badge("online", "good"),
+            player.hidden && badge("hidden", "warning"),
+        ],
         details: [
-            place && `${player.online ? "At" : "Last seen at"} ${place}${map ? ` on ${map.name}` : ""}`,
+            place &&
+                `${player.online ? "At" : "Last seen at"} ${place}${map ? ` on ${map.name}` : ""}`,
             player.id !== nameOf(player) && player.id,
         ],
         actions: [
@@ -105,7 +110,8 @@ function playerRow(player, context) {
 export async function playersPanel(context) {
     const { players, more = 0 } = await fetchPlayers();
     if (!players.length) {
-        const how = "Players appear once the game's files name them, or the running game reports them.";
+        const how =
+            "Players appear once the game's files name them, or the running game reports them.";
         return [card("No players yet", note(how))];
     }
     const search = make("input", { type: "search", value: wanted, ariaLabel: "Search players" });
@@ -127,5 +133,7 @@ export async function playersPanel(context) {
     search.oninput = showMatches;
     showMatches();
     const online = players.filter((player) => player.online).length;
-    return [card(`${counted(players.length + more, "player")}, ${online} online`, search, list, rest)];
+    return [
+        card(`${counted(players.length + more, "player")}, ${online} online`, search, list, rest),
+    ];
 }

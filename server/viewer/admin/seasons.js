@@ -52,7 +52,8 @@ async function undo({ key, previous }) {
         `Every map of this game returns to ${previous}, which then follows the game's files again. ` +
             `${key} is kept, and can be deleted afterwards.`,
     );
-    if (!(await confirmed({ title: `Undo ${key}?`, verb: "Undo", isSafe: true }, effect))) return null;
+    if (!(await confirmed({ title: `Undo ${key}?`, verb: "Undo", isSafe: true }, effect)))
+        return null;
     const { content_key: shown } = await send("POST", "content-keys/undo");
     return `The map shows ${shown} again.`;
 }
@@ -92,7 +93,8 @@ async function carryOn(key) {
         `${key} takes the game's files as they are now, so land that they lack may go from the map. ` +
             "Moments keep it. If the game has a new world, start a new season instead.",
     );
-    if (!(await confirmed({ title: "Carry on with this season?", verb: "Carry on" }, effect))) return null;
+    if (!(await confirmed({ title: "Carry on with this season?", verb: "Carry on" }, effect)))
+        return null;
     await send("PUT", "content-key", { body: { key } });
     return "Following the game's files again.";
 }
@@ -117,9 +119,22 @@ export async function seasonsPanel(context) {
             badges: [season.current && badge("shown", "good")],
             details: [`Since ${dateOf(season.created)} · ${counted(season.chunks, "chunk")}`],
             actions: [
-                season.current && season.previous && button("Undo", act(() => undo(season))),
-                button("Rename", act(() => rename(season))),
-                !season.current && button("Delete", act(() => remove(season, context)), "danger"),
+                season.current &&
+                    season.previous &&
+                    button(
+                        "Undo",
+                        act(() => undo(season)),
+                    ),
+                button(
+                    "Rename",
+                    act(() => rename(season)),
+                ),
+                !season.current &&
+                    button(
+                        "Delete",
+                        act(() => remove(season, context)),
+                        "danger",
+                    ),
             ],
         });
     return [
@@ -128,8 +143,16 @@ export async function seasonsPanel(context) {
             paused && trouble(paused.trouble ?? paused.error ?? ""),
             box(
                 "actions",
-                button("Start a new season", act(() => start(seasons)), ""),
-                paused && button("Carry on with this one", act(() => carryOn(listing.current))),
+                button(
+                    "Start a new season",
+                    act(() => start(seasons)),
+                    "",
+                ),
+                paused &&
+                    button(
+                        "Carry on with this one",
+                        act(() => carryOn(listing.current)),
+                    ),
             ),
             ...seasons.map(seasonRow).reverse(),
         ),

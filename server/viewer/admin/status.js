@@ -104,7 +104,10 @@ export async function statusPanel({ info, maps, signal }) {
             map.sources.map((/** @type {Source} */ source) => sourceRow(source, map.name)),
         );
         followedMaps = infos.filter((map) => map.sources.length).map(({ id }) => id);
-        update(sources, rows.length ? rows : [note("No files are followed. Land comes over HTTP.")]);
+        update(
+            sources,
+            rows.length ? rows : [note("No files are followed. Land comes over HTTP.")],
+        );
         update(link, [linkRow(infos.find(({ id }) => id === info.id).game)]);
         update(store, storeFigures(metrics));
         outage.textContent = "";
@@ -123,7 +126,11 @@ export async function statusPanel({ info, maps, signal }) {
     setTimeout(poll, POLL_MS);
     return [
         outage,
-        card("Sources", sources, followedMaps.length > 0 && box("actions", button("Rescan", rescan))),
+        card(
+            "Sources",
+            sources,
+            followedMaps.length > 0 && box("actions", button("Rescan", rescan)),
+        ),
         card("Link to the game", link),
         card(
             "Store",

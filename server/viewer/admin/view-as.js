@@ -21,7 +21,12 @@ export const viewAsStranger = () => showViewer("a stranger");
 
 /** @param {import("./players.js").Player} player */
 export async function viewAsPlayer({ id, name }) {
-    const body = { role: "player", player: id, name: "Viewed by the admin", expires_in: TOKEN_SECONDS };
+    const body = {
+        role: "player",
+        player: id,
+        name: "Viewed by the admin",
+        expires_in: TOKEN_SECONDS,
+    };
     const made = await send("POST", "tokens", { body });
     await showViewer(name || id, made.token);
     await send("DELETE", pathOf("tokens", made.id));

@@ -32,6 +32,7 @@ import { token } from "./token.js";
  * @property {number} minimap_span
  * @property {{x: Axis, y: Axis}} axes
  * @property {Layer[]} layers
+ * @property {import("../panels/brand-style.js").Branding} branding
  * @property {number} [at] The moment that it describes.
  * @property {boolean} [isPast] The page sets this, also for the end of an old season.
  * @property {boolean} [sign_in] Whether a game vouches for its players.

@@ -32,7 +32,7 @@ function legible(color) {
 }
 
 /** @type {(branding: Branding, addressOf?: (path: string) => string) => void} */
-export function applyBranding({ accent, favicon, logo }, addressOf = (path) => path) {
+export function applyBranding({ accent, favicon, logo }, addressOf = String) {
     document.documentElement.style.setProperty("--accent", accent && legible(accent));
     const picture = favicon ?? logo;
     icon?.setAttribute("href", picture ? addressOf(picture) : plainIcon);

@@ -16,15 +16,17 @@ const anchorsOf = (links) =>
             make("a", { href: url, target: "_blank", rel: "noopener", dir: "auto" }, title),
         );
 
-/** @param {import("../data/api.js").Info & {branding?: Branding}} info */
+/** @param {import("../data/api.js").Info} info */
 export function showBranding({ branding }) {
-    if (!branding || JSON.stringify(branding) === shown) return;
+    if (JSON.stringify(branding) === shown) return;
     shown = JSON.stringify(branding);
     const { logo, description, links } = branding;
     applyBranding(branding);
-    element("brand").querySelector("img")?.remove();
-    if (logo) element("brand").prepend(make("img", { src: logo, alt: "" }));
-    element("brand").toggleAttribute("disabled", !description && !links.length);
+    const [button, hasDrawer] = [element("brand"), Boolean(description || links.length)];
+    const plainLogo = /** @type {Element} */ (button.nextElementSibling);
+    button.replaceChildren(logo ? make("img", { src: logo, alt: "" }) : plainLogo.cloneNode(true));
+    button.hidden = !logo && !hasDrawer;
+    button.toggleAttribute("disabled", !hasDrawer);
     setText("brand-description", description ?? "");
     for (const id of ["brand-links", "about-links"]) fill(id, links, () => anchorsOf(links));
 }
