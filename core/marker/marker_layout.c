@@ -67,9 +67,10 @@ static entry_list find_in_view(struct view view, const pin_list *pins, bool is_r
         struct point place = pin->place, at = view_to_screen(view, place);
         bool is_near = place.x > area.west - margin && place.x < area.east + margin &&
                        place.y > area.south - margin && place.y < area.north + margin;
+        bool is_claim = pin->shape && text_equal(pin->icon, "claim"); /* It is only its shape. */
         if (pin->is_on_edge)
             view_clamp_to_edge(view, &at, is_round, (style->radius + style->rim_gap) * scale);
-        if ((pin->is_on_edge || is_near) && isfinite(at.x) && isfinite(at.y))
+        if ((pin->is_on_edge || (is_near && !is_claim)) && isfinite(at.x) && isfinite(at.y))
             *list_add(&entries) = (struct entry){.placed = {pin, at}};
     }
     return entries;

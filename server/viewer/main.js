@@ -66,7 +66,7 @@ async function start(world) {
         minimap.repaint.now();
     });
     wireSearchDrawer(world, worldMap);
-    wireLayersDrawer(world);
+    wireLayersDrawer(world, worldMap);
     wireMinimapDrawer(world, minimap);
     wireShareDrawer(world, worldMap);
     wireFloorSwitch(world);

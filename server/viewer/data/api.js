@@ -79,6 +79,7 @@ import { token } from "./token.js";
  * @property {number} [max_distance]
  * @property {number} [ttl]
  * @property {{circle?: number, line?: number[][], polygon?: number[][], polygons?: number[][][][]}} [shape]
+ * @property {any} [data] Any JSON.
  */
 /** @typedef {{height: number | null, block: string | null, biome: string | null}} Column */
 /** @typedef {{image: ImageBitmap, stale: boolean, maxAge: number}} Picture */

@@ -76,6 +76,8 @@ function announceIgnored() {
 /** Sends "change". */
 export class Preferences extends EventTarget {
     #key;
+    /** @type {Set<string> | null} The groups that have had their start; null if a link chose. */
+    #offered;
 
     /** @param {string} mapId */
     constructor(mapId) {
@@ -84,6 +86,7 @@ export class Preferences extends EventTarget {
         this.values = overridden(overridden(DEFAULTS, this.#saved(), savedNameOf), address);
         const namesGroups = address.has("hide") || address.has("groups");
         this.hiddenGroups = new Set((namesGroups ? address : this.#saved()).getAll("hide"));
+        this.#offered = namesGroups ? null : new Set(this.#saved().getAll("offered"));
         this.#keepGroupsInAddress();
         announceIgnored();
     }
@@ -122,6 +125,19 @@ export class Preferences extends EventTarget {
         else this.hiddenGroups.add(group);
         this.#saveGroup(group, wanted);
         this.#keepGroupsInAddress();
+    }
+
+    /**
+     * Hides a group that starts off, once: from then on the choice is the user's.
+     * @param {string} group
+     * @returns {boolean} Whether it did.
+     */
+    startHidden(group) {
+        if (!this.#offered || this.#offered.has(group)) return false;
+        this.#offered.add(group);
+        this.#save((saved) => saved.append("offered", group));
+        this.showGroup(group, false);
+        return true;
     }
 
     /** A reload shows the same groups, whatever the browser remembers. */

@@ -37,7 +37,13 @@ export class World extends EventTarget {
         this.preferences = new Preferences(info.id);
         this.layers.followAddress();
         this.layers.addEventListener("change", () => this.markers.review());
-        this.markers.addEventListener("change", () => this.dispatchEvent(new Event("change")));
+        this.markers.addEventListener("change", () => {
+            for (const [group, [{ data }]] of this.markers.groups) {
+                if (data?.off_at_first && this.preferences.startHidden(group))
+                    this.markers.review();
+            }
+            this.dispatchEvent(new Event("change"));
+        });
         addressEvents.addEventListener("change", () => {
             this.preferences.followAddress();
             this.layers.followAddress();

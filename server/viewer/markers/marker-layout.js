@@ -2,8 +2,9 @@
 // are held to tests/view-vectors.json.
 // The followed, `edge` and moving markers lead: they get badges first. Then the smallest groups in
 // view do, as far as there is room. The others are dots, thinned out, until the view is near
-// enough. So the work and the clutter depend on the screen alone.
+// enough. So the work and the clutter depend on the screen alone. A claim is only its shape.
 
+import { isClaim } from "./claims.js";
 import { byGroup, isMover } from "./marker-set.js";
 import { STYLE } from "./marker-style.js";
 import * as rules from "../map/view.js";
@@ -76,7 +77,9 @@ const inPaintingOrder = (groups) =>
 export function arrange(view, pins, { radius, rim, followed }) {
     const pixel = rules.unitsPerPixel(view);
     const area = rules.growArea(rules.visibleArea(view), radius * pixel);
-    const inView = pins.filter((pin) => (rim && pin.edge) || isNear(area, pin, 0));
+    const inView = pins.filter(
+        (pin) => (rim && pin.edge) || (isNear(area, pin, 0) && !isClaim(pin)),
+    );
     const leading = new Set(leadersOf(view, inView, followed));
     const others = leading.size ? inView.filter((pin) => !leading.has(pin)) : inView;
     const fitting = (view.width * view.height) / (STYLE.radiiPerBadge * radius) ** 2;
@@ -92,7 +95,9 @@ export function arrange(view, pins, { radius, rim, followed }) {
     });
     const reachLeast = STYLE.shapeLeast * pixel;
     return {
-        shapes: pins.filter((pin) => pin.reach > reachLeast && isNear(area, pin, pin.reach)),
+        shapes: pins.filter(
+            (pin) => (pin.reach > reachLeast || isClaim(pin)) && isNear(area, pin, pin.reach),
+        ),
         dots: dots.map(place),
         badges: inPaintingOrder(groups.map((group) => group.map(place))),
         leaders: [...leading].map(place).reverse(),

@@ -1,9 +1,10 @@
 // Paints markers and their shapes on one canvas, and finds the one under a point.
 
 import { clearTo, contextOf, inDevicePixels } from "../map/canvas.js";
+import { isClaim } from "./claims.js";
 import { arrange } from "./marker-layout.js";
 import { STYLE } from "./marker-style.js";
-import { pointListsOf } from "./shapes.js";
+import { ShapePainter } from "./shape-painter.js";
 import { badgeSprite, colorOf, dotSprite, stamp, textSprite } from "./sprites.js";
 import * as rules from "../map/view.js";
 
@@ -31,10 +32,12 @@ export class MarkerPainter {
     /** @type {Placed[]} */
     #dots = [];
     #radius = 0;
+    #shapes;
 
     /** @param {HTMLCanvasElement} canvas */
     constructor(canvas) {
         this.#context = contextOf(canvas);
+        this.#shapes = new ShapePainter(this.#context);
     }
 
     /**
@@ -47,11 +50,11 @@ export class MarkerPainter {
         [this.#badges, this.#dots, this.#radius] = [[...badges, ...leaders], dots, radius];
 
         clearTo(this.#context, inDevicePixels(view));
-        for (const pin of shapes) this.#drawShape(view, pin);
+        this.#shapes.paint(view, shapes, grown);
         this.#drawDots();
         for (const placed of this.#badges) this.#drawBadge(view, placed, radius);
-        if (names) this.#drawNames(leaders, followed, grown);
-        if (grown)
+        if (names) this.#shapes.paintNames(this.#drawNames(leaders, followed, grown));
+        if (grown && !isClaim(grown))
             this.#drawBadge(
                 view,
                 { pin: grown, at: rules.worldToScreen(view, grown) },
@@ -76,6 +79,11 @@ export class MarkerPainter {
         );
     }
 
+    /** @param {Point} point On the screen. */
+    shapeAt(point) {
+        return this.#shapes.shapeAt(point);
+    }
+
     #drawDots() {
         let [color, sprite] = ["", /** @type {HTMLCanvasElement | null} */ (null)];
         for (const { pin, at } of this.#dots) {
@@ -91,6 +99,7 @@ export class MarkerPainter {
      * @param {Placed[]} leaders
      * @param {Pin | null} [followed]
      * @param {Pin | null} [except]
+     * @returns {Area[]} What the names and their badges cover.
      */
     #drawNames(leaders, followed, except) {
         const others = this.#badges.slice(0, this.#badges.length - leaders.length);
@@ -110,6 +119,7 @@ export class MarkerPainter {
                 stamp(this.#context, sprite, rules.middleOf(box));
             }
         }
+        return taken;
     }
 
     /**
@@ -127,36 +137,6 @@ export class MarkerPainter {
         );
         const top = Math.max(...pile.map((each) => each.at.y)) + this.#radius + 1;
         return [at.x - width / 2, top, at.x + width / 2, top + height];
-    }
-
-    /**
-     * @param {View} view
-     * @param {Pin} pin
-     */
-    #drawShape(view, pin) {
-        const { circle, line } = pin.shape ?? {};
-        const context = this.#context;
-        context.save();
-        context.scale(devicePixelRatio, devicePixelRatio);
-        context.beginPath();
-        if (circle) {
-            const { x, y } = rules.worldToScreen(view, pin);
-            context.arc(x, y, circle / rules.unitsPerPixel(view), 0, 2 * Math.PI);
-        }
-        for (const points of pointListsOf(pin.shape)) {
-            points.forEach(([x, y], i) => {
-                const corner = rules.worldToScreen(view, { x, y });
-                context[i ? "lineTo" : "moveTo"](corner.x, corner.y);
-            });
-            if (!line) context.closePath();
-        }
-        context.strokeStyle = context.fillStyle = colorOf(pin);
-        context.lineWidth = line ? STYLE.lineWidth : STYLE.outlineWidth;
-        context.lineJoin = context.lineCap = "round";
-        context.stroke();
-        context.globalAlpha = STYLE.shapeOpacity;
-        if (!line) context.fill("evenodd");
-        context.restore();
     }
 
     /**

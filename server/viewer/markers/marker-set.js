@@ -9,8 +9,9 @@ import { distanceBetween, growArea, turnBetween, uniteAreas } from "../map/view.
 /** @import { Marker } from "../data/api.js" */
 /** @typedef {"map" | "minimap" | "compass"} Target */
 /**
- * A marker on its way to where the daemon says it is. `reach` is how far its shape extends.
- * @typedef {Marker & {key: string, group: string, reach: number, seen: number}} Pin
+ * A marker on its way to where the daemon says it is. `reach` is how far its shape extends, and
+ * `box` holds it.
+ * @typedef {Marker & {key: string, group: string, reach: number, box: Area, seen: number}} Pin
  */
 /** @typedef {Point & {heading?: number}} Pose */
 /** @typedef {{pin: Pin, from: Pose, to: Pose, duration: number}} Glide */
@@ -50,8 +51,15 @@ export const isMover = ({ icon, heading, ttl }) =>
 /** @type {(marker: Marker) => Pin} */
 export function pinOf(marker) {
     let reach = marker.shape?.circle ?? 0;
+    let [west, south, east, north] = growArea([marker.x, marker.y, marker.x, marker.y], reach);
     for (const points of pointListsOf(marker.shape)) {
-        for (const [x, y] of points) reach = Math.max(reach, distanceBetween(marker, { x, y }));
+        for (const { 0: x, 1: y } of points) {
+            reach = Math.max(reach, Math.sqrt((x - marker.x) ** 2 + (y - marker.y) ** 2));
+            west = Math.min(west, x);
+            south = Math.min(south, y);
+            east = Math.max(east, x);
+            north = Math.max(north, y);
+        }
     }
     // Every pin has the same fields in the same order, which keeps loops over thousands fast.
     return {
@@ -73,7 +81,9 @@ export function pinOf(marker) {
         max_distance: marker.max_distance,
         ttl: marker.ttl,
         shape: marker.shape,
+        data: marker.data,
         reach,
+        box: [west, south, east, north],
         seen: performance.now(),
     };
 }
@@ -277,10 +287,6 @@ export function byGroup(pins) {
 }
 
 /** @type {(pin: Pin) => Area | null} With its shape. */
-function areaOf({ x, y, shape }) {
-    const around = growArea([x, y, x, y], Math.max(shape?.circle ?? 0, ROOM_AROUND));
-    return pointListsOf(shape)
-        .flat()
-        .map(([x, y]) => /** @type {Area | null} */ ([x, y, x, y]))
-        .reduce(uniteAreas, around);
+function areaOf({ x, y, shape, box }) {
+    return uniteAreas(growArea([x, y, x, y], ROOM_AROUND), shape ? box : null);
 }

@@ -39,3 +39,15 @@ export function shapeHolds({ x, y, shape }, point, slack) {
     }
     return isInside && !shape?.line;
 }
+
+/** @type {(marker: Marker, point: Point, slack: number) => boolean} */
+export function shapeEdgeIsNear({ x, y, shape }, point, slack) {
+    if (shape?.circle)
+        return Math.abs(Math.hypot(point.x - x, point.y - y) - shape.circle) <= slack;
+    return pointListsOf(shape).some((points) =>
+        points.some((to, i) => {
+            const from = points[i || shape?.line ? Math.max(i - 1, 0) : points.length - 1];
+            return distanceToEdge(point, from, to) <= slack;
+        }),
+    );
+}

@@ -12,6 +12,7 @@ import { STYLE } from "./marker-style.js";
 const SHADOW = 5;
 const SPRITES_KEPT = 1024;
 const NAME_LONGEST = 28;
+const NAME_SIZE = 12;
 const ICON_RETRY_MS = 30_000;
 
 /** @type {Map<string, HTMLCanvasElement>} */
@@ -128,15 +129,26 @@ export const dotSprite = (color) =>
         return context;
     });
 
-/** @type {(text: string) => HTMLCanvasElement} */
-export const textSprite = (text) =>
-    remembered(`text ${text}`, () => {
-        const letters = [...text];
-        const short = letters.length > NAME_LONGEST;
-        const line = short ? `${letters.slice(0, NAME_LONGEST - 1).join("")}…` : text;
-        const font = `600 12px ${FONT}`;
-        const { width } = Object.assign(contextOf(), { font }).measureText(line);
-        const context = blank(width / 2 + 3, 9);
+/** @type {(text: string) => string} */
+function shortened(text) {
+    const letters = [...text];
+    return letters.length > NAME_LONGEST ? `${letters.slice(0, NAME_LONGEST - 1).join("")}…` : text;
+}
+
+/** @type {CanvasRenderingContext2D | undefined} */
+let ruler;
+
+/** @type {(text: string) => number} Of its sprite's letters, for each pixel of their size. */
+export function textWidth(text) {
+    ruler ??= Object.assign(contextOf(), { font: `600 ${NAME_SIZE}px ${FONT}` });
+    return ruler.measureText(shortened(text)).width / NAME_SIZE;
+}
+
+/** @type {(text: string, size?: number) => HTMLCanvasElement} */
+export const textSprite = (text, size = NAME_SIZE) =>
+    remembered(`text ${size} ${text}`, () => {
+        const [line, font] = [shortened(text), `600 ${size}px ${FONT}`];
+        const context = blank((size * textWidth(text)) / 2 + 3, 0.75 * size);
         Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
         Object.assign(context, { lineWidth: 3.5, lineJoin: "round", strokeStyle: "#10141cd0" });
         context.strokeText(line, 0, 0);

@@ -2,6 +2,7 @@
 // Land that is too small to see gets a badge too, and a click on that goes there.
 
 import { Repaint } from "../map/canvas.js";
+import { factsOf, isClaim } from "./claims.js";
 import { MarkerPainter } from "./marker-painter.js";
 import { isShownOn, nameOf, pinOf } from "./marker-set.js";
 import { canvasElement, element, isMapOpen, keepingFocus, setText, whereIs } from "../page.js";
@@ -11,6 +12,7 @@ import {
     clamp,
     longerSide,
     middleOf,
+    screenToWorld,
     unitsPerPixel,
     visibleArea,
     worldToScreen,
@@ -40,6 +42,8 @@ export class WorldMarkers extends EventTarget {
     #hovered = null;
     /** @type {Pin | null} One without an id is a bare place. */
     selected = null;
+    /** @type {Point | null} Where the selected shape was clicked, which is where its card goes. */
+    #clicked = null;
     /** @type {Map<Pin | null, Area>} The badges of small lands, as last painted. */
     #lands = new Map();
 
@@ -62,7 +66,8 @@ export class WorldMarkers extends EventTarget {
             const { containerPoint } = /** @type {L.LeafletMouseEvent} */ (event);
             const pin = this.#painter.markerAt(containerPoint);
             const land = this.#lands.get(pin);
-            this.select(land ? null : pin);
+            if (pin) this.select(land ? null : pin);
+            else this.#selectShapeAt(containerPoint);
             if (land) this.dispatchEvent(new CustomEvent("land", { detail: land }));
         });
     }
@@ -80,10 +85,21 @@ export class WorldMarkers extends EventTarget {
 
     /** @param {Pin | null} pin */
     select(pin) {
+        if (pin?.key !== this.selected?.key) this.#clicked = null;
         this.selected = pin;
         this.#hovered = null;
         this.repaint.soon();
         this.dispatchEvent(new Event("select"));
+    }
+
+    /**
+     * A second click on a shape closes its card, since a claim may fill the screen.
+     * @param {Point} point On the screen.
+     */
+    #selectShapeAt(point) {
+        const shape = this.#painter.shapeAt(point);
+        this.select(shape === this.selected ? null : shape);
+        this.#clicked = this.selected && screenToWorld(this.#camera.view, point);
     }
 
     /** @param {Pin | null} pin */
@@ -127,7 +143,8 @@ export class WorldMarkers extends EventTarget {
         const radius = view.width > PHONE_WIDTH ? RADIUS : RADIUS_ON_PHONES;
         this.#painter.paint(view, pins, { radius, names: true, followed, grown });
 
-        const at = grown && worldToScreen(view, grown);
+        const place = (grown === this.selected && this.#clicked) || grown;
+        const at = place && worldToScreen(view, place);
         const isInView = at && at.x > 0 && at.y > 0 && at.x < view.width && at.y < view.height;
         if (element("label").hidden !== !isInView) {
             keepingFocus(() => (element("label").hidden = !isInView));
@@ -136,8 +153,8 @@ export class WorldMarkers extends EventTarget {
         setText("label-name", nameOf(grown));
         setText("label-place", whereIs(this.#world, grown));
         setText("label-description", grown.description ?? "");
-        setText("label-owner", ownerOf(info, grown));
-        element("follow").hidden = grown !== this.selected || !grown.id;
+        setText("label-owner", [ownerOf(info, grown), ...factsOf(grown)].join("\n").trim());
+        element("follow").hidden = grown !== this.selected || !grown.id || isClaim(grown);
         placeLabel(at, view);
     }
 }

@@ -1,10 +1,14 @@
 // The choice of layers and marker groups.
 
 import { WORLD, isGround, titleOf } from "../map/layers.js";
+import { largestClaims, legendRow } from "./claims-legend.js";
+import { closeDrawer } from "./drawers.js";
 import { announce } from "./messages.js";
-import { badgeElement, element, fill, make } from "../page.js";
+import { badgeElement, element, fill, make, restFocus } from "../page.js";
 
 /** @import { Layer } from "../data/api.js" */
+/** @import { Pin } from "../markers/marker-set.js" */
+/** @import { WorldMap } from "../map/world-map.js" */
 /** @import { World } from "../data/world.js" */
 
 const NONE_LEFT = "The map needs at least one layer, so it shows all the land that you can see.";
@@ -56,12 +60,18 @@ function showLayers(world) {
     }
 }
 
-/** @param {World} world */
-function showGroups(world) {
+/** @type {(world: World, visit: (claim: Pin) => void) => void} */
+function showGroups(world, visit) {
     const groups = [...world.markers.groups].sort(([a], [b]) => alphabetical(a, b));
-    const names = groups.map(([name]) => name);
-    fill("groups", names, () =>
-        groups.map(([name, [sample]]) =>
+    const legends = groups.map(([name, members]) =>
+        world.preferences.hiddenGroups.has(name) ? [] : largestClaims(members),
+    );
+    const content = groups.map(([name], i) => [
+        name,
+        legends[i].map((claim) => [claim.key, claim.name, claim.color]),
+    ]);
+    fill("groups", content, () =>
+        groups.flatMap(([name, [sample]], i) => [
             checkRow(
                 name,
                 (on) => world.showGroup(name, on),
@@ -69,7 +79,8 @@ function showGroups(world) {
                 make("span", { className: "word" }, name || "Other markers"),
                 make("small", {}),
             ),
-        ),
+            ...legends[i].map((claim) => legendRow(claim, visit)),
+        ]),
     );
     element("groups")
         .querySelectorAll("label")
@@ -81,13 +92,19 @@ function showGroups(world) {
         });
 }
 
-/** @param {World} world */
-export function wireLayersDrawer(world) {
+/** @type {(world: World, worldMap: WorldMap) => void} */
+export function wireLayersDrawer(world, worldMap) {
+    /** @param {Pin} claim */
+    const visit = (claim) => {
+        closeDrawer();
+        restFocus();
+        worldMap.visit(world.markers.find(claim.key) ?? claim);
+    };
     const drawer = element("layers-drawer");
     const show = () => {
         if (drawer.hidden) return;
         showLayers(world);
-        showGroups(world);
+        showGroups(world, visit);
     };
     world.addEventListener("change", show);
     drawer.addEventListener("open", show);

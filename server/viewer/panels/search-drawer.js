@@ -14,6 +14,7 @@ import {
     setText,
     whereIs,
 } from "../page.js";
+import { peopleOf } from "../markers/claims.js";
 import { folded, readPlace } from "../map/places.js";
 import { distanceBetween } from "../map/view.js";
 
@@ -32,7 +33,10 @@ const RESULTS_MOST = 30;
 function markersMatching(pins, text, from) {
     const words = folded(text).split(/\s+/);
     return pins
-        .map((pin) => ({ pin, about: folded(`${nameOf(pin)} ${pin.id} ${pin.group}`) }))
+        .map((pin) => ({
+            pin,
+            about: folded([nameOf(pin), pin.id, pin.group, ...peopleOf(pin)].join(" ")),
+        }))
         .filter(({ about }) => words.every((word) => about.includes(word)))
         .map(({ pin, about }) => ({ pin, lag: about.startsWith(words[0]) ? 0 : 1 }))
         .sort(
