@@ -30,6 +30,7 @@ libcore_a_SOURCES = \
 	core/geo/view.c core/geo/view.h \
 	core/geo/xyz.c core/geo/xyz.h \
 	core/image/fog.c core/image/fog.h \
+	core/image/geometry.c core/image/geometry.h \
 	core/image/image.c core/image/image.h \
 	core/image/palette.c core/image/palette.h \
 	core/image/pixel.c core/image/pixel.h \
@@ -71,11 +72,14 @@ libcore_a_SOURCES = \
 	core/source/7dtd/relief.c core/source/7dtd/relief.h \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
+	core/source/blocks/bodies.c core/source/blocks/bodies.h \
 	core/source/blocks/classic.c core/source/blocks/classic.h \
 	core/source/blocks/rules.c core/source/blocks/rules.h \
 	core/source/blocks/scan.c \
 	core/source/blocks/section.c core/source/blocks/section.h \
+	core/source/blocks/shell.c core/source/blocks/shell.h \
 	core/source/blocks/stack.c core/source/blocks/stack.h \
+	core/source/blocks/volume.c core/source/blocks/volume.h \
 	core/source/colors.c core/source/colors.h \
 	core/source/drawing.c core/source/drawing.h \
 	core/source/dry_run.c core/source/dry_run.h \
@@ -112,12 +116,14 @@ libcore_a_SOURCES = \
 	core/source/minecraft/text_component.c core/source/minecraft/text_component.h \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/source/natural/blend.c core/source/natural/blend.h \
+	core/source/natural/forms.c core/source/natural/forms.h \
 	core/source/natural/light.c core/source/natural/light.h \
 	core/source/natural/materials.c core/source/natural/materials.h \
 	core/source/natural/paint.c core/source/natural/paint.h \
 	core/source/natural/terrain.c core/source/natural/terrain.h \
 	core/source/natural/words.c core/source/natural/words.h \
 	core/source/option.c core/source/option.h \
+	core/source/patch.c \
 	core/source/permissions.c core/source/permissions.h \
 	core/source/picture/format.h \
 	core/source/picture/jpeg.c \
@@ -143,6 +149,11 @@ libcore_a_SOURCES = \
 	core/store/check/layer_check.c core/store/check/layer_check.h \
 	core/store/check/report.c core/store/check/report.h \
 	core/store/columns.h \
+	core/store/geometry/codec.c core/store/geometry/codec.h \
+	core/store/geometry/page_geometry.c core/store/geometry/page_geometry.h \
+	core/store/geometry/reading.c core/store/geometry/reading.h \
+	core/store/geometry/shell_codec.c core/store/geometry/shell_codec.h \
+	core/store/geometry/streams.c core/store/geometry/streams.h \
 	core/store/history/difference.c core/store/history/difference.h \
 	core/store/history/moments.c core/store/history/moments.h \
 	core/store/history/schedule.c core/store/history/schedule.h \
@@ -197,6 +208,7 @@ libcore_a_SOURCES = \
 	core/sync/vanished.c core/sync/vanished.h \
 	core/sync/watch.c core/sync/watch.h \
 	core/tiles/clusters.c core/tiles/clusters.h \
+	core/tiles/geometry_painter.c core/tiles/geometry_painter.h \
 	core/tiles/paint_task.c core/tiles/paint_task.h \
 	core/tiles/painter.c core/tiles/painter.h \
 	core/tiles/picture.c core/tiles/picture.h \

@@ -10,6 +10,14 @@ const struct source_option colors_option = {
     .purpose = "colors are for a world of blocks",
 };
 
+const struct source_option flat_option = {
+    .key = "flat",
+    .flag = "flat",
+    .type = OPTION_OFF_BY_DEFAULT,
+    .help = "store no heights or blocks, so the map cannot be tilted",
+    .purpose = "only a game's world has heights to leave out",
+};
+
 const struct source_option heights_option = {
     .key = "heights",
     .flag = "heights",
@@ -39,6 +47,8 @@ const struct source_option style_option = {
 
 /* It changes with the code of the natural style, so that stored worlds are drawn again. */
 #define NATURAL_EDITION "natural 2"
+/* This one changes with the code of the shell. */
+#define SHELL_EDITION "shell 1"
 
 static int whole_height(double height)
 {
@@ -50,7 +60,8 @@ struct drawing drawing_of(const struct source *source)
     const char *style = option_text(source->options, &style_option);
     struct drawing drawing = {.colors = option_text(source->options, &colors_option),
                               .is_natural = !style || text_equal(style, STYLE_NATURAL),
-                              .is_shaded = option_is_on(source->options, &shading_option)};
+                              .is_shaded = option_is_on(source->options, &shading_option),
+                              .is_flat = option_is_on(source->options, &flat_option)};
     drawing.has_heights =
         option_heights(source->options, &heights_option, &drawing.lowest, &drawing.highest);
     if (!drawing.has_heights && source->floor.is_set) {
@@ -74,5 +85,7 @@ int64_t stamp_mix_drawing(int64_t stamp, const struct drawing *drawing, int own_
     const char *colors = drawing->colors ? drawing->colors : "";
     if (drawing->is_natural)
         stamp = stamp_mix(stamp, NATURAL_EDITION, strlen(NATURAL_EDITION));
+    if (!drawing->is_flat)
+        stamp = stamp_mix(stamp, SHELL_EDITION, strlen(SHELL_EDITION));
     return stamp_mix(stamp_mix(stamp, facts, sizeof facts), colors, strlen(colors));
 }

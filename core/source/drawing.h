@@ -3,14 +3,15 @@
 
 #include "core/source/source.h"
 
-extern const struct source_option colors_option, heights_option, shading_option, style_option;
+extern const struct source_option colors_option, flat_option, heights_option, shading_option,
+    style_option;
 
 #define STYLE_NATURAL "natural"
 #define STYLE_CLASSIC "classic"
 
 struct drawing {
     const char *colors; /* a file's path, borrowed from the source, or NULL */
-    bool is_natural, is_shaded, has_heights;
+    bool is_natural, is_shaded, is_flat, has_heights;
     int lowest, highest; /* both included, in the game's own heights */
 };
 

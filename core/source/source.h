@@ -5,7 +5,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/file.h"
-#include "core/image/pixel.h"
+#include "core/image/geometry.h"
 #include "core/layer/floor.h"
 #include "core/layer/name.h"
 #include "core/marker/marker.h"
@@ -128,7 +128,7 @@ struct source_kind {
     bool may_be_backdrop;
     bool is_private;  /* It shows where players live, so its map is closed until it is opened. */
     bool knows_sight; /* It holds what each player has seen, so their walk uncovers nothing. */
-    bool has_no_fog; /* it holds a whole place, so its edges are not those of explored land */
+    bool has_no_fog;  /* it holds a whole place, so its edges are not those of explored land */
     const struct source_option *const *options; /* ending with NULL; may be NULL */
     struct axis axes[2];                        /* zeroed if the game uses our x and y */
     bool (*recognise)(const char *path);
@@ -153,6 +153,10 @@ struct source_kind {
 struct patch {
     struct name layer;
     LIST(struct chunk) chunks;
+    /* With `sets_geometry`, each chunk gets the geometry with its index, or none if the list is
+     * shorter. Otherwise it keeps what it has. */
+    LIST(struct geometry) geometries;
+    bool sets_geometry;
     /* The layer loses its chunks in `replaced` that the patch lacks, except those in `spared`. Both
      * list areas of whole chunks. */
     LIST(struct area) replaced, spared;
@@ -233,6 +237,8 @@ void survey_clear(struct survey *survey);
 
 /* Appends a chunk, whose pixels are not set yet. */
 struct chunk *patch_add(struct patch *patch, int32_t x, int32_t y);
+/* Gives the last chunk a zeroed geometry. The patch releases its shell. */
+struct geometry *patch_add_geometry(struct patch *patch);
 void patch_clear(struct patch *patch);
 /* Notes that something inside a part was passed over. The part still counts as read. */
 __attribute__((format(printf, 2, 3))) void sink_warn(struct sink *sink, const char *format, ...);

@@ -26,6 +26,16 @@ static bool offer(struct txn *txn, struct destination to, const struct chunk *ch
     return layer_read(txn, to.layer, &stored) && memcmp(&stored, chunk, sizeof stored) != 0;
 }
 
+static bool offer_geometry(struct txn *txn, struct destination to, const struct patch *patch,
+                           const struct chunk *chunk)
+{
+    size_t index = chunk - patch->chunks.items;
+    return patch->sets_geometry && to.is_open &&
+           layer_write_geometry(txn, to.layer, chunk->x, chunk->y,
+                                index < patch->geometries.count ? &patch->geometries.items[index]
+                                                                : NULL);
+}
+
 /* Only what is news to a player goes on to the main layer. A file that is merely saved again would
  * otherwise bring back its owner's old view of a place that others have seen since. */
 static int64_t write_chunks(const struct patch_write *write, struct txn *txn,
@@ -39,12 +49,15 @@ static int64_t write_chunks(const struct patch_write *write, struct txn *txn,
     list_each (chunk, &patch->chunks) {
         if (!areas_overlap(write->area, area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT)))
             continue;
-        bool is_news = !(patch->only_fills && layer_holds(txn, own.layer, chunk->x, chunk->y)) &&
-                       offer(txn, own, chunk);
-        changed += is_news && own.is_counted;
+        bool is_wanted = !(patch->only_fills && layer_holds(txn, own.layer, chunk->x, chunk->y));
+        bool is_news = is_wanted && offer(txn, own, chunk);
+        changed +=
+            (is_news | (is_wanted && offer_geometry(txn, own, patch, chunk))) && own.is_counted;
         if (patch->is_shared &&
             (is_news || (write->fills_shared && !layer_holds(txn, main.layer, chunk->x, chunk->y))))
             changed += offer(txn, main, chunk) && main.is_counted;
+        if (patch->is_shared)
+            offer_geometry(txn, main, patch, chunk);
     }
     return changed;
 }

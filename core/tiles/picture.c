@@ -1,5 +1,7 @@
 #include "core/tiles/picture.h"
 
+#include "core/tiles/geometry_painter.h"
+
 _Static_assert(sizeof(struct framing) ==
                    sizeof(struct extent) + sizeof(struct window) + 3 * sizeof(int),
                "a framing must have no padding");
@@ -23,6 +25,20 @@ static struct window frame(struct painter *painter, const struct season *season,
     return window;
 }
 
+/* Takes the bytes from the painter. */
+static struct picture *picture_of(const struct painter *painter, const struct season *season,
+                                  struct window window)
+{
+    const struct buffer *png = &painter->png;
+    struct picture *picture = allocate(sizeof *picture + png->size);
+    *picture = (struct picture){
+        .references = 1, .scale = season->scale, .window = window, .size = png->size};
+    memcpy(picture->bytes, png->bytes, png->size);
+    memcpy(picture->content_key, season->content_key, sizeof picture->content_key);
+    picture->etag = etag_of(png->bytes, png->size);
+    return picture;
+}
+
 struct picture *picture_render(struct painter *painter, const struct picture_spec *spec,
                                struct fault *err)
 {
@@ -30,7 +46,15 @@ struct picture *picture_render(struct painter *painter, const struct picture_spe
     db_begin_read(painter->reader->db);
     season_load(painter->reader->db, spec->scene.map.text, spec->scene.choice, &season);
     struct window window = frame(painter, &season, spec);
-    struct image image = paint(painter, &season, &spec->scene, window);
+    if (spec->framing.subject == SUBJECT_BLOCKS) {
+        painter->png.size = 0;
+        paint_square(painter, &season, &spec->scene.layers, window.area, AREA_EVERYWHERE,
+                     &painter->png);
+        return db_end(painter->reader->db, err) ? picture_of(painter, &season, window) : NULL;
+    }
+    struct image image = spec->framing.subject == SUBJECT_HEIGHTS
+                             ? paint_heights(painter, &season, &spec->scene.layers, window)
+                             : paint(painter, &season, &spec->scene, window);
     /* An area may cut through explored land, which must not show in the margin. */
     if (spec->framing.kind == FRAME_AREA)
         image_keep_only(image, area_grow(window.area, -OVERVIEW_MARGIN));
@@ -41,17 +65,9 @@ struct picture *picture_render(struct painter *painter, const struct picture_spe
 struct picture *picture_new(struct painter *painter, const struct season *season,
                             struct window window, struct image image)
 {
-    struct buffer *png = &painter->png;
-    png->size = 0;
-    png_encode(painter->encoder, image, png);
-
-    struct picture *picture = allocate(sizeof *picture + png->size);
-    *picture = (struct picture){
-        .references = 1, .scale = season->scale, .window = window, .size = png->size};
-    memcpy(picture->bytes, png->bytes, png->size);
-    memcpy(picture->content_key, season->content_key, sizeof picture->content_key);
-    picture->etag = etag_of(png->bytes, png->size);
-    return picture;
+    painter->png.size = 0;
+    png_encode(painter->encoder, image, &painter->png);
+    return picture_of(painter, season, window);
 }
 
 struct picture *picture_retain(struct picture *picture)

@@ -19,13 +19,19 @@ enum framing_kind {
     FRAME_BOUNDS, /* The picture is an overview of all that the layers hold. */
 };
 
+enum picture_subject {
+    SUBJECT_COLORS,
+    SUBJECT_HEIGHTS, /* These two are for a window. */
+    SUBJECT_BLOCKS,  /* The picture is no PNG, but a square of the shell. */
+};
+
 /* Its bytes are part of a key, so it has no padding, and unused fields are 0. */
 struct framing {
     struct extent area;
     struct window window;
     int max_side;
     enum framing_kind kind;
-    int unused;
+    enum picture_subject subject;
 };
 
 struct picture_spec {

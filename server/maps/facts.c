@@ -1,6 +1,7 @@
 #include "server/maps/facts.h"
 
 #include "core/geo/extent_json.h"
+#include "core/store/geometry/reading.h"
 #include "core/store/sources/records.h"
 #include "core/tiles/clusters.h"
 
@@ -35,6 +36,9 @@ json_t *json_layer_facts(struct painter *painter, const struct season *season,
 {
     json_t *described = json_layer(layer, season->scale);
     json_set_take(&described, "fog", json_string(has_fog ? "soft" : "hard"));
+    struct layer_geometry geometry = layer_find_geometry(painter->reader->db, layer);
+    json_set_take(&described, "heights", json_boolean(geometry.has_heights));
+    json_set_take(&described, "blocks", json_boolean(geometry.has_blocks));
     json_t *clusters = describe_clusters(painter, season, layer);
     if (clusters)
         json_set_take(&described, "clusters", clusters);
@@ -54,6 +58,8 @@ json_t *json_generated_layer(const struct source *generator, const struct layer 
     if (!area_contains(area, AREA_EVERYWHERE))
         json_set_take(&described, "bounds", json_extent(area_to_extent(area, scale)));
     json_set_take(&described, "fog", json_string("hard"));
+    json_set_take(&described, "heights", json_false());
+    json_set_take(&described, "blocks", json_false());
     json_set_take(&described, "generated", json_true());
     return described;
 }

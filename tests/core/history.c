@@ -522,7 +522,7 @@ static void add_colliding_contents(void *context, struct txn *txn)
     for (int pass = 0; pass < 2; pass++)
         for (uint32_t i = 0; i < COUNT(slots); i++) {
             uint32_t words[] = {UINT32_MAX, i};
-            struct buffer bytes = {.bytes = (unsigned char *)words, .size = sizeof words};
+            struct content bytes = {.colors = {(unsigned char *)words, .size = sizeof words}};
             struct content_search found = content_search(txn->db, key, &bytes);
             content_add(txn->db, key, found, &bytes);
             int32_t slot = found.slot;

@@ -48,6 +48,8 @@ void section_add(struct section_blocks *section, const struct block_rules *rules
         type->ends = 1 << STAGE_IN_ROOF | !rules->is_natural << STAGE_IN_WATER;
     else if (!state->is_ungenerated)
         (rules->is_natural ? find_natural : find_classic)(type, rules);
+    if (rules->has_geometry)
+        type->body = body_of(rules, state);
     /* Luanti looks through an unknown node, which a scan must still meet to count it. */
     if (type->material.is_unknown && rules->game == GAME_LUANTI)
         type->ends |= 1 << STAGE_IN_SKY;

@@ -2,7 +2,7 @@
  * each block. */
 #pragma once
 
-#include "core/source/blocks/rules.h"
+#include "core/source/blocks/bodies.h"
 #include "core/source/natural/terrain.h"
 
 enum {
@@ -11,10 +11,10 @@ enum {
 };
 
 enum facing {
-    FACING_WEST,
-    FACING_EAST,
-    FACING_SOUTH,
-    FACING_NORTH
+    FACING_WEST = SIDE_WEST,
+    FACING_EAST = SIDE_EAST,
+    FACING_SOUTH = SIDE_SOUTH,
+    FACING_NORTH = SIDE_NORTH
 };
 
 /* A state is what a game's files tell of an entry of a palette. */
@@ -26,12 +26,13 @@ struct block_state {
     bool is_ungenerated;      /* The game has not decided yet what is here. */
     bool is_upper, is_double; /* These tell the half of a slab, stairs or a trapdoor. */
     bool is_open;
-    enum facing facing; /* Stairs rise towards it. */
+    enum facing facing; /* Stairs rise towards it, and a door or a ladder lies opposite. */
 };
 
 struct block_type {
     struct block_state state;
     struct material material; /* as the rules' style sees it */
+    struct body body;         /* if the rules have geometry */
     uint8_t ends;             /* It has a bit for each stage of a column that the block ends. */
 };
 

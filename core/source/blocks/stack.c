@@ -1,14 +1,17 @@
 #include "core/source/blocks/stack.h"
 
 #include "core/source/blocks/classic.h"
+#include "core/source/blocks/shell.h"
 #include "core/source/natural/paint.h"
 
 #include <sys/param.h>
 
 static void section_free(struct loaded_section *section)
 {
-    if (section)
-        free(section->blocks.types.items);
+    if (!section)
+        return;
+    free(section->blocks.types.items);
+    free(section->traits);
     free(section);
 }
 
@@ -17,7 +20,9 @@ static void complete(struct loaded_section *section, const struct block_rules *r
     struct section_blocks *blocks = &section->blocks;
     section->is_missing = !blocks->types.count;
     if (section->is_missing)
-        section_add(blocks, rules, &(struct block_state){.is_air = true});
+        section_add(
+            blocks, rules,
+            &(struct block_state){.is_air = true, .is_ungenerated = rules->game == GAME_LUANTI});
     section->ends = 0;
     list_each (type, &blocks->types)
         section->ends |= type->ends;
@@ -28,33 +33,68 @@ static void complete(struct loaded_section *section, const struct block_rules *r
             blocks->cells[cell] = MIN((int16_t)blocks->cells[cell], beyond);
 }
 
-struct loaded_section *stack_section(struct stack *stack, int y, struct fault *err)
+static struct loaded_section *load_spare(struct stack *stack, int y, struct fault *err)
 {
-    if (!stack->last) {
-        stack->last = allocate(sizeof *stack->last);
-        memset(&stack->last->blocks.types, 0, sizeof stack->last->blocks.types);
+    if (!stack->spare) {
+        stack->spare = allocate(sizeof *stack->spare);
+        memset(&stack->spare->blocks.types, 0, sizeof stack->spare->blocks.types);
+        stack->spare->traits = NULL;
     }
-    struct loaded_section *section = stack->last;
+    struct loaded_section *section = stack->spare;
     section->blocks.types.count = 0;
-    if (!stack->load(stack, y, &section->blocks, err))
+    if (y >= stack->bottom && y <= stack->top && !stack->load(stack, y, &section->blocks, err))
         return NULL;
     complete(section, stack->rules);
     return section;
 }
 
-void stack_clear(struct stack *stack)
+struct loaded_section *stack_section(struct stack *stack, int y, struct fault *err)
 {
-    section_free(stack->last);
-    stack->last = NULL;
+    if (!stack->rules->has_geometry)
+        return load_spare(stack, y, err);
+    struct loaded_section **kept = &stack->air[true];
+    if (y >= stack->bottom && y <= stack->top) {
+        while (stack->kept.count <= (size_t)(stack->top - y))
+            *list_add(&stack->kept) = NULL;
+        kept = &stack->kept.items[stack->top - y];
+    }
+    struct loaded_section *section = *kept ? NULL : load_spare(stack, y, err);
+    if (!section)
+        return *kept;
+    struct loaded_section **owner =
+        section_is_air(section) ? &stack->air[section->is_missing] : kept;
+    if (!*owner) {
+        *owner = section;
+        stack->spare = NULL;
+    }
+    return *kept = *owner;
 }
 
-void window_draw(const struct stack_window *window, struct chunk *chunk)
+void stack_clear(struct stack *stack)
 {
+    list_each (section, &stack->kept)
+        if (*section != stack->air[0] && *section != stack->air[1])
+            section_free(*section);
+    free(stack->kept.items);
+    memset(&stack->kept, 0, sizeof stack->kept);
+    section_free(stack->air[0]);
+    section_free(stack->air[1]);
+    section_free(stack->spare);
+    stack->air[0] = stack->air[1] = stack->spare = NULL;
+}
+
+void window_draw(const struct stack_window *window, struct patch *patch, int32_t x, int32_t y)
+{
+    struct chunk *chunk = patch_add(patch, x, y);
     const struct block_rules *rules = window->at[1][1]->rules;
     struct neighbourhood around;
-    for (int z = 0; z < 3; z++)
-        for (int x = 0; x < 3; x++)
-            around.at[z][x] = window->at[z][x] ? &window->at[z][x]->terrain : NULL;
+    for (int south = 0; south < 3; south++)
+        for (int east = 0; east < 3; east++)
+            around.at[south][east] =
+                window->at[south][east] ? &window->at[south][east]->terrain : NULL;
+    patch->sets_geometry = true;
+    if (rules->has_geometry)
+        shell_find(window, &around, patch_add_geometry(patch));
     if (rules->is_natural)
         terrain_paint(&around, !rules->is_shaded, chunk);
     else if (rules->game == GAME_MINECRAFT)

@@ -10,6 +10,7 @@ enum {
     /* A part that waits for earlier ones stops at its second patch, so large patches keep cores
      * busy. */
     BAND_PATCH_CHUNKS = 4 * PATCH_CHUNKS,
+    KEPT_COLUMNS_MAX = 256,
     FINGERPRINT_TO_RETRY = 2, /* real fingerprints are odd */
 };
 
@@ -30,7 +31,7 @@ struct column {
 };
 
 struct line {
-    int number;
+    int number, count;
     struct column *columns[BLOCK_SPAN];
 };
 
@@ -89,6 +90,7 @@ static void add_block(struct line *line, const struct block_entry *entry)
     if (!*slot) {
         *slot = NEW(struct column);
         (*slot)->bottom = entry->y;
+        line->count++;
     }
     struct column *column = *slot;
     int level = entry->y + BLOCK_LIMIT;
@@ -105,6 +107,7 @@ static bool list_line(struct band *band, int number, struct fault *err)
         return true;
     clear_line(line);
     line->number = number;
+    line->count = 0;
     int bottom = band->rules->lowest >> CHUNK_SHIFT, top = band->rules->highest >> CHUNK_SHIFT;
     for (int progress = 0; progress >= 0;) {
         if (!map_db_list_line(band->map, number, &progress, &band->entries, err))
@@ -184,7 +187,7 @@ static struct stack *look_at(struct band *band, struct column_id id)
     return column && !column->is_damaged ? &column->view->stack : NULL;
 }
 
-static void paint(struct band *band, struct column_id id, struct chunk *chunk)
+static void paint(struct band *band, struct column_id id, struct area place)
 {
     struct stack_window window = {0};
     bool lines_run_south = band->world->history.form.has_xyz;
@@ -195,7 +198,19 @@ static void paint(struct band *band, struct column_id id, struct chunk *chunk)
                 window.at[south + 1][east + 1] =
                     look_at(band, (struct column_id){id.line + line, id.step + step});
         }
-    window_draw(&window, chunk);
+    window_draw(&window, &band->patch, place.west >> CHUNK_SHIFT, place.south >> CHUNK_SHIFT);
+}
+
+/* The line before is done with, up to here. The others are needed again for the next line, but a
+ * long one loads its blocks anew rather than hold them all. */
+static void release_behind(struct band *band, struct column_id id)
+{
+    int last = line_of(band, id.line)->count > KEPT_COLUMNS_MAX ? id.line + 1 : id.line - 1;
+    for (int line = id.line - 1; line <= last; line++) {
+        struct column *column = column_at(band, (struct column_id){line, id.step - 1});
+        if (column && column->view)
+            stack_clear(&column->view->stack);
+    }
 }
 
 static bool draw_column(struct band *band, struct column_id id, struct fault *err)
@@ -211,8 +226,8 @@ static bool draw_column(struct band *band, struct column_id id, struct fault *er
         band->fingerprints.runs[id.line % BAND_LINES][id.step / RUN_STEPS] = FINGERPRINT_TO_RETRY;
     }
     if (stack && stack->has_land)
-        paint(band, id,
-              patch_add(&band->patch, place.west >> CHUNK_SHIFT, place.south >> CHUNK_SHIFT));
+        paint(band, id, place);
+    release_behind(band, id);
     if (band->failure.kind)
         *err = band->failure;
     return !band->failure.kind;
@@ -273,7 +288,8 @@ static bool draw_lines(struct band *band, struct fault *err)
     for (int done = 1; done <= BAND_LINES; done++) {
         if (!draw_line(band, band->part->role + done - 1, err))
             return false;
-        if (done < BAND_LINES && band->patch.chunks.count < BAND_PATCH_CHUNKS)
+        size_t enough = band->rules->has_geometry ? PATCH_CHUNKS : BAND_PATCH_CHUNKS;
+        if (done < BAND_LINES && band->patch.chunks.count < enough)
             continue;
         struct patch patch = band->patch;
         band->patch = (struct patch){.layer = patch.layer};

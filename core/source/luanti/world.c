@@ -204,7 +204,7 @@ const struct source_kind luanti_world = {
     .id = "luanti",
     .title = "a Luanti world",
     .can_be_wiped = true,
-    .options = (const struct source_option *const[]){&colors_option, &heights_option,
+    .options = (const struct source_option *const[]){&colors_option, &flat_option, &heights_option,
                                                      &shading_option, &style_option, NULL},
     .is_private = true,
     .axes = {{"x", 1}, {"z", 1}},

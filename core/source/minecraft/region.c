@@ -130,7 +130,7 @@ static uint32_t fingerprint_of(struct reader *reader, const struct slot *slot)
 }
 
 /* A neighbour that is not drawn itself counts as missing. */
-static void paint(struct reader *reader, const struct slot *slot, struct chunk *chunk)
+static void paint(struct reader *reader, const struct slot *slot, int32_t chunk_x, int32_t chunk_y)
 {
     struct stack_window window = {0};
     for (int z = -1; z <= 1; z++)
@@ -141,7 +141,7 @@ static void paint(struct reader *reader, const struct slot *slot, struct chunk *
             scan(reader, other);
             window.at[z + 1][x + 1] = other->state == SLOT_SCANNED ? &other->chunk.stack : NULL;
         }
-    window_draw(&window, chunk);
+    window_draw(&window, &reader->patch, chunk_x, chunk_y);
 }
 
 static void draw(struct reader *reader, int x, int z)
@@ -159,17 +159,17 @@ static void draw(struct reader *reader, int x, int z)
                   game_z, slot->fault.message);
         return;
     }
-    struct chunk *chunk = patch_add(&reader->patch, game_x, -game_z - 1);
     reader->finished += slot->state == SLOT_SCANNED;
     reader->unfinished += slot->state == SLOT_UNFINISHED;
     if (slot->state != SLOT_SCANNED) {
+        struct chunk *chunk = patch_add(&reader->patch, game_x, -game_z - 1);
         memset(chunk->pixels, 0, sizeof chunk->pixels);
         return;
     }
     /* A region's markers are replaced as a whole, so a chunk that has any is never skipped. */
     if (slot->has_markers)
         *drawn = 0;
-    paint(reader, slot, chunk);
+    paint(reader, slot, game_x, -game_z - 1);
 }
 
 /* A neighbour that cannot be read only costs an edge its shading, until it changes again. */

@@ -1,5 +1,6 @@
 #include "core/source/natural/materials.h"
 
+#include "core/source/natural/forms.h"
 #include "core/source/natural/words.h"
 
 #include <stdatomic.h>
@@ -148,10 +149,10 @@ struct material material_guess(const char *name, size_t length)
     if (!rule)
         return (struct material){dye, solid, .is_unknown = !dye};
     struct material material = {COLOR_OF_HEX(rule->rgb),
-                                rule->kind == MATERIAL_GROUND ? solid : rule->kind, rule->tint,
-                                false};
+                                rule->kind == MATERIAL_GROUND ? solid : rule->kind,
+                                .tint = rule->tint};
     if (dye && rule->takes_dye)
-        material = (struct material){dye, material.kind, TINT_NONE, false};
+        material = (struct material){dye, .kind = material.kind};
     else if (dye && !rule->tint && !words_match(&words, "red_sand"))
         material.color = pixel_over(pixel_with_alpha(dye, 128), material.color);
     material.color = pixel_with_alpha(material.color, alpha_of(material.kind, &words));
@@ -164,13 +165,13 @@ static struct material water_of(struct tinted_color given)
 {
     pixel usual = color_tinted(COLOR_OF_HEX(WATER_TEXTURE), usual_tints.of[TINT_WATER]);
     return (struct material){given.tint ? given.color : pixel_over(given.color, usual),
-                             MATERIAL_WATER, given.tint, false};
+                             MATERIAL_WATER, .tint = given.tint};
 }
 
 /* A block that its name would hide is a plant if a file gives it a colour. */
 static struct material with_color(struct material guess, struct tinted_color given)
 {
-    struct material material = {given.color, guess.kind, given.tint, false};
+    struct material material = {given.color, guess.kind, .tint = given.tint};
     unsigned alpha = pixel_alpha(given.color);
     if (!alpha)
         return (struct material){0};
@@ -182,7 +183,7 @@ static struct material with_color(struct material guess, struct tinted_color giv
                             : MATERIAL_GLASS;
     else if (guess.kind == MATERIAL_CLEAR)
         material = (struct material){pixel_with_alpha(given.color, PLANT_ALPHA), MATERIAL_PLANT,
-                                     given.tint, false};
+                                     .tint = given.tint};
     else
         material.color =
             pixel_with_alpha(given.color, guess.color ? pixel_alpha(guess.color) : 255);
@@ -191,7 +192,7 @@ static struct material with_color(struct material guess, struct tinted_color giv
 
 static struct material work_out(const struct material_cache *cache, const char *name, size_t length)
 {
-    struct material material = material_guess(name, length);
+    struct material guess = material_guess(name, length), material = guess;
     struct tinted_color given;
     if (colors_find_tinted(cache->colors, name, length, &given))
         material = with_color(material, given);
@@ -199,11 +200,12 @@ static struct material work_out(const struct material_cache *cache, const char *
         if (material.is_unknown)
             material = (struct material){cache->fallback,
                                          cache->fallback ? MATERIAL_GROUND : MATERIAL_CLEAR,
-                                         TINT_NONE, true};
+                                         .is_unknown = true};
         material.is_unknown = true;
     }
     if (material.kind == MATERIAL_PLANT || material.kind == MATERIAL_GLASS)
         material.color = color_tinted(material.color, usual_tints.of[material.tint]);
+    material.form = form_of(name, length, guess, material);
     return material;
 }
 

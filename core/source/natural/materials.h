@@ -19,6 +19,7 @@ struct material {
     pixel color; /* Plants and glass have an alpha. */
     uint8_t kind, tint;
     bool is_unknown; /* No file gives its colour. */
+    uint8_t form;    /* See forms.h. A guess has none. */
 };
 
 /* Threads may share a cache. A block whose name tells nothing gets the colour `fallback`, and

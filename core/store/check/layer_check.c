@@ -2,6 +2,7 @@
  * the one after it, so the cost follows the size of history and not the number of moments. */
 #include "core/store/check/layer_check.h"
 
+#include "core/store/geometry/reading.h"
 #include "core/store/history/moments.h"
 #include "core/store/layers.h"
 #include "core/store/pages/versions.h"
@@ -14,13 +15,14 @@ struct layer_check {
     bool repairs;
     struct check_report *report;
     struct page_codec *codec;
-    struct buffer encoded;
+    struct content encoded;
     struct season season;            /* at the moment being checked */
     struct layer layer;              /* likewise */
     page_keys levels[LEVEL_MAX + 1]; /* the pages to check */
     page_keys repaired;              /* which the moment before has to check too */
     int64_t chunks;                  /* as counted */
     pixel stored[PAGE_PIXELS], right[PAGE_PIXELS];
+    struct page_geometry stored_geometry, right_geometry;
 };
 
 static void note_layer(struct layer_check *check, int64_t *count, const char *error)
@@ -36,7 +38,7 @@ static void note_layer(struct layer_check *check, int64_t *count, const char *er
 
 /* Notes a wrong page, and stores `right` in its place if it is to be repaired. */
 static void note_page(struct layer_check *check, int64_t *count, page_key key, const char *error,
-                      struct image right)
+                      struct image right, const struct page_geometry *geometry)
 {
     struct area area = window_footprint(page_key_window(key));
     char *message =
@@ -46,7 +48,7 @@ static void note_page(struct layer_check *check, int64_t *count, page_key key, c
     free(message);
     if (!check->repairs)
         return;
-    page_encode(check->codec, key, right.pixels, &check->encoded);
+    content_encode(check->codec, key, right.pixels, geometry, &check->encoded);
     page_store(check->db, &check->season, key, &check->encoded, page_chunks(key, right));
     *list_add(&check->repaired) = key;
 }
@@ -55,6 +57,7 @@ struct loaded_page {
     struct page_name name;
     struct image image; /* blank if it is absent or damaged */
     bool is_damaged;
+    bool has_damaged_geometry; /* That is then flat. */
 };
 
 static struct loaded_page load(struct layer_check *check, page_key key)
@@ -64,41 +67,53 @@ static struct loaded_page load(struct layer_check *check, page_key key)
     image_erase(page.image);
     page.is_damaged =
         page.name.chunks && !page_try_read(check->db, check->codec, key, page.name, page.image);
+    page_geometry_clear(&check->stored_geometry);
+    page.has_damaged_geometry =
+        !page.is_damaged && !geometry_try_read(check->db, check->codec, key, page.name,
+                                               HEIGHTS_AND_BLOCKS, &check->stored_geometry);
     return page;
 }
 
 static void check_finest(struct layer_check *check, page_key key)
 {
     struct loaded_page page = load(check, key);
-    if (page.is_damaged) {
-        note_page(check, &check->report->lost_pages, key, "is damaged", page.image);
+    if (page.is_damaged || page.has_damaged_geometry) {
+        note_page(check, &check->report->lost_pages, key,
+                  page.is_damaged ? "is damaged" : "has damaged heights or blocks", page.image,
+                  &check->stored_geometry);
         if (check->repairs && !check->season.moment)
             sources_read_again(check->db, check->season.id);
     } else if (page_chunks(key, page.image) != page.name.chunks)
         note_page(check, &check->report->derived_errors, key,
-                  "is listed with other chunks than it has", page.image);
+                  "is listed with other chunks than it has", page.image, &check->stored_geometry);
 }
 
 static void check_coarse(struct layer_check *check, page_key key)
 {
     struct image right = {page_key_window(key).area, check->right, PAGE_SIDE};
     image_erase(right);
+    page_geometry_clear(&check->right_geometry);
     for (int quarter = 0; quarter < 4; quarter++) {
         struct loaded_page child = load(check, page_key_child(key, quarter));
-        if (child.is_damaged) /* That has been reported, and nothing is known of this page then. */
+        /* Damage has been reported, and nothing is known of this page then. */
+        if (child.is_damaged || child.has_damaged_geometry)
             return;
+        page_geometry_reduce(&check->right_geometry, &check->stored_geometry,
+                             page_key_child(key, quarter));
         image_reduce(check->layer.reduce, image_crop(right, area_cells(child.image.area, 1)),
                      child.image);
     }
     struct loaded_page page = load(check, key);
-    bool differs = memcmp(check->stored, check->right, sizeof check->stored) != 0;
-    const char *error = page.is_damaged              ? "is damaged"
-                        : !differs                   ? NULL
-                        : !page.name.chunks          ? "is missing"
-                        : check->layer.rebuild_after ? NULL
-                                                     : "disagrees with level 0";
+    bool differs =
+        memcmp(check->stored, check->right, sizeof check->stored) != 0 ||
+        !page_geometries_equal(&check->stored_geometry, &check->right_geometry, ALL_CHUNKS);
+    const char *error = page.is_damaged || page.has_damaged_geometry ? "is damaged"
+                        : !differs                                   ? NULL
+                        : !page.name.chunks                          ? "is missing"
+                        : check->layer.rebuild_after                 ? NULL
+                                                                     : "disagrees with level 0";
     if (error)
-        note_page(check, &check->report->derived_errors, key, error, right);
+        note_page(check, &check->report->derived_errors, key, error, right, &check->right_geometry);
 }
 
 static void add_key(struct layer_check *check, page_key key)
@@ -223,7 +238,9 @@ void season_check_layers(struct db *db, const struct season *season, bool repair
     free(check->repaired.items);
     free(layers.items);
     free(moments.items);
-    buffer_clear(&check->encoded);
+    content_clear(&check->encoded);
+    page_geometry_clear(&check->stored_geometry);
+    page_geometry_clear(&check->right_geometry);
     page_codec_free(check->codec);
     free(check);
 }

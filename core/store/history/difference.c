@@ -1,5 +1,6 @@
 #include "core/store/history/difference.h"
 
+#include "core/store/geometry/reading.h"
 #include "core/store/masks/masked_land.h"
 #include "core/store/pages/versions.h"
 
@@ -21,11 +22,17 @@ static chunk_mask compare_page(struct reader *reader, const struct difference_qu
     if (!shared || page_names_equal(names[0], names[1]))
         return differing;
     pixel pixels[2][PAGE_PIXELS];
+    struct page_geometry geometries[2] = {0};
     for (int i = 0; i < 2; i++) {
         struct image page = {page_key_window(key).area, pixels[i], PAGE_SIDE};
         page_read(reader->db, reader->codec, query->seasons[i]->moment, key, page);
         masking_erase(masking, 0, page);
+        geometry_read(reader->db, reader->codec, key, names[i], HEIGHTS_AND_BLOCKS, &geometries[i]);
+        page_geometry_mask(&geometries[i], key, masking);
     }
+    differing |= page_geometries_differ(&geometries[0], &geometries[1]);
+    for (int i = 0; i < 2; i++)
+        page_geometry_clear(&geometries[i]);
     for (size_t i = 0; i < PAGE_PIXELS && db_ok(reader->db); i += CHUNK_SIDE)
         if (memcmp(&pixels[0][i], &pixels[1][i], CHUNK_SIDE * sizeof(pixel)) != 0)
             differing |= 1 << page_chunk_of_pixel(i);

@@ -1,5 +1,6 @@
 #include "core/store/pages/coarse.h"
 
+#include "core/store/geometry/reading.h"
 #include "core/store/layers.h"
 #include "core/store/pages/pyramid.h"
 #include "core/store/pages/versions.h"
@@ -14,17 +15,24 @@ void coarse_page_rebuild(struct txn *txn, const struct season *season, const str
     pixel pixels[PAGE_PIXELS], child_pixels[PAGE_PIXELS];
     struct image page = {page_key_window(key).area, pixels, PAGE_SIDE};
     image_erase(page);
+    struct page_geometry geometry = {0};
     for (int quarter = 0; quarter < 4; quarter++) {
         page_key child_key = page_key_child(key, quarter);
         struct image child = {page_key_window(child_key).area, child_pixels, PAGE_SIDE};
         image_erase(child);
-        page_read(txn->db, pyramid_codec(txn), season->moment, child_key, child);
+        struct page_name name =
+            page_load(txn->db, pyramid_codec(txn), season->moment, child_key, child);
         image_reduce(layer->reduce, image_crop(page, area_cells(child.area, 1)), child);
+        struct page_geometry below = {0};
+        geometry_read(txn->db, pyramid_codec(txn), child_key, name, HEIGHTS_AND_BLOCKS, &below);
+        page_geometry_reduce(&geometry, &below, child_key);
+        page_geometry_clear(&below);
     }
-    struct buffer encoded = {0};
-    page_encode(pyramid_codec(txn), key, pixels, &encoded);
+    struct content encoded = {0};
+    content_encode(pyramid_codec(txn), key, pixels, &geometry, &encoded);
     page_store(txn->db, season, key, &encoded, ALL_CHUNKS);
-    buffer_clear(&encoded);
+    content_clear(&encoded);
+    page_geometry_clear(&geometry);
 }
 
 /* Goes through level 1, then level 2, and so on. Gives 0 after the last. */

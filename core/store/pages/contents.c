@@ -1,6 +1,6 @@
 #include "core/store/pages/contents.h"
 
-#include "core/store/pages/page_codec.h"
+#include "core/store/geometry/codec.h"
 
 enum {
     SLOTS = 1 << 22,
@@ -11,15 +11,48 @@ enum {
 
 _Static_assert(PAGE_PATH_BITS == 41, "CONTENT_OF_ROW must mask the path");
 
+#define WITH_GEOMETRY "contents LEFT JOIN geometry USING (id)"
+#define SIZE_OF_ROW "length(data) + coalesce(length(heights), 0) + coalesce(length(shell), 0)"
+
+void content_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE_PIXELS],
+                    const struct page_geometry *geometry, struct content *out)
+{
+    page_encode(codec, key, pixels, &out->colors);
+    geometry_encode(page_codec_geometry(codec), key, geometry, &out->heights, &out->shell);
+}
+
+void content_clear(struct content *content)
+{
+    buffer_clear(&content->colors);
+    buffer_clear(&content->heights);
+    buffer_clear(&content->shell);
+}
+
+/* Damaged colours may have no bytes, and must bind as a blob all the same. */
+static struct db_value colors_value(const struct content *content)
+{
+    return DB_BLOB(content->colors.size ? (const void *)content->colors.bytes : "",
+                   content->colors.size);
+}
+
+static struct db_value part_value(const struct buffer *part)
+{
+    return part->size ? DB_BLOB(part->bytes, part->size) : DB_NULL;
+}
+
 /* Gives the slot of equal bytes among `count` slots, or else a free one, or else -1.
  * Without equal bytes, it also tells whether any later slot of the place is taken. */
 static struct content_search search_slots(struct db *db, page_key key, int32_t first, int count,
-                                          const struct buffer *encoded, bool *has_later)
+                                          const struct content *encoded, bool *has_later)
 {
     int64_t id = content_id(key, first);
     sqlite3_stmt *rows = db_query(
-        db, "SELECT id - ?1, data = ?3 FROM contents WHERE id BETWEEN ?1 AND ?2", DB_INT(id),
-        DB_INT(content_id(key, SLOTS - 1)), DB_BLOB(encoded->bytes, encoded->size));
+        db,
+        "SELECT id - ?1, CASE WHEN data = ?3 THEN"
+        " (SELECT heights, shell FROM geometry WHERE geometry.id = contents.id) IS (?4, ?5) END"
+        " FROM contents WHERE id BETWEEN ?1 AND ?2",
+        DB_INT(id), DB_INT(content_id(key, SLOTS - 1)), colors_value(encoded),
+        part_value(&encoded->heights), part_value(&encoded->shell));
     uint64_t vacant = UINT64_MAX >> (64 - count);
     *has_later = false;
     while (db_row(db, rows) && !(*has_later = sqlite3_column_int(rows, 0) >= count)) {
@@ -31,9 +64,11 @@ static struct content_search search_slots(struct db *db, page_key key, int32_t f
 }
 
 static struct content_search search_by_hash(struct db *db, page_key key,
-                                            const struct buffer *encoded)
+                                            const struct content *encoded)
 {
-    uint32_t hash = page_checksum(encoded->bytes, encoded->size);
+    uint32_t hash = page_checksum(encoded->colors.bytes, encoded->colors.size) ^
+                    page_checksum(encoded->heights.bytes, encoded->heights.size) ^
+                    page_checksum(encoded->shell.bytes, encoded->shell.size);
     for (uint32_t tried = 0; tried < SLOTS; tried += BUCKET_SLOTS) {
         int32_t bucket = (int32_t)((hash + tried) & (SLOTS - BUCKET_SLOTS));
         if (bucket < OPEN_SLOTS)
@@ -48,7 +83,7 @@ static struct content_search search_by_hash(struct db *db, page_key key,
     return (struct content_search){0};
 }
 
-struct content_search content_search(struct db *db, page_key key, const struct buffer *encoded)
+struct content_search content_search(struct db *db, page_key key, const struct content *encoded)
 {
     bool has_hashed;
     struct content_search open = search_slots(db, key, 0, OPEN_SLOTS, encoded, &has_hashed);
@@ -58,14 +93,26 @@ struct content_search content_search(struct db *db, page_key key, const struct b
     return hashed.is_there || open.slot < 0 ? hashed : open;
 }
 
-void content_write(struct db *db, int64_t id, const struct buffer *encoded)
+static void delete_geometry(struct db *db, int64_t id)
+{
+    db_run(db, "DELETE FROM geometry WHERE id = ?", DB_INT(id));
+}
+
+void content_write(struct db *db, int64_t id, const struct content *encoded)
 {
     db_run(db, "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET data = ?2",
-           DB_INT(id), DB_BLOB(encoded->bytes, encoded->size));
+           DB_INT(id), colors_value(encoded));
+    if (encoded->heights.size)
+        db_run(db,
+               "INSERT INTO geometry VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET heights = ?2, "
+               "shell = ?3",
+               DB_INT(id), part_value(&encoded->heights), part_value(&encoded->shell));
+    else
+        delete_geometry(db, id);
 }
 
 void content_add(struct db *db, page_key key, struct content_search found,
-                 const struct buffer *encoded)
+                 const struct content *encoded)
 {
     if (found.is_there)
         content_count(db, content_id(key, found.slot), (struct content_counts){.present = 1});
@@ -75,14 +122,18 @@ void content_add(struct db *db, page_key key, struct content_search found,
 
 int32_t content_copy_by_hash(struct db *db, page_key key, int32_t slot)
 {
-    size_t size = 0;
-    const void *bytes = content_find(db, content_id(key, slot), &size);
-    struct buffer copy = {0};
-    buffer_reserve(&copy, 1); /* Even an empty content must bind as a blob. */
-    buffer_append(&copy, bytes, size);
+    sqlite3_stmt *row =
+        db_query(db, "SELECT data, heights, shell FROM " WITH_GEOMETRY " WHERE id = ?",
+                 DB_INT(content_id(key, slot)));
+    struct content copy = {0};
+    struct buffer *parts[] = {&copy.colors, &copy.heights, &copy.shell};
+    for (int i = 0, count = db_row(db, row) ? COUNT(parts) : 0; i < count; i++) {
+        const void *bytes = sqlite3_column_blob(row, i);
+        buffer_append(parts[i], bytes, sqlite3_column_bytes(row, i));
+    }
     struct content_search found = search_by_hash(db, key, &copy);
     content_add(db, key, found, &copy);
-    buffer_clear(&copy);
+    content_clear(&copy);
     return found.slot;
 }
 
@@ -119,8 +170,10 @@ static void save_counts(struct db *db, int64_t id, struct content_counts before,
                DB_INT(counts.present), DB_INT(counts.past));
     else if (!is_usual(before))
         db_run(db, "DELETE FROM content_counts WHERE id = ?", DB_INT(id));
-    if (!is_named)
-        db_run(db, "DELETE FROM contents WHERE id = ?", DB_INT(id));
+    if (is_named)
+        return;
+    db_run(db, "DELETE FROM contents WHERE id = ?", DB_INT(id));
+    delete_geometry(db, id);
 }
 
 void content_count(struct db *db, int64_t id, struct content_counts change)
@@ -129,11 +182,24 @@ void content_count(struct db *db, int64_t id, struct content_counts change)
     struct content_counts after = {before.present + change.present, before.past + change.past};
     int64_t growth = change.past * PAST_ROW_BYTES;
     if (is_only_past(after) != is_only_past(before))
-        growth += (is_only_past(after) ? 1 : -1) *
-                  db_run(db, "SELECT length(data) FROM contents WHERE id = ?", DB_INT(id));
+        growth +=
+            (is_only_past(after) ? 1 : -1) *
+            db_run(db, "SELECT " SIZE_OF_ROW " FROM " WITH_GEOMETRY " WHERE id = ?", DB_INT(id));
     if (growth)
         db_run(db, "UPDATE history_size SET bytes = bytes + ?", DB_INT(growth));
     save_counts(db, id, before, after);
+}
+
+uint32_t content_checksum(struct db *db, int64_t id)
+{
+    sqlite3_stmt *row =
+        db_query(db, "SELECT data, heights, shell FROM " WITH_GEOMETRY " WHERE id = ?", DB_INT(id));
+    uint32_t sum = 0;
+    for (int i = 0, count = db_row(db, row) ? sqlite3_column_count(row) : 0; i < count; i++) {
+        const void *bytes = sqlite3_column_blob(row, i);
+        sum ^= page_checksum(bytes, sqlite3_column_bytes(row, i));
+    }
+    return sum;
 }
 
 const void *content_find(struct db *db, int64_t id, size_t *size)
@@ -163,7 +229,8 @@ struct content_errors contents_check(struct db *db, bool repairs)
         "SELECT id, sum(present), sum(past), max(size) FROM ("
         " SELECT " CONTENT_OF_ROW " AS id, 1 AS present, 0 AS past, NULL AS size FROM pages"
         " UNION ALL SELECT " CONTENT_OF_ROW ", 0, 1, NULL FROM past_pages"
-        " UNION ALL SELECT id, 0, 0, length(data) FROM contents"
+        " UNION ALL SELECT id, 0, 0, " SIZE_OF_ROW " FROM " WITH_GEOMETRY
+        " UNION ALL SELECT id, 0, 0, NULL FROM geometry"
         " UNION ALL SELECT id, 0, 0, NULL FROM content_counts) GROUP BY id",
         NULL);
     struct content_errors errors = {0};

@@ -9,10 +9,21 @@
 #pragma once
 
 #include "core/base/db.h"
-#include "core/store/pages/page_key.h"
+#include "core/store/geometry/page_geometry.h"
+#include "core/store/pages/page_codec.h"
 
 /* The id of the content that a row of pages or past_pages names. */
 #define CONTENT_OF_ROW "((key & 0x1ffffffffff) << 22 | slot)"
+
+/* A part that a page lacks is empty. */
+struct content {
+    struct buffer colors, heights, shell;
+};
+
+/* Replaces what `out` holds. */
+void content_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE_PIXELS],
+                    const struct page_geometry *geometry, struct content *out);
+void content_clear(struct content *content);
 
 /* Numbers of names for a content, or changes to them. */
 struct content_counts {
@@ -29,18 +40,20 @@ struct content_search {
     bool is_there;
 };
 
-struct content_search content_search(struct db *db, page_key key, const struct buffer *encoded);
+struct content_search content_search(struct db *db, page_key key, const struct content *encoded);
 /* Stores the bytes unless they were found, and counts one more name in the present. */
 void content_add(struct db *db, page_key key, struct content_search found,
-                 const struct buffer *encoded);
+                 const struct content *encoded);
 /* Tells whether the slot is open, and has no other name than one of the present. */
 bool content_is_rewritable(struct db *db, page_key key, int32_t slot);
-void content_write(struct db *db, int64_t id, const struct buffer *encoded);
+void content_write(struct db *db, int64_t id, const struct content *encoded);
 /* Adds the bytes of an open slot again under their hash, as content_add() does. Gives that slot. */
 int32_t content_copy_by_hash(struct db *db, page_key key, int32_t slot);
 /* Deletes the content once it has no name left. */
 void content_count(struct db *db, int64_t id, struct content_counts change);
-/* Gives bytes that last until the next call, or NULL. */
+/* Gives a short hash of all the parts. */
+uint32_t content_checksum(struct db *db, int64_t id);
+/* Gives the colours, whose bytes last until the next call, or NULL. */
 const void *content_find(struct db *db, int64_t id, size_t *size);
 
 /* What the rows and contents that only the past needs take, in bytes. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/hash_table.h"
+#include "core/store/pages/contents.h"
 #include "core/store/pages/pages.h"
 
 #include <stdatomic.h>
@@ -27,6 +28,9 @@ struct open_page {
     struct image image;
     int32_t slot; /* of its content, unless it has edits that are not stored yet */
     chunk_mask chunks;
+    /* The geometry is read once it is needed, for those chunks that the page had at first. */
+    struct page_geometry geometry;
+    chunk_mask unread_geometry;
     bool edited;
     chunk_mask edited_chunks; /* level 0 only */
     bool moves_fog;           /* level 0 only */
@@ -34,7 +38,7 @@ struct open_page {
     bool changes_parent;
     struct open_page *twin;        /* the next of those at its place, in other layers */
     const struct open_page *whole; /* an earlier twin whose content it can name, or NULL */
-    struct buffer encoded;
+    struct content encoded;
     atomic_bool is_ready; /* The first of the twins says when all of them can be stored. */
     pixel pixels[PAGE_PIXELS];
 };

@@ -1,6 +1,7 @@
 #include "core/store/pages/page_codec.h"
 
 #include "core/image/palette.h"
+#include "core/store/geometry/codec.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -14,6 +15,7 @@ struct __attribute__((packed)) header {
 struct page_codec {
     ZSTD_CCtx *compressor;
     ZSTD_DCtx *decompressor;
+    struct geometry_codec *geometry; /* It is made when it is first needed. */
     struct palette palette;
     uint8_t indices[PAGE_PIXELS];
     pixel pixels[PAGE_PIXELS];
@@ -34,7 +36,15 @@ void page_codec_free(struct page_codec *codec)
         return;
     ZSTD_freeCCtx(codec->compressor);
     ZSTD_freeDCtx(codec->decompressor);
+    geometry_codec_free(codec->geometry);
     free(codec);
+}
+
+struct geometry_codec *page_codec_geometry(struct page_codec *codec)
+{
+    if (!codec->geometry)
+        codec->geometry = geometry_codec_new();
+    return codec->geometry;
 }
 
 static uint32_t checksum(uint64_t seed, const unsigned char *bytes, size_t size)
@@ -50,7 +60,13 @@ uint32_t page_checksum(const void *bytes, size_t size)
     return sum;
 }
 
-static void seal(page_key key, struct buffer *page)
+bool page_is_sealed(page_key key, const void *bytes, size_t size)
+{
+    return size >= sizeof(uint32_t) &&
+           page_checksum(bytes, size) == checksum(page_key_in(0, key), bytes, size);
+}
+
+void page_seal(page_key key, struct buffer *page)
 {
     uint32_t sum = checksum(page_key_in(0, key), page->bytes, page->size);
     memcpy(page->bytes, &sum, sizeof sum);
@@ -117,14 +133,14 @@ void page_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE
         append_compressed(codec, codec->indices, sizeof codec->indices, out);
     } else
         append_compressed(codec, pixels, PAGE_PIXELS * sizeof(pixel), out);
-    seal(key, out);
+    page_seal(key, out);
 }
 
 void page_convert_format_3(page_key key, struct buffer *page)
 {
     uint32_t sum = page->size < sizeof sum ? 0 : checksum(key, page->bytes, page->size);
     if (page->size >= sizeof sum && memcmp(page->bytes, &sum, sizeof sum) == 0)
-        seal(key, page);
+        page_seal(key, page);
 }
 
 chunk_mask page_chunks(page_key key, struct image page)
@@ -187,7 +203,7 @@ bool page_decode(struct page_codec *codec, page_key key, const void *bytes, size
     if (size < sizeof header)
         return false;
     memcpy(&header, bytes, sizeof header);
-    if (header.checksum != checksum(page_key_in(0, key), bytes, size))
+    if (!page_is_sealed(key, bytes, size))
         return false;
     struct area page = page_key_window(key).area;
     const uint8_t *rest = (const uint8_t *)bytes + sizeof header;

@@ -16,6 +16,7 @@
 
 struct page_codec *page_codec_new(void);
 void page_codec_free(struct page_codec *codec);
+struct geometry_codec *page_codec_geometry(struct page_codec *codec);
 
 /* Replaces the content of `out`. A blank page gives no bytes, and is not stored. */
 void page_encode(struct page_codec *codec, page_key key, const pixel pixels[PAGE_PIXELS],
@@ -30,3 +31,6 @@ bool page_decode(struct page_codec *codec, page_key key, const void *bytes, size
                  struct image target);
 /* Gives the checksum that the bytes of a page start with, right or wrong. */
 uint32_t page_checksum(const void *bytes, size_t size);
+/* These two set and verify that checksum. */
+void page_seal(page_key key, struct buffer *page);
+bool page_is_sealed(page_key key, const void *bytes, size_t size);

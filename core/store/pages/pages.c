@@ -9,7 +9,7 @@ struct page_name page_find(struct db *db, int64_t moment, page_key key)
     return page_version_at(db, moment, key).name;
 }
 
-static void refuse_damaged(struct db *db, page_key key)
+void page_refuse_damaged(struct db *db, page_key key)
 {
     struct window window = page_key_window(key);
     struct area area = window_footprint(window);
@@ -46,7 +46,7 @@ struct page_name page_load(struct db *db, struct page_codec *codec, int64_t mome
 {
     struct page_name name = page_find(db, moment, key);
     if (name.chunks && !page_try_read(db, codec, key, name, target))
-        refuse_damaged(db, key);
+        page_refuse_damaged(db, key);
     return name;
 }
 
@@ -71,7 +71,7 @@ static void read_range(struct db *db, struct page_codec *codec, int64_t moment, 
             const void *bytes = sqlite3_column_blob(rows, 1);
             if (!decode_chunks(codec, key, (chunk_mask)sqlite3_column_int(rows, 2), bytes,
                                sqlite3_column_bytes(rows, 1), target))
-                refuse_damaged(db, key);
+                page_refuse_damaged(db, key);
             found |= (uint64_t)1 << (key - first);
         }
         while (next <= last && found >> (next - first) & 1)

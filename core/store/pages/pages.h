@@ -19,6 +19,7 @@ static inline bool page_names_equal(struct page_name a, struct page_name b)
 
 /* `moment` is 0 for the present. */
 struct page_name page_find(struct db *db, int64_t moment, page_key key);
+void page_refuse_damaged(struct db *db, page_key key);
 /* Writes the part of the named page that overlaps `target`. Gives false if it is damaged, and
  * leaves the transaction good. */
 bool page_try_read(struct db *db, struct page_codec *codec, page_key key, struct page_name name,

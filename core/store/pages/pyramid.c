@@ -1,13 +1,15 @@
 #include "core/store/pages/pyramid.h"
 
 #include "core/base/parallel.h"
+#include "core/store/geometry/reading.h"
 #include "core/store/layers.h"
 #include "core/store/pages/edits.h"
 #include "core/store/pages/twins.h"
 #include "core/store/pages/versions.h"
 
 enum {
-    OPEN_PAGES_MAX = 1024, /* 16 MiB of pixels; a larger write flushes as it goes */
+    OPEN_PAGES_MAX = 1024,     /* 16 MiB of pixels; a larger write flushes as it goes */
+    OPEN_BLOCKS_MAX = 1 << 20, /* 8 MiB */
     PAGES_PER_THREAD = 8,
 };
 
@@ -20,6 +22,7 @@ struct pyramid {
     page_list level;  /* the edited pages of the level being flushed */
     page_list places; /* the first of the twins at each place of that level */
     size_t stored;    /* how many of the places have been stored */
+    size_t blocks;    /* about how many the open pages hold */
     struct page_codec *codecs[PARALLEL_MAX];
 };
 
@@ -35,16 +38,22 @@ static struct page_codec *codec_of(struct pyramid *pyramid, int lane)
     return pyramid->codecs[lane];
 }
 
+static void page_free(struct open_page *page)
+{
+    content_clear(&page->encoded);
+    page_geometry_clear(&page->geometry);
+    free(page);
+}
+
 static void close_pages(struct pyramid *pyramid)
 {
     struct open_page *page = pyramid->pages, *next;
     HASH_CLEAR(hh, pyramid->pages);
     for (; page; page = next) {
         next = page->hh.next;
-        buffer_clear(&page->encoded);
-        free(page);
+        page_free(page);
     }
-    pyramid->level.count = 0;
+    pyramid->level.count = pyramid->blocks = 0;
 }
 
 void pyramid_reset(struct pyramid *pyramid)
@@ -111,9 +120,22 @@ static struct open_page *open_page(struct txn *txn, struct open_layer *layer, pa
     struct page_name name =
         page_load(txn->db, codec_of(pyramid, 0), layer->row.moment, key, page->image);
     page->slot = name.slot;
-    page->chunks = name.chunks;
+    page->chunks = page->unread_geometry = name.chunks;
     HASH_ADD(hh, pyramid->pages, key, sizeof key, page);
     return page;
+}
+
+static struct page_geometry *geometry_of(struct txn *txn, struct open_page *page)
+{
+    if (!page->unread_geometry)
+        return &page->geometry;
+    geometry_read(txn->db, codec_of(txn->pyramid, 0), page->key,
+                  (struct page_name){page->slot, page->unread_geometry}, HEIGHTS_AND_BLOCKS,
+                  &page->geometry);
+    page->unread_geometry = 0;
+    for (int bit = 0; bit < PAGE_CHUNKS; bit++)
+        txn->pyramid->blocks += page->geometry.shells[bit] ? page->geometry.shells[bit]->count : 0;
+    return &page->geometry;
 }
 
 static struct open_page *page_of_chunk(struct txn *txn, struct open_layer *layer, int32_t x,
@@ -122,14 +144,20 @@ static struct open_page *page_of_chunk(struct txn *txn, struct open_layer *layer
     enum {
         SHIFT = PAGE_SHIFT - CHUNK_SHIFT
     };
-    if (HASH_COUNT(txn->pyramid->pages) >= OPEN_PAGES_MAX)
+    if (HASH_COUNT(txn->pyramid->pages) >= OPEN_PAGES_MAX ||
+        txn->pyramid->blocks >= OPEN_BLOCKS_MAX)
         pyramid_flush(txn);
     return open_page(txn, layer, page_key_at(layer->row.id, 0, x >> SHIFT, y >> SHIFT));
 }
 
+static int index_of_chunk(int32_t x, int32_t y)
+{
+    return (y & 3) * 4 + (x & 3);
+}
+
 static chunk_mask bit_of_chunk(int32_t x, int32_t y)
 {
-    return 1 << ((y & 3) * 4 + (x & 3));
+    return 1 << index_of_chunk(x, y);
 }
 
 bool layer_holds(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y)
@@ -195,7 +223,40 @@ bool layer_write(struct txn *txn, struct open_layer *layer, const struct chunk *
         page->moves_fog = true;
         count_chunk(layer, area, is_present);
     }
+    if (!is_present)
+        page_geometry_set(geometry_of(txn, page), index_of_chunk(chunk->x, chunk->y), NULL);
     return true;
+}
+
+bool layer_write_geometry(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y,
+                          const struct geometry *geometry)
+{
+    struct open_page *page = layer->row.id ? page_of_chunk(txn, layer, x, y) : NULL;
+    if (!page || !(page->chunks & bit_of_chunk(x, y)) ||
+        !page_geometry_set(geometry_of(txn, page), index_of_chunk(x, y), geometry))
+        return false;
+    txn->pyramid->blocks += geometry && geometry->shell ? geometry->shell->count : 0;
+    page->edited = layer->is_touched = true;
+    page->edited_chunks |= bit_of_chunk(x, y);
+    return true;
+}
+
+void layer_drop_blocks(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y)
+{
+    if (!geometry_of(txn, page_of_chunk(txn, layer, x, y))->shells[index_of_chunk(x, y)])
+        return;
+    struct geometry geometry;
+    layer_read_geometry(txn, layer, x, y, &geometry);
+    geometry.shell = NULL;
+    layer_write_geometry(txn, layer, x, y, &geometry);
+}
+
+void layer_read_geometry(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y,
+                         struct geometry *geometry)
+{
+    static const struct page_geometry flat;
+    page_geometry_get(layer->row.id ? geometry_of(txn, page_of_chunk(txn, layer, x, y)) : &flat,
+                      index_of_chunk(x, y), geometry);
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -229,11 +290,14 @@ static void encode_and_reduce(struct page_codec *codec, struct open_page *first)
             continue;
         page->whole = twins_find_whole(first, page);
         if (!page->whole)
-            page_encode(codec, page->key, page->pixels, &page->encoded);
-        if (page->parent)
-            page->changes_parent = image_reduce(
-                page->layer->row.reduce,
-                image_crop(page->parent->image, area_cells(page->image.area, 1)), page->image);
+            content_encode(codec, page->key, page->pixels, &page->geometry, &page->encoded);
+        if (!page->parent)
+            continue;
+        page->changes_parent = image_reduce(
+            page->layer->row.reduce,
+            image_crop(page->parent->image, area_cells(page->image.area, 1)), page->image);
+        page->changes_parent |=
+            page_geometry_reduce(&page->parent->geometry, &page->geometry, page->key);
     }
 }
 
@@ -267,6 +331,23 @@ static void flush_place(void *context, size_t item, int lane)
         store_ready_places(txn);
 }
 
+/* Reads all that encoding and reducing a place will look at, since other threads do those. */
+static void prepare_place(struct txn *txn, struct open_page *first, int level)
+{
+    bool is_edited = false;
+    for (const struct open_page *page = first; page; page = page->twin)
+        is_edited |= page->edited;
+    for (struct open_page *page = first; page && is_edited; page = page->twin) {
+        bool has_heights = geometry_of(txn, page)->heights;
+        if (!page->edited || level == LEVEL_MAX)
+            continue;
+        page->parent = open_page(txn, page->layer, page_key_parent(page->key));
+        struct page_geometry *above = geometry_of(txn, page->parent);
+        if (has_heights)
+            page_heights(above, page->parent->key);
+    }
+}
+
 /* Stores the level's pages, and leaves in their place the parents that changed. */
 static void flush_level(struct txn *txn, int level)
 {
@@ -278,9 +359,8 @@ static void flush_level(struct txn *txn, int level)
         if (page_key_level(page->key) == level)
             *list_add(places) = page;
     twins_chain(places);
-    if (level < LEVEL_MAX)
-        list_each (page, pages)
-            (*page)->parent = open_page(txn, (*page)->layer, page_key_parent((*page)->key));
+    list_each (first, places)
+        prepare_place(txn, *first, level);
     parallel_for(places->count, PAGES_PER_THREAD, flush_place, txn);
     store_ready_places(txn);
 
@@ -294,8 +374,7 @@ static void flush_level(struct txn *txn, int level)
         }
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds this page */
         HASH_DEL(pyramid->pages, page);
-        buffer_clear(&page->encoded);
-        free(page);
+        page_free(page);
     }
     pages->count = parents;
 }

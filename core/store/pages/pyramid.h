@@ -2,7 +2,7 @@
  * every coarser page that they change, inside the same transaction. */
 #pragma once
 
-#include "core/image/pixel.h"
+#include "core/image/geometry.h"
 #include "core/store/pages/pages.h"
 #include "core/store/txn.h"
 
@@ -13,10 +13,20 @@ void pyramid_free(struct pyramid *pyramid);
 struct open_layer *layer_open(struct txn *txn, const struct season *season, const char *name);
 /* Gives the layer its place among those of the season, even without chunks. */
 bool layer_create(struct txn *txn, struct open_layer *layer);
-/* Writing an absent chunk deletes. Returns whether anything changed. */
+/* Writing an absent chunk deletes; any other leaves the geometry as it is. Returns whether anything
+ * changed. */
 bool layer_write(struct txn *txn, struct open_layer *layer, const struct chunk *chunk);
 /* Fills in the pixels of the chunk at chunk->x, chunk->y. Returns whether it is there. */
 bool layer_read(struct txn *txn, struct open_layer *layer, struct chunk *chunk);
+/* Sets the geometry of a chunk that the layer holds. NULL makes it flat. Returns whether anything
+ * changed. */
+bool layer_write_geometry(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y,
+                          const struct geometry *geometry);
+/* Leaves a chunk only its heights. */
+void layer_drop_blocks(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y);
+/* The shell is borrowed until the next call for any layer. */
+void layer_read_geometry(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y,
+                         struct geometry *geometry);
 bool layer_holds(struct txn *txn, struct open_layer *layer, int32_t x, int32_t y);
 /* Tells whether any chunk that the area touches has an edit that is not flushed yet. */
 bool layer_has_edits(struct txn *txn, const struct open_layer *layer, struct area area);

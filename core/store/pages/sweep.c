@@ -57,6 +57,21 @@ static int sweep_page(struct txn *txn, const struct sweep *sweep, struct relink 
     return 1 + (own_levels > 1 ? (own_levels - 1) * DECODING_COST / 4 : 0);
 }
 
+/* The chunk tells the place. Returns whether anything changed. */
+static bool copy_stored_chunk(struct txn *txn, struct open_layer *from, struct open_layer *into,
+                              struct chunk *chunk)
+{
+    if (!layer_read(txn, from, chunk))
+        return false;
+    struct geometry geometry;
+    layer_read_geometry(txn, from, chunk->x, chunk->y, &geometry);
+    shell_retain(geometry.shell);
+    bool changes = layer_write(txn, into, chunk);
+    changes |= layer_write_geometry(txn, into, chunk->x, chunk->y, &geometry);
+    shell_release(geometry.shell);
+    return changes;
+}
+
 static int64_t sweep_partials(struct txn *txn, const struct season *season,
                               const struct sweep *sweep, const char *layer,
                               const partial_pages *partials)
@@ -69,8 +84,9 @@ static int64_t sweep_partials(struct txn *txn, const struct season *season,
         for (int bit = 0; bit < PAGE_CHUNKS; bit++) {
             struct area cell = area_cells(page_chunk_area(page->area, bit), CHUNK_SHIFT);
             struct chunk chunk = {.x = cell.west, .y = cell.south};
-            if (page->chunks >> bit & 1 && (!from || layer_read(txn, from, &chunk)))
-                changed += layer_write(txn, into, &chunk);
+            if (page->chunks >> bit & 1)
+                changed += from ? copy_stored_chunk(txn, from, into, &chunk)
+                                : layer_write(txn, into, &chunk);
         }
     pyramid_close(txn);
     return changed;

@@ -37,7 +37,8 @@ void twins_chain(page_list *pages)
 
 static bool is_part_of(const struct open_page *part, const struct open_page *whole)
 {
-    if (!part->chunks || part->chunks & ~whole->chunks)
+    if (!part->chunks || part->chunks & ~whole->chunks ||
+        !page_geometries_equal(&part->geometry, &whole->geometry, part->chunks))
         return false;
     if (part->chunks == whole->chunks)
         return memcmp(part->pixels, whole->pixels, sizeof part->pixels) == 0;

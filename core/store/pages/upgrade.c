@@ -15,7 +15,8 @@ static void move_page(struct db *db, struct page_codec *codec, page_key key, str
     chunk_mask chunks = 0;
     if (!page_key_level(key) && page_decode(codec, key, encoded->bytes, encoded->size, page))
         chunks = page_chunks(key, page);
-    page_store(db, &(struct season){0}, key, encoded, chunks ? chunks : ALL_CHUNKS);
+    page_store(db, &(struct season){0}, key, &(struct content){.colors = *encoded},
+               chunks ? chunks : ALL_CHUNKS);
 }
 
 void pages_upgrade_format_3(struct db *db)

@@ -116,7 +116,7 @@ static void replace(struct db *db, const struct season *season, page_key key,
 
 /* The present keeps its slot, so the old bytes move out if a moment shows them. */
 static void rewrite_present(struct db *db, const struct season *season, page_key key,
-                            struct page_version old, const struct buffer *encoded,
+                            struct page_version old, const struct content *encoded,
                             chunk_mask chunks)
 {
     struct page_name name = {old.name.slot, chunks};
@@ -129,11 +129,11 @@ static void rewrite_present(struct db *db, const struct season *season, page_key
 }
 
 struct page_name page_store(struct db *db, const struct season *season, page_key key,
-                            const struct buffer *encoded, chunk_mask chunks)
+                            const struct content *encoded, chunk_mask chunks)
 {
     struct page_version old = page_version_at(db, season->moment, key);
     struct page_name name = {0};
-    if (encoded->size) {
+    if (encoded->colors.size) {
         struct content_search found = content_search(db, key, encoded);
         if (!found.is_there && !season->moment && old.name.chunks &&
             content_is_rewritable(db, key, old.name.slot)) {
@@ -216,10 +216,9 @@ void pages_visit(struct db *db, const struct layer *layer, page_visitor *visit, 
                                   DB_INT(page_key_first(layer->id, -1)), DB_INT(layer->moment));
     while (db_row(db, rows)) {
         page_key key = sqlite3_column_int64(rows, 4);
-        size_t size = 0;
         struct page_name name = version_of_row(rows).name;
-        const void *bytes = content_find(db, content_id(key, name.slot), &size);
-        visit(context, key, page_checksum(bytes, size) ^ (chunk_mask)~name.chunks);
+        visit(context, key,
+              content_checksum(db, content_id(key, name.slot)) ^ (chunk_mask)~name.chunks);
     }
 }
 

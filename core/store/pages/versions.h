@@ -15,9 +15,9 @@ struct page_version {
 struct page_version page_version_at(struct db *db, int64_t moment, page_key key);
 
 /* These two set a page in the season's present, or else in its moment alone. */
-/* Takes what page_encode() gave. A blank page is deleted. Gives the new name. */
+/* Takes what content_encode() gave. A blank page is deleted. Gives the new name. */
 struct page_name page_store(struct db *db, const struct season *season, page_key key,
-                            const struct buffer *encoded, chunk_mask chunks);
+                            const struct content *encoded, chunk_mask chunks);
 /* Takes the name of a page at the same place in any layer, with all or some of its chunks. */
 void page_link(struct db *db, const struct season *season, page_key key, struct page_name name);
 

@@ -1,6 +1,7 @@
 #include "server/routes/pictures/pictures.h"
 
 #include "core/geo/extent_json.h"
+#include "core/tiles/geometry_painter.h"
 #include "server/routes/pictures/generated.h"
 
 #include <inttypes.h>
@@ -23,7 +24,8 @@ static void release_picture(void *picture)
 void reply_picture_take(struct call *call, struct picture *picture)
 {
     struct request *request = &call->request;
-    reply_take(request, MHD_HTTP_OK, "image/png",
+    reply_take(request, MHD_HTTP_OK,
+               call->route->handle == get_shell ? "application/zlib" : "image/png",
                MHD_create_response_from_buffer_with_free_callback_cls(picture->size, picture->bytes,
                                                                       release_picture, picture));
     reply_etag(request, picture->etag.text);
@@ -82,6 +84,7 @@ bool call_picture(struct call *call, struct framing framing, struct fault *err)
     spec.framing = framing;
     if (!scene_of_call(call, &spec.scene, err))
         return false;
+    spec.scene.soft_fog &= framing.subject == SUBJECT_COLORS;
     call->ask = (struct picture_ask){.answered = return_picture,
                                      .is_wanted = picture_is_wanted,
                                      .caller = call_caller(call),
@@ -93,7 +96,7 @@ bool call_picture(struct call *call, struct framing framing, struct fault *err)
     return send_picture(call, err);
 }
 
-bool get_tile(struct call *call, struct fault *err)
+static bool call_tile(struct call *call, enum picture_subject subject, struct fault *err)
 {
     int64_t place[3];
     bool has_border = true;
@@ -108,7 +111,32 @@ bool get_tile(struct call *call, struct fault *err)
                     place[0], -side, side - 1);
     struct tile_id tile = {(int)place[0], (int32_t)place[1], (int32_t)place[2]};
     struct window window = tile_window(tile, has_border ? TILE_BORDER : 0);
-    return call_picture(call, (struct framing){.kind = FRAME_WINDOW, .window = window}, err);
+    return call_picture(
+        call, (struct framing){.kind = FRAME_WINDOW, .window = window, .subject = subject}, err);
+}
+
+bool get_tile(struct call *call, struct fault *err)
+{
+    return call_tile(call, SUBJECT_COLORS, err);
+}
+
+bool get_heights(struct call *call, struct fault *err)
+{
+    return call_tile(call, SUBJECT_HEIGHTS, err);
+}
+
+bool get_shell(struct call *call, struct fault *err)
+{
+    int64_t place[2];
+    int limit = PIXEL_LIMIT >> SQUARE_SHIFT;
+    if (!captured_integers(call, place, 2, err))
+        return false;
+    if (place[0] < -limit || place[0] >= limit || place[1] < -limit || place[1] >= limit)
+        return fail(err, FAULT_NOT_FOUND, "x and y run from %d to %d", -limit, limit - 1);
+    struct window window = {0, area_of_cell((int32_t)place[0], (int32_t)place[1], SQUARE_SHIFT)};
+    return call_picture(
+        call, (struct framing){.kind = FRAME_WINDOW, .window = window, .subject = SUBJECT_BLOCKS},
+        err);
 }
 
 bool get_overview(struct call *call, struct fault *err)

@@ -1,0 +1,7 @@
+-- The heights and blocks of the content with the same id, if it has any. They lie apart, so that
+-- reading colours costs no more. See core/store/geometry/codec.h.
+CREATE TABLE geometry (
+    id INTEGER PRIMARY KEY,
+    heights BLOB NOT NULL,
+    shell BLOB
+) STRICT;
