@@ -205,25 +205,6 @@ void survey_clear(struct survey *survey)
     *survey = (struct survey){0};
 }
 
-struct chunk *patch_add(struct patch *patch, int32_t x, int32_t y)
-{
-    if (!patch->chunks.items) {
-        patch->chunks.capacity = PATCH_CHUNKS;
-        patch->chunks.items = allocate(PATCH_CHUNKS * sizeof(struct chunk));
-    }
-    struct chunk *chunk = list_add(&patch->chunks);
-    chunk->x = x;
-    chunk->y = y;
-    return chunk;
-}
-
-void patch_clear(struct patch *patch)
-{
-    free(patch->chunks.items);
-    free(patch->replaced.items);
-    free(patch->spared.items);
-}
-
 void sink_warn(struct sink *sink, const char *format, ...)
 {
     if (sink->warning_count++ >= WARNINGS_KEPT)

@@ -9,6 +9,7 @@ struct block_rules block_rules_of(const struct drawing *drawing, enum block_game
         .game = game,
         .is_natural = drawing->is_natural,
         .is_shaded = drawing->is_shaded,
+        .has_geometry = !drawing->is_flat,
         .lowest = drawing->has_heights ? drawing->lowest : -HEIGHT_LIMIT,
         .highest = drawing->has_heights ? drawing->highest : HEIGHT_LIMIT,
         .colors = colors,
