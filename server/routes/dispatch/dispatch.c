@@ -200,6 +200,12 @@ static bool admit(struct call *call, struct fault *err)
     }
     if (!call->map)
         return send_missing_map_page(call, err);
+    if (path.count == 2 && text_equal(path.segments[0], "admin") && !*path.segments[1]) {
+        /* The admin page's relative links need an address without the slash. */
+        reply_empty(&call->request, MHD_HTTP_PERMANENT_REDIRECT);
+        reply_header(&call->request, MHD_HTTP_HEADER_LOCATION, "../admin");
+        return true;
+    }
     call->route = find_route(call, path);
     if (!call->route)
         return offer_methods(call, path) || fail(err, FAULT_NOT_FOUND, "there is no such route");

@@ -6,7 +6,7 @@ import { isPlayersLayer, landLayersOf } from "./land.js";
 import { fetchPlayers, nameOf } from "./players.js";
 import { fetchSettings, saveSettings, whyFixed } from "./settings.js";
 import { viewAsPlayer, viewAsStranger } from "./view-as.js";
-import { listed } from "./words.js";
+import { listed, sentence } from "./words.js";
 
 /** @import { Context } from "./main.js" */
 /** @import { Player } from "./players.js" */
@@ -63,8 +63,8 @@ function subjectsOf(info, settings) {
         ({ name }) => names.includes(name) && ![...land, "claims", "places"].includes(name),
     );
     // A pattern such as "*" opens players' own layers too, which no other switch would tell.
-    const own = info.layers.map(({ name }) => name).filter((name) => /^player\./.test(name));
-    const exposed = ofLayers("Players' own maps", "players' own land, beds and waypoints", own);
+    const own = info.layers.map(({ name }) => name).filter(isPlayersLayer);
+    const exposed = ofLayers("Players' own layers", "what is in the players' own layers", own);
     return [
         ofLayers("Land", "all explored land, with everyone's bases", land),
         ofSetting("Players", "where the players who are online are", "show_players"),
@@ -78,7 +78,9 @@ function subjectsOf(info, settings) {
 
 /** @type {(subject: Subject, settings: Settings, context: Context) => HTMLElement} */
 function switchOf(subject, settings, { info, act }) {
-    const fixed = whyFixed(settings, subject.setting);
+    const fixed =
+        whyFixed(settings, subject.setting) ??
+        (subject.label === "Land" ? whyFixed(settings, "world") : undefined);
     const input = make("input", { checked: subject.isOpen, disabled: Boolean(fixed) });
     async function change() {
         input.checked = subject.isOpen;
@@ -92,7 +94,11 @@ function switchOf(subject, settings, { info, act }) {
         return `"${subject.label}" is ${subject.isOpen ? "closed" : "open to everyone"} now.`;
     }
     input.onchange = () => perform(input, act(change));
-    return choice(subject.label, input, fixed ?? `Everyone sees ${subject.shows}.`);
+    return choice(
+        subject.label,
+        input,
+        fixed ?? sentence(`${subject.isOpen ? "shows" : "would show"} ${subject.shows}`),
+    );
 }
 
 /** @type {(label: string, candidates: [Player, string][], none: string) => HTMLElement} */
@@ -161,10 +167,15 @@ export async function accessPanel(context) {
     const [settings, { players }] = await Promise.all([fetchSettings(), fetchPlayers()]);
     const subjects = subjectsOf(context.info, settings);
     const fixed = whyFixed(settings, "explore_radius");
-    const radius = make("input", { type: "number", min: "0", step: "any", required: true });
-    Object.assign(radius, { value: settings.explore_radius, disabled: Boolean(fixed) });
+    const radius = make("input", {
+        type: "number",
+        min: "0",
+        step: "any",
+        placeholder: "The usual",
+    });
+    Object.assign(radius, { value: settings.explore_radius ?? "", disabled: Boolean(fixed) });
     async function saveRadius() {
-        await saveSettings({ explore_radius: radius.valueAsNumber });
+        await saveSettings({ explore_radius: radius.value ? radius.valueAsNumber : null });
         toast("Saved.");
     }
     const hint = fixed ?? "With 0, a player's map holds only what the game's files say they saw.";

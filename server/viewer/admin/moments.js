@@ -96,7 +96,7 @@ export function retentionCard(settings, { act }) {
     const disabled = Boolean(fixed);
     const isOn = make("input", { checked: Boolean(history), disabled });
     const inputs = RULES.map(({ key, usual }) => {
-        const value = String((history ? history[key] : usual) || (key === "max_mb" ? "" : 0));
+        const value = String((history ? history[key] : usual) ?? "");
         return make("input", {
             type: "number",
             min: "0",
@@ -107,9 +107,10 @@ export function retentionCard(settings, { act }) {
         });
     });
     const save = act(async () => {
-        const given = RULES.flatMap(({ key }, i) =>
-            inputs[i].value ? [[key, inputs[i].valueAsNumber]] : [],
-        );
+        const given = RULES.map(({ key }, i) => [
+            key,
+            inputs[i].value ? inputs[i].valueAsNumber : null,
+        ]);
         const rules = Object.fromEntries(given);
         const effect = text(
             `On every map, unnamed moments older than ${counted(rules.keep_all_days, "day")} are deleted ` +

@@ -8,9 +8,10 @@ import { get, send } from "./api.js";
  * @property {string[]} public_layers
  * @property {boolean} public_history
  * @property {boolean} show_players
- * @property {number} explore_radius
+ * @property {number | null} explore_radius
  * @property {false | Record<string, number | null>} history
  * @property {import("../panels/brand-style.js").Branding} branding
+ * @property {string[]} found What the server's folder told, and what it did not.
  * @property {Record<string, string>} fixed What sets each field that cannot be changed here.
  */
 

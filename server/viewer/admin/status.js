@@ -1,7 +1,9 @@
 // Status: sources, the game's link and the store. It keeps itself up to date.
 
 import { get, request } from "./api.js";
-import { badge, box, button, card, make, note, reasonOf, row, toast, trouble } from "./controls.js";
+import { badge, box, bullets, button, card, make, note, reasonOf, row } from "./controls.js";
+import { toast, trouble } from "./controls.js";
+import { fetchSettings } from "./settings.js";
 import { agoOf, counted, durationOf, sentence, sizeOf } from "./words.js";
 
 /**
@@ -17,7 +19,7 @@ import { agoOf, counted, durationOf, sentence, sizeOf } from "./words.js";
  * @property {{done: number, chunks: number, seconds_left: number | null} | null} [progress]
  */
 
-const POLL_MS = 2000;
+const POLL_MS = 3000;
 const DOWNLOAD_KEPT_MS = 60_000;
 
 /** @param {Source["progress"]} progress */
@@ -122,7 +124,7 @@ export async function statusPanel({ info, maps, signal }) {
         toast("Looking at the game's files again.");
     }
 
-    await read();
+    const [{ found }] = await Promise.all([fetchSettings(), read()]);
     setTimeout(poll, POLL_MS);
     return [
         outage,
@@ -132,6 +134,7 @@ export async function statusPanel({ info, maps, signal }) {
             followedMaps.length > 0 && box("actions", button("Rescan", rescan)),
         ),
         card("Link to the game", link),
+        found.length > 0 && card("In the server's folder", bullets(found.map(sentence))),
         card(
             "Store",
             store,

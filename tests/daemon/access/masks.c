@@ -166,6 +166,28 @@ TEST(a_masked_column_is_like_an_unexplored_one)
     expect_json(get(daemon->admin, "/column?x=4&y=-3"), "{'block':'stone'}");
 }
 
+TEST(heights_and_blocks_end_at_a_masks_edge)
+{
+    WRITE_MCA("world/region", (struct mc_chunk){0, 0, .blocks = stone_floor});
+    struct daemon *daemon = serve("world");
+    struct bytes nothing = get(daemon->admin, "/shell/5/5").body;
+    ck_assert(!bytes_equal(get(daemon->admin, "/shell/0/-1").body, nothing));
+    put_mask(daemon, "base", "'area':[0,-16,15,0]");
+    struct reply heights = get(daemon->admin, "/heights/0/0/-1?border=0");
+    ck_assert_uint_eq(count_visible(decode_png(heights.body, 0, 0)), CHUNK_SIDE);
+    size_t index;
+    json_t *block,
+        *blocks =
+            json_object_get(json_of(get(daemon->admin, "/chunks/0/-1?format=blocks")), "blocks");
+    ck_assert_uint_ge(json_array_size(blocks), CHUNK_SIDE);
+    json_array_foreach (blocks, index, block)
+        ck_assert_int_eq(json_integer_value(json_array_get(block, 0)), 15);
+
+    put_mask(daemon, "base", "'area':[0,-16,16,0]");
+    expect_status(get(daemon->admin, "/chunks/0/-1?format=blocks"), 404);
+    ck_assert(bytes_equal(get(daemon->admin, "/shell/0/-1").body, nothing));
+}
+
 TEST(exports_leave_it_out_and_a_site_loses_what_it_had)
 {
     struct daemon *daemon = serve();

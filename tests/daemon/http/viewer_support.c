@@ -84,3 +84,11 @@ TEST(an_unknown_map_is_a_page_to_a_browser_and_a_problem_to_others)
     expect_contains(header(expect_status(get(guest, "/maps/nope/"), 404), "Content-Type"),
                     "application/problem+json");
 }
+
+TEST(the_admin_page_is_found_with_a_slash_too_and_cannot_be_framed)
+{
+    struct client *guest = serve("--private")->guest;
+    expect_header(expect_status(get(guest, "/admin/"), 308), "Location", "../admin");
+    expect_contains(header(expect_status(get(guest, "/admin"), 200), "Content-Security-Policy"),
+                    "frame-ancestors 'none'");
+}
