@@ -159,6 +159,7 @@ libcore_a_SOURCES = \
 	core/store/history/schedule.c core/store/history/schedule.h \
 	core/store/layers.c core/store/layers.h \
 	core/store/maintenance.c core/store/maintenance.h \
+	core/store/map_deletion.c core/store/map_deletion.h \
 	core/store/markers/live_markers.c core/store/markers/live_markers.h \
 	core/store/markers/live_usage.c core/store/markers/live_usage.h \
 	core/store/markers/marker_query.c core/store/markers/marker_query.h \

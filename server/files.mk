@@ -87,6 +87,7 @@ libserver_a_SOURCES = \
 	server/routes/admin/metrics.c \
 	server/routes/admin/moments.c \
 	server/routes/admin/seasons.c \
+	server/routes/admin/settings.c server/routes/admin/settings.h \
 	server/routes/admin/tokens.c \
 	server/routes/branding/brand_pictures.c \
 	server/routes/branding/branding_body.c server/routes/branding/branding_body.h \

@@ -32,6 +32,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/config/config_schema.c \
 	tests/daemon/config/maps.c \
 	tests/daemon/config/reload.c \
+	tests/daemon/config/settings.c \
 	tests/daemon/games/link_rcon.c \
 	tests/daemon/games/link_telnet.c \
 	tests/daemon/games/links.c \

@@ -43,6 +43,9 @@ static void clear_lent(struct settings *settings)
         free(map->dimension);
         free(map->icons);
         free(map->subtitle);
+        free(map->server);
+        free(map->server_file);
+        text_list_clear(&map->server_notes);
     }
     text_list_clear(&settings->write_origins);
     json_decref(settings->config);
@@ -126,4 +129,3 @@ const struct map_settings *settings_default_map(const struct settings *settings,
     map = map ? map : settings_find_map(settings, settings->default_map.text);
     return map ? map : settings->maps.items;
 }
-

@@ -1,7 +1,7 @@
 /* What the daemon is told to do. Settings never change once they are in use.
  *
- * They are made in two steps, both in server/maps. The given settings are what the flags, the config
- * and the sources say. The described ones add what the store says, and borrow the rest. */
+ * They are made in two steps, both in server/maps. The given settings are what the flags, the
+ * config and the sources say. The described ones add what the store says, and borrow the rest. */
 #pragma once
 
 #include "core/players/presence.h"
@@ -39,11 +39,15 @@ struct map_settings {
     char *subtitle; /* A companion's name is by default its game's, and then this. */
     /* These literals name the flag or key that has fixed each choice, or are NULL. */
     const char *fixed_by[MAP_CHOICES];
-    bool is_private;         /* Nothing of it is public by default. */
+    bool is_private;        /* Nothing of it is public by default. */
     size_t unknown_sources; /* The kinds of this many cannot be told yet. */
-    bool has_companions; /* Its first source's other dimensions get maps by themselves. */
-    bool is_added;           /* PUT /maps made it. */
-    struct name game; /* the id of the first of the maps that share players with it */
+    bool has_companions;    /* Its first source's other dimensions get maps by themselves. */
+    char *server;           /* the folder of the game server that the map is part of, or NULL */
+    /* Only the first map of a server has these three. */
+    char *server_file;
+    int64_t server_stamp;
+    text_list server_notes; /* what was found there, and what was not */
+    struct name game;       /* the id of the first of the maps that share players with it */
     bool shows_players;
     double explore_radius; /* less than 0 for the default */
     const char *say;       /* a literal: what a player types in the game before a sign-in's code */
@@ -97,7 +101,7 @@ struct settings {
     struct daemon_settings daemon;
     struct history_rules history;
     const char *history_fixed_by; /* as a map's `fixed_by` */
-    struct name default_map; /* "" for the first */
+    struct name default_map;      /* "" for the first */
     LIST(struct map_settings) maps;
 };
 

@@ -29,7 +29,7 @@ json_t *json_patterns(const text_list *patterns)
     return array;
 }
 
-static void take_flags(struct map_settings *map, const struct settings *settings)
+void map_take_flags(struct map_settings *map, const struct settings *settings)
 {
     if (settings->is_private) {
         text_list_clear(&map->chosen_layers);
@@ -64,7 +64,7 @@ static void take_stored_choices(struct map_settings *map, struct db *db)
 static void describe(struct map_settings *map, const struct settings *settings, struct db *db)
 {
     map_take_stored_traits(map, db);
-    take_flags(map, settings);
+    map_take_flags(map, settings);
     bool are_layers_fixed = map->fixed_by[CHOICE_PUBLIC_LAYERS];
     if (!are_layers_fixed && !map->is_private)
         map_add_land(map, &map->chosen_layers);
@@ -79,6 +79,14 @@ static void describe(struct map_settings *map, const struct settings *settings, 
                                 map->subtitle);
 }
 
+/* A map stands alone while the first map of its game is not served. */
+static void join_game(const struct settings *settings, struct map_settings *map, const char *game)
+{
+    const struct map_settings *first = game ? settings_find_map(settings, game) : NULL;
+    if (first)
+        map->game = first->game;
+}
+
 static void add_stored_maps(struct settings *settings, struct db *db)
 {
     name_list stored = {0};
@@ -86,7 +94,7 @@ static void add_stored_maps(struct settings *settings, struct db *db)
     list_each (id, &stored) {
         json_t *added = stored_setting_load(db, STORED_ADDED, id->text);
         if (!settings_find_map(settings, id->text) && (added || !settings->is_from_file))
-            settings_add_map(settings, id->text)->is_added = added;
+            join_game(settings, settings_add_map(settings, id->text), json_string_value(added));
         json_decref(added);
     }
     free(stored.items);
@@ -94,7 +102,8 @@ static void add_stored_maps(struct settings *settings, struct db *db)
 
 static void take_stored_history(struct settings *settings, struct db *db)
 {
-    json_t *stored = settings->history_fixed_by ? NULL : stored_setting_load(db, STORED_HISTORY, "");
+    json_t *stored =
+        settings->history_fixed_by ? NULL : stored_setting_load(db, STORED_HISTORY, "");
     struct fault err;
     if (stored && !history_rules_read(&settings->history, stored, &err))
         (void)db_fail(db, FAULT_DAMAGED, "in the store, %s", err.message);

@@ -7,6 +7,8 @@
 /* Gives the described settings, which have the store's other maps too unless a config lists them.
  * A failure sticks to `db`, and the settings are then only to be released. */
 struct settings *maps_describe(struct settings *given, struct db *db);
+/* Fixes the choices that flags make for every map. */
+void map_take_flags(struct map_settings *map, const struct settings *settings);
 /* Records what is public, for exports. */
 void maps_record_public(const struct settings *described, struct db *db);
 /* Closes what was not public when the maps were last served. */

@@ -7,7 +7,7 @@
 enum stored_setting {
     STORED_CHOICES,       /* an object with those that PATCH /settings has made */
     STORED_PUBLIC_LAYERS, /* the patterns that were public when the map was last served */
-    STORED_ADDED,         /* true if PUT /maps made the map */
+    STORED_ADDED,         /* the id of its game, if PUT /maps made the map */
     STORED_HISTORY,       /* the rules of the whole store, so the map is "" */
 };
 

@@ -100,7 +100,9 @@ static void redirect_into_map(struct call *call)
 static bool find_map(struct call *call, struct path *path, struct fault *err)
 {
     call->settings = settings_retain(call->service->settings);
-    call->names_map = path->count > 1 && text_equal(path->segments[0], "maps");
+    /* A write to /maps/<id> itself is a route of the root, since the map need not be there. */
+    call->names_map = path->count > (request_is_read(&call->request) ? 1 : 2) &&
+                      text_equal(path->segments[0], "maps");
     if (!call->names_map) {
         call->map = service_default_map(call->service);
         return true;

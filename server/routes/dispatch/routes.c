@@ -75,6 +75,10 @@ const struct route routes[] = {
     {"DELETE", "/sign-in", delete_sign_in, .access = ACCESS_PLAYER, .parameters = "everywhere", .is_for_all_maps = true},
 
     {"GET", "/maps", get_maps, OPEN},
+    {"PUT", "/maps/{id}", put_map, ADMIN, .body = BODY_OPTIONAL_JSON, .is_for_all_maps = true},
+    {"DELETE", "/maps/{id}", delete_map, ADMIN, .is_for_all_maps = true},
+    {"GET", "/settings", get_settings, ADMIN},
+    {"PATCH", "/settings", patch_settings, ADMIN, .body = BODY_JSON},
     {"PUT", "/default-map", put_default_map, ADMIN, .body = BODY_JSON, .is_for_all_maps = true},
     {"POST", "/tokens", post_token, ADMIN, .body = BODY_JSON, .is_for_all_maps = true},
     {"GET", "/tokens", get_tokens, ADMIN},
