@@ -40,6 +40,7 @@ libcore_a_SOURCES = \
 	core/layer/floor.h \
 	core/layer/name.c core/layer/name.h \
 	core/layer/player.c core/layer/player.h \
+	core/marker/geojson.c core/marker/geojson.h \
 	core/marker/marker.c core/marker/marker.h \
 	core/marker/marker_csv.c core/marker/marker_csv.h \
 	core/marker/marker_layout.c core/marker/marker_layout.h \

@@ -115,6 +115,7 @@ libserver_a_SOURCES = \
 	server/routes/land/invalidate.c \
 	server/routes/land/layers.c \
 	server/routes/land/sweeps.c \
+	server/routes/markers/game_position.c server/routes/markers/game_position.h \
 	server/routes/markers/marker_deletion.c \
 	server/routes/markers/marker_filter.c server/routes/markers/marker_filter.h \
 	server/routes/markers/marker_list.c \

@@ -4,6 +4,7 @@
 
 #include <csv.h>
 #include <iconv.h>
+#include <math.h>
 
 #define SEPARATORS ",;\t"
 #define DIGITS "0123456789"
@@ -38,6 +39,7 @@ struct sheet {
     size_t row, most;
     bool is_after_return, has_failed;
     struct mark_use point, comma;
+    double sums[2]; /* These are of the two coordinates in the rows so far. */
     json_t *markers, *rows;
     struct fault *err;
 };
@@ -119,6 +121,7 @@ static const struct {
     {"description", "description", read_text},
     {"x", "x", read_number},
     {"y", "y", read_number},
+    {"z", "z", read_number},
     {"height", "height", read_number},
     {"heading", "heading", read_number},
     {"icon", "icon", read_text},
@@ -169,7 +172,7 @@ static bool read_header(struct sheet *sheet)
     list_each (column, &sheet->columns)
         if (text_starts_with(column->name, DATA_PREFIX) && has_column(sheet, "data"))
             return refuse_cell(sheet, column->name, "cannot stand beside a column \"data\"");
-    return (has_column(sheet, "x") && has_column(sheet, "y")) ||
+    return (has_column(sheet, "x") && (has_column(sheet, "y") || has_column(sheet, "z"))) ||
            fail(sheet->err, FAULT_INVALID, "the header needs the columns x and y");
 }
 
@@ -189,6 +192,44 @@ static bool read_cell(struct sheet *sheet, json_t *marker, size_t index)
     return true;
 }
 
+static bool names_total(const text_list *cells)
+{
+    static const char *const words[] = {"total", "totals", "subtotal", "grand total", "sum",
+                                        "summe", "gesamt", "ergebnis", "totale",      "totaal",
+                                        "somme", "suma",   "summa",    "итого"};
+    bool does = false;
+    list_each (cell, cells) {
+        char *word = text_fold(*cell);
+        word[strcspn(word, ":")] = '\0';
+        for (size_t i = 0; i < COUNT(words); i++)
+            does |= text_equal(word, words[i]);
+        free(word);
+    }
+    return does;
+}
+
+/* A place may be called Total, or lie at the sum of the others. So it takes two signs of three: the
+ * word, the sums, and a name or id missing that the row above has. */
+static bool check_total(struct sheet *sheet, const json_t *marker)
+{
+    size_t count = json_array_size(sheet->markers);
+    const json_t *above = json_array_get(sheet->markers, count - 2);
+    const char *coordinates[] = {"x", json_object_get(marker, "z") ? "z" : "y"};
+    bool has_sums = count > 2;
+    for (size_t i = 0; i < COUNT(coordinates); i++) {
+        double value = json_number_value(json_object_get(marker, coordinates[i]));
+        has_sums &= fabs(value - sheet->sums[i]) < 0.51;
+        sheet->sums[i] += value;
+    }
+    has_sums &= sheet->sums[0] != 0 || sheet->sums[1] != 0;
+    bool lacks_name = (json_object_get(above, "name") && !json_object_get(marker, "name")) ||
+                      (json_object_get(above, "id") && !json_object_get(marker, "id"));
+    int signs = has_sums + lacks_name;
+    return signs + (signs == 1 && names_total(&sheet->cells)) < 2 ||
+           fail(sheet->err, FAULT_INVALID,
+                "it looks like a sheet's \"Total\" row, and not a marker; leave it out");
+}
+
 static bool read_marker(struct sheet *sheet)
 {
     if (sheet->cells.count > sheet->columns.count)
@@ -206,7 +247,7 @@ static bool read_marker(struct sheet *sheet)
     for (size_t i = 0; i < sheet->cells.count; i++)
         if (*sheet->cells.items[i] && !read_cell(sheet, marker, i))
             return false;
-    return true;
+    return check_total(sheet, marker);
 }
 
 static void take_cell(void *bytes, size_t size, void *context)

@@ -219,6 +219,8 @@ static void report_on(struct link *link, const char *map, const sighting_list *p
         *list_add(&reports) = (struct player_report){
             .id = player->id,
             .name = player->name[0] ? player->name : NULL,
+            .sets_hidden = link->settings.protocol != LINK_TELNET,
+            .is_hidden = player->visibility != VISIBILITY_SHOWN,
             .has_position = true,
             .has_height = true,
             .has_heading = isfinite(player->heading),

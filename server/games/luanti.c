@@ -31,6 +31,8 @@ static void take_players(struct link *link, json_t *now, const json_t *before)
             json_unpack(fields, "{s:F, s:F, s:F, s:F}", "x", &player.x, "y", &player.y, "height",
                         &player.height, "heading", &player.heading) == 0) {
             sighting_set_name(&player, id, strlen(id));
+            if (json_is_true(json_object_get(fields, "hidden")))
+                player.visibility = VISIBILITY_HIDDEN;
             *list_add(&players) = player;
         } else
             link_warn_once(link, PLAYERS_FILE " has a player without an id or a position");

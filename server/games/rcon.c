@@ -106,11 +106,11 @@ static bool poll_game(struct follower *follower, struct fault *err)
     if (!rcon_roster_poll(&follower->roster, &follower->console, err))
         return false;
     if (roster->strange) {
+        link_bar_sign_ins(follower->link, "the game's replies are not understood");
         link_note_waiting(follower->link,
                           "its reply to `%s` is not understood; the link needs Minecraft 1.16 or "
                           "later, and Folia lacks the commands",
                           roster->strange);
-        link_bar_sign_ins(follower->link, "the game's replies are not understood");
         return true;
     }
     /* One who slips between two commands has not left, so the next poll decides. */

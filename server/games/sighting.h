@@ -11,7 +11,7 @@ enum {
 enum visibility {
     VISIBILITY_SHOWN,
     VISIBILITY_HIDDEN,    /* Nobody else sees where they are. */
-    VISIBILITY_SPECTATOR, /* They are hidden, and uncover nothing. */
+    VISIBILITY_SPECTATOR, /* They are hidden too. */
     VISIBILITIES
 };
 

@@ -1,6 +1,8 @@
 /* GET /markers lists markers a page at a time. */
+#include "core/marker/geojson.h"
 #include "core/players/listing.h"
 #include "server/http/gzip.h"
+#include "server/routes/dispatch/parameters.h"
 #include "server/routes/markers/marker_filter.h"
 
 #include <math.h>
@@ -55,17 +57,40 @@ static bool parse_cursor(const char *cursor, struct marker_rank *rank, struct fa
            fail(err, FAULT_INVALID, "`cursor` is not the \"next\" of a listing");
 }
 
-static void append_page(struct buffer *json, const struct marker_page *page, bool has_origin)
+static void append_marker(struct buffer *json, const struct listed_marker *marker, bool has_origin)
 {
-    buffer_append_text(json, "{\"markers\":[");
+    buffer_append_text(json, marker->json);
+    if (!has_origin)
+        return;
+    json->size--; /* This reopens the marker's object. */
+    buffer_printf(json, ",\"distance\":%.15g,\"bearing\":%.15g}", marker->rank.distance,
+                  marker->bearing);
+}
+
+/* Rewrites the marker that lies at the end, from `start` on. */
+static void turn_into_feature(struct buffer *json, size_t start)
+{
+    struct fault ignored;
+    json_t *feature =
+        geojson_feature_take(json_parse(json->bytes + start, json->size - start, &ignored));
+    char *text = feature ? json_text(feature) : text_copy("null");
+    json->size = start;
+    buffer_append_text(json, text);
+    free(text);
+    json_decref(feature);
+}
+
+static void append_page(struct buffer *json, const struct marker_page *page, bool has_origin,
+                        bool is_geojson)
+{
+    buffer_append_text(json, is_geojson ? "{\"type\":\"FeatureCollection\",\"features\":["
+                                        : "{\"markers\":[");
     list_each (marker, &page->markers) {
         buffer_append_text(json, marker == page->markers.items ? "" : ",");
-        buffer_append_text(json, marker->json);
-        if (!has_origin)
-            continue;
-        json->size--; /* This reopens the marker's object. */
-        buffer_printf(json, ",\"distance\":%.15g,\"bearing\":%.15g}", marker->rank.distance,
-                      marker->bearing);
+        size_t start = json->size;
+        append_marker(json, marker, has_origin);
+        if (is_geojson)
+            turn_into_feature(json, start);
     }
     buffer_append_text(json, "],\"next\":");
     if (page->has_more)
@@ -81,22 +106,27 @@ static void read_markers(struct call *call, struct reader *reader)
     struct marker_page page = {0};
     struct buffer json = {0};
     markers_list_known(reader->db, call->service->store->live_markers, &call->season, query, &page);
-    append_page(&json, &page, query->has_origin);
+    bool is_geojson = texts_equal_or_absent(parameter(call, "format"), "geojson");
+    append_page(&json, &page, query->has_origin, is_geojson);
     marker_page_clear(&page);
-    reply_text_take(&call->request, MHD_HTTP_OK, "application/json", &json);
+    reply_text_take(&call->request, MHD_HTTP_OK,
+                    is_geojson ? "application/geo+json" : "application/json", &json);
 }
 
 bool get_markers(struct call *call, struct fault *err)
 {
     struct marker_query *query = CALL_STATE(call, struct marker_query, clear_query);
-    int limit = PAGE_DEFAULT;
+    bool is_geojson = false;
+    if (!parameter_either(call, "format", "json", "geojson", &is_geojson, err))
+        return false;
+    int limit = is_geojson ? PAGE_MAX : PAGE_DEFAULT; /* No GIS follows `next`. */
     if (!marker_filter_parse(call, query, err) ||
         !parameter_integer(call, "limit", 1, PAGE_MAX, &limit, err) ||
         !parse_origin(parameter(call, "from"), query, err) ||
         !parse_cursor(parameter(call, "cursor"), &query->after, err))
         return false;
     query->limit = limit;
-    bool is_search =
-        query->text || query->group || query->target || query->has_origin || limit > PAGE_DEFAULT;
+    bool is_search = query->text || query->group || query->target || query->has_origin ||
+                     is_geojson || limit > PAGE_DEFAULT;
     return call_read_as(is_search ? READ_SEARCHES : READ_LISTS, call, read_markers, NULL, err);
 }

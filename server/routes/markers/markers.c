@@ -4,6 +4,7 @@
 #include "core/store/masks/masks.h"
 #include "server/routes/dispatch/access.h"
 #include "server/routes/dispatch/parameters.h"
+#include "server/routes/markers/game_position.h"
 #include "server/routes/markers/waypoints.h"
 
 #include <sodium.h>
@@ -86,7 +87,8 @@ static bool resolve_layer(struct call *call, json_t *fields, struct fault *err)
         !set_from_url(fields, "layer", in_url ? in_url : WORLD_LAYER, err))
         return false;
     const char *layer = json_string_value(json_object_get(fields, "layer"));
-    return layer ? layer_list_add(&call->layers, layer, err)
+    return layer ? layer_list_add(&call->layers, layer, err) &&
+                       game_position_convert(call->map, fields, err)
                  : fail(err, FAULT_INVALID, "the marker's \"layer\" must be a string");
 }
 
@@ -176,6 +178,7 @@ static void merge_marker(struct call *call, struct txn *txn)
     json_t *patch = json_parse(call->request.body.bytes, call->request.body.size, &txn->db->fault);
     json_object_del(patch, "id");
     json_object_del(patch, "layer");
+    game_position_convert(call->map, patch, &txn->db->fault);
     if ((*list_add(&state->markers) = marker_new_patched(old, patch, &txn->db->fault))) {
         write_markers(call, txn);
         state->is_masked = masks_hide_marker(txn->db, &call->season, state->markers.items[0]);

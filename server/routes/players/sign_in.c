@@ -22,8 +22,9 @@ bool sign_in_is_possible(const struct call *call)
 {
     const struct map_settings *first = settings_find_map(call->settings, call->map->game.text);
     struct link *link = links_find(&call->service->links, first->id.text);
-    return first->has_link || (link && link_status(link).state == LINK_CONNECTED) ||
-           is_demo(call) || call->service->has_pushed_players ||
+    bool is_linked = first->has_link || (link && link_status(link).state == LINK_CONNECTED);
+    return (is_linked && !(link && link_bars_sign_ins(link))) || is_demo(call) ||
+           call->service->has_pushed_players ||
            keyring_has_game_token(call->service->keyring, first->id.text);
 }
 

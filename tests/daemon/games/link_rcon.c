@@ -68,6 +68,7 @@ TEST(folia_is_named_even_while_nobody_is_on)
     struct daemon *daemon = serve("--game", game->url);
     await_link(daemon, "{'state':'waiting'}");
     expect_contains(get(daemon->admin, "/info").body.data, "Folia lacks the commands");
+    expect_json(get(daemon->guest, "/info"), "{'sign_in':false}");
 }
 
 /* Ann is at x 800 in the overworld and at x 100 in the Nether, and keeps changing. */

@@ -106,3 +106,37 @@ TEST(a_layer_column_needs_the_right_to_that_layer)
     expect_status(post(editor, "/markers?layer=towns", bytes_of("x,y\n1,2\n")), 200);
     expect_status(post(editor, "/markers", bytes_of("x,y,layer\n1,2,towns\n1,2,world\n")), 403);
 }
+
+TEST(a_row_of_totals_is_refused_by_its_number)
+{
+    struct daemon *daemon = serve();
+    static const char *const totals[] = {"id,name,x,y\na,Mill,1.5,-4\nb,Farm,10,30\nTotal,,11.5,26",
+                                         "name,x,y\nMill,1.5,-4\nFarm,10,30\nSUMME:,11.5,26",
+                                         "name,x,y\nMill,1.5,-4\nFarm,10,30\n,11.5,26"};
+    for (size_t i = 0; i < COUNT(totals); i++)
+        expect_problem(send_csv(daemon, totals[i]), 400,
+                       "row 4: it looks like a sheet's \"Total\"");
+    expect_json(get(daemon->admin, "/markers"), "{'markers':[]}");
+    expect_json(send_csv(daemon, "name,x,y\nA,1,1\nB,2,2\nC,3,3\nTotal,50,9"), "{'written':4}");
+}
+
+TEST(a_map_with_a_z_axis_takes_the_games_own_coordinates)
+{
+    write_file("config.json", json("{'maps':[{'id':'main','axes':{'y':{'name':'z','sign':-1}}}]}"));
+    struct daemon *daemon = serve("--config", "config.json");
+    expect_status(send_csv(daemon, "id,x,y,z\na,100,64,-200"), 200);
+    expect_status(send_csv(daemon, "id,X,Z\nb,-1.5,7"), 200);
+    expect_status(put(daemon->admin, "/markers/c", json("{'x':1,'y':2}")), 201);
+    expect_json(get(daemon->admin, "/markers"),
+                "{'markers':[{'x':100,'y':200,'height':64},{'x':-1.5,'y':-7},{'x':1,'y':2}]}");
+    expect_json(
+        ask(daemon->admin, (struct request){"PATCH", "/markers/a", .body = json("{'y':70,'z':5}")}),
+        "{'x':100,'y':-5,'height':70}");
+    expect_json(put(daemon->admin, "/markers/a", json("{'x':1,'z':2,'height':3}")),
+                "{'x':1,'y':-2,'height':3}");
+    expect_problem(put(daemon->admin, "/markers/a", json("{'x':1,'y':1,'z':2,'height':3}")), 400,
+                   "is its height");
+    stop(daemon);
+    expect_problem(put(serve()->admin, "/markers/a", json("{'x':1,'y':1,'z':2}")), 400,
+                   "axes name none");
+}

@@ -228,3 +228,28 @@ TEST(a_marker_may_gain_and_lose_its_ttl)
     stop(daemon);
     expect_ids(serve(), "", "parked ");
 }
+
+TEST(a_listing_comes_as_geojson_with_closed_and_oriented_rings)
+{
+    struct daemon *daemon = serve();
+    expect_status(post(daemon->admin, "/markers",
+                       json("[{'id':'a','name':'Well','x':1,'y':2,'shape':{'circle':5}},"
+                            "{'id':'b','x':0,'y':0,'shape':{'line':[[0,0],[1,1]]}},"
+                            "{'id':'c','x':0,'y':0,'shape':{'polygon':[[0,0],[0,9],[9,0]]}},"
+                            "{'id':'d','x':0,'y':0,'shape':{'polygons':"
+                            "[[[[0,0],[9,0],[0,9],[0,0]],[[1,1],[2,1],[1,2]]]]}},"
+                            "{'id':'e','x':0,'y':0,'layer':'secret'}]")),
+                  200);
+    struct reply reply = expect_status(get(daemon->guest, "/markers?format=geojson"), 200);
+    const char *collection =
+        "{'type':'FeatureCollection','next':null,'features':["
+        "{'type':'Feature','id':'a','geometry':{'type':'Point','coordinates':[1,2]},"
+        "'properties':{'name':'Well','layer':'world','radius':5}},"
+        "{'geometry':{'type':'LineString','coordinates':[[0,0],[1,1]]}},"
+        "{'geometry':{'type':'Polygon','coordinates':[[[9,0],[0,9],[0,0],[9,0]]]}},"
+        "{'geometry':{'type':'MultiPolygon','coordinates':"
+        "[[[[0,0],[9,0],[0,9],[0,0]],[[1,2],[2,1],[1,1],[1,2]]]]}}]}";
+    expect(json_matches(json_of(reply), collection), "%s", reply.body.data);
+    expect_header(reply, "Content-Type", "application/geo+json");
+    expect_problem(get(daemon->guest, "/markers?format=kml"), 400, "geojson");
+}
