@@ -157,6 +157,14 @@ struct part *survey_add_file(struct survey *survey, const char *name, char *path
     return part;
 }
 
+bool survey_keeps(const struct survey *survey, const char *part_name)
+{
+    list_each (start, &survey->kept)
+        if (text_starts_with(part_name, *start))
+            return true;
+    return false;
+}
+
 static char *describe_skipped(const struct skipped_files *files)
 {
     if (files->reason)
@@ -200,6 +208,10 @@ void survey_clear(struct survey *survey)
         free(part->path);
     }
     free(survey->parts.items);
+    list_each (asset, &survey->assets)
+        asset->release(asset->thing);
+    free(survey->assets.items);
+    text_list_clear(&survey->kept);
     text_list_clear(&survey->folders);
     text_list_clear(&survey->errors);
     *survey = (struct survey){0};

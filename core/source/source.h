@@ -56,6 +56,12 @@ struct skipped_files {
     size_t count;
 };
 
+/* Something that parts point to, and that lasts as long as their survey. */
+struct survey_asset {
+    void *thing;
+    void (*release)(void *thing);
+};
+
 struct survey {
     LIST(struct part) parts; /* in the order in which they are applied */
     text_list folders;       /* the folders to watch */
@@ -63,6 +69,9 @@ struct survey {
     bool (*concerns)(const char *name);
     text_list errors;  /* what could not be read, which is tried again */
     bool is_partial;   /* some files could not be seen, so none counts as gone */
+    text_list kept;    /* A part whose name starts with one of these is not gone, if unlisted. */
+    bool is_unsettled; /* Another survey should follow soon, even if no file changes. */
+    LIST(struct survey_asset) assets;
     double scale;      /* world units per pixel, if the source says */
     bool prefers_mean; /* for the coarse levels of its main layer */
     const char *style; /* The main layer keeps it as its default. It is a literal, or NULL. */
@@ -229,6 +238,7 @@ struct part *survey_add_file(struct survey *survey, const char *name, char *path
 void survey_skip(struct survey *survey, const char *path, const char *reason);
 /* Counts a file or folder that permissions keep us from reading, and tells whether it is one. */
 bool survey_note_denied(struct survey *survey, const char *path);
+bool survey_keeps(const struct survey *survey, const char *part_name);
 /* Ends the use of what is shared, and completes the warnings and omissions. */
 void survey_finish(struct survey *survey);
 /* Adds the omission that says why a source has given no chunks. */

@@ -23,7 +23,7 @@ static bool unzip(const struct buffer *packed, struct buffer *plain)
     return ok;
 }
 
-static bool find_root(const struct buffer *plain, struct nbt_value *root)
+bool nbt_find_root(const struct buffer *plain, struct nbt_value *root)
 {
     struct nbt nbt = {plain->bytes, plain->bytes + plain->size, false};
     struct nbt_field field;
@@ -42,7 +42,7 @@ bool nbt_file_read(const char *path, struct buffer *plain, struct nbt_value *roo
     bool is_plain = ok && file.size && file.bytes[0] == NBT_COMPOUND;
     if (is_plain)
         buffer_append(plain, file.bytes, file.size);
-    ok = ok && (((is_plain || unzip(&file, plain)) && find_root(plain, root)) ||
+    ok = ok && (((is_plain || unzip(&file, plain)) && nbt_find_root(plain, root)) ||
                 fail(err, FAULT_DAMAGED, "%s is cut short, damaged, or larger than 32 MiB", path));
     buffer_clear(&file);
     return ok;

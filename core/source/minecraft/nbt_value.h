@@ -19,6 +19,8 @@ struct nbt_items {
 /* Reads a .dat file, gzipped or not. Its root compound points into `plain`. */
 bool nbt_file_read(const char *path, struct buffer *plain, struct nbt_value *root,
                    struct fault *err);
+/* Tells whether the bytes, which are not compressed, hold a whole compound. */
+bool nbt_find_root(const struct buffer *plain, struct nbt_value *root);
 
 struct nbt_value nbt_member(struct nbt_value compound, const char *name);
 /* The value is a list or an array of ints. */
