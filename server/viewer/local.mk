@@ -1,5 +1,6 @@
 EXTRA_DIST += server/viewer
 viewer = $(srcdir)/server/viewer
+THREE_DIR = /usr/share/javascript/three
 viewer_scripts = $(wildcard $(viewer)/*.js $(viewer)/*/*.js)
 viewer_sheets = $(wildcard $(viewer)/*.css $(viewer)/*/*.css)
 bundle = $(AM_V_GEN)NODE_PATH=$(abspath $(LEAFLET_DIR)) $(ESBUILD) --bundle --minify --format=esm \
@@ -10,6 +11,12 @@ bundle.js: $(viewer_scripts)
 	$(bundle) $(viewer)/bundle.js
 bundle.css: $(viewer_sheets)
 	$(bundle) '--external:images/*' $(viewer)/bundle.css
+
+# The tilted view and its worker are loaded when someone tilts the map.
+scene.js: $(viewer_scripts)
+	$(bundle) --alias:three=$(abspath $(THREE_DIR))/three.module.js $(viewer)/scene/scene.js
+mesher.js: $(viewer_scripts)
+	$(bundle) $(viewer)/scene/mesher.js
 
 # The admin page has a script and a sheet of its own, which visitors never load.
 admin.js: $(viewer_scripts)
@@ -22,7 +29,7 @@ minimap.html: $(viewer)/index.html
 	$(AM_V_GEN)sed 's/<html /<html class="overlay closed" /' $< > $@
 
 # Each file is built into the binary and served as viewer/<its base name>.
-viewer_built = admin.js admin.css bundle.js bundle.css minimap.html
+viewer_built = admin.js admin.css bundle.js bundle.css mesher.js minimap.html scene.js
 viewer_assets.c: $(viewer_built) $(viewer)/index.html $(viewer)/admin/admin.html \
 		$(viewer)/missing.html $(viewer)/viewer.css \
 		$(LEAFLET_DIR)/leaflet.js $(LEAFLET_DIR)/leaflet.css

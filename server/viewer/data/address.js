@@ -6,7 +6,7 @@
 
 const VIEW_FIELDS = [
     ...["layers", "hide", "groups", "fade", "floor", "season", "at", "since"],
-    ...["#x", "#y", "#span", "#pin", "#marker"],
+    ...["#x", "#y", "#span", "#tilt", "#heading", "#pin", "#marker"],
 ];
 // Servers refuse a long query, so a longer list of layers goes into the fragment.
 const LAYERS_LONGEST = 2000;

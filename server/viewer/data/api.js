@@ -17,6 +17,8 @@ import { token } from "./token.js";
  * @property {Area | null} bounds
  * @property {Area[]} [clusters] Its lands, the largest first, if they lie far apart.
  * @property {boolean} [generated] It has no chunks, and without bounds it is endless.
+ * @property {boolean} [heights]
+ * @property {boolean} [blocks]
  * @property {"soft" | "hard"} fog
  * @property {[low: number, high: number] | null} [floor]
  */
@@ -328,16 +330,39 @@ export async function fetchTile(tile, layers, when) {
 
 /** @type {(tile: Tile, query: Record<string, string>) => Promise<Picture>} */
 async function fetchPart(tile, query) {
+    const { blob, ...freshness } = await fetchPicture(`tiles/${tile.join("/")}`, query);
+    return { image: await createImageBitmap(blob), ...freshness };
+}
+
+/**
+ * Heights or blocks, as the replies that make them up, the topmost first.
+ * @type {(path: string, layers: Layer[], when: When | null)
+ *     => Promise<{parts: Blob[], stale: boolean, maxAge: number}>}
+ */
+export async function fetchShape(path, layers, when) {
+    const groups = isSite ? layers.map((layer) => [layer]) : inParts(layers);
+    const replies = await Promise.all(
+        groups.map((some) => fetchPicture(path, { layers: listOf(some), ...when })),
+    );
+    return {
+        parts: replies.map(({ blob }) => blob).filter(({ size }) => size),
+        stale: replies.some(({ stale }) => stale),
+        maxAge: Math.max(0, ...replies.map(({ maxAge }) => maxAge)),
+    };
+}
+
+/** @type {(path: string, query: Record<string, string>) => Promise<{blob: Blob, stale: boolean, maxAge: number}>} */
+async function fetchPicture(path, query) {
     const load = async () => {
-        const response = await get(`tiles/${tile.join("/")}`, query);
+        const response = await get(path, query);
         return { blob: await response.blob(), headers: response.headers };
     };
-    const key = JSON.stringify([tile, query]);
+    const key = JSON.stringify([path, query]);
     const { blob, headers } = await (query.season ? pastTiles.obtain(key, load) : load());
     const stale = headers.has("X-Tile-Stale");
     if (stale) pastTiles.drop(key);
     const shared = query.season
         ? null
         : headers.get("Cache-Control")?.match(/public, max-age=(\d+)/);
-    return { image: await createImageBitmap(blob), stale, maxAge: Number(shared?.[1] ?? 0) };
+    return { blob, stale, maxAge: Number(shared?.[1] ?? 0) };
 }

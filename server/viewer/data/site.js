@@ -83,11 +83,27 @@ async function composite(pictures) {
     return new Promise((resolve) => context.canvas.toBlob((blob) => resolve(blob ?? new Blob())));
 }
 
+/** @type {(layer: string, tile: number[], init: RequestInit) => Promise<boolean>} */
+async function hasTile(layer, [level, x, y], init) {
+    const runs = (await indexOf(layer, init))[`${level}/${y}`] ?? [];
+    return runs.some(([first, last]) => x >= first && x <= last);
+}
+
+/**
+ * One layer's heights or blocks, which are empty where it has no tile.
+ * @type {(route: string, place: number[], layer: string, init: RequestInit) => Promise<Response>}
+ */
+async function readShape(route, place, layer, init) {
+    const [tile, ending] =
+        route === "shell" ? [[0, place[0] >> 1, place[1] >> 1], "bin"] : [place, "png"];
+    if (!(await hasTile(layer, tile, init))) return new Response();
+    return fetchFile(`${folder}/layer-${layer}/${route}/${place.join("/")}.${ending}`, init);
+}
+
 /** @type {(tile: number[], layers: string[], init: RequestInit) => Promise<Response>} */
 async function readTile([level, x, y], layers, init) {
     const found = layers.map(async (layer) => {
-        const runs = (await indexOf(layer, init))[`${level}/${y}`] ?? [];
-        if (!runs.some(([first, last]) => x >= first && x <= last)) return [];
+        if (!(await hasTile(layer, [level, x, y], init))) return [];
         const response = await fetchFile(`${folder}/layer-${layer}/${level}/${x}/${y}.png`, init);
         return [await response.blob()];
     });
@@ -108,6 +124,9 @@ async function answer({ pathname, searchParams }, init) {
     if (route === "players") return new Response(JSON.stringify({ players: [] }));
     if (route === "icons") return readIcon(decodeURIComponent(rest[0]), init);
     if (route === "tiles" && layers) return readTile(rest.map(Number), layers.split(","), init);
+    if (["heights", "shell"].includes(route) && layers) {
+        return readShape(route, rest.map(Number), layers, init);
+    }
     if (route === "markers" && !rest.length && !layers) {
         return fetchFile(`${folder}/markers.json`, init);
     }

@@ -4,11 +4,12 @@
 import { TILE_BORDER, areasOverlap, growArea, tileArea } from "../map/view.js";
 
 /** @import { Area, Tile } from "../map/view.js" */
-/** @import { Picture } from "./api.js" */
+/** @typedef {Pick<TileCache, "invalidate" | "renew" | "travel">} Follower */
 /**
+ * @template Image
  * @typedef {object} Entry
  * @property {Tile} tile
- * @property {ImageBitmap | null} image
+ * @property {Image | null} image
  * @property {boolean} due Its picture is missing or old, and no load has begun since.
  * @property {boolean} busy It is loading, or resting after a failure.
  * @property {number} failures In a row.
@@ -35,12 +36,17 @@ const TIMER_LONGEST_MS = 2 ** 31 - 1;
 /** @type {(tile: Tile) => string} */
 const keyOf = (tile) => tile.join("/");
 
-/** @type {(tile: Tile) => Entry} */
+/** @type {(tile: Tile) => Entry<never>} */
 const newEntry = (tile) => ({ tile, image: null, due: true, busy: false, failures: 0, turn: 0 });
 
-/** Sends a "change" event whenever a picture, `failure` or `isLoading` may have changed. */
+/**
+ * Sends a "change" event whenever a picture, `failure` or `isLoading` may have changed.
+ * @template {{close(): void}} [Image=ImageBitmap]
+ */
 export class TileCache extends EventTarget {
-    /** @type {Map<string, Entry>} Least recently used first. */
+    /** @type {Set<Follower>} They keep more of the same land, which grows old with its tiles. */
+    followers = new Set();
+    /** @type {Map<string, Entry<Image>>} Least recently used first. */
     #entries = new Map();
     /** @type {Map<object, Tile[]>} */
     #wanted = new Map();
@@ -51,15 +57,17 @@ export class TileCache extends EventTarget {
     #turns = 0;
     #state = "";
     #fetchTile;
+    #capacity;
 
     /**
      * @param {number} scale World units per level-0 pixel.
-     * @param {(tile: Tile) => Promise<Picture>} fetchTile
+     * @param {(tile: Tile) => Promise<{image: Image, stale: boolean, maxAge: number}>} fetchTile
      */
-    constructor(scale, fetchTile) {
+    constructor(scale, fetchTile, capacity = CAPACITY) {
         super();
         this.scale = scale;
         this.#fetchTile = fetchTile;
+        this.#capacity = capacity;
     }
 
     /** Why a wanted tile is missing or old, if a load of one has failed. */
@@ -83,7 +91,7 @@ export class TileCache extends EventTarget {
         const ranked = [...this.#wanted.values()].flatMap((tiles) => [...tiles.entries()]);
         return ranked
             .sort(([a], [b]) => a - b)
-            .slice(0, CAPACITY)
+            .slice(0, this.#capacity)
             .map(([, tile]) => tile);
     }
 
@@ -121,6 +129,7 @@ export class TileCache extends EventTarget {
      * @param {Area} area
      */
     invalidate(area) {
+        for (const follower of this.followers) follower.invalidate(area);
         for (const entry of this.#entries.values()) {
             const border = TILE_BORDER * 2 ** entry.tile[0] * this.scale;
             if (areasOverlap(area, growArea(tileArea(entry.tile, this.scale), border))) {
@@ -132,6 +141,7 @@ export class TileCache extends EventTarget {
 
     /** For when any tile may have changed: what is on screen stays until replaced, and the rest goes. */
     renew() {
+        for (const follower of this.followers) follower.renew();
         const spared = new Set(this.wanted.map(keyOf));
         for (const [key, entry] of this.#entries) {
             if (spared.has(key)) entry.due = entry.changed = true;
@@ -146,6 +156,7 @@ export class TileCache extends EventTarget {
      * @param {(tile: Tile) => boolean} isSame Whether a tile is the same at both times.
      */
     travel(isSame) {
+        for (const follower of this.followers) follower.travel(isSame);
         const spared = new Set(this.wanted.map(keyOf));
         for (const [key, { tile, image, turn }] of this.#entries) {
             if (isSame(tile)) continue;
@@ -162,13 +173,13 @@ export class TileCache extends EventTarget {
         for (const entry of this.#entries.values()) this.#drop(entry);
     }
 
-    /** @param {Entry} entry */
+    /** @param {Entry<Image>} entry */
     #keep(entry) {
         this.#entries.delete(keyOf(entry.tile));
         this.#entries.set(keyOf(entry.tile), entry);
     }
 
-    /** @param {Entry} entry */
+    /** @param {Entry<Image>} entry */
     #drop(entry) {
         this.#entries.delete(keyOf(entry.tile));
         entry.image?.close();
@@ -191,7 +202,7 @@ export class TileCache extends EventTarget {
         }
         const spared = new Set(wanted.map(keyOf));
         for (const [key, entry] of this.#entries) {
-            if (this.#entries.size <= CAPACITY) break;
+            if (this.#entries.size <= this.#capacity) break;
             if (!spared.has(key)) this.#drop(entry);
         }
         const before = this.#state;
@@ -199,7 +210,7 @@ export class TileCache extends EventTarget {
         if (this.#state !== before) this.dispatchEvent(new Event("change"));
     }
 
-    /** @param {Entry} entry */
+    /** @param {Entry<Image>} entry */
     async #load(entry) {
         this.#keep(entry);
         const followsChange = entry.changed;
@@ -232,8 +243,8 @@ export class TileCache extends EventTarget {
     }
 
     /**
-     * @param {Entry} entry
-     * @param {ImageBitmap | null} image
+     * @param {Entry<Image>} entry
+     * @param {Image | null} image
      */
     #accept(entry, image) {
         if (this.#entries.get(keyOf(entry.tile)) !== entry) {
@@ -247,7 +258,7 @@ export class TileCache extends EventTarget {
 
     /**
      * A cache on the way may have answered with its copy from before the change.
-     * @param {Entry} entry
+     * @param {Entry<Image>} entry
      * @param {number} maxAge Seconds.
      */
     #recheck(entry, maxAge) {
@@ -259,7 +270,7 @@ export class TileCache extends EventTarget {
         entry.recheck = setTimeout(again, Math.min((maxAge + 1) * 1000, TIMER_LONGEST_MS));
     }
 
-    /** @param {Entry} entry */
+    /** @param {Entry<Image>} entry */
     #retryLater(entry) {
         const rest = Math.min(RETRY_FIRST_MS * 2 ** entry.failures++, RETRY_LONGEST_MS);
         entry.due = true;

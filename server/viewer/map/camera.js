@@ -5,6 +5,7 @@ import { clampCentre, clampSpan, screenToWorld, unitsPerPixel } from "./view.js"
 
 /** @import { Area, Point, Size, View, ZoomLimits } from "./view.js" */
 /** @typedef {Point & {span: number}} Place */
+/** @typedef {Required<Pick<View, "tilt" | "rotation" | "ground" | "lens">>} Incline */
 
 const GLIDE_MS = 70;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -31,6 +32,8 @@ export class Camera extends EventTarget {
     #frame = 0;
     /** Setting the view under a drag would make the map leap. */
     #dragged = false;
+    /** @type {Incline | null} */
+    #incline = null;
 
     /** @param {HTMLElement} container */
     constructor(container) {
@@ -55,7 +58,9 @@ export class Camera extends EventTarget {
         this.map.on("moveend", () => this.#returnToLimits());
         this.map.on("dragstart", () => this.#letGo());
         this.map.on("dragstart dragend", ({ type }) => (this.#dragged = type === "dragstart"));
-        container.addEventListener("touchmove", () => this.#letGo(), { passive: true });
+        container.addEventListener("touchmove", () => this.#incline || this.#letGo(), {
+            passive: true,
+        });
     }
 
     /** @returns {View} */
@@ -65,7 +70,17 @@ export class Camera extends EventTarget {
         // A hidden frame has no size.
         const [width, height] = [Math.max(size.x, 1), Math.max(size.y, 1)];
         const span = Math.min(width, height) / 2 ** this.map.getZoom();
-        return { x: centre.lng, y: centre.lat, span, rotation: 0, width, height };
+        const flat = { x: centre.lng, y: centre.lat, span, rotation: 0, width, height };
+        return this.#incline ? { ...flat, ...this.#sent, ...this.#incline } : flat;
+    }
+
+    /** @param {Incline | null} incline Leaflet can drag and pinch only a flat map. */
+    incline(incline) {
+        this.#incline = incline;
+        for (const handler of [this.map.dragging, this.map.touchZoom]) {
+            handler[incline ? "disable" : "enable"]();
+        }
+        this.dispatchEvent(new Event("move"));
     }
 
     /** @returns {Point} Exactly where it was sent; the view's is rounded to a screen pixel. */
@@ -121,7 +136,7 @@ export class Camera extends EventTarget {
         const view = this.destination;
         const middle = { x: view.width / 2 + offset.x, y: view.height / 2 + offset.y };
         this.dispatchEvent(new Event("steer"));
-        this.glideTo({ ...screenToWorld(view, middle), span: view.span });
+        this.glideTo({ ...screenToWorld({ ...view, lens: undefined }, middle), span: view.span });
     }
 
     /**
@@ -131,7 +146,7 @@ export class Camera extends EventTarget {
     zoomBy(factor, pivot) {
         const view = this.destination;
         const { span } = this.#allowed({ ...view, span: view.span / factor });
-        const fixed = pivot ? screenToWorld(view, pivot) : view;
+        const fixed = pivot ? (view.lens?.grip(view, pivot) ?? screenToWorld(view, pivot)) : view;
         this.dispatchEvent(new Event(pivot ? "steer" : "zoom"));
         this.glideTo({
             x: fixed.x + ((view.x - fixed.x) * span) / view.span,

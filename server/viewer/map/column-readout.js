@@ -5,7 +5,7 @@ import { isMapOpen, setText } from "../page.js";
 import { rounded } from "./places.js";
 
 /** @import { Column } from "../data/api.js" */
-/** @import { Point } from "./view.js" */
+/** @import { Spot } from "./view.js" */
 /** @import { World } from "../data/world.js" */
 
 const REST_MS = 120;
@@ -23,6 +23,16 @@ const lineOf = ({ height, block, biome }) =>
         .filter(Boolean)
         .join(" · ");
 
+/**
+ * In a tilted view the cursor may be on a block below the top, and only the top's name is known.
+ * @type {(column: Partial<Column>, height?: number) => Column}
+ */
+const atHeight = ({ height: top = null, block = null, biome = null }, height) => ({
+    height: height ?? top,
+    block: height === undefined || height === top ? block : null,
+    biome,
+});
+
 export class ColumnReadout {
     #world;
     #subject = "";
@@ -36,7 +46,7 @@ export class ColumnReadout {
         world.addEventListener("describe", () => this.#read());
     }
 
-    /** @param {Point} point */
+    /** @param {Spot} point */
     pointAt(point) {
         const { info, layers } = this.#world;
         const corner = rounded(info, point);
@@ -46,14 +56,15 @@ export class ColumnReadout {
         };
         const shown = [...layers.visible].reverse();
         const isOffered = info.columns && !layers.when && shown.length && isMapOpen();
-        const subject = isOffered ? JSON.stringify([middle, shown.map(({ name }) => name)]) : "";
+        const names = isOffered ? shown.map(({ name }) => name) : null;
+        const subject = JSON.stringify([middle, point.block, names]);
         if (subject === this.#subject) return;
         this.#subject = subject;
         clearTimeout(this.#timer);
-        setText("column", "");
+        setText("column", lineOf(atHeight({}, point.block)));
         this.#read = async () => {
-            const line = subject && (await fetchColumn(shown, middle).then(lineOf, () => ""));
-            if (subject === this.#subject) setText("column", line);
+            const column = isOffered ? await fetchColumn(shown, middle).catch(() => ({})) : {};
+            if (subject === this.#subject) setText("column", lineOf(atHeight(column, point.block)));
         };
         this.#timer = setTimeout(this.#read, REST_MS);
     }

@@ -77,6 +77,8 @@ function paint(context, cssView, info) {
     const { chunk = 0, region = 0 } = info.grid ?? {};
     const unit = unitsPerPixel(cssView);
     clearTo(context, view);
+    // A tilted view draws the lines on its land itself.
+    if (view.lens) return;
     if (chunk >= CELL_LEAST * unit) drawLines(context, view, chunk, { color: "#0005", width: 1 });
     if (region < CELL_LEAST * unit) return;
     drawLines(context, view, region, { color: "#10141c80", width: 3 });

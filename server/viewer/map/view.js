@@ -2,6 +2,7 @@
 // In the world x grows east and y north; on a screen or picture x grows right and y down.
 
 /** @typedef {{x: number, y: number}} Point */
+/** @typedef {Point & {height?: number, block?: number}} Spot `block` is the height of a block there. */
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {[west: number, south: number, east: number, north: number]} Area Half open. */
 /** @typedef {[level: number, x: number, y: number]} Tile */
@@ -14,6 +15,9 @@
  * @property {number} rotation The compass heading that points up, in degrees.
  * @property {number} width In screen pixels.
  * @property {number} height
+ * @property {number} [tilt] Degrees from straight down.
+ * @property {number} [ground] The height of a tilted view's centre.
+ * @property {import("../scene/lens.js").Lens} [lens] Has the rules for a tilted view.
  */
 /**
  * @typedef {object} CoverRules
@@ -46,8 +50,9 @@ export const turnBetween = (from, to) => ((((to - from) % 360) + 540) % 360) - 1
 /** @type {(view: View) => number} */
 export const unitsPerPixel = (view) => view.span / Math.min(view.width, view.height);
 
-/** @type {(view: View, point: Point) => Point} */
+/** @type {(view: View, point: Spot) => Point} */
 export function worldToScreen(view, point) {
+    if (view.lens) return view.lens.worldToScreen(view, point);
     const sin = Math.sin(radians(view.rotation));
     const cos = Math.cos(radians(view.rotation));
     const east = (point.x - view.x) / unitsPerPixel(view);
@@ -58,8 +63,9 @@ export function worldToScreen(view, point) {
     };
 }
 
-/** @type {(view: View, point: Point) => Point} */
+/** @type {(view: View, point: Point) => Spot} */
 export function screenToWorld(view, point) {
+    if (view.lens) return view.lens.screenToWorld(view, point);
     const sin = Math.sin(radians(view.rotation));
     const cos = Math.cos(radians(view.rotation));
     const right = (point.x - view.width / 2) * unitsPerPixel(view);
@@ -90,6 +96,7 @@ export const iconAngle = (view, heading) => (((heading - view.rotation) % 360) +
  * @type {(view: View) => Area}
  */
 export function visibleArea(view) {
+    if (view.lens) return view.lens.visibleArea(view);
     const sin = Math.abs(Math.sin(radians(view.rotation)));
     const cos = Math.abs(Math.cos(radians(view.rotation)));
     const across = ((view.width * cos + view.height * sin) * unitsPerPixel(view)) / 2;

@@ -7,6 +7,7 @@ import { ColumnReadout } from "./column-readout.js";
 import { announce, say } from "../panels/messages.js";
 import { canvasElement, element, isMapOpen, setText, showScale } from "../page.js";
 import { coordinatesOf } from "./places.js";
+import { Tilt } from "../scene/tilt.js";
 import { steerByPointer } from "./steering.js";
 import { TilePainter } from "./tile-painter.js";
 import { keepViewInAddress, viewInAddress } from "./view-address.js";
@@ -19,6 +20,8 @@ import { WorldMarkers } from "../markers/world-markers.js";
 
 // Enough for a large, dense screen, and leaves room in the cache for stand-ins and a minimap.
 const COVER = { maxTiles: 128, turning: false };
+// While a tilted link loads, a coarse flat map stands in for it.
+const BRIDGE_COVER = { maxTiles: 4, turning: false };
 const MARGIN_SHARE = 0.04;
 // Remote lands are mere badges at the very edge of the bounds, which the panels must not cover.
 const REMOTE_MARGIN_SHARE = 0.25;
@@ -55,6 +58,9 @@ export class WorldMap {
         this.#world = world;
         this.#column = new ColumnReadout(world);
         this.markers = new WorldMarkers(world, camera);
+        this.tilt = new Tilt(world, camera, () =>
+            this.isFollowing ? world.followed?.height : undefined,
+        );
         steerByPointer(camera);
         this.#followAddress();
 
@@ -81,6 +87,7 @@ export class WorldMap {
         camera.addEventListener("steer", () => (this.#anchor = null));
         camera.addEventListener("zoom", () => this.#anchor !== "followed" && (this.#anchor = null));
         camera.addEventListener("move", () => this.paint());
+        this.tilt.addEventListener("frame", () => this.#paintOverLand());
         camera.map.on("resize", () => this.#keepAnchor());
         addressEvents.addEventListener("change", () => this.#followAddress());
         this.#wireCursor();
@@ -90,10 +97,16 @@ export class WorldMap {
 
     paint() {
         this.#repaint.now();
-        this.markers.repaint.now();
-        this.#pointAt(this.#cursor);
+        this.tilt.paint();
+        if (!this.camera.view.lens) this.#paintOverLand();
         showScale(rules.unitsPerPixel(this.camera.view), this.#world.info.unit);
         this.#keepInAddress();
+    }
+
+    /** A tilted view does this with each of its frames, so that markers keep to the land. */
+    #paintOverLand() {
+        this.markers.repaint.now();
+        this.#pointAt(this.#cursor);
     }
 
     /** @param {Pin} pin */
@@ -270,7 +283,9 @@ export class WorldMap {
     }
 
     #paintTiles() {
-        if (isMapOpen()) this.#painter.paint(this.camera.view, this.#world.layers.sheets, COVER);
+        const { view } = this.camera;
+        const cover = this.tilt.isAwaited ? BRIDGE_COVER : COVER;
+        if (isMapOpen() && !view.lens) this.#painter.paint(view, this.#world.layers.sheets, cover);
         else this.#painter.rest();
         if (!this.#isBlankCheckDue) setTimeout(() => this.#explainBlank(), BLANK_CHECK_MS);
         this.#isBlankCheckDue = true;
@@ -282,7 +297,7 @@ export class WorldMap {
         const mayBeFog = (sheets.length || floors.length) && isMapOpen() && !this.markers.showsLand;
         if (sheets.length && sheets.every(({ opacity }) => !opacity)) {
             say("blank", "The opacity of every layer on show is 0. Raise it under Layers.");
-        } else if (mayBeFog && isBlank(canvasElement("tiles"))) {
+        } else if (mayBeFog && (this.tilt.isBlank ?? isBlank(canvasElement("tiles")))) {
             const action = { label: "Find land", run: () => this.#keepTo("home") };
             const fog = when
                 ? "Nothing had been explored here yet."
@@ -296,7 +311,9 @@ export class WorldMap {
     /** @param {Point | null} cursor Without one, as on a phone, the middle counts. */
     #pointAt(cursor) {
         this.#cursor = cursor;
-        const point = cursor ? rules.screenToWorld(this.camera.view, cursor) : this.camera.centre;
+        const { view, centre } = this.camera;
+        const aim = cursor ?? (view.lens && { x: view.width / 2, y: view.height / 2 });
+        const point = aim ? rules.screenToWorld(view, aim) : centre;
         setText("coordinates", coordinatesOf(this.#world.info, point));
         this.#column.pointAt(point);
     }

@@ -77,8 +77,12 @@ const inPaintingOrder = (groups) =>
 export function arrange(view, pins, { radius, rim, followed }) {
     const pixel = rules.unitsPerPixel(view);
     const area = rules.growArea(rules.visibleArea(view), radius * pixel);
+    /** @type {(pin: Pin) => boolean} A tilted view shows only a wedge of its area. */
+    const isOnScreen = (pin) =>
+        !view.lens ||
+        isNear([0, 0, view.width, view.height], rules.worldToScreen(view, pin), radius);
     const inView = pins.filter(
-        (pin) => (rim && pin.edge) || (isNear(area, pin, 0) && !isClaim(pin)),
+        (pin) => (rim && pin.edge) || (isNear(area, pin, 0) && !isClaim(pin) && isOnScreen(pin)),
     );
     const leading = new Set(leadersOf(view, inView, followed));
     const others = leading.size ? inView.filter((pin) => !leading.has(pin)) : inView;

@@ -13,7 +13,7 @@ import { distanceBetween, growArea, turnBetween, uniteAreas } from "../map/view.
  * `box` holds it.
  * @typedef {Marker & {key: string, group: string, reach: number, box: Area, seen: number}} Pin
  */
-/** @typedef {Point & {heading?: number}} Pose */
+/** @typedef {Point & {height?: number, heading?: number}} Pose */
 /** @typedef {{pin: Pin, from: Pose, to: Pose, duration: number}} Glide */
 /**
  * @typedef {object} Index
@@ -202,7 +202,7 @@ export class MarkerSet extends EventTarget {
             this.#index.bounds = wasAtEdge ? null : uniteAreas(bounds, areaOf(fresh));
         }
         if (pin) {
-            const from = { x: pin.x, y: pin.y, heading: pin.heading };
+            const from = { x: pin.x, y: pin.y, height: pin.height, heading: pin.heading };
             const duration = Math.min(fresh.seen - pin.seen, GLIDE_LONGEST_MS);
             this.#glides.set(pin.key, { pin, from, to: marker, duration });
             Object.assign(pin, fresh, from);
@@ -253,6 +253,9 @@ export class MarkerSet extends EventTarget {
             const left = now < pin.seen + duration ? 1 - (now - pin.seen) / duration : 0;
             pin.x = to.x + (from.x - to.x) * left;
             pin.y = to.y + (from.y - to.y) * left;
+            pin.height = to.height;
+            if (pin.height !== undefined)
+                pin.height += ((from.height ?? pin.height) - pin.height) * left;
             pin.heading = to.heading;
             if (pin.heading !== undefined) {
                 pin.heading += turnBetween(pin.heading, from.heading ?? pin.heading) * left;

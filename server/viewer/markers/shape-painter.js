@@ -27,6 +27,9 @@ const isFilled = ({ shape, data }) => !shape?.line && !data?.unfilled;
 /** @type {(pin: Pin) => boolean} */
 const isLand = (pin) => isClaim(pin) && isFilled(pin);
 
+/** @type {(view: View, pin: Pin) => number} The world units to a pixel, which a tilt makes vary. */
+const pixelAt = (view, pin) => view.lens?.unitsPerPixel(view, pin) ?? rules.unitsPerPixel(view);
+
 export class ShapePainter {
     #context;
     /** @type {View | null} As last painted. */
@@ -46,7 +49,6 @@ export class ShapePainter {
      */
     paint(view, shapes, selected) {
         const context = this.#context;
-        const pixel = rules.unitsPerPixel(view);
         this.#view = view;
         this.#shapes = shapes.sort((a, b) => b.reach - a.reach);
         context.save();
@@ -56,8 +58,9 @@ export class ShapePainter {
         const specks = new Set();
         let [corners, color] = [0, ""];
         for (const pin of this.#shapes) {
+            const pixel = pixelAt(view, pin);
             const isSpeck = pin.reach <= STYLE.shapeLeast * pixel;
-            const at = place(pin.x, pin.y);
+            const at = view.lens?.worldToScreen(view, pin) ?? place(pin.x, pin.y);
             const cell = Math.floor(at.x / SPECK_SIDE) * 4096 + Math.floor(at.y / SPECK_SIDE);
             if (isSpeck && (specks.has(cell) || !specks.add(cell))) continue;
             if (color !== colorOf(pin))
@@ -77,7 +80,8 @@ export class ShapePainter {
             context.globalAlpha = isStroked ? STYLE.shapeOpacity : UNSTROKED_OPACITY;
             if (isFilled(pin)) context.fill("evenodd");
         }
-        if (selected && isClaim(selected)) this.#highlight(selected, place, pixel);
+        if (selected && isClaim(selected))
+            this.#highlight(selected, place, pixelAt(view, selected));
         context.restore();
     }
 
@@ -87,13 +91,14 @@ export class ShapePainter {
      */
     paintNames(taken) {
         const view = /** @type {View} */ (this.#view);
-        const pixel = rules.unitsPerPixel(view);
         /** @type {Area} */
         const screen = [0, 0, view.width, view.height];
         let tries = NAMES_TRIED_MOST;
         for (const pin of this.#shapes) {
             const { name, box, reach } = pin;
-            if (!tries || reach < NAME_SIZES[NAME_SIZES.length - 1] * pixel) return;
+            const pixel = pixelAt(view, pin);
+            if (!tries) return;
+            if (reach < NAME_SIZES[NAME_SIZES.length - 1] * pixel) continue;
             const at = rules.worldToScreen(view, pin);
             if (!name || !isClaim(pin) || !rules.areasOverlap(screen, [at.x, at.y, at.x, at.y]))
                 continue;
@@ -141,10 +146,11 @@ export class ShapePainter {
      * @param {(x: number, y: number) => Point} place
      * @param {number} pixel
      */
-    #trace({ x, y, shape }, place, pixel) {
-        const context = this.#context;
+    #trace(pin, place, pixel) {
+        const [context, view, { x, y, shape }] = [this.#context, this.#view, pin];
         let count = 0;
         context.beginPath();
+        if (view?.lens) return view.lens.outline(context, view, pin);
         if (shape?.circle) {
             const middle = place(x, y);
             context.arc(middle.x, middle.y, shape.circle / pixel, 0, 2 * Math.PI);

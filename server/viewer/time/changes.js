@@ -82,6 +82,28 @@ function paint(context, cssView, areas) {
 }
 
 /**
+ * A tilted view colours the blocks themselves, and only outlines the places.
+ * @type {(context: CanvasRenderingContext2D, view: View, places: Area[]) => void}
+ */
+function paintTilted(context, view, places) {
+    const visible = visibleArea(view);
+    clearTo(context, inDevicePixels(view));
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.beginPath();
+    for (const [west, south, east, north] of places.filter((area) => areasOverlap(area, visible))) {
+        const polygon = [
+            [west, south],
+            [east, south],
+            [east, north],
+            [west, north],
+        ];
+        view.lens?.outline(context, view, { x: west, y: south, shape: { polygon } });
+    }
+    Object.assign(context, { strokeStyle: "#ff4fd8", lineWidth: OUTLINE_WIDTH, lineJoin: "round" });
+    context.stroke();
+}
+
+/**
  * Gives a function that ends the comparison.
  * @type {(world: World, worldMap: WorldMap, timeline: Timeline) => () => void}
  */
@@ -124,7 +146,17 @@ export function wireChanges(world, worldMap, timeline) {
 
     function repaint() {
         context.canvas.hidden = !comparison.areas.length;
-        if (!context.canvas.hidden) paint(context, worldMap.camera.view, comparison.areas);
+        const { view } = worldMap.camera;
+        if (context.canvas.hidden) return;
+        if (view.lens) paintTilted(context, view, comparison.places);
+        else paint(context, view, comparison.areas);
+    }
+
+    /** @param {Comparison} fresh */
+    function take(fresh) {
+        const { areas } = (comparison = fresh);
+        const since = { season: span.season, at: span.since ?? "" };
+        worldMap.tilt.compare(areas.length ? { since, areas } : null);
     }
 
     function show() {
@@ -164,7 +196,7 @@ export function wireChanges(world, worldMap, timeline) {
             isDue = false;
             const fresh = await read();
             if (asked !== subject) continue;
-            comparison = fresh;
+            take(fresh);
             if (place >= fresh.places.length) place = -1;
             show();
             repaint();
@@ -185,7 +217,7 @@ export function wireChanges(world, worldMap, timeline) {
         if ((wanted ?? "") !== subject) {
             [subject, place] = [wanted ?? "", -1];
             // While it plays, the old highlight stays until the next is in, or the map would flicker.
-            if (!wanted || !timeline.isPlaying) comparison = nothing("Comparing…");
+            if (!wanted || !timeline.isPlaying) take(nothing("Comparing…"));
             repaint();
             if (wanted) refresh();
         }
@@ -222,7 +254,8 @@ export function wireChanges(world, worldMap, timeline) {
     }
     world.addEventListener("describe", () => subject && !span.when && refresh());
     world.addEventListener("history", () => subject && refresh());
-    worldMap.camera.addEventListener("move", repaint);
+    worldMap.camera.addEventListener("move", () => worldMap.camera.view.lens || repaint());
+    worldMap.tilt.addEventListener("frame", repaint);
     review();
     return () => choose(null);
 }

@@ -57,7 +57,7 @@ TEST(a_site_has_the_tiles_and_facts_that_are_served)
     ck_assert_uint_eq(expect_tiles_as_served(daemon, WORLD_TILES, "fog=soft"), 9 + 17 * 4 + 2);
     expect(json_matches(json_file(WORLD_TILES "/index.json"), "{'0/0':[[-2,0],[2,2]]}"),
            "the index is wrong");
-    ck_assert_str_eq(shell("ls site/viewer-*"), "bundle.css\nbundle.js\n");
+    ck_assert_str_eq(shell("ls site/viewer-*"), "bundle.css\nbundle.js\nmesher.js\nscene.js\n");
     json_t *info = json_file("site/map-main/info.json"),
            *served = json_of(get(daemon->guest, "/info"));
     for (const char *const *key = ARGUMENTS("id", "scale", "layers", "zoom", "axes"); *key; key++)

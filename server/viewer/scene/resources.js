@@ -1,0 +1,175 @@
+// What the scene keeps in the graphics card: textures of tiles and heights, and meshes.
+
+import * as THREE from "three";
+import { clearTo, contextOf } from "../map/canvas.js";
+import { PICTURE_SIDE } from "./heights.js";
+
+/** @import { PageMesh } from "./block-mesh.js" */
+/** @import { Heights } from "./heights.js" */
+/** @typedef {{image: ImageBitmap, opacity: number}} Coat One sheet's picture of a tile. */
+
+const COLORS_KEPT = 128;
+const ANISOTROPY = 8;
+
+/** @type {(texture: THREE.Texture) => THREE.Texture} */
+const filtered = (texture) =>
+    Object.assign(texture, {
+        flipY: false,
+        generateMipmaps: true,
+        magFilter: THREE.LinearFilter,
+        minFilter: THREE.LinearMipmapLinearFilter,
+        anisotropy: ANISOTROPY,
+        needsUpdate: true,
+    });
+
+/** @type {(quads: number) => THREE.BufferAttribute} */
+function quadIndex(quads) {
+    const index = new Uint32Array(6 * quads);
+    for (let quad = 0, at = 0; quad < quads; quad++) {
+        for (const corner of [0, 1, 2, 0, 2, 3]) index[at++] = 4 * quad + corner;
+    }
+    return new THREE.BufferAttribute(index, 1);
+}
+
+/**
+ * A grid with a skirt around it, whose lower vertices have a z of 1. The skirt closes the gap to a
+ * neighbour whose heights are still on their way, or that is made of blocks.
+ * @param {number} cells
+ */
+function patchGeometry(cells) {
+    const side = cells + 3;
+    const [points, index] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
+    for (let y = -1; y <= cells + 1; y++) {
+        for (let x = -1; x <= cells + 1; x++) {
+            const [east, north] = [x, y].map((each) => Math.min(Math.max(each, 0), cells));
+            const at = points.length / 3;
+            points.push(east, north, Number(east !== x || north !== y));
+            if (x > cells || y > cells) continue;
+            index.push(at, at + 1, at + side + 1, at, at + side + 1, at + side);
+        }
+    }
+    const geometry = new THREE.BufferGeometry();
+    geometry.setAttribute("position", new THREE.Float32BufferAttribute(points, 3));
+    geometry.setIndex(index);
+    return geometry;
+}
+
+export class Resources {
+    /** For a tile without heights: level land in the sun. */
+    level = filtered(new THREE.DataTexture(new Uint8Array([0, 0, 190, 255]), 1, 1));
+    #renderer;
+    #canvas = contextOf();
+    /** @type {Map<string, {coats: Coat[], texture: THREE.Texture}>} Least recently used first. */
+    #colors = new Map();
+    /** @type {Map<Heights, THREE.Texture>} */
+    #heights = new Map();
+    /** @type {Map<PageMesh, THREE.BufferGeometry>} */
+    #pages = new Map();
+    /** @type {Map<number, THREE.BufferGeometry>} By their cells. */
+    #patches = new Map();
+    /** @type {Map<number, THREE.BufferAttribute>} By their quads, a power of two. Pages share them. */
+    #indices = new Map();
+
+    /** @param {THREE.WebGLRenderer} renderer */
+    constructor(renderer) {
+        this.#renderer = renderer;
+    }
+
+    /**
+     * @param {string} key
+     * @param {Coat[]} coats Lowest first.
+     */
+    colors(key, coats) {
+        let kept = this.#colors.get(key);
+        this.#colors.delete(key);
+        const isSame =
+            kept?.coats.length === coats.length &&
+            kept.coats.every(
+                ({ image, opacity }, i) => image === coats[i].image && opacity === coats[i].opacity,
+            );
+        if (!kept || !isSame) {
+            kept?.texture.dispose();
+            kept = { coats, texture: this.#paint(coats) };
+        }
+        this.#colors.set(key, kept);
+        return kept.texture;
+    }
+
+    /** @param {Coat[]} coats */
+    #paint(coats) {
+        const context = this.#canvas;
+        clearTo(context, { width: PICTURE_SIDE, height: PICTURE_SIDE });
+        for (const { image, opacity } of coats) {
+            context.globalAlpha = opacity;
+            context.drawImage(image, 0, 0);
+        }
+        const texture = filtered(new THREE.Texture(context.canvas));
+        texture.premultiplyAlpha = true;
+        this.#renderer.initTexture(texture);
+        return texture;
+    }
+
+    /** Between frames, when no texture is about to be used. */
+    trim() {
+        for (const [key, { texture }] of this.#colors) {
+            if (this.#colors.size <= COLORS_KEPT) break;
+            this.#colors.delete(key);
+            texture.dispose();
+        }
+    }
+
+    /** @param {Heights} heights */
+    heights(heights) {
+        const texture =
+            this.#heights.get(heights) ??
+            filtered(new THREE.DataTexture(heights.texels, PICTURE_SIDE, PICTURE_SIDE));
+        this.#heights.set(heights, texture);
+        return texture;
+    }
+
+    /** @param {number} cells */
+    patch(cells) {
+        const geometry = this.#patches.get(cells) ?? patchGeometry(cells);
+        this.#patches.set(cells, geometry);
+        return geometry;
+    }
+
+    /** @param {PageMesh} mesh It gives up its vertices, which only the card needs from then on. */
+    page(mesh) {
+        const kept = this.#pages.get(mesh);
+        if (kept) return kept;
+        const room = 2 ** Math.ceil(Math.log2(mesh.quads));
+        const index = this.#indices.get(room) ?? quadIndex(room);
+        this.#indices.set(room, index);
+        const geometry = new THREE.BufferGeometry();
+        geometry.setIndex(index);
+        const point = new THREE.BufferAttribute(mesh.corners, 4);
+        const tint = new THREE.BufferAttribute(mesh.colors, 4, true);
+        for (const [name, attribute] of Object.entries({ point, tint })) {
+            geometry.setAttribute(
+                name,
+                attribute.onUpload(() => (attribute.array = [])),
+            );
+        }
+        // three.js draws nothing without a position, which it declares with only three numbers.
+        geometry.setAttribute("position", point);
+        [mesh.corners, mesh.colors] = [new Uint16Array(), new Uint8Array()];
+        this.#pages.set(mesh, geometry);
+        return geometry;
+    }
+
+    /** @param {Heights | null} heights */
+    releaseHeights(heights) {
+        if (!heights) return;
+        this.#heights.get(heights)?.dispose();
+        this.#heights.delete(heights);
+    }
+
+    /** @param {PageMesh} mesh */
+    releasePage(mesh) {
+        // Disposing of the geometry would take the shared index with it.
+        Object.assign(this.#pages.get(mesh) ?? {}, { index: null });
+        this.#pages.get(mesh)?.dispose();
+        this.#pages.delete(mesh);
+    }
+}
