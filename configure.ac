@@ -12,7 +12,8 @@ AC_C_BIGENDIAN([AC_MSG_ERROR([chunkmap needs a little-endian machine])], [:], [:
 
 PKG_CHECK_MODULES([CORE],
     [sqlite3 >= 3.38 libpng libjpeg libwebp libwebpdemux libexif cairo
-     jansson libdeflate libisal liblz4 libzstd libxxhash libsodium libutf8proc libzip expat])
+     jansson libdeflate libisal liblz4 libzstd libxxhash libsodium libutf8proc libzip expat
+     libarchive libmd libpq])
 PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 libcurl >= 7.87])
 AC_CHECK_LIB([csv], [csv_parse], [CORE_LIBS="$CORE_LIBS -lcsv"],
     [AC_MSG_ERROR([libcsv is missing (Debian: libcsv-dev)])])

@@ -10,9 +10,10 @@ packages_for() {
     daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet esbuild \
         libcairo2-dev libcsv-dev \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
-        libjpeg-dev libwebp-dev libexif-dev libzip-dev libcurl4-openssl-dev \
+        libjpeg-dev libwebp-dev libexif-dev libzip-dev libarchive-dev libmd-dev libpq-dev \
+        libcurl4-openssl-dev \
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
-    tests) echo check zlib1g-dev minetestmapper curl=curl ;;
+    tests) echo check zlib1g-dev minetestmapper minetest-server postgresql curl=curl ;;
     clients) echo gdal-bin=gdal_translate godot3-server=godot3-server ;;
     browser) echo nodejs=node npm=npm chromium-headless-shell firefox-esr=firefox-esr nginx-light=nginx ;;
     lint) echo lua-check clang-format clang-tidy shellcheck python3-jsonschema ;;
@@ -61,7 +62,7 @@ apt_install() (
         printf '#!/bin/sh\nexit 101\n' | as_root install /dev/stdin $policy || exit
     fi
     new_servers=
-    for server in nginx prometheus minetest-server; do
+    for server in nginx prometheus minetest-server postgresql; do
         [ -e /etc/init.d/$server ] || new_servers="$new_servers $server"
     done
     # One unreachable repository need not matter: the install says whether it did.

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 
 #define FILE_BYTES_MAX (16 * MIB)
 #define SPACES " \t\r"
@@ -20,11 +21,13 @@ struct entry {
     UT_hash_handle hh;
     int64_t value; /* a colour, or a count */
     enum tint tint;
+    struct tints by_tint; /* A biome may have a line for each tint. */
     char name[];
 };
 
 struct colors {
     struct entry *known;
+    text_list numbered; /* Forge's names by number, with NULL between them */
     int64_t stamp;
     const char *prefix;
     size_t prefix_length;
@@ -54,6 +57,7 @@ void colors_free(struct colors *colors)
 {
     clear(&colors->known);
     clear(&colors->unknown);
+    text_list_clear(&colors->numbered);
     free(colors);
 }
 
@@ -147,6 +151,10 @@ static bool add_line(struct colors *colors, char *line)
     struct entry *entry = find_or_add(&colors->known, name, strlen(name));
     entry->value = color;
     entry->tint = tint;
+    if (tint)
+        entry->by_tint.of[tint] = color;
+    else
+        entry->by_tint.of[TINT_GRASS] = entry->by_tint.of[TINT_FOLIAGE] = color;
     return true;
 }
 
@@ -202,6 +210,35 @@ bool colors_find(const struct colors *colors, const char *name, size_t length, p
         return false;
     *color = found.tint ? color_tinted(found.color, usual_tints.of[found.tint]) : found.color;
     return true;
+}
+
+bool colors_find_biome(const struct colors *colors, const char *name, size_t length,
+                       struct tints *tints)
+{
+    char marked[2 * UNKNOWN_NAME_MAX];
+    snprintf(marked, sizeof marked, BIOME_PREFIX "%s%.*s",
+             colors->prefix && !memchr(name, ':', length) ? colors->prefix : "", (int)length, name);
+    const struct entry *entry = find(colors->known, marked, strlen(marked));
+    entry = entry ? entry : find(colors->known, name, length);
+    for (enum tint tint = TINT_GRASS; entry && tint < TINT_COUNT; tint++)
+        if (entry->by_tint.of[tint])
+            tints->of[tint] = entry->by_tint.of[tint];
+    return entry;
+}
+
+void colors_name_number(struct colors *colors, unsigned number, const char *name)
+{
+    while (colors->numbered.count <= number)
+        *list_add(&colors->numbered) = NULL;
+    text_replace(&colors->numbered.items[number], name);
+    /* A sum does not depend on the order, which the game changes. */
+    colors->stamp =
+        (int64_t)((uint64_t)colors->stamp + (uint64_t)stamp_mix(number, name, strlen(name)));
+}
+
+const char *colors_name_of_number(const struct colors *colors, unsigned number)
+{
+    return number < colors->numbered.count ? colors->numbered.items[number] : NULL;
 }
 
 void colors_note_unknown(struct colors *colors, const char *name, size_t length, int64_t count)

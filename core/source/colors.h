@@ -4,12 +4,16 @@
  *     create:zinc_ore 707070          or the same in hexadecimal
  *     glass none                      looked through
  *     mod:fir_leaves 8c8c8c foliage   tinted by the biome: grass, foliage or water
+ *     biome:mod:moor 8a9a5b grass     a biome's tint, or without the last word its grass and
+ * foliage
  *
  * "#" starts a comment, and a later line wins. */
 #pragma once
 
 #include "core/source/source.h"
 #include "core/source/tints.h"
+
+#define BIOME_PREFIX "biome:"
 
 struct tinted_color {
     pixel color;
@@ -38,6 +42,14 @@ int64_t colors_stamp(const struct colors *colors);
 bool colors_find(const struct colors *colors, const char *name, size_t length, pixel *color);
 bool colors_find_tinted(const struct colors *colors, const char *name, size_t length,
                         struct tinted_color *found);
+
+/* Replaces the tints that a biome has lines for. Its name needs no prefix if no block has it. */
+bool colors_find_biome(const struct colors *colors, const char *name, size_t length,
+                       struct tints *tints);
+
+/* Old worlds store numbers for blocks. The second function gives NULL for one without a name. */
+void colors_name_number(struct colors *colors, unsigned number, const char *name);
+const char *colors_name_of_number(const struct colors *colors, unsigned number);
 
 /* Counts a block without a colour. Any thread may call it. */
 void colors_note_unknown(struct colors *colors, const char *name, size_t length, int64_t count);

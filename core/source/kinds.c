@@ -2,6 +2,8 @@
 
 #include "core/source/7dtd/save.h"
 #include "core/source/7dtd/world.h"
+#include "core/source/bedrock/world.h"
+#include "core/source/blocks/dimension.h"
 #include "core/source/luanti/world.h"
 #include "core/source/minecraft/world.h"
 #include "core/source/permissions.h"
@@ -11,8 +13,8 @@
 #include <unistd.h>
 
 const struct source_kind *const source_kinds[] = {
-    &picture_source,   &minecraft_world, &luanti_world, &table_source,
-    &seven_days_world, &seven_days_save, NULL};
+    &picture_source, &bedrock_world,    &minecraft_world, &luanti_world,
+    &table_source,   &seven_days_world, &seven_days_save, NULL};
 
 /* The search for a source inside a folder stops at these limits. */
 enum {
@@ -109,18 +111,24 @@ static void refuse_unknown(const char *path, struct fault *err)
     free(advice);
 }
 
-const struct source_kind *source_kind_of(const char *path, const char *former_id, struct fault *err)
+static bool check_readable(const char *path, struct fault *err)
 {
     if (permission_is_denied(path)) {
         char *advice = permission_advice(path);
         fault_set(err, FAULT_SYSTEM, "cannot read %s: %s", path, advice);
         free(advice);
-        return NULL;
+        return false;
     }
-    if (access(path, R_OK) != 0) {
-        fault_set_errno(err, "read", path);
+    return access(path, R_OK) == 0 || fail_errno(err, "read", path);
+}
+
+const struct source_kind *source_kind_of(const char *path, const char *former_id, struct fault *err)
+{
+    char *world = world_of_path(path);
+    bool is_readable = check_readable(world, err);
+    free(world);
+    if (!is_readable)
         return NULL;
-    }
     const struct source_kind *kind = recognise(path);
     if (kind)
         return kind;

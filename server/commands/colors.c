@@ -26,7 +26,7 @@ static bool write_swatches(const struct swatches *swatches, const char *path, st
 {
     if (swatches->built_in)
         log_info("%zu of the game's own blocks keep their built-in colours", swatches->built_in);
-    if (!json_object_size(swatches->lines))
+    if (!json_object_size(swatches->lines) && !swatches->biomes.count)
         return fail(err, FAULT_NOT_FOUND,
                     "found no block that needs a colour; name the jars of Minecraft 1.13 or later "
                     "and its mods, or the folders of a Luanti game and its mods");
@@ -48,7 +48,8 @@ bool write_colors(const struct options *options, struct fault *err)
     report_skipped(&swatches.skipped);
     ok = atomic_file_end(&file, ok && write_swatches(&swatches, file.temporary_path, err), err);
     if (ok)
-        log_info("wrote %zu colours to %s", json_object_size(swatches.lines), options->output);
+        log_info("wrote %zu colours to %s",
+                 json_object_size(swatches.lines) + swatches.biomes.count, options->output);
     swatches_clear(&swatches);
     return ok;
 }

@@ -42,14 +42,14 @@ static bool continues(const struct snapshot *earlier, const struct snapshot *lat
 
 /* Gives how many entries the tables have with a sequence between the two, or -1. */
 static int64_t visit_tables(const char *folder, const table_list *tables, uint64_t after,
-                            uint64_t before, void (*visit)(void *, struct bytes), void *context)
+                            uint64_t before, void (*visit)(void *, struct slice), void *context)
 {
     struct table_reader reader = {0};
     struct fault ignored;
     int64_t count = 0;
     bool ok = true;
     list_each (table, tables)
-        for (ok = ok && table_seek(&reader, folder, table, (struct bytes){0}, &ignored);
+        for (ok = ok && table_seek(&reader, folder, table, (struct slice){0}, &ignored);
              ok && reader.has_entry; ok = table_next(&reader, &ignored))
             if (reader.entry.sequence > after && reader.entry.sequence < before) {
                 visit(context, reader.entry.key);
@@ -61,7 +61,7 @@ static int64_t visit_tables(const char *folder, const table_list *tables, uint64
 
 /* Sequences have no gaps, so counting tells whether every entry was found. */
 static enum changes visit_changes(const struct snapshot *earlier, const struct snapshot *later,
-                                  const table_list *added, void (*visit)(void *, struct bytes),
+                                  const table_list *added, void (*visit)(void *, struct slice),
                                   void *context)
 {
     uint64_t first_logged = later->sequence + 1;
@@ -81,7 +81,7 @@ static enum changes visit_changes(const struct snapshot *earlier, const struct s
 }
 
 enum changes snapshot_list_changes(const struct snapshot *earlier, const struct snapshot *later,
-                                   void (*visit)(void *context, struct bytes key), void *context)
+                                   void (*visit)(void *context, struct slice key), void *context)
 {
     table_list added = find_new_tables(&earlier->manifest, &later->manifest);
     enum changes changes = continues(earlier, later, &added)

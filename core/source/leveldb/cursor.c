@@ -23,7 +23,7 @@ static void attach(struct cursor *cursor, struct snapshot *snapshot)
 {
     cursor->snapshot = snapshot;
     list_each (table, &snapshot->manifest.tables)
-        if (cursor->runs.count && bytes_compare(table[-1].last, table->first) < 0)
+        if (cursor->runs.count && slice_compare(table[-1].last, table->first) < 0)
             cursor->runs.items[cursor->runs.count - 1].end++;
         else
             *list_add(&cursor->runs) = (struct run){.first = table, .end = table + 1};
@@ -56,7 +56,7 @@ void cursor_free(struct cursor *cursor)
 
 /* Goes to the first entry at or after the key, in this table or a later one. */
 static bool seek_from(struct cursor *cursor, struct run *run, const struct table *table,
-                      struct bytes key)
+                      struct slice key)
 {
     for (run->reader.has_entry = false; !run->reader.has_entry && table < run->end; table++)
         if (!table_seek(&run->reader, cursor->snapshot->folder, table, key, &cursor->fault))
@@ -64,12 +64,12 @@ static bool seek_from(struct cursor *cursor, struct run *run, const struct table
     return true;
 }
 
-static bool seek_run(struct cursor *cursor, struct run *run, struct bytes key)
+static bool seek_run(struct cursor *cursor, struct run *run, struct slice key)
 {
     const struct table *low = run->first, *high = run->end;
     while (low < high) {
         const struct table *middle = low + (high - low) / 2;
-        if (bytes_compare(middle->last, key) < 0)
+        if (slice_compare(middle->last, key) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -77,12 +77,12 @@ static bool seek_run(struct cursor *cursor, struct run *run, struct bytes key)
     return seek_from(cursor, run, low, key);
 }
 
-static void seek_logged(struct cursor *cursor, struct bytes key)
+static void seek_logged(struct cursor *cursor, struct slice key)
 {
     size_t low = 0, high = cursor->snapshot->logged.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (bytes_compare(cursor->snapshot->logged.items[middle].key, key) < 0)
+        if (slice_compare(cursor->snapshot->logged.items[middle].key, key) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -99,12 +99,12 @@ static const struct entry *logged_entry(const struct cursor *cursor)
 
 static bool pass_key(struct cursor *cursor)
 {
-    struct bytes key = {cursor->key.bytes, cursor->key.size};
-    while (logged_entry(cursor) && bytes_compare(logged_entry(cursor)->key, key) <= 0)
+    struct slice key = {cursor->key.bytes, cursor->key.size};
+    while (logged_entry(cursor) && slice_compare(logged_entry(cursor)->key, key) <= 0)
         cursor->next_logged++;
     list_each (run, &cursor->runs) {
         struct table_reader *reader = &run->reader;
-        while (reader->has_entry && bytes_compare(reader->entry.key, key) <= 0)
+        while (reader->has_entry && slice_compare(reader->entry.key, key) <= 0)
             if (!table_next(reader, &cursor->fault) ||
                 (!reader->has_entry && !seek_from(cursor, run, reader->table + 1, key)))
                 return false;
@@ -119,7 +119,7 @@ static const struct entry *lowest_entry(const struct cursor *cursor)
         const struct entry *entry = &run->reader.entry;
         if (!run->reader.has_entry)
             continue;
-        int order = lowest ? bytes_compare(entry->key, lowest->key) : -1;
+        int order = lowest ? slice_compare(entry->key, lowest->key) : -1;
         if (order < 0 || (order == 0 && entry->sequence > lowest->sequence))
             lowest = entry;
     }
@@ -140,7 +140,7 @@ static const struct entry *live_entry(struct cursor *cursor)
     return NULL;
 }
 
-const struct entry *cursor_seek(struct cursor *cursor, struct bytes key)
+const struct entry *cursor_seek(struct cursor *cursor, struct slice key)
 {
     if (cursor->fault.kind)
         return NULL;
@@ -156,10 +156,10 @@ const struct entry *cursor_next(struct cursor *cursor)
     return !cursor->fault.kind && pass_key(cursor) ? live_entry(cursor) : NULL;
 }
 
-const struct entry *cursor_find(struct cursor *cursor, struct bytes key)
+const struct entry *cursor_find(struct cursor *cursor, struct slice key)
 {
     const struct entry *entry = cursor_seek(cursor, key);
-    return entry && bytes_compare(entry->key, key) == 0 ? entry : NULL;
+    return entry && slice_compare(entry->key, key) == 0 ? entry : NULL;
 }
 
 bool cursor_starts_over(struct cursor *cursor)

@@ -8,10 +8,10 @@ void cursor_free(struct cursor *cursor);
 
 /* These give the first entry at or after the key, and the one after the last that was given. It
  * lasts until the next call. NULL means the end, or a failure, which sticks. */
-const struct entry *cursor_seek(struct cursor *cursor, struct bytes key);
+const struct entry *cursor_seek(struct cursor *cursor, struct slice key);
 const struct entry *cursor_next(struct cursor *cursor);
 /* Gives the entry with just this key, or NULL. */
-const struct entry *cursor_find(struct cursor *cursor, struct bytes key);
+const struct entry *cursor_find(struct cursor *cursor, struct slice key);
 
 /* If compaction has removed a table that was needed, this moves the cursor on to a new snapshot and
  * gives true. What was read since the last call may then be incomplete:

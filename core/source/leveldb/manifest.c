@@ -44,7 +44,7 @@ static char *current_path(const char *folder, struct fault *err)
     return path;
 }
 
-static struct bytes take_key(struct input *in)
+static struct slice take_key(struct input *in)
 {
     struct entry entry = {0};
     if (!entry_set_key(&entry, input_string(in)))
@@ -106,7 +106,7 @@ static int compare_places(const void *a, const void *b)
 {
     const struct table *first = a, *second = b;
     return first->level != second->level ? compare_numbers(first->level, second->level)
-                                         : bytes_compare(first->first, second->first);
+                                         : slice_compare(first->first, second->first);
 }
 
 /* A table is there if its last edit adds it. */

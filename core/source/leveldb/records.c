@@ -20,7 +20,7 @@ enum piece_type {
     PIECE_LAST
 };
 
-bool checksum_matches(struct bytes bytes, uint32_t stored)
+bool checksum_matches(struct slice bytes, uint32_t stored)
 {
     uint32_t crc = ~crc32_iscsi((unsigned char *)bytes.start, (int)bytes.size, UINT32_MAX);
     return (crc >> 15 | crc << 17) + CHECKSUM_MASK == stored;
@@ -49,7 +49,7 @@ static bool join_pieces(struct records *records, size_t *place)
         struct input in = {file->bytes + at, file->bytes + MIN(at + room, file->size), false};
         uint32_t checksum = input_number(&in, 4);
         size_t size = input_number(&in, 2);
-        struct bytes piece = input_take(&in, 1 + size);
+        struct slice piece = input_take(&in, 1 + size);
         *place = at;
         at += MIN(HEADER_BYTES + size, room);
         if (in.is_broken || !checksum_matches(piece, checksum)) {
@@ -65,7 +65,7 @@ static bool join_pieces(struct records *records, size_t *place)
         joined += size;
         is_open = type == PIECE_FIRST || type == PIECE_MIDDLE;
         if (!is_open) {
-            *list_add(&records->list) = (struct bytes){file->bytes + whole, joined - whole};
+            *list_add(&records->list) = (struct slice){file->bytes + whole, joined - whole};
             whole = joined;
         }
     }
@@ -90,6 +90,6 @@ void records_clear(struct records *records)
 
 bool records_continue(const struct records *earlier, const struct records *later)
 {
-    return bytes_start_with((struct bytes){later->content.bytes, later->content.size},
-                            (struct bytes){earlier->content.bytes, earlier->content.size});
+    return slice_starts_with((struct slice){later->content.bytes, later->content.size},
+                             (struct slice){earlier->content.bytes, earlier->content.size});
 }

@@ -3,11 +3,11 @@
 
 #include "core/base/fault.h"
 #include "core/base/memory.h"
-#include "core/source/leveldb/bytes.h"
+#include "core/source/leveldb/slice.h"
 
 struct records {
     struct buffer content;   /* the whole records, one after another */
-    LIST(struct bytes) list; /* They point into the content. */
+    LIST(struct slice) list; /* They point into the content. */
     bool is_cut; /* The file ends inside a record, as it does while that is being written. */
 };
 
@@ -18,4 +18,4 @@ void records_clear(struct records *records);
 bool records_continue(const struct records *earlier, const struct records *later);
 
 /* Tells whether the bytes have this checksum, in the masked form that LevelDB stores. */
-bool checksum_matches(struct bytes bytes, uint32_t stored);
+bool checksum_matches(struct slice bytes, uint32_t stored);

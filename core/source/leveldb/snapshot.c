@@ -34,7 +34,7 @@ static int64_t stamp_files(const char *folder, const text_list *names)
     return stamp;
 }
 
-static bool add_batch(struct snapshot *snapshot, struct bytes batch)
+static bool add_batch(struct snapshot *snapshot, struct slice batch)
 {
     struct input in = input_of(batch);
     uint64_t sequence = input_number(&in, 8), count = input_number(&in, 4);
@@ -71,7 +71,7 @@ static bool read_log(struct snapshot *snapshot, const char *name, uint64_t numbe
 static int compare_entries(const void *a, const void *b)
 {
     const struct entry *first = a, *second = b;
-    int order = bytes_compare(first->key, second->key);
+    int order = slice_compare(first->key, second->key);
     return order ? order
                  : (first->sequence < second->sequence) - (first->sequence > second->sequence);
 }

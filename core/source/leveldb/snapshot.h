@@ -39,4 +39,4 @@ enum changes {
 /* Visits the keys that were written or deleted between two snapshots, some more than once. It reads
  * tables only if a log has gone meanwhile, and then only new ones. */
 enum changes snapshot_list_changes(const struct snapshot *earlier, const struct snapshot *later,
-                                   void (*visit)(void *context, struct bytes key), void *context);
+                                   void (*visit)(void *context, struct slice key), void *context);

@@ -25,12 +25,12 @@ enum compression {
     RAW_DEFLATE = 4
 };
 
-bool entry_set_key(struct entry *entry, struct bytes stored)
+bool entry_set_key(struct entry *entry, struct slice stored)
 {
     uint64_t trailer;
     if (stored.size < sizeof trailer)
         return false;
-    entry->key = (struct bytes){stored.start, stored.size - sizeof trailer};
+    entry->key = (struct slice){stored.start, stored.size - sizeof trailer};
     memcpy(&trailer, stored.start + entry->key.size, sizeof trailer);
     entry->sequence = trailer >> 8;
     entry->is_deletion = !(trailer & 0xff);
@@ -93,7 +93,7 @@ static bool rewind_block(struct table_block *block)
         return false;
     memcpy(&restarts, block->bytes.bytes + size - sizeof restarts, sizeof restarts);
     uint64_t tail = ((uint64_t)restarts + 1) * sizeof restarts;
-    block->rest = input_of((struct bytes){block->bytes.bytes, tail <= size ? size - tail : 0});
+    block->rest = input_of((struct slice){block->bytes.bytes, tail <= size ? size - tail : 0});
     block->key.size = 0;
     return tail <= size;
 }
@@ -111,9 +111,9 @@ static bool load_block(struct table_reader *reader, struct input *handle, struct
     block->bytes.size = 0;
     if (!read_packed(reader, offset, size + TRAILER_BYTES, err))
         return false;
-    struct input trailer = input_of((struct bytes){reader->packed.bytes + size, TRAILER_BYTES});
+    struct input trailer = input_of((struct slice){reader->packed.bytes + size, TRAILER_BYTES});
     enum compression compression = input_number(&trailer, 1);
-    if (!checksum_matches((struct bytes){reader->packed.bytes, size + 1},
+    if (!checksum_matches((struct slice){reader->packed.bytes, size + 1},
                           input_number(&trailer, 4)))
         return refuse(reader, offset, err);
     if (compression != UNCOMPRESSED && compression != ZLIB && compression != RAW_DEFLATE)
@@ -130,13 +130,13 @@ static bool take_entry(const struct table_reader *reader, struct table_block *bl
 {
     struct input *in = &block->rest;
     uint64_t shared = input_varint(in), unshared = input_varint(in), size = input_varint(in);
-    struct bytes ending = input_take(in, unshared);
+    struct slice ending = input_take(in, unshared);
     entry->value = input_take(in, size);
     if (in->is_broken || shared > block->key.size)
         return refuse(reader, block->offset, err);
     block->key.size = shared;
     buffer_append(&block->key, ending.start, ending.size);
-    return entry_set_key(entry, (struct bytes){block->key.bytes, block->key.size}) ||
+    return entry_set_key(entry, (struct slice){block->key.bytes, block->key.size}) ||
            refuse(reader, block->offset, err);
 }
 
@@ -155,7 +155,7 @@ static bool load_index(struct table_reader *reader, const char *folder, const st
     uint64_t offset = table->size - FOOTER_BYTES, magic;
     if (!read_packed(reader, offset, FOOTER_BYTES, err))
         return false;
-    struct input footer = input_of((struct bytes){reader->packed.bytes, FOOTER_BYTES});
+    struct input footer = input_of((struct slice){reader->packed.bytes, FOOTER_BYTES});
     memcpy(&magic, footer.end - sizeof magic, sizeof magic);
     input_varint(&footer); /* The first handle is that of the filters. */
     input_varint(&footer);
@@ -164,14 +164,14 @@ static bool load_index(struct table_reader *reader, const char *folder, const st
 }
 
 /* The index has a key at or after each block's last, so blocks before `key` are not read. */
-static bool advance(struct table_reader *reader, struct bytes key, struct fault *err)
+static bool advance(struct table_reader *reader, struct slice key, struct fault *err)
 {
     reader->has_entry = false;
     while (!reader->has_entry && !(is_at_end(&reader->data) && is_at_end(&reader->index))) {
         struct table_block *block = is_at_end(&reader->data) ? &reader->index : &reader->data;
         if (!take_entry(reader, block, &reader->entry, err))
             return false;
-        if (bytes_compare(reader->entry.key, key) < 0)
+        if (slice_compare(reader->entry.key, key) < 0)
             continue;
         struct input handle = input_of(reader->entry.value);
         reader->has_entry = block == &reader->data;
@@ -182,7 +182,7 @@ static bool advance(struct table_reader *reader, struct bytes key, struct fault 
 }
 
 bool table_seek(struct table_reader *reader, const char *folder, const struct table *table,
-                struct bytes key, struct fault *err)
+                struct slice key, struct fault *err)
 {
     reader->has_entry = false;
     if ((reader->table != table || reader->index.offset == NO_BLOCK) &&
@@ -195,7 +195,7 @@ bool table_seek(struct table_reader *reader, const char *folder, const struct ta
 
 bool table_next(struct table_reader *reader, struct fault *err)
 {
-    return advance(reader, (struct bytes){0}, err);
+    return advance(reader, (struct slice){0}, err);
 }
 
 void table_reader_clear(struct table_reader *reader)

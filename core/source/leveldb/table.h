@@ -3,11 +3,11 @@
 
 #include "core/base/fault.h"
 #include "core/base/memory.h"
-#include "core/source/leveldb/bytes.h"
+#include "core/source/leveldb/slice.h"
 
 /* Of a key's entries, the one with the highest sequence counts. */
 struct entry {
-    struct bytes key, value;
+    struct slice key, value;
     uint64_t sequence;
     bool is_deletion;
 };
@@ -15,7 +15,7 @@ struct entry {
 /* This is what the manifest tells of a table. */
 struct table {
     uint64_t level, number, size;
-    struct bytes first, last;
+    struct slice first, last;
 };
 
 struct table_block {
@@ -36,11 +36,11 @@ struct table_reader {
 };
 
 /* Splits a key as tables store it, which ends with its sequence. */
-bool entry_set_key(struct entry *entry, struct bytes stored);
+bool entry_set_key(struct entry *entry, struct slice stored);
 char *table_path(const char *folder, const struct table *table);
 
 /* Goes to the first entry at or after the key. If the file is gone, the fault is FAULT_BUSY. */
 bool table_seek(struct table_reader *reader, const char *folder, const struct table *table,
-                struct bytes key, struct fault *err);
+                struct slice key, struct fault *err);
 bool table_next(struct table_reader *reader, struct fault *err);
 void table_reader_clear(struct table_reader *reader);

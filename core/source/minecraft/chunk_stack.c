@@ -1,8 +1,11 @@
 #include "core/source/minecraft/chunk_stack.h"
 
-#include "core/source/minecraft/biome_tints.h"
+#include "core/source/blocks/roof.h"
+#include "core/source/minecraft/appearance.h"
 #include "core/source/minecraft/biomes.h"
 #include "core/source/minecraft/indices.h"
+
+#include <sys/param.h>
 
 struct properties {
     bool tells_water, is_waterlogged, is_upper, is_double, is_open;
@@ -33,22 +36,10 @@ static void read_properties(struct nbt *nbt, struct properties *properties)
     }
 }
 
-static bool ends_with(struct nbt_text name, const char *ending)
-{
-    size_t size = strlen(ending);
-    return name.size >= size && memcmp(name.bytes + name.size - size, ending, size) == 0;
-}
-
-static bool has_solid_top(struct nbt_text name, struct properties properties)
-{
-    return (properties.is_upper && !properties.is_open) || nbt_text_is(name, "mangrove_roots") ||
-           nbt_text_is(name, "scaffolding") || ends_with(name, "copper_grate");
-}
-
 static bool is_waterlogged_by_default(struct nbt_text name)
 {
-    return ends_with(name, "_coral") || ends_with(name, "_coral_fan") ||
-           ends_with(name, "_coral_wall_fan") || nbt_text_is(name, "sea_pickle") ||
+    return nbt_text_ends_with(name, "_coral") || nbt_text_ends_with(name, "_coral_fan") ||
+           nbt_text_ends_with(name, "_coral_wall_fan") || nbt_text_is(name, "sea_pickle") ||
            nbt_text_is(name, "conduit");
 }
 
@@ -79,9 +70,9 @@ static bool block_state_read(struct nbt *palette, enum nbt_tag tag, struct block
                                   .facing = properties.facing};
     state->is_air =
         nbt_text_is(name, "air") || nbt_text_is(name, "cave_air") || nbt_text_is(name, "void_air");
-    state->is_waterlogged = full.size || properties.tells_water ? properties.is_waterlogged
-                                                                : is_waterlogged_by_default(name);
-    state->is_submerged = state->is_waterlogged && !has_solid_top(name, properties);
+    if (full.size || properties.tells_water ? properties.is_waterlogged
+                                            : is_waterlogged_by_default(name))
+        block_state_waterlog(state);
     return state->length;
 }
 
@@ -95,6 +86,11 @@ static bool load_section(struct stack *stack, int y, struct section_blocks *bloc
         struct block_state state;
         if (i == SECTION_CELLS || !block_state_read(&palette, section->entry_tag, &state))
             return fail(err, FAULT_DAMAGED, "its palette has a shape that chunkmap does not know");
+        const char *mods = section->is_numbered ? colors_name_of_number(stack->rules->colors,
+                                                                        nbt_number(&palette, 2))
+                                                : NULL;
+        if (mods)
+            state = (struct block_state){.name = mods, .length = strlen(mods)};
         section_add(blocks, stack->rules, &state);
     }
     return section->palette_size <= 1 ||
@@ -102,50 +98,50 @@ static bool load_section(struct stack *stack, int y, struct section_blocks *bloc
            fail(err, FAULT_DAMAGED, "its blocks do not fit their palette");
 }
 
+static bool may_hold_bedrock(const struct section *section)
+{
+    return section->palette_size &&
+           memmem(section->palette.at, section->palette.end - section->palette.at, "bedrock",
+                  strlen("bedrock"));
+}
+
+/* Where a roof is expected, as in the Nether, it need not be of bedrock. */
+static int find_roof(struct chunk_stack *chunk, bool is_expected)
+{
+    int roof = NO_HEIGHT;
+    for (int y = chunk->stack.top;
+         roof == NO_HEIGHT && y >= MAX(chunk->stack.bottom, LOWEST_ROOF / SECTION_SIDE); y--)
+        if (may_hold_bedrock(&chunk->sections->by_y[y - SECTION_Y_MIN]))
+            roof = stack_find_bedrock_roof(&chunk->stack, y);
+    return roof == NO_HEIGHT && is_expected && stack_is_solid_at(&chunk->stack, NETHER_ROOF)
+               ? NETHER_ROOF
+               : roof;
+}
+
 void chunk_stack_open(struct chunk_stack *chunk, const struct sections *sections,
                       const struct block_rules *rules)
 {
     chunk->sections = sections;
-    chunk->stack.rules = rules;
+    chunk->rules = *rules;
+    chunk->rules.has_roof = false;
+    chunk->stack.rules = &chunk->rules;
     chunk->stack.bottom = sections->bottom;
     chunk->stack.top = sections->top;
     chunk->stack.load = load_section;
+    int roof = find_roof(chunk, rules->has_roof);
+    if (roof != NO_HEIGHT)
+        rules_put_under_roof(&chunk->rules, roof);
 }
 
-static void note_unknown_biome(struct colors *colors, struct nbt_text biome)
+static struct nbt_text biome_of(const void *sections, int x, int y, int z)
 {
-    char *name = text_format("the biome %.*s", (int)biome.size, biome.bytes);
-    colors_note_unknown(colors, name, strlen(name), CHUNK_PIXELS / TINT_CELLS);
-    free(name);
-}
-
-/* Caves have biomes of their own, so each cell's is taken at the surface. */
-static void find_tints(struct chunk_stack *chunk, bool notes_unknown)
-{
-    const struct sections *sections = chunk->sections;
-    struct terrain *terrain = &chunk->stack.terrain;
-    struct nbt_text last = {0};
-    struct tints tints = usual_tints;
-    bool is_known = true;
-    for (int cell = 0; cell < TINT_CELLS; cell++) {
-        int x = (cell % TINT_SIDE << TINT_CELL_SHIFT) + 2,
-            z = (cell / TINT_SIDE << TINT_CELL_SHIFT) + 2;
-        int top = terrain->tops[z * CHUNK_SIDE + x];
-        struct nbt_text biome =
-            biome_at(sections, x, top == NO_HEIGHT ? sections->top * SECTION_SIDE : top, z);
-        if (biome.bytes != last.bytes)
-            is_known = biome_find_tints(last = biome, &tints);
-        terrain->tints[cell] = tints;
-        if (!is_known && notes_unknown)
-            note_unknown_biome(chunk->stack.rules->colors, biome);
-    }
+    return biome_at(sections, x, y, z);
 }
 
 bool chunk_stack_scan(struct chunk_stack *chunk, bool notes_unknown, struct fault *err)
 {
     if (!stack_scan(&chunk->stack, notes_unknown, err))
         return false;
-    if (chunk->stack.rules->is_natural)
-        find_tints(chunk, notes_unknown);
+    stack_tint(&chunk->stack, biome_of, chunk->sections, notes_unknown);
     return true;
 }

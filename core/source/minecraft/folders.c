@@ -49,6 +49,14 @@ char *regions_folder_of(const char *path)
     return is_itself ? text_copy(path) : folder;
 }
 
+bool holds_overworld(const char *world)
+{
+    char *folder = folder_in(world, &layouts[0]);
+    bool holds = folder;
+    free(folder);
+    return holds;
+}
+
 bool regions_are_nether(const char *regions_folder)
 {
     return text_has_ending(regions_folder, nether->old_folder) ||
@@ -107,24 +115,27 @@ char *dimension_id_of_number(int number)
     return number >= -1 && number <= 1 ? text_copy(ids[number + 1]) : text_format("DIM%d", number);
 }
 
-/* Gives the id of the dimension whose folder has this path inside a world, or NULL. */
-static char *id_of_inner_path(const char *inner)
-{
-    int64_t number;
-    if (text_starts_with(inner, "DIM") && text_to_integer(inner + strlen("DIM"), &number) &&
-        number == (int)number)
-        return dimension_id_of_number((int)number);
-    const char *name = text_starts_with(inner, "dimensions/") ? strchr(inner, '/') + 1 : "";
-    const char *slash = strchr(name, '/');
-    return slash ? text_format("%.*s:%s", (int)(slash - name), name, slash + 1) : NULL;
-}
-
 static bool is_world(const char *folder)
 {
     char *path = path_join(folder, "level.dat");
     bool is_there = file_exists(path);
     free(path);
     return is_there;
+}
+
+/* Gives the id of the dimension whose folder has this path inside a world, or NULL. Before 1.16, a
+ * mod could give its folder any name. */
+static char *id_of_inner_path(const char *world, const char *inner)
+{
+    int64_t number;
+    if (text_starts_with(inner, "DIM") && text_to_integer(inner + strlen("DIM"), &number) &&
+        number == (int)number)
+        return dimension_id_of_number((int)number);
+    if (!strchr(inner, '/') && is_world(world))
+        return text_copy(inner);
+    const char *name = text_starts_with(inner, "dimensions/") ? strchr(inner, '/') + 1 : "";
+    const char *slash = strchr(name, '/');
+    return slash ? text_format("%.*s:%s", (int)(slash - name), name, slash + 1) : NULL;
 }
 
 static char *main_world_of(const char *world, const char *id)
@@ -147,7 +158,8 @@ struct dimension_home dimension_home_of(const char *regions_folder)
         char *parent = path_parent(home.world);
         free(home.world);
         home.world = parent;
-        home.id = strlen(parent) > 1 ? id_of_inner_path(home.folder + strlen(parent) + 1) : NULL;
+        home.id =
+            strlen(parent) > 1 ? id_of_inner_path(parent, home.folder + strlen(parent) + 1) : NULL;
     }
     if (!home.id) {
         home.id = dimension_id_of_number(0);
@@ -210,11 +222,11 @@ static void search_dimensions(const char *world, const char *inner, int depth,
                               companion_list *found)
 {
     char *folder = path_join(world, inner), *regions = path_join(folder, "region");
-    char *id = id_of_inner_path(inner);
+    char *id = id_of_inner_path(world, inner);
     text_list names = {0};
     struct fault ignored;
     if (id && folder_exists(regions)) {
-        if (!is_standard(id) && folder_holds(regions, ".mca"))
+        if (!is_standard(id) && !is_world(folder) && folder_holds(regions, ".mca"))
             *list_add(found) = (struct companion){map_id_of(id), title_of(id), text_copy(folder)};
     } else if (depth < ID_DEPTH_MAX)
         folder_list(folder, &names, &ignored);
@@ -229,7 +241,6 @@ static void search_dimensions(const char *world, const char *inner, int depth,
     free(folder);
 }
 
-/* Mods numbered their dimensions before 1.16. */
 static companion_list added_dimensions(const char *world)
 {
     companion_list found = {0};
@@ -237,9 +248,7 @@ static companion_list added_dimensions(const char *world)
     struct fault ignored;
     folder_list(world, &names, &ignored);
     list_each (name, &names)
-        if (text_equal(*name, "dimensions") || text_starts_with(*name, "DIM"))
-            search_dimensions(world, *name, text_starts_with(*name, "DIM") ? ID_DEPTH_MAX : 0,
-                              &found);
+        search_dimensions(world, *name, text_equal(*name, "dimensions") ? 0 : ID_DEPTH_MAX, &found);
     text_list_clear(&names);
     return found;
 }

@@ -6,6 +6,7 @@
 /* The path is a world, one of its dimensions, or their region folder. Returns NULL if it has no
  * regions folder. */
 char *regions_folder_of(const char *path);
+bool holds_overworld(const char *world);
 bool regions_are_nether(const char *regions_folder);
 /* Adds the Nether, the End and the dimensions of datapacks and mods, if they have been visited. */
 void find_other_dimensions(const char *world, companion_list *companions);

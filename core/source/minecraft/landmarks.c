@@ -1,12 +1,19 @@
 #include "core/source/minecraft/landmarks.h"
 
+#include <math.h>
+
 enum {
-    USUAL_BORDER_SIZE = 59999968,
+    WORLD_LIMIT = 29999984,
+    USUAL_BORDER_SIZE = 2 * WORLD_LIMIT,
     NETHER_SCALE = 8
 };
 
-static const struct marker_look spawn_look = {"spawns", "spawn", "#26a69a"},
-                                border_look = {"border", "flag", "#e5484d"};
+static const struct marker_look border_look = {"border", "flag", "#e5484d"};
+
+static double within_world(double coordinate)
+{
+    return fmax(-WORLD_LIMIT, fmin(coordinate, WORLD_LIMIT));
+}
 
 /* The marker stands in the middle of the northern side. A line leaves the land inside untinted. */
 static void add_border(const struct part *part, struct sink *sink, struct nbt_value data,
@@ -16,28 +23,33 @@ static void add_border(const struct part *part, struct sink *sink, struct nbt_va
     if (!position_read(data, names, values) || values[2] >= USUAL_BORDER_SIZE)
         return;
     double x = values[0] / scale, z = values[1] / scale, reach = values[2] / 2;
+    double west = within_world(x - reach), east = within_world(x + reach),
+           north = within_world(z - reach), south = within_world(z + reach);
     json_t *corners = json_array();
     for (int i = 0; i <= 4; i++)
         json_array_append_new(corners,
-                              json_pack("[oo]", json_plain_number(x + (i % 4 % 3 ? reach : -reach)),
-                                        json_plain_number(-z + (i % 4 / 2 ? reach : -reach))));
-    json_t *fields = fields_at_position(&border_look, (double[]){x, 0, z - reach + 0.5});
+                              json_pack("[oo]", json_plain_number(i % 4 % 3 ? east : west),
+                                        json_plain_number(0 - (i % 4 / 2 ? north : south))));
+    json_t *fields =
+        fields_at_position(&border_look, (double[]){(west + east) / 2, 0, north + 0.5});
     json_object_del(fields, "height");
     json_object_update_new(fields, json_pack("{s:{s:o}, s:[ss]}", "shape", "line", corners,
                                              "targets", "map", "minimap"));
-    marking_add_place(part->shared, sink, part, fields, "border", "World border");
+    places_add(&((const struct marking *)part->shared)->places, sink, part, fields, "border",
+               "World border");
 }
 
 /* From 1.21.9 the spawn may be in any dimension. */
 static void add_spawn(const struct part *part, struct sink *sink, struct nbt_value data)
 {
+    const struct marking *marking = part->shared;
     double position[3];
     struct nbt_value spawn = nbt_member(data, "spawn");
-    if (marking_is_here(part->shared, nbt_member(spawn, "dimension")) &&
+    if ((dimension_is(nbt_member(spawn, "dimension"), marking->home.id) ||
+         dimension_is(nbt_member(spawn, "dimension"), marking->players_name)) &&
         (nbt_to_numbers(nbt_member(spawn, "pos"), position, 3) ||
          position_read(data, (const char *[]){"SpawnX", "SpawnY", "SpawnZ"}, position)))
-        marking_add_place(part->shared, sink, part, fields_at_block(&spawn_look, position), "spawn",
-                          "World spawn");
+        places_add_spawn(&marking->places, sink, part, position);
 }
 
 /* The part's role tells whether the dimension has a file of its own for the border. Without one,

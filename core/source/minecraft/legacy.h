@@ -4,9 +4,14 @@
 
 #include "core/source/minecraft/sections.h"
 
-/* Each array is NULL if the section lacks it. The last two hold a nibble for each block. */
+/* Each array is NULL if the section lacks it. */
 struct legacy_section {
-    const unsigned char *ids, *high_ids, *data;
+    const unsigned char *ids;
+    const unsigned char *high_ids, *data; /* These hold a nibble for each block. */
+    /* Mods get past 4,096 ids with a further nibble, with two bytes for each id, or with a palette
+     * of ints, into which the id and the data are then an index. */
+    const unsigned char *highest_ids, *wide_ids, *states;
+    size_t state_count;
 };
 
 /* Returns false if `converted` has no room left. A mod's block gets the name legacy:<id>. */

@@ -1,17 +1,8 @@
 #include "core/source/minecraft/marking.h"
 
-#include "core/source/drawing.h"
 #include "core/source/permissions.h"
 
 #include <math.h>
-
-const struct source_option markers_option = {
-    .key = "markers",
-    .flag = "no-markers",
-    .type = OPTION_ON_BY_DEFAULT,
-    .help = "leave out Minecraft's players, spawn, border and signs",
-    .purpose = "this choice of markers is for Minecraft",
-};
 
 const struct source_option banners_option = {
     .key = "banners",
@@ -23,25 +14,24 @@ const struct source_option banners_option = {
 
 struct marking marking_of(const struct source *source, const char *regions_folder)
 {
-    struct drawing drawing = drawing_of(source);
-    return (struct marking){.is_on = option_is_on(source->options, &markers_option),
+    struct dimension_home home = dimension_home_of(regions_folder);
+    return (struct marking){.places = place_rules_of(source),
                             .shows_banners = option_is_on(source->options, &banners_option),
-                            .layer = source->layer,
-                            .lowest = drawing.has_heights ? drawing.lowest : -HEIGHT_LIMIT,
-                            .highest = drawing.has_heights ? drawing.highest : HEIGHT_LIMIT,
-                            .home = dimension_home_of(regions_folder)};
+                            .home = home,
+                            .players_name = text_copy(home.id)};
 }
 
 void marking_clear(struct marking *marking)
 {
     dimension_home_clear(&marking->home);
     json_decref(marking->names);
+    free(marking->players_name);
     free(marking->first_denied);
 }
 
 int64_t marking_stamp(const struct marking *marking)
 {
-    int facts[] = {marking->is_on, marking->shows_banners, marking->lowest, marking->highest};
+    int64_t facts[] = {place_rules_stamp(&marking->places), marking->shows_banners};
     const char *id = marking->home.id ? marking->home.id : "";
     return stamp_mix(stamp_mix(0, facts, sizeof facts), id, strlen(id));
 }
@@ -96,33 +86,16 @@ bool marking_read_file(const struct part *part, struct sink *sink, struct buffer
 }
 
 /* Dimensions had numbers before 1.16. */
-bool marking_is_here(const struct marking *marking, struct nbt_value dimension)
+bool dimension_is(struct nbt_value dimension, const char *wanted)
 {
     double number = 0;
     char *id = nbt_to_text(dimension);
     if (!id)
         id = dimension_id_of_number(
             nbt_to_number(dimension, &number) && fabs(number) < INT32_MAX ? (int)number : 0);
-    bool is_here = text_equal(id, marking->home.id);
+    bool is_here = text_equal(id, wanted);
     free(id);
     return is_here;
-}
-
-static json_t *json_rounded(double value)
-{
-    return json_plain_number(round(value * 100) / 100);
-}
-
-json_t *fields_at_position(const struct marker_look *look, const double position[3])
-{
-    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o}", "group", look->group, "icon", look->icon,
-                     "color", look->color, "x", json_rounded(position[0]), "height",
-                     json_rounded(position[1]), "y", json_rounded(-position[2]));
-}
-
-json_t *fields_at_block(const struct marker_look *look, const double position[3])
-{
-    return fields_at_position(look, (double[]){position[0] + 0.5, position[1], position[2] + 0.5});
 }
 
 bool position_read(struct nbt_value compound, const char *const names[3], double position[3])
@@ -131,32 +104,4 @@ bool position_read(struct nbt_value compound, const char *const names[3], double
     for (int i = 0; ok && i < 3; i++)
         ok = nbt_to_number(nbt_member(compound, names[i]), &position[i]);
     return ok;
-}
-
-void sink_add_marker(struct sink *sink, const struct part *part, json_t *fields, const char *layer,
-                     const char *id, const char *name)
-{
-    char *fitting = text_shorten(name, MARKER_TEXT_MAX);
-    json_object_update_new(fields,
-                           json_pack("{s:s, s:s, s:s}", "layer", layer, "id", id, "name", fitting));
-    struct fault err;
-    struct marker *marker = marker_new(fields, &err);
-    if (marker)
-        *list_add(&sink->markers) = marker;
-    else
-        sink_warn(sink, "%s: %s is passed over: %s", part->path, id, err.message);
-    json_decref(fields);
-    free(fitting);
-}
-
-void marking_add_place(const struct marking *marking, struct sink *sink, const struct part *part,
-                       json_t *fields, const char *id, const char *name)
-{
-    const json_t *height = json_object_get(fields, "height");
-    json_object_set_new(fields, "discoverable", json_true());
-    if (!height || (json_number_value(height) >= marking->lowest &&
-                    json_number_value(height) <= marking->highest))
-        sink_add_marker(sink, part, fields, marking->layer.text, id, name);
-    else
-        json_decref(fields);
 }

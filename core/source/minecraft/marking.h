@@ -1,18 +1,21 @@
 /* A marking is what the parts of one survey need to make markers of what a world's files know. */
 #pragma once
 
+#include "core/source/blocks/places.h"
 #include "core/source/minecraft/folders.h"
 #include "core/source/minecraft/nbt_value.h"
 
-extern const struct source_option markers_option, banners_option;
+extern const struct source_option banners_option;
 
 struct marking {
-    bool is_on, shows_banners;
-    struct name layer;
-    int lowest, highest; /* Places outside these heights belong to another floor. */
+    struct place_rules places;
+    bool shows_banners;
     struct dimension_home home;
-    json_t *names; /* of players, by id */
-    size_t denied; /* It counts the files that we may not read. */
+    bool has_world_id; /* Bukkit gives each dimension one. */
+    unsigned char world_id[16];
+    char *players_name; /* Its players' files call the dimension so. */
+    json_t *names;      /* of players, by id */
+    size_t denied;      /* It counts the files that we may not read. */
     char *first_denied;
 };
 
@@ -32,22 +35,8 @@ void marking_report_denied(const struct marking *marking, struct survey *survey)
  * an empty root. */
 bool marking_read_file(const struct part *part, struct sink *sink, struct buffer *plain,
                        struct nbt_value *root, struct fault *err);
-/* Tells whether the value names the marking's dimension. None stands for the Overworld. */
-bool marking_is_here(const struct marking *marking, struct nbt_value dimension);
+/* Tells whether the value names the dimension. None stands for the Overworld. */
+bool dimension_is(struct nbt_value dimension, const char *id);
 
-struct marker_look {
-    const char *group, *icon, *color;
-};
-
-/* A position is the game's x, y and z. These give a marker's fields, with the second in the middle
- * of a block. */
-json_t *fields_at_position(const struct marker_look *look, const double position[3]);
-json_t *fields_at_block(const struct marker_look *look, const double position[3]);
 /* Reads a position from three members, such as "SpawnX", "SpawnY" and "SpawnZ". */
 bool position_read(struct nbt_value compound, const char *const names[3], double position[3]);
-/* Takes the fields, and cuts the name to a marker's limit. */
-void sink_add_marker(struct sink *sink, const struct part *part, json_t *fields, const char *layer,
-                     const char *id, const char *name);
-/* Adds a marker that anyone who has uncovered its ground may see, if it is within the heights. */
-void marking_add_place(const struct marking *marking, struct sink *sink, const struct part *part,
-                       json_t *fields, const char *id, const char *name);

@@ -45,6 +45,12 @@ static inline bool nbt_text_is(struct nbt_text text, const char *literal)
     return text.size == strlen(literal) && memcmp(text.bytes, literal, text.size) == 0;
 }
 
+static inline bool nbt_text_ends_with(struct nbt_text text, const char *ending)
+{
+    size_t size = strlen(ending);
+    return text.size >= size && memcmp(text.bytes + text.size - size, ending, size) == 0;
+}
+
 #define NAMESPACE "minecraft:"
 
 /* Returns the name without the game's own namespace. A mod's namespace stays. */

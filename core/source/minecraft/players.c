@@ -2,6 +2,7 @@
 
 #include "core/layer/player.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #define NAMES_FILE "usercache.json"
@@ -9,18 +10,8 @@
 #define NAMES_BYTES_MAX MIB
 
 enum {
-    UUID_LENGTH = 36
-};
-
-static const struct marker_look position_look = {"players", "player", "#4fc3f7"},
-                                bed_look = {"beds", "bed", "#81c784"},
-                                death_look = {"deaths", "skull", "#90a4ae"};
-
-struct player {
-    const struct part *part;
-    struct sink *sink;
-    struct name layer;
-    char *name;
+    UUID_LENGTH = 36,
+    SIBLINGS_MAX = 256
 };
 
 /* The game's backups and half-written files have longer names. */
@@ -34,47 +25,38 @@ static bool parse_file_name(const char *name, struct name *id)
     return is_players;
 }
 
-static void add_position(const struct player *player, struct nbt_value root)
+/* Bukkit names a player's world by an id of two longs, which that world's uid.dat has too. Older
+ * servers give only the kind of world as the dimension. */
+static bool is_here(const struct marking *marking, struct nbt_value root)
 {
-    double position[3], rotation[2];
-    if (!marking_is_here(player->part->shared, nbt_member(root, "Dimension")) ||
-        !nbt_to_numbers(nbt_member(root, "Pos"), position, 3))
-        return;
-    json_t *fields = fields_at_position(&position_look, position);
-    json_object_set_new(fields, "edge", json_true());
-    if (nbt_to_numbers(nbt_member(root, "Rotation"), rotation, 2)) /* A yaw of 0 faces south. */
-        json_object_set_new(fields, "heading",
-                            json_plain_number(fmod(fmod(round(rotation[0]), 360) + 540, 360)));
-    sink_add_marker(player->sink, player->part, fields, player->layer.text, LAST_SEEN_MARKER,
-                    player->name);
-}
-
-static void add_block(const struct player *player, const struct marker_look *look,
-                      const double position[3], const char *id, const char *label)
-{
-    char *name = text_format("%s: %s", player->name, label);
-    sink_add_marker(player->sink, player->part, fields_at_block(look, position), player->layer.text,
-                    id, name);
-    free(name);
+    struct nbt_value halves[] = {nbt_member(root, "WorldUUIDMost"),
+                                 nbt_member(root, "WorldUUIDLeast")};
+    if (!marking->has_world_id || halves[0].tag != NBT_LONG || halves[1].tag != NBT_LONG)
+        return dimension_is(nbt_member(root, "Dimension"), marking->players_name);
+    return memcmp(halves[0].at.at, marking->world_id, sizeof(int64_t)) == 0 &&
+           memcmp(halves[1].at.at, marking->world_id + sizeof(int64_t), sizeof(int64_t)) == 0;
 }
 
 static bool find_place(const struct marking *marking, struct nbt_value place, double position[3])
 {
-    return marking_is_here(marking, nbt_member(place, "dimension")) &&
+    return dimension_is(nbt_member(place, "dimension"), marking->players_name) &&
            nbt_to_numbers(nbt_member(place, "pos"), position, 3);
 }
 
 /* The bed has been in "respawn" since 1.21.5. */
-static void add_bed_and_death(const struct player *player, struct nbt_value root)
+static void find_places(const struct marking *marking, struct nbt_value root,
+                        struct saved_player *player)
 {
-    const struct marking *marking = player->part->shared;
-    double position[3];
-    if (find_place(marking, nbt_member(root, "respawn"), position) ||
-        (marking_is_here(marking, nbt_member(root, "SpawnDimension")) &&
-         position_read(root, (const char *[]){"SpawnX", "SpawnY", "SpawnZ"}, position)))
-        add_block(player, &bed_look, position, "bed", "bed");
-    if (find_place(marking, nbt_member(root, "LastDeathLocation"), position))
-        add_block(player, &death_look, position, "death", "last death");
+    double rotation[2] = {0};
+    player->has_position =
+        is_here(marking, root) && nbt_to_numbers(nbt_member(root, "Pos"), player->position, 3);
+    player->has_heading = nbt_to_numbers(nbt_member(root, "Rotation"), rotation, 2);
+    player->heading = round(rotation[0]) + 180; /* A yaw of 0 faces south. */
+    player->has_bed =
+        find_place(marking, nbt_member(root, "respawn"), player->bed) ||
+        (dimension_is(nbt_member(root, "SpawnDimension"), marking->players_name) &&
+         position_read(root, (const char *[]){"SpawnX", "SpawnY", "SpawnZ"}, player->bed));
+    player->has_death = find_place(marking, nbt_member(root, "LastDeathLocation"), player->death);
 }
 
 /* The server forgets a name after a month away, so the part keeps it as its fingerprint. */
@@ -102,14 +84,14 @@ static bool read_player(const struct source *source, const struct part *part, st
     parse_file_name(part->name, &id);
     bool ok = marking_read_file(part, sink, &plain, &root, err);
     char *name = find_name(part, id.text, root, &sink->old_fingerprints);
-    struct player player = {part, sink, player_private_layer(id.text), name ? name : id.text};
-    add_position(&player, root);
-    add_bed_and_death(&player, root);
+    struct saved_player player = {id.text, .name = name};
+    find_places(part->shared, root, &player);
+    /* Another world's players may have nothing to do with this one. */
+    if (!part->role || player.has_position || player.has_bed || player.has_death)
+        sink_add_player(sink, part, &player);
     if (name)
         buffer_append_text(&sink->fingerprints, name);
-    if (name && sink->markers.count)
-        *list_add(&sink->titles) = (struct title){player.layer, text_copy(name)};
-    *list_add(&sink->players) = (struct known_player){text_copy(id.text), .name = name};
+    free(name);
     buffer_clear(&plain);
     return ok;
 }
@@ -161,18 +143,85 @@ static void add_player_file(struct marking *marking, struct survey *survey, cons
         load_names(marking, survey);
     const char *name = json_string_value(json_object_get(marking->names, id.text));
     part->read = read_player;
+    part->role = !text_equal(marking->players_name, marking->home.id);
+    part->stamp = stamp_mix(part->stamp, marking->world_id, sizeof marking->world_id);
     if (name)
         part->stamp = stamp_mix(part->stamp, name, strlen(name));
 }
 
 /* The files moved in 26.1. */
+static char *players_folder_of(const char *world)
+{
+    char *folder = path_join(world, "players/data");
+    if (folder_exists(folder))
+        return folder;
+    free(folder);
+    return path_join(world, "playerdata");
+}
+
+/* Gives the folder of players that was last written among those of the worlds beside this one. */
+static char *find_servers_players(const char *world)
+{
+    char *server = path_parent(world), *found = NULL;
+    text_list names = {0};
+    struct fault ignored;
+    struct stat status;
+    time_t latest = 0;
+    folder_list(server, &names, &ignored);
+    for (size_t i = 0; i < names.count && i < SIBLINGS_MAX; i++) {
+        char *sibling = path_join(server, names.items[i]), *folder = players_folder_of(sibling);
+        if (stat(folder, &status) == 0 && status.st_mtime >= latest &&
+            folder_holds(folder, ".dat")) {
+            latest = status.st_mtime;
+            text_replace(&found, folder);
+        }
+        free(folder);
+        free(sibling);
+    }
+    text_list_clear(&names);
+    free(server);
+    return found;
+}
+
+/* A plugin's world has no players of its own. The server's main world keeps them, and calls the
+ * dimension after the folder of the plugin's. */
+static char *find_players(struct marking *marking)
+{
+    const struct dimension_home *home = &marking->home;
+    char *own = players_folder_of(home->main_world);
+    bool is_worlds_only_land =
+        text_equal(home->folder, home->world) || !holds_overworld(home->world);
+    char *servers = is_worlds_only_land && !folder_holds(own, ".dat")
+                        ? find_servers_players(home->world)
+                        : NULL;
+    if (!servers)
+        return own;
+    free(own);
+    free(marking->players_name);
+    marking->players_name = text_format(NAMESPACE "%s", path_base(home->world));
+    for (char *c = marking->players_name; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return servers;
+}
+
+static void load_world_id(struct marking *marking)
+{
+    const struct dimension_home *home = &marking->home;
+    char *path = path_join(holds_overworld(home->world) ? home->folder : home->world, "uid.dat");
+    struct buffer content = {0};
+    struct fault ignored;
+    marking->has_world_id = file_read(path, sizeof marking->world_id, &content, &ignored) &&
+                            content.size == sizeof marking->world_id;
+    if (marking->has_world_id)
+        memcpy(marking->world_id, content.bytes, content.size);
+    buffer_clear(&content);
+    free(path);
+}
+
 void player_files_survey(struct marking *marking, struct survey *survey)
 {
-    char *folder = path_join(marking->home.main_world, "players/data");
-    if (!folder_exists(folder)) {
-        free(folder);
-        folder = path_join(marking->home.main_world, "playerdata");
-    }
+    char *folder = find_players(marking);
+    load_world_id(marking);
     text_list files = {0};
     struct fault err;
     if (marking_may_read(marking, folder)) {

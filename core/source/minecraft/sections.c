@@ -23,6 +23,7 @@ static void find_palette(struct finder *finder, struct section *section)
     section->palette_size = nbt_list(&finder->nbt, &section->entry_tag);
     section->palette = finder->nbt;
     nbt_skip_items(&finder->nbt, section->entry_tag, section->palette_size);
+    section->palette.end = finder->nbt.at;
 }
 
 static void find_block_states(struct finder *finder, struct section *section)
@@ -105,13 +106,20 @@ static void find_section(struct finder *finder)
             legacy.data = find_legacy_array(finder, SECTION_CELLS / 2);
         else if (nbt_field_is(field, NBT_BYTES, "Add"))
             legacy.high_ids = find_legacy_array(finder, SECTION_CELLS / 2);
+        else if (nbt_field_is(field, NBT_BYTES, "Add2"))
+            legacy.highest_ids = find_legacy_array(finder, SECTION_CELLS / 2);
+        else if (nbt_field_is(field, NBT_BYTES, "Blocks16"))
+            legacy.wide_ids = find_legacy_array(finder, SECTION_CELLS * sizeof(uint16_t));
+        else if (nbt_field_is(field, NBT_INTS, "Palette"))
+            legacy.states = nbt_array(nbt, sizeof(int32_t), &legacy.state_count);
         else {
             if (nbt_text_is(field.name, "block_states") || nbt_text_is(field.name, "Palette") ||
                 nbt_text_is(field.name, "Blocks") || nbt_text_is(field.name, "Blocks16"))
                 finder->error = "its blocks are stored in an unknown way";
             nbt_skip(nbt, field.tag);
         }
-    if (legacy.ids && !legacy_convert(&legacy, &finder->sections->converted, &section))
+    if ((legacy.ids || legacy.wide_ids) &&
+        !legacy_convert(&legacy, &finder->sections->converted, &section))
         finder->error = "it has too many kinds of blocks";
     else if (section.palette_size && (y < SECTION_Y_MIN || y > SECTION_Y_MAX))
         finder->error = "a section's Y is missing or out of range";

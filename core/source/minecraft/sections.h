@@ -36,6 +36,7 @@ struct section {
     struct nbt palette; /* at its first entry */
     enum nbt_tag entry_tag;
     size_t palette_size; /* 0 for a section of air */
+    bool is_numbered;    /* Each entry is followed by the block's number, in two bytes. */
     const unsigned char *longs;
     size_t long_count;
     struct paletted_biomes biomes;

@@ -1,17 +1,16 @@
 #include "core/source/minecraft/world.h"
 
-#include "core/base/asset.h"
 #include "core/base/log.h"
 #include "core/source/drawing.h"
+#include "core/source/minecraft/appearance.h"
 #include "core/source/minecraft/column.h"
 #include "core/source/minecraft/folders.h"
+#include "core/source/minecraft/forge.h"
 #include "core/source/minecraft/landmarks.h"
+#include "core/source/minecraft/packs.h"
 #include "core/source/minecraft/players.h"
 #include "core/source/minecraft/region.h"
 
-extern const struct asset minecraft_colors[], minecraft_textures[];
-
-#define COLORS_FILE "colors.txt"
 #define TOO_OLD                                                                                    \
     "%s has the .mcr regions of Minecraft before 1.2; open it once in a version up to 1.12, "      \
     "which converts them"
@@ -21,12 +20,10 @@ extern const struct asset minecraft_colors[], minecraft_textures[];
     "the fork's converter"
 
 enum {
-    NETHER_ROOF = 127,
-    WORLD_DEPTH_MAX = 5,
     UNFINISHED_RATIO_MAX = 4
 };
 
-static const struct source_option unfinished_option = {
+const struct source_option unfinished_option = {
     .key = "unfinished",
     .flag = "unfinished",
     .hides_land = true,
@@ -55,10 +52,6 @@ static bool holds(const char *folder, const char *name)
 /* Returns advice for the paths that people name in place of a Java world, and NULL for others. */
 static const char *advice_for(const char *path)
 {
-    if (holds(path, "db/CURRENT") || holds(path, "levelname.txt") ||
-        text_has_ending(path, ".mcworld"))
-        return "is a Bedrock Edition world; chunkmap reads Java Edition worlds, so convert it "
-               "first";
     if (holds(path, "server.properties"))
         return "is a Minecraft server's folder; name the world's folder inside it, which is the "
                "level-name in server.properties";
@@ -73,20 +66,6 @@ static bool recognise(const char *path)
     bool is_ours = regions || holds(path, "level.dat") || advice_for(path);
     free(regions);
     return is_ours;
-}
-
-/* The file is in the source's folder, or above it as far as its world's. */
-static char *find_colors_file(const char *path)
-{
-    char *folder = text_copy(path), *found = folder_find(folder, COLORS_FILE);
-    for (int depth = 0; !found && depth < WORLD_DEPTH_MAX && !holds(folder, "level.dat"); depth++) {
-        char *parent = path_parent(folder);
-        text_replace(&folder, parent);
-        found = holds(folder, "level.dat") ? folder_find(folder, COLORS_FILE) : NULL;
-        free(parent);
-    }
-    free(folder);
-    return found;
 }
 
 /* Every world has a rim of such chunks, so only a world that is mostly so deserves a warning. */
@@ -110,15 +89,11 @@ static void report_unfinished(const struct dimension *dimension, text_list *warn
 static void finish(void *shared, text_list *warnings)
 {
     struct dimension *dimension = shared;
-    char *unknown = colors_sum_up_unknown(dimension->rules.colors);
-    if (unknown)
-        *list_add(warnings) = text_format(
-            "blocks without a colour %s (give them one in " COLORS_FILE
-            " in the world's folder, which `chunkmap colors` can write, or with --colors): %s",
-            dimension->rules.is_natural ? "get one from their names, as do unknown biomes"
-                                        : "are drawn grey",
-            unknown);
-    free(unknown);
+    colors_warn_of_unknown(&dimension->rules,
+                           dimension->rules.is_natural
+                               ? "get one from their names, as do unknown biomes"
+                               : "are drawn grey",
+                           warnings);
     report_unfinished(dimension, warnings);
     free(dimension->path);
     marking_clear(&dimension->marking);
@@ -130,11 +105,24 @@ static struct block_rules rules_of(const struct source *source, const char *regi
 {
     struct drawing drawing = drawing_of(source);
     struct block_rules rules = block_rules_of(&drawing, GAME_MINECRAFT);
-    if (regions_are_nether(regions)) {
-        rules.highest = drawing.has_heights ? rules.highest : NETHER_ROOF;
-        rules.has_roof = rules.highest <= NETHER_ROOF;
-    }
+    rules.has_roof = regions_are_nether(regions);
     return rules;
+}
+
+static bool load_colors(const struct source *source, const char *regions,
+                        const struct block_rules *rules, struct survey *survey, struct fault *err)
+{
+    struct dimension_home home = dimension_home_of(regions);
+    struct buffer plain = {0};
+    struct nbt_value level = level_read(home.main_world, &plain);
+    colors_add_built_in(rules, survey);
+    if (home.main_world && rules->is_natural)
+        colors_add_packs(rules->colors, home.main_world, level, survey);
+    bool ok = colors_add_own(rules, source, source->path, survey, err);
+    forge_name_numbers(level, rules->colors);
+    buffer_clear(&plain);
+    dimension_home_clear(&home);
+    return ok;
 }
 
 static bool share_dimension(const struct source *source, const char *regions, struct survey *survey,
@@ -148,18 +136,9 @@ static bool share_dimension(const struct source *source, const char *regions, st
     survey_note_style(survey, &drawing);
     dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
     *rules = rules_of(source, regions);
-    colors_imply_prefix(rules->colors, NAMESPACE);
-    const struct asset *table = drawing.is_natural ? minecraft_textures : minecraft_colors;
-    colors_add_text(rules->colors, table->bytes, table->name, &survey->warnings);
-    char *own = drawing.colors ? text_copy(drawing.colors) : find_colors_file(source->path);
-    if (own)
-        survey_note_denied(survey, own);
-    bool ok = !own || colors_add_file(rules->colors, own, &survey->warnings, err);
-    if (own)
-        *list_add(&survey->folders) = path_parent(own);
+    bool ok = load_colors(source, regions, rules, survey, err);
     survey->settings = dimension->stamp =
         stamp_mix_drawing(colors_stamp(rules->colors), &drawing, dimension->shows_unfinished);
-    free(own);
     return ok;
 }
 
@@ -175,7 +154,7 @@ static void choose_contents(const struct source *source, const char *regions,
 
 static void add_marker_files(struct marking *marking, struct survey *survey)
 {
-    if (!marking->is_on || !marking->home.world)
+    if (!marking->places.is_on || !marking->home.world)
         return;
     landmarks_survey(marking, survey);
     player_files_survey(marking, survey);

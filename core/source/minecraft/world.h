@@ -4,3 +4,4 @@
 #include "core/source/source.h"
 
 extern const struct source_kind minecraft_world;
+extern const struct source_option unfinished_option;

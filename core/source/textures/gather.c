@@ -1,5 +1,6 @@
 #include "core/source/textures/gather.h"
 
+#include "core/source/minecraft/packs.h"
 #include "core/source/textures/lua_nodes.h"
 #include "core/source/textures/models.h"
 
@@ -25,6 +26,26 @@ static void read_lua(struct search *search, const char *path)
     buffer_clear(&code);
 }
 
+/* The game's own biomes keep their built-in colours. */
+static void add_biomes(struct search *search, const char *path)
+{
+    struct buffer lines = {0};
+    pack_read_biomes(path, &lines, &search->swatches->skipped);
+    buffer_append(&lines, "", 1);
+    for (char *rest = (char *)lines.bytes, *line; *(line = strsep(&rest, "\n"));)
+        if (!text_starts_with(line, BIOME_PREFIX NAMESPACE))
+            *list_add(&search->swatches->biomes) = text_format("%s\n", line);
+    buffer_clear(&lines);
+}
+
+static bool add_jar(struct search *search, const char *path, struct fault *err)
+{
+    if (!jars_add(search->jars, path, err))
+        return false;
+    add_biomes(search, path);
+    return true;
+}
+
 static bool search_folder(struct search *search, const char *path, struct fault *err)
 {
     char *folder = path_resolve(path);
@@ -34,10 +55,13 @@ static bool search_folder(struct search *search, const char *path, struct fault 
     list_each (name, &names) {
         char *inner = path_join(folder, *name);
         struct fault why;
-        if (folder_exists(inner)
-                ? !search_folder(search, inner, &why)
-                : text_has_ending(inner, ".jar") && !jars_add(search->jars, inner, &why))
+        if (folder_exists(inner) ? !search_folder(search, inner, &why)
+                                 : text_has_ending(inner, ".jar") && !add_jar(search, inner, &why))
             swatches_skip(search->swatches, *name, why.message);
+        if (text_equal(*name, "pack.mcmeta"))
+            add_biomes(search, folder);
+        if (text_has_ending(inner, ".zip") && text_equal(path_base(folder), "datapacks"))
+            add_biomes(search, inner);
         if (text_has_ending(inner, ".png"))
             *list_add(&search->textures) = text_copy(inner);
         if (text_has_ending(inner, ".lua"))
@@ -111,7 +135,7 @@ bool swatches_gather(struct swatches *swatches, char *const *paths, int count, s
     bool ok = true;
     for (int i = 0; ok && i < count; i++)
         ok = folder_exists(paths[i]) ? search_folder(&search, paths[i], err)
-                                     : jars_add(search.jars, paths[i], err);
+                                     : add_jar(&search, paths[i], err);
     if (ok) {
         swatches_add_jars(swatches, search.jars);
         add_nodes(&search);

@@ -70,7 +70,7 @@ bool jars_add(struct jars *jars, const char *path, struct fault *err)
     *list_add(&jars->archives) = archive;
     for (zip_int64_t i = 0; i < zip_get_num_entries(archive, 0); i++) {
         const char *name = zip_get_name(archive, i, 0);
-        if (name && text_starts_with(name, "assets/"))
+        if (name && (text_starts_with(name, "assets/") || strstr(name, "/worldgen/biome/")))
             add_file(jars, archive, i, name);
     }
     return true;

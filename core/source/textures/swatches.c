@@ -88,6 +88,8 @@ char *swatches_text(const struct swatches *swatches)
     json_object_foreach (swatches->lines, block, rest)
         *list_add(&lines) = text_format("%s %s\n", block, json_string_value(rest));
     text_list_sort(&lines);
+    list_each (line, &swatches->biomes)
+        *list_add(&lines) = text_copy(*line);
     char *text = text_list_join(&lines, "");
     text_list_clear(&lines);
     return text;
@@ -96,6 +98,7 @@ char *swatches_text(const struct swatches *swatches)
 void swatches_clear(struct swatches *swatches)
 {
     json_decref(swatches->lines);
+    text_list_clear(&swatches->biomes);
     text_list_clear(&swatches->skipped);
     *swatches = (struct swatches){0};
 }

@@ -8,6 +8,7 @@
 /* It starts zeroed. */
 struct swatches {
     json_t *lines;     /* Each block's name leads to the rest of its line. */
+    text_list biomes;  /* These are whole lines. */
     text_list skipped; /* Each names a block or a file, and says why it gave no colour. */
     size_t built_in;   /* So many blocks are left to chunkmap's own table. */
 };

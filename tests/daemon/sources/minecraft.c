@@ -347,12 +347,10 @@ TEST(a_damaged_chunk_is_reported_and_keeps_its_old_picture)
     expect_layer(daemon->guest, "world", 6, (struct area){0, -16, 96, 0});
 }
 
-TEST(old_and_bedrock_worlds_are_refused)
+TEST(worlds_before_1_2_are_refused)
 {
     write_file("beta/region/r.0.0.mcr", bytes_repeated(0, 8192));
     expect_contains(run_chunkmap(1, "import", "beta", "--db", STORE).log, "before 1.2");
-    write_file("pocket/db/CURRENT", bytes_of("MANIFEST-000002\n"));
-    expect_contains(run_chunkmap(1, "serve", "pocket", "--db", STORE).log, "Bedrock");
 }
 
 TEST(what_is_named_in_place_of_the_world_gets_advice)

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-struct bytes {
+struct slice {
     const unsigned char *start;
     size_t size;
 };
@@ -17,25 +17,25 @@ struct input {
     bool is_broken;
 };
 
-static inline int bytes_compare(struct bytes a, struct bytes b)
+static inline int slice_compare(struct slice a, struct slice b)
 {
     size_t common = a.size < b.size ? a.size : b.size;
     int order = common ? memcmp(a.start, b.start, common) : 0;
     return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
-static inline bool bytes_start_with(struct bytes whole, struct bytes start)
+static inline bool slice_starts_with(struct slice whole, struct slice start)
 {
     return whole.size >= start.size &&
-           !bytes_compare((struct bytes){whole.start, start.size}, start);
+           !slice_compare((struct slice){whole.start, start.size}, start);
 }
 
-static inline struct bytes bytes_of_text(const char *text)
+static inline struct slice slice_of_text(const char *text)
 {
-    return (struct bytes){(const unsigned char *)text, strlen(text)};
+    return (struct slice){(const unsigned char *)text, strlen(text)};
 }
 
-static inline struct input input_of(struct bytes bytes)
+static inline struct input input_of(struct slice bytes)
 {
     return (struct input){bytes.start, bytes.size ? bytes.start + bytes.size : bytes.start, false};
 }
@@ -46,9 +46,9 @@ static inline void input_give_up(struct input *in)
     in->at = in->end;
 }
 
-static inline struct bytes input_take(struct input *in, uint64_t size)
+static inline struct slice input_take(struct input *in, uint64_t size)
 {
-    struct bytes taken = {in->at, 0};
+    struct slice taken = {in->at, 0};
     if (size > (size_t)(in->end - in->at))
         input_give_up(in);
     else if (size)
@@ -60,7 +60,7 @@ static inline struct bytes input_take(struct input *in, uint64_t size)
 static inline uint64_t input_number(struct input *in, size_t size)
 {
     uint64_t value = 0;
-    struct bytes bytes = input_take(in, size);
+    struct slice bytes = input_take(in, size);
     if (bytes.size)
         memcpy(&value, bytes.start, size);
     return value;
@@ -79,7 +79,7 @@ static inline uint64_t input_varint(struct input *in)
     return 0;
 }
 
-static inline struct bytes input_string(struct input *in)
+static inline struct slice input_string(struct input *in)
 {
     return input_take(in, input_varint(in));
 }
