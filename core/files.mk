@@ -73,8 +73,27 @@ libcore_a_SOURCES = \
 	core/source/7dtd/relief.c core/source/7dtd/relief.h \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
+	core/source/bedrock/band.c core/source/bedrock/band.h \
+	core/source/bedrock/bedrock_stack.c core/source/bedrock/bedrock_stack.h \
+	core/source/bedrock/biomes.c core/source/bedrock/biomes.h \
+	core/source/bedrock/block_entities.c core/source/bedrock/block_entities.h \
+	core/source/bedrock/drawn_chunks.c core/source/bedrock/drawn_chunks.h \
+	core/source/bedrock/layer.c core/source/bedrock/layer.h \
+	core/source/bedrock/level.c core/source/bedrock/level.h \
+	core/source/bedrock/little_nbt.c core/source/bedrock/little_nbt.h \
+	core/source/bedrock/names.c core/source/bedrock/names.h \
+	core/source/bedrock/players.c core/source/bedrock/players.h \
+	core/source/bedrock/saved_chunk.c core/source/bedrock/saved_chunk.h \
+	core/source/bedrock/sections.c core/source/bedrock/sections.h \
+	core/source/bedrock/strip.c core/source/bedrock/strip.h \
+	core/source/bedrock/tracker.c core/source/bedrock/tracker.h \
+	core/source/bedrock/world.c core/source/bedrock/world.h \
 	core/source/blocks/bodies.c core/source/blocks/bodies.h \
 	core/source/blocks/classic.c core/source/blocks/classic.h \
+	core/source/blocks/dimension.c core/source/blocks/dimension.h \
+	core/source/blocks/places.c core/source/blocks/places.h \
+	core/source/blocks/probe.c core/source/blocks/probe.h \
+	core/source/blocks/roof.c core/source/blocks/roof.h \
 	core/source/blocks/rules.c core/source/blocks/rules.h \
 	core/source/blocks/scan.c \
 	core/source/blocks/section.c core/source/blocks/section.h \
@@ -86,11 +105,11 @@ libcore_a_SOURCES = \
 	core/source/dry_run.c core/source/dry_run.h \
 	core/source/foreign_db.c core/source/foreign_db.h \
 	core/source/kinds.c core/source/kinds.h \
-	core/source/leveldb/bytes.h \
 	core/source/leveldb/changes.c \
 	core/source/leveldb/cursor.c core/source/leveldb/cursor.h \
 	core/source/leveldb/manifest.c core/source/leveldb/manifest.h \
 	core/source/leveldb/records.c core/source/leveldb/records.h \
+	core/source/leveldb/slice.h \
 	core/source/leveldb/snapshot.c core/source/leveldb/snapshot.h \
 	core/source/leveldb/table.c core/source/leveldb/table.h \
 	core/source/luanti/band.c core/source/luanti/band.h \
@@ -99,17 +118,20 @@ libcore_a_SOURCES = \
 	core/source/luanti/map_db.c core/source/luanti/map_db.h \
 	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
+	core/source/minecraft/appearance.c core/source/minecraft/appearance.h \
 	core/source/minecraft/biome_tints.c core/source/minecraft/biome_tints.h \
 	core/source/minecraft/biomes.c core/source/minecraft/biomes.h \
 	core/source/minecraft/chunk_stack.c core/source/minecraft/chunk_stack.h \
 	core/source/minecraft/column.c core/source/minecraft/column.h \
 	core/source/minecraft/folders.c core/source/minecraft/folders.h \
+	core/source/minecraft/forge.c core/source/minecraft/forge.h \
 	core/source/minecraft/indices.c core/source/minecraft/indices.h \
 	core/source/minecraft/landmarks.c core/source/minecraft/landmarks.h \
 	core/source/minecraft/legacy.c core/source/minecraft/legacy.h \
 	core/source/minecraft/marking.c core/source/minecraft/marking.h \
 	core/source/minecraft/nbt.c core/source/minecraft/nbt.h \
 	core/source/minecraft/nbt_value.c core/source/minecraft/nbt_value.h \
+	core/source/minecraft/packs.c core/source/minecraft/packs.h \
 	core/source/minecraft/players.c core/source/minecraft/players.h \
 	core/source/minecraft/region.c core/source/minecraft/region.h \
 	core/source/minecraft/sections.c core/source/minecraft/sections.h \

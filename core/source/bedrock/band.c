@@ -134,7 +134,7 @@ static void paint(struct band *band, struct strip_chunk *around[3][3])
             other && other->state == CHUNK_SCANNED ? &other->blocks.stack : NULL;
     }
     struct chunk_place place = around[1][1]->saved.place;
-    window_draw(&window, patch_add(&band->patch, place.x, -place.z - 1));
+    window_draw(&window, &band->patch, place.x, -place.z - 1);
 }
 
 /* A damaged chunk keeps the land that it had. */

@@ -159,9 +159,10 @@ const struct source_kind bedrock_world = {
     .id = "bedrock",
     .title = "a Minecraft Bedrock world",
     .can_be_wiped = true,
-    .options = (const struct source_option *const[]){&colors_option, &heights_option,
-                                                     &shading_option, &style_option,
-                                                     &unfinished_option, &markers_option, NULL},
+    .options =
+        (const struct source_option *const[]){&colors_option, &heights_option, &shading_option,
+                                              &style_option, &unfinished_option, &markers_option,
+                                              &flat_option, NULL},
     .is_private = true,
     .axes = {{"x", 1}, {"z", -1}},
     .recognise = recognise,

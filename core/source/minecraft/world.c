@@ -345,7 +345,7 @@ const struct source_kind minecraft_world = {
     .options =
         (const struct source_option *const[]){&colors_option, &heights_option, &shading_option,
                                               &style_option, &unfinished_option, &visited_option,
-                                              &markers_option, &banners_option, NULL},
+                                              &markers_option, &banners_option, &flat_option, NULL},
     .is_private = true,
     .axes = {{"x", 1}, {"z", -1}},
     .recognise = recognise,
