@@ -72,6 +72,7 @@ libcore_a_SOURCES = \
 	core/source/7dtd/region_file.c \
 	core/source/7dtd/relief.c core/source/7dtd/relief.h \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
+	core/source/7dtd/terrain.c core/source/7dtd/terrain.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
 	core/source/bedrock/band.c core/source/bedrock/band.h \
 	core/source/bedrock/bedrock_stack.c core/source/bedrock/bedrock_stack.h \

@@ -33,6 +33,7 @@ libserver_a_SOURCES = \
 	server/daemon/systemd.c server/daemon/systemd.h \
 	server/daemon/token.c server/daemon/token.h \
 	server/daemon/updater.c server/daemon/updater.h \
+	server/demo/blocks.c server/demo/blocks.h \
 	server/demo/demo.c server/demo/demo.h \
 	server/demo/explorers.c server/demo/explorers.h \
 	server/demo/land.c server/demo/land.h \

@@ -2,6 +2,7 @@
 
 #include "core/base/file.h"
 #include "core/base/log.h"
+#include "core/tiles/geometry_painter.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,9 +43,10 @@ void site_files_add_take(struct site_files *files, char *path, struct buffer byt
 }
 
 void site_files_add_tile_take(struct site_files *files, char *path, uint64_t stamp,
-                              struct export_job *job, struct tile_id tile)
+                              struct export_job *job, struct window window,
+                              enum picture_subject subject)
 {
-    add(files, (struct site_file){path, stamp, .job = job, .tile = tile});
+    add(files, (struct site_file){path, stamp, .job = job, .window = window, .subject = subject});
 }
 
 void site_files_add_json_take(struct site_files *files, char *path, json_t *value)
@@ -195,18 +197,34 @@ static bool replace_file(struct update *update, const char *path, const struct b
     return ok;
 }
 
+/* Leaves the bytes with the job's painter. */
+static bool draw_file(const struct site_file *file, struct fault *err)
+{
+    struct export_job *job = file->job;
+    struct painter *painter = job->painter;
+    struct image image;
+    painter->png.size = 0;
+    if (file->subject == SUBJECT_BLOCKS)
+        paint_square(painter, &job->season, &job->scene.layers, file->window.area, job->area,
+                     &painter->png);
+    else if (file->subject == SUBJECT_HEIGHTS) {
+        image = paint_heights(painter, &job->season, &job->scene.layers, file->window);
+        image_keep_only(image, area_cells(job->area, file->window.level));
+        png_encode(painter->encoder, image, &painter->png);
+    } else if (export_paint(job, file->window, &image, err))
+        png_encode(painter->encoder, image, &painter->png);
+    *err = job->reader->db->fault;
+    return db_ok(job->reader->db);
+}
+
 /* A stamp may change while the bytes do not, and then the file keeps its time too. */
 static bool write_file(struct update *update, struct site_file *file, struct fault *err)
 {
     const struct buffer *bytes = &file->bytes;
     if (file->job) {
-        struct painter *painter = file->job->painter;
-        struct image image;
-        if (!export_paint(file->job, tile_window(file->tile, TILE_BORDER), &image, err))
+        if (!draw_file(file, err))
             return false;
-        painter->png.size = 0;
-        png_encode(painter->encoder, image, &painter->png);
-        bytes = &painter->png;
+        bytes = &file->job->painter->png;
         /* A generated tile's stamp has served to make it due, and now tells what was drawn. */
         if (file->job->supply)
             file->stamp = XXH3_64bits(bytes->bytes, bytes->size);

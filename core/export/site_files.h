@@ -6,6 +6,7 @@
 #include "core/base/hash_table.h"
 #include "core/base/json.h"
 #include "core/export/export.h"
+#include "core/tiles/picture.h"
 
 struct site_file {
     char *path;     /* inside the folder */
@@ -13,7 +14,8 @@ struct site_file {
     struct buffer bytes;
     /* A tile has a job instead of bytes, and is drawn only if it is due. */
     struct export_job *job;
-    struct tile_id tile;
+    struct window window;
+    enum picture_subject subject;
     json_t *summary; /* A summary gets its bytes once the files before it have been drawn. */
     bool is_ours, is_due;
     UT_hash_handle hh;
@@ -29,7 +31,8 @@ struct site_files {
  * take the path, and the first takes the bytes, which must not be empty. */
 void site_files_add_take(struct site_files *files, char *path, struct buffer bytes);
 void site_files_add_tile_take(struct site_files *files, char *path, uint64_t stamp,
-                              struct export_job *job, struct tile_id tile);
+                              struct export_job *job, struct window window,
+                              enum picture_subject subject);
 void site_files_add_json_take(struct site_files *files, char *path, json_t *value);
 /* The object gains a `version`, which changes with the files since the last summary. An open page
  * reads its map again when it finds another. */

@@ -1,8 +1,10 @@
 #include "core/export/site_tiles.h"
 
 #include "core/base/file.h"
+#include "core/store/geometry/reading.h"
 #include "core/store/masks/masked_land.h"
 #include "core/store/pages/versions.h"
+#include "core/tiles/geometry_painter.h"
 
 #include <sys/param.h>
 
@@ -90,6 +92,25 @@ static bool is_masked(const struct export_job *job, const struct masking *maskin
                         : !masked_has_land(job->reader->db, masking, layer, area));
 }
 
+/* The index lists only the tiles, so each has all the files that its layer can have. */
+static void add_tile_files(struct site_files *files, const char *folder, struct export_job *job,
+                           struct tile_id id, uint64_t stamp, struct layer_geometry geometry)
+{
+    struct window window = tile_window(id, TILE_BORDER);
+    site_files_add_tile_take(files, text_format("%s/%d/%d/%d.png", folder, id.level, id.x, id.y),
+                             stamp, job, window, SUBJECT_COLORS);
+    if (geometry.has_heights)
+        site_files_add_tile_take(
+            files, text_format("%s/heights/%d/%d/%d.png", folder, id.level, id.x, id.y), stamp, job,
+            window, SUBJECT_HEIGHTS);
+    struct area squares = area_cells(tile_window(id, 0).area, SQUARE_SHIFT);
+    for (int32_t y = squares.south; geometry.has_blocks && !id.level && y < squares.north; y++)
+        for (int32_t x = squares.west; x < squares.east; x++)
+            site_files_add_tile_take(files, text_format("%s/shell/%d/%d.bin", folder, x, y), stamp,
+                                     job, (struct window){0, area_of_cell(x, y, SQUARE_SHIFT)},
+                                     SUBJECT_BLOCKS);
+}
+
 void site_files_add_layer(struct site_files *files, const char *folder, struct export_job *job)
 {
     struct db *db = job->reader->db;
@@ -104,14 +125,15 @@ void site_files_add_layer(struct site_files *files, const char *folder, struct e
     json_t *index = json_object();
     struct masking masking = masks_load(db, &job->season);
     uint64_t settings = stamp_settings(job, &masking);
+    struct layer_geometry geometry =
+        job->supply ? (struct layer_geometry){0} : layer_find_geometry(db, &layer);
     struct stamped_tile *tile = stamping.tiles;
     HASH_CLEAR(hh, stamping.tiles);
     for (struct stamped_tile *next; tile; tile = next) {
         next = tile->hh.next;
         struct tile_id id = tile->id;
         if (tile->has_land && !is_masked(job, &masking, &layer, id)) {
-            char *path = text_format("%s/%d/%d/%d.png", folder, id.level, id.x, id.y);
-            site_files_add_tile_take(files, path, tile->stamp + settings, job, id);
+            add_tile_files(files, folder, job, id, tile->stamp + settings, geometry);
             add_to_index(index, id);
         }
         free(tile);

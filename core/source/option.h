@@ -27,7 +27,10 @@ struct source_option {
     int most;
     const char *help;
     const char *choices[2];
-    const char *purpose;   /* told to whoever gives it to another kind */
+    const char *purpose; /* told to whoever gives it to another kind */
+    /* A path that is not given is that of the map's source whose kind has this id, if any. */
+    const char *default_kind;
+    bool is_for_all;       /* Its flag goes to every source that takes it, not just the first. */
     bool is_for_one_place; /* so the source's companions do not inherit it */
     bool hides_land;       /* Another value may leave out most of a world's chunks. */
 };

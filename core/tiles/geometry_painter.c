@@ -119,7 +119,7 @@ static void encode_square(const struct square *square, struct buffer *out)
     look_table_clear(&table);
 }
 
-bool paint_square(struct painter *painter, const struct season *season,
+void paint_square(struct painter *painter, const struct season *season,
                   const struct layer_list *layers, struct area area, struct area shown,
                   struct buffer *out)
 {
@@ -137,5 +137,4 @@ bool paint_square(struct painter *painter, const struct season *season,
     encode_square(&square, out);
     for (int i = 0; i < 4; i++)
         page_geometry_clear(&pages[i]);
-    return square.count;
 }

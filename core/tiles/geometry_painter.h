@@ -17,7 +17,7 @@ struct image paint_heights(struct painter *painter, const struct season *season,
 struct shell *paint_shell(struct painter *painter, const struct season *season,
                           const struct layer_list *layers, int32_t x, int32_t y);
 /* Appends the blocks of a square that lie within `shown`, in the format that docs/3d.md gives for
- * /shell. Returns whether there are any. */
-bool paint_square(struct painter *painter, const struct season *season,
+ * /shell. */
+void paint_square(struct painter *painter, const struct season *season,
                   const struct layer_list *layers, struct area square, struct area shown,
                   struct buffer *out);

@@ -24,8 +24,16 @@ static const char *const moment_names[LANDSCAPE_TODAY] = {
 /* A version is a chunk as it looks from some day on. */
 struct version {
     int day;
-    struct chunk chunk;
+    int32_t x, y;
 };
+
+struct painting {
+    int day;
+    struct chunk chunk;
+    struct geometry geometry;
+};
+
+typedef LIST(struct painting) painting_list;
 
 struct seeding {
     const char *map;
@@ -61,11 +69,29 @@ static void check_need(void *context, struct txn *txn)
     seeding->is_needed = !layer_find(txn->db, &season, WORLD_LAYER).chunks;
 }
 
-static void paint_version(void *versions, size_t item, int lane)
+static void paint_one(void *paintings, size_t item, int lane)
 {
     (void)lane;
-    struct version *version = (struct version *)versions + item;
-    landscape_fill(&version->chunk, version->day);
+    struct painting *painting = (struct painting *)paintings + item;
+    landscape_fill(&painting->chunk, &painting->geometry, painting->day);
+}
+
+static painting_list paint_day(const struct seeding *seeding, int day)
+{
+    painting_list paintings = {0};
+    list_each (version, &seeding->versions)
+        if (version->day == day)
+            *list_add(&paintings) =
+                (struct painting){day, .chunk = {.x = version->x, .y = version->y}};
+    parallel_for(paintings.count, CHUNKS_PER_THREAD, paint_one, paintings.items);
+    return paintings;
+}
+
+static void write_painting(struct txn *txn, struct open_layer *layer,
+                           const struct painting *painting)
+{
+    layer_write(txn, layer, &painting->chunk);
+    layer_write_geometry(txn, layer, painting->chunk.x, painting->chunk.y, &painting->geometry);
 }
 
 static void put_place(struct txn *txn, const struct season *season,
@@ -104,19 +130,22 @@ static void write_land(struct txn *txn, const struct season *season, const struc
                        int day)
 {
     struct open_layer *shared = layer_open(txn, season, WORLD_LAYER);
-    list_each (version, &seeding->versions)
-        if (version->day == day)
-            layer_write(txn, shared, &version->chunk);
+    painting_list paintings = paint_day(seeding, day);
+    list_each (painting, &paintings)
+        write_painting(txn, shared, painting);
     for (size_t i = 0; i < landscape_trail_count; i++) {
         const struct landscape_trail *trail = &landscape_trails[i];
         struct name name;
         snprintf(name.text, sizeof name.text, "player.%s", trail->id);
         struct open_layer *own = layer_open(txn, season, name.text);
         layer_set_title(txn, own, trail->name);
-        list_each (version, &seeding->versions)
-            if (version->day == day && has_passed(trail, &version->chunk))
-                layer_write(txn, own, &version->chunk);
+        list_each (painting, &paintings)
+            if (has_passed(trail, &painting->chunk))
+                write_painting(txn, own, painting);
     }
+    list_each (painting, &paintings)
+        shell_release(painting->geometry.shell);
+    free(paintings.items);
 }
 
 static int day_of_place(const struct landscape_place *place)
@@ -151,7 +180,7 @@ static void list_versions(struct seeding *seeding, int32_t x, int32_t y)
     uint32_t building_days = landscape_building_days(x, y);
     for (int day = charted; day < LANDSCAPE_TODAY; day++)
         if (day == charted || building_days >> day & 1)
-            *list_add(&seeding->versions) = (struct version){day, {.x = x, .y = y}};
+            *list_add(&seeding->versions) = (struct version){day, x, y};
 }
 
 bool demo_seed(struct store *store, const char *map, struct fault *err)
@@ -166,7 +195,6 @@ bool demo_seed(struct store *store, const char *map, struct fault *err)
     for (int32_t y = chunks.south; y < chunks.north; y++)
         for (int32_t x = chunks.west; x < chunks.east; x++)
             list_versions(&seeding, x, y);
-    parallel_for(seeding.versions.count, CHUNKS_PER_THREAD, paint_version, seeding.versions.items);
     bool ok = writer_run(store->writer, write_world, &seeding, err);
     free(seeding.versions.items);
     return ok;

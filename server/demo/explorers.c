@@ -54,8 +54,11 @@ static void chart(struct txn *txn, const struct season *season, struct landscape
                     SIGHT ||
                 layer_holds(txn, layer, chunk.x, chunk.y))
                 continue;
-            landscape_fill(&chunk, LANDSCAPE_TODAY);
+            struct geometry geometry;
+            landscape_fill(&chunk, &geometry, LANDSCAPE_TODAY);
             layer_write(txn, layer, &chunk);
+            layer_write_geometry(txn, layer, chunk.x, chunk.y, &geometry);
+            shell_release(geometry.shell);
         }
 }
 

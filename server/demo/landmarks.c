@@ -1,8 +1,6 @@
 /* The landmarks and trails are placed to suit the geography of land.c and the towns of towns.c. */
 #include "server/demo/landscape.h"
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 const struct landscape_place landscape_places[] = {
     {"spawn", "Firstlight", "Towns", "spawn", "#e0a020", 0, 0},
     {"reedmere", "Reedmere", "Towns", "town", "#c2573a", -340, 90},

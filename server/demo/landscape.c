@@ -2,6 +2,7 @@
  * has few enough colours for a palette PNG. */
 #include "server/demo/landscape.h"
 
+#include "server/demo/blocks.h"
 #include "server/demo/land.h"
 #include "server/demo/noise.h"
 #include "server/demo/towns.h"
@@ -15,13 +16,16 @@ enum {
     TREE_SPACING = 5,
     TREE_LINE = 58,
     SNOW_LINE = 120,
+    SAND = 0xeadcaa,
+    WALL_HEIGHT = 4,
 };
 
 /* A canvas is a chunk that is being painted. Positions on it count from its south-western pixel. */
 struct canvas {
     int west, south, day;
     struct land samples[SAMPLES][SAMPLES];
-    struct paint paint[CHUNK_SIDE][CHUNK_SIDE];
+    struct paint paint[PLOTS][PLOTS]; /* Both begin one pixel outside the chunk. */
+    struct plot plots[PLOTS][PLOTS];
 };
 
 static struct land mix_land(const struct land *a, const struct land *b, float share)
@@ -87,7 +91,7 @@ static uint32_t ground_color(const struct land *land, float height, float grain)
                                          0xb07656, 0xc4936c, 0xa66c52, 0xc9a27c};
     float alpine = height + 30 * land->cold + 5 * grain;
     if (land->inland + 2 * grain < 12 - 9 * land->cold - land->woods * 5)
-        return 0xeadcaa;
+        return SAND;
     if (land->moisture + .1F * grain < .3F && height > 26)
         return PICK(sandstone, (height - 26) / 70);
     if (alpine > SNOW_LINE)
@@ -99,20 +103,46 @@ static uint32_t ground_color(const struct land *land, float height, float grain)
     return PICK(lowland, land->moisture + .07F * grain);
 }
 
-static struct paint paint_pixel(struct land land, int x, int y, int day, float height, float light)
+static int ground_level(float height)
+{
+    return SEA_LEVEL + (int)fmaxf(height + .5F, 0);
+}
+
+static void build_house(struct plot *plot, struct roof roof, uint32_t color, bool has_window)
+{
+    struct land land = land_survey((float)roof.x, (float)roof.y);
+    plot->eaves = ground_level(height_of(&land, (float)roof.x, (float)roof.y)) + WALL_HEIGHT;
+    plot->roof = plot->eaves + roof.steps;
+    plot->ground = plot->ground < plot->eaves ? plot->ground : plot->eaves - 1;
+    plot->roof_color = color;
+    plot->ridge = roof.ridge;
+    plot->has_window = has_window;
+}
+
+/* Fills in the plot too, except for the colour of dry ground. */
+static struct paint paint_pixel(struct land land, int x, int y, int day, float height, float light,
+                                struct plot *plot)
 {
     float grain = noise_white(x, y, 12) - .5F;
     if (land.river < SAMPLE_STEP)
         land.river = land_river((float)x, (float)y);
     if (land.road < SAMPLE_STEP)
         land.road = land_road((float)x, (float)y);
-    if (land.inland < 0 || land.river < 0)
+    if (land.inland < 0 || land.river < 0) {
+        float depth = sqrtf(fmaxf(-land.inland, -2 * land.river));
+        *plot = (struct plot){SEA_LEVEL - 1 - (int)fminf(1.3F * depth, 16), SAND,
+                              .has_bridge = land.road < 0};
         return land.road < 0 ? (struct paint){0x96683e, (float)(x & 1)} : paint_water(&land, grain);
+    }
 
+    plot->ground = ground_level(height);
+    struct roof roof = {0};
     struct paint built =
-        land.inland > 8 && land.river > 2 ? towns_paint(x, y, day) : (struct paint){0, 0};
+        land.inland > 8 && land.river > 2 ? towns_paint(x, y, day, &roof) : (struct paint){0, 0};
     if (land.road < -.5F && built.color != PAVING && built.color != FOUNTAIN)
         return (struct paint){PAVING, grain};
+    if (roof.is_there)
+        build_house(plot, roof, built.color, (x + y) % 3 == 0);
     if (built.color)
         return built;
     if (land.road < .5F || land.river < 1)
@@ -121,23 +151,58 @@ static struct paint paint_pixel(struct land land, int x, int y, int day, float h
     return (struct paint){ground_color(&land, height, grain), light + .7F * grain};
 }
 
+static bool is_green(uint32_t color)
+{
+    return (color >> 8 & 255) > (color >> 16) + 12 && (color >> 8 & 255) > (color & 255);
+}
+
 static void paint_ground(struct canvas *canvas)
 {
     /* An extra column to the west and row to the north give the slope towards the sun. */
-    struct land lands[CHUNK_SIDE + 1][CHUNK_SIDE + 1];
-    float heights[CHUNK_SIDE + 1][CHUNK_SIDE + 1];
-    for (int y = 0; y <= CHUNK_SIDE; y++)
-        for (int x = -1; x < CHUNK_SIDE; x++) {
-            lands[y][x + 1] = land_at(canvas, x, y);
-            heights[y][x + 1] =
-                height_of(&lands[y][x + 1], (float)(canvas->west + x), (float)(canvas->south + y));
+    struct land lands[PLOTS + 1][PLOTS + 1];
+    float heights[PLOTS + 1][PLOTS + 1];
+    int west = canvas->west - 1, south = canvas->south - 1;
+    for (int y = 0; y <= PLOTS; y++)
+        for (int x = -1; x < PLOTS; x++) {
+            lands[y][x + 1] = land_at(canvas, x - 1, y - 1);
+            heights[y][x + 1] = height_of(&lands[y][x + 1], (float)(west + x), (float)(south + y));
         }
-    for (int y = 0; y < CHUNK_SIDE; y++)
-        for (int x = 0; x < CHUNK_SIDE; x++) {
+    for (int y = 0; y < PLOTS; y++)
+        for (int x = 0; x < PLOTS; x++) {
             float height = heights[y][x + 1], rise = height - heights[y + 1][x];
             float light = (rise > 0 ? 5.5F : 8) * rise / (.7F + fabsf(rise));
-            canvas->paint[y][x] = paint_pixel(lands[y][x + 1], canvas->west + x, canvas->south + y,
-                                              canvas->day, height, light);
+            struct plot *plot = &canvas->plots[y][x];
+            canvas->paint[y][x] =
+                paint_pixel(lands[y][x + 1], west + x, south + y, canvas->day, height, light, plot);
+            if (!plot->ground_color)
+                plot->ground_color = plot->roof_color ? PAVING : canvas->paint[y][x].color;
+            plot->is_turf = is_green(plot->ground_color);
+        }
+}
+
+static bool is_on_canvas(int x, int y)
+{
+    return x >= -1 && x <= CHUNK_SIDE && y >= -1 && y <= CHUNK_SIDE;
+}
+
+/* A large crown is round, and a small one pointed. Crowns that meet become one. */
+static void grow_tree(struct canvas *canvas, int x, int y, int size, uint32_t color, int bottom)
+{
+    for (int dy = 1 - MARGIN; dy < MARGIN; dy++)
+        for (int dx = 1 - MARGIN; dx < MARGIN; dx++) {
+            int square = dx * dx + dy * dy;
+            if (square > size || !is_on_canvas(x + dx, y + dy))
+                continue;
+            struct plot *plot = &canvas->plots[y + dy + 1][x + dx + 1];
+            int top = bottom + (size > 5 ? 1 + (int)sqrtf((float)(size - square))
+                                         : 5 - 2 * abs(dx) - 2 * abs(dy) + (square > 4));
+            if (!plot->leaves_color || bottom < plot->crown_bottom)
+                plot->crown_bottom = bottom;
+            if (!plot->leaves_color || top > plot->crown_top) {
+                plot->crown_top = top;
+                plot->leaves_color = color;
+            }
+            plot->has_trunk |= !square;
         }
 }
 
@@ -145,9 +210,9 @@ static void draw_tree(struct canvas *canvas, int x, int y, int size, uint32_t co
 {
     for (int dy = -MARGIN; dy < MARGIN; dy++)
         for (int dx = 1 - MARGIN; dx <= MARGIN; dx++) {
-            if (x + dx < 0 || x + dx >= CHUNK_SIDE || y + dy < 0 || y + dy >= CHUNK_SIDE)
+            if (!is_on_canvas(x + dx, y + dy))
                 continue;
-            struct paint *paint = &canvas->paint[y + dy][x + dx];
+            struct paint *paint = &canvas->paint[y + dy + 1][x + dx + 1];
             if (dx * dx + dy * dy <= size)
                 *paint = (struct paint){color, light + .7F * (float)(dy - dx)};
             else if ((dx - 1) * (dx - 1) + (dy + 1) * (dy + 1) <= size)
@@ -165,12 +230,15 @@ static void consider_tree(struct canvas *canvas, int x, int y)
         luck > land.woods + .035F * land.moisture)
         return;
     float height = height_of(&land, (float)world_x, (float)world_y);
-    if (height + 24 * luck > TREE_LINE + 6 || towns_paint(world_x, world_y, canvas->day).color)
+    if (height + 24 * luck > TREE_LINE + 6 ||
+        towns_paint(world_x, world_y, canvas->day, &(struct roof){0}).color)
         return;
     float hardiness = .15F + .5F * land.cold + height / 160 + .3F * kind;
     int size = noise_white(world_x, world_y, 15) < .6F - .5F * land.cold ? 10 : 5;
     float rise = height - height_of(&land, (float)world_x - 1, (float)world_y + 1);
     draw_tree(canvas, x, y, size, PICK(leaves, hardiness), clamp(5 * rise, -3, 2));
+    grow_tree(canvas, x, y, size, PICK(leaves, hardiness),
+              ground_level(height) + 3 + (int)(2 * kind));
 }
 
 /* Each cell of a world-wide grid may hold a tree, so neighbouring chunks agree on those they share.
@@ -208,7 +276,7 @@ uint32_t landscape_building_days(int32_t chunk_x, int32_t chunk_y)
         west - MARGIN, south - MARGIN, west + CHUNK_SIDE + MARGIN, south + CHUNK_SIDE + MARGIN});
 }
 
-void landscape_fill(struct chunk *chunk, int day)
+void landscape_fill(struct chunk *chunk, struct geometry *geometry, int day)
 {
     struct canvas canvas = {
         .west = chunk->x * CHUNK_SIDE, .south = chunk->y * CHUNK_SIDE, .day = day};
@@ -220,5 +288,6 @@ void landscape_fill(struct chunk *chunk, int day)
     paint_ground(&canvas);
     paint_trees(&canvas);
     for (int i = 0; i < CHUNK_PIXELS; i++)
-        chunk->pixels[i] = illuminate(canvas.paint[i / CHUNK_SIDE][i % CHUNK_SIDE]);
+        chunk->pixels[i] = illuminate(canvas.paint[i / CHUNK_SIDE + 1][i % CHUNK_SIDE + 1]);
+    plots_build(&canvas.plots[0][0], geometry);
 }

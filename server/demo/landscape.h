@@ -2,8 +2,7 @@
  * of the day, which counts from 0. */
 #pragma once
 
-#include "core/geo/geo.h"
-#include "core/image/pixel.h"
+#include "core/image/geometry.h"
 
 #define LANDSCAPE_AREA ((struct area){-1536, -1024, 1536, 1024})
 
@@ -12,8 +11,9 @@ enum {
     LANDSCAPE_TODAY = 21
 };
 
-/* Paints the chunk at chunk->x, chunk->y as it is on that day. Every pixel is opaque. */
-void landscape_fill(struct chunk *chunk, int day);
+/* Paints the chunk at chunk->x, chunk->y as it is on that day. Every pixel is opaque.
+ * The caller releases the geometry's shell. */
+void landscape_fill(struct chunk *chunk, struct geometry *geometry, int day);
 /* Gives the day on which the chunk is charted, or LANDSCAPE_TODAY if the past leaves it unknown. */
 int landscape_charted_on(int32_t chunk_x, int32_t chunk_y);
 /* Gives a bit for each day on which something is built in the chunk. */

@@ -37,7 +37,7 @@ static bool is_buildable(int x, int y)
 }
 
 /* Paints the pixel (dx, dy) away from the middle of the lot at (x, y). */
-static struct paint paint_lot(int x, int y, int dx, int dy)
+static struct paint paint_lot(int x, int y, int dx, int dy, struct roof *found)
 {
     static const uint32_t roofs[] = {0xc2573a, 0xc2573a, 0xd47a48, 0x9c4634, 0x667488};
     bool turned = noise_white(x, y, 21) < .5F;
@@ -50,6 +50,10 @@ static struct paint paint_lot(int x, int y, int dx, int dy)
     if (!roof)
         return (struct paint){GARDEN, -5};
     bool sunny = turned ? dx < 0 : dy >= 0;
+    int across = turned ? dx : dy;
+    enum side ridge = turned ? SIDE_WEST : SIDE_SOUTH;
+    *found = (struct roof){true, x, y, across < 0 ? width + across : width - 1 - across,
+                           ridge + (across < 0)};
     return (struct paint){roofs[(int)(5 * noise_white(x, y, 25))], sunny ? 2 : -2};
 }
 
@@ -89,7 +93,7 @@ static int building_day(const struct town *town, int column, int row)
     return (int)lroundf(mix((float)town->founded, (float)town->finished, share));
 }
 
-static struct paint paint_town(const struct town *town, int x, int y, int day)
+static struct paint paint_town(const struct town *town, int x, int y, int day, struct roof *roof)
 {
     int column = block_of(x - town->x), row = block_of(y - town->y);
     int dx = x - town->x + STREET + LOT - column * BLOCK,
@@ -105,7 +109,7 @@ static struct paint paint_town(const struct town *town, int x, int y, int day)
         return paint_square(x - town->x, y - town->y);
     dx = (dx - STREET) % LOT - LOT / 2;
     dy = (dy - STREET) % LOT - LOT / 2;
-    return paint_lot(x - dx, y - dy, dx, dy);
+    return paint_lot(x - dx, y - dy, dx, dy, roof);
 }
 
 static struct area reach_of(const struct town *town)
@@ -115,12 +119,12 @@ static struct area reach_of(const struct town *town)
                          town->y + reach};
 }
 
-struct paint towns_paint(int x, int y, int day)
+struct paint towns_paint(int x, int y, int day, struct roof *roof)
 {
     for (const struct town *town = towns; town < TOWNS_END; town++) {
         struct area reach = reach_of(town);
         if (x >= reach.west && x < reach.east && y >= reach.south && y < reach.north)
-            return paint_town(town, x, y, day);
+            return paint_town(town, x, y, day, roof);
     }
     return (struct paint){0, 0};
 }

@@ -171,6 +171,21 @@ static void assign_layers(struct plan *plan)
     free(is_done);
 }
 
+static void fill_default_paths(const struct plan *plan, struct source *source,
+                               const struct source_kind *kind)
+{
+    const source_list *sources = &plan->map->sources;
+    for (const struct source_option *const *option = kind->options; option && *option; option++)
+        for (size_t i = 0; (*option)->default_kind && i < sources->count; i++) {
+            if (option_text(source->options, *option) || !plan->kinds[i] ||
+                !text_equal(plan->kinds[i]->id, (*option)->default_kind))
+                continue;
+            json_t *path = option_path_value(sources->items[i].path);
+            source_set_option(source, *option, path);
+            json_decref(path);
+        }
+}
+
 void sources_plan(struct map_settings *map, const char *store_path, struct diagnostics *diagnostics)
 {
     struct plan plan = {map, diagnostics,
@@ -180,6 +195,9 @@ void sources_plan(struct map_settings *map, const char *store_path, struct diagn
         plan.kinds[i] = find_kind(&plan, &map->sources.items[i], store_path);
         map_take_source_traits(map, &map->sources.items[i], plan.kinds[i]);
     }
+    for (size_t i = 0; i < map->sources.count; i++)
+        if (plan.kinds[i])
+            fill_default_paths(&plan, &map->sources.items[i], plan.kinds[i]);
     list_each (generator, &map->generators)
         *list_add(&plan.claims) = (struct claim){generator->layer, generator};
     assign_layers(&plan);

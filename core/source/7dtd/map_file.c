@@ -1,6 +1,7 @@
 /* A .map file has a header with a count, a table of keys (int16 x, int16 z), and a chunk per
  * key. */
 #include "core/source/7dtd/explored.h"
+#include "core/source/7dtd/terrain.h"
 
 #include <fcntl.h>
 #include <sys/param.h>
@@ -151,7 +152,7 @@ static bool read_patch(const struct map_file *file, const struct entry *entries,
             patch_add_explored(&patch, key.x, key.y, body);
     }
     if (ok && check_unchanged(file, err))
-        return sink->take(sink, &patch, err);
+        return terrain_send(file->part, sink, &patch, err);
     patch_clear(&patch);
     return false;
 }
@@ -176,7 +177,7 @@ bool map_file_read(const struct source *source, const struct part *part, struct 
         return fail_errno(err, "open", part->path);
     uint64_t hash;
     bool ok = settle(&file, err) && read_header(&file, err) && hash_file(&file, &hash, err) &&
-              (sink_recognise(sink, hash) || read_chunks(&file, sink, err));
+              (terrain_recognise(part, sink, hash) || read_chunks(&file, sink, err));
     close(file.descriptor);
     return ok;
 }

@@ -2,6 +2,7 @@
 #include "core/source/7dtd/raster.h"
 #include "core/source/7dtd/relief.h"
 #include "core/source/7dtd/world.h"
+#include "core/source/drawing.h"
 #include "core/source/strips.h"
 
 #include <limits.h>
@@ -36,6 +37,7 @@ struct preview {
     struct sink sink; /* passes patches on */
     struct sink *outer;
     bool is_flawed; /* a file is there but cannot be used */
+    bool is_flat;
     int32_t width;
     struct raster *biomes, *roads, *water;
     struct relief *relief;
@@ -111,7 +113,12 @@ static bool pass_on(struct sink *sink, struct patch *patch, struct fault *err)
 {
     struct preview *preview = CONTAINER(sink, struct preview, sink);
     patch->only_fills = preview->is_flawed;
+    patch->sets_geometry = true;
     preview->outer->progress = sink->progress;
+    if (preview->relief && !preview->is_flat && !relief_add_heights(preview->relief, patch, err)) {
+        patch_clear(patch);
+        return false;
+    }
     return preview->outer->take(preview->outer, patch, err);
 }
 
@@ -142,8 +149,8 @@ static struct relief *open_relief(struct preview *preview, const struct part *pa
     if (path && !relief)
         note_flaw(preview, &flaw);
     if (packed)
-        sink_warn(preview->outer, "%s is packed; unpack it with gunzip to get hill shading",
-                  packed);
+        sink_warn(preview->outer,
+                  "%s is packed; unpack it with gunzip to get hill shading and heights", packed);
     free(path);
     free(packed);
     return relief;
@@ -152,9 +159,9 @@ static struct relief *open_relief(struct preview *preview, const struct part *pa
 bool preview_read(const struct source *source, const struct part *part, struct sink *sink,
                   struct fault *err)
 {
-    (void)source;
     struct preview preview = {.sink = {.area = sink->area, .take = pass_on},
                               .outer = sink,
+                              .is_flat = option_is_on(source->options, &flat_option),
                               .width = area_width(part->area)};
     mix_palette(&preview);
     preview.biomes = open_raster(&preview, part, WORLD_BIOMES);

@@ -1,6 +1,7 @@
 /* A .7rm file holds the int32 1, then one gzip member of 32x32 chunks, the southern row first. */
 #include "core/source/7dtd/explored.h"
 
+#include "core/source/7dtd/terrain.h"
 #include "core/source/region_name.h"
 
 #include <libdeflate.h>
@@ -53,7 +54,7 @@ static bool read_chunks(const struct part *part, const struct buffer *file, stru
         patch_add_explored(&patch, chunks.west + i % REGION_SIDE, chunks.south + i / REGION_SIDE,
                            plain + (size_t)i * CHUNK_RGB555);
     free(plain);
-    return ok && sink->take(sink, &patch, err);
+    return ok && terrain_send(part, sink, &patch, err);
 }
 
 bool region_file_read(const struct source *source, const struct part *part, struct sink *sink,
@@ -62,7 +63,7 @@ bool region_file_read(const struct source *source, const struct part *part, stru
     (void)source;
     struct buffer file = {0};
     bool ok = file_read(part->path, (size_t)2 * REGION_BYTES, &file, err) &&
-              (sink_recognise(sink, XXH3_64bits(file.bytes, file.size)) ||
+              (terrain_recognise(part, sink, XXH3_64bits(file.bytes, file.size)) ||
                read_chunks(part, &file, sink, err));
     buffer_clear(&file);
     return ok;

@@ -9,7 +9,16 @@
 #include <unistd.h>
 
 enum {
-    STEPS_PER_BLOCK = 256
+    STEPS_PER_BLOCK = 256,
+    STRIP_SHIFT = 9,
+    STRIP_WIDTH = 1 << STRIP_SHIFT,
+    STRIPS = STRIP_WIDTH / CHUNK_SIDE
+};
+
+/* A strip is the cells under one row of a region's chunks, which patches keep together. */
+struct strip {
+    struct area area;
+    uint16_t cells[CHUNK_SIDE][STRIP_WIDTH + 1];
 };
 
 struct relief {
@@ -19,6 +28,7 @@ struct relief {
     int32_t scale, columns, rows;
     uint16_t *heights; /* three rows: south, middle, north */
     uint8_t *shades;
+    struct strip *strips[STRIPS];
 };
 
 static bool measure(struct relief *relief, int scale, struct fault *err)
@@ -58,6 +68,8 @@ void relief_close(struct relief *relief)
         return;
     if (relief->file >= 0)
         close(relief->file);
+    for (int i = 0; i < STRIPS; i++)
+        free(relief->strips[i]);
     free(relief->heights);
     free(relief->shades);
     free(relief->path);
@@ -65,15 +77,21 @@ void relief_close(struct relief *relief)
 }
 
 /* A row past the world's edge repeats the heights of the edge. */
-static bool read_heights(const struct relief *relief, int32_t row, uint16_t *heights,
-                         struct fault *err)
+static bool read_cells(const struct relief *relief, int32_t row, int32_t first, int32_t count,
+                       uint16_t *heights, struct fault *err)
 {
-    ssize_t size = (ssize_t)sizeof *heights * relief->columns;
-    ssize_t got =
-        pread(relief->file, heights, size, (off_t)size * MAX(0, MIN(row, relief->rows - 1)));
+    ssize_t size = (ssize_t)sizeof *heights * count;
+    off_t cell = (off_t)relief->columns * MAX(0, MIN(row, relief->rows - 1)) + first;
+    ssize_t got = pread(relief->file, heights, size, cell * (off_t)sizeof *heights);
     if (got < 0)
         return fail_errno(err, "read", relief->path);
     return got == size || fail(err, FAULT_DAMAGED, "%s is cut short", relief->path);
+}
+
+static bool read_heights(const struct relief *relief, int32_t row, uint16_t *heights,
+                         struct fault *err)
+{
+    return read_cells(relief, row, 0, relief->columns, heights, err);
 }
 
 /* Slopes are rises per block. The sun stands in the north-east, as on the game's own map. */
@@ -102,4 +120,50 @@ const uint8_t *relief_row(struct relief *relief, int32_t y, struct fault *err)
             *shades++ = shade;
     }
     return relief->shades;
+}
+
+static int32_t column_of(const struct relief *relief, int32_t x)
+{
+    return relief->scale == 1 ? x - relief->world.west : (x - relief->world.west) / relief->scale;
+}
+
+/* `part` is the part of a chunk that lies in the world. */
+static const struct strip *find_strip(struct relief *relief, struct area part, struct fault *err)
+{
+    struct strip **slot = &relief->strips[part.south >> CHUNK_SHIFT & (STRIPS - 1)];
+    if (*slot && area_contains((*slot)->area, part))
+        return *slot;
+    struct strip *strip = *slot = *slot ? *slot : allocate(sizeof *strip);
+    struct area area = area_intersect(area_align(part, STRIP_SHIFT), relief->world);
+    strip->area = (struct area){area.west, part.south, area.east, part.north};
+    int32_t first = column_of(relief, area.west),
+            count = column_of(relief, area.east - 1) + 1 - first;
+    for (int32_t y = part.south; y < part.north; y++)
+        if (!read_cells(relief, (y - relief->world.south) / relief->scale, first, count,
+                        strip->cells[y - part.south], err))
+            return NULL;
+    return strip;
+}
+
+bool relief_add_heights(struct relief *relief, struct patch *patch, struct fault *err)
+{
+    if (patch->chunks.count)
+        patch_add_geometry(patch);
+    for (size_t i = 0; i < patch->chunks.count; i++) {
+        struct image heights = chunk_image(&patch->chunks.items[i]);
+        heights.pixels = patch->geometries.items[i].heights;
+        struct area part = area_intersect(heights.area, relief->world);
+        if (area_is_empty(part))
+            continue;
+        const struct strip *strip = find_strip(relief, part, err);
+        if (!strip)
+            return false;
+        int32_t first = column_of(relief, strip->area.west);
+        for (int32_t y = part.south; y < part.north; y++)
+            for (int32_t x = part.west; x < part.east; x++)
+                *image_at(heights, x, y) =
+                    height_of_code(HEIGHT_OFFSET * HEIGHT_STEPS +
+                                   strip->cells[y - part.south][column_of(relief, x) - first]);
+    }
+    return true;
 }

@@ -3,6 +3,8 @@
 #include "core/source/7dtd/copies.h"
 #include "core/source/7dtd/explored.h"
 #include "core/source/7dtd/players.h"
+#include "core/source/7dtd/terrain.h"
+#include "core/source/drawing.h"
 
 #include <stdio.h>
 #include <xxhash.h>
@@ -202,8 +204,8 @@ static void add_players_file(const struct source *source, struct survey *survey,
 
 static bool concerns(const char *name)
 {
-    return strcasestr(name, REGION_ENDING) || strcasestr(name, MAP_ENDING) ||
-           strcasecmp(name, "players.xml") == 0;
+    return strcasestr(name, ".raw") || strcasestr(name, REGION_ENDING) ||
+           strcasestr(name, MAP_ENDING) || strcasecmp(name, "players.xml") == 0;
 }
 
 static bool survey_save(const struct source *source, struct survey *survey, struct fault *err)
@@ -212,12 +214,14 @@ static bool survey_save(const struct source *source, struct survey *survey, stru
                        "folder Player, once someone has played and it has saved";
     if (!folder_exists(source->path)) {
         add_single_file(survey, source->path);
+        terrain_survey(source, survey);
         return true;
     }
     survey->concerns = concerns;
     char *players = folder_find(source->path, "Player");
     bool ok = add_players(survey, players ? players : source->path, err);
     sort_parts(survey);
+    terrain_survey(source, survey);
     bool is_players = !players && strcasecmp(path_base(source->path), "Player") == 0;
     char *save = is_players ? path_parent(source->path) : text_copy(source->path);
     add_players_file(source, survey, save);
@@ -230,7 +234,8 @@ const struct source_kind seven_days_save = {
     .id = "7dtd-save",
     .title = "a 7 Days to Die save",
     .only_grows = true,
-    .options = (const struct source_option *const[]){&claim_size_option, NULL},
+    .options = (const struct source_option *const[]){&claim_size_option, &flat_option,
+                                                     &world_folder_option, NULL},
     .is_private = true,
     .knows_sight = true,
     .axes = {{"x", 1}, {"z", 1}},

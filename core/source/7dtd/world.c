@@ -2,6 +2,7 @@
 
 #include "core/base/xml.h"
 #include "core/image/png_reader.h"
+#include "core/source/drawing.h"
 
 #include <math.h>
 
@@ -140,6 +141,18 @@ static struct area area_of(struct world_size size)
     return (struct area){-(width / 2), -(height / 2), width - width / 2, height - height / 2};
 }
 
+bool world_measure(const char *folder, struct area *area, int *scale)
+{
+    struct survey survey = {0};
+    struct world_size size = find_size(folder, &survey);
+    survey_clear(&survey);
+    if (!is_sound(size))
+        return false;
+    *area = area_of(size);
+    *scale = (int)size.scale;
+    return true;
+}
+
 static struct part *add_file(struct survey *survey, const char *folder, enum world_file file)
 {
     char *path = world_file_find(folder, file);
@@ -178,6 +191,8 @@ static void add_preview(const struct source *source, struct survey *survey, stru
         part->stamp = stamp_mix(part->stamp, &stamp, sizeof stamp);
         free(path);
     }
+    if (holds(source->path, WORLD_HEIGHTS) && !option_is_on(source->options, &flat_option))
+        part->stamp = stamp_mix(part->stamp, "heights", strlen("heights"));
     cover(part, source->layer, size);
 }
 
@@ -246,6 +261,7 @@ const struct source_kind seven_days_world = {
     .has_no_fog = true,
     .title = "a 7 Days to Die world folder",
     .may_be_backdrop = true,
+    .options = (const struct source_option *const[]){&flat_option, NULL},
     .is_private = true,
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,

@@ -22,6 +22,9 @@ enum world_file {
 /* Returns the file's path, or NULL. A "_processed" file goes before the plain one. */
 char *world_file_find(const char *folder, enum world_file file);
 
+/* Gives the world's area and its Scale. Returns false if its files do not tell them. */
+bool world_measure(const char *folder, struct area *area, int *scale);
+
 /* These functions read the parts. The preview's role is the world's Scale, in blocks per cell of
  * the height map. */
 bool preview_read(const struct source *source, const struct part *part, struct sink *sink,
