@@ -28,6 +28,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/commands/export.c \
 	tests/daemon/commands/export_site.c \
 	tests/daemon/commands/manual.c \
+	tests/daemon/config/branding.c \
 	tests/daemon/config/config.c \
 	tests/daemon/config/config_schema.c \
 	tests/daemon/config/maps.c \

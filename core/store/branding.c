@@ -67,11 +67,6 @@ void branding_update(struct db *db, const char *game, const struct branding_patc
     json_decref(fields);
 }
 
-void branding_delete(struct db *db, const char *game)
-{
-    db_run(db, "DELETE FROM branding WHERE game = ?", DB_TEXT(game));
-}
-
 void branding_patch_clear(struct branding_patch *patch)
 {
     json_decref(patch->fields);

@@ -27,5 +27,4 @@ json_t *branding_load(struct db *db, const char *game);
 /* The buffer is empty if there is no such picture. */
 struct buffer branding_load_picture(struct db *db, const char *game, enum brand_picture which);
 void branding_update(struct db *db, const char *game, const struct branding_patch *patch);
-void branding_delete(struct db *db, const char *game);
 void branding_patch_clear(struct branding_patch *patch);

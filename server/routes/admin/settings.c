@@ -5,6 +5,7 @@
 #include "server/daemon/updater.h"
 #include "server/maps/describe.h"
 #include "server/maps/stored.h"
+#include "server/routes/branding/branding_body.h"
 
 enum {
     PUBLIC_PATTERNS_MAX = 256
@@ -45,7 +46,7 @@ static json_t *json_fixed(const struct settings *settings, const struct map_sett
     return fixed;
 }
 
-json_t *json_settings(const struct settings *settings, const struct map_settings *map)
+static json_t *json_settings(const struct settings *settings, const struct map_settings *map)
 {
     json_t *described = json_choices(map), *found = json_array();
     list_each (note, &settings_find_map(settings, map->game.text)->server_notes)
@@ -56,11 +57,17 @@ json_t *json_settings(const struct settings *settings, const struct map_settings
     return described;
 }
 
+static void read_settings(struct call *call, struct reader *reader)
+{
+    json_t *described = json_settings(call->settings, call->map);
+    json_set_take(&described, "branding", branding_load(reader->db, call->map->game.text));
+    reply_json_take(&call->request, MHD_HTTP_OK, described);
+}
+
 bool get_settings(struct call *call, struct fault *err)
 {
-    (void)err;
-    reply_json_take(&call->request, MHD_HTTP_OK, json_settings(call->settings, call->map));
-    return true;
+    /* This also answers a PATCH, which a full queue must not make look as if it had failed. */
+    return call_read_urgently(call, read_settings, NULL, err);
 }
 
 static bool refuse_fixed(const char *key, const char *fixed_by, struct fault *err)
@@ -176,12 +183,14 @@ void call_take_new_settings(struct call *call, const char *id)
 struct settings_patch {
     json_t *choices;
     json_t *history; /* NULL leaves it as it is. */
+    struct branding_patch branding;
 };
 
 static void clear_patch(void *state)
 {
     json_decref(((struct settings_patch *)state)->choices);
     json_decref(((struct settings_patch *)state)->history);
+    branding_patch_clear(&((struct settings_patch *)state)->branding);
 }
 
 static bool check_history(struct settings_patch *patch, const struct settings *settings,
@@ -206,6 +215,8 @@ static void save_patch(struct call *call, struct txn *txn)
 {
     const struct settings_patch *patch = call->state;
     choices_save(txn->db, call->map->id.text, patch->choices);
+    if (patch->branding.fields)
+        branding_update(txn->db, call->map->game.text, &patch->branding);
     if (json_is_object(patch->history) || json_is_true(patch->history))
         merge_and_save(txn->db, STORED_HISTORY, "", patch->history);
     else if (patch->history)
@@ -227,9 +238,9 @@ static bool await_patch(struct call *call, struct fault *err)
 bool patch_settings(struct call *call, struct fault *err)
 {
     /* The last two are only told, and are let through so that a reply can be sent back. */
-    static const char *const keys[] = {"name",         "public_layers",  "public_history",
-                                       "show_players", "explore_radius", "history",
-                                       "fixed",        "found",          NULL};
+    static const char *const keys[] = {
+        "name",    "public_layers", "public_history", "show_players", "explore_radius",
+        "history", "branding",      "fixed",          "found",        NULL};
     if (!json_check_keys(call->json, keys, err))
         return false;
     struct settings_patch *patch = CALL_STATE(call, struct settings_patch, clear_patch);
@@ -237,6 +248,9 @@ bool patch_settings(struct call *call, struct fault *err)
     patch->choices = json_object();
     for (const struct field *field = choice_fields; field->name; field++)
         json_object_set(patch->choices, field->name, json_object_get(call->json, field->name));
+    const json_t *branding = json_object_get(call->json, "branding");
+    if (branding && !branding_parse(branding, &patch->branding, err))
+        return fail_at(err, "\"branding\"");
     call->write.frees_space = true; /* A map can be closed on a full disk too. */
     return choices_check(patch->choices, call->settings, call->map, err) &&
            (!patch->history || check_history(patch, call->settings, err)) &&

@@ -13,4 +13,3 @@ bool choices_check(json_t *choices, const struct settings *settings, const struc
 bool call_await_settings(struct call *call, call_step *next, struct fault *err);
 /* Moves the call to the settings in force, and to that map, or the default one if it is gone. */
 void call_take_new_settings(struct call *call, const char *id);
-json_t *json_settings(const struct settings *settings, const struct map_settings *map);
