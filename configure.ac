@@ -39,6 +39,13 @@ AC_ARG_WITH([leaflet],
 AS_IF([test -f "$with_leaflet/leaflet.js" && test -f "$with_leaflet/leaflet.css"], [],
     [AC_MSG_ERROR([no Leaflet in $with_leaflet (Debian: libjs-leaflet; or use --with-leaflet=DIR)])])
 AC_SUBST([LEAFLET_DIR], [$with_leaflet])
+AC_ARG_WITH([three],
+    [AS_HELP_STRING([--with-three=DIR],
+        [folder with three.module.js, of r111 @<:@/usr/share/javascript/three@:>@])],
+    [], [with_three=/usr/share/javascript/three])
+AS_IF([test -f "$with_three/three.module.js"], [],
+    [AC_MSG_ERROR([no three.js in $with_three (Debian: libjs-three; or use --with-three=DIR)])])
+AC_SUBST([THREE_DIR], [$with_three])
 AC_ARG_VAR([ESBUILD], [the program that bundles the viewer])
 AC_CHECK_PROGS([ESBUILD], [esbuild])
 AS_IF([test -n "$ESBUILD"], [], [AC_MSG_ERROR([esbuild is missing (Debian: esbuild)])])

@@ -8,7 +8,7 @@ PATH=$PATH:/usr/sbin:/sbin
 packages_for() {
     case $1 in
     daemon) echo build-essential autoconf automake pkg-config uthash-dev libjs-leaflet esbuild \
-        libcairo2-dev libcsv-dev \
+        libjs-three libcairo2-dev libcsv-dev \
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
         libjpeg-dev libwebp-dev libexif-dev libzip-dev libarchive-dev libmd-dev libpq-dev \
         libcurl4-openssl-dev \

@@ -1,6 +1,5 @@
 EXTRA_DIST += server/viewer
 viewer = $(srcdir)/server/viewer
-THREE_DIR = /usr/share/javascript/three
 viewer_scripts = $(wildcard $(viewer)/*.js $(viewer)/*/*.js)
 viewer_sheets = $(wildcard $(viewer)/*.css $(viewer)/*/*.css)
 bundle = $(AM_V_GEN)NODE_PATH=$(abspath $(LEAFLET_DIR)) $(ESBUILD) --bundle --minify --format=esm \

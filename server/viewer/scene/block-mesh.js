@@ -34,6 +34,8 @@ const EDGE = { soil: 3, depth: 12 };
 const WATER_BOX = [0, WHOLE, 0, WHOLE, 0, 14];
 // At this depth, water has swallowed about two thirds of the light.
 const WATER_REACH = 5;
+// Red goes first, which turns the shallows turquoise.
+const WATER_CLARITY = [0.68, 1, 0.96];
 const WATER_DEEPEST = 14;
 const PLANT_BOX = [2, 14, 2, 14, 0, 14];
 // prettier-ignore
@@ -72,10 +74,10 @@ const murkAt = (depth) => 1 - Math.exp(-Math.min(depth, WATER_DEEPEST) / WATER_R
 function underWater(color, water, depth) {
     const murk = murkAt(depth);
     let mixed = 0;
-    for (let shift = 0; shift < 24; shift += 8) {
-        const [own, tint] = [(color >> shift) & 255, (water >> shift) & 255];
-        mixed |= (own * (1 - murk) + 0.6 * tint * murk) << shift;
-    }
+    WATER_CLARITY.forEach((clarity, i) => {
+        const [own, tint] = [(color >> (8 * i)) & 255, (water >> (8 * i)) & 255];
+        mixed |= (own * clarity * (1 - murk) + 0.6 * tint * murk) << (8 * i);
+    });
     return mixed;
 }
 

@@ -12,7 +12,7 @@
  */
 
 /** @type {Vector} Towards the sun, which stands in the south-west. The mesher relies on that. */
-export const SUN = [-0.56, -0.36, 0.746];
+export const SUN = [-0.66, -0.3, 0.6887];
 
 /** @type {Record<string, Sky>} */
 const SKIES = {
@@ -20,17 +20,17 @@ const SKIES = {
         zenith: [0.33, 0.56, 0.9],
         horizon: [0.82, 0.89, 0.96],
         nadir: [0.5, 0.66, 0.86],
-        sunlight: [1.2, 1.08, 0.84],
+        sunlight: [1.32, 1.17, 0.88],
         skylight: [0.44, 0.52, 0.68],
         bounce: [0.36, 0.33, 0.3],
     },
     nether: {
-        zenith: [0.1, 0.02, 0.03],
-        horizon: [0.4, 0.13, 0.08],
-        nadir: [0.14, 0.04, 0.04],
-        sunlight: [1.05, 0.88, 0.72],
-        skylight: [0.7, 0.6, 0.62],
-        bounce: [0.95, 0.52, 0.3],
+        zenith: [0.16, 0.04, 0.04],
+        horizon: [0.56, 0.22, 0.11],
+        nadir: [0.26, 0.08, 0.05],
+        sunlight: [1.5, 1.35, 1.05],
+        skylight: [0.75, 0.8, 0.95],
+        bounce: [1.3, 0.8, 0.45],
     },
     end: {
         zenith: [0.03, 0.02, 0.07],

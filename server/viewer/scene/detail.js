@@ -32,7 +32,7 @@ const TEXEL_PIXELS = 3;
 // With fewer, a patch would begin to turn while it still touches finer ones.
 const SPLIT_SIDES_LEAST = 2.6;
 // Smaller blocks would only shimmer.
-const BLOCK_PIXELS_LEAST = 1.3;
+const BLOCK_PIXELS_LEAST = 1;
 // Pages just off the screen cast shadows onto it.
 const SHADOW_MARGIN = 12;
 const BLOCKS_MOST = { triangles: 860_000, pages: 64, shells: 32 };

@@ -2,6 +2,7 @@
 
 import * as THREE from "three";
 import { clearTo, contextOf } from "../map/canvas.js";
+import { SUN } from "./daylight.js";
 import { PICTURE_SIDE } from "./heights.js";
 
 /** @import { PageMesh } from "./block-mesh.js" */
@@ -56,7 +57,7 @@ function patchGeometry(cells) {
 
 export class Resources {
     /** For a tile without heights: level land in the sun. */
-    level = filtered(new THREE.DataTexture(new Uint8Array([0, 0, 190, 255]), 1, 1));
+    level = filtered(new THREE.DataTexture(new Uint8Array([0, 0, 255 * SUN[2], 255]), 1, 1));
     #renderer;
     #canvas = contextOf();
     /** @type {Map<string, {coats: Coat[], texture: THREE.Texture}>} Least recently used first. */

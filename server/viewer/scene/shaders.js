@@ -35,6 +35,11 @@ vec3 lit(vec3 color, vec3 light) {
     return pow(energy - excess + .3 * (1. - exp(-excess / .3)), vec3(1. / 2.2));
 }
 
+// The share of the sky that water mirrors.
+float glossOf(vec3 way, vec3 facing) {
+    return .04 + .7 * pow(1. - abs(dot(way, facing)), 4.);
+}
+
 vec3 mute(vec3 color) {
     return mix(color, vec3(dot(color, vec3(.27, .53, .1))), .75 * muted);
 }
@@ -152,7 +157,11 @@ void main() {
                       max(heightBlend.x * turned, heightBlend.y));
     vec3 own = color.rgb / max(color.a, .01);
     vec3 light = skylight * max(shares.y, .8) + .9 * sunlight * shares.x * sunAt(place, sun * 6.);
-    vec3 seen = throughAir(mute(mix(own, lit(own, light), rise)), place, color.a);
+    // Heights do not tell water from land, but what is level and blue passes for it.
+    float wet = smoothstep(.1, .2, own.b - own.r) * smoothstep(.06, .02, abs(shares.x - sun.z));
+    vec3 way = normalize(place - vec3(0., 0., eyeHeight));
+    vec3 shown = mix(lit(own, light), skyAlong(vec3(way.xy, abs(way.z))), wet * glossOf(way, vec3(0., 0., 1.)));
+    vec3 seen = throughAir(mute(mix(own, shown, rise)), place, color.a);
     if (color.a < .2 || dither() < fade) discard;
     gl_FragColor = vec4(seen, 1.);
 }`,
@@ -206,8 +215,8 @@ vec4 water(vec3 way, float sunny, float nearness) {
                       sin(dot(wave, vec2(-7., 29.)) + 2. * sin(dot(wave, vec2(13., 3.)))));
     vec3 facing = normalize(outward + vec3(.035 * nearness * slope, 0.));
     vec3 mirrored = reflect(way, facing);
-    float gloss = .04 + .7 * pow(1. - abs(dot(way, facing)), 4.);
-    vec3 color = lit(paint.rgb * vec3(.72, .95, .92), skylight + .55 * sunlight * (.3 + .7 * sunny));
+    float gloss = glossOf(way, facing);
+    vec3 color = lit(paint.rgb * vec3(.72, .9, .86), skylight + .5 * sunlight * (.3 + .7 * sunny));
     color = mix(color, skyAlong(vec3(mirrored.xy, abs(mirrored.z))), gloss);
     color += .3 * sunny * pow(max(dot(mirrored, sun), 0.), 120.);
     return vec4(color, mix(paint.a, 1., gloss));
@@ -227,6 +236,12 @@ void main() {
         float fringe = .72 - .14 * nearness * step(0., noise(vec3(grain.xy, 0.)) - .5);
         own = mix(vec3(.5, .37, .26), own, mix(.35, step(fringe, part.z), smoothstep(.9, .3, pixel)));
     }
+    float blade = floor(part.x * 12.);
+    float tall = (.35 + .6 * noise(vec3(floor(inside.xy), blade))) * (1. - 1.1 * abs(part.x - .5));
+    // A bright plant that is not green is a flower, and has a stem.
+    if (surface == ${SURFACE.plant} && max(own.r, own.b) > max(own.g - .02, .72) && part.z < .62 * tall) {
+        own = vec3(.27, .47, .17);
+    }
     own *= 1. + roughness * (speck * nearness + .4 * (noise(floor(inside) + 7.) - .5) * smoothstep(2., .5, pixel));
     if (overlayFrame.z > 0.) {
         vec4 over = texture2D(overlay, (overlayFrame.xy + vec2(inside.x, -inside.y)) / ${PICTURE_SIDE}.);
@@ -243,9 +258,7 @@ void main() {
 
     bool isCut = false;
     if (surface == ${SURFACE.plant}) {
-        float blade = floor(part.x * 12.);
-        float tall = (.3 + .6 * noise(vec3(floor(inside.xy), blade))) * (1. - 1.1 * abs(part.x - .5));
-        isCut = part.z > tall || mod(blade, 2.) * nearness > .5 && part.z > .3 * tall;
+        isCut = part.z > tall || mod(blade, 2.) * nearness > .5 && abs(part.z / tall - .42) < .22;
     } else if (surface == ${SURFACE.water}) {
         vec4 wet = water(normalize(place - vec3(0., 0., eyeHeight)), sunny, smoothstep(1.2, .1, pixel));
         color = wet.rgb;

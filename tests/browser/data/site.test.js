@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFile } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import {
@@ -16,6 +17,8 @@ import {
     pushSquare,
     startDaemon,
 } from "../support/harness.js";
+import { chunkOf, saveWorld } from "../support/minecraft.js";
+import { SMALL, expectHue, settled } from "../support/tilting.js";
 import {
     BLUE,
     CLEAR,
@@ -179,3 +182,29 @@ siteTest("a site has floors", [{ id: "main", public_layers: ["*"] }], async (sto
     await press(page, "Floor up");
     await expectMiddle(page, GREEN);
 });
+
+const world = await mkdtemp(join(tmpdir(), "chunkmap-browser-"));
+after(() => rm(world, { recursive: true }));
+await saveWorld(
+    world,
+    chunkOf(4, () => "minecraft:red_wool"),
+);
+
+siteTest(
+    "a site tilts, with its heights and blocks",
+    [{ id: "main", public_layers: ["world"], sources: [{ path: world }] }],
+    async ({ daemon, page, publish, open }) => {
+        await eventually(
+            page,
+            async () => (await daemon.write("GET", "info")).layers[0]?.blocks,
+            true,
+        );
+        await publish();
+        await page.setViewportSize(SMALL.viewport);
+        await page.emulateMedia({ reducedMotion: SMALL.reducedMotion });
+        await open("#x=8.5&y=-8.5&span=24&tilt=45");
+        await settled(page);
+        await expectText(page, "#column", "y 79");
+        await expectHue(page, { x: 240, y: 200 }, "red");
+    },
+);

@@ -1,59 +1,21 @@
 // The readout of the block under the cursor, and the grid of chunks and regions.
 
 import assert from "node:assert/strict";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { eventually, readCanvas } from "../support/harness.js";
+import { chunkOf, saveWorld } from "../support/minecraft.js";
 import { PHONE, expectText, press, red, viewerTest } from "../support/stories.js";
 
-const SECTOR = 4096;
-const [BYTE, INT, STRING, LIST, COMPOUND] = [1, 3, 8, 9, 10];
-
-const int = (value) => [value >> 24, value >> 16, value >> 8, value];
-const string = (text) => [0, text.length, ...Buffer.from(text)];
-const field = (tag, name, value) => [tag, ...string(name), ...value];
-const compound = (name, ...fields) => field(COMPOUND, name, [...fields.flat(), 0]);
-const listOfOne = (name, tag, item) => field(LIST, name, [tag, ...int(1), ...item]);
-
-/** One section of a single block, which needs no indices. */
-function chunkOf(y, block, biome) {
-    const section = [
-        ...field(BYTE, "Y", [y]),
-        ...compound(
-            "block_states",
-            listOfOne("palette", COMPOUND, [...field(STRING, "Name", string(block)), 0]),
-        ),
-        ...compound("biomes", listOfOne("palette", STRING, string(biome))),
-        0,
-    ];
-    return compound(
-        "",
-        field(INT, "DataVersion", int(2865)),
-        field(STRING, "Status", string("full")),
-        listOfOne("sections", COMPOUND, section),
-    );
-}
-
-/** The chunks lie in a row from the origin eastwards, uncompressed. */
-async function writeWorld(...chunks) {
-    const folder = await mkdtemp(join(tmpdir(), "chunkmap-browser-"));
-    after(() => rm(folder, { recursive: true }));
-    const file = Buffer.alloc((2 + chunks.length) * SECTOR);
-    chunks.forEach((chunk, i) => {
-        file.set(int(((2 + i) << 8) | 1), 4 * i);
-        file.set([...int(chunk.length + 1), 3, ...chunk], (2 + i) * SECTOR);
-    });
-    await mkdir(join(folder, "region"));
-    await writeFile(join(folder, "region", "r.0.0.mca"), file);
-    return folder;
-}
-
+const folder = await mkdtemp(join(tmpdir(), "chunkmap-browser-"));
+after(() => rm(folder, { recursive: true }));
 const serve = [
-    await writeWorld(
-        chunkOf(3, "minecraft:sand", "minecraft:desert"),
-        chunkOf(4, "minecraft:snow_block", "minecraft:snowy_taiga"),
+    await saveWorld(
+        folder,
+        chunkOf(3, () => "minecraft:sand", "minecraft:desert"),
+        chunkOf(4, () => "minecraft:snow_block", "minecraft:snowy_taiga"),
     ),
 ];
 

@@ -17,10 +17,11 @@ export const TOKEN = "admin-token-of-the-browser-tests";
 export const AS_GIVEN = Symbol("no flag is added");
 const PATIENCE_MS = 30_000;
 
+/** The last flag keeps WebGL, drawn in software, where there is no graphics card. */
 export const launchBrowser = () =>
     playwright.chromium.launch({
         executablePath: process.env.CHROMIUM,
-        args: ["--disable-gpu", "--disable-quic"],
+        args: ["--disable-gpu", "--disable-quic", "--enable-unsafe-swiftshader"],
     });
 
 /** Playwright's usual Firefox is a patched one. This driver speaks WebDriver BiDi to a stock one. */
