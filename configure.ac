@@ -13,6 +13,7 @@ AC_C_BIGENDIAN([AC_MSG_ERROR([chunkmap needs a little-endian machine])], [:], [:
 PKG_CHECK_MODULES([CORE],
     [sqlite3 >= 3.38 libpng libjpeg libwebp libwebpdemux libexif cairo
      jansson libdeflate libisal liblz4 libzstd libxxhash libsodium libutf8proc libzip expat
+     yaml-0.1 gumbo
      libarchive libmd libpq])
 PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.75 libcurl >= 7.87])
 AC_CHECK_LIB([csv], [csv_parse], [CORE_LIBS="$CORE_LIBS -lcsv"],

@@ -8,6 +8,7 @@ libcore_a_SOURCES = \
 	core/base/fault.c core/base/fault.h \
 	core/base/file.c core/base/file.h \
 	core/base/hash_table.h \
+	core/base/html.c core/base/html.h \
 	core/base/json.c core/base/json.h \
 	core/base/log.c core/base/log.h \
 	core/base/memory.c core/base/memory.h \
@@ -15,6 +16,7 @@ libcore_a_SOURCES = \
 	core/base/text.c core/base/text.h \
 	core/base/thread.c core/base/thread.h \
 	core/base/xml.c core/base/xml.h \
+	core/base/yaml.c core/base/yaml.h \
 	core/export/apng.c core/export/apng.h \
 	core/export/export.c core/export/export.h \
 	core/export/folder.c \
@@ -101,6 +103,24 @@ libcore_a_SOURCES = \
 	core/source/blocks/shell.c core/source/blocks/shell.h \
 	core/source/blocks/stack.c core/source/blocks/stack.h \
 	core/source/blocks/volume.c core/source/blocks/volume.h \
+	core/source/claims/areas.c \
+	core/source/claims/claim.c core/source/claims/claim.h \
+	core/source/claims/claim_markers.c core/source/claims/claim_markers.h \
+	core/source/claims/claim_shapes.c core/source/claims/claim_shapes.h \
+	core/source/claims/claims.c core/source/claims/claims.h \
+	core/source/claims/dynmap.c \
+	core/source/claims/essentials.c \
+	core/source/claims/file_cache.c core/source/claims/file_cache.h \
+	core/source/claims/format.c core/source/claims/format.h \
+	core/source/claims/ftb_chunks.c \
+	core/source/claims/griefprevention.c \
+	core/source/claims/notations.c core/source/claims/notations.h \
+	core/source/claims/open_parties.c \
+	core/source/claims/outline.c core/source/claims/outline.h \
+	core/source/claims/people.c core/source/claims/people.h \
+	core/source/claims/towny.c \
+	core/source/claims/world_names.c core/source/claims/world_names.h \
+	core/source/claims/worldguard.c \
 	core/source/colors.c core/source/colors.h \
 	core/source/drawing.c core/source/drawing.h \
 	core/source/dry_run.c core/source/dry_run.h \

@@ -12,7 +12,8 @@ packages_for() {
         libmicrohttpd-dev libsqlite3-dev libpng-dev libjansson-dev libdeflate-dev libzstd-dev \
         libjpeg-dev libwebp-dev libexif-dev libzip-dev libarchive-dev libmd-dev libpq-dev \
         libcurl4-openssl-dev \
-        libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev libsystemd-dev ;;
+        libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev \
+        libyaml-dev libgumbo-dev libsystemd-dev ;;
     tests) echo check zlib1g-dev minetestmapper minetest-server postgresql curl=curl ;;
     clients) echo gdal-bin=gdal_translate godot3-server=godot3-server ;;
     browser) echo nodejs=node npm=npm chromium-headless-shell firefox-esr=firefox-esr nginx-light=nginx ;;

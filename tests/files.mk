@@ -5,6 +5,7 @@ chunkmap_tests_SOURCES = \
 	tests/core/history.c \
 	tests/core/json.c \
 	tests/core/markers.c \
+	tests/core/outline.c \
 	tests/core/page_codec.c \
 	tests/core/parallel.c \
 	tests/core/pixels.c \
@@ -130,6 +131,7 @@ chunkmap_tests_SOURCES = \
 	tests/support/nbt.c tests/support/nbt.h \
 	tests/support/pictures.c tests/support/pictures.h \
 	tests/support/players.c tests/support/players.h \
+	tests/support/plugins.c tests/support/plugins.h \
 	tests/support/png_files.c tests/support/png_files.h \
 	tests/support/process.c tests/support/process.h \
 	tests/support/rig.c tests/support/rig.h \

@@ -6,6 +6,7 @@ import { cpus, loadavg, release, totalmem } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { churn } from "./measures/churn.js";
+import { claims } from "./measures/claims.js";
 import { cold } from "./measures/cold.js";
 import { crowd } from "./measures/crowd.js";
 import { disk } from "./measures/disk.js";
@@ -53,6 +54,7 @@ const MEASURES = {
     released,
     minecraft,
     luanti,
+    claims,
     freshness,
     scale,
     writes,

@@ -14,6 +14,7 @@ libfuzz_a_SOURCES = \
 	tests/support/minecraft.c \
 	tests/support/nbt.c \
 	tests/support/pictures.c \
+	tests/support/plugins.c \
 	tests/support/png_files.c \
 	tests/support/saves.c \
 	tests/support/test.c

@@ -1,6 +1,7 @@
 #include "core/source/minecraft/world.h"
 
 #include "core/base/log.h"
+#include "core/source/claims/claims.h"
 #include "core/source/drawing.h"
 #include "core/source/minecraft/appearance.h"
 #include "core/source/minecraft/column.h"
@@ -152,13 +153,15 @@ static void choose_contents(const struct source *source, const char *regions,
     dimension->stamp = stamp_mix(dimension->stamp, choices, sizeof choices);
 }
 
-static void add_marker_files(struct marking *marking, struct survey *survey)
+static void add_marker_files(const struct source *source, struct marking *marking,
+                             struct survey *survey)
 {
     if (!marking->places.is_on || !marking->home.world)
         return;
     landmarks_survey(marking, survey);
     player_files_survey(marking, survey);
     marking_report_denied(marking, survey);
+    claims_survey_minecraft(source, &marking->home, survey);
 }
 
 static void add_region(const struct source *source, const char *folder, const char *name,
@@ -308,7 +311,7 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     bool ok = add_regions(source, folder, survey, err);
     survey->if_empty = cause_of_emptiness(source, survey);
     if (ok)
-        add_marker_files(&((struct dimension *)survey->shared)->marking, survey);
+        add_marker_files(source, &((struct dimension *)survey->shared)->marking, survey);
     note_other_copy(folder, survey);
     note_surplus_dimensions(source->path, survey);
     free(folder);

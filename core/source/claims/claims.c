@@ -1,0 +1,233 @@
+#include "core/source/claims/claims.h"
+
+#include "core/source/claims/claim_markers.h"
+#include "core/source/claims/world_names.h"
+#include "core/source/permissions.h"
+
+#include <pthread.h>
+
+#define CACHE_IDLE_TIME (600 * SECOND)
+
+enum {
+    /* It is part of every stamp. Raise it when the same files are to give other markers. */
+    MARKERS_VERSION = 1
+};
+
+static const struct claim_format *const minecraft_formats[] = {
+    &worldguard_format, &griefprevention_format, &towny_format,
+    &ftb_chunks_format, &open_parties_format,    &essentials_format,
+    &dynmap_format,     &dynmap_mod_format,      NULL};
+static const struct claim_format *const luanti_formats[] = {&areas_format, NULL};
+
+/* The maps of a server's dimensions share its cache. */
+struct server_files {
+    struct server_files *next;
+    char *folder;
+    int users;
+    micros last_used;
+    pthread_mutex_t lock; /* guards the cache */
+    struct file_cache cache;
+};
+
+/* The lock guards the list, and the counts and times in it. */
+static pthread_mutex_t servers_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct server_files *servers;
+
+/* This is what the parts of one survey share. */
+struct findings {
+    batch_list batches;
+    struct people people;
+    bool z_runs_south;
+};
+
+struct setting {
+    const char *server, *world; /* folders; the server's may be NULL */
+    const text_list *world_names;
+    const struct claim_format *const *formats;
+};
+
+static void free_server(struct server_files *server)
+{
+    LL_DELETE(servers, server);
+    file_cache_clear(&server->cache);
+    pthread_mutex_destroy(&server->lock);
+    free(server->folder);
+    free(server);
+}
+
+static struct server_files *lock_server(const char *folder)
+{
+    struct server_files *found = NULL, *server, *next;
+    pthread_mutex_lock(&servers_lock);
+    LL_FOREACH_SAFE (servers, server, next)
+        if (text_equal(server->folder, folder))
+            found = server;
+        else if (!server->users && clock_now() > server->last_used + CACHE_IDLE_TIME)
+            free_server(server);
+    if (!found) {
+        found = NEW(struct server_files);
+        found->folder = text_copy(folder);
+        pthread_mutex_init(&found->lock, NULL);
+        LL_PREPEND(servers, found);
+    }
+    found->users++;
+    pthread_mutex_unlock(&servers_lock);
+    pthread_mutex_lock(&found->lock);
+    return found;
+}
+
+static void unlock_server(struct server_files *server)
+{
+    pthread_mutex_unlock(&server->lock);
+    pthread_mutex_lock(&servers_lock);
+    server->users--;
+    server->last_used = clock_now();
+    pthread_mutex_unlock(&servers_lock);
+}
+
+static void free_findings(void *shared)
+{
+    struct findings *findings = shared;
+    list_each (batch, &findings->batches) {
+        free(batch->name);
+        claim_list_clear(&batch->claims);
+    }
+    free(findings->batches.items);
+    json_decref(findings->people.known);
+    free(findings->people.essentials);
+    free(findings);
+}
+
+/* A part's fingerprints are the names that it has found. */
+static bool read_batch(const struct source *source, const struct part *part, struct sink *sink,
+                       struct fault *err)
+{
+    (void)source, (void)err;
+    const struct findings *findings = part->shared;
+    const struct batch *batch = &findings->batches.items[part->role];
+    const struct buffer *old = &sink->old_fingerprints;
+    struct fault ignored;
+    json_t *remembered = old->size ? json_parse(old->bytes, old->size, &ignored) : NULL;
+    struct claim_writing writing = {batch->format, &findings->people,
+                                    remembered ? remembered : json_object(), findings->z_runs_south,
+                                    sink};
+    list_each (claim, &batch->claims)
+        claim_add_markers(&writing, *claim);
+    char *names = json_text(writing.remembered);
+    buffer_append_text(&sink->fingerprints, names);
+    free(names);
+    json_decref(writing.remembered);
+    return true;
+}
+
+static int64_t mix_people(int64_t stamp, const struct people *people, const text_list *persons)
+{
+    list_each (person, persons) {
+        const char *known = people_find(people, *person);
+        stamp = known ? stamp_mix(stamp, known, strlen(known)) : stamp;
+    }
+    return stamp;
+}
+
+static void add_parts(struct findings *findings, const char *path, struct survey *survey)
+{
+    list_each (batch, &findings->batches) {
+        int64_t stamp = MARKERS_VERSION;
+        list_each (claim, &batch->claims) {
+            stamp = stamp_mix(stamp, &(*claim)->stamp, sizeof stamp);
+            stamp = mix_people(stamp, &findings->people, &(*claim)->owners);
+            stamp = mix_people(stamp, &findings->people, &(*claim)->members);
+        }
+        *list_add(&survey->parts) = (struct part){.name = batch->name,
+                                                  .path = text_copy(path),
+                                                  .stamp = stamp,
+                                                  .area = AREA_EVERYWHERE,
+                                                  .role = (int)(batch - findings->batches.items),
+                                                  .shared = findings,
+                                                  .read = read_batch};
+        batch->name = NULL;
+    }
+}
+
+static void gather_format(const struct claim_format *format, const char *home,
+                          struct gathering gathering)
+{
+    char *folder = *format->folder ? path_join(home, format->folder) : text_copy(home);
+    gathering.format = format;
+    gathering.folder = folder;
+    if (folder_exists(folder))
+        format->gather(&gathering);
+    else if (permission_is_denied(folder))
+        gather_keep(&gathering, NULL);
+    gathering_finish(&gathering);
+    free(folder);
+}
+
+/* A new plugin shows up in the folder of plugins. */
+static void look_at_server(const char *server, struct file_cache *cache, struct findings *findings,
+                           struct survey *survey)
+{
+    char *plugins = path_join(server, "plugins"), *users = path_join(server, "usercache.json");
+    if (permission_is_denied(plugins)) {
+        char *advice = permission_advice(plugins);
+        *list_add(&survey->omissions) =
+            text_format("%s cannot be read, so no plugin's claims are: %s", plugins, advice);
+        free(advice);
+    } else if (folder_exists(plugins))
+        *list_add(&survey->folders) = text_copy(plugins);
+    if (findings->batches.count)
+        findings->people.known =
+            json_incref(file_cache_read(cache, users, people_parse_user_cache)->content.facts);
+    findings->people.essentials = path_join(plugins, "Essentials/userdata");
+    free(users);
+    free(plugins);
+}
+
+static void survey_claims(const struct setting *setting, struct findings *findings,
+                          struct survey *survey)
+{
+    struct server_files *files = lock_server(setting->server ? setting->server : setting->world);
+    struct gathering gathering = {.world_names = setting->world_names,
+                                  .cache = &files->cache,
+                                  .survey = survey,
+                                  .batches = &findings->batches};
+    for (const struct claim_format *const *format = setting->formats; *format; format++) {
+        const char *home = (*format)->is_in_world ? setting->world : setting->server;
+        if (home)
+            gather_format(*format, home, gathering);
+    }
+    if (setting->server)
+        look_at_server(setting->server, &files->cache, findings, survey);
+    unlock_server(files);
+    add_parts(findings, setting->server ? setting->server : setting->world, survey);
+    *list_add(&survey->assets) = (struct survey_asset){findings, free_findings};
+}
+
+/* A world that is cut into floors is several sources, and its claims belong to one of them. */
+static bool is_further_floor(const struct source *source)
+{
+    return source->floor.is_set && !name_is(&source->layer, WORLD_LAYER);
+}
+
+void claims_survey_minecraft(const struct source *source, const struct dimension_home *home,
+                             struct survey *survey)
+{
+    if (!home->id || is_further_floor(source))
+        return;
+    struct world_names names = world_names_of(home, source->named_path);
+    struct findings *findings = NEW(struct findings);
+    findings->z_runs_south = true;
+    survey_claims(&(struct setting){names.server, home->main_world, &names.all, minecraft_formats},
+                  findings, survey);
+    world_names_clear(&names);
+}
+
+void claims_survey_luanti(const struct source *source, const char *world, struct survey *survey)
+{
+    if (is_further_floor(source))
+        return;
+    text_list names = {(char *[]){""}, .count = 1};
+    struct findings *findings = NEW(struct findings);
+    findings->people.ids_are_names = true;
+    survey_claims(&(struct setting){NULL, world, &names, luanti_formats}, findings, survey);
+}
