@@ -2,10 +2,9 @@
 
 #include "core/layer/player.h"
 #include "core/store/masks/masked_land.h"
-#include "core/tiles/clusters.h"
 #include "server/routes/branding/branding_body.h"
 
-#include <math.h>
+#include <sys/param.h>
 
 #define DEFAULT_ACCENT "#7cc0ff"
 
@@ -13,7 +12,10 @@ enum {
     WIDTH = 1200,
     HEIGHT = 630,
     STRIPE_HEIGHT = 14,
-    MAGNIFICATION_SHIFT_MAX = 3,
+    SKETCH_SHIFT = 3,
+    SKETCH_WIDTH = WIDTH >> SKETCH_SHIFT,
+    SKETCH_HEIGHT = HEIGHT >> SKETCH_SHIFT,
+    LAND_PERCENT = 35,
     MARK_SIDE = 120,
     MARK_GAP = 9
 };
@@ -59,18 +61,72 @@ static struct layer choose_layer(struct db *db, const struct season *season,
     return chosen;
 }
 
+struct focus {
+    int64_t x, y;  /* This is the middle of the land, in the image's pixels. */
+    int64_t count; /* of pixels with land */
+};
+
+static struct focus weigh(struct image image, struct area area)
+{
+    struct focus sums = {0};
+    area = area_intersect(area, image.area);
+    for (int32_t y = area.south; y < area.north; y++)
+        for (int32_t x = area.west; x < area.east; x++)
+            if (*image_at(image, x, y))
+                sums = (struct focus){sums.x + x, sums.y + y, sums.count + 1};
+    return sums.count ? (struct focus){sums.x / sums.count, sums.y / sums.count, sums.count} : sums;
+}
+
+static struct area sketch_around(int64_t x, int64_t y)
+{
+    int32_t west = (int32_t)x - SKETCH_WIDTH / 2, south = (int32_t)y - SKETCH_HEIGHT / 2;
+    return (struct area){west, south, west + SKETCH_WIDTH, south + SKETCH_HEIGHT};
+}
+
+/* Looks at the parts that are half as wide and high as a sketch. */
+static struct focus fullest_part(struct image image)
+{
+    struct focus best = {0};
+    for (int32_t y = image.area.south; y < image.area.north; y += SKETCH_HEIGHT / 8)
+        for (int32_t x = image.area.west; x < image.area.east; x += SKETCH_WIDTH / 8) {
+            struct area part = {x, y, x + SKETCH_WIDTH / 2, y + SKETCH_HEIGHT / 2};
+            struct focus focus = weigh(image, part);
+            best = focus.count > best.count ? focus : best;
+        }
+    return best;
+}
+
+/* Explored land is ragged and may lie far apart, so this closes in on its fullest part until land
+ * fills enough of a small sketch of the card. It gives that sketch's window. */
+static struct window find_view(struct painter *painter, const struct season *season,
+                               const struct scene *scene, struct area bounds)
+{
+    struct window view = window_fit(bounds, 0, SKETCH_HEIGHT);
+    struct area whole = view.area;
+    view.area = area_unite(whole, sketch_around(whole.west + area_width(whole) / 2,
+                                                whole.south + area_height(whole) / 2));
+    for (; view.level; view.level--) {
+        struct image sketch = paint(painter, season, scene, view);
+        image_keep_only(sketch, area_cells(bounds, view.level));
+        struct focus part = fullest_part(sketch);
+        if (!part.count || weigh(sketch, view.area).count * 100 >= (int64_t)area_width(view.area) *
+                                                                       area_height(view.area) *
+                                                                       LAND_PERCENT)
+            break;
+        view.area = sketch_around(2 * part.x + 1, 2 * part.y + 1);
+    }
+    return view;
+}
+
 static void draw_land(struct painter *painter, const struct season *season,
                       const struct layer *layer, struct area area, struct image card)
 {
     struct scene scene = {.layers = {.count = 1, .names = {layer->name}}};
-    struct clusters clusters = clusters_find(painter, season, &scene, layer->bounds, layer->chunks);
-    struct area land = clusters.count ? clusters.areas[0] : layer->bounds;
-    /* A pixel of the card is 2^shift blocks. The land fills the card rather than fits into it. */
-    double blocks = fmin((double)area_width(land) / WIDTH, (double)area_height(land) / HEIGHT);
-    int shift = (int)fmax(round(log2(blocks)), -MAGNIFICATION_SHIFT_MAX);
-    int level = shift > 0 ? shift : 0, zoom = shift < 0 ? -shift : 0;
-    int32_t west = ((land.west + area_width(land) / 2) >> level) - (WIDTH >> zoom) / 2;
-    int32_t south = ((land.south + area_height(land) / 2) >> level) - (HEIGHT >> zoom) / 2;
+    struct window view = find_view(painter, season, &scene, layer->bounds);
+    int level = MAX(view.level - SKETCH_SHIFT, 0), zoom = MAX(SKETCH_SHIFT - view.level, 0);
+    int finer = 1 << (view.level - level);
+    int32_t west = (view.area.west + area_width(view.area) / 2) * finer - (WIDTH >> zoom) / 2;
+    int32_t south = (view.area.south + area_height(view.area) / 2) * finer - (HEIGHT >> zoom) / 2;
     struct area shown = {west, south, west + (WIDTH >> zoom) + 1, south + (HEIGHT >> zoom) + 1};
     struct image image = paint(painter, season, &scene, (struct window){level, shown});
     image_keep_only(image, area_cells(area, level));

@@ -1,5 +1,6 @@
 // Who sees what: the settings in plain words, the switches for them, and viewing the map as others.
 
+import { addressOf } from "./api.js";
 import { box, bullets, button, card, choice, confirmed, field, form } from "./controls.js";
 import { make, note, perform, select, text, toast } from "./controls.js";
 import { isPlayersLayer, landLayersOf } from "./land.js";
@@ -124,6 +125,7 @@ function audiencesOf(subjects, players) {
             bullets(
                 seesNothing ? ["only the map's name and branding, and a way to sign in"] : open,
             ),
+            note("Its address is ", make("a", { href: addressOf("") }, addressOf(""))),
             box("actions", button("View as a stranger", viewAsStranger, "")),
         ),
         card(

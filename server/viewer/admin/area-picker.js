@@ -3,7 +3,7 @@
 
 import { request } from "./api.js";
 import { box, button, field, make, note, select, toast, reasonOf } from "./controls.js";
-import { aligned, areaOf, cornersOf } from "./coordinates.js";
+import { aligned, areaOf, cornersOf, describePoint } from "./coordinates.js";
 import { landLayersOf } from "./land.js";
 
 /** @import { Area } from "../map/view.js" */
@@ -70,6 +70,11 @@ export class AreaPicker {
             input.onchange = () => this.#bringIntoView();
             return field(`${i < 2 ? "From" : "To"} ${info.axes[i % 2 ? "y" : "x"].name}`, input);
         });
+        const pointer = box("pointer");
+        this.#frame.append(pointer);
+        this.#map.on("mousemove", ({ latlng: { lng, lat } }) => {
+            pointer.textContent = describePoint(info, { x: lng * info.scale, y: lat * info.scale });
+        });
         this.element = box(
             "stack",
             box("actions", this.#drawButton, note("or type two corners, as the game shows them.")),
@@ -92,6 +97,10 @@ export class AreaPicker {
         return corners.every(Number.isFinite) ? areaOf(this.#info, corners) : null;
     }
 
+    get areaInView() {
+        return this.#areaOf(this.#map.getBounds());
+    }
+
     requireArea() {
         if (!this.area) throw new Error("first draw an area, or fill in both of its corners");
         return this.area;
@@ -100,7 +109,7 @@ export class AreaPicker {
     /** @param {Area} area */
     choose(area) {
         this.#fill(area);
-        this.#map.fitBounds(this.#boundsOf(area).pad(0.5));
+        this.#map.fitBounds(this.#boundsOf(area).pad(0.5), { animate: false });
         this.#frame.scrollIntoView({ block: "center" });
     }
 
@@ -114,6 +123,13 @@ export class AreaPicker {
         L.rectangle(this.#boundsOf(area), { weight: 2, interactive: false, ...style }).addTo(
             this.#map,
         );
+    }
+
+    /** @param {L.LatLngBounds} bounds */
+    #areaOf(bounds) {
+        const { scale } = this.#info;
+        const sides = [bounds.getWest(), bounds.getSouth(), bounds.getEast(), bounds.getNorth()];
+        return aligned(/** @type {Area} */ (sides.map((edge) => edge * scale)), scale);
     }
 
     /** @param {Area} area */
@@ -168,7 +184,6 @@ export class AreaPicker {
     #wireDrawing() {
         /** @type {L.LatLng | null} */
         let start = null;
-        const { scale } = this.#info;
         this.#frame.onpointerdown = (event) => {
             const isOnControl = /** @type {Element} */ (event.target).closest(".leaflet-control");
             if (!this.#isDrawing || isOnControl) return;
@@ -177,9 +192,7 @@ export class AreaPicker {
         };
         this.#frame.onpointermove = (event) => {
             if (!start) return;
-            const drawn = L.latLngBounds(start, this.#map.mouseEventToLatLng(event));
-            const sides = [drawn.getWest(), drawn.getSouth(), drawn.getEast(), drawn.getNorth()];
-            this.#fill(aligned(/** @type {Area} */ (sides.map((edge) => edge * scale)), scale));
+            this.#fill(this.#areaOf(L.latLngBounds(start, this.#map.mouseEventToLatLng(event))));
         };
         this.#frame.onpointerup = this.#frame.onpointercancel = () => {
             if (start) this.#setDrawing(false);

@@ -116,7 +116,11 @@ export async function damagePanel(context) {
             id: list.value,
             title: list.selectedOptions[0].text,
         }));
-        const inquiry = { area: picker.requireArea(), layers: picker.layer, times: chosen };
+        const inquiry = {
+            area: picker.area ?? picker.areaInView,
+            layers: picker.layer,
+            times: chosen,
+        };
         result.replaceChildren(...(await report(inquiry, context.info, focus)));
         result.scrollIntoView();
     }
@@ -133,6 +137,7 @@ export async function damagePanel(context) {
         card(
             "Choose an area and two times",
             picker.element,
+            note("Without an area, the report covers all that is in view."),
             form("Make the report", show, timeFields),
         ),
         result,

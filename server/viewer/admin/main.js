@@ -5,13 +5,14 @@ import { accessPanel } from "./access.js";
 import { Refusal, addressOf, chooseMap, get, hasToken, useToken } from "./api.js";
 import { brandingPanel } from "./branding.js";
 import { button, card, choice, field, form, make, note, reasonOf } from "./controls.js";
-import { shown, toast } from "./controls.js";
+import { perform, shown, toast } from "./controls.js";
 import { damagePanel } from "./damage.js";
 import { linksPanel } from "./links.js";
 import { masksPanel } from "./masks.js";
 import { playersPanel } from "./players.js";
 import { seasonsPanel } from "./seasons.js";
 import { statusPanel } from "./status.js";
+import { viewEverything } from "./view-as.js";
 
 /** @import { Child } from "./controls.js" */
 /**
@@ -60,7 +61,7 @@ function showSignIn(wasRefused) {
         return showPanel();
     };
     useToken(null);
-    element("panels").hidden = true;
+    element("panels").hidden = element("open-map").hidden = true;
     replacePanel([
         card(
             "Sign in",
@@ -84,7 +85,6 @@ function showHeader({ id, name, branding }) {
     element("name").textContent = name;
     document.title = `${name} · Admin`;
     element("logo").src = branding.logo ? addressOf(branding.logo) : plainLogo;
-    element("open-map").href = addressOf("");
     element("maps").replaceChildren(...maps.map((map) => new Option(map.name, map.id)));
     element("maps").value = id;
     element("maps").hidden = maps.length < 2;
@@ -115,6 +115,7 @@ const act = (change) => async () => {
     const outcome = await change();
     if (!outcome) return;
     await showPanel();
+    element("panel").focus({ preventScroll: true });
     toast(outcome);
 };
 
@@ -136,7 +137,7 @@ async function showPanel() {
             link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
             if (link.ariaCurrent) title = link.textContent;
         }
-        element("panels").hidden = false;
+        element("panels").hidden = element("open-map").hidden = false;
         replacePanel([make("h1", {}, title), ...body], next);
     } catch (error) {
         next.abort();
@@ -149,6 +150,7 @@ async function showPanel() {
 
 element("logo").src = plainLogo;
 element("maps").onchange = () => (location.search = `?map=${element("maps").value}`);
+element("open-map").onclick = () => perform(element("open-map"), viewEverything);
 element("sign-out").onclick = () => showSignIn(false);
 addEventListener("hashchange", async () => {
     await showPanel();

@@ -38,7 +38,7 @@ function sourceRow(source, mapName) {
     const problem = source.trouble ?? source.error;
     const isPaused = source.state === "paused";
     return row({
-        title: `${mapName}: ${source.layer}`,
+        title: source.layer === "world" ? mapName : `${mapName}, layer ${source.layer}`,
         badges: [badge(source.state, problem ? "warning" : source.progress ? "" : "good")],
         details: [
             [source.kind, source.path].filter(Boolean).join(" · "),
