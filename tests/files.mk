@@ -45,6 +45,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/http/connections.c \
 	tests/daemon/http/events.c \
 	tests/daemon/http/fair_reads.c \
+	tests/daemon/http/fair_shares.c \
 	tests/daemon/http/fair_writes.c \
 	tests/daemon/http/headers.c \
 	tests/daemon/http/http.c \

@@ -2,6 +2,7 @@
 
 #include "core/base/log.h"
 #include "core/base/text.h"
+#include "server/http/caller.h"
 #include "server/http/linger.h"
 #include "server/http/peers.h"
 
@@ -28,6 +29,7 @@ struct http {
     struct loop_watch watch;
     struct lingerers *lingerers;
     struct peers peers;
+    struct holdings streams, large_replies;
     struct http_handler handler;
     struct http_limits limits;
     size_t bytes_in_flight, active, waiting;
@@ -116,6 +118,13 @@ static void set_reserved(struct request *request, size_t bytes)
     request->reserved = bytes;
 }
 
+static void release_holdings(struct request *request)
+{
+    set_reserved(request, 0);
+    holding_end(&request->http->large_replies, &request->large_reply);
+    holding_end(&request->http->streams, &request->stream);
+}
+
 static void close_request(void *context, struct MHD_Connection *connection, void **state,
                           enum MHD_RequestTerminationCode reason)
 {
@@ -127,7 +136,7 @@ static void close_request(void *context, struct MHD_Connection *connection, void
     *state = NULL;
     http->active -= request->method != NULL;
     peer_end_request(&http->peers, request->peer);
-    set_reserved(request, 0);
+    release_holdings(request);
     if (request->response)
         MHD_destroy_response(request->response);
     buffer_clear(&request->body);
@@ -136,21 +145,78 @@ static void close_request(void *context, struct MHD_Connection *connection, void
     free(url);
 }
 
-/* Anyone may read, so reads leave a quarter for the game's writes. */
-bool http_reserve(struct request *request, size_t bytes, struct fault *err)
+/* Ends the request of a caller who holds more than their share. */
+static void evict(struct request *request)
 {
-    if (bytes <= SMALL_BYTES || bytes <= request->reserved)
-        return true;
     struct http *http = request->http;
-    size_t limit = http->limits.bytes_in_flight, others = http->bytes_in_flight - request->reserved;
+    peer_disconnect(&http->peers, request->peer);
+    release_holdings(request);
+}
+
+bool http_admit_stream(struct request *request, size_t limit, struct fault *err)
+{
+    struct holdings *streams = &request->http->streams;
+    uint64_t caller = caller_of(request).id;
+    if (streams->total >= limit) {
+        struct holding *excess = holdings_find_excess(streams, holdings_of(streams, caller) + 1);
+        if (!excess)
+            return fail(err, FAULT_BUSY, "the limit of %zu event streams is reached", limit);
+        evict(CONTAINER(excess, struct request, stream));
+    }
+    holding_set(streams, &request->stream, caller, 1);
+    return true;
+}
+
+static bool has_room(const struct request *request, size_t bytes, size_t limit)
+{
+    size_t others = request->http->bytes_in_flight - request->reserved;
+    return !others || others + bytes <= limit;
+}
+
+static bool check_room(const struct request *request, size_t bytes, size_t room, struct fault *err)
+{
+    size_t limit = request->http->limits.bytes_in_flight;
     size_t others_in_share = request->share.bytes ? *request->share.bytes - request->reserved : 0;
-    if (others && others + bytes > (request_is_read(request) ? limit / 4 * 3 : limit))
+    if (!has_room(request, bytes, room))
         return fail(err, FAULT_BUSY,
                     "uploads and large replies in flight are at their limit of %g MiB",
                     (double)limit / MIB);
     if (others_in_share && others_in_share + bytes > limit / 2)
         return fail(err, FAULT_BUSY, "%s are at their limit, which is half of the %g MiB in flight",
                     request->share.name, (double)limit / MIB);
+    return true;
+}
+
+/* Anyone may read, so reads leave a quarter for the game's writes, and one client gets an eighth.
+ */
+static bool admit_large_reply(struct request *request, size_t bytes, struct fault *err)
+{
+    struct http *http = request->http;
+    struct holdings *replies = &http->large_replies;
+    struct caller caller = caller_of(request);
+    size_t limit = http->limits.bytes_in_flight, room = limit / 4 * 3;
+    size_t held = holdings_of(replies, caller.id) - request->large_reply.amount;
+    if (caller.is_one_client && held && held + bytes > limit / 8)
+        return fail(err, FAULT_BUSY,
+                    "one client's large replies are at their limit of %g MiB; read those first",
+                    (double)limit / 8 / MIB);
+    for (struct holding *excess;
+         !has_room(request, bytes, room) && (excess = holdings_find_excess(replies, held + bytes));)
+        evict(CONTAINER(excess, struct request, large_reply));
+    if (!check_room(request, bytes, room, err))
+        return false;
+    holding_set(replies, &request->large_reply, caller.id, bytes);
+    return true;
+}
+
+bool http_reserve(struct request *request, size_t bytes, struct fault *err)
+{
+    if (bytes <= SMALL_BYTES || bytes <= request->reserved)
+        return true;
+    if (request_is_read(request)
+            ? !admit_large_reply(request, bytes, err)
+            : !check_room(request, bytes, request->http->limits.bytes_in_flight, err))
+        return false;
     set_reserved(request, bytes);
     return true;
 }

@@ -50,5 +50,7 @@ void http_suspend(struct request *request);
 void http_resume(struct request *request);
 /* Counts this much memory against the limit for all requests together, until this one ends. */
 bool http_reserve(struct request *request, size_t bytes, struct fault *err);
+/* Counts the request as one of at most `limit` event streams, until it ends. */
+bool http_admit_stream(struct request *request, size_t limit, struct fault *err);
 /* Fails if the request's connection is over the limit. */
 bool http_check_room(const struct request *request, struct fault *err);

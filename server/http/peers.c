@@ -28,8 +28,7 @@ static bool is_counted(const struct peer *peer)
     return !peer->is_disconnected && !peer->is_excess;
 }
 
-/* libmicrohttpd then sees the connection end, and closes it in the usual way. */
-static void disconnect(struct peers *peers, struct peer *peer)
+void peer_disconnect(struct peers *peers, struct peer *peer)
 {
     shutdown(peer->socket, SHUT_RDWR);
     peers->count -= is_counted(peer);
@@ -43,7 +42,7 @@ static void make_room(struct peers *peers, micros now)
     while (idlest && !is_counted(idlest))
         idlest = idlest->next;
     if (idlest && now - idlest->waiting_since >= IDLE_TIME_MIN)
-        disconnect(peers, idlest);
+        peer_disconnect(peers, idlest);
 }
 
 struct peer *peer_new(struct peers *peers, int socket)
@@ -84,5 +83,5 @@ void peers_expire(struct peers *peers, micros now)
     for (size_t i = 0; i < COUNT(lists); i++)
         for (struct peer *peer = lists[i]; peer; peer = peer->next)
             if (peer->deadline <= now)
-                disconnect(peers, peer);
+                peer_disconnect(peers, peer);
 }

@@ -27,6 +27,9 @@ struct peers {
 struct peer *peer_new(struct peers *peers, int socket);
 void peer_free(struct peers *peers, struct peer *peer);
 
+/* libmicrohttpd then sees the connection end, and closes it in the usual way. */
+void peer_disconnect(struct peers *peers, struct peer *peer);
+
 void peer_begin_request(struct peers *peers, struct peer *peer);
 void peer_end_request(struct peers *peers, struct peer *peer);
 /* Disconnects the peers whose deadline has passed. */

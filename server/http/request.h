@@ -6,6 +6,7 @@
 #include "core/base/clock.h"
 #include "core/base/json.h"
 #include "core/base/memory.h"
+#include "server/http/holdings.h"
 #include "server/http/target.h"
 
 #include <microhttpd.h>
@@ -30,6 +31,8 @@ struct request {
     const char *body_name; /* The refusal of a body uses this name. */
     size_t reserved;       /* The request holds this much of the bytes in flight. */
     struct http_share share;
+    uint64_t token_id; /* This is 0 without a valid token. See caller.h. */
+    struct holding large_reply, stream;
 
     bool is_waiting; /* Another thread has the request. */
     unsigned status;

@@ -1,19 +1,19 @@
 #include "server/routes/dispatch/call.h"
 
 #include "core/base/log.h"
+#include "server/http/caller.h"
 #include "server/routes/dispatch/routes.h"
-
-#include <xxhash.h>
 
 static void add_way_in(struct call *call)
 {
     bool is_reading = call->route->access == ACCESS_READ || call->route->access == ACCESS_OPEN;
     struct fault cause = call->fault;
     fault_set(&call->fault, cause.kind, "%s. %s", cause.message,
-              is_reading ? "To get in, sign in from the game or open the link that `chunkmap serve` "
-                           "prints; --public opens a game's land to everyone"
-                         : "To get in, send `Authorization: Bearer TOKEN`; `chunkmap serve` logs "
-                           "where the admin token is, and --public opens only reading");
+              is_reading
+                  ? "To get in, sign in from the game or open the link that `chunkmap serve` "
+                    "prints; --public opens a game's land to everyone"
+                  : "To get in, send `Authorization: Bearer TOKEN`; `chunkmap serve` logs "
+                    "where the admin token is, and --public opens only reading");
 }
 
 static void refuse(struct call *call)
@@ -79,10 +79,7 @@ uint64_t call_caller(const struct call *call)
 {
     if (call->token || !call->map->generators.count)
         return (uintptr_t)call->token;
-    char *address = request_client(&call->request);
-    uint64_t caller = XXH3_64bits(address, strlen(address));
-    free(address);
-    return caller;
+    return caller_of(&call->request).id;
 }
 
 void call_open_supply(struct call *call, int margin)

@@ -273,8 +273,10 @@ static bool handle(struct call *call, struct fault *err)
     call->caching = route_is_write(route) ? CACHE_NEVER : CACHE_REVALIDATE;
     if (target_parameter(&call->request.target, "event_id"))
         call->event_id = streams_now(call->service->streams);
-    bool ok = (route->ignores_token || access_identify(call, err)) &&
-              access_check_role(call, err) && read_body(call, err) &&
+    if (!route->ignores_token && !access_identify(call, err))
+        return false;
+    call->request.token_id = (uintptr_t)call->token;
+    bool ok = access_check_role(call, err) && read_body(call, err) &&
               (!route->name_layers || route->name_layers(call, err)) &&
               access_check_layers(call, err) &&
               (past_is_asked_for(call) ? past_choose : route->handle)(call, err);

@@ -58,11 +58,8 @@ static bool renew(struct stream *stream)
 bool get_events(struct call *call, struct fault *err)
 {
     struct request *request = &call->request;
-    unsigned limit = call->service->limits.streams;
     if (call->service->is_stopping)
         return fail(err, FAULT_BUSY, "chunkmap is stopping");
-    if (streams_count(call->service->streams) >= limit)
-        return fail(err, FAULT_BUSY, "the limit of %u event streams is reached", limit);
     bool shows_heartbeats = false;
     if (!parameter_either(call, "heartbeat", "0", "1", &shows_heartbeats, err))
         return false;
@@ -71,6 +68,8 @@ bool get_events(struct call *call, struct fault *err)
         reply_buffer_take(request, MHD_HTTP_OK, "text/event-stream", &(struct buffer){0});
         return true;
     }
+    if (!http_admit_stream(request, call->service->limits.streams, err))
+        return false;
     struct listening *listening = CALL_STATE(call, struct listening, clear_listening);
     listening->call = call;
     listening->allies = stamp_allies(call);

@@ -75,7 +75,7 @@ TEST(streams_up_to_the_limit_all_hear_and_the_next_is_refused)
     int descriptors = count_descriptors(daemon);
     for (int i = 0; i < count; i++)
         streams[i] = open_stream(daemon, socket_new());
-    expect_busy(get(daemon->guest, "/events"), text("%d event streams", count));
+    expect_busy(get(daemon->admin, "/events"), text("%d event streams", count));
     expect_status(get(daemon->guest, "/health"), 200);
     expect_status(put(daemon->admin, "/markers/news", json("{'x':1,'y':2}")), 201);
     for (int i = 0; i < count; i++) {
