@@ -21,9 +21,7 @@ struct image paint_heights(struct painter *painter, const struct season *season,
         if (layer.chunks)
             heights_read(reader->db, reader->codec, &layer, window.level, canvas);
     }
-    struct masking masking = masks_load(reader->db, season);
-    masking_erase(&masking, window.level, canvas);
-    masking_clear(&masking);
+    masks_erase(reader->db, season, window.level, canvas);
     return canvas;
 }
 

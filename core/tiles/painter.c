@@ -57,13 +57,6 @@ static bool is_supplied(struct painter *painter, const struct season *season, st
     return !supply || (db_ok(db) && supply->gather(supply, db, season, window));
 }
 
-static void erase_masked(struct db *db, const struct season *season, int level, struct image canvas)
-{
-    struct masking masking = masks_load(db, season);
-    masking_erase(&masking, level, canvas);
-    masking_clear(&masking);
-}
-
 struct image paint(struct painter *painter, const struct season *season, const struct scene *scene,
                    struct window window)
 {
@@ -90,7 +83,7 @@ struct image paint(struct painter *painter, const struct season *season, const s
         is_blank = false;
     }
     if (!is_blank)
-        erase_masked(painter->reader->db, season, window.level, canvas);
+        masks_erase(painter->reader->db, season, window.level, canvas);
     if (scene->soft_fog && !is_blank)
         fog_soften(canvas, window.level);
     return image_crop(canvas, window.area);

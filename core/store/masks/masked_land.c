@@ -11,6 +11,14 @@ void masking_erase(const struct masking *masking, int level, struct image image)
     }
 }
 
+void masks_erase(struct db *db, const struct season *season, int level, struct image image)
+{
+    struct masking masking =
+        masks_load_near(db, season, window_footprint((struct window){level, image.area}));
+    masking_erase(&masking, level, image);
+    masking_clear(&masking);
+}
+
 chunk_mask masking_shown_chunks(const struct masking *masking, struct area page)
 {
     if (!masking_hides_any(masking, page))

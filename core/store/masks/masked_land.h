@@ -8,6 +8,7 @@
 
 /* Erases every pixel of that level which a mask touches, since it may carry the masked colour. */
 void masking_erase(const struct masking *masking, int level, struct image image);
+void masks_erase(struct db *db, const struct season *season, int level, struct image image);
 /* Gives the chunks of a level-0 page of which anything shows. */
 chunk_mask masking_shown_chunks(const struct masking *masking, struct area page);
 

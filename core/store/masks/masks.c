@@ -4,6 +4,13 @@
 #include "core/store/columns.h"
 #include "core/store/pages/pyramid.h"
 
+static struct extent extent_of_row(sqlite3_stmt *row, int first)
+{
+    return (struct extent){sqlite3_column_double(row, first), sqlite3_column_double(row, first + 1),
+                           sqlite3_column_double(row, first + 2),
+                           sqlite3_column_double(row, first + 3)};
+}
+
 void masks_list(struct db *db, int64_t season, mask_list *masks)
 {
     sqlite3_stmt *rows = db_query(
@@ -11,22 +18,29 @@ void masks_list(struct db *db, int64_t season, mask_list *masks)
         DB_INT(season));
     while (db_row(db, rows))
         *list_add(masks) =
-            (struct mask){db_name(rows, 0),
-                          sqlite3_column_int(rows, 1),
-                          {sqlite3_column_double(rows, 2), sqlite3_column_double(rows, 3),
-                           sqlite3_column_double(rows, 4), sqlite3_column_double(rows, 5)}};
+            (struct mask){db_name(rows, 0), sqlite3_column_int(rows, 1), extent_of_row(rows, 2)};
+}
+
+struct masking masks_load_near(struct db *db, const struct season *season, struct area area)
+{
+    struct masking masking = {.scale = season->scale};
+    struct extent near = area_to_extent(area_grow(area, 1), season->scale);
+    sqlite3_stmt *rows =
+        db_query(db,
+                 "SELECT is_crop, west, south, east, north FROM masks WHERE world = ?"
+                 " AND (is_crop OR east > ? AND north > ? AND west < ? AND south < ?)",
+                 DB_INT(season->id), DB_REAL(near.west), DB_REAL(near.south), DB_REAL(near.east),
+                 DB_REAL(near.north));
+    while (db_row(db, rows)) {
+        struct area sides = extent_to_area(extent_of_row(rows, 1), season->scale);
+        (sqlite3_column_int(rows, 0) ? masking_hide_outside : masking_hide)(&masking, sides);
+    }
+    return masking;
 }
 
 struct masking masks_load(struct db *db, const struct season *season)
 {
-    struct masking masking = {.scale = season->scale};
-    mask_list masks = {0};
-    masks_list(db, season->id, &masks);
-    list_each (mask, &masks)
-        (mask->is_crop ? masking_hide_outside
-                       : masking_hide)(&masking, extent_to_area(mask->extent, season->scale));
-    free(masks.items);
-    return masking;
+    return masks_load_near(db, season, AREA_EVERYWHERE);
 }
 
 bool masks_hide_marker(struct db *db, const struct season *season, const struct marker *marker)

@@ -1,7 +1,7 @@
 /* A mask makes an area of a season absent for every reader, at all its times, and deletes nothing.
  * Writes go on beneath it.
  *
- * Whatever shows a season passes one of these places, and they alone apply masks: paint(),
+ * Whatever shows a season passes one of these places, and they alone apply masks: the painters,
  * markers_query() and marker_find(), difference_find(), the functions of masked_land.h, and the
  * writer, which publishes only what masks_cut_changes() leaves. */
 #pragma once
@@ -25,6 +25,8 @@ typedef LIST(struct mask) mask_list;
 void masks_list(struct db *db, int64_t season, mask_list *masks);
 /* The caller clears the result. */
 struct masking masks_load(struct db *db, const struct season *season);
+/* This one is quicker, and right only within the area. */
+struct masking masks_load_near(struct db *db, const struct season *season, struct area area);
 bool masks_hide_marker(struct db *db, const struct season *season, const struct marker *marker);
 
 /* These two return whether there was such a mask before. */
