@@ -2,6 +2,7 @@
 
 #include "core/base/hash_table.h"
 #include "core/base/log.h"
+#include "core/base/priority.h"
 #include "core/base/thread.h"
 
 #include <sched.h>
@@ -21,15 +22,19 @@ struct parallel_loop {
 
 /* An item may block for long, as a source's does while it waits for the writer, whose own loops
  * must still get helpers. So the pool grows to what all loops want at once, and keeps that size. */
-static struct {
+struct pool {
     pthread_mutex_t lock; /* The lock guards everything below. */
     pthread_cond_t loop_added, helper_left;
     struct parallel_loop *loops;
     int threads, threads_wanted;
     bool has_warned;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
-          .loop_added = PTHREAD_COND_INITIALIZER,
-          .helper_left = PTHREAD_COND_INITIALIZER};
+};
+
+/* Helpers have the priority of the thread that started them, so low priority has its own pool. */
+static struct pool pools[] = {
+    {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .helper_left = PTHREAD_COND_INITIALIZER},
+    {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .helper_left = PTHREAD_COND_INITIALIZER},
+};
 
 int core_count(void)
 {
@@ -45,38 +50,38 @@ static void run_items(struct parallel_loop *loop, int lane)
         loop->run(loop->context, item, lane);
 }
 
-static struct parallel_loop *await_loop(void)
+static struct parallel_loop *await_loop(struct pool *pool)
 {
-    for (;; pthread_cond_wait(&pool.loop_added, &pool.lock))
-        for (struct parallel_loop *loop = pool.loops; loop; loop = loop->next)
+    for (;; pthread_cond_wait(&pool->loop_added, &pool->lock))
+        for (struct parallel_loop *loop = pool->loops; loop; loop = loop->next)
             if (loop->helpers_joined < loop->helpers_wanted)
                 return loop;
 }
 
-__attribute__((noreturn)) static void *run_helper(void *unused)
+__attribute__((noreturn)) static void *run_helper(void *argument)
 {
-    (void)unused;
-    pthread_mutex_lock(&pool.lock);
+    struct pool *pool = argument;
+    pthread_mutex_lock(&pool->lock);
     for (;;) {
-        struct parallel_loop *loop = await_loop();
+        struct parallel_loop *loop = await_loop(pool);
         int lane = ++loop->helpers_joined;
         loop->helpers_running++;
-        pthread_mutex_unlock(&pool.lock);
+        pthread_mutex_unlock(&pool->lock);
         run_items(loop, lane);
-        pthread_mutex_lock(&pool.lock);
+        pthread_mutex_lock(&pool->lock);
         if (--loop->helpers_running == 0)
-            pthread_cond_broadcast(&pool.helper_left);
+            pthread_cond_broadcast(&pool->helper_left);
     }
 }
 
-static void grow_pool(void)
+static void grow_pool(struct pool *pool)
 {
-    for (pthread_t thread; pool.threads < pool.threads_wanted; pool.threads++) {
+    for (pthread_t thread; pool->threads < pool->threads_wanted; pool->threads++) {
         struct fault err;
-        if (!thread_start(&thread, "parallel", run_helper, NULL, &err)) {
-            if (!pool.has_warned)
+        if (!thread_start(&thread, "parallel", run_helper, pool, &err)) {
+            if (!pool->has_warned)
                 log_warning("work goes on with fewer cores: %s", err.message);
-            pool.has_warned = true;
+            pool->has_warned = true;
             return;
         }
         pthread_detach(thread);
@@ -85,22 +90,23 @@ static void grow_pool(void)
 
 static void run_with_helpers(struct parallel_loop *loop)
 {
-    pthread_mutex_lock(&pool.lock);
-    DL_APPEND(pool.loops, loop);
-    pool.threads_wanted += loop->helpers_wanted;
-    grow_pool();
+    struct pool *pool = &pools[priority_is_low()];
+    pthread_mutex_lock(&pool->lock);
+    DL_APPEND(pool->loops, loop);
+    pool->threads_wanted += loop->helpers_wanted;
+    grow_pool(pool);
     for (int i = 0; i < loop->helpers_wanted; i++)
-        pthread_cond_signal(&pool.loop_added);
-    pthread_mutex_unlock(&pool.lock);
+        pthread_cond_signal(&pool->loop_added);
+    pthread_mutex_unlock(&pool->lock);
 
     run_items(loop, 0);
 
-    pthread_mutex_lock(&pool.lock);
-    DL_DELETE(pool.loops, loop);
+    pthread_mutex_lock(&pool->lock);
+    DL_DELETE(pool->loops, loop);
     while (loop->helpers_running)
-        pthread_cond_wait(&pool.helper_left, &pool.lock);
-    pool.threads_wanted -= loop->helpers_wanted;
-    pthread_mutex_unlock(&pool.lock);
+        pthread_cond_wait(&pool->helper_left, &pool->lock);
+    pool->threads_wanted -= loop->helpers_wanted;
+    pthread_mutex_unlock(&pool->lock);
 }
 
 void parallel_for(size_t count, size_t grain, void (*run)(void *context, size_t item, int lane),

@@ -25,7 +25,6 @@ const struct source_option heights_option = {
     .help = "draw only the blocks between these heights",
     .purpose = "heights are for a world of blocks",
     .is_for_one_place = true,
-    .hides_land = true,
 };
 
 const struct source_option shading_option = {

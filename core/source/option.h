@@ -32,7 +32,6 @@ struct source_option {
     const char *default_kind;
     bool is_for_all;       /* Its flag goes to every source that takes it, not just the first. */
     bool is_for_one_place; /* so the source's companions do not inherit it */
-    bool hides_land;       /* Another value may leave out most of a world's chunks. */
 };
 
 /* Gives what stands for the flag's value in the help, or NULL if it takes none. */

@@ -152,6 +152,8 @@ struct part *survey_add_file(struct survey *survey, const char *name, char *path
                           .path = path,
                           .stamp = file_stamp(&status),
                           .modified = micros_of(status.st_mtim),
+ .size = status.st_size,
+ .is_blank = !status.st_size,
                           .area = AREA_EVERYWHERE,
                           .shared = survey->shared};
     return part;

@@ -9,6 +9,7 @@
 #include "core/layer/floor.h"
 #include "core/layer/name.h"
 #include "core/marker/marker.h"
+#include "core/source/identity.h"
 #include "core/source/option.h"
 
 #include <sys/stat.h>
@@ -38,6 +39,7 @@ struct part {
     char *path;
     int64_t stamp;
     micros modified;
+    int64_t size;  /* of its file, or 0 */
     bool is_blank; /* Its file has no bytes. If it can be read all the same, it has no chunks. */
     struct name layer;
     /* The part has no chunks outside its area. Those inside go when it does, unless its kind only
@@ -75,7 +77,6 @@ struct survey {
     double scale;      /* world units per pixel, if the source says */
     bool prefers_mean; /* for the coarse levels of its main layer */
     const char *style; /* The main layer keeps it as its default. It is a literal, or NULL. */
-    int64_t settings;  /* a stamp of all but the game's files that decides how it is drawn */
     /* The parts share this, for things like colours. `finish` frees it, and may add warnings that
      * sum up the reading. */
     void *shared;
@@ -116,24 +117,10 @@ struct top_block {
     char block[COLUMN_NAME_MAX + 1], biome[COLUMN_NAME_MAX + 1]; /* They are "" if unknown. */
 };
 
-enum {
-    IDENTITY_ID_MAX = 63
-};
-
-/* An identity is who a world is, as its game records it. Another id is another world, and so is
- * the same id with a clock that has begun again. */
-struct identity {
-    char id[IDENTITY_ID_MAX + 1]; /* such as the seed, or "" if the files do not say */
-    int64_t clock;                /* for how many seconds the world has run, or 0 if unknown */
-    /* A stamp that the dimensions of one server share. With 0, a source and its companions do. */
-    int64_t server;
-};
-
 struct source_kind {
     const char *id;    /* stored, so it never changes */
     const char *title; /* with its article */
-    bool only_grows;   /* chunks that it loses stay, and losing most of them is a wipe */
-    bool can_be_wiped; /* chunks that it loses go, but losing most of them is a wipe */
+    bool only_grows;   /* chunks that it loses stay */
     bool may_be_backdrop;
     bool is_private;  /* It shows where players live, so its map is closed until it is opened. */
     bool knows_sight; /* It holds what each player has seen, so their walk uncovers nothing. */

@@ -28,25 +28,59 @@ void season_show(struct txn *txn, struct season *season)
     txn_record(txn, (struct change){CHANGE_SEASON, .season = *season});
 }
 
-static void archive_followed(struct txn *txn, const char *map, bool keeps_history)
+/* Returns the id of the season that ends, or 0. */
+static int64_t archive_followed(struct txn *txn, const char *map, bool keeps_history)
 {
     struct season ended;
     pyramid_close(txn);
     if (!season_followed(txn->db, map, &ended))
-        return;
+        return 0;
     if (keeps_history && ended.has_changed)
         moment_take(txn, &ended,
                     &(struct moment){.time = clock_calendar() / SECOND, .is_permanent = true});
     db_run(txn->db, "UPDATE worlds SET is_archived = 1 WHERE id = ?", DB_INT(ended.id));
+    return ended.id;
+}
+
+static int64_t resume(struct txn *txn, struct season *season, bool keeps_history)
+{
+    int64_t ended = archive_followed(txn, season->map.text, keeps_history);
+    db_run(txn->db, "UPDATE worlds SET is_archived = 0 WHERE id = ?", DB_INT(season->id));
+    sources_adopt(txn->db, season->id);
+    season->is_archived = false;
+    return ended;
+}
+
+static void note_previous(struct db *db, int64_t season, int64_t previous)
+{
+    db_run(db, "UPDATE worlds SET previous = ? WHERE id = ?", DB_INT(previous), DB_INT(season));
 }
 
 void season_follow(struct txn *txn, struct season *season, bool keeps_history)
 {
-    if (!season->is_archived)
-        return;
-    archive_followed(txn, season->map.text, keeps_history);
-    db_run(txn->db, "UPDATE worlds SET is_archived = 0 WHERE id = ?", DB_INT(season->id));
-    season->is_archived = false;
+    if (season->is_archived)
+        note_previous(txn->db, season->id, resume(txn, season, keeps_history));
+}
+
+bool season_previous(struct db *db, const struct season *season, struct season *previous)
+{
+    return season_with_id(db,
+                          db_run(db,
+                                 "SELECT p.id FROM worlds w JOIN worlds p"
+                                 " ON p.id = w.previous AND p.map = w.map WHERE w.id = ?",
+                                 DB_INT(season->id)),
+                          previous);
+}
+
+bool season_undo(struct txn *txn, const struct season *season, bool keeps_history,
+                 struct season *previous)
+{
+    if (!season_previous(txn->db, season, previous))
+        return false;
+    resume(txn, previous, keeps_history);
+    note_previous(txn->db, season->id, 0);
+    season_show(txn, previous);
+    return true;
 }
 
 int64_t season_start(struct txn *txn, const char *map, const char *content_key,
@@ -54,12 +88,13 @@ int64_t season_start(struct txn *txn, const char *map, const char *content_key,
 {
     struct db *db = txn->db;
     struct season season, shown;
-    archive_followed(txn, map, rules->keeps_history);
+    int64_t ended = archive_followed(txn, map, rules->keeps_history);
     bool has_shown = season_with_id(
         db, db_run(db, "SELECT current_world FROM maps WHERE id = ?", DB_TEXT(map)), &shown);
     int64_t id =
         db_run(db, "INSERT INTO worlds (map, content_key, scale) VALUES (?, ?, ?) RETURNING id",
                DB_TEXT(map), DB_TEXT(content_key), DB_REAL(rules->scale ? rules->scale : 1));
+    note_previous(db, id, ended);
     db_run(db, "INSERT INTO layers (world, name) VALUES (?, '" WORLD_LAYER "')", DB_INT(id));
     if (!season_with_id(db, id, &season))
         return 0;
@@ -117,7 +152,6 @@ void season_discard(struct txn *txn, const char *map, const char *content_key)
     db_run(db, "UPDATE worlds SET map = NULL WHERE id = ?", DB_INT(season.id));
     markers_drop_live(txn, season.id);
     moments_delete_all(db, season.id);
-    source_properties_delete(db, season.id);
 }
 
 bool seasons_purge(struct txn *txn, int limit)

@@ -20,8 +20,14 @@ int64_t season_start(struct txn *txn, const char *map, const char *content_key,
                      const struct season_rules *rules);
 /* Makes a season its map's current one. */
 void season_show(struct txn *txn, struct season *season);
-/* Makes a season the one that its map's sources fill, and archives the others. */
+/* Makes a season the one that its map's sources fill, and archives the others. Whichever world
+ * they hold then is taken for this season's. */
 void season_follow(struct txn *txn, struct season *season, bool keeps_history);
+/* Finds the season that the map's sources filled before this one, unless it has been deleted. */
+bool season_previous(struct db *db, const struct season *season, struct season *previous);
+/* Archives the followed season, and follows and shows the previous one, if there is one. */
+bool season_undo(struct txn *txn, const struct season *season, bool keeps_history,
+                 struct season *previous);
 /* Gives `wanted` if that key is free, and otherwise the first free one of wanted-2, wanted-3... */
 void season_free_key(struct db *db, const char *map, const char *wanted,
                      char key[CONTENT_KEY_MAX + 1]);

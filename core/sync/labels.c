@@ -2,20 +2,10 @@
 
 #include "core/store/layers.h"
 
-#define FLOOR_MARK "floor "
-
 struct labelling {
     const struct run *run;
-    char *old, *new; /* These describe the labels, and are NULL for none. */
+    struct source_labels old, new;
 };
-
-static char *describe(const struct source *source)
-{
-    const char *title = source->title ? source->title : "";
-    if (source->floor.is_set)
-        return text_format(FLOOR_MARK "%a %a %s", source->floor.low, source->floor.high, title);
-    return *title ? text_format("title %s", title) : NULL;
-}
 
 static void write_labels(void *context, struct txn *txn)
 {
@@ -24,9 +14,8 @@ static void write_labels(void *context, struct txn *txn)
     struct season season;
     if (!run_find_season(labelling->run, txn, &season))
         return;
-    bool had_floor = labelling->old && text_starts_with(labelling->old, FLOOR_MARK);
     layer_update(txn, &season, source->layer.text,
-                 &(struct layer_update){.sets_floor = had_floor || source->floor.is_set,
+                 &(struct layer_update){.sets_floor = labelling->old.floor.is_set || source->floor.is_set,
                                         .floor = source->floor});
     layer_save_source_title(txn->db, layer_insert(txn->db, &season, source->layer.text),
                             source->title);
@@ -38,12 +27,13 @@ bool labels_update(const struct run *run, struct fault *err)
 {
     struct db *db = run->sync->reader->db;
     db_begin_read(db);
+    char *title = run->source.title;
     struct labelling labelling = {run, source_labels_load(db, run->record.id),
-                                  describe(&run->source)};
-    bool ok =
-        db_end(db, err) && (texts_equal_or_absent(labelling.old, labelling.new) ||
-                            writer_run(run->sync->store->writer, write_labels, &labelling, err));
-    free(labelling.old);
-    free(labelling.new);
+                                  {title && *title ? title : NULL, run->source.floor}};
+    bool is_same = texts_equal_or_absent(labelling.old.title, labelling.new.title) &&
+                   floors_equal(labelling.old.floor, labelling.new.floor);
+    bool ok = db_end(db, err) &&
+              (is_same || writer_run(run->sync->store->writer, write_labels, &labelling, err));
+    free(labelling.old.title);
     return ok;
 }

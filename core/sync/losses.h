@@ -1,30 +1,24 @@
-/* Telling a source that was wiped, replaced or unmounted from one that was played on, before
- * anything of it is stored. */
+/* No land of a game's world goes before a permanent moment has it. Losses that follow each other,
+ * as when files are deleted one by one, share the moment before the first. They are over once the
+ * game has run again. */
 #pragma once
 
 #include "core/sync/run.h"
 
-struct losses {
-    bool may_go_on; /* They look like the start of a deletion that is still under way. */
-    bool are_wipe;  /* Most of the chunks that the source gave are gone. */
-    /* Some part is just as it was, as while a backup is being put back, or new settings keep us
-     * from telling. */
-    bool may_be_same_world;
-};
+/* Each area is a chunk. */
+typedef LIST(struct area) chunk_places;
 
-/* Playing repaints a small share of a world. If nearly all of a large one has other colours, it is
- * another world that happens to lie in the same places. */
-static inline bool is_repainted(int64_t held, int64_t alike)
-{
-    return held > 1024 && alike * 10 < held;
-}
+/* These go before anything is written in the transaction's layers, since a moment closes them. */
+void losses_keep_chunks(const struct run *run, struct txn *txn, struct season *season,
+                        const char *layer, const chunk_places *doomed);
+void losses_keep_part(const struct run *run, struct txn *txn, struct season *season,
+                      const struct part_record *part);
+/* With `is_another`, a moment is taken even while losses are under way. */
+void losses_keep_for_restore(const struct run *run, struct txn *txn, struct season *season,
+                             bool is_another);
+/* Takes a permanent moment, unless history is off or the last one is that already. Gives its id. */
+int64_t losses_take_moment(const struct run *run, struct txn *txn, struct season *season,
+                           const char *name);
 
-/* A source that only grows is compared with the inventories of its parts. */
-bool save_losses(const struct run *run, struct losses *losses, struct fault *err);
-/* A source that the store mirrors is compared with its layer. */
-bool mirror_losses(const struct run *run, struct losses *losses, struct fault *err);
-/* Gives the record that later runs compare with, now that the layer holds this many chunks. */
-struct source_record mirror_record(const struct run *run, int64_t chunks, bool has_read_all);
-/* Gives the settings to record while a layer changes its style. They differ from any real ones, so
- * that a reading which is cut short does not make the next one see a wipe. */
-int64_t mirror_mixed_settings(const struct run *run);
+/* The parts that went were the start of a wipe, so the season gets their land back. */
+bool losses_undo(const struct run *run, struct fault *err);

@@ -1,19 +1,27 @@
 #include "core/sync/part_reader.h"
 
 #include "core/base/parallel.h"
+#include "core/sync/background.h"
 #include "core/sync/patch_queue.h"
+#include "core/sync/verdict.h"
 
 #include <pthread.h>
 #include <sys/param.h>
 
+/* What a game has just saved is read at once, and only longer work steps aside. */
+#define FOREGROUND_TIME (150 * MILLISECOND)
+
 struct part_reader {
     const struct run *run;
     struct area area;
-    LIST(const struct part *) parts;
+    part_list parts;
+    size_t first;    /* The parts before it have been read. */
     micros deadline; /* A reread begins no part after it. */
+    micros foreground_end;
     struct patch_queue *queue;
     struct sync_report *report; /* belongs to the part whose turn it is */
-    pthread_mutex_t reader_lock;
+    pthread_mutex_t lock;       /* The lock guards the run's reader, and the foci. */
+    focus_list foci;
 };
 
 /* One part being read. Its latest patch is held back, to go with the stamp if it is the last. */
@@ -24,7 +32,6 @@ struct reading {
     const struct part_record *record; /* or NULL */
     size_t turn;
     struct patch held;
-    struct inventory inventory;
 };
 
 static bool is_unchanged(const struct part *part, const struct part_record *record)
@@ -41,15 +48,27 @@ static bool is_confined(const struct reading *reading)
 static struct part_result take_result(struct reading *reading)
 {
     struct sink *sink = &reading->sink;
-    inventory_sort(&reading->inventory);
+    const struct run *run = reading->reader->run;
+    int64_t held = !run->kind->only_grows ? !reading->part->is_blank
+                   : sink->is_unchanged   ? reading->record->held
+                                          : sink->held;
     struct part_result result = {reading->part, sink->fingerprints, sink->markers,     sink->titles,
-                                 sink->players, reading->inventory, sink->is_unchanged};
+                                 sink->players, run_saved_at(run, reading->part), held, sink->is_unchanged};
     sink->fingerprints = (struct buffer){0};
     sink->markers = (marker_list){0};
     sink->titles = (title_list){0};
     sink->players = (known_players){0};
-    reading->inventory = (struct inventory){0};
     return result;
+}
+
+/* Land that was read after the game began another world is not this season's. */
+static void check_world(const struct part_reader *reader)
+{
+    struct fault fault;
+    if (run_has_same_world(reader->run))
+        return;
+    fault_set(&fault, FAULT_CONFLICT, "%s is being replaced", reader->run->source.path);
+    patch_queue_fail(reader->queue, &fault);
 }
 
 static void send_held(struct reading *reading, bool is_read_whole)
@@ -59,12 +78,18 @@ static void send_held(struct reading *reading, bool is_read_whole)
     struct patch_write write = {reader->run, reading->held, reader->area, is_confined(reading),
                                 .fills_shared =
                                     !record || !record->stamp || reader->run->sync->reread};
+    write.rolls_back = reader->run->kind->only_grows && record && write.patch.layer.text[0] &&
+                       reading->sink.held < record->held;
     reading->held = (struct patch){0};
+    if (write.patch.chunks.count || write.patch.replaced.count)
+        check_world(reader);
     if (is_read_whole)
         write.result = take_result(reading);
     bool outdates = record && !is_read_whole && !is_unchanged(reading->part, record);
-    patch_queue_add(reader->queue, reading->turn, write, outdates ? record->id : 0,
-                    reading->sink.progress);
+    patch_queue_add(reader->queue,
+                    (struct patch_source){reading->part, reading->turn, reading->sink.progress,
+                                          outdates ? record->id : 0},
+                    write);
 }
 
 static bool take_patch(struct sink *sink, struct patch *patch, struct fault *err)
@@ -73,9 +98,6 @@ static bool take_patch(struct sink *sink, struct patch *patch, struct fault *err
     if (reading->held.layer.text[0])
         send_held(reading, false);
     reading->held = *patch;
-    if (reading->reader->run->kind->only_grows)
-        list_each (chunk, &patch->chunks)
-            inventory_add(&reading->inventory, chunk);
     return patch_queue_check_going(reading->reader->queue, err);
 }
 
@@ -84,7 +106,7 @@ static bool erase_uncovered(struct reading *reading, struct fault *err)
 {
     const struct part_record *record = reading->record;
     struct area now = area_align(reading->part->area, CHUNK_SHIFT);
-    if (!record || !record->layer.text[0] || area_contains(now, record->area))
+    if (!record || record->is_gone || !record->layer.text[0] || area_contains(now, record->area))
         return true;
     struct area all = AREA_EVERYWHERE, before = area_align(record->area, CHUNK_SHIFT);
     struct area around[] = {{all.west, all.south, now.west, all.north},
@@ -108,10 +130,20 @@ static void load_fingerprints(struct reading *reading)
 {
     struct db *db = reading->reader->run->sync->reader->db;
     struct fault ignored;
-    pthread_mutex_lock(&reading->reader->reader_lock);
+    pthread_mutex_lock(&reading->reader->lock);
     part_load_fingerprints(db, reading->record->id, &reading->sink.old_fingerprints);
     db_end(db, &ignored);
-    pthread_mutex_unlock(&reading->reader->reader_lock);
+    pthread_mutex_unlock(&reading->reader->lock);
+}
+
+static bool read_markers(struct reading *reading, struct fault *err)
+{
+    struct part_reader *reader = reading->reader;
+    bool ok = reading->part->read(&reader->run->source, reading->part, &reading->sink, err);
+    pthread_mutex_lock(&reader->lock);
+    part_order_note_markers(&reading->sink.markers, &reader->foci);
+    pthread_mutex_unlock(&reader->lock);
+    return ok;
 }
 
 static bool read_into_queue(struct reading *reading, struct fault *err)
@@ -121,7 +153,9 @@ static bool read_into_queue(struct reading *reading, struct fault *err)
     if (reading->record && !run->sync->reread)
         load_fingerprints(reading);
     if (!patch_queue_check_going(reader->queue, err) ||
-        !reading->part->read(&run->source, reading->part, &reading->sink, err) ||
+        !(part_is_land(reading->part) ? background_read(&run->source, reading->part, &reading->sink,
+                                                        reader->foreground_end, err)
+                                      : read_markers(reading, err)) ||
         (!run->kind->only_grows && !erase_uncovered(reading, err)))
         return false;
     send_held(reading, !is_confined(reading) &&
@@ -148,6 +182,7 @@ static void read_part(void *context, size_t item, int lane)
     (void)lane;
     struct part_reader *reader = context;
     const struct sync *sync = reader->run->sync;
+    item += reader->first;
     const struct part *part = reader->parts.items[item];
     struct reading reading = {{.area = reader->area, .take = take_patch},
                               reader,
@@ -162,19 +197,17 @@ static void read_part(void *context, size_t item, int lane)
         reader->report->is_unfinished = true;
     else
         report_part(&reading, ok ? NULL : &error);
-    patch_queue_end_turn(reader->queue);
+    patch_queue_end_turn(reader->queue, part);
     patch_clear(&reading.held);
-    inventory_clear(&reading.inventory);
     buffer_clear(&reading.sink.old_fingerprints);
     sink_clear(&reading.sink);
 }
 
-/* Every player's part of a save fills the main layer too. A part without a layer has markers only.
- */
+/* Every player's part of a save fills the main layer too. */
 static bool fills_any(const struct run *run, const struct part *part,
                       const struct layer_list *layers)
 {
-    return !part->layer.text[0] || layer_list_has(layers, part->layer.text) ||
+    return !part_is_land(part) || layer_list_has(layers, part->layer.text) ||
            (run->kind->only_grows && layer_list_has(layers, run->source.layer.text));
 }
 
@@ -184,7 +217,7 @@ static bool is_wanted(const struct part_reader *reader, const struct part *part)
     const struct part_record *record = parts_find(&reader->run->known, part->name);
     if (!sync->reread)
         return !is_unchanged(part, record);
-    return !area_is_empty(area_intersect(reader->area, reach_of(part, record))) &&
+    return !part_is_being_uploaded(reader->run, part) && !area_is_empty(area_intersect(reader->area, reach_of(part, record))) &&
            (!sync->reread->reads_only_layers ||
             fills_any(reader->run, part, sync->reread->layers)) &&
            !text_list_has_sorted(sync->parts_done, part->name);
@@ -198,14 +231,22 @@ micros slice_end(micros slice, micros run_began, micros now)
 bool parts_read(const struct run *run, struct sync_report *report, struct fault *err)
 {
     struct part_reader reader = {run, run_area(run), .report = report,
-                                 .reader_lock = PTHREAD_MUTEX_INITIALIZER};
+                                 .lock = PTHREAD_MUTEX_INITIALIZER};
     list_each (part, &run->survey.parts)
         if (is_wanted(&reader, part))
             *list_add(&reader.parts) = part;
     reader.deadline = slice_end(run->sync->slice, run->began, clock_now());
     report->parts_unchanged = run->survey.parts.count - reader.parts.count;
-    reader.queue = patch_queue_new(run, reader.parts.count);
-    parallel_for(reader.parts.count, 1, read_part, &reader);
+    reader.queue = patch_queue_new(run, &reader.parts);
+    if (part_order_is_free(run, &reader.parts)) {
+        size_t leading = part_order_lead_with_markers(&reader.parts);
+        parallel_for(leading, 1, read_part, &reader);
+        reader.first = leading;
+        part_order_lead_with_foci(run, &reader.parts, leading, &reader.foci);
+    }
+    reader.foreground_end = clock_now() + (run->sync->parts_done && run->sync->parts_done->count ? 0 : FOREGROUND_TIME);
+    parallel_for(reader.parts.count - reader.first, 1, read_part, &reader);
     free(reader.parts.items);
-    return patch_queue_finish(reader.queue, &report->changed, err);
+    free(reader.foci.items);
+    return patch_queue_finish(reader.queue, report, err);
 }

@@ -4,18 +4,25 @@
 #include "core/base/thread.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
-/* Two of the writer's groups may be in flight, so that one is decoded while the other is stored. */
+/* Two of the writer's groups may be in flight, so that one is decoded while the other is stored.
+ * A job without chunks weighs 1. */
 enum {
-    JOBS_IN_FLIGHT = 2 * WRITER_BULKY_MAX
+    BULKY_WEIGHT = 16,
+    GROUP_WEIGHT = WRITER_BULKY_MAX * BULKY_WEIGHT,
+    WEIGHT_IN_FLIGHT = 2 * GROUP_WEIGHT
 };
 
-#define GATHERING_TIME (500 * MILLISECOND)
+/* The first land is stored at once, and the wait for more doubles up to the limit. */
+#define GATHERING_TIME_MAX (500 * MILLISECOND)
+#define GATHERING_TIME_MIN (50 * MILLISECOND)
 #define PROGRESS_INTERVAL (2 * SECOND)
 
 struct patch_queue {
     const struct run *run;
-    size_t parts;
+    int64_t bytes; /* of all the parts to read */
+    struct sync_meter *meter, own_meter;
 
     pthread_mutex_t lock; /* The lock guards everything below. */
     pthread_cond_t moved;
@@ -23,9 +30,10 @@ struct patch_queue {
     int in_flight;
     /* Each commit stores the coarse levels anew, so jobs go to the writer in groups. */
     struct write_job *gathered;
-    int gathered_count;
-    micros gathering_end, next_progress;
-    int64_t chunks, changed;
+    int gathered_weight;
+    micros gathering_time, gathering_end, next_progress;
+    int64_t bytes_done;
+    struct patch_outcome outcome;
     struct fault fault; /* A fault ends the run. */
 };
 
@@ -33,19 +41,40 @@ struct patch_job {
     struct write_job job;
     struct patch_queue *queue;
     struct patch_write write;
-    int64_t outdated, changed;
+    int64_t outdated;
+    struct patch_outcome outcome;
 };
 
-struct patch_queue *patch_queue_new(const struct run *run, size_t parts)
+/* Any part takes some time, and the size of some is unknown. */
+static int64_t bytes_of(const struct part *part)
+{
+    return part->size + 1024;
+}
+
+struct patch_queue *patch_queue_new(const struct run *run, const part_list *parts)
 {
     struct patch_queue *queue = NEW(struct patch_queue);
     *queue = (struct patch_queue){run,
-                                  parts,
-                                  PTHREAD_MUTEX_INITIALIZER,
-                                  PTHREAD_COND_INITIALIZER,
-                                  .gathering_end = clock_now() + GATHERING_TIME,
+                                  .meter = run->sync->meter ? run->sync->meter : &queue->own_meter,
+                                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                                  .moved = PTHREAD_COND_INITIALIZER,
+                                  .gathering_time = GATHERING_TIME_MIN,
+                                  .gathering_end = clock_now() + GATHERING_TIME_MIN,
                                   .next_progress = clock_now() + PROGRESS_INTERVAL / 2};
+    list_each (part, parts)
+        queue->bytes += bytes_of(*part);
+    queue->meter->done = 0;
+    queue->meter->chunks = 0;
+    queue->meter->began = parts->count ? clock_now() : 0;
     return queue;
+}
+
+void patch_queue_fail(struct patch_queue *queue, const struct fault *fault)
+{
+    pthread_mutex_lock(&queue->lock);
+    if (!queue->fault.kind)
+        queue->fault = *fault;
+    pthread_mutex_unlock(&queue->lock);
 }
 
 bool patch_queue_check_going(struct patch_queue *queue, struct fault *err)
@@ -63,12 +92,17 @@ static void apply_job(struct write_job *base, struct txn *txn)
 {
     struct patch_job *job = CONTAINER(base, struct patch_job, job);
     struct fault ignored;
-    job->changed = 0;
+    job->outcome = (struct patch_outcome){0};
     if (!patch_queue_check_going(job->queue, &ignored))
         return;
     if (job->outdated)
         part_save_fingerprints(txn->db, job->outdated, &(struct buffer){0});
-    job->changed = patch_write_apply(&job->write, txn);
+    job->outcome = patch_write_apply(&job->write, txn);
+}
+
+static int weight_of(const struct patch_job *job)
+{
+    return job->job.is_bulky ? BULKY_WEIGHT : 1;
 }
 
 static void finish_job(struct write_job *base)
@@ -79,46 +113,54 @@ static void finish_job(struct write_job *base)
     pthread_mutex_lock(&queue->lock);
     if (base->fault.kind && !queue->fault.kind)
         queue->fault = base->fault;
-    queue->changed += job->changed;
-    queue->in_flight--;
+    queue->outcome.changed += job->outcome.changed;
+    queue->outcome.has_lost |= job->outcome.has_lost;
+    queue->in_flight -= weight_of(job);
     pthread_cond_broadcast(&queue->moved);
     pthread_mutex_unlock(&queue->lock);
     free(job);
 }
 
-static void show_progress(struct patch_queue *queue, double share_of_part)
+static void show_progress(struct patch_queue *queue, double bytes_of_part)
 {
+    queue->meter->done = ((double)queue->bytes_done + bytes_of_part) / (double)queue->bytes;
     if (clock_now() < queue->next_progress)
         return;
     queue->next_progress = clock_now() + PROGRESS_INTERVAL;
     log_info("reading %s: %.0f%%, %" PRId64 " chunks so far", queue->run->source.path,
-             100 * ((double)queue->turn + share_of_part) / (double)queue->parts, queue->chunks);
+             100 * queue->meter->done, (int64_t)queue->meter->chunks);
 }
 
 static void submit_gathered(struct patch_queue *queue)
 {
     writer_submit_all(queue->run->sync->store->writer, queue->gathered);
     queue->gathered = NULL;
-    queue->gathered_count = 0;
-    queue->gathering_end = clock_now() + GATHERING_TIME;
+    queue->gathered_weight = 0;
+    queue->gathering_time = MIN(2 * queue->gathering_time, GATHERING_TIME_MAX);
+    queue->gathering_end = clock_now() + queue->gathering_time;
 }
 
-void patch_queue_add(struct patch_queue *queue, size_t turn, struct patch_write write,
-                     int64_t outdated, double progress)
+void patch_queue_add(struct patch_queue *queue, struct patch_source from, struct patch_write write)
 {
     struct patch_job *job = NEW(struct patch_job);
-    *job = (struct patch_job){{.apply = apply_job, .done = finish_job, .is_bulky = true},
-                              queue,
-                              write,
-                              .outdated = outdated};
+    *job = (struct patch_job){
+        {.apply = apply_job, .done = finish_job, .is_bulky = write.patch.layer.text[0]},
+        queue,
+        write,
+        .outdated = from.outdated};
+    int64_t chunks = 0;
+    list_each (chunk, &write.patch.chunks)
+        chunks += !chunk_is_absent(chunk);
     pthread_mutex_lock(&queue->lock);
-    while (queue->turn != turn || queue->in_flight == JOBS_IN_FLIGHT)
+    while (queue->turn != from.turn || queue->in_flight + weight_of(job) > WEIGHT_IN_FLIGHT)
         pthread_cond_wait(&queue->moved, &queue->lock);
-    queue->in_flight++;
-    queue->chunks += (int64_t)write.patch.chunks.count;
-    show_progress(queue, progress);
+    queue->in_flight += weight_of(job);
+    queue->gathered_weight += weight_of(job);
+    queue->meter->chunks += chunks;
+    show_progress(queue, from.progress * (double)bytes_of(from.part));
+    bool is_due = job->job.is_bulky && clock_now() >= queue->gathering_end;
     DL_APPEND(queue->gathered, &job->job);
-    if (++queue->gathered_count == WRITER_BULKY_MAX || clock_now() >= queue->gathering_end)
+    if (queue->gathered_weight >= GROUP_WEIGHT || is_due)
         submit_gathered(queue);
     pthread_mutex_unlock(&queue->lock);
 }
@@ -131,15 +173,17 @@ void patch_queue_await_turn(struct patch_queue *queue, size_t turn)
     pthread_mutex_unlock(&queue->lock);
 }
 
-void patch_queue_end_turn(struct patch_queue *queue)
+void patch_queue_end_turn(struct patch_queue *queue, const struct part *part)
 {
     pthread_mutex_lock(&queue->lock);
     queue->turn++;
+    queue->bytes_done += bytes_of(part);
+    show_progress(queue, 0);
     pthread_cond_broadcast(&queue->moved);
     pthread_mutex_unlock(&queue->lock);
 }
 
-bool patch_queue_finish(struct patch_queue *queue, int64_t *changed, struct fault *err)
+bool patch_queue_finish(struct patch_queue *queue, struct sync_report *report, struct fault *err)
 {
     pthread_mutex_lock(&queue->lock);
     submit_gathered(queue);
@@ -147,7 +191,9 @@ bool patch_queue_finish(struct patch_queue *queue, int64_t *changed, struct faul
         pthread_cond_wait(&queue->moved, &queue->lock);
     pthread_mutex_unlock(&queue->lock);
     bool ok = patch_queue_check_going(queue, err);
-    *changed += queue->changed;
+    report->changed += queue->outcome.changed;
+    report->has_lost |= queue->outcome.has_lost;
+    queue->meter->began = 0;
     free(queue);
     return ok;
 }

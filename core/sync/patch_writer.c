@@ -3,6 +3,7 @@
 #include "core/players/players.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/pyramid.h"
+#include "core/sync/losses.h"
 
 struct destination {
     struct open_layer *layer;
@@ -68,49 +69,71 @@ static int compare_areas(const void *a, const void *b)
 }
 
 /* `kept` is sorted. */
-static int64_t erase_others(struct txn *txn, struct open_layer *layer, struct area area,
-                            const struct area *kept, size_t kept_count)
+static void list_others(struct txn *txn, struct open_layer *layer, struct area area,
+                        const chunk_places *kept, chunk_places *doomed)
 {
-    int64_t erased = 0;
-    struct chunk absent = {0};
     for (page_key page = 0; (page = layer_next_page(txn, layer, area, page));) {
         struct area chunks =
             area_cells(area_intersect(page_key_window(page).area, area), CHUNK_SHIFT);
-        for (absent.y = chunks.south; absent.y < chunks.north; absent.y++)
-            for (absent.x = chunks.west; absent.x < chunks.east; absent.x++) {
-                struct area place = area_of_cell(absent.x, absent.y, CHUNK_SHIFT);
-                if (!kept_count || !bsearch(&place, kept, kept_count, sizeof *kept, compare_areas))
-                    erased += layer_write(txn, layer, &absent);
+        for (int32_t y = chunks.south; y < chunks.north; y++)
+            for (int32_t x = chunks.west; x < chunks.east; x++) {
+                struct area place = area_of_cell(x, y, CHUNK_SHIFT);
+                if ((!kept->count ||
+                     !bsearch(&place, kept->items, kept->count, sizeof place, compare_areas)) &&
+                    layer_holds(txn, layer, x, y))
+                    *list_add(doomed) = place;
             }
     }
-    return erased;
 }
 
-static int64_t erase_replaced(const struct patch_write *write, struct txn *txn,
-                              const struct season *season)
+static void list_replaced(const struct patch_write *write, struct txn *txn,
+                          struct open_layer *layer, chunk_places *doomed)
 {
     const struct patch *patch = &write->patch;
-    if (!patch->replaced.count)
-        return 0;
-    LIST(struct area) kept = {0};
+    chunk_places kept = {0};
     list_each (chunk, &patch->chunks)
         *list_add(&kept) = area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT);
     list_each (place, &patch->spared)
         *list_add(&kept) = *place;
     list_sort(&kept, compare_areas);
-    struct destination own = open_destination(write, txn, season, patch->layer.text);
     struct area replaced = {0};
     list_each (area, &patch->replaced)
         replaced = area_unite(replaced, *area);
-    if (layer_has_edits(txn, own.layer, replaced))
+    if (layer_has_edits(txn, layer, replaced))
         pyramid_flush(txn);
-    int64_t erased = 0;
     list_each (area, &patch->replaced)
-        if (own.is_open)
-            erased += erase_others(txn, own.layer, area_intersect(*area, write->area), kept.items,
-                                   kept.count);
+        list_others(txn, layer, area_intersect(*area, write->area), &kept, doomed);
     free(kept.items);
-    return own.is_counted ? erased : 0;
+}
+
+/* Erases the stored chunks that the patch takes away, once a moment keeps them. */
+static struct patch_outcome erase_chunks(const struct patch_write *write, struct txn *txn,
+                                         struct season *season)
+{
+    const struct patch *patch = &write->patch;
+    struct destination own = open_destination(write, txn, season, patch->layer.text);
+    if (!own.is_open)
+        return (struct patch_outcome){0};
+    chunk_places doomed = {0};
+    if (patch->replaced.count)
+        list_replaced(write, txn, own.layer, &doomed);
+    list_each (chunk, &patch->chunks) {
+        struct area place = area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT);
+        if (!patch->only_fills && areas_overlap(write->area, place) && chunk_is_absent(chunk) &&
+            layer_holds(txn, own.layer, chunk->x, chunk->y))
+            *list_add(&doomed) = place;
+    }
+    if (write->rolls_back)
+        losses_keep_for_restore(write->run, txn, season, false);
+    losses_keep_chunks(write->run, txn, season, patch->layer.text, &doomed);
+    own = open_destination(write, txn, season, patch->layer.text);
+    int64_t erased = 0;
+    list_each (place, &doomed)
+        erased += layer_write(
+            txn, own.layer,
+            &(struct chunk){.x = place->west >> CHUNK_SHIFT, .y = place->south >> CHUNK_SHIFT});
+    free(doomed.items);
+    return (struct patch_outcome){own.is_counted ? erased : 0, erased || write->rolls_back};
 }
 
 static void save_players(struct txn *txn, const struct season *season, const known_players *players)
@@ -136,11 +159,9 @@ static void save_result(const struct run *run, const struct part_result *result,
     int64_t id = part_save(
         txn->db, run->record.id,
         &(struct part_record){
-            .name = part->name, .stamp = part->stamp, .layer = part->layer, .area = part->area});
+            .name = part->name, .stamp = part->stamp, .layer = part->layer, .area = part->area, .saved_at = result->saved_at, .held = result->held});
     if (result->is_unchanged)
         return;
-    if (run->kind->only_grows)
-        inventory_save(txn->db, id, &result->inventory);
     part_save_fingerprints(txn->db, id, &result->fingerprints);
     markers_replace_part(txn, season, id, &result->markers);
     save_players(txn, season, &result->players);
@@ -148,23 +169,24 @@ static void save_result(const struct run *run, const struct part_result *result,
         layer_set_title(txn, layer_open(txn, season, title->layer.text), title->text);
 }
 
-int64_t patch_write_apply(const struct patch_write *write, struct txn *txn)
+struct patch_outcome patch_write_apply(const struct patch_write *write, struct txn *txn)
 {
     struct season season;
     if (!run_find_season(write->run, txn, &season))
-        return 0;
-    int64_t changed = erase_replaced(write, txn, &season);
-    changed += write_chunks(write, txn, &season);
+        return (struct patch_outcome){0};
+    struct patch_outcome outcome = erase_chunks(write, txn, &season);
+    outcome.changed += write_chunks(write, txn, &season);
+    if (outcome.changed)
+        source_note_change(txn->db, write->run->record.id);
     if (write->result.part)
         save_result(write->run, &write->result, txn, &season);
-    return changed;
+    return outcome;
 }
 
 void patch_write_clear(struct patch_write *write)
 {
     struct part_result *result = &write->result;
     patch_clear(&write->patch);
-    inventory_clear(&result->inventory);
     sink_clear(&(struct sink){.fingerprints = result->fingerprints,
                               .markers = result->markers,
                               .titles = result->titles,

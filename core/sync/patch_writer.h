@@ -1,7 +1,6 @@
 /* Storing a patch: the rules by which a source's chunks enter layers. */
 #pragma once
 
-#include "core/sync/inventory.h"
 #include "core/sync/run.h"
 
 /* What a part leaves once it has been read to its end. It is committed with its last patch. */
@@ -11,7 +10,7 @@ struct part_result {
     marker_list markers;
     title_list titles;
     known_players players;
-    struct inventory inventory;
+    int64_t saved_at, held;
     bool is_unchanged; /* Only its stamp is new. */
 };
 
@@ -21,9 +20,14 @@ struct patch_write {
     struct area area;          /* chunks outside are ignored */
     bool is_confined;          /* to the layers that the run counts */
     bool fills_shared;         /* the main layer also takes unchanged chunks that it lacks */
+    bool rolls_back;           /* the part has fewer chunks than it had, though it only grows */
     struct part_result result; /* without a part unless this is the last patch */
 };
 
-/* Returns how many chunks it changed that the run counts. */
-int64_t patch_write_apply(const struct patch_write *write, struct txn *txn);
+struct patch_outcome {
+    int64_t changed; /* chunks that the run counts */
+    bool has_lost;
+};
+
+struct patch_outcome patch_write_apply(const struct patch_write *write, struct txn *txn);
 void patch_write_clear(struct patch_write *write);

@@ -37,7 +37,7 @@ void source_progress_update(struct source_progress *progress, struct sync_report
                             bool is_read)
 {
     enum source_state state = !is_read            ? SOURCE_WAITING
-                              : report->is_paused ? SOURCE_PAUSED
+                              : report->pause ? SOURCE_PAUSED
                                                   : SOURCE_CURRENT;
     log_errors(progress, report);
     log_new(&report->omissions, &progress->omissions);
@@ -57,6 +57,8 @@ void source_progress_update(struct source_progress *progress, struct sync_report
     progress->kind = report->kind;
     memcpy(progress->content_key, report->content_key, sizeof progress->content_key);
     progress->state = state;
+    progress->pause = is_read ? report->pause : PAUSE_NONE;
+    progress->last_change = report->last_change;
 }
 
 void source_progress_clear(struct source_progress *progress)
@@ -68,7 +70,7 @@ void source_progress_clear(struct source_progress *progress)
 }
 
 struct source_status source_status_of(const struct source_progress *progress,
-                                      const struct source *source)
+                                      const struct source *source, const struct sync_meter *meter)
 {
     text_list messages = {0};
     char *errors = messages_sum_up(&progress->errors);
@@ -80,6 +82,14 @@ struct source_status source_status_of(const struct source_progress *progress,
         progress->state, text_copy(progress->path ? progress->path : source->path), source->layer,
         progress->kind, .error = messages.count ? text_list_join(&messages, ". ") : NULL};
     memcpy(status.content_key, progress->content_key, sizeof status.content_key);
+    status.pause = progress->pause;
+    status.last_change = progress->last_change;
+    micros began = meter->began;
+    double seconds = (double)(clock_now() - began) / SECOND;
+    status.is_reading = began;
+    status.done = meter->done;
+    status.chunks = meter->chunks;
+    status.seconds_left = seconds >= 1 && status.done > 0 ? seconds * (1 / status.done - 1) : -1;
     free(messages.items);
     free(errors);
     return status;

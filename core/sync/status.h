@@ -20,6 +20,8 @@ struct source_progress {
     char *path;
     const struct source_kind *kind;
     char content_key[CONTENT_KEY_MAX + 1];
+    enum source_pause pause;
+    int64_t last_change;
     bool has_been_read, has_warnings;
     text_list errors, omissions;
     micros next_summary; /* The log gets no summary before this time. */
@@ -38,10 +40,17 @@ struct source_status {
     const struct source_kind *kind; /* The pointer may be NULL. */
     char content_key[CONTENT_KEY_MAX + 1];
     char *error; /* The text has the first and last errors and every omission, or is NULL. */
+    enum source_pause pause;
+    int64_t last_change; /* in seconds since 1970, or 0 */
+    /* These hold while parts are being read. */
+    bool is_reading;
+    double done;
+    int64_t chunks;
+    double seconds_left; /* It is less than 0 until there is something to go by. */
 };
 
 typedef LIST(struct source_status) status_list;
 
 struct source_status source_status_of(const struct source_progress *progress,
-                                      const struct source *source);
+                                      const struct source *source, const struct sync_meter *meter);
 void status_list_clear(status_list *statuses);

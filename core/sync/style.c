@@ -13,7 +13,7 @@ void style_recall(struct run *run)
     json_decref(style);
 }
 
-bool style_has_changed(const struct run *run)
+static bool style_has_changed(const struct run *run)
 {
     return run->survey.style && run->style.text[0] && !name_is(&run->style, run->survey.style);
 }

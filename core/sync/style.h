@@ -5,7 +5,5 @@
 
 /* Gives the run's source the stored style, unless it names one. Call it inside a transaction. */
 void style_recall(struct run *run);
-/* Tells whether the survey draws in another style than the one that the layer has. */
-bool style_has_changed(const struct run *run);
 /* Stores the survey's style. The source must have its record. */
 bool style_keep(const struct run *run, struct fault *err);

@@ -1,135 +1,94 @@
 #include "core/sync/sync.h"
 
-#include "core/source/kinds.h"
 #include "core/store/layers.h"
 #include "core/sync/labels.h"
+#include "core/sync/losses.h"
+#include "core/sync/notices.h"
 #include "core/sync/part_reader.h"
-#include "core/sync/seasons.h"
 #include "core/sync/style.h"
 #include "core/sync/vanished.h"
+#include "core/sync/verdict.h"
+#include "core/sync/wipe.h"
 
 #include <inttypes.h>
-#include <sys/param.h>
 
-/* A source that has lost chunks may be in the middle of being replaced. It is judged once it has
- * stayed the same for a moment, or after this many surveys in which it has lost no further part. */
-#define SETTLING_TIME (500 * MILLISECOND)
 enum {
-    SETTLING_SURVEYS_MAX = 20
+    RUNS_MAX = 4,
+    /* The clock of an idle game is worth no commit until it has gone on by so many seconds. */
+    CLOCK_STEP = 60,
 };
-
-/* The world's id stays 0 if the map follows none. */
-static bool load_records(struct run *run, struct fault *err)
-{
-    const struct sync *sync = run->sync;
-    const struct source *source = &run->source;
-    struct db *db = sync->reader->db;
-    db_begin_read(db);
-    season_followed(db, sync->map.text, &run->season);
-    run->record = source_record_find(db, run->season.id, source->path, source->layer.text);
-    /* What is followed at a new path is the same source moved, or else what replaced it: either way
-     * it answers for what the old one gave. */
-    struct fault ignored;
-    const struct source_kind *kind =
-        run->record.id || !sync->may_have_moved ? NULL : source_kind_of(source->path, "", &ignored);
-    if (kind)
-        run->record = source_record_find_moved(db, run->season.id, kind->id, source->layer.text);
-    run->warning = source_warning_load(db, run->record.id);
-    parts_list(db, run->record.id, &run->known);
-    style_recall(run);
-    return db_end(db, err);
-}
-
-static bool survey(struct run *run, struct fault *err)
-{
-    const struct source *source = &run->source;
-    survey_clear(&run->survey);
-    const struct source_kind *kind = run->kind =
-        source_kind_of(source->path, run->record.kind.text, err);
-    if (kind && source->is_backdrop && !kind->may_be_backdrop)
-        return fail(err, FAULT_CONFLICT,
-                    "%s is %s, but another source fills layer \"" WORLD_LAYER
-                    "\"; give one a layer or a map of its own",
-                    source->path, kind->title);
-    return kind && kind->survey(source, &run->survey, err);
-}
-
-static uint64_t sum_stamps(const struct survey *survey)
-{
-    uint64_t sum = 0;
-    list_each (part, &survey->parts)
-        sum += (uint64_t)part->stamp;
-    return sum;
-}
-
-static bool survey_until_settled(struct run *run, struct fault *err)
-{
-    size_t fewest_parts = run->survey.parts.count;
-    for (int surveys = 0; surveys < SETTLING_SURVEYS_MAX; surveys++) {
-        uint64_t before = sum_stamps(&run->survey);
-        clock_sleep(SETTLING_TIME);
-        if (!run_check_going(run, err) || !survey(run, err))
-            return false;
-        if (sum_stamps(&run->survey) == before)
-            break;
-        if (run->survey.parts.count < fewest_parts) {
-            fewest_parts = run->survey.parts.count;
-            surveys = 0;
-        }
-    }
-    return true;
-}
-
-static bool measure_losses(const struct run *run, struct losses *losses, struct fault *err)
-{
-    *losses = (struct losses){0};
-    if (run->kind->only_grows)
-        return save_losses(run, losses, err);
-    return !run->kind->can_be_wiped || mirror_losses(run, losses, err);
-}
-
-static bool find_losses(struct run *run, struct losses *losses, struct fault *err)
-{
-    if (!measure_losses(run, losses, err))
-        return false;
-    if (losses->may_go_on && !run->record.is_paused &&
-        !(survey_until_settled(run, err) && measure_losses(run, losses, err)))
-        return false;
-    return run_check_going(run, err);
-}
 
 struct record_job {
     const struct run *run;
     struct source_record record;
-    int64_t id;
+    bool ends_losses, rolls_back;
+    int64_t id, loss_moment;
 };
 
 static void save_record(void *context, struct txn *txn)
 {
     struct record_job *job = context;
-    const struct source *source = &job->run->source;
-    struct season season;
-    if (run_find_season(job->run, txn, &season))
-        job->id =
-            source_record_save(txn->db, season.id, source->path, source->layer.text, &job->record);
+    const struct run *run = job->run;
+    struct season season = run->season;
+    job->id = run_save_record(run, txn, &job->record);
+    if (job->ends_losses)
+        source_set_loss_moment(txn->db, job->id, 0);
+    if (job->rolls_back)
+        losses_keep_for_restore(run, txn, &season,
+                                run->record.standing != STANDING_USUAL ||
+                                    run_kinship(run) == WORLD_IS_EARLIER);
+    job->loss_moment = source_loss_moment(txn->db, job->id);
 }
 
-/* Writes nothing if the store has that already. */
-static bool update_record(struct run *run, struct source_record record, struct fault *err)
+static bool records_agree(const struct source_record *a, const struct source_record *b)
 {
-    const struct source_record *old = &run->record;
-    if (old->id && !old->has_moved && name_is(&old->kind, run->kind->id) &&
-        old->is_paused == record.is_paused && old->peak == record.peak &&
-        old->settings == record.settings)
+    return name_is(&a->kind, b->kind.text) && a->pause == b->pause &&
+           a->paused_stamp == b->paused_stamp && a->standing == b->standing &&
+           a->options == b->options && a->identity.clock == b->identity.clock &&
+           text_equal(a->identity.id, b->identity.id);
+}
+
+/* Writes nothing if the store has all that already. */
+static bool update_record(struct run *run, struct record_job job, struct fault *err)
+{
+    job.run = run;
+    job.record.kind = name_of(run->kind->id);
+    job.record.has_moved = false;
+    if (run->record.id && !run->record.has_moved && records_agree(&run->record, &job.record) &&
+        !job.ends_losses && !job.rolls_back)
         return true;
-    record.kind = name_of(run->kind->id);
-    record.has_moved = false;
-    struct record_job job = {run, .record = record};
     if (!writer_run(run->sync->store->writer, save_record, &job, err))
         return false;
-    run->record = record;
+    run->record = job.record;
     run->record.id = job.id;
+    run->record.loss_moment = job.loss_moment;
     return true;
+}
+
+static bool pause_source(struct run *run, struct verdict verdict, struct sync_report *report,
+                         struct fault *err)
+{
+    struct record_job job = {.record = run->record};
+    job.record.pause = report->pause = verdict.pause;
+    job.record.paused_stamp = verdict.stamp;
+    *list_add(&report->errors) = notice_of_pause(run, verdict.pause);
+    bool is_wipe = verdict.pause == PAUSE_NEW_WORLD || verdict.pause == PAUSE_AWAITING_LAND;
+    return (!is_wipe || losses_undo(run, err)) && update_record(run, job, err);
+}
+
+/* A clock that has merely gone on is saved after the reading, which it would delay. */
+static bool accept_world(struct run *run, bool rolls_back, struct fault *err)
+{
+    const struct source_record *old = &run->record;
+    bool has_run = old->identity.clock && run->identity.clock > old->identity.clock;
+    struct record_job job = {.record = run_identified_record(run),
+                             .ends_losses = has_run && old->loss_moment,
+                             .rolls_back = rolls_back};
+    if (old->standing == STANDING_ADOPTS || (old->standing == STANDING_SPARED && has_run))
+        job.record.standing = STANDING_USUAL;
+    if (has_run && !job.ends_losses && !rolls_back && text_equal(old->identity.id, run->identity.id))
+        job.record.identity.clock = old->identity.clock;
+    return update_record(run, job, err);
 }
 
 static void save_scale(void *context, struct txn *txn)
@@ -151,7 +110,7 @@ static bool update_scale(struct run *run, struct sync_report *report, struct fau
     }
     if (err->kind != FAULT_CONFLICT)
         return false;
-    report->is_paused = true;
+    report->pause = PAUSE_SCALE;
     *list_add(&report->errors) = text_format("%s is paused: %s", run->source.path, err->message);
     return true;
 }
@@ -195,48 +154,62 @@ static bool has_read_all(const struct run *run, const struct sync_report *report
             (!reread->reads_only_layers || layer_list_has(reread->layers, run->source.layer.text)));
 }
 
+/* Land that changes while none is lost shows that the game is being played. */
+static bool finish_record(struct run *run, const struct sync_report *report, struct fault *err)
+{
+    bool is_played = report->changed && !report->has_lost;
+    struct record_job job = {.record = run->record,
+                             .ends_losses = is_played && run->record.loss_moment};
+    struct source_record *record = &job.record;
+    if (report->parts_read || run->identity.clock >= record->identity.clock + CLOCK_STEP)
+        record->identity.clock = run->identity.clock;
+    if (has_read_all(run, report))
+        record->options = run_options_stamp(run);
+    if ((record->standing == STANDING_SPARED && is_played) ||
+        (record->standing == STANDING_CARRIES_ON && has_read_all(run, report)))
+        record->standing = STANDING_USUAL;
+    return update_record(run, job, err);
+}
+
 static bool read_source(struct run *run, struct sync_report *report, struct fault *err)
 {
     struct layer layer;
     if (!labels_update(run, err) || !update_reduce(run, err) ||
-        !vanished_parts_retire(run, &report->changed, err) || !parts_read(run, report, err) ||
+        !vanished_parts_retire(run, report, err) || !parts_read(run, report, err) ||
         !find_main_layer(run, &layer, err))
         return false;
     if (!report->errors.count && !run->survey.errors.count && !layer.chunks)
         survey_explain_emptiness(&run->survey, &run->source);
-    return !run->kind->can_be_wiped ||
-           update_record(run, mirror_record(run, layer.chunks, has_read_all(run, report)), err);
+    return finish_record(run, report, err);
 }
 
-static bool store_changes(struct run *run, const struct losses *losses, struct sync_report *report,
-                          struct fault *err)
+static bool carry_out(struct run *run, struct verdict verdict, struct sync_report *report,
+                      struct fault *err)
 {
-    struct source_record record = run->record;
-    record.is_paused = report->is_paused = losses->are_wipe;
-    if (style_has_changed(run))
-        record.settings = mirror_mixed_settings(run);
-    if (report->is_paused)
-        *list_add(&report->errors) = season_explain_pause(run);
-    report->store_failed =
-        !(update_record(run, record, err) && style_keep(run, err) &&
-          update_scale(run, report, err) && (report->is_paused || read_source(run, report, err)));
-    return !report->store_failed;
+    switch (verdict.action) {
+    case VERDICT_WAIT:
+        return report->awaits_upload = true;
+    case VERDICT_PAUSE:
+        return pause_source(run, verdict, report, err);
+    case VERDICT_NEW_SEASON:
+        return report->has_started_season = report->is_outdated = wipe_start_season(run, err);
+    default:
+        report->has_lost = verdict.action == VERDICT_ROLL_BACK;
+        return accept_world(run, report->has_lost, err) && style_keep(run, err) &&
+               update_scale(run, report, err) && (report->pause || read_source(run, report, err));
+    }
 }
 
 static bool take_steps(struct run *run, struct sync_report *report, struct fault *err)
 {
-    struct losses losses;
-    if (!source_locate(&run->source, err) || !load_records(run, err))
-        return false;
+    struct verdict verdict;
     if (!run->season.id)
         return true;
-    if (!survey(run, err) || !find_losses(run, &losses, err))
+    if (!verdict_reach(run, &verdict, err))
         return false;
-    if (!season_is_due(run, &losses))
-        return store_changes(run, &losses, report, err);
-    report->has_started_season = sync_start_season(run, err);
-    report->store_failed = !report->has_started_season;
-    return report->has_started_season;
+    report->store_failed = !carry_out(run, verdict, report, err);
+    report->is_outdated |= report->store_failed && err->kind == FAULT_CONFLICT;
+    return !report->store_failed;
 }
 
 /* Moves the texts to the start of `into`. */
@@ -283,8 +256,9 @@ static bool keep_warning(struct run *run, struct sync_report *report, struct fau
 static bool run_once(const struct sync *sync, struct sync_report *report, struct fault *err)
 {
     *report = (struct sync_report){0};
-    struct run run = {sync, .source = source_copy(sync->source), .began = clock_now()};
-    bool ok = take_steps(&run, report, err);
+    struct run run;
+    bool ok = run_open(&run, sync, err) && take_steps(&run, report, err);
+    report->last_change = report->changed ? clock_calendar() / SECOND : run.record.last_change;
     report->was_busy |= !ok && !report->store_failed && err->kind == FAULT_BUSY;
     report->path = text_copy(run.source.path);
     report->kind = run.kind;
@@ -298,25 +272,35 @@ static bool run_once(const struct sync *sync, struct sync_report *report, struct
     prepend(&run.survey.warnings, &report->warnings);
     prepend(&report->warnings, &run.survey.warnings);
     source_list_link_folders(&run.source, &report->link_folders);
+    report->is_unsettled = report->awaits_upload || run.survey.is_unsettled;
     report->concerns = run.survey.concerns;
     ok = ok && keep_warning(&run, report, err);
-    free(run.warning);
-    survey_clear(&run.survey);
-    parts_clear(&run.known);
-    source_clear(&run.source);
+    run_close(&run);
     return ok;
 }
 
+struct sync sync_of_plan(struct store *store, struct reader *reader, const struct sync_plan *plan)
+{
+    return (struct sync){store,
+                         reader,
+                         plan->map,
+                         .starts_seasons = plan->starts_seasons,
+                         .season_rules = &plan->season_rules,
+                         .game = plan->game};
+}
+
+/* A new season is filled whole, whatever a reread asked for. */
 bool sync_run(const struct sync *sync, struct sync_report *report, struct fault *err)
 {
-    bool ok = run_once(sync, report, err);
-    if (!report->has_started_season)
-        return ok;
-    sync_report_clear(report);
-    struct sync whole = *sync;
-    whole.reread = NULL;
-    ok = run_once(&whole, report, err);
-    report->has_started_season = true;
+    struct sync next = *sync;
+    bool ok = run_once(&next, report, err), has_started_season = report->has_started_season;
+    for (int runs = 1; report->is_outdated && runs < RUNS_MAX; runs++) {
+        sync_report_clear(report);
+        next.reread = has_started_season ? NULL : next.reread;
+        ok = run_once(&next, report, err);
+        has_started_season |= report->has_started_season;
+    }
+    report->has_started_season = has_started_season;
     return ok;
 }
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/base/log.h"
-#include "core/source/source.h"
-#include "core/store/seasons.h"
+#include "core/store/sources/records.h"
 #include "core/store/store.h"
+#include "core/sync/plan.h"
 
 /* A scope says what is to be read again, whatever the stamps say. */
 struct reread_scope {
@@ -15,6 +15,13 @@ struct reread_scope {
     bool writes_only_layers; /* No other layers are written, unless the stamps say so. */
 };
 
+/* A meter shows any thread how far a run's reading has come. */
+struct sync_meter {
+    _Atomic micros began; /* It is 0 while nothing is read. */
+    _Atomic double done;  /* from 0 to 1 */
+    _Atomic int64_t chunks;
+};
+
 struct sync {
     struct store *store;
     struct reader *reader;
@@ -22,9 +29,13 @@ struct sync {
     const struct source *source;
     /* A source at a new path then takes the place of the layer's last source of its kind. */
     bool may_have_moved;
-    /* If set, a source that holds another world starts a season by these rules instead of pausing.
-     */
-    const struct season_rules *new_season;
+    bool starts_seasons;
+    const struct season_rules *season_rules;
+    /* Lists the other maps of the game, with sync_plans_add_peer(). It may be NULL. */
+    void (*list_peers)(const struct sync *sync, sync_plans *peers);
+    const void *owner; /* for `list_peers` */
+    struct name game;
+    struct sync_meter *meter; /* The meter is optional. */
     int64_t backup_time; /* A backup's season is named after this time, in seconds. 0 is now. */
     const atomic_bool *stopping; /* The flag is optional. */
 
@@ -40,14 +51,19 @@ struct sync_report {
     const struct source_kind *kind;
     /* The key names the world that the source fills, or is "". */
     char content_key[CONTENT_KEY_MAX + 1];
-    bool is_paused; /* The source looks wiped or has another scale, so nothing was read. */
+    enum source_pause pause; /* A paused source is not read. */
+    bool awaits_upload;      /* Nor is one with a file that has just been emptied. */
+    bool is_unsettled;       /* Another run should follow soon, even if no file changes. */
     bool has_started_season;
+    bool is_outdated; /* The source or the map went on to another world during the run. */
     bool store_failed;  /* The failure is not the source's. */
     bool was_busy;      /* Another program was in the way of some of the reading. */
     bool is_unfinished; /* The slice ended before the last part. */
     size_t parts_read;  /* Only parts that were read to their end count. */
     size_t parts_unchanged;
     int64_t changed;      /* Changes are counted in chunks. */
+    bool has_lost;        /* Some of them were removed or put back to an earlier state. */
+    int64_t last_change;  /* It is in seconds since 1970, or 0. */
     text_list parts_done; /* A reread names the parts that it has tried. */
     text_list errors;     /* Errors say why parts were skipped. */
     text_list warnings;   /* Warnings say what was passed over inside parts that were read. */
@@ -60,6 +76,8 @@ struct sync_report {
     bool (*concerns)(const char *name);
 };
 
+/* Gives a sync without a source, which borrows the plan. */
+struct sync sync_of_plan(struct store *store, struct reader *reader, const struct sync_plan *plan);
 /* Fails if the source cannot be read at all, or the store not be written. */
 bool sync_run(const struct sync *sync, struct sync_report *report, struct fault *err);
 /* Joins the first and the last of the messages, or gives NULL. The caller frees it. */

@@ -2,7 +2,7 @@
 
 #include "core/base/hash_table.h"
 #include "core/base/thread.h"
-#include "core/sync/seasons.h"
+#include "core/sync/notices.h"
 #include "core/sync/watch.h"
 
 #include <sys/param.h>
@@ -10,6 +10,7 @@
 /* Network and container mounts may give no events at all. */
 #define RESCAN_INTERVAL (10 * SECOND)
 #define FIRST_RETRY (250 * MILLISECOND)
+#define UNSETTLED_RETRY (500 * MILLISECOND)
 #define REREAD_SLICE (500 * MILLISECOND)
 
 enum {
@@ -24,6 +25,9 @@ struct syncer {
     pthread_t thread;
     atomic_bool has_begun, stopping, shows_archive;
     char *archive_notice; /* The thread alone keeps the notice that it logged last. */
+    bool is_unsettled;   /* The thread alone keeps this too. */
+    struct sync_meter *meters;  /* Each source has one. */
+    struct syncer *prev, *next; /* in `all` */
 
     pthread_mutex_t lock;             /* The lock guards everything below. */
     struct source_progress *progress; /* Each source has an entry. */
@@ -31,6 +35,30 @@ struct syncer {
     bool is_woken;
     unsigned world_count; /* The count tells a run that its world has been left behind. */
 };
+
+/* A wipe concerns the other maps of its game, so each syncer can find the others. */
+static struct {
+    pthread_mutex_t lock;
+    struct syncer *syncers; /* the newest first */
+} all = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void list_peers(const struct sync *sync, sync_plans *peers)
+{
+    pthread_mutex_lock(&all.lock);
+    for (struct syncer *other = all.syncers; other; other = other->next)
+        if (other->sync.store == sync->store && !other->stopping)
+            sync_plans_add_peer(peers, &other->plan, &sync->map, &sync->game);
+    pthread_mutex_unlock(&all.lock);
+}
+
+static void wake_peers(const struct syncer *syncer)
+{
+    pthread_mutex_lock(&all.lock);
+    for (struct syncer *other = all.syncers; other; other = other->next)
+        if (other != syncer && name_is(&other->plan.game, syncer->plan.game.text))
+            syncer_wake(other, false);
+    pthread_mutex_unlock(&all.lock);
+}
 
 static void note_reread(struct reread *reread, struct sync_report *report, const struct fault *err)
 {
@@ -67,6 +95,7 @@ static bool run_source(struct syncer *syncer, size_t index, struct reread *rerea
 {
     struct sync sync = syncer->sync;
     sync.source = &syncer->plan.sources.items[index];
+    sync.meter = &syncer->meters[index];
     if (reread) {
         sync.reread = &reread->scope;
         sync.parts_done = &reread->parts_done;
@@ -81,7 +110,10 @@ static bool run_source(struct syncer *syncer, size_t index, struct reread *rerea
     bool ok = sync_run(&sync, &report, &err), watches = syncer->plan.watches;
     if (!ok)
         *list_add(&report.errors) = text_copy(err.message);
-    bool retries = !ok || report.was_busy || (watches && report.errors.count && !report.is_paused);
+    bool retries = !ok || report.was_busy || (watches && report.errors.count && !report.pause);
+    syncer->is_unsettled |= report.is_unsettled;
+    if (report.has_started_season)
+        wake_peers(syncer);
     if (reread)
         note_reread(reread, &report, ok ? NULL : &err);
     bool watches_more = watches && watch_add(syncer->watch, &report.folders, report.concerns);
@@ -91,7 +123,7 @@ static bool run_source(struct syncer *syncer, size_t index, struct reread *rerea
     bool is_up_to_date = world_count == syncer->world_count && !syncer->stopping;
     if (report.has_started_season)
         forget_progress(syncer);
-    if (is_up_to_date) {
+    if (is_up_to_date && !report.awaits_upload) {
         source_progress_update(&syncer->progress[index], &report, ok);
         syncer->progress[index].has_been_read |= ok && !reread;
     }
@@ -123,6 +155,7 @@ static void notice_archive(struct syncer *syncer)
 static bool run_sources(struct syncer *syncer)
 {
     bool retries = false;
+    syncer->is_unsettled = false;
     notice_archive(syncer);
     for (size_t i = 0; i < syncer->plan.sources.count; i++)
         retries |= run_source(syncer, i, NULL);
@@ -178,8 +211,8 @@ static void *follow(void *argument)
             micros start = clock_now();
             bool retries = run_sources(syncer);
             rested = clock_now() + MIN(clock_now() - start, RESCAN_INTERVAL);
-            if (retries)
-                next_run = clock_now() + retry;
+            if (retries || syncer->is_unsettled)
+                next_run = clock_now() + (syncer->is_unsettled ? UNSETTLED_RETRY : retry);
             else
                 next_run = syncer->plan.watches ? clock_now() + RESCAN_INTERVAL : NEVER;
             retry = retries ? MIN(2 * retry, RESCAN_INTERVAL) : FIRST_RETRY;
@@ -201,19 +234,19 @@ struct syncer *syncer_new(struct store *store, const char *map, const struct syn
         return NULL;
     }
     struct syncer *syncer = NEW(struct syncer);
-    syncer->plan = *plan;
-    syncer->plan.sources = source_list_copy(&plan->sources);
-    syncer->plan.season_rules.keep_markers = text_list_copy(&plan->season_rules.keep_markers);
-    syncer->sync =
-        (struct sync){store,
-                      reader,
-                      name_of(map),
-                      .may_have_moved = true,
-                      .new_season = plan->starts_seasons ? &syncer->plan.season_rules : NULL,
-                      .stopping = &syncer->stopping};
+    syncer->plan = sync_plan_copy(plan);
+    syncer->plan.map = name_of(map);
+    syncer->sync = sync_of_plan(store, reader, &syncer->plan);
+    syncer->sync.may_have_moved = true;
+    syncer->sync.list_peers = list_peers;
+    syncer->sync.stopping = &syncer->stopping;
     syncer->watch = watch;
     syncer->progress = allocate_zeroed(plan->sources.count, sizeof *syncer->progress);
+    syncer->meters = allocate_zeroed(plan->sources.count, sizeof *syncer->meters);
     pthread_mutex_init(&syncer->lock, NULL);
+    pthread_mutex_lock(&all.lock);
+    DL_PREPEND(all.syncers, syncer);
+    pthread_mutex_unlock(&all.lock);
     if (thread_start(&syncer->thread, "syncer", follow, syncer, err))
         return syncer;
     syncer->stopping = true; /* There is no thread to stop. */
@@ -241,11 +274,14 @@ void syncer_stop(struct syncer *syncer)
 void syncer_free(struct syncer *syncer)
 {
     syncer_stop(syncer);
+    pthread_mutex_lock(&all.lock);
+    DL_DELETE(all.syncers, syncer);
+    pthread_mutex_unlock(&all.lock);
     forget_progress(syncer);
+    free(syncer->meters);
     free(syncer->progress);
     free(syncer->archive_notice);
-    source_list_clear(&syncer->plan.sources);
-    text_list_clear(&syncer->plan.season_rules.keep_markers);
+    sync_plan_clear(&syncer->plan);
     watch_free(syncer->watch);
     reader_close(syncer->sync.reader);
     free(syncer);
@@ -258,11 +294,7 @@ const char *syncer_map(const struct syncer *syncer)
 
 bool syncer_follows(const struct syncer *syncer, const struct sync_plan *plan)
 {
-    const struct sync_plan *own = &syncer->plan;
-    return own->watches == plan->watches && own->starts_seasons == plan->starts_seasons &&
-           own->season_rules.keeps_history == plan->season_rules.keeps_history &&
-           text_lists_equal(&own->season_rules.keep_markers, &plan->season_rules.keep_markers) &&
-           source_lists_equal(&own->sources, &plan->sources);
+    return sync_plans_equal(&syncer->plan, plan);
 }
 
 void syncer_reread(struct syncer *syncer, struct reread *reread)
@@ -321,7 +353,7 @@ status_list syncer_statuses(struct syncer *syncer)
     pthread_mutex_lock(&syncer->lock);
     for (size_t i = 0; i < syncer->plan.sources.count; i++)
         *list_add(&statuses) =
-            source_status_of(&syncer->progress[i], &syncer->plan.sources.items[i]);
+            source_status_of(&syncer->progress[i], &syncer->plan.sources.items[i], &syncer->meters[i]);
     pthread_mutex_unlock(&syncer->lock);
     return statuses;
 }

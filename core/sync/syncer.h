@@ -3,14 +3,6 @@
 
 #include "core/sync/status.h"
 
-/* A plan says what a syncer follows, and how. */
-struct sync_plan {
-    source_list sources;
-    bool watches;        /* Without watching, sources are read once, and then only on request. */
-    bool starts_seasons; /* A wipe then starts a season by itself. */
-    struct season_rules season_rules;
-};
-
 /* A reread asks for an area to be read again. It is served in slices, between which following goes
  * on. */
 struct reread {

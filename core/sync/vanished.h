@@ -7,6 +7,5 @@ typedef LIST(const struct part_record *) record_list;
 
 /* The caller frees the items. A survey that could not see every file finds none. */
 record_list vanished_parts(const struct run *run);
-/* The vanished parts are forgotten. Unless the kind only grows, their chunks are erased and added
- * to `changed`. */
-bool vanished_parts_retire(const struct run *run, int64_t *changed, struct fault *err);
+/* Unless the kind only grows, the vanished parts' chunks and markers go. */
+bool vanished_parts_retire(const struct run *run, struct sync_report *report, struct fault *err);

@@ -2,6 +2,7 @@
 
 #include "core/base/log.h"
 #include "core/store/property.h"
+#include "core/store/sources/records.h"
 #include "server/commands/commands.h"
 #include "server/maps/source_plan.h"
 #include "server/daemon/setup.h"
@@ -33,9 +34,41 @@ static bool plan_sources(struct settings *settings, struct fault *err)
     return diagnostics_log(&diagnostics, true) || fail(err, FAULT_INVALID, "nothing was exported");
 }
 
+/* Other options would redraw the store, and might publish land that they had kept hidden. So a
+ * source that has none gets those with which it was last read, in whichever season. */
+static void recall_options(struct db *db, const char *map, struct source *source)
+{
+    season_list seasons = {0};
+    seasons_list(db, map, &seasons);
+    struct source_record record = {0};
+    list_each (season, &seasons) {
+        struct source_record found =
+            source_record_find(db, season->id, source->path, source->layer.text);
+        record = found.id && (!record.id || !season->is_archived) ? found : record;
+    }
+    free(seasons.items);
+    char *text = source_options_load(db, record.id);
+    if (text)
+        source->options = json_parse(text, strlen(text), &db->fault);
+    else if (record.id)
+        (void)db_fail(db, FAULT_CONFLICT,
+                      "the store does not say how %s was drawn; `serve` or `import` it once, with "
+                      "its usual flags, or export the store alone with --db",
+                      source->path);
+    free(text);
+}
+
+static void recall_all_options(void *settings, struct txn *txn)
+{
+    list_each (map, &((struct settings *)settings)->maps)
+        list_each (source, &map->sources)
+            if (!source->options)
+                recall_options(txn->db, map->id.text, source);
+}
+
 /* A daemon that has the store open keeps it current itself. */
 static bool import_unless_served(const struct options *options, struct settings *settings,
-                                 struct fault *err)
+                                 bool is_own, struct fault *err)
 {
     struct store *store = setup_open_store(settings, "chunkmap export", err);
     if (!store && err->kind == FAULT_CONFLICT) {
@@ -44,7 +77,8 @@ static bool import_unless_served(const struct options *options, struct settings 
     }
     if (!store)
         return false;
-    bool ok = writer_run(store->writer, mark_store, NULL, err) &&
+    bool ok = (is_own ? writer_run(store->writer, mark_store, NULL, err)
+ : options->config || writer_run(store->writer, recall_all_options, settings, err)) &&
               import_into(store, options, settings, err);
     store_close(store);
     return ok;
@@ -59,14 +93,12 @@ bool export_prepare_store(const struct options *options, struct settings *settin
         settings_have_sources(settings) || (!exists && settings_have_generators(settings));
     if (!needs_import || (!exists && err->kind != FAULT_NOT_FOUND))
         return exists;
-    if (!exists || is_made_by_export(settings->db))
-        return plan_sources(settings, err) && import_unless_served(options, settings, err);
-    if (options->layer || options->source_options.count)
+    bool is_own = !exists || is_made_by_export(settings->db);
+    if (!is_own && (options->layer || options->source_options.count))
         return fail(err, FAULT_INVALID,
-                    "--%s is for reading a source, but export only reads %s, which `serve` or "
-                    "`import` fills; give it to those",
+                    "--%s is for reading a source, but export draws %s as `serve` or `import` "
+                    "last did; give it to those",
                     options->layer ? "layer" : options->source_options.items[0].option->flag,
                     settings->db);
-    log_info("exporting %s as `serve` or `import` has filled it", settings->db);
-    return true;
+    return plan_sources(settings, err) && import_unless_served(options, settings, is_own, err);
 }

@@ -1,5 +1,5 @@
 #include "core/base/json.h"
-#include "core/sync/seasons.h"
+#include "core/sync/notices.h"
 #include "server/commands/commands.h"
 #include "server/daemon/setup.h"
 
@@ -8,14 +8,22 @@
 static bool import_source(const struct sync *sync, struct fault *err)
 {
     struct sync_report report;
-    bool ok = sync_run(sync, &report, err);
+    bool ok;
+    while ((ok = sync_run(sync, &report, err)) && report.awaits_upload) {
+        sync_report_clear(&report);
+        clock_sleep(SECOND);
+    }
     const text_list *messages[] = {&report.errors, &report.warnings, &report.omissions};
     for (size_t i = 0; i < COUNT(messages); i++)
         list_each (message, messages[i])
             log_warning("%s", *message);
-    if (ok && report.is_paused)
+    if (ok && report.pause && sync->source->companion.text[0] && report.pause != PAUSE_NEW_WORLD)
+        log_warning("map %s stays as it was", sync->map.text);
+    else if (ok && report.pause)
         ok = fail(err, FAULT_CONFLICT, "nothing was read%s",
-                  sync->new_season ? "" : "; for a new world, add --new-season-on-wipe");
+                  report.pause == PAUSE_NEW_WORLD
+                      ? "; to start a season, take \"new_season_on_wipe\": false out of the config"
+                      : "; serve the store to decide, or give another --db");
     else if (ok && report.errors.count && !report.parts_read && !report.parts_unchanged)
         ok = fail(err, FAULT_DAMAGED, "nothing of %s could be read", sync->source->path);
     else if (ok)
@@ -87,7 +95,6 @@ static bool import_map(struct sync sync, const struct sync_plan *plan,
                     import.map);
     sync.may_have_moved = import.records_moment; /* Each backup lies at a path of its own. */
     sync.backup_time = import.time;
-    sync.new_season = plan->starts_seasons ? &plan->season_rules : NULL;
     list_each (source, &plan->sources) {
         sync.source = source;
         ok = ok && import_source(&sync, err);
@@ -110,6 +117,15 @@ static void warn_of_odd_moment(const struct options *options)
                     "history, give each import and `serve` the same --db");
 }
 
+static void list_peers(const struct sync *sync, sync_plans *peers)
+{
+    const struct settings *settings = sync->owner;
+    list_each (map, &settings->maps) {
+        struct sync_plan plan = settings_sync_plan(settings, map);
+        sync_plans_add_peer(peers, &plan, &sync->map, &sync->game);
+    }
+}
+
 bool import_into(struct store *store, const struct options *options, struct settings *settings,
                  struct fault *err)
 {
@@ -117,8 +133,10 @@ bool import_into(struct store *store, const struct options *options, struct sett
     bool ok = reader;
     list_each (map, &settings->maps) {
         struct sync_plan plan = settings_sync_plan(settings, map);
-        ok = ok && (!map->sources.count ||
-                    import_map((struct sync){store, reader, .map = map->id}, &plan, options, err));
+        struct sync sync = sync_of_plan(store, reader, &plan);
+        sync.list_peers = list_peers;
+        sync.owner = settings;
+        ok = ok && (!map->sources.count || import_map(sync, &plan, options, err));
     }
     reader_close(reader);
     return ok;

@@ -85,6 +85,7 @@ struct map_settings *settings_add_map(struct settings *settings, const char *id)
                                  .explore_radius = -1,
                                  .say = "/map ",
                                  .watches = true,
+ .starts_seasons = true,
                                  .background = "#14181d"};
     return map;
 }
@@ -120,7 +121,7 @@ struct sync_plan settings_sync_plan(const struct settings *settings, const struc
     return (struct sync_plan){map->sources,
                               map->watches,
                               map->starts_seasons,
-                              {map->scale, settings->history.is_on, map->keep_markers}};
+                              {map->scale, settings->history.is_on, map->keep_markers}, map->id, map->game};
 }
 
 const struct map_settings *settings_default_map(const struct settings *settings, const char *chosen)

@@ -34,7 +34,7 @@ TEST(a_reread_in_slices_reads_each_part_once)
                         name_of(RIG_MAP),
                         &source,
                         .reread = &(struct reread_scope){EXTENT_EVERYWHERE, .layers = &layers},
-                        .parts_done = &done};
+                        .parts_done = &done, .season_rules = &(struct season_rules){0}};
     for (int i = 0; i < PLAYERS; i++) {
         struct sync_report report = run(&sync);
         ck_assert_int_eq(report.is_unfinished, i < PLAYERS - 1);
@@ -88,7 +88,7 @@ TEST(a_watch_wakes_only_for_folders_links_and_the_files_that_matter)
 
 static void write_then_replace(void *erased, struct txn *txn)
 {
-    struct run run = {&(struct sync){.map = name_of(RIG_MAP)},
+    struct run run = {&(struct sync){.map = name_of(RIG_MAP)}, .kind = &(struct source_kind){0},
                       .source.layer = name_of(WORLD_LAYER)};
     season_followed(txn->db, RIG_MAP, &run.season);
     struct chunk chunks[] = {plain(0, 0, RED), plain(1, 0, RED)};
@@ -97,7 +97,7 @@ static void write_then_replace(void *erased, struct txn *txn)
         &run, {run.source.layer, .chunks = {chunks, 2, 2}}, .area = AREA_EVERYWHERE};
     patch_write_apply(&write, txn);
     write.patch = (struct patch){run.source.layer, .replaced = {&first, 1, 1}};
-    *(int64_t *)erased = patch_write_apply(&write, txn);
+    *(int64_t *)erased = patch_write_apply(&write, txn).changed;
 }
 
 TEST(a_patch_replaces_what_an_earlier_one_of_its_transaction_wrote)

@@ -107,6 +107,7 @@ void test_run(void (*story)(int row), int row, const char *parent, struct test_r
     char *folder = text("%s/%s-%d-XXXXXX", parent, tcase_name(), row);
     expect(mkdtemp(folder) && chdir(folder) == 0, "cannot enter %s: %m", folder);
     setenv("HOME", folder, true);
+    setenv("CHUNKMAP_NICE", "0", true); /* The other tests would starve an import. */
     unsetenv("XDG_STATE_HOME");
     at_end(remove_folder, folder);
     story(row);

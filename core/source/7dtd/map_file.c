@@ -133,12 +133,25 @@ static bool read_entries(const struct map_file *file, struct entry *entries, str
     return ok;
 }
 
+/* An upload may fill a file that has its full size from the start, and stall in a chunk. Its end is
+ * then zeros, as is all that follows. Taken for news, that half chunk would bring the player's old
+ * view of the place back into the main layer. */
+static bool is_torn(const struct map_file *file, off_t offset, const unsigned char *body)
+{
+    static const unsigned char zeros[CHUNK_RGB555];
+    unsigned char next[CHUNK_RGB555] = {0};
+    return !memcmp(body + CHUNK_RGB555 - 2, zeros, 2) &&
+           pread(file->descriptor, next, sizeof next, offset + CHUNK_RGB555) >= 0 &&
+           !memcmp(next, zeros, sizeof next);
+}
+
 static bool read_patch(const struct map_file *file, const struct entry *entries, size_t first,
                        struct sink *sink, struct fault *err)
 {
     struct patch patch = {.layer = file->part->layer,
                           .is_shared = true,
                           .only_fills = file->part->role == MAP_FILE_SUPERSEDED};
+    struct patch torn = {.layer = patch.layer, .is_shared = true, .only_fills = true};
     bool ok = true;
     for (size_t i = first; ok && i < MIN(first + PATCH_CHUNKS, file->count); i++) {
         struct key key = entries[i].key;
@@ -146,12 +159,17 @@ static bool read_patch(const struct map_file *file, const struct entry *entries,
         if (is_replaced || !areas_overlap(sink->area, area_of_cell(key.x, key.y, CHUNK_SHIFT)))
             continue;
         unsigned char body[CHUNK_RGB555];
-        ok = read_at(file, file->chunks_start + (off_t)entries[i].index * CHUNK_RGB555, body,
-                     sizeof body, err);
+        off_t offset = file->chunks_start + (off_t)entries[i].index * CHUNK_RGB555;
+        ok = read_at(file, offset, body, sizeof body, err);
         if (ok)
-            patch_add_explored(&patch, key.x, key.y, body);
+            patch_add_explored(is_torn(file, offset, body) ? &torn : &patch, key.x, key.y, body);
     }
-    if (ok && check_unchanged(file, err))
+    if (!ok || !check_unchanged(file, err)) {
+        patch_clear(&torn);
+        patch_clear(&patch);
+        return false;
+    }
+    if (!torn.chunks.count || terrain_send(file->part, sink, &torn, err))
         return terrain_send(file->part, sink, &patch, err);
     patch_clear(&patch);
     return false;
@@ -160,6 +178,7 @@ static bool read_patch(const struct map_file *file, const struct entry *entries,
 static bool read_chunks(const struct map_file *file, struct sink *sink, struct fault *err)
 {
     struct entry *entries = allocate(file->count * sizeof *entries);
+    sink->held = file->count;
     bool ok = read_entries(file, entries, err);
     for (size_t first = 0; ok && first < file->count; first += PATCH_CHUNKS)
         ok = read_patch(file, entries, first, sink, err);

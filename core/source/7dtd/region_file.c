@@ -54,6 +54,7 @@ static bool read_chunks(const struct part *part, const struct buffer *file, stru
         patch_add_explored(&patch, chunks.west + i % REGION_SIDE, chunks.south + i / REGION_SIDE,
                            plain + (size_t)i * CHUNK_RGB555);
     free(plain);
+    sink->held = (int64_t)patch.chunks.count;
     return ok && terrain_send(part, sink, &patch, err);
 }
 

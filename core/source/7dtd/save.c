@@ -2,6 +2,7 @@
 
 #include "core/source/7dtd/copies.h"
 #include "core/source/7dtd/explored.h"
+#include "core/source/7dtd/identity.h"
 #include "core/source/7dtd/players.h"
 #include "core/source/7dtd/terrain.h"
 #include "core/source/drawing.h"
@@ -63,7 +64,7 @@ static bool recognise(const char *path)
         return text_has_ending(path, MAP_ENDING) || text_has_ending(path, REGION_ENDING) ||
                file_starts_with(path, MAP_FILE_MAGIC, sizeof MAP_FILE_MAGIC);
     return holds_entry(path, "Player") || holds_entry(path, "players.xml") ||
-           holds_entry(path, "main.ttw") || strcasecmp(path_base(path), "Player") == 0 ||
+           holds_entry(path, WORLD_STATE_FILE) || strcasecmp(path_base(path), "Player") == 0 ||
            folder_holds(path, REGION_ENDING) || holds_players(path);
 }
 
@@ -205,7 +206,7 @@ static void add_players_file(const struct source *source, struct survey *survey,
 static bool concerns(const char *name)
 {
     return strcasestr(name, ".raw") || strcasestr(name, REGION_ENDING) ||
-           strcasestr(name, MAP_ENDING) || strcasecmp(name, "players.xml") == 0;
+           strcasestr(name, MAP_ENDING) || strcasecmp(name, "players.xml") == 0 || strcasecmp(name, WORLD_STATE_FILE) == 0;
 }
 
 static bool survey_save(const struct source *source, struct survey *survey, struct fault *err)
@@ -241,5 +242,6 @@ const struct source_kind seven_days_save = {
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_save,
+    .identify = save_identify,
     .region_side = 32 * CHUNK_SIDE,
 };

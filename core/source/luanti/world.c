@@ -1,6 +1,7 @@
 #include "core/source/luanti/world.h"
 
 #include "core/source/luanti/band.h"
+#include "core/source/luanti/identity.h"
 
 #define MAP_FILE "map.sqlite"
 #define SETTINGS_FILE "world.mt"
@@ -43,22 +44,6 @@ static bool recognise(const char *path)
     return is_ours;
 }
 
-/* The text has lines of "key = value". This gives NULL if none has the key. */
-static char *setting_of(const char *text, const char *wanted)
-{
-    char *copy = text_copy(text), *lines = copy, *found = NULL;
-    for (char *value; (value = strsep(&lines, "\r\n"));) {
-        char *key = text_trim(strsep(&value, "="));
-        if (value && text_equal(key, wanted)) {
-            free(found);
-            found = text_trim(value);
-        }
-        free(key);
-    }
-    free(copy);
-    return found;
-}
-
 /* The game takes the blocks that its own map lacks from a second one, in the folder "readonly". */
 static void note_base_map(const char *settings, const char *back_end, struct survey *survey)
 {
@@ -87,7 +72,7 @@ static bool check_back_ends(const char *map, struct survey *survey, struct fault
         survey_note_denied(survey, settings);
     bool ok = !settings || file_read(settings, MIB, &content, err);
     const char *text = ok && settings ? (const char *)content.bytes : "";
-    char *back_end = setting_of(text, "backend"), *base = setting_of(text, "readonly_backend");
+    char *back_end = luanti_setting(text, "backend"), *base = luanti_setting(text, "readonly_backend");
     if (base && *base)
         note_base_map(settings, base, survey);
     if (back_end && !text_equal(back_end, "sqlite3"))
@@ -156,7 +141,7 @@ static bool add_bands(const struct source *source, const char *path, struct surv
     struct map_db *map = map_db_open(path, err);
     int64_t stamp;
     bool ok = map && save_history_read(history, map, &stamp, err);
-    survey->settings = history->settings =
+    history->settings =
         stamp_mix_drawing(colors_stamp(world->rules.colors), &world->drawing, 0);
     for (int line = 0; ok && line < BLOCK_SPAN; line += BAND_LINES) {
         struct column_id first = {line, 0}, last = {line + BAND_LINES - 1, BLOCK_SPAN - 1};
@@ -200,14 +185,22 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     return ok;
 }
 
+static bool identify(const struct source *source, struct identity *identity, struct fault *err)
+{
+    char *folder = folder_of(source->path);
+    bool ok = luanti_identity_read(folder, identity, err);
+    free(folder);
+    return ok;
+}
+
 const struct source_kind luanti_world = {
     .id = "luanti",
     .title = "a Luanti world",
-    .can_be_wiped = true,
     .options = (const struct source_option *const[]){&colors_option, &flat_option, &heights_option,
                                                      &shading_option, &style_option, NULL},
     .is_private = true,
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_world,
+    .identify = identify,
 };

@@ -243,12 +243,14 @@ bool region_read(const struct source *source, const struct part *part, struct si
     struct area cell = area_cells(part->area, REGION_PIXEL_SHIFT);
     struct region_id id = {cell.west, -cell.north};
     struct anvil *own = anvil_open(part->path, id, err);
-    /* The game never empties a file, but a copy that is under way does. */
-    if (!own || anvil_is_blank(own)) {
-        bool is_readable = own;
-        ((struct dimension *)part->shared)->regions_drawn += is_readable;
+    if (!own)
+        return false;
+    if (anvil_is_blank(own)) {
+        struct patch patch = {.layer = part->layer};
+        *list_add(&patch.replaced) = part->area;
+        ((struct dimension *)part->shared)->regions_drawn++;
         anvil_close(own);
-        return is_readable;
+        return sink->take(sink, &patch, err);
     }
     struct reader *reader = reader_new(part, sink, id, own);
     bool ok = draw_region(reader, err);

@@ -7,6 +7,7 @@
 #include "core/source/minecraft/column.h"
 #include "core/source/minecraft/folders.h"
 #include "core/source/minecraft/forge.h"
+#include "core/source/minecraft/identity.h"
 #include "core/source/minecraft/landmarks.h"
 #include "core/source/minecraft/packs.h"
 #include "core/source/minecraft/players.h"
@@ -27,7 +28,6 @@ enum {
 const struct source_option unfinished_option = {
     .key = "unfinished",
     .flag = "unfinished",
-    .hides_land = true,
     .type = OPTION_OFF_BY_DEFAULT,
     .help = "also draw Minecraft's half-generated chunks",
     .purpose = "unfinished chunks are Minecraft's",
@@ -36,7 +36,6 @@ const struct source_option unfinished_option = {
 static const struct source_option visited_option = {
     .key = "only_visited",
     .flag = "only-visited",
-    .hides_land = true,
     .type = OPTION_OFF_BY_DEFAULT,
     .help = "hide Minecraft's land where no player has been",
     .purpose = "only Minecraft records which land was visited",
@@ -138,7 +137,7 @@ static bool share_dimension(const struct source *source, const char *regions, st
     dimension->shows_unfinished = option_is_on(source->options, &unfinished_option);
     *rules = rules_of(source, regions);
     bool ok = load_colors(source, regions, rules, survey, err);
-    survey->settings = dimension->stamp =
+    dimension->stamp =
         stamp_mix_drawing(colors_stamp(rules->colors), &drawing, dimension->shows_unfinished);
     return ok;
 }
@@ -344,7 +343,6 @@ static char *name_dimension(const char *path)
 const struct source_kind minecraft_world = {
     .id = "minecraft",
     .title = "a Minecraft world",
-    .can_be_wiped = true,
     .options =
         (const struct source_option *const[]){&colors_option, &heights_option, &shading_option,
                                               &style_option, &unfinished_option, &visited_option,
@@ -353,6 +351,8 @@ const struct source_kind minecraft_world = {
     .axes = {{"x", 1}, {"z", -1}},
     .recognise = recognise,
     .survey = survey_world,
+    .identify = minecraft_identify,
+    .saved_at = minecraft_saved_at,
     .find_companions = find_other_dimensions,
     .name_dimension = name_dimension,
     .region_side = ANVIL_SIDE * CHUNK_SIDE,

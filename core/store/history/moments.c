@@ -129,6 +129,12 @@ void moment_take(struct txn *txn, struct season *season, struct moment *moment)
     season->has_changed = false;
 }
 
+void moment_rename(struct db *db, int64_t id, const char *name)
+{
+    db_run(db, "UPDATE moments SET name = nullif(?1, ''), is_permanent = ?1 != '' WHERE id = ?2",
+           DB_TEXT(name), DB_INT(id));
+}
+
 void moment_delete(struct txn *txn, const struct season *season, int64_t id)
 {
     struct db *db = txn->db;

@@ -46,6 +46,8 @@ void season_go_to(struct db *db, struct season *season, int64_t moment);
 /* Records the season's present, and fills in the id. A time before the last moment's is raised to
  * it. */
 void moment_take(struct txn *txn, struct season *season, struct moment *moment);
+/* A name makes the moment permanent, and "" lets it be thinned out again. */
+void moment_rename(struct db *db, int64_t id, const char *name);
 /* The moment is gone at once, and moments_purge() then frees its space. */
 void moment_delete(struct txn *txn, const struct season *season, int64_t id);
 void moments_delete_all(struct db *db, int64_t season);

@@ -72,12 +72,20 @@ static bool copy_stored_chunk(struct txn *txn, struct open_layer *from, struct o
     return changes;
 }
 
+static struct season origin_of(const struct sweep *sweep, const struct season *season)
+{
+    struct season origin = *season;
+    origin.moment = sweep->from_moment ? sweep->from_moment : season->moment;
+    return origin;
+}
+
 static int64_t sweep_partials(struct txn *txn, const struct season *season,
                               const struct sweep *sweep, const char *layer,
                               const partial_pages *partials)
 {
+    struct season origin = origin_of(sweep, season);
     struct open_layer *from =
-        sweep->kind == SWEEP_ERASE ? NULL : layer_open(txn, season, sweep->from.text);
+        sweep->kind == SWEEP_ERASE ? NULL : layer_open(txn, &origin, sweep->from.text);
     struct open_layer *into = layer_open(txn, season, layer);
     int64_t changed = 0;
     list_each (page, partials)
@@ -98,8 +106,9 @@ static int sweep_layer(struct txn *txn, const struct season *season, const struc
 {
     const char *name = sweep->layers->names[progress->layer].text;
     struct relink relink = {season, .into = layer_find(txn->db, season, name)};
+    struct season origin = origin_of(sweep, season);
     if (sweep->kind != SWEEP_ERASE)
-        relink.from = layer_find(txn->db, season, sweep->from.text);
+        relink.from = layer_find(txn->db, &origin, sweep->from.text);
     const struct layer *walked = sweep->kind == SWEEP_ERASE ? &relink.into : &relink.from;
     partial_pages partials = {0};
     for (bool is_first = true; budget > 0; is_first = false) {

@@ -15,6 +15,7 @@ struct sweep {
     struct area area; /* every chunk that it touches */
     struct name from;
     const struct layer_list *layers;
+    int64_t from_moment; /* 0 is the present. */
 };
 
 /* Zeroed at the start. */

@@ -59,7 +59,8 @@ static bool send_moment(struct call *call, struct fault *err)
     return true;
 }
 
-bool post_moment(struct call *call, struct fault *err)
+/* A named moment is permanent. */
+static bool parse_name(struct call *call, struct fault *err)
 {
     if (!json_check_keys(call->json, (const char *[]){"name", NULL}, err))
         return false;
@@ -72,7 +73,45 @@ bool post_moment(struct call *call, struct fault *err)
                     MOMENT_NAME_MAX);
     snprintf(moment->name, sizeof moment->name, "%s",
              moment->is_permanent ? json_string_value(name) : "");
-    return call_write(call, take_moment, send_moment);
+    return true;
+}
+
+bool post_moment(struct call *call, struct fault *err)
+{
+    return parse_name(call, err) && call_write(call, take_moment, send_moment);
+}
+
+static bool check_id(const struct call *call, struct fault *err)
+{
+    int64_t id;
+    return text_to_integer(call->captures[0], &id) ||
+           fail(err, FAULT_NOT_FOUND, "there is no moment \"%.40s\"; a moment's id is a number",
+                call->captures[0]);
+}
+
+static void name_moment(struct call *call, struct txn *txn)
+{
+    struct moment *moment = call->state;
+    struct season_choice choice;
+    if (!season_choose(txn->db, call->map->id.text, parameter(call, "season"), call->captures[0],
+                       &choice))
+        return;
+    moment_rename(txn->db, choice.moment, moment->name);
+    moment_with_id(txn->db, choice.season, choice.moment, moment);
+}
+
+static bool send_named(struct call *call, struct fault *err)
+{
+    (void)err;
+    reply_json_take(&call->request, MHD_HTTP_OK, describe_moment(call->state));
+    return true;
+}
+
+bool patch_moment(struct call *call, struct fault *err)
+{
+    if (!json_object_get(call->json, "name"))
+        return fail(err, FAULT_INVALID, "the body must be like {\"name\": \"Before the raid\"}");
+    return check_id(call, err) && parse_name(call, err) && call_write(call, name_moment, send_named);
 }
 
 static void forget_moment(struct call *call, struct txn *txn)
@@ -85,10 +124,8 @@ static void forget_moment(struct call *call, struct txn *txn)
 
 bool delete_moment(struct call *call, struct fault *err)
 {
-    int64_t id;
-    if (!text_to_integer(call->captures[0], &id))
-        return fail(err, FAULT_NOT_FOUND, "there is no moment \"%.40s\"; a moment's id is a number",
-                    call->captures[0]);
+    if (!check_id(call, err))
+        return false;
     call->write.frees_space = true;
     return call_write(call, forget_moment, finish_deletion);
 }

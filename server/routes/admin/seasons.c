@@ -1,14 +1,16 @@
 /* A map's seasons, by their content keys. */
+#include "server/routes/admin/seasons.h"
+
 #include "core/store/seasons.h"
 #include "core/store/sources/records.h"
-#include "core/sync/seasons.h"
+#include "core/sync/notices.h"
 #include "server/routes/admin/deletion.h"
 
 #include <stdio.h>
 
 struct season_call {
     char key[CONTENT_KEY_MAX + 1];
-    bool follows, restarts;
+    bool follows, restarts, is_for_game, names_markers;
     text_list keep_markers;
     bool has_sources, is_following; /* the latter if none of them is paused or waiting */
     /* What the write did. */
@@ -25,9 +27,14 @@ static void clear_season_call(void *context)
     free(state->warning);
 }
 
-static void wake_sources(const struct call *call, bool follows_another_season)
+bool call_concerns_map(const struct call *call, const struct map_settings *map, bool is_for_game)
 {
-    struct syncer *syncer = service_syncer(call->service, call->map->id.text);
+    return map == call->map || (is_for_game && name_is(&map->game, call->map->game.text));
+}
+
+void call_wake_sources(const struct call *call, const char *map, bool follows_another_season)
+{
+    struct syncer *syncer = service_syncer(call->service, map);
     if (syncer)
         syncer_wake(syncer, follows_another_season);
 }
@@ -38,7 +45,7 @@ static void set_aside(struct call *call, struct txn *txn, struct season *season)
     struct season_call *state = call->state;
     char *stem = text_shorten(state->key, CONTENT_KEY_MAX - strlen("-replaced")),
          *wanted = text_format("%s-replaced", stem);
-    season_free_key(txn->db, call->map->id.text, wanted, state->kept_as);
+    season_free_key(txn->db, season->map.text, wanted, state->kept_as);
     season_show(txn, season);
     season_rename(txn, season, state->kept_as);
     free(wanted);
@@ -73,19 +80,21 @@ static void warn_of_dimensions(const struct call *call, struct db *db)
         return;
     char *routes = text_list_join(&others, " and "), *earlier = state->warning;
     state->warning = text_format("%s%sthe world's other dimensions have keys of their own; if they "
-                                 "are new too, PUT the same to %s",
+                                 "are new too, add \"whole_game\": true, or PUT the same to %s",
                                  earlier ? earlier : "", earlier ? ". Also, " : "", routes);
     free(earlier);
     free(routes);
     text_list_clear(&others);
 }
 
-static void switch_season(struct call *call, struct txn *txn)
+/* Leaves in the call's state what it did. */
+static void switch_map(struct call *call, struct txn *txn, const struct map_settings *settings)
 {
     struct season_call *state = call->state;
-    const char *map = call->map->id.text;
-    struct season_rules rules = settings_sync_plan(call->settings, call->map).season_rules;
-    rules.keep_markers = state->keep_markers;
+    const char *map = settings->id.text;
+    struct season_rules rules = settings_sync_plan(call->settings, settings).season_rules;
+    if (state->names_markers)
+        rules.keep_markers = state->keep_markers;
     struct season season;
     bool exists = season_find(txn->db, map, state->key, &season);
     state->is_new = !exists || state->restarts;
@@ -97,7 +106,6 @@ static void switch_season(struct call *call, struct txn *txn)
     if (state->is_new) {
         state->markers = season_start(txn, map, state->key, &rules);
         state->warning = state->is_following && !exists ? explain_early_key(call) : NULL;
-        warn_of_dimensions(call, txn->db);
         return;
     }
     if (season.is_current && !season.is_archived)
@@ -108,13 +116,31 @@ static void switch_season(struct call *call, struct txn *txn)
     state->warning = state->has_sources ? season_explain_archive(txn->db, &season) : NULL;
 }
 
+/* Going back to a season creates none on a map that never had it. The call's own map comes last,
+ * since the reply is about that. */
+static void switch_season(struct call *call, struct txn *txn)
+{
+    const struct season_call *state = call->state;
+    struct season season;
+    bool is_new = state->restarts || !season_find(txn->db, call->map->id.text, state->key, &season);
+    list_each (map, &call->settings->maps)
+        if (map != call->map && call_concerns_map(call, map, state->is_for_game) &&
+            (is_new || season_find(txn->db, map->id.text, state->key, &season)))
+            switch_map(call, txn, map);
+    switch_map(call, txn, call->map);
+    if (is_new && !state->is_for_game)
+        warn_of_dimensions(call, txn->db);
+}
+
 static bool send_switched(struct call *call, struct fault *err)
 {
     (void)err;
     const struct season_call *state = call->state;
     if (state->warning && state->is_new) /* The syncer logs the other warning. */
         log_warning("%s", state->warning);
-    wake_sources(call, state->follows_another);
+    list_each (map, &call->settings->maps)
+        if (call_concerns_map(call, map, state->is_for_game))
+            call_wake_sources(call, map->id.text, map == call->map && state->follows_another);
     json_t *markers =
         state->is_new && state->keep_markers.count ? json_integer(state->markers) : NULL;
     reply_json_take(&call->request, MHD_HTTP_OK,
@@ -124,7 +150,7 @@ static bool send_switched(struct call *call, struct fault *err)
     return true;
 }
 
-static bool parse_flag(const json_t *body, const char *name, bool *value, struct fault *err)
+bool season_flag_parse(const json_t *body, const char *name, bool *value, struct fault *err)
 {
     const json_t *field = json_object_get(body, name);
     *value = json_is_true(field);
@@ -135,6 +161,7 @@ static bool parse_flag(const json_t *body, const char *name, bool *value, struct
 static bool parse_kept_layers(const struct call *call, struct season_call *state, struct fault *err)
 {
     const json_t *given = json_object_get(call->json, "keep_markers");
+    state->names_markers = given || state->restarts;
     if (!given && state->restarts)
         *list_add(&state->keep_markers) = text_copy("*");
     else if (!given)
@@ -158,13 +185,13 @@ static void note_sources(const struct call *call, struct season_call *state)
 {
     struct syncer *syncer = service_syncer(call->service, call->map->id.text);
     status_list statuses = syncer ? syncer_statuses(syncer) : (status_list){0};
-    bool can_be_wiped = false, has_stopped = false;
+    bool is_game = false, has_stopped = false;
     list_each (status, &statuses) {
-        can_be_wiped |= status->kind && (status->kind->only_grows || status->kind->can_be_wiped);
+        is_game |= status->kind && status->kind->identify;
         has_stopped |= status->state == SOURCE_PAUSED || status->state == SOURCE_WAITING;
     }
     state->has_sources = syncer;
-    state->is_following = can_be_wiped && !has_stopped;
+    state->is_following = is_game && !has_stopped;
     status_list_clear(&statuses);
 }
 
@@ -175,9 +202,10 @@ bool put_content_key(struct call *call, struct fault *err)
         return fail(err, FAULT_INVALID, "the body must be like {\"key\": \"season-2\"}");
     struct season_call *state = CALL_STATE(call, struct season_call, clear_season_call);
     if (!json_check_keys(call->json,
-                         (const char *[]){"key", "follow", "restart", "keep_markers", NULL}, err) ||
-        !content_key_check(key, err) || !parse_flag(call->json, "follow", &state->follows, err) ||
-        !parse_flag(call->json, "restart", &state->restarts, err) ||
+                         (const char *[]){"key", "follow", "restart", "keep_markers", "whole_game", NULL}, err) ||
+        !content_key_check(key, err) || !season_flag_parse(call->json, "follow", &state->follows, err) ||
+        !season_flag_parse(call->json, "restart", &state->restarts, err) ||
+ !season_flag_parse(call->json, "whole_game", &state->is_for_game, err) ||
         !parse_kept_layers(call, state, err))
         return false;
     snprintf(state->key, sizeof state->key, "%s", key);
@@ -188,15 +216,16 @@ bool put_content_key(struct call *call, struct fault *err)
 static void read_seasons(struct call *call, struct reader *reader)
 {
     season_list seasons = {0};
+    struct season previous;
     seasons_list(reader->db, call->map->id.text, &seasons);
     json_t *described = json_array();
     list_each (season, &seasons)
         json_append_take(&described,
-                         json_pack("{s:s, s:b, s:b, s:o, s:o, s:I}", "key", season->content_key,
+                         json_pack("{s:s, s:b, s:b, s:o, s:o, s:I, s:s?}", "key", season->content_key,
                                    "current", season->is_current, "archived", season->is_archived,
                                    "created", json_time(season->created), "scale",
                                    json_plain_number(season->scale), "chunks",
-                                   (json_int_t)layer_find(reader->db, season, WORLD_LAYER).chunks));
+                                   (json_int_t)layer_find(reader->db, season, WORLD_LAYER).chunks, "previous", season_previous(reader->db, season, &previous) ? previous.content_key : NULL));
     free(seasons.items);
     reply_json_take(
         &call->request, MHD_HTTP_OK,
@@ -215,7 +244,7 @@ static void discard_season(struct call *call, struct txn *txn)
 
 static bool finish_discarding(struct call *call, struct fault *err)
 {
-    wake_sources(call, false);
+    call_wake_sources(call, call->map->id.text, false);
     return finish_deletion(call, err);
 }
 

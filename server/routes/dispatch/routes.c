@@ -39,6 +39,7 @@ const struct route routes[] = {
     {"DELETE", "/chunks", delete_chunks, WRITES(name_layers), "layers, area, history, content_key"},
     {"POST", "/reveal", post_reveal, WRITES(name_reveal_layers), "layers, from, area, overwrite, content_key"},
     {"POST", "/invalidate", post_invalidate, WRITES(name_layers), "layers, area, content_key"},
+    {"POST", "/rescan", post_rescan, ADMIN, .parameters = "content_key"},
 
     {"GET", "/markers", get_markers, READS(name_layers_if_given), PAST},
     {"POST", "/markers", post_markers, WRITES(name_marker_layers), "layer, content_key", BODY_JSON, .takes_waypoints = true, .takes_csv = true},
@@ -51,6 +52,8 @@ const struct route routes[] = {
 
     {"PUT", "/content-key", put_content_key, ADMIN, .parameters = "content_key", BODY_JSON},
     {"GET", "/content-keys", get_content_keys, ADMIN},
+    {"POST", "/content-keys/undo", post_season_undo, ADMIN, .parameters = "content_key"},
+    {"PATCH", "/content-keys/{key}", patch_content_key, ADMIN, .parameters = "content_key", BODY_JSON},
     {"DELETE", "/content-keys/{key}", delete_content_key, ADMIN, .parameters = "content_key"},
 
     {"PATCH", "/layers/{name}", patch_layer, WRITES(name_captured_layer), "content_key", BODY_JSON},
@@ -62,6 +65,7 @@ const struct route routes[] = {
 
     {"GET", "/moments", get_moments, READS(NULL), PAST},
     {"POST", "/moments", post_moment, ADMIN, .parameters = "content_key", BODY_OPTIONAL_JSON},
+    {"PATCH", "/moments/{id}", patch_moment, ADMIN, .parameters = "season, content_key", BODY_JSON},
     {"DELETE", "/moments/{id}", delete_moment, ADMIN, .parameters = "season, content_key"},
     {"GET", "/changes", get_changes, READS(name_layers), PAST},
 

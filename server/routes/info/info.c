@@ -1,9 +1,9 @@
 /* What a client or a monitor wants to know before anything else. */
 #include "core/store/branding.h"
 #include "core/store/masks/masked_land.h"
-#include "core/sync/seasons.h"
 #include "server/maps/facts.h"
 #include "server/routes/dispatch/access.h"
+#include "server/routes/info/source_facts.h"
 #include "server/routes/pictures/generated.h"
 #include "server/routes/players/sign_in.h"
 
@@ -57,44 +57,6 @@ static json_t *describe_link(struct link *link)
     return described;
 }
 
-/* `notice` says that the map shows an archived world, or is NULL. */
-static json_t *describe_source(const struct source_status *status, const char *notice)
-{
-    char *error = notice && status->error ? text_format("%s. %s", notice, status->error)
-                                          : text_copy(notice ? notice : status->error);
-    json_t *described = json_pack(
-        "{s:o, s:s, s:s?, s:s, s:s, s:o}", "path", json_mended_string(status->path), "layer",
-        status->layer.text, "kind", status->kind ? status->kind->id : NULL, "fills",
-        status->content_key, "state", source_state_names[notice ? SOURCE_ARCHIVED : status->state],
-        "error", error ? json_mended_string(error) : json_null());
-    free(error);
-    return described;
-}
-
-static json_t *describe_generator(const struct generator_report *report, const char *content_key)
-{
-    const char *error = report->status.error;
-    return json_pack("{s:o, s:s, s:s, s:s, s:s, s:o}", "path", json_mended_string(report->origin),
-                     "layer", report->layer.text, "kind", "generator", "fills", content_key,
-                     "state", source_state_names[error ? SOURCE_WAITING : SOURCE_CURRENT], "error",
-                     error ? json_mended_string(error) : json_null());
-}
-
-static json_t *describe_sources(const struct call *call, struct db *db)
-{
-    struct season current;
-    char *notice = season_current(db, call->map->id.text, &current)
-                       ? season_explain_archive(db, &current)
-                       : NULL;
-    json_t *described = json_array();
-    list_each (status, &((const struct info *)call->state)->statuses)
-        json_append_take(&described, describe_source(status, notice));
-    list_each (report, &((const struct info *)call->state)->generators)
-        json_append_take(&described, describe_generator(report, current.content_key));
-    free(notice);
-    return described;
-}
-
 static void read_info(struct call *call, struct reader *reader)
 {
     const struct info *info = call->state;
@@ -107,7 +69,7 @@ static void read_info(struct call *call, struct reader *reader)
     json_set_take(&facts, "sign_in", json_boolean(info->offers_sign_in));
     json_set_take(&facts, "you", json_caller(call, reader->db));
     if (access_is_admin(call))
-        json_set_take(&facts, "sources", describe_sources(call, reader->db));
+        json_set_take(&facts, "sources", json_source_facts(reader->db, call->map->id.text, &info->statuses, &info->generators));
     if (info->game)
         json_set_take(&facts, "game", json_incref(info->game));
     if (call->season.moment)

@@ -68,7 +68,7 @@ static const char *read_files(const struct call *call, struct db *db, const stru
     const char *reason = NULL;
     if (!kind || !kind->read_column)
         reason = "this layer's source does not tell its blocks";
-    else if (record.is_paused || !record.id)
+    else if (record.pause || !record.id)
         reason = "the game's files may hold another world than the map shows";
     else if (!kind->read_column(&source, probe->place.west, probe->place.south, &probe->column,
                                 &err)) {

@@ -5,6 +5,7 @@
 #include "tests/support/games.h"
 #include "tests/support/metrics.h"
 #include "tests/support/minecraft.h"
+#include "tests/support/nbt.h"
 #include "tests/support/saves.h"
 #include "tests/support/stores.h"
 
@@ -393,9 +394,10 @@ TEST(backups_across_a_wipe_become_seasons_of_their_own_dates)
 {
     WRITE_MCA("0/world/region", {0, .blocks = stone_floor});
     WRITE_MCA("1/world/region", {32, .blocks = stone_floor});
+    write_dat("0/world/level.dat", "{'Data':{'RandomSeed:L':1}}");
+    write_dat("1/world/level.dat", "{'Data':{'RandomSeed:L':2}}");
     import_backup("0/world", "2020-01-01");
-    run_chunkmap(0, "import", "1/world", "--db", STORE, "--moment", "2020-06-01",
-                 "--new-season-on-wipe");
+    import_backup("1/world", "2020-06-01");
     expect_json(get(serve()->admin, "/moments?season=initial"),
                 "{'moments':[{'time':'2020-01-01T00:00:00Z'}],"
                 "'seasons':[{'key':'initial','created':'2020-01-01T00:00:00Z'},"

@@ -2,6 +2,7 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
+#include "tests/support/game_worlds.h"
 #include "tests/support/luanti.h"
 #include "tests/support/minecraft.h"
 #include "tests/support/nbt.h"
@@ -50,12 +51,6 @@ static struct reply put_key(struct daemon *daemon, const char *fields)
         put(daemon->admin, "/maps/main/content-key", json(text("{%s}", fields))), 200);
     await_ready(daemon);
     return reply;
-}
-
-/* An invalidation returns only when the daemon has looked at the source as it is now. */
-static void let_daemon_look(struct daemon *daemon)
-{
-    expect_status(post(daemon->admin, "/maps/main/invalidate", NO_BYTES), 200);
 }
 
 static void await_log(struct daemon *daemon, const char *part)
@@ -299,7 +294,7 @@ TEST(a_smaller_world_in_the_same_files_stays_paused_while_it_grows)
     await_chunks(daemon->guest, "main", 11);
 }
 
-TEST_ROWS(a_large_world_in_other_colours_pauses_unless_the_settings_changed, 2)
+TEST_ROWS(a_large_world_in_other_colours_is_no_wipe, 2)
 {
     bool has_new_settings = row;
     struct mc_chunk *items = scratch(1024 * sizeof *items);
@@ -313,9 +308,7 @@ TEST_ROWS(a_large_world_in_other_colours_pauses_unless_the_settings_changed, 2)
         }
         if (pass && has_new_settings)
             write_file("world/colors.txt", bytes_of("grass_block 1 2 3\n"));
-        expect_contains(
-            run_chunkmap(pass && !has_new_settings, "import", "world", "--db", STORE).log,
-            pass && !has_new_settings ? "is paused" : "1200 chunks changed");
+        expect_contains(run_chunkmap(0, "import", "world", "--db", STORE).log, "1200 chunks changed");
     }
 }
 
@@ -364,7 +357,10 @@ TEST_ROWS(a_wipe_starts_a_season_by_itself_once_there_is_a_new_world, 2)
 {
     bool is_save = row;
     const char *folder = is_save ? "save/Player/7" : "save/region";
+    struct game_world world = {is_save ? SEVEN_DAYS : MINECRAFT, .seed = 1};
     is_save ? replace_save(OLD_SAVE) : write_world("save", meadow, 1, 3);
+    ck_assert_int_eq(symlink("save", "world"), 0);
+    write_identity(&world);
     struct daemon *daemon = serve_config("{'maps':[{'id':'main','sources':['save'],'new_season_on_"
                                          "wipe':true,'keep_markers':['world']}]}");
     expect_status(put(daemon->admin, "/markers/shop", json("{'x':1,'y':2}")), 201);
@@ -374,6 +370,8 @@ TEST_ROWS(a_wipe_starts_a_season_by_itself_once_there_is_a_new_world, 2)
     await_source(daemon, "paused", "content key");
     expect_json(get(daemon->guest, "/info"), "{'content_key':'initial'}");
 
+    world.seed++;
+    write_identity(&world);
     is_save ? replace_save(NEW_SAVE) : write_world("save", desert, 1, 1);
     expect_contains(await_event(stream, "reset", "{}").text, "season-2");
     await_chunks(daemon->guest, "main", 1);
@@ -432,9 +430,11 @@ TEST(a_new_key_names_the_dimensions_that_still_lack_it)
 TEST(an_unwatched_world_in_new_colours_still_starts_its_seasons)
 {
     write_world("world", meadow, 1, 10);
+    write_identity(&(struct game_world){MINECRAFT, .seed = 1});
     struct daemon *daemon = serve("world", "--no-watch", "--new-season-on-wipe");
     write_file("world/colors.txt", bytes_of("grass_block 1 2 3\n"));
     let_daemon_look(daemon);
+    write_identity(&(struct game_world){MINECRAFT, .seed = 2});
     write_world("world", desert, 1, 2);
     let_daemon_look(daemon);
     expect_json(get(daemon->admin, "/content-keys"),

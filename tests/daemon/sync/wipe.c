@@ -1,4 +1,4 @@
-/* A server wipe: the save is emptied, and then another world grows in it. */
+/* A wipe of a save without an identity: it is emptied, and then another world grows in it. */
 #include "tests/support/api.h"
 #include "tests/support/events.h"
 #include "tests/support/saves.h"
@@ -149,17 +149,14 @@ static struct chunks repainted(size_t kept)
     return (struct chunks){chunks, old.count};
 }
 
-TEST_ROWS(a_large_save_pauses_only_when_nearly_all_of_it_is_repainted, 2)
+TEST(a_large_save_that_is_repainted_is_no_wipe)
 {
-    bool is_another_world = row;
-    struct chunks before = repainted(1600), after = repainted(is_another_world ? 50 : 800);
-    write_save(before, "1");
+    write_save(repainted(1600), "1");
     stop(serve("save"));
-    write_save(after, "1");
+    write_save(repainted(50), "1");
     struct daemon *daemon = serve("save");
-    await_source(daemon, is_another_world ? "paused" : "current",
-                 is_another_world ? "content key" : NULL);
-    expect_chunk(daemon->guest, "world", (is_another_world ? before : after).items[1599]);
+    await_source(daemon, "current", NULL);
+    expect_chunk(daemon->guest, "world", repainted(50).items[1599]);
 }
 
 TEST(another_save_at_a_new_path_pauses)
