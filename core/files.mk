@@ -13,6 +13,7 @@ libcore_a_SOURCES = \
 	core/base/log.c core/base/log.h \
 	core/base/memory.c core/base/memory.h \
 	core/base/parallel.c core/base/parallel.h \
+	core/base/priority.c core/base/priority.h \
 	core/base/text.c core/base/text.h \
 	core/base/thread.c core/base/thread.h \
 	core/base/xml.c core/base/xml.h \
@@ -63,6 +64,7 @@ libcore_a_SOURCES = \
 	core/players/rules.c core/players/rules.h \
 	core/source/7dtd/copies.c core/source/7dtd/copies.h \
 	core/source/7dtd/explored.h \
+	core/source/7dtd/identity.c core/source/7dtd/identity.h \
 	core/source/7dtd/map_file.c \
 	core/source/7dtd/overlays.c \
 	core/source/7dtd/places.c core/source/7dtd/places.h \
@@ -125,6 +127,7 @@ libcore_a_SOURCES = \
 	core/source/drawing.c core/source/drawing.h \
 	core/source/dry_run.c core/source/dry_run.h \
 	core/source/foreign_db.c core/source/foreign_db.h \
+	core/source/identity.c core/source/identity.h \
 	core/source/kinds.c core/source/kinds.h \
 	core/source/leveldb/changes.c \
 	core/source/leveldb/cursor.c core/source/leveldb/cursor.h \
@@ -136,6 +139,7 @@ libcore_a_SOURCES = \
 	core/source/luanti/band.c core/source/luanti/band.h \
 	core/source/luanti/block.c core/source/luanti/block.h \
 	core/source/luanti/fingerprints.c core/source/luanti/fingerprints.h \
+	core/source/luanti/identity.c core/source/luanti/identity.h \
 	core/source/luanti/map_db.c core/source/luanti/map_db.h \
 	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
@@ -146,6 +150,7 @@ libcore_a_SOURCES = \
 	core/source/minecraft/column.c core/source/minecraft/column.h \
 	core/source/minecraft/folders.c core/source/minecraft/folders.h \
 	core/source/minecraft/forge.c core/source/minecraft/forge.h \
+	core/source/minecraft/identity.c core/source/minecraft/identity.h \
 	core/source/minecraft/indices.c core/source/minecraft/indices.h \
 	core/source/minecraft/landmarks.c core/source/minecraft/landmarks.h \
 	core/source/minecraft/legacy.c core/source/minecraft/legacy.h \
@@ -236,22 +241,25 @@ libcore_a_SOURCES = \
 	core/store/txn.h \
 	core/store/write_queue.c core/store/write_queue.h \
 	core/store/writer.c core/store/writer.h \
-	core/sync/inventory.c core/sync/inventory.h \
+	core/sync/background.c core/sync/background.h \
 	core/sync/labels.c core/sync/labels.h \
-	core/sync/losses.h \
-	core/sync/mirror_losses.c \
+	core/sync/losses.c core/sync/losses.h \
+	core/sync/notices.c core/sync/notices.h \
+	core/sync/part_order.c core/sync/part_order.h \
 	core/sync/part_reader.c core/sync/part_reader.h \
 	core/sync/patch_queue.c core/sync/patch_queue.h \
 	core/sync/patch_writer.c core/sync/patch_writer.h \
-	core/sync/run.h \
-	core/sync/save_losses.c \
-	core/sync/seasons.c core/sync/seasons.h \
+	core/sync/plan.c core/sync/plan.h \
+	core/sync/run.c core/sync/run.h \
+	core/sync/shrinkage.c core/sync/shrinkage.h \
 	core/sync/status.c core/sync/status.h \
 	core/sync/style.c core/sync/style.h \
 	core/sync/sync.c core/sync/sync.h \
 	core/sync/syncer.c core/sync/syncer.h \
 	core/sync/vanished.c core/sync/vanished.h \
+	core/sync/verdict.c core/sync/verdict.h \
 	core/sync/watch.c core/sync/watch.h \
+	core/sync/wipe.c core/sync/wipe.h \
 	core/tiles/clusters.c core/tiles/clusters.h \
 	core/tiles/geometry_painter.c core/tiles/geometry_painter.h \
 	core/tiles/paint_task.c core/tiles/paint_task.h \

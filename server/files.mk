@@ -89,7 +89,8 @@ libserver_a_SOURCES = \
 	server/routes/admin/masks.c \
 	server/routes/admin/metrics.c \
 	server/routes/admin/moments.c \
-	server/routes/admin/seasons.c \
+	server/routes/admin/season_edits.c \
+	server/routes/admin/seasons.c server/routes/admin/seasons.h \
 	server/routes/admin/settings.c server/routes/admin/settings.h \
 	server/routes/admin/tokens.c \
 	server/routes/branding/brand_pictures.c \
@@ -109,6 +110,7 @@ libserver_a_SOURCES = \
 	server/routes/info/events.c \
 	server/routes/info/info.c \
 	server/routes/info/openapi.c \
+	server/routes/info/source_facts.c server/routes/info/source_facts.h \
 	server/routes/info/viewer.c \
 	server/routes/land/batch_body.c server/routes/land/batch_body.h \
 	server/routes/land/changes.c \

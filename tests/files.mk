@@ -108,8 +108,10 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/store/store_file.c \
 	tests/daemon/store/stored_text.c \
 	tests/daemon/sync/content_keys.c \
+	tests/daemon/sync/identity.c \
 	tests/daemon/sync/player_files.c \
 	tests/daemon/sync/seasons.c \
+	tests/daemon/sync/upheavals.c \
 	tests/daemon/sync/watch.c \
 	tests/daemon/sync/wipe.c \
 	tests/support/api.c tests/support/api.h \
@@ -120,6 +122,7 @@ chunkmap_tests_SOURCES = \
 	tests/support/disk_state.h \
 	tests/support/events.c tests/support/events.h \
 	tests/support/files.c tests/support/files.h \
+	tests/support/game_worlds.c tests/support/game_worlds.h \
 	tests/support/games.c tests/support/games.h \
 	tests/support/generator.c tests/support/generator.h \
 	tests/support/http.c tests/support/http.h \

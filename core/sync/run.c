@@ -73,6 +73,14 @@ bool run_find_season(const struct run *run, struct txn *txn, struct season *seas
            db_fail(txn->db, FAULT_CONFLICT, "the map went on to another season meanwhile");
 }
 
+bool run_check_record(const struct run *run, struct txn *txn)
+{
+    struct season season;
+    return run_find_season(run, txn, &season) &&
+           (source_standing_load(txn->db, run->record.id) == run->record.standing ||
+            db_fail(txn->db, FAULT_CONFLICT, "the source got another standing meanwhile"));
+}
+
 static char *describe_options(const struct run *run)
 {
     const json_t *options = run->sync->source->options;
@@ -81,13 +89,10 @@ static char *describe_options(const struct run *run)
 
 int64_t run_save_record(const struct run *run, struct txn *txn, const struct source_record *record)
 {
-    struct season season;
-    if (source_standing_load(txn->db, run->record.id) != run->record.standing)
-        (void)db_fail(txn->db, FAULT_CONFLICT, "the source got other orders meanwhile");
-    if (!run_find_season(run, txn, &season))
+    if (!run_check_record(run, txn))
         return 0;
     int64_t id =
-        source_record_save(txn->db, season.id, run->source.path, run->source.layer.text, record);
+        source_record_save(txn->db, run->season.id, run->source.path, run->source.layer.text, record);
     char *options = describe_options(run);
     source_options_save(txn->db, id, options);
     free(options);

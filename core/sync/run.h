@@ -27,8 +27,9 @@ void run_close(struct run *run);
 
 /* Fails the transaction unless the run's season is still the one to fill. */
 bool run_find_season(const struct run *run, struct txn *txn, struct season *season);
-/* Saves the run's record, and gives its id. Fails the transaction if the operator or another map's
- * run has given the source another standing since it was loaded. */
+/* Also fails it if the operator or another map's run has given the source another standing. */
+bool run_check_record(const struct run *run, struct txn *txn);
+/* Checks that, saves the record, and gives its id. */
 int64_t run_save_record(const struct run *run, struct txn *txn, const struct source_record *record);
 /* Gives the run's record with the identity that the source has now. */
 struct source_record run_identified_record(const struct run *run);

@@ -155,11 +155,10 @@ static void spare(struct txn *txn, const struct run *run)
 static void switch_maps(void *context, struct txn *txn)
 {
     struct wipe *wipe = context;
-    struct season season;
-    run_find_season(wipe->run, txn, &season);
+    run_check_record(wipe->run, txn);
     list_each (peer, &wipe->peers)
         if ((*peer)->fate != FATE_UNTOUCHED)
-            run_find_season(&(*peer)->run, txn, &season);
+            run_check_record(&(*peer)->run, txn);
     choose_key(txn->db, wipe);
     list_each (peer, &wipe->peers)
         if ((*peer)->fate == FATE_SPARED)

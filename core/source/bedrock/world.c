@@ -158,7 +158,6 @@ static bool read_column(const struct source *source, int32_t x, int32_t y, struc
 const struct source_kind bedrock_world = {
     .id = "bedrock",
     .title = "a Minecraft Bedrock world",
-    .can_be_wiped = true,
     .options =
         (const struct source_option *const[]){&colors_option, &heights_option, &shading_option,
                                               &style_option, &unfinished_option, &markers_option,

@@ -1,5 +1,6 @@
 #include "core/source/luanti/world.h"
 
+#include "core/source/blocks/dimension.h"
 #include "core/source/luanti/band.h"
 #include "core/source/luanti/identity.h"
 
@@ -187,8 +188,9 @@ static bool survey_world(const struct source *source, struct survey *survey, str
 
 static bool identify(const struct source *source, struct identity *identity, struct fault *err)
 {
-    char *folder = folder_of(source->path);
+    char *world = world_of_path(source->path), *folder = folder_of(world);
     bool ok = luanti_identity_read(folder, identity, err);
+    free(world);
     free(folder);
     return ok;
 }

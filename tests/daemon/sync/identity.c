@@ -231,7 +231,7 @@ static struct daemon *serve_three_dimensions(void)
 TEST(a_wipe_starts_one_season_on_all_maps_and_is_undone_in_one_step)
 {
     struct daemon *daemon = serve_three_dimensions();
-    expect_problem(post(daemon->admin, "/content-keys/undo", NO_BYTES), 409, "no season before");
+    expect_problem(post(daemon->admin, "/maps/main/content-keys/undo", NO_BYTES), 409, "no season before");
     remove_tree("world");
     write_game_world(&(struct game_world){MINECRAFT, 2, 30, {1}});
     await_new_season(daemon, "main", "initial");
@@ -244,7 +244,7 @@ TEST(a_wipe_starts_one_season_on_all_maps_and_is_undone_in_one_step)
     }
     ck_assert(json_matches(seasons_of(daemon, "main"), "[{'previous':null},{'previous':'initial'}]"));
 
-    expect_json(post(daemon->admin, "/content-keys/undo", NO_BYTES),
+    expect_json(post(daemon->admin, "/maps/main/content-keys/undo", NO_BYTES),
                 text("{'content_key':'initial','undone':'%s'}", key));
     await_chunk_count(daemon, "main", 1);
     ck_assert_str_eq(current_key(daemon, "end"), "initial");
@@ -318,24 +318,29 @@ TEST(without_seasons_by_themselves_a_new_world_pauses_until_the_operator_decides
     expect_kept(daemon, "main", 8);
 }
 
+static struct reply patch(struct client *client, const char *path, struct bytes body)
+{
+    return ask(client, (struct request){"PATCH", path, .body = body});
+}
+
 TEST(seasons_are_started_and_renamed_for_the_whole_game_and_moments_named)
 {
     struct daemon *daemon = serve_three_dimensions();
-    expect_status(put(daemon->admin, "/content-key", json("{'key':'s2','whole_game':true}")), 200);
+    expect_status(put(daemon->admin, "/maps/main/content-key", json("{'key':'s2','whole_game':true}")), 200);
     ck_assert_str_eq(current_key(daemon, "nether"), "s2");
     await_chunk_count(daemon, "nether", 2);
-    expect_problem(patch(daemon->admin, "/content-keys/s2", json("{'key':'initial'}")), 409, "already");
-    expect_status(patch(daemon->admin, "/content-keys/none", json("{'key':'s3'}")), 404);
-    expect_json(patch(daemon->admin, "/content-keys/s2", json("{'key':'May','whole_game':true}")),
+    expect_problem(patch(daemon->admin, "/maps/main/content-keys/s2", json("{'key':'initial'}")), 409, "already");
+    expect_status(patch(daemon->admin, "/maps/main/content-keys/none", json("{'key':'s3'}")), 404);
+    expect_json(patch(daemon->admin, "/maps/main/content-keys/s2", json("{'key':'May','whole_game':true}")),
                 "{'content_key':'May'}");
     ck_assert_str_eq(current_key(daemon, "end"), "May");
 
-    json_t *moment = json_of(post(daemon->admin, "/moments", json("{}")));
-    const char *path = text("/moments/%d", (int)json_integer_value(json_object_get(moment, "id")));
+    json_t *moment = json_of(post(daemon->admin, "/maps/main/moments", json("{}")));
+    const char *path = text("/maps/main/moments/%d", (int)json_integer_value(json_object_get(moment, "id")));
     expect_json(patch(daemon->admin, path, json("{'name':'Raid'}")), "{'name':'Raid','permanent':true}");
     expect_json(patch(daemon->admin, path, json("{'name':null}")), "{'name':null,'permanent':false}");
     expect_status(patch(daemon->admin, path, json("{}")), 400);
-    expect_status(patch(daemon->admin, "/moments/999", json("{'name':'x'}")), 404);
+    expect_status(patch(daemon->admin, "/maps/main/moments/999", json("{'name':'x'}")), 404);
 }
 
 TEST(a_rescan_finds_what_is_not_watched)
