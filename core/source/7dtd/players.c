@@ -3,6 +3,7 @@
 #include "core/layer/player.h"
 #include "core/source/7dtd/places.h"
 #include "core/source/7dtd/save.h"
+#include "core/source/claims/claim.h"
 
 const struct source_option claim_size_option = {
     .key = "claim_size",
@@ -118,16 +119,18 @@ static void open_player(struct player *player, const struct xml_element *element
 }
 
 /* A claim is a square with the claim block in the middle. */
-static char *shape_claim(json_t *fields, int size)
+static char *shape_claim(json_t *fields, const struct player *owner)
 {
-    int before = size / 2, after = size - before;
+    int size = owner->claim_size, before = size / 2, after = size - before;
     double x = place_number(fields, "x"), y = place_number(fields, "y");
     json_t *corners = json_array();
     for (int i = 0; i < 4; i++)
         json_array_append_new(corners,
                               json_pack("[oo]", json_plain_number(x + (i % 3 ? after : -before)),
                                         json_plain_number(y + (i / 2 ? after : -before))));
-    json_object_set_new(fields, "shape", json_pack("{s:o}", "polygon", corners));
+    json_object_update_new(fields, json_pack("{s:{s:o}, s:s, s:{s:[s], s:i}}", "shape", "polygon",
+                                             corners, "color", claim_color_of(owner->layer.text),
+                                             "data", "owners", owner->name, "area", size * size));
     return text_format("claim-%.0f-%.0f-%.0f", x, place_number(fields, "height"), y);
 }
 
@@ -160,7 +163,7 @@ static void add_belonging(struct player *player, const struct xml_element *eleme
         if (!fields)
             continue;
         char *name = text_format("%s: %s", player->name, it->label);
-        char *id = it->kind == &claim      ? shape_claim(fields, player->claim_size)
+        char *id = it->kind == &claim      ? shape_claim(fields, player)
                    : it->kind == &quest    ? quest_id(element)
                    : it->kind == &backpack ? text_format("backpack-%d", ++player->backpacks)
                                            : text_copy(it->element);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <xxhash.h>
 
 #define COORDINATE_MAX 1e9
 
@@ -99,6 +100,15 @@ void people_add(text_list *people, const json_t *names)
         if (name && *name && !text_list_has(people, name))
             *list_add(people) = text_copy(name);
     }
+}
+
+/* These stand out from land and water. */
+const char *claim_color_of(const char *owner)
+{
+    static const char *const colors[] = {"#ff6b6b", "#ffa94d", "#ffe066", "#c0eb75",
+                                         "#38d9a9", "#66d9e8", "#91a7ff", "#b197fc",
+                                         "#e599f7", "#faa2c1", "#f76707", "#f06595"};
+    return colors[XXH3_64bits(owner, strlen(owner)) % COUNT(colors)];
 }
 
 static int64_t mix_text(int64_t stamp, const char *text)

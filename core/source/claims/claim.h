@@ -57,5 +57,8 @@ bool claim_add_point(struct claim *claim, double x, double z);
 /* Adds a string, or each in an array, unless it is empty or there already. */
 void people_add(text_list *people, const json_t *names);
 
+/* Gives the colour of an owner's claims, where the game has none. */
+const char *claim_color_of(const char *owner);
+
 void claim_list_add_take(claim_list *claims, struct claim *claim);
 void claim_list_clear(claim_list *claims);

@@ -15,11 +15,6 @@ enum {
     OWNER_IDS_MAX = 24
 };
 
-/* A claim without a colour gets one of these by its owner. They stand out from land and water. */
-static const char *const colors[] = {"#ff6b6b", "#ffa94d", "#ffe066", "#c0eb75",
-                                     "#38d9a9", "#66d9e8", "#91a7ff", "#b197fc",
-                                     "#e599f7", "#faa2c1", "#f76707", "#f06595"};
-
 /* Drops Minecraft's colour codes and control characters, and cuts the text to a limit. */
 static json_t *json_clean(const char *text, size_t limit, bool keeps_lines)
 {
@@ -111,10 +106,9 @@ static json_t *describe(const struct claim_writing *writing, const struct claim 
         full_name(claim, json_string_value(json_array_get(json_object_get(data, "owners"), 0))));
     if (claim->figure != FIGURE_POINT) {
         const char *key = claim->owners.count ? claim->owners.items[0] : claim->id;
-        json_object_update_missing_new(
-            fields, json_pack("{s:s, s:s, s:[ss]}", "icon", "claim", "color",
-                              colors[XXH3_64bits(key, strlen(key)) % COUNT(colors)], "targets",
-                              "map", "minimap"));
+        json_object_update_missing_new(fields,
+                                       json_pack("{s:s, s:s, s:[ss]}", "icon", "claim", "color",
+                                                 claim_color_of(key), "targets", "map", "minimap"));
     }
     clean_field(fields, "name", MARKER_TEXT_MAX, false);
     clean_field(fields, "group", MARKER_TEXT_MAX, false);

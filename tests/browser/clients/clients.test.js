@@ -11,10 +11,11 @@ const manual = await readFile(file("../../../docs/clients.md"), "utf8");
 const LIBRARIES = {
     Leaflet: ["leaflet/dist/leaflet.js", "leaflet/dist/leaflet.css"],
     OpenLayers: ["ol/dist/ol.js", "ol/ol.css"],
+    MapLibre: ["maplibre-gl/dist/maplibre-gl.js", "maplibre-gl/dist/maplibre-gl.css"],
 };
 // Clear of the controls in the corners, and across several seams.
 const CLIP = { x: 60, y: 20, width: 680, height: 540 };
-// Both snippets put 120, -40 in the middle of the page, at one block to a pixel.
+// The snippets put 120, -40 in the middle of the page, at one block to a pixel.
 const expectedAt = (x, y) => everyBlockDiffers(120 + x - 400, -40 + 299 - y);
 
 async function firstMismatch(page) {
@@ -31,21 +32,25 @@ async function firstMismatch(page) {
 for (const [name, [script, style]] of Object.entries(LIBRARIES)) {
     const snippet = manual.split(`### ${name}\n`)[1].match(/```js\n(.*?)```/s)[1];
 
-    viewerTest(`${name} shows each block in its place`, { colorAt: everyBlockDiffers }, async (story) => {
-        const { page, daemon, open } = story;
-        // An empty page, at the only origin that the harness allows.
-        await page.route(`${daemon.url}stock`, (route) =>
-            route.fulfill({
-                contentType: "text/html",
-                body: '<body style="margin: 0"><div id="map" style="height: 600px"></div>',
-            }),
-        );
-        await open("stock");
-        await page.addStyleTag({ path: file(`../node_modules/${style}`) });
-        await page.addScriptTag({ path: file(`../node_modules/${script}`) });
-        await page.addScriptTag({
-            content: snippet.replaceAll("http://127.0.0.1:8190/", daemon.url),
-        });
-        await eventually(page, () => firstMismatch(page), null);
-    });
+    viewerTest(
+        `${name} shows each block in its place`,
+        { colorAt: everyBlockDiffers },
+        async (story) => {
+            const { page, daemon, open } = story;
+            // An empty page, at the only origin that the harness allows.
+            await page.route(`${daemon.url}stock`, (route) =>
+                route.fulfill({
+                    contentType: "text/html",
+                    body: '<body style="margin: 0"><div id="map" style="height: 600px"></div>',
+                }),
+            );
+            await open("stock");
+            await page.addStyleTag({ path: file(`../node_modules/${style}`) });
+            await page.addScriptTag({ path: file(`../node_modules/${script}`) });
+            await page.addScriptTag({
+                content: snippet.replaceAll("http://127.0.0.1:8190/", daemon.url),
+            });
+            await eventually(page, () => firstMismatch(page), null);
+        },
+    );
 }
