@@ -141,6 +141,7 @@ libcore_a_SOURCES = \
 	core/source/luanti/fingerprints.c core/source/luanti/fingerprints.h \
 	core/source/luanti/identity.c core/source/luanti/identity.h \
 	core/source/luanti/map_db.c core/source/luanti/map_db.h \
+	core/source/luanti/turns.c core/source/luanti/turns.h \
 	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \
 	core/source/minecraft/appearance.c core/source/minecraft/appearance.h \

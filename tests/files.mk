@@ -41,6 +41,8 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/generators/generated_layers.c \
 	tests/daemon/generators/generator_requests.c \
 	tests/daemon/generators/generator_setup.c \
+	tests/daemon/geometry/pages.c \
+	tests/daemon/geometry/shell.c \
 	tests/daemon/http/compression.c \
 	tests/daemon/http/connections.c \
 	tests/daemon/http/events.c \
@@ -125,6 +127,7 @@ chunkmap_tests_SOURCES = \
 	tests/support/game_worlds.c tests/support/game_worlds.h \
 	tests/support/games.c tests/support/games.h \
 	tests/support/generator.c tests/support/generator.h \
+	tests/support/geometry.c tests/support/geometry.h \
 	tests/support/http.c tests/support/http.h \
 	tests/support/jars.c tests/support/jars.h \
 	tests/support/lossy_files.c tests/support/lossy_files.h \

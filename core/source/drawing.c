@@ -14,6 +14,7 @@ const struct source_option flat_option = {
     .key = "flat",
     .flag = "flat",
     .type = OPTION_OFF_BY_DEFAULT,
+    .is_for_all = true,
     .help = "store no heights or blocks, so the map cannot be tilted",
     .purpose = "only a game's world has heights to leave out",
 };

@@ -163,11 +163,11 @@ static bool fill_solid_columns(struct scan *scan, struct fault *err)
     return true;
 }
 
-static void note_roofed_columns(const struct scan *scan)
+static void note_solid_columns(const struct scan *scan)
 {
     for (int column = 0; column < CHUNK_PIXELS; column++)
-        scan->stack->roofed[column / SECTION_SIDE] |= (scan->stages[column] != STAGE_IN_ROOF)
-                                                      << column % SECTION_SIDE;
+        scan->stack->solid[column / SECTION_SIDE] |= (scan->stages[column] == STAGE_IN_ROOF)
+                                                     << column % SECTION_SIDE;
 }
 
 bool stack_scan(struct stack *stack, bool notes_unknown, struct fault *err)
@@ -181,9 +181,10 @@ bool stack_scan(struct stack *stack, bool notes_unknown, struct fault *err)
     terrain_begin(&stack->terrain);
     bool starts_in_roof = rules->has_roof && stack->top >= rules->highest >> 4;
     bool ok = scan_down(&scan, starts_in_roof ? STAGE_IN_ROOF : STAGE_IN_SKY, err);
-    memset(stack->roofed, 0, sizeof stack->roofed);
+    memset(stack->solid, 0, sizeof stack->solid);
+    stack->starts_in_roof = starts_in_roof;
     if (starts_in_roof)
-        note_roofed_columns(&scan);
+        note_solid_columns(&scan);
     if (ok && !rules->is_natural)
         end_classic_water(&scan);
     ok = ok && (!starts_in_roof || fill_solid_columns(&scan, err));

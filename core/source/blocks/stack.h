@@ -14,8 +14,10 @@ struct stack {
     bool (*load)(struct stack *stack, int y, struct section_blocks *section, struct fault *err);
 
     struct terrain terrain;
-    bool has_land;                 /* The scan met a block that shows. */
-    uint16_t roofed[SECTION_SIDE]; /* Each row has a bit for the columns that start under a roof. */
+    bool has_land; /* The scan met a block that shows. */
+    bool starts_in_roof;
+    uint16_t
+        solid[SECTION_SIDE]; /* Each row has a bit for the columns that never leave the roof. */
 
     /* The shell needs the sections again. They count from the top, and are NULL until loaded. */
     LIST(struct loaded_section *) kept;

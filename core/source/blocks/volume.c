@@ -127,6 +127,20 @@ static void fill_slice(struct volume *volume, struct slice *slice)
     volume->has_sky = any_sky;
 }
 
+/* A column that is rock from the roof to the floor is cut halfway down, or it would hide the rest.
+ */
+static void end_solid_columns(struct volume *volume, int height)
+{
+    for (int i = 0; i < 9; i++) {
+        const struct stack *stack = volume->window->at[i / 3][i % 3];
+        if (!stack || height > (MAX(stack->rules->lowest, 0) + stack->rules->highest) / 2)
+            continue;
+        for (int row = 0; row < SECTION_SIDE; row++)
+            volume->roof[i / 3 * SECTION_SIDE + row] &=
+                ~((row_bits)stack->solid[row] << i % 3 * SECTION_SIDE);
+    }
+}
+
 /* Returns false at the bottom of the world. */
 static bool deepen(struct volume *volume)
 {
@@ -139,6 +153,8 @@ static bool deepen(struct volume *volume)
     memcpy(slice->sections, volume->sections, sizeof slice->sections);
     memset(slice->arriving, 0, sizeof slice->arriving);
     memset(slice->glimpsed, 0, sizeof slice->glimpsed);
+    if (volume->has_roof)
+        end_solid_columns(volume, slice->height);
     fill_slice(volume, slice);
     volume->last = volume->last->below = slice;
     return true;
@@ -243,8 +259,8 @@ static void find_limits(struct volume *volume)
     int top = INT16_MIN, bottom = INT16_MAX;
     for (int i = 0; i < 9; i++) {
         const struct stack *stack = volume->window->at[i / 3][i % 3];
-        for (int row = 0; stack && row < SECTION_SIDE; row++)
-            volume->roof[i / 3 * SECTION_SIDE + row] |= (row_bits)stack->roofed[row]
+        for (int row = 0; stack && stack->starts_in_roof && row < SECTION_SIDE; row++)
+            volume->roof[i / 3 * SECTION_SIDE + row] |= (row_bits)UINT16_MAX
                                                         << i % 3 * SECTION_SIDE;
         volume->has_roof |= stack && stack->rules->has_roof;
         if (stack && stack->bottom <= stack->top) {

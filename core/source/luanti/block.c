@@ -1,5 +1,7 @@
 #include "core/source/luanti/block.h"
 
+#include "core/source/luanti/turns.h"
+
 #include <libdeflate.h>
 #include <sys/param.h>
 #include <zstd.h>
@@ -13,7 +15,8 @@ enum {
     VERSION_ZSTD = 29,
     NODES = CHUNK_PIXELS * CHUNK_SIDE,
     NODE_BYTES = 4 * NODES, /* all ids, of two bytes each, and then the parameters */
-    WIDTHS = 0x0202,        /* of an id and of its parameters */
+    PARAM2_OFFSET = 3 * NODES,
+    WIDTHS = 0x0202, /* of an id and of its parameters */
     FLAGS_BYTES = 1,
     LIGHTING_BYTES = 2,
     TIMESTAMP_BYTES = 4,
@@ -204,6 +207,9 @@ bool block_read(struct block_reader *reader, const void *data, size_t size,
         buffer_append(&reader->last_air, data, size);
         return true;
     }
-    return unpack_nodes(reader, section->cells) ||
-           fail(err, FAULT_DAMAGED, "it has a node without a name");
+    if (!unpack_nodes(reader, section->cells))
+        return fail(err, FAULT_DAMAGED, "it has a node without a name");
+    if (reader->rules->has_geometry)
+        turn_nodes(section, reader->rules, reader->ids + PARAM2_OFFSET);
+    return true;
 }

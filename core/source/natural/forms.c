@@ -11,8 +11,8 @@ static const struct form_rule {
     // clang-format off
     {"^kelp_ seagrass_$", FORM_WATER, true},
     {"_trapdoor_", FORM_TRAPDOOR, true},
-    {"_door_", FORM_DOOR, true},
-    {"^double_", FORM_CUBE, false},
+    {"_door_ ^hidden_$", FORM_DOOR, true},
+    {"^double_ _double_$", FORM_CUBE, false},
     {"_slab_ _bed_ campfire stonecutter daylight", FORM_SLAB, false},
     {"_stair", FORM_STAIRS, false},
     {"_fence_ ^gate_", FORM_FENCE, false},
