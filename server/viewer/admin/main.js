@@ -127,7 +127,8 @@ async function showPanel() {
     const next = new AbortController();
     try {
         if (!maps.length) await findMaps();
-        const info = await get("info");
+        const [info, listing] = await Promise.all([get("info"), get("/maps")]);
+        maps = listing.maps;
         showHeader(info);
         if (info.you?.role !== "admin") return showSignIn(hasToken());
         const body = await PANELS[name]({ info, maps, act, signal: next.signal });

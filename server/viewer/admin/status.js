@@ -96,6 +96,7 @@ export async function statusPanel({ info, maps, signal }) {
     const outage = make("p", { className: "problem" });
     /** @type {string[]} */
     let followedMaps = [];
+    const rescanButton = button("Rescan", rescan);
 
     async function read() {
         const [metrics, ...infos] = await Promise.all([
@@ -106,6 +107,7 @@ export async function statusPanel({ info, maps, signal }) {
             map.sources.map((/** @type {Source} */ source) => sourceRow(source, map.name)),
         );
         followedMaps = infos.filter((map) => map.sources.length).map(({ id }) => id);
+        rescanButton.hidden = !followedMaps.length;
         update(
             sources,
             rows.length ? rows : [note("No files are followed. Land comes over HTTP.")],
@@ -128,11 +130,7 @@ export async function statusPanel({ info, maps, signal }) {
     setTimeout(poll, POLL_MS);
     return [
         outage,
-        card(
-            "Sources",
-            sources,
-            followedMaps.length > 0 && box("actions", button("Rescan", rescan)),
-        ),
+        card("Sources", sources, box("actions", rescanButton)),
         card("Link to the game", link),
         found.length > 0 && card("In the server's folder", bullets(found.map(sentence))),
         card(
