@@ -75,11 +75,17 @@ libserver_a_SOURCES = \
 	server/http/request.c server/http/request.h \
 	server/http/target.c server/http/target.h \
 	server/maps/arrivals.c server/maps/arrivals.h \
+	server/maps/companions.c server/maps/companions.h \
 	server/maps/describe.c server/maps/describe.h \
 	server/maps/facts.c server/maps/facts.h \
 	server/maps/floors.c server/maps/floors.h \
+	server/maps/from_server.c server/maps/from_server.h \
 	server/maps/generated_layers.c server/maps/generated_layers.h \
 	server/maps/load.c server/maps/load.h \
+	server/maps/servers/game_server.c server/maps/servers/game_server.h \
+	server/maps/servers/minecraft.c server/maps/servers/minecraft.h \
+	server/maps/servers/properties.c server/maps/servers/properties.h \
+	server/maps/servers/seven_days.c server/maps/servers/seven_days.h \
 	server/maps/source_plan.c server/maps/source_plan.h \
 	server/maps/stored.c server/maps/stored.h \
 	server/maps/traits.c server/maps/traits.h \

@@ -1,6 +1,7 @@
 #include "core/base/db.h"
 #include "core/base/log.h"
 #include "server/commands/commands.h"
+#include "server/daemon/greeting.h"
 
 #include <signal.h>
 #include <sodium.h>
@@ -39,6 +40,7 @@ static enum exit_code print_help(const struct command *only)
         return EXIT_OK;
     }
     puts("\nA SOURCE is recognised by its content. It can be:");
+    puts("  the folder of a Minecraft or 7 Days to Die server");
     for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
         printf("  %s\n", (*kind)->title);
     puts("  the URL template of a generator, like http://HOST/{level}/{x}/{y}.png");
@@ -75,6 +77,7 @@ static enum exit_code run_parsed(const struct command *command, const struct opt
     }
     struct diagnostics diagnostics = {0};
     struct settings *settings = settings_load(options, NULL, NULL, &diagnostics);
+    greeting_log_servers(settings);
     bool ok = diagnostics_log(&diagnostics, command->id != SERVE);
     if (ok && !(ok = command->run(options, settings, &err)))
         log_error("%s", err.message);

@@ -18,6 +18,7 @@ chunkmap_tests_SOURCES = \
 	tests/core/write_queue.c \
 	tests/core/writer.c \
 	tests/daemon/access/access.c \
+	tests/daemon/access/defaults.c \
 	tests/daemon/access/masks.c \
 	tests/daemon/access/privacy.c \
 	tests/daemon/access/tokens.c \
@@ -34,6 +35,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/config/config_schema.c \
 	tests/daemon/config/maps.c \
 	tests/daemon/config/reload.c \
+	tests/daemon/config/servers.c \
 	tests/daemon/config/settings.c \
 	tests/daemon/games/link_rcon.c \
 	tests/daemon/games/link_telnet.c \

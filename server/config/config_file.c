@@ -205,6 +205,7 @@ static void read_map(const struct entry *entry)
         {"id", read_name, IN_MAP(id)},
         CHOICE_FIELDS,
         {"sources", read_sources, IN_MAP(sources)},
+        {"dimensions", read_flag, IN_MAP(has_companions)},
         {"watch", read_flag, IN_MAP(watches)},
         {"new_season_on_wipe", read_flag, IN_MAP(starts_seasons)},
         {"keep_markers", read_patterns, IN_MAP(keep_markers)},

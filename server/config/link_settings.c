@@ -59,7 +59,11 @@ static bool read_password(struct link_settings *link, struct fault *err)
     bool is_read = !link->password_file || file_read(link->password_file, MIB, &content, err);
     const char *given =
         link->password_file ? (const char *)content.bytes : getenv(GAME_PASSWORD_VARIABLE);
-    link->password = is_read && given ? text_trim(given) : NULL;
+    /* One from the server's own file stays, unless the operator gives another. */
+    if (link->password_file || (given && *given)) {
+        free(link->password);
+        link->password = is_read && given ? text_trim(given) : NULL;
+    }
     buffer_clear(&content);
     if (link->password && !*link->password)
         text_replace(&link->password, NULL);
@@ -68,7 +72,9 @@ static bool read_password(struct link_settings *link, struct fault *err)
     if (link->password)
         return text_is_label(link->password, PASSWORD_MAX) ||
                fail(err, FAULT_INVALID, "%s must hold only the password, as one line of UTF-8",
-                    link->password_file ? link->password_file : GAME_PASSWORD_VARIABLE);
+                    link->password_file ? link->password_file
+                    : given             ? GAME_PASSWORD_VARIABLE
+                                        : "the setting in the server's file");
     if (link->password_file)
         return fail(err, FAULT_INVALID, "%s is empty", link->password_file);
     return link->protocol != LINK_RCON ||

@@ -40,6 +40,7 @@ static const struct flag {
     {"no-watch", NULL, FIELD(no_watch), SERVE, "read sources at the start and on request only"},
     {"game", "URL", FIELD(game), SERVE | CHECK,
      "live players from telnet://HOST:PORT (7 Days to Die) or rcon://HOST:PORT"},
+    {"no-game", NULL, FIELD(no_game), SERVE | CHECK, "link to no running game"},
     {"show-players", NULL, FIELD(show_players), SERVE, "show everyone where all players are"},
     {"explore-radius", "N", FIELD(explore_radius), SERVE,
      "how far a live player uncovers their layer (default: 128 pixels)"},
@@ -139,6 +140,8 @@ static bool parse_values(struct options *options, struct fault *err)
     struct name name;
     if (options->public && options->private)
         return fail(err, FAULT_INVALID, "--public and --private exclude each other");
+    if (options->game && options->no_game)
+        return fail(err, FAULT_INVALID, "--game and --no-game exclude each other");
     if (options->name && !text_is_label(options->name, MAP_NAME_MAX))
         return fail(err, FAULT_INVALID, "--name must be one line of UTF-8, of at most %d bytes",
                     MAP_NAME_MAX);

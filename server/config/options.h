@@ -35,7 +35,7 @@ struct options {
     const char *demo, *private, *public, *name, *no_watch, *repair, *access_log, *help, *version;
     LIST(struct given_option) source_options;
     const char *new_season_on_wipe, *no_history, *public_history, *moment, *at, *season;
-    const char *game, *show_players, *explore_radius;
+    const char *game, *no_game, *show_players, *explore_radius;
     const char *layers, *area, *level, *soft_fog, *timelapse, *site;
     struct {
         struct address address;

@@ -42,7 +42,6 @@ static void clear_lent(struct settings *settings)
         link_settings_clear(&map->link);
         free(map->dimension);
         free(map->icons);
-        free(map->subtitle);
         free(map->server);
         free(map->server_file);
         text_list_clear(&map->server_notes);
@@ -60,6 +59,7 @@ void settings_release(struct settings *settings)
         text_list_clear(&map->chosen_layers);
         text_list_clear(&map->public_layers);
         free(map->name);
+        free(map->subtitle);
     }
     if (settings->given)
         settings_release(settings->given);
@@ -85,7 +85,7 @@ struct map_settings *settings_add_map(struct settings *settings, const char *id)
                                  .explore_radius = -1,
                                  .say = "/map ",
                                  .watches = true,
- .starts_seasons = true,
+                                 .starts_seasons = true,
                                  .background = "#14181d"};
     return map;
 }
@@ -121,7 +121,9 @@ struct sync_plan settings_sync_plan(const struct settings *settings, const struc
     return (struct sync_plan){map->sources,
                               map->watches,
                               map->starts_seasons,
-                              {map->scale, settings->history.is_on, map->keep_markers}, map->id, map->game};
+                              {map->scale, settings->history.is_on, map->keep_markers},
+                              map->id,
+                              map->game};
 }
 
 const struct map_settings *settings_default_map(const struct settings *settings, const char *chosen)

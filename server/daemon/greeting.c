@@ -6,6 +6,13 @@
 #include <stdio.h>
 #include <unistd.h>
 
+void greeting_log_servers(const struct settings *settings)
+{
+    list_each (map, &settings->maps)
+        list_each (note, &map->server_notes)
+            log_info("%s", *note);
+}
+
 static const char *how_to_change(const struct settings *settings, const struct map_settings *map)
 {
     if (map->fixed_by[CHOICE_PUBLIC_LAYERS])
@@ -51,7 +58,8 @@ void greeting_announce(const struct service *service)
     if (is_terminal) {
         char *token = percent_encode(keyring_admin_secret(service->keyring), " \"#&+<=>`");
         printf("Keep these links to yourself.\n  the whole map: %s\n  the admin page: "
-               "%sadmin#token=%s\n", link, url, token);
+               "%sadmin#token=%s\n",
+               link, url, token);
         free(token);
     }
     fflush(stdout);

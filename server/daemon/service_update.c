@@ -48,7 +48,7 @@ static void describe_maps(void *context, struct txn *txn)
     update->seasons.count = 0;
     list_each (map, &update->settings->maps)
         season_current(txn->db, map->id.text, list_add(&update->seasons));
-    maps_record_public(update->settings, txn->db);
+    maps_record(update->settings, txn->db);
 }
 
 static void clear(struct service_update *update)

@@ -85,6 +85,7 @@ static bool load_and_update(struct updater *updater, json_t *config)
     struct fault err;
     struct settings *given =
         settings_load(updater->options, updater->service->store->path, config, &diagnostics);
+    greeting_log_servers(given);
     bool ok = diagnostics_log(&diagnostics, false);
     if (ok && !config)
         warn_of_restart(updater->at_start, given);
@@ -219,8 +220,8 @@ bool updater_refresh(struct updater *updater, struct update_waiter *waiter, stru
         DL_APPEND(updater->waiters, waiter);
     pthread_cond_signal(&updater->wake);
     pthread_mutex_unlock(&updater->lock);
-    return is_running ||
-           fail(err, FAULT_BUSY, "the daemon is stopping; the change takes effect at its next start");
+    return is_running || fail(err, FAULT_BUSY,
+                              "the daemon is stopping; the change takes effect at its next start");
 }
 
 void updater_stop(struct updater *updater)

@@ -87,13 +87,32 @@ static void join_game(const struct settings *settings, struct map_settings *map,
         map->game = first->game;
 }
 
+/* A dimension keeps its place while its files are gone, as after a reset. */
+static bool add_former_companion(struct settings *settings, struct db *db, const char *id)
+{
+    json_t *record = stored_setting_load(db, STORED_COMPANION, id);
+    const char *game = "", *subtitle = NULL;
+    json_unpack(record, "[ss]", &game, &subtitle);
+    const struct map_settings *first = settings_find_map(settings, game);
+    bool belongs = first && (first->has_companions || !settings->is_from_file);
+    if (belongs) {
+        struct map_settings *map = settings_add_map(settings, id);
+        join_game(settings, map, game);
+        map->subtitle = text_copy(subtitle);
+    }
+    json_decref(record);
+    return belongs;
+}
+
 static void add_stored_maps(struct settings *settings, struct db *db)
 {
     name_list stored = {0};
     maps_list(db, &stored);
     list_each (id, &stored) {
+        if (settings_find_map(settings, id->text) || add_former_companion(settings, db, id->text))
+            continue;
         json_t *added = stored_setting_load(db, STORED_ADDED, id->text);
-        if (!settings_find_map(settings, id->text) && (added || !settings->is_from_file))
+        if (added || !settings->is_from_file)
             join_game(settings, settings_add_map(settings, id->text), json_string_value(added));
         json_decref(added);
     }
@@ -120,6 +139,7 @@ struct settings *maps_describe(struct settings *given, struct db *db)
         struct map_settings *copy = list_add(&settings->maps);
         *copy = *map;
         copy->name = text_copy(map->name);
+        copy->subtitle = text_copy(map->subtitle);
         copy->chosen_layers = text_list_copy(&map->chosen_layers);
     }
     add_stored_maps(settings, db);
@@ -129,12 +149,17 @@ struct settings *maps_describe(struct settings *given, struct db *db)
     return settings;
 }
 
-void maps_record_public(const struct settings *described, struct db *db)
+void maps_record(const struct settings *described, struct db *db)
 {
     list_each (map, &described->maps) {
         json_t *patterns = json_patterns(&map->chosen_layers);
         stored_setting_save(db, STORED_PUBLIC_LAYERS, map->id.text, patterns);
         json_decref(patterns);
+        json_t *companion =
+            map->subtitle ? json_pack("[so]", map->game.text, json_mended_string(map->subtitle))
+                          : NULL;
+        stored_setting_save(db, STORED_COMPANION, map->id.text, companion);
+        json_decref(companion);
     }
 }
 

@@ -9,8 +9,8 @@
 struct settings *maps_describe(struct settings *given, struct db *db);
 /* Fixes the choices that flags make for every map. */
 void map_take_flags(struct map_settings *map, const struct settings *settings);
-/* Records what is public, for exports. */
-void maps_record_public(const struct settings *described, struct db *db);
+/* Records what is public, for exports, and which maps are companions. */
+void maps_record(const struct settings *described, struct db *db);
 /* Closes what was not public when the maps were last served. */
 void maps_keep_to_recorded(struct settings *described, struct db *db);
 /* Adds `world` and the floors that stand in for it, unless the patterns cover them. */

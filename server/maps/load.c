@@ -3,11 +3,12 @@
 #include "core/store/schema.h"
 #include "server/config/config_file.h"
 #include "server/config/generators.h"
-#include "server/maps/source_plan.h"
 #include "server/generator/template.h"
+#include "server/maps/companions.h"
+#include "server/maps/from_server.h"
+#include "server/maps/source_plan.h"
 
 #include <pwd.h>
-#include <sys/param.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -30,15 +31,21 @@ static char *state_folder(void)
     return path_join(user ? user->pw_dir : home ? home : ".", ".local/state/chunkmap");
 }
 
-/* The hash keeps two saves of one name apart. A config counts as one source, so that its store
- * stays the same when its maps are edited. */
+/* The hash keeps two saves of one name apart. A server's folder and its file have one store. A
+ * config counts as one source, so that its store stays the same when its maps are edited. */
 static char *default_store(const struct options *options)
 {
     const char *namesake = options->source_count ? options->sources[0] : options->config;
     char *name;
     if (namesake) {
         char *path = template_is_url(namesake) ? template_origin(namesake) : path_resolve(namesake);
-        char *stem = name_source(path);
+        char *server = options->source_count ? game_server_file(path) : NULL;
+        char *folder = server ? path_parent(server) : NULL;
+        char *stem = name_source(folder ? folder : path);
+        if (server)
+            text_replace(&path, server);
+        free(folder);
+        free(server);
         name = text_format("%s-%08x.db", stem, XXH32(path, strlen(path), 0));
         free(stem);
         free(path);
@@ -100,39 +107,6 @@ static struct source *first_that_takes(const source_list *sources,
     return sources->items;
 }
 
-/* A config names its maps itself. */
-static void add_companions(struct settings *settings, const struct options *options, struct name id)
-{
-    struct fault ignored;
-    const char *path = settings_find_map(settings, id.text)->sources.items[0].path;
-    const char *named_path = settings_find_map(settings, id.text)->sources.items[0].named_path;
-    const struct source_kind *kind = source_kind_of(path, "", &ignored);
-    companion_list companions = {0};
-    bool has_companions = !settings->is_from_file && (!kind || kind->find_companions);
-    settings_find_map(settings, id.text)->has_companions = has_companions;
-    if (has_companions && kind)
-        kind->find_companions(path, &companions);
-    list_each (companion, &companions) {
-        const char *ending = companion->id.text;
-        int room = MIN(50, NAME_LENGTH_MAX - 1 - (int)strlen(ending));
-        char *own_id = name_is(&id, MAIN_MAP) ? text_copy(ending)
-                                              : text_format("%.*s-%s", room, id.text, ending);
-        struct map_settings *map = settings_add_map(settings, own_id);
-        map->subtitle = text_copy(companion->title);
-        map->game = id;
-        struct source *source = list_add(&map->sources);
-        *source = (struct source){.path = text_copy(companion->path),
-                                  .named_path = text_copy(named_path),
-                                  .companion = companion->id,
-                                  .layer = name_of(options->layer ? options->layer : "")};
-        list_each (given, &options->source_options)
-            if (!given->option->is_for_one_place && source_kind_takes(kind, given->option))
-                source_set_option(source, given->option, given->value);
-        free(own_id);
-    }
-    companion_list_clear(&companions);
-}
-
 static void take_source_flags(struct settings *settings, const struct options *options)
 {
     if (!options->map && !options->demo && !options->source_count)
@@ -164,7 +138,7 @@ static void take_source_flags(struct settings *settings, const struct options *o
                           given->value);
     if (!map->name && !options->config && !source_is_generator(map->sources.items))
         map->name = name_source(map->sources.items[0].path);
-    add_companions(settings, options, map->id);
+    map->has_companions |= !settings->is_from_file; /* A config names its maps itself. */
 }
 
 /* A password file of the config stays. */
@@ -194,6 +168,38 @@ static void check_map_flag(const struct settings *settings, const struct options
             text_format("--map: %s has no map \"%s\"", options->config, options->map);
 }
 
+static void add_companions(struct settings *settings, const struct options *options,
+                           struct diagnostics *diagnostics)
+{
+    for (size_t i = 0, count = settings->maps.count; i < count; i++) {
+        text_list extra_worlds = {0};
+        struct name id = settings->maps.items[i].id;
+        map_take_server(&settings->maps.items[i], options, &extra_worlds, diagnostics);
+        maps_add_dimensions(settings, id);
+        list_each (world, &extra_worlds)
+            maps_add_plugin_world(settings, id, *world);
+        text_list_clear(&extra_worlds);
+    }
+    maps_note_server_worlds(settings);
+}
+
+/* The message does not repeat the URL, which may hold a password. */
+static void refuse_remote_files(struct map_settings *map, struct diagnostics *diagnostics)
+{
+    static const char *const schemes[] = {"sftp://", "ftp://", "ftps://", "ssh://", "scp://"};
+    size_t errors = diagnostics->errors.count;
+    list_each (source, &map->sources)
+        for (size_t i = 0; i < COUNT(schemes); i++)
+            if (strncasecmp(source->named_path, schemes[i], strlen(schemes[i])) == 0)
+                *list_add(&diagnostics->errors) = text_format(
+                    "%s: chunkmap reads files on this machine, not over %s. Keep a copy current "
+                    "with rclone, by `chunkmap-pull REMOTE: FOLDER`, and serve that FOLDER; see "
+                    "\"A rented server\" in docs/servers.md",
+                    source->origin ? source->origin : "SOURCE", schemes[i]);
+    if (diagnostics->errors.count > errors)
+        source_list_clear(&map->sources);
+}
+
 struct settings *settings_load(const struct options *options, const char *open_store,
                                json_t *config, struct diagnostics *diagnostics)
 {
@@ -209,6 +215,9 @@ struct settings *settings_load(const struct options *options, const char *open_s
         take_name_flag(settings, options);
     if (options->game)
         take_game_flag(settings, options);
+    list_each (map, &settings->maps)
+        refuse_remote_files(map, diagnostics);
+    add_companions(settings, options, diagnostics);
     /* Opening and closing the file beside SQLite would drop the locks of a store that is open. */
     struct fault ignored;
     const char *store = open_store                                 ? open_store
@@ -221,7 +230,10 @@ struct settings *settings_load(const struct options *options, const char *open_s
         if (options->command & (SERVE | IMPORT | CHECK))
             sources_plan(map, store, diagnostics);
     }
-    if (options->command & (SERVE | CHECK))
+    if (options->no_game)
+        list_each (map, &settings->maps)
+            map->link.protocol = LINK_NONE;
+    else if (options->command & (SERVE | CHECK))
         links_plan(settings, diagnostics);
     return settings;
 }

@@ -8,6 +8,7 @@ static char *property_name(enum stored_setting setting, const char *map)
     static const char *const prefixes[] = {[STORED_CHOICES] = "choices:",
                                            [STORED_PUBLIC_LAYERS] = "public_layers:",
                                            [STORED_ADDED] = "added:",
+                                           [STORED_COMPANION] = "companion:",
                                            [STORED_HISTORY] = "history_rules"};
     return text_format("%s%s", prefixes[setting], map);
 }

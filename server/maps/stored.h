@@ -8,6 +8,7 @@ enum stored_setting {
     STORED_CHOICES,       /* an object with those that PATCH /settings has made */
     STORED_PUBLIC_LAYERS, /* the patterns that were public when the map was last served */
     STORED_ADDED,         /* the id of its game, if PUT /maps made the map */
+    STORED_COMPANION,     /* [the id of its game, its subtitle], if it was served as one */
     STORED_HISTORY,       /* the rules of the whole store, so the map is "" */
 };
 

@@ -38,6 +38,8 @@ void map_take_source_traits(struct map_settings *map, const struct source *sourc
     if (!kind)
         return;
     take_axes(map, kind);
+    if (source == map->sources.items && !kind->find_companions && !map->server_file)
+        map->has_companions = false;
     if (!map->dimension && kind->name_dimension)
         map->dimension = kind->name_dimension(source->path);
 }
