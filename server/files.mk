@@ -136,6 +136,7 @@ libserver_a_SOURCES = \
 	server/routes/pictures/generated.c server/routes/pictures/generated.h \
 	server/routes/pictures/icons.c \
 	server/routes/pictures/pictures.c server/routes/pictures/pictures.h \
+	server/routes/pictures/tile_batch.c \
 	server/routes/pictures/view_markers.c server/routes/pictures/view_markers.h \
 	server/routes/pictures/views.c \
 	server/routes/pictures/xyz.c \

@@ -75,6 +75,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/pictures/godot.c \
 	tests/daemon/pictures/overview.c \
 	tests/daemon/pictures/stock_clients.c \
+	tests/daemon/pictures/tile_batch.c \
 	tests/daemon/pictures/tiles.c \
 	tests/daemon/pictures/view_markers.c \
 	tests/daemon/pictures/views.c \

@@ -78,7 +78,7 @@ static bool picture_is_wanted(struct picture_ask *ask)
     return call_is_wanted(CONTAINER(ask, struct call, ask), ask->err);
 }
 
-bool call_picture(struct call *call, struct framing framing, struct fault *err)
+bool call_ask_picture(struct call *call, struct framing framing, call_step *next, struct fault *err)
 {
     struct picture_spec spec;
     spec.framing = framing;
@@ -89,27 +89,39 @@ bool call_picture(struct call *call, struct framing framing, struct fault *err)
                                      .is_wanted = picture_is_wanted,
                                      .caller = call_caller(call),
                                      .err = &call->fault};
-    call_wait(call, send_picture);
-    if (!tiles_ask(call->service->tiles, &spec, &call->ask))
-        return true;
-    call->request.is_waiting = false;
-    return send_picture(call, err);
+    call_wait(call, next);
+    if (tiles_ask(call->service->tiles, &spec, &call->ask))
+        call->request.is_waiting = false;
+    return true;
+}
+
+bool call_picture(struct call *call, struct framing framing, struct fault *err)
+{
+    return call_ask_picture(call, framing, send_picture, err) &&
+           (call->request.is_waiting || send_picture(call, err));
+}
+
+bool tile_of_place(int64_t level, int64_t x, int64_t y, struct tile_id *tile, struct fault *err)
+{
+    if (!tile_in_range(level, 0, 0))
+        return fail(err, FAULT_NOT_FOUND, "levels run from 0, the finest, to %d", LEVEL_MAX);
+    int side = PIXEL_LIMIT >> (TILE_SHIFT + level);
+    if (!tile_in_range(level, x, y))
+        return fail(err, FAULT_NOT_FOUND, "at level %" PRId64 ", x and y run from %d to %d", level,
+                    -side, side - 1);
+    *tile = (struct tile_id){(int)level, (int32_t)x, (int32_t)y};
+    return true;
 }
 
 static bool call_tile(struct call *call, enum picture_subject subject, struct fault *err)
 {
     int64_t place[3];
+    struct tile_id tile;
     bool has_border = true;
     if (!captured_integers(call, place, 3, err) ||
-        !parameter_either(call, "border", "0", "1", &has_border, err))
+        !parameter_either(call, "border", "0", "1", &has_border, err) ||
+        !tile_of_place(place[0], place[1], place[2], &tile, err))
         return false;
-    if (!tile_in_range(place[0], 0, 0))
-        return fail(err, FAULT_NOT_FOUND, "levels run from 0, the finest, to %d", LEVEL_MAX);
-    int side = PIXEL_LIMIT >> (TILE_SHIFT + place[0]);
-    if (!tile_in_range(place[0], place[1], place[2]))
-        return fail(err, FAULT_NOT_FOUND, "at level %" PRId64 ", x and y run from %d to %d",
-                    place[0], -side, side - 1);
-    struct tile_id tile = {(int)place[0], (int32_t)place[1], (int32_t)place[2]};
     struct window window = tile_window(tile, has_border ? TILE_BORDER : 0);
     return call_picture(
         call, (struct framing){.kind = FRAME_WINDOW, .window = window, .subject = subject}, err);

@@ -5,6 +5,7 @@ import { EventStream } from "./event-stream.js";
 import { Recent } from "./recent.js";
 import { authorization, endSession, isSignedIn } from "./session.js";
 import { SiteEvents, fetchFromSite, isSite } from "./site.js";
+import { fetchInBatch } from "./tile-batch.js";
 import { token } from "./token.js";
 
 /** @import { Area, Tile, ZoomLimits } from "../map/view.js" */
@@ -312,7 +313,9 @@ export async function fetchTile(tile, layers, when) {
     }
     if (layers.length <= LAYERS_PER_REQUEST) {
         const fog = layers.some(({ fog }) => fog === "hard") ? "hard" : "soft";
-        return fetchPart(tile, { layers: listOf(layers), fog, ...when });
+        // A batch is drawn tile by tile, which would leave a generator idle.
+        const mayBatch = !isSite && !layers.some(({ generated }) => generated);
+        return fetchPart(tile, { layers: listOf(layers), fog, ...when }, mayBatch);
     }
     const context = contextOf();
     let [stale, maxAge] = [false, 0];
@@ -328,9 +331,10 @@ export async function fetchTile(tile, layers, when) {
     return { image: await createImageBitmap(context.canvas), stale, maxAge };
 }
 
-/** @type {(tile: Tile, query: Record<string, string>) => Promise<Picture>} */
-async function fetchPart(tile, query) {
-    const { blob, ...freshness } = await fetchPicture(`tiles/${tile.join("/")}`, query);
+/** @type {(tile: Tile, query: Record<string, string>, mayBatch?: boolean) => Promise<Picture>} */
+async function fetchPart(tile, query, mayBatch) {
+    const path = `tiles/${tile.join("/")}`;
+    const { blob, ...freshness } = await fetchPicture(path, query, mayBatch ? tile : undefined);
     return { image: await createImageBitmap(blob), ...freshness };
 }
 
@@ -351,9 +355,14 @@ export async function fetchShape(path, layers, when) {
     };
 }
 
-/** @type {(path: string, query: Record<string, string>) => Promise<{blob: Blob, stale: boolean, maxAge: number}>} */
-async function fetchPicture(path, query) {
+/**
+ * @type {(path: string, query: Record<string, string>, batchable?: Tile)
+ *     => Promise<{blob: Blob, stale: boolean, maxAge: number}>}
+ */
+async function fetchPicture(path, query, batchable) {
     const load = async () => {
+        const batched = batchable && (await fetchInBatch(batchable, query, get));
+        if (batched) return batched;
         const response = await get(path, query);
         return { blob: await response.blob(), headers: response.headers };
     };

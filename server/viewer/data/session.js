@@ -1,13 +1,18 @@
 // Who is signed in. Such a token writes, so it travels in a header and never in an address.
 // The browser keeps one for each game, and the daemon tells which of them counts on this map.
 
-import { POSSIBLE_ROOTS, reloadWith, rootOf } from "./address.js";
+import { POSSIBLE_ROOTS, folder, reloadWith, rootOf } from "./address.js";
 import { isSite } from "./site.js";
 import { recall, remember } from "./storage.js";
 import { hasOwnLink, forgetToken, setTokenAside } from "./token.js";
 
 /** @import { Store } from "./storage.js" */
-/** @typedef {{secret: string, root: string}} Session `root` is the daemon's folder on its host. */
+/**
+ * @typedef {object} Session
+ * @property {string} secret
+ * @property {string} root The daemon's folder on its host.
+ * @property {string} [folder] Where it began. It is known to count there, which spares a request.
+ */
 /** @typedef {"signed-in" | "signed-out" | "revoked"} SessionNews */
 
 /** @type {Store[]} */
@@ -22,11 +27,11 @@ let secret = null;
 /** @type {(store: Store) => Session[]} */
 const sessionsIn = (store) => JSON.parse(recall(store, "sessions") ?? "[]");
 
-/** @type {() => string[]} Those of this daemon, the latest first. */
-const keptSecrets = () =>
-    STORES.flatMap(sessionsIn)
-        .filter(({ root }) => POSSIBLE_ROOTS.includes(root))
-        .map((session) => session.secret);
+/** @type {() => Session[]} Those of this daemon, the latest first. */
+const keptSessions = () =>
+    STORES.flatMap(sessionsIn).filter(({ root }) => POSSIBLE_ROOTS.includes(root));
+
+const keptSecrets = () => keptSessions().map((session) => session.secret);
 
 /** @param {string} dead */
 function drop(dead) {
@@ -42,18 +47,20 @@ export const isSignedIn = () => secret !== null;
 export const authorization = (shown = secret) =>
     shown ? { Authorization: `Bearer ${shown}` } : {};
 
+/** @param {string} kept */
+async function countsHere(kept) {
+    const asked = { headers: authorization(kept), signal: AbortSignal.timeout(PATIENCE_MS) };
+    const response = await fetch("info", asked).catch(() => null);
+    if (response?.status !== 401) return (await response?.json().catch(() => null))?.you !== null;
+    drop(kept);
+    remember("sessionStorage", "session-news", "revoked");
+    return false;
+}
+
 /** A share link that this tab was opened with goes before any session. */
 export async function resumeSession() {
-    for (const kept of hasOwnLink || isSite ? [] : keptSecrets()) {
-        const asked = { headers: authorization(kept), signal: AbortSignal.timeout(PATIENCE_MS) };
-        const response = await fetch("info", asked).catch(() => null);
-        if (response?.status === 401) {
-            drop(kept);
-            remember("sessionStorage", "session-news", "revoked");
-            continue;
-        }
-        const info = await response?.json().catch(() => null);
-        if (info?.you === null) continue;
+    for (const { secret: kept, folder: home } of hasOwnLink || isSite ? [] : keptSessions()) {
+        if (home !== folder && !(await countsHere(kept))) continue;
         secret = kept;
         setTokenAside();
         addEventListener("storage", () => keptSecrets().includes(kept) || endSession("signed-out"));
@@ -73,7 +80,11 @@ export async function resumeSession() {
 export function beginSession(token, mapId, store) {
     const root = rootOf(mapId);
     drop(token);
-    remember(store, "sessions", JSON.stringify([{ secret: token, root }, ...sessionsIn(store)]));
+    remember(
+        store,
+        "sessions",
+        JSON.stringify([{ secret: token, root, folder }, ...sessionsIn(store)]),
+    );
     if (!keptSecrets().includes(token)) return false;
     forgetToken();
     remember("sessionStorage", "session-news", "signed-in");

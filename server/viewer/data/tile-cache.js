@@ -1,6 +1,7 @@
 // Loads and keeps the tiles of one stack of layers, for any number of views.
 // A picture stays until its replacement has arrived, or until it is the least recently used.
 
+import { BATCH_MOST, CONNECTIONS, IS_MULTIPLEXED } from "./tile-batch.js";
 import { TILE_BORDER, areasOverlap, growArea, tileArea } from "../map/view.js";
 
 /** @import { Area, Tile } from "../map/view.js" */
@@ -21,13 +22,8 @@ import { TILE_BORDER, areasOverlap, growArea, tileArea } from "../map/view.js";
  */
 
 const CAPACITY = 192;
-const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-);
-const IS_MULTIPLEXED = /^h[23]/.test(navigation?.nextHopProtocol ?? "");
-// Over HTTP/1.1 a browser opens six connections to a host. More loads wait their turn, which keeps
-// those busy for a first view, but would later hold up the tiles of a view that has moved on.
-const LOADS_AT_ONCE = { few: 6, many: 24 };
+// A first view loads whole. Later, loads that wait would hold up those of a view that has moved on.
+const LOADS_AT_ONCE = { first: BATCH_MOST, later: IS_MULTIPLEXED ? 24 : CONNECTIONS };
 const NEW_MS = 1500;
 const RETRY_FIRST_MS = 500;
 const RETRY_LONGEST_MS = 10_000;
@@ -194,7 +190,7 @@ export class TileCache extends EventTarget {
             const entry = this.#entries.get(keyOf(tile));
             return entry?.image || entry?.failure ? entry.turn : 0;
         };
-        const most = LOADS_AT_ONCE[this.isNew || IS_MULTIPLEXED ? "many" : "few"];
+        const most = LOADS_AT_ONCE[this.isNew ? "first" : "later"];
         for (const tile of wanted.sort((a, b) => turnOf(a) - turnOf(b))) {
             if (this.#loads >= most) break;
             const entry = this.#entries.get(keyOf(tile)) ?? newEntry(tile);

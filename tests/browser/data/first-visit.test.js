@@ -1,8 +1,16 @@
 // What a page asks for when it opens, and that its haste loses nothing.
 
 import assert from "node:assert/strict";
-import { pushSquare } from "../support/harness.js";
-import { BLUE, ONE_TO_ONE, RED, expectMiddle, expectPixel, red, viewerTest } from "../support/stories.js";
+import { eventually, pushSquare } from "../support/harness.js";
+import {
+    BLUE,
+    ONE_TO_ONE,
+    RED,
+    expectMiddle,
+    expectPixel,
+    red,
+    viewerTest,
+} from "../support/stories.js";
 
 viewerTest("a first visit asks for little, and once", { colorAt: red }, async (story) => {
     const { page, open, daemon } = story;
@@ -17,7 +25,20 @@ viewerTest("a first visit asks for little, and once", { colorAt: red }, async (s
         ...["", "info", "markers"],
         ...["viewer/bundle.css", "viewer/bundle.js"],
     ]);
-    assert.deepEqual(routes.slice(5), [...Array(16).fill("tiles/0"), "events"]);
+    assert.deepEqual(routes.slice(5), ["tiles/0", "events"]);
+
+    await page.clock.resume();
+    await expectMiddle(page, RED);
+    await page.reload();
+    await expectMiddle(page, RED);
+    const areCached = () =>
+        performance
+            .getEntriesByType("resource")
+            .filter(({ name }) => name.includes("/tiles/"))
+            .map(
+                ({ transferSize, decodedBodySize }) => transferSize < 400 && decodedBodySize > 4000,
+            );
+    await eventually(page, () => page.evaluate(areCached), [true]);
 });
 
 viewerTest("what changes before the stream opens is not lost", { colorAt: red }, async (story) => {

@@ -185,7 +185,7 @@ TEST(replies_that_nobody_reads_count_as_in_flight)
     size_t count = 0;
     for (; read_head(send_get(stalled[count] = dial_narrow(daemon), "/overview")).status == 200;)
         ck_assert_uint_lt(++count, COUNT(stalled));
-    expect_busy(get(daemon->guest, "/overview"), "40 MiB");
+    expect_busy(get(daemon->admin, "/overview"), "40 MiB");
     expect_vital_signs(daemon);
     write_chunks(daemon, "other", speckled_block((struct area){0, 0, 64, 64}, 2));
 
