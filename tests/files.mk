@@ -91,6 +91,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/service/other_user.c \
 	tests/daemon/service/scarcity.c \
 	tests/daemon/service/shutdown.c \
+	tests/daemon/sources/claims.c \
 	tests/daemon/sources/luanti.c \
 	tests/daemon/sources/minecraft.c \
 	tests/daemon/sources/minecraft_markers.c \

@@ -85,6 +85,7 @@ static void add_people(const struct claim_writing *writing, const struct claim *
 static json_t *full_name(const struct claim *claim, const char *owner)
 {
     const char *name = text_at(claim->fields, "name");
+    owner = owner && is_uuid(owner) ? "Someone" : owner;
     if (*name)
         return owner && claim->names_owner ? json_sprintf("%s (%s)", name, owner)
                                            : json_string(name);

@@ -132,19 +132,19 @@ static int64_t mix_people(int64_t stamp, const struct people *people, const text
 static void add_parts(struct findings *findings, const char *path, struct survey *survey)
 {
     list_each (batch, &findings->batches) {
-        int64_t stamp = MARKERS_VERSION;
+        uint64_t sum = 0; /* The order of the claims does not count. */
         list_each (claim, &batch->claims) {
-            stamp = stamp_mix(stamp, &(*claim)->stamp, sizeof stamp);
-            stamp = mix_people(stamp, &findings->people, &(*claim)->owners);
-            stamp = mix_people(stamp, &findings->people, &(*claim)->members);
+            int64_t stamp = mix_people((*claim)->stamp, &findings->people, &(*claim)->owners);
+            sum += (uint64_t)mix_people(stamp, &findings->people, &(*claim)->members);
         }
-        *list_add(&survey->parts) = (struct part){.name = batch->name,
-                                                  .path = text_copy(path),
-                                                  .stamp = stamp,
-                                                  .area = AREA_EVERYWHERE,
-                                                  .role = (int)(batch - findings->batches.items),
-                                                  .shared = findings,
-                                                  .read = read_batch};
+        *list_add(&survey->parts) =
+            (struct part){.name = batch->name,
+                          .path = text_copy(path),
+                          .stamp = stamp_mix(MARKERS_VERSION, &sum, sizeof sum),
+                          .area = AREA_EVERYWHERE,
+                          .role = (int)(batch - findings->batches.items),
+                          .shared = findings,
+                          .read = read_batch};
         batch->name = NULL;
     }
 }

@@ -91,8 +91,8 @@ static bool parse_markers(const struct file_text *text, struct file_content *con
     json_object_foreach (sets, id, set)
         add_set(content, id, set);
     content->facts = json_boolean(value_at(document, "playersets"));
-    bool is_whole =
-        json_is_object(sets) && (json_is_true(content->facts) || !json_is_true(text->former_facts));
+    bool is_whole = json_is_object(sets) &&
+                    (json_is_true(content->facts) || !json_is_true(text->former->facts));
     if (document && !is_whole)
         fault_set(err, FAULT_DAMAGED, "it lacks its `sets` or `playersets`");
     json_decref(document);

@@ -10,7 +10,7 @@
 
 #define FILE_BYTES_MAX (256 * MIB)
 /* Plugins delete a file before they rename its successor. */
-#define RETURN_TIME (3 * SECOND)
+#define RETURN_TIME (2 * SECOND)
 #define CHECK_INTERVAL (5 * SECOND)
 #define EVENTS (IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_MOVE_SELF)
 
@@ -66,7 +66,7 @@ static void set_problem_take(struct cached_file *file, char *problem)
 static void parse_file(struct cached_file *file, const char *path, const struct buffer *bytes,
                        file_parser *parse)
 {
-    struct file_text text = {path, (char *)bytes->bytes, bytes->size, file->content.facts};
+    struct file_text text = {path, (char *)bytes->bytes, bytes->size, &file->content};
     struct file_content content = {0};
     struct fault err;
     bool ends_line = text.size && text.bytes[text.size - 1] == '\n';

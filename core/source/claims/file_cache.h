@@ -7,17 +7,17 @@
 #include "core/base/hash_table.h"
 #include "core/source/claims/claim.h"
 
-struct file_text {
-    const char *path, *bytes; /* A NUL follows the bytes. */
-    size_t size;
-    const json_t *former_facts; /* of its last good content, or NULL */
-};
-
 /* A parser keeps only what a map shows. */
 struct file_content {
     claim_list claims; /* what the file gives by itself */
     text_list skipped; /* the ids of those that it has no whole shape for */
     json_t *facts;     /* what is needed of it to make claims with other files, or NULL */
+};
+
+struct file_text {
+    const char *path, *bytes; /* A NUL follows the bytes. */
+    size_t size;
+    const struct file_content *former; /* its last good content, or an empty one */
 };
 
 /* It fails on a file that is cut short. Its message leaves out the path. */

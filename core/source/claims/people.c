@@ -13,7 +13,7 @@ enum {
     UUID_LENGTH = 36
 };
 
-static bool is_uuid(const char *text)
+bool is_uuid(const char *text)
 {
     return strspn(text, "0123456789abcdef-") == UUID_LENGTH && !text[UUID_LENGTH];
 }

@@ -9,6 +9,8 @@ struct people {
     bool ids_are_names; /* as in Luanti */
 };
 
+bool is_uuid(const char *text);
+
 /* Parses a server's usercache.json into what is `known`. */
 file_parser people_parse_user_cache;
 

@@ -41,8 +41,9 @@ static bool parse_town(const struct file_text *text, struct file_content *conten
     content->facts = pick(values, (const char *[]){"name", "uuid", "mayor", "mayorName", "nation",
                                                    "nationName", "residents", "ruined",
                                                    "mapColorHexCode", "townBlocks", NULL});
-    bool is_whole = value_at(values, "mayor") && (value_at(values, "mapColorHexCode") ||
-                                                  !value_at(text->former_facts, "mapColorHexCode"));
+    bool is_whole =
+        value_at(values, "mayor") &&
+        (value_at(values, "mapColorHexCode") || !value_at(text->former->facts, "mapColorHexCode"));
     json_decref(values);
     return is_whole || fail(err, FAULT_DAMAGED, "it lacks its `mayor` or `mapColorHexCode`");
 }
@@ -52,7 +53,7 @@ static bool parse_belonging(const struct file_text *text, struct file_content *c
                             struct fault *err)
 {
     json_t *values = key_values_parse(text);
-    const char *former = json_string_value(text->former_facts);
+    const char *former = json_string_value(text->former->facts);
     bool is_cut =
         text_has_ending(text->path, ".data") && former && *former && !value_at(values, "town");
     content->facts = json_string(text_at(values, "town"));

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+typedef LIST(uint64_t) hash_list;
+
 static void add_people(text_list *people, const json_t *domain)
 {
     people_add(people, value_at(domain, "unique-ids"));
@@ -68,16 +70,28 @@ static bool ends_whole(const json_t *first, const json_t *last)
     return true;
 }
 
-static bool add_regions(const json_t *regions, const char *world, struct file_content *content,
-                        struct fault *err)
+/* The file's facts are the index of each claim, by the hash of its region's lines. */
+static void remember(struct file_content *content, const uint64_t *hash)
+{
+    json_object_setn_new_nocheck(content->facts, (const char *)hash, sizeof *hash,
+                                 json_integer((json_int_t)content->claims.count - 1));
+}
+
+static bool add_regions(const json_t *regions, const hash_list *hashes, const char *world,
+                        struct file_content *content, struct fault *err)
 {
     const json_t *first = NULL, *last = NULL;
+    const uint64_t *hash = hashes->count == json_object_size(regions) ? hashes->items : NULL;
     const char *id;
     json_t *region;
     json_object_foreach ((json_t *)regions, id, region) {
+        size_t count = content->claims.count;
         last = add_region(&content->claims, world, id, region) ? region : NULL;
         if (!last)
             *list_add(&content->skipped) = text_copy(id);
+        if (hash && content->claims.count > count)
+            remember(content, hash);
+        hash = hash ? hash + 1 : NULL;
         first = first ? first : region;
     }
     if (!json_is_object(regions))
@@ -86,16 +100,62 @@ static bool add_regions(const json_t *regions, const char *world, struct file_co
            fail(err, FAULT_DAMAGED, "its last region is not whole");
 }
 
+/* Gives where the lines of the region that starts here end. */
+static const char *end_of_region(const char *start, size_t indent)
+{
+    const char *end = start;
+    do
+        end = strchrnul(end, '\n');
+    while (*end && strspn(++end, " ") > indent);
+    return end;
+}
+
+/* The plugin rewrites all regions when one changes, and parsing ten thousand takes long. So those
+ * whose lines are as before keep their claims, and the rest of the text is given to be parsed. The
+ * first and last are always in it, and all are if an alias may tie one to another. */
+static struct buffer set_aside_unchanged(const struct file_text *text, struct file_content *content,
+                                         hash_list *hashes)
+{
+    static const char heading[] = "regions:\n";
+    struct buffer rest = {0};
+    const char *first = strstr(text->bytes, " *") ? NULL : strstr(text->bytes, heading);
+    first = first ? first + strlen(heading) : text->bytes + text->size;
+    buffer_append(&rest, text->bytes, first - text->bytes);
+    size_t indent = strspn(first, " ");
+    for (const char *start = first, *end; *start; start = end) {
+        end = end_of_region(start, indent);
+        uint64_t hash = XXH3_64bits(start, end - start);
+        const json_t *index = json_object_getn(text->former->facts, (char *)&hash, sizeof hash);
+        if (index && start > first && *end) {
+            *list_add(&content->claims) =
+                claim_retain(text->former->claims.items[json_integer_value(index)]);
+            remember(content, &hash);
+        } else {
+            buffer_append(&rest, start, end - start);
+            *list_add(hashes) = hash;
+        }
+    }
+    return rest;
+}
+
 static bool parse_regions(const struct file_text *text, struct file_content *content,
                           struct fault *err)
 {
     static const char above[] = "/WorldGuard/worlds/";
     char *folder = path_parent(text->path);
     const char *world = strstr(folder, above);
-    json_t *document = yaml_map_parse(text, err);
-    bool ok = document && add_regions(value_at(document, "regions"),
+    hash_list hashes = {0};
+    content->facts = json_object();
+    struct buffer rest = set_aside_unchanged(text, content, &hashes);
+    json_t *document =
+        yaml_map_parse(&(struct file_text){.bytes = (char *)rest.bytes, .size = rest.size}, err);
+    bool ok = document && add_regions(value_at(document, "regions"), &hashes,
                                       world ? world + strlen(above) : "", content, err);
+    if (!document && rest.size < text->size) /* The message is to name the file's own line. */
+        json_decref(yaml_map_parse(text, err));
     json_decref(document);
+    buffer_clear(&rest);
+    free(hashes.items);
     free(folder);
     return ok;
 }

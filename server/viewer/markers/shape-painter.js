@@ -55,22 +55,20 @@ export class ShapePainter {
         context.scale(devicePixelRatio, devicePixelRatio);
         context.lineJoin = context.lineCap = "round";
         const place = placerFor(view);
-        const specks = new Set();
+        /** @type {Map<number, {color: string, at: Point}>} One for each cell of a grid. */
+        const specks = new Map();
         let [corners, color] = [0, ""];
         for (const pin of this.#shapes) {
             const pixel = pixelAt(view, pin);
-            const isSpeck = pin.reach <= STYLE.shapeLeast * pixel;
-            const at = view.lens?.worldToScreen(view, pin) ?? place(pin.x, pin.y);
-            const cell = Math.floor(at.x / SPECK_SIDE) * 4096 + Math.floor(at.y / SPECK_SIDE);
-            if (isSpeck && (specks.has(cell) || !specks.add(cell))) continue;
+            if (pin.reach <= STYLE.shapeLeast * pixel) {
+                const at = view.lens?.worldToScreen(view, pin) ?? place(pin.x, pin.y);
+                const cell = Math.floor(at.x / SPECK_SIDE) * 4096 + Math.floor(at.y / SPECK_SIDE);
+                if (!specks.has(cell)) specks.set(cell, { color: colorOf(pin), at });
+                continue;
+            }
             if (color !== colorOf(pin))
                 context.strokeStyle = context.fillStyle = color = colorOf(pin);
             context.globalAlpha = 1;
-            if (isSpeck) {
-                const [x, y] = [at.x - SPECK_SIDE / 2, at.y - SPECK_SIDE / 2];
-                context.fillRect(Math.round(x), Math.round(y), SPECK_SIDE, SPECK_SIDE);
-                continue;
-            }
             corners += this.#trace(pin, place, pixel);
             const isSmall =
                 pin.reach < STROKED_REACH_LEAST * pixel || corners > STROKED_CORNERS_MOST;
@@ -80,6 +78,7 @@ export class ShapePainter {
             context.globalAlpha = isStroked ? STYLE.shapeOpacity : UNSTROKED_OPACITY;
             if (isFilled(pin)) context.fill("evenodd");
         }
+        this.#drawSpecks([...specks.values()]);
         if (selected && isClaim(selected))
             this.#highlight(selected, place, pixelAt(view, selected));
         context.restore();
@@ -138,6 +137,26 @@ export class ShapePainter {
         return (
             near.find((pin) => counts(pin) && shapeEdgeIsNear(pin, place, slack)) ?? around ?? null
         );
+    }
+
+    /**
+     * A change of colour costs more than a speck does.
+     * @param {{color: string, at: Point}[]} specks
+     */
+    #drawSpecks(specks) {
+        /** @type {Map<string, Point[]>} */
+        const byColor = new Map(specks.map(({ color }) => [color, []]));
+        for (const { color, at } of specks) byColor.get(color)?.push(at);
+        for (const [fillStyle, points] of byColor) {
+            Object.assign(this.#context, { fillStyle, globalAlpha: 1 });
+            for (const { x, y } of points) {
+                const [left, top] = [
+                    Math.round(x - SPECK_SIDE / 2),
+                    Math.round(y - SPECK_SIDE / 2),
+                ];
+                this.#context.fillRect(left, top, SPECK_SIDE, SPECK_SIDE);
+            }
+        }
     }
 
     /**

@@ -1,0 +1,213 @@
+/* Claims, towns and places from the files of a server's plugins. */
+#include "tests/support/events.h"
+#include "tests/support/games.h"
+#include "tests/support/minecraft.h"
+#include "tests/support/players.h"
+#include "tests/support/plugins.h"
+#include "tests/support/stores.h"
+
+#include <unistd.h>
+
+#define CLAIMS "/maps/main/markers?layers=claims,places"
+
+static void write_plugin_file(const char *path, struct bytes content)
+{
+    write_file(text("server/%s", path), content);
+}
+
+static void write_server(void)
+{
+    WRITE_MCA("server/world/region", {.blocks = stone_floor});
+    for (const struct plugin_file *files = plugin_files(), *it = files; it < files + PLUGIN_FILES;
+         it++)
+        write_plugin_file(it->path, it->content);
+}
+
+static struct daemon *serve_server(void)
+{
+    write_server();
+    return serve("server/world");
+}
+
+static void expect_claim(struct client *client, const char *id, const char *fields)
+{
+    const char *layer = strstr(id, "dynmap") || strstr(id, "essentials") ? "places" : "claims";
+    expect_json(get(client, text("/markers/%s?layer=%s", id, layer)), text("{%s}", fields));
+}
+
+static void await_told(struct daemon *daemon, const char *words)
+{
+    while (!strstr(get(daemon->admin, "/info").body.data, words))
+        usleep(POLL_MICROSECONDS);
+}
+
+TEST(every_format_lands_exact_to_the_block)
+{
+    struct daemon *daemon = serve_server();
+    struct client *admin = daemon->admin;
+    expect_claim(admin, "worldguard-market",
+                 "'name':'market','group':'regions','icon':'claim','x':1,'y':0.5,"
+                 "'shape':{'polygon':[[-4,3],[6,3],[6,-2],[-4,-2]]},'data':{'owners':['Ann'],"
+                 "'members':['Cy','group builders'],'area':50,'heights':[0,90]}");
+    expect_claim(
+        admin, "worldguard-port",
+        "'shape':{'polygon':[[0.5,-0.5],[8.5,-0.5],[0.5,-8.5]]},'data':{'owners':['Ann']}");
+    expect_claim(admin, "griefprevention-1",
+                 "'shape':{'polygon':[[100,0],[110,0],[110,-10],[100,-10]]},"
+                 "'data':{'owners':['Bob'],'owner_ids':['" BOB_ID "']}");
+    expect_claim(admin, "griefprevention-2", "'data':{'owners':['Bob'],'area':4}");
+    expect_claim(
+        admin, "towny-Oldtown",
+        "'color':'#ff6600','description':'Nation: North','data':{'owner_ids':['" ANN_ID
+        "'],'members':['Dee']},'shape':{'polygons':[[[[32,-16],[32,0],[0,0],[0,-16],[32,-16]]]]}");
+    expect_claim(admin, "ftbchunks-" TEAM_ID, "'x':56,'y':8,'data':{'members':['Bob']}");
+    expect_claim(admin, "opac-" BOB_ID,
+                 "'name':'Riverside (Bob)','color':'#0000ff','x':-8,'y':-72");
+    expect_claim(admin, "essentials-mine", "'name':'Mine','x':1.5,'y':-2.5,'height':12");
+    expect_claim(admin, "dynmap-rail-markers-a",
+                 "'name':'Salt é','description':'One\\ntwo','group':'Trains & boats','icon':'home',"
+                 "'data':{'off_at_first':true}");
+    expect_claim(admin, "dynmap-rail-circles-b", "'shape':{'circle':3}");
+
+    const char *all = get(admin, CLAIMS).body.data;
+    expect_contains(all, "\"Zoë's\"");
+    expect_contains(all, "\"Bob's subdivision\"");
+    expect(!strstr(all, "secret") && !strstr(all, "192.0.2") && !strstr(all, "7777"), "%s", all);
+}
+
+static const char *const nethers[] = {"world_nether/DIM-1", "world/DIM-1",
+                                      "world/dimensions/minecraft/the_nether"};
+
+TEST_ROWS(a_claim_is_on_the_map_of_its_dimension, COUNT(nethers))
+{
+    WRITE_MCA("elsewhere/region", {.blocks = stone_floor});
+    write_plugin_file(CLAIM_FILES "1.yml", grief_claim("world", 0, ANN_ID));
+    write_plugin_file(CLAIM_FILES "2.yml", grief_claim("world_nether", 0, ANN_ID));
+    write_plugin_file(CLAIM_FILES "3.yml", grief_claim("creative", 0, ANN_ID));
+    ck_assert_int_eq(
+        (row ? symlink("../elsewhere", "server/world") : rename("elsewhere", "server/world")), 0);
+    WRITE_MCA(text("server/%s/region", nethers[row]), {.blocks = stone_floor});
+    struct daemon *daemon = serve("server/world");
+    expect_json(get(daemon->admin, CLAIMS), "{'markers':[{'id':'griefprevention-1'}]}");
+    expect_json(get(daemon->admin, "/maps/nether/markers"),
+                "{'markers':[{'id':'griefprevention-2'}]}");
+}
+
+TEST(a_change_sends_only_its_own_events_and_history_has_the_town_as_it_was)
+{
+    struct daemon *daemon = serve_server();
+    json_t *moment = json_of(expect_status(post(daemon->admin, "/moments", json("{}")), 201));
+    struct stream *stream = listen_to(daemon->admin, "layers=claims");
+    write_plugin_file(CELL_FILES "2_0_16.data", bytes_of("town=Oldtown\n"));
+    expect_event(stream, "marker", "{'id':'towny-Oldtown','data':{'area':768}}");
+    write_plugin_file(CLAIM_FILES "3.yml", grief_claim("world", 200, ANN_ID));
+    expect_event(stream, "marker", "{'id':'griefprevention-3'}");
+    unlink("server/" CLAIM_FILES "3.yml");
+    expect_event(stream, "marker-removed", "{'id':'griefprevention-3'}");
+    ck_assert_str_eq(events_so_far(stream, daemon, "claims"), "");
+    expect_json(get(daemon->admin, text("/markers/towny-Oldtown?layer=claims&at=%lld",
+                                        json_integer_value(json_object_get(moment, "id")))),
+                "{'data':{'area':512}}");
+}
+
+/* Each cut is followed by a change elsewhere, which shows that it has been seen. */
+TEST(a_file_that_is_missing_empty_or_half_written_keeps_its_claims)
+{
+    struct daemon *daemon = serve_server();
+    struct stream *stream = listen_to(daemon->admin, "layers=claims,places");
+    const struct plugin_file *files = plugin_files();
+    for (int share = 0; share < 4; share++) {
+        for (int i = 1; i < PLUGIN_FILES; i++)
+            write_plugin_file(files[i].path, (struct bytes){files[i].content.data,
+                                                            files[i].content.size * share / 4});
+        write_plugin_file(CLAIM_FILES "9.yml", grief_claim("world", share, ANN_ID));
+        expect_event(stream, "marker", "{'id':'griefprevention-9'}");
+    }
+    await_told(daemon, "stays as it was");
+    unlink("server/" REGIONS_FILE);
+    await_told(daemon, "regions.yml is missing");
+    struct bytes before = get(daemon->admin, CLAIMS).body;
+
+    stop(daemon);
+    for (int i = 2; i < PLUGIN_FILES; i++)
+        write_plugin_file(files[i].path, NO_BYTES);
+    daemon = serve("server/world");
+    ck_assert_str_eq(get(daemon->admin, CLAIMS).body.data, before.data);
+}
+
+TEST(removing_a_plugin_or_its_last_region_removes_its_claims)
+{
+    struct daemon *daemon = serve_server();
+    struct stream *stream = listen_to(daemon->admin, "layers=claims");
+    write_plugin_file(REGIONS_FILE, bytes_of("regions: {}\n"));
+    await_event(stream, "marker-removed", "{'id':'worldguard-port'}");
+    remove_tree("server/plugins/Towny");
+    await_event(stream, "marker-removed", "{'id':'towny-Oldtown'}");
+}
+
+/* A region of size 0 is left out. */
+static void write_regions(const int sizes[5])
+{
+    struct buffer file = {0};
+    buffer_append_text(&file, "regions:\n");
+    for (int i = 0; i < 5; i++)
+        if (sizes[i])
+            buffer_printf(
+                &file,
+                "  r%d:\n    type: cuboid\n    min: {x: 1, z: 1}\n    max: {x: %d,\n      z: 1}\n",
+                i, sizes[i]);
+    write_plugin_file(REGIONS_FILE, bytes_from(&file));
+}
+
+TEST(of_a_rewritten_file_only_the_changed_region_is_sent)
+{
+    write_server();
+    write_regions((int[]){1, 2, 3, 4, 5});
+    struct daemon *daemon = serve("server/world");
+    struct stream *stream = listen_to(daemon->admin, "layers=claims");
+    write_regions((int[]){1, 2, 9, 4, 5});
+    expect_event(stream, "marker", "{'id':'worldguard-r2','data':{'area':9}}");
+    write_regions((int[]){1, 0, 9, 4, 5});
+    expect_event(stream, "marker-removed", "{'id':'worldguard-r1'}");
+    expect_json(get(daemon->admin, CLAIMS "&group=regions"),
+                "{'markers':[{'x':1.5},{'x':5.5},{'x':3},{'x':3.5}]}");
+}
+
+TEST(a_name_outlasts_the_servers_memory_of_it)
+{
+    stop(serve_server());
+    write_plugin_file("usercache.json", bytes_of("[]"));
+    expect_claim(serve("server/world")->admin, "worldguard-market", "'data':{'owners':['Ann']}");
+}
+
+static const char *const databases[][3] = {
+    {"WorldGuard/config.yml", "regions:\n  sql:\n    use: true\n    password: hush\n",
+     "worldguard"},
+    {"GriefPreventionData/database.properties", "jdbcUrl=jdbc\\:mysql\\://hush\n",
+     "griefprevention"},
+    {"Towny/settings/database.yml", "database:\n  database_load: MySQL\n  password: hush\n",
+     "towny"}};
+
+TEST_ROWS(a_plugin_that_is_set_to_mysql_gets_one_line_and_no_stale_claims, COUNT(databases))
+{
+    write_plugin_file(text("plugins/%s", databases[row][0]), bytes_of(databases[row][1]));
+    struct daemon *daemon = serve_server();
+    await_told(daemon, "is set to MySQL");
+    expect_json(get(daemon->admin, text(CLAIMS "&q=%s", databases[row][2])), "{'markers':[]}");
+    const char *log = daemon_log(daemon), *line = strstr(log, "is set to MySQL");
+    expect(line && !strstr(line + 1, "is set to MySQL") && !strstr(log, "hush"), "%s", log);
+}
+
+TEST(a_folder_of_many_files_is_followed_by_notifications)
+{
+    write_server();
+    for (int i = 0; i < 2100; i++)
+        write_file(text("server/" CELL_FILES "%d_%d_16.data", i % 50, 5 + i / 50),
+                   bytes_of("town=Oldtown\n"));
+    struct daemon *daemon = serve("server/world");
+    struct stream *stream = listen_to(daemon->admin, "layers=claims");
+    write_file("server/" CELL_FILES "9_9_16.data", bytes_of("town=Another\n"));
+    expect_event(stream, "marker", "{'data':{'area':537856}}");
+    write_plugin_file(CELL_FILES "2_0_16.data", bytes_of("town=Oldtown\n"));
+    expect_event(stream, "marker", "{'data':{'area':538112}}");
+}
