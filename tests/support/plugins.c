@@ -49,8 +49,10 @@ const struct plugin_file *plugin_files(void)
         (struct plugin_file){CLAIM_FILES "1.yml", grief_claim("world", 100, BOB_ID)};
     files[COUNT(texts) + 1] = (struct plugin_file){
         "world/data/openpartiesandclaims/player-claims/" BOB_ID ".nbt",
-        nbt_of("{'username':'Bob','dimensions':{'minecraft:overworld':{'claims':[{'positions':"
+        nbt_of("{'username':'Bob','dimensions':{'minecraft/overworld':{'claims':[{'positions':"
                "[{'x':-1,'z':4}],'state':{'subConfigIndex':-1}}]}}}")};
+    struct bytes nbt = files[COUNT(texts) + 1].content;
+    *(char *)memchr(nbt.data, '/', nbt.size) = ':'; /* To nbt_of(), a colon starts a type. */
     return files;
 }
 
