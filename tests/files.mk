@@ -114,6 +114,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/store/store_file.c \
 	tests/daemon/store/stored_text.c \
 	tests/daemon/sync/content_keys.c \
+	tests/daemon/sync/first_import.c \
 	tests/daemon/sync/identity.c \
 	tests/daemon/sync/player_files.c \
 	tests/daemon/sync/seasons.c \

@@ -2,9 +2,16 @@
 
 #include "core/base/file.h"
 #include "core/base/log.h"
+#include "core/base/priority.h"
 #include "core/store/maintenance.h"
 #include "core/store/markers/live_markers.h"
 #include "core/store/schema.h"
+
+#include <sys/param.h>
+
+enum {
+    REST_PER_WORK = 19
+};
 
 struct batch_job {
     bool (*step)(struct txn *txn);
@@ -17,17 +24,40 @@ static void run_batch(void *context, struct txn *txn)
     job->has_more = job->step(txn);
 }
 
-bool store_maintain(struct store *store, const atomic_bool *stopping, struct fault *err)
+/* The writer keeps its priority, since requests wait for it, so its long work rests instead. */
+static void rest(micros worked, const atomic_bool *stopping)
+{
+    micros end = clock_now() + MIN(REST_PER_WORK * worked, SECOND);
+    while (clock_now() < end && !*stopping)
+        clock_sleep(10 * MILLISECOND);
+}
+
+static bool maintain(struct store *store, bool rests, const atomic_bool *stopping,
+                     struct fault *err)
 {
     struct batch_job freeing = {maintenance_free_space, true},
                      rebuilding = {maintenance_rebuild, true};
-    while (freeing.has_more && !(stopping && *stopping))
+    while (freeing.has_more && !(stopping && *stopping)) {
+        micros began = clock_now();
         if (!writer_run_freeing(store->writer, run_batch, &freeing, err))
             return fail_at(err, "cannot free the space of what was deleted");
+        if (rests && freeing.has_more)
+            rest(clock_now() - began, stopping);
+    }
     while (rebuilding.has_more && !(stopping && *stopping))
         if (!writer_run(store->writer, run_batch, &rebuilding, err))
             return fail_at(err, "cannot rebuild the coarse levels of a layer");
     return true;
+}
+
+bool store_maintain(struct store *store, const atomic_bool *stopping, struct fault *err)
+{
+    return maintain(store, false, stopping, err);
+}
+
+bool store_maintain_gently(struct store *store, const atomic_bool *stopping, struct fault *err)
+{
+    return maintain(store, priority_yields(), stopping, err);
 }
 
 static bool open_database(struct store *store, const struct write_rules *rules, struct fault *err)

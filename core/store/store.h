@@ -21,6 +21,8 @@ void store_close(struct store *store);
 
 /* Does all the work of maintenance.h, until `stopping` is set. That may be NULL. */
 bool store_maintain(struct store *store, const atomic_bool *stopping, struct fault *err);
+/* Does the same, and frees space in a twentieth of the time that passes. It needs the flag. */
+bool store_maintain_gently(struct store *store, const atomic_bool *stopping, struct fault *err);
 
 /* This check is for the commands that must not create a store. */
 bool store_check_exists(const char *path, struct fault *err);

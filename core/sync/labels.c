@@ -14,9 +14,10 @@ static void write_labels(void *context, struct txn *txn)
     struct season season;
     if (!run_find_season(labelling->run, txn, &season))
         return;
-    layer_update(txn, &season, source->layer.text,
-                 &(struct layer_update){.sets_floor = labelling->old.floor.is_set || source->floor.is_set,
-                                        .floor = source->floor});
+    layer_update(
+        txn, &season, source->layer.text,
+        &(struct layer_update){.sets_floor = labelling->old.floor.is_set || source->floor.is_set,
+                               .floor = source->floor});
     layer_save_source_title(txn->db, layer_insert(txn->db, &season, source->layer.text),
                             source->title);
     source_labels_save(txn->db, labelling->run->record.id, labelling->new);
@@ -28,7 +29,8 @@ bool labels_update(const struct run *run, struct fault *err)
     struct db *db = run->sync->reader->db;
     db_begin_read(db);
     char *title = run->source.title;
-    struct labelling labelling = {run, source_labels_load(db, run->record.id),
+    struct labelling labelling = {run,
+                                  source_labels_load(db, run->record.id),
                                   {title && *title ? title : NULL, run->source.floor}};
     bool is_same = texts_equal_or_absent(labelling.old.title, labelling.new.title) &&
                    floors_equal(labelling.old.floor, labelling.new.floor);

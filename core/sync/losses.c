@@ -114,8 +114,8 @@ static void refill_batch(void *context, struct txn *txn)
 bool losses_undo(const struct run *run, struct fault *err)
 {
     list_each (part, &run->known)
-        for (struct refill refill = {run, .part = part}; part->kept_in && !refill.committed.finished;
-             refill.committed = refill.pending)
+        for (struct refill refill = {run, .part = part};
+             part->kept_in && !refill.committed.finished; refill.committed = refill.pending)
             if (!run_check_going(run, err) ||
                 !writer_run(run->sync->store->writer, refill_batch, &refill, err))
                 return false;

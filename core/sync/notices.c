@@ -12,7 +12,8 @@ const struct pause_notice pause_notices[PAUSES] = {
                             "The game's file that says which world this is has gone or is damaged.",
                             "Following goes on once that file is back. Otherwise carry on without "
                             "it."},
-    [PAUSE_AWAITING_LAND] = {"awaiting_land", "It holds a new world, which has no land of its own yet.",
+    [PAUSE_AWAITING_LAND] = {"awaiting_land",
+                             "It holds a new world, which has no land of its own yet.",
                              "A season starts by itself once the game has saved some."},
     [PAUSE_NEW_WORLD] = {"new_world", "It holds a new world, and new_season_on_wipe is off.",
                          "Start a new season, or carry on in this one."},

@@ -98,7 +98,8 @@ static double rank_land(const struct part *part, void *context)
                distance = fmax(fmax(part->area.west - x, x - part->area.east),
                                fmax(part->area.south - y, y - part->area.north));
         if (distance <= NEAR)
-            rank = fmin(rank, (distance > 0 ? 2 * FOCI_MAX : 0) + (focus.is_spawn ? 0 : 1. + (double)i));
+            rank = fmin(rank,
+                        (distance > 0 ? 2 * FOCI_MAX : 0) + (focus.is_spawn ? 0 : 1. + (double)i));
     }
     return rank;
 }

@@ -52,8 +52,10 @@ static struct part_result take_result(struct reading *reading)
     int64_t held = !run->kind->only_grows ? !reading->part->is_blank
                    : sink->is_unchanged   ? reading->record->held
                                           : sink->held;
-    struct part_result result = {reading->part, sink->fingerprints, sink->markers,     sink->titles,
-                                 sink->players, run_saved_at(run, reading->part), held, sink->is_unchanged};
+    struct part_result result = {reading->part, sink->fingerprints,
+                                 sink->markers, sink->titles,
+                                 sink->players, run_saved_at(run, reading->part),
+                                 held,          sink->is_unchanged};
     sink->fingerprints = (struct buffer){0};
     sink->markers = (marker_list){0};
     sink->titles = (title_list){0};
@@ -217,7 +219,8 @@ static bool is_wanted(const struct part_reader *reader, const struct part *part)
     const struct part_record *record = parts_find(&reader->run->known, part->name);
     if (!sync->reread)
         return !is_unchanged(part, record);
-    return !part_is_being_uploaded(reader->run, part) && !area_is_empty(area_intersect(reader->area, reach_of(part, record))) &&
+    return !part_is_being_uploaded(reader->run, part) &&
+           !area_is_empty(area_intersect(reader->area, reach_of(part, record))) &&
            (!sync->reread->reads_only_layers ||
             fills_any(reader->run, part, sync->reread->layers)) &&
            !text_list_has_sorted(sync->parts_done, part->name);
@@ -244,7 +247,8 @@ bool parts_read(const struct run *run, struct sync_report *report, struct fault 
         reader.first = leading;
         part_order_lead_with_foci(run, &reader.parts, leading, &reader.foci);
     }
-    reader.foreground_end = clock_now() + (run->sync->parts_done && run->sync->parts_done->count ? 0 : FOREGROUND_TIME);
+    reader.foreground_end =
+        clock_now() + (run->sync->parts_done && run->sync->parts_done->count ? 0 : FOREGROUND_TIME);
     parallel_for(reader.parts.count - reader.first, 1, read_part, &reader);
     free(reader.parts.items);
     free(reader.foci.items);

@@ -34,8 +34,8 @@ void sync_plans_clear(sync_plans *plans)
 void sync_plans_add_peer(sync_plans *peers, const struct sync_plan *plan, const struct name *map,
                          const struct name *game)
 {
-    bool is_new = plan->sources.count && name_is(&plan->game, game->text) &&
-                  !name_is(&plan->map, map->text);
+    bool is_new =
+        plan->sources.count && name_is(&plan->game, game->text) && !name_is(&plan->map, map->text);
     list_each (peer, peers)
         is_new &= !name_is(&peer->map, plan->map.text);
     if (is_new)

@@ -91,8 +91,8 @@ int64_t run_save_record(const struct run *run, struct txn *txn, const struct sou
 {
     if (!run_check_record(run, txn))
         return 0;
-    int64_t id =
-        source_record_save(txn->db, run->season.id, run->source.path, run->source.layer.text, record);
+    int64_t id = source_record_save(txn->db, run->season.id, run->source.path,
+                                    run->source.layer.text, record);
     char *options = describe_options(run);
     source_options_save(txn->db, id, options);
     free(options);

@@ -54,8 +54,9 @@ static bool compare_patch(struct sink *sink, struct patch *patch, struct fault *
         if (chunk_is_absent(&stored))
             continue;
         left_out--;
-        bool is_kept = run->record.pause ? !memcmp(stored.pixels, chunk->pixels, sizeof stored.pixels)
-                                         : !chunk_is_absent(chunk);
+        bool is_kept = run->record.pause
+                           ? !memcmp(stored.pixels, chunk->pixels, sizeof stored.pixels)
+                           : !chunk_is_absent(chunk);
         (*(is_kept ? &trial->kept : &trial->taken))++;
     }
     trial->taken += MAX(left_out, 0);

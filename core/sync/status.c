@@ -36,9 +36,9 @@ static void move_list(text_list *into, text_list *from)
 void source_progress_update(struct source_progress *progress, struct sync_report *report,
                             bool is_read)
 {
-    enum source_state state = !is_read            ? SOURCE_WAITING
+    enum source_state state = !is_read        ? SOURCE_WAITING
                               : report->pause ? SOURCE_PAUSED
-                                                  : SOURCE_CURRENT;
+                                              : SOURCE_CURRENT;
     log_errors(progress, report);
     log_new(&report->omissions, &progress->omissions);
     if (state == SOURCE_CURRENT && report->kind)

@@ -86,7 +86,8 @@ static bool accept_world(struct run *run, bool rolls_back, struct fault *err)
                              .rolls_back = rolls_back};
     if (old->standing == STANDING_ADOPTS || (old->standing == STANDING_SPARED && has_run))
         job.record.standing = STANDING_USUAL;
-    if (has_run && !job.ends_losses && !rolls_back && text_equal(old->identity.id, run->identity.id))
+    if (has_run && !job.ends_losses && !rolls_back &&
+        text_equal(old->identity.id, run->identity.id))
         job.record.identity.clock = old->identity.clock;
     return update_record(run, job, err);
 }
@@ -257,7 +258,11 @@ static bool run_once(const struct sync *sync, struct sync_report *report, struct
 {
     *report = (struct sync_report){0};
     struct run run;
-    bool ok = run_open(&run, sync, err) && take_steps(&run, report, err);
+    bool ok = run_open(&run, sync, err);
+    if (ok)
+        ok = take_steps(&run, report, err);
+    else if (err->kind == FAULT_NOT_FOUND && verdict_is_late_wipe(&run))
+        report->has_started_season = wipe_start_season(&run, &(struct fault){0});
     report->last_change = report->changed ? clock_calendar() / SECOND : run.record.last_change;
     report->was_busy |= !ok && !report->store_failed && err->kind == FAULT_BUSY;
     report->path = text_copy(run.source.path);

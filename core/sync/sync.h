@@ -55,7 +55,7 @@ struct sync_report {
     bool awaits_upload;      /* Nor is one with a file that has just been emptied. */
     bool is_unsettled;       /* Another run should follow soon, even if no file changes. */
     bool has_started_season;
-    bool is_outdated; /* The source or the map went on to another world during the run. */
+    bool is_outdated;   /* The source or the map went on to another world during the run. */
     bool store_failed;  /* The failure is not the source's. */
     bool was_busy;      /* Another program was in the way of some of the reading. */
     bool is_unfinished; /* The slice ended before the last part. */

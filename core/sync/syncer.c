@@ -24,8 +24,8 @@ struct syncer {
     struct watch *watch;
     pthread_t thread;
     atomic_bool has_begun, stopping, shows_archive;
-    char *archive_notice; /* The thread alone keeps the notice that it logged last. */
-    bool is_unsettled;   /* The thread alone keeps this too. */
+    char *archive_notice;       /* The thread alone keeps the notice that it logged last. */
+    bool is_unsettled;          /* The thread alone keeps this too. */
     struct sync_meter *meters;  /* Each source has one. */
     struct syncer *prev, *next; /* in `all` */
 
@@ -352,8 +352,8 @@ status_list syncer_statuses(struct syncer *syncer)
     status_list statuses = {0};
     pthread_mutex_lock(&syncer->lock);
     for (size_t i = 0; i < syncer->plan.sources.count; i++)
-        *list_add(&statuses) =
-            source_status_of(&syncer->progress[i], &syncer->plan.sources.items[i], &syncer->meters[i]);
+        *list_add(&statuses) = source_status_of(&syncer->progress[i],
+                                                &syncer->plan.sources.items[i], &syncer->meters[i]);
     pthread_mutex_unlock(&syncer->lock);
     return statuses;
 }

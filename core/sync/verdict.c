@@ -21,7 +21,8 @@ struct census census_take(const struct run *run)
 {
     struct census census = {0};
     list_each (record, &run->known)
-        census.recorded += record->layer.text[0] && record->held && (!record->is_gone || run->kind->only_grows);
+        census.recorded +=
+            record->layer.text[0] && record->held && (!record->is_gone || run->kind->only_grows);
     list_each (part, &run->survey.parts)
         if (part_is_land(part) && !part->is_blank) {
             census.present++;
@@ -191,4 +192,11 @@ bool verdict_reach(struct run *run, struct verdict *verdict, struct fault *err)
         return judge_losses(run, verdict, err);
     }
     return true;
+}
+
+bool verdict_is_late_wipe(struct run *run)
+{
+    run->identity = run->record.identity;
+    return run->record.standing == STANDING_SPARED && run->sync->starts_seasons &&
+           wipe_has_begun(run);
 }

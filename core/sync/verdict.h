@@ -29,5 +29,7 @@ struct verdict {
 
 /* While files are going, this waits for them to settle, and surveys the source again. */
 bool verdict_reach(struct run *run, struct verdict *verdict, struct fault *err);
+/* Judges a source that cannot be found: one that a wipe had spared has then been wiped too. */
+bool verdict_is_late_wipe(struct run *run);
 /* An upload passes through 0 bytes, so a file counts as emptied only once it has stayed so. */
 bool part_is_being_uploaded(const struct run *run, const struct part *part);

@@ -4,8 +4,8 @@
 #include "core/store/property.h"
 #include "core/store/sources/records.h"
 #include "server/commands/commands.h"
-#include "server/maps/source_plan.h"
 #include "server/daemon/setup.h"
+#include "server/maps/source_plan.h"
 
 #define MADE_BY_EXPORT_PROPERTY "made_by_export"
 
@@ -78,7 +78,8 @@ static bool import_unless_served(const struct options *options, struct settings 
     if (!store)
         return false;
     bool ok = (is_own ? writer_run(store->writer, mark_store, NULL, err)
- : options->config || writer_run(store->writer, recall_all_options, settings, err)) &&
+                      : options->config ||
+                            writer_run(store->writer, recall_all_options, settings, err)) &&
               import_into(store, options, settings, err);
     store_close(store);
     return ok;

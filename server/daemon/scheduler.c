@@ -51,7 +51,7 @@ static bool keep_under_cap(struct scheduler *scheduler, size_t size_max, struct 
     int dropped = 0;
     for (; check.has_dropped && !scheduler->stopping; dropped += check.has_dropped)
         if (!writer_run_freeing(scheduler->store->writer, drop_if_over, &check, err) ||
-            !store_maintain(scheduler->store, &scheduler->stopping, err))
+            !store_maintain_gently(scheduler->store, &scheduler->stopping, err))
             return false;
     if (dropped)
         log_info("deleted the %d oldest moments to keep history under history.max_mb", dropped);
@@ -70,10 +70,10 @@ static void do_round(struct scheduler *scheduler, struct schedule *schedule)
     scheduler->is_over_cap &= schedule->rules.size_max != 0;
     bool tends = schedule->rules.is_on && !scheduler->is_over_cap;
     bool ok =
-        store_maintain(store, &scheduler->stopping, &err) &&
+        store_maintain_gently(store, &scheduler->stopping, &err) &&
         (!tends || writer_run(store->writer, tend_maps, schedule, &err) ||
          fail_at(&err, "cannot take or thin out moments")) &&
-        store_maintain(store, &scheduler->stopping, &err) &&
+        store_maintain_gently(store, &scheduler->stopping, &err) &&
         (!schedule->rules.size_max || keep_under_cap(scheduler, schedule->rules.size_max, &err));
     if (!ok && !scheduler->has_failed)
         log_warning("%s; it will be tried again", err.message);

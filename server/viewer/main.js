@@ -19,6 +19,7 @@ import { wireSearchDrawer } from "./panels/search-drawer.js";
 import { resumeSession } from "./data/session.js";
 import { wireShareDrawer } from "./panels/share-drawer.js";
 import { SignIn } from "./panels/sign-in.js";
+import { watchSources } from "./panels/source-notice.js";
 import { Status } from "./panels/status.js";
 import { steerByGamepad, steerByKeys } from "./map/steering.js";
 import { wireTimelineBar } from "./time/timeline-bar.js";
@@ -74,6 +75,7 @@ async function start(world) {
     wireTimelineBar(world, worldMap, timeline);
     showBranding(world.info);
     world.addEventListener("change", () => showBranding(world.info));
+    watchSources(world.info);
     signIn.describe(world.info);
     world.addEventListener("change", () => signIn.describe(world.info));
     const player = world.info.you?.player;

@@ -10,6 +10,7 @@ import { claims } from "./measures/claims.js";
 import { cold } from "./measures/cold.js";
 import { crowd } from "./measures/crowd.js";
 import { disk } from "./measures/disk.js";
+import { firstImport, importMemory, movedPlayer } from "./measures/first-import.js";
 import { floods } from "./measures/floods.js";
 import { freshness } from "./measures/freshness.js";
 import { history } from "./measures/history.js";
@@ -46,6 +47,9 @@ const MEASURES = {
     churn,
     visit,
     import: importing,
+    "first-import": firstImport,
+    "import-memory": importMemory,
+    "moved-player": movedPlayer,
     crowd,
     disk,
     reveal,
@@ -65,7 +69,7 @@ const MEASURES = {
     floods,
     memory,
 };
-const ONLY_WHEN_NAMED = ["memory"];
+const ONLY_WHEN_NAMED = ["memory", "import-memory"];
 
 /** What a failed measure left under way ends in this time, and is not blamed on the next. */
 const SETTLING_MS = 3000;

@@ -73,11 +73,28 @@ export const cores = status("self", "Cpus_allowed_list")
 export const residentMB = (pid) => (status(pid, "VmRSS") * 1024) / 1e6;
 export const peakMB = (pid) => (status(pid, "VmHWM") * 1024) / 1e6;
 
+/** A thread that has just ended gives "0". */
+function ofTask(pid, task, file) {
+    try {
+        return readFileSync(`/proc/${pid}/task/${task}/${file}`, "utf8");
+    } catch {
+        return "0";
+    }
+}
+
 /** User and kernel time of all its threads. */
 export const cpuMs = (pid) =>
     readdirSync(`/proc/${pid}/task`)
-        .map((task) => parseInt(readFileSync(`/proc/${pid}/task/${task}/schedstat`, "utf8")))
+        .map((task) => parseInt(ofTask(pid, task, "schedstat")))
         .reduce((total, nanoseconds) => total + nanoseconds / 1e6, 0);
+
+/** The same of the threads with that name. */
+export const threadCpuMs = (pid, name) =>
+    sum(
+        readdirSync(`/proc/${pid}/task`)
+            .filter((task) => ofTask(pid, task, "comm").trim() === name)
+            .map((task) => parseInt(ofTask(pid, task, "schedstat")) / 1e6),
+    );
 
 /** The bytes that the children which end during the work have sent to the disk. */
 export async function bytesWrittenBy(work) {

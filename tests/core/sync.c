@@ -34,7 +34,8 @@ TEST(a_reread_in_slices_reads_each_part_once)
                         name_of(RIG_MAP),
                         &source,
                         .reread = &(struct reread_scope){EXTENT_EVERYWHERE, .layers = &layers},
-                        .parts_done = &done, .season_rules = &(struct season_rules){0}};
+                        .parts_done = &done,
+                        .season_rules = &(struct season_rules){0}};
     for (int i = 0; i < PLAYERS; i++) {
         struct sync_report report = run(&sync);
         ck_assert_int_eq(report.is_unfinished, i < PLAYERS - 1);

@@ -128,7 +128,8 @@ void let_daemon_look(struct daemon *daemon)
 
 int count_chunks(struct daemon *daemon, const char *map, const char *query)
 {
-    json_t *info = json_of(expect_status(get(daemon->admin, text("/maps/%s/info?%s", map, query)), 200)),
+    json_t *info = json_of(
+               expect_status(get(daemon->admin, text("/maps/%s/info?%s", map, query)), 200)),
            *layer;
     size_t index;
     json_array_foreach (json_object_get(info, "layers"), index, layer)

@@ -206,7 +206,8 @@ static void add_players_file(const struct source *source, struct survey *survey,
 static bool concerns(const char *name)
 {
     return strcasestr(name, ".raw") || strcasestr(name, REGION_ENDING) ||
-           strcasestr(name, MAP_ENDING) || strcasecmp(name, "players.xml") == 0 || strcasecmp(name, WORLD_STATE_FILE) == 0;
+           strcasestr(name, MAP_ENDING) || strcasecmp(name, "players.xml") == 0 ||
+           strcasecmp(name, WORLD_STATE_FILE) == 0;
 }
 
 static bool survey_save(const struct source *source, struct survey *survey, struct fault *err)

@@ -52,9 +52,10 @@ bool minecraft_identify(const struct source *source, struct identity *identity, 
 {
     char *regions = regions_folder_of(source->path);
     struct dimension_home home = regions ? dimension_home_of(regions) : (struct dimension_home){0};
-    bool ok = !home.world || (learn(home.world, "level.dat", identity, err) &&
-                              (identity->id[0] || learn(home.folder, SETTINGS_FILE, identity, err)) &&
-                              (identity->id[0] || learn(home.world, SETTINGS_FILE, identity, err)));
+    bool ok =
+        !home.world || (learn(home.world, "level.dat", identity, err) &&
+                        (identity->id[0] || learn(home.folder, SETTINGS_FILE, identity, err)) &&
+                        (identity->id[0] || learn(home.world, SETTINGS_FILE, identity, err)));
     dimension_home_clear(&home);
     free(regions);
     return ok;

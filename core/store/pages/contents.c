@@ -235,7 +235,10 @@ struct content_errors contents_check(struct db *db, bool repairs)
         NULL);
     struct content_errors errors = {0};
     LIST(struct correction) corrections = {0};
-    int64_t size = db_run_plain(db, "SELECT sum(160 + length(json)) FROM past_markers");
+    int64_t size =
+        db_run_plain(db, "SELECT sum(160 + length(json)) FROM past_markers") +
+        db_run_plain(db,
+                     "SELECT sum(48 + length(CAST(coalesce(title, '') AS BLOB))) FROM past_layers");
     while (db_row(db, rows)) {
         int64_t id = sqlite3_column_int64(rows, 0);
         struct content_counts stored = load_counts(db, id), right = {sqlite3_column_int64(rows, 1),

@@ -111,7 +111,8 @@ bool patch_moment(struct call *call, struct fault *err)
 {
     if (!json_object_get(call->json, "name"))
         return fail(err, FAULT_INVALID, "the body must be like {\"name\": \"Before the raid\"}");
-    return check_id(call, err) && parse_name(call, err) && call_write(call, name_moment, send_named);
+    return check_id(call, err) && parse_name(call, err) &&
+           call_write(call, name_moment, send_named);
 }
 
 static void forget_moment(struct call *call, struct txn *txn)

@@ -201,11 +201,14 @@ bool put_content_key(struct call *call, struct fault *err)
     if (!key)
         return fail(err, FAULT_INVALID, "the body must be like {\"key\": \"season-2\"}");
     struct season_call *state = CALL_STATE(call, struct season_call, clear_season_call);
-    if (!json_check_keys(call->json,
-                         (const char *[]){"key", "follow", "restart", "keep_markers", "whole_game", NULL}, err) ||
-        !content_key_check(key, err) || !season_flag_parse(call->json, "follow", &state->follows, err) ||
+    if (!json_check_keys(
+            call->json,
+            (const char *[]){"key", "follow", "restart", "keep_markers", "whole_game", NULL},
+            err) ||
+        !content_key_check(key, err) ||
+        !season_flag_parse(call->json, "follow", &state->follows, err) ||
         !season_flag_parse(call->json, "restart", &state->restarts, err) ||
- !season_flag_parse(call->json, "whole_game", &state->is_for_game, err) ||
+        !season_flag_parse(call->json, "whole_game", &state->is_for_game, err) ||
         !parse_kept_layers(call, state, err))
         return false;
     snprintf(state->key, sizeof state->key, "%s", key);
@@ -220,12 +223,14 @@ static void read_seasons(struct call *call, struct reader *reader)
     seasons_list(reader->db, call->map->id.text, &seasons);
     json_t *described = json_array();
     list_each (season, &seasons)
-        json_append_take(&described,
-                         json_pack("{s:s, s:b, s:b, s:o, s:o, s:I, s:s?}", "key", season->content_key,
-                                   "current", season->is_current, "archived", season->is_archived,
-                                   "created", json_time(season->created), "scale",
-                                   json_plain_number(season->scale), "chunks",
-                                   (json_int_t)layer_find(reader->db, season, WORLD_LAYER).chunks, "previous", season_previous(reader->db, season, &previous) ? previous.content_key : NULL));
+        json_append_take(
+            &described,
+            json_pack(
+                "{s:s, s:b, s:b, s:o, s:o, s:I, s:s?}", "key", season->content_key, "current",
+                season->is_current, "archived", season->is_archived, "created",
+                json_time(season->created), "scale", json_plain_number(season->scale), "chunks",
+                (json_int_t)layer_find(reader->db, season, WORLD_LAYER).chunks, "previous",
+                season_previous(reader->db, season, &previous) ? previous.content_key : NULL));
     free(seasons.items);
     reply_json_take(
         &call->request, MHD_HTTP_OK,

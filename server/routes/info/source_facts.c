@@ -13,10 +13,10 @@ static json_t *describe_progress(const struct source_status *status)
 {
     if (!status->is_reading)
         return json_null();
-    return json_pack("{s:o, s:I, s:o}", "done", json_plain_number(floor(status->done * 1000) / 1000),
-                     "chunks", (json_int_t)status->chunks, "seconds_left",
-                     status->seconds_left < 0 ? json_null()
-                                              : json_plain_number(ceil(status->seconds_left)));
+    return json_pack(
+        "{s:o, s:I, s:o}", "done", json_plain_number(floor(status->done * 1000) / 1000), "chunks",
+        (json_int_t)status->chunks, "seconds_left",
+        status->seconds_left < 0 ? json_null() : json_plain_number(ceil(status->seconds_left)));
 }
 
 /* An error of a source that is being followed names its own way on. */
@@ -27,10 +27,10 @@ static struct pause_notice explain(const struct source_status *status, enum sour
                                      "Switch to the newest season, or have this one followed."};
     if (state == SOURCE_PAUSED)
         return pause_notices[status->pause];
-    return (struct pause_notice){
-        NULL, status->error,
-        state == SOURCE_WAITING ? "The map keeps what it has, and it is tried again by itself."
-                                : NULL};
+    return (struct pause_notice){NULL, status->error,
+                                 state == SOURCE_WAITING
+                                     ? "The map keeps what it has, and it is tried again by itself."
+                                     : NULL};
 }
 
 /* `notice` says that the map shows an archived world, or is NULL. */
@@ -74,4 +74,18 @@ json_t *json_source_facts(struct db *db, const char *map, const status_list *sta
         json_append_take(&described, describe_generator(report, &current));
     free(notice);
     return described;
+}
+
+json_t *json_stalled_source(const status_list *statuses)
+{
+    list_each (status, statuses) {
+        if (status->state != SOURCE_PAUSED && status->state != SOURCE_WAITING)
+            continue;
+        struct pause_notice explained = explain(status, status->state);
+        /* An error names paths of the machine, which are for the admin alone. */
+        return json_pack("{s:s, s:s, s:s}", "state", source_state_names[status->state], "trouble",
+                         explained.id ? explained.trouble : "Its files are missing or unreadable.",
+                         "remedy", explained.remedy);
+    }
+    return json_null();
 }

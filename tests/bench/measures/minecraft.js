@@ -11,7 +11,7 @@ import { interleave, isQuick, range, sum, wallMs } from "../sampling.js";
 import { built, newFolder, remove, run } from "../system.js";
 import { importInto, tilesOver } from "../world.js";
 
-const DATA = fileURLToPath(new URL("../../../../shared/data/minecraft", import.meta.url));
+export const DATA = fileURLToPath(new URL("../../../../shared/data/minecraft", import.meta.url));
 const SAMPLES = ["1.17.1-coast", "1.18.1-forest", "1.21.11-snow"];
 const SECTOR = 4096;
 const SLOTS = 1024;
@@ -22,25 +22,35 @@ function chunksOf(file) {
     return range(file.length ? SLOTS : 0)
         .map((slot) => file.readUInt32BE(4 * slot))
         .filter(Boolean)
-        .map((entry) => Buffer.concat([file.subarray((entry >> 8) * SECTOR)], (entry & 255) * SECTOR));
+        .map((entry) =>
+            Buffer.concat([file.subarray((entry >> 8) * SECTOR)], (entry & 255) * SECTOR),
+        );
 }
 
-/** Full regions of the samples' chunks, finished or not, over and over. */
-function writeWorld(folder) {
-    const chunks = SAMPLES.map((name) => join(DATA, name, "region")).flatMap((regions) =>
+export const sampleChunks = () =>
+    SAMPLES.map((name) => join(DATA, name, "region")).flatMap((regions) =>
         readdirSync(regions).flatMap((name) => chunksOf(readFileSync(join(regions, name)))),
     );
+
+/** A full region of the chunks from the `first` on, over and over. */
+export function writeRegion(path, chunks, first) {
+    const own = range(SLOTS).map((slot) => chunks[(first + slot) % chunks.length]);
+    const header = Buffer.alloc(2 * SECTOR);
+    let sector = 2;
+    own.forEach((chunk, slot) => {
+        header.writeUInt32BE((sector << 8) | (chunk.length / SECTOR), 4 * slot);
+        sector += chunk.length / SECTOR;
+    });
+    writeFileSync(path, Buffer.concat([header, ...own]));
+}
+
+/** Full regions of the samples' chunks, finished or not. */
+function writeWorld(folder) {
+    const chunks = sampleChunks();
     mkdirSync(join(folder, "region"));
     return range(SIDE * SIDE).map((region) => {
-        const own = range(SLOTS).map((slot) => chunks[(region * SLOTS + slot) % chunks.length]);
-        const header = Buffer.alloc(2 * SECTOR);
-        let sector = 2;
-        own.forEach((chunk, slot) => {
-            header.writeUInt32BE((sector << 8) | (chunk.length / SECTOR), 4 * slot);
-            sector += chunk.length / SECTOR;
-        });
         const path = join(folder, "region", `r.${region % SIDE}.${Math.floor(region / SIDE)}.mca`);
-        writeFileSync(path, Buffer.concat([header, ...own]));
+        writeRegion(path, chunks, region * SLOTS);
         return path;
     });
 }
@@ -106,7 +116,8 @@ async function tileBytes(style) {
         await importInto(store, [join(DATA, name), "--style", style]);
         const daemon = await startDaemon(store, []);
         const { bounds } = (await listLayers(daemon)).find((layer) => layer.name === "world");
-        for (const tile of tilesOver(bounds, 0)) sizes.push((await daemon.get(tilePath(tile))).length);
+        for (const tile of tilesOver(bounds, 0))
+            sizes.push((await daemon.get(tilePath(tile))).length);
         await daemon.stop();
     }
     return sum(sizes) / sizes.length;

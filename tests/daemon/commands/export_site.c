@@ -214,7 +214,7 @@ TEST(a_source_without_a_store_is_imported_on_each_run)
     expect_contains(run_chunkmap(0, "export", "served.png", "plan.png", "--db", "own.db").log,
                     "without an import");
 
-    expect_contains(export(1, "other", "plan.png", "--bounds", "0,0,9,9").log, "only reads");
+    expect_contains(export(1, "other", "plan.png", "--bounds", "0,0,9,9").log, "give it to those");
     expect_contains(run_chunkmap(1, "export", "out.png", "lost.png", "--db", "lost.db").log,
                     "lost.png");
     ck_assert_int_ne(access("lost.db", F_OK), 0);

@@ -54,7 +54,9 @@ static void await_pause(struct daemon *daemon, const char *pause)
 
 TEST_ROWS(a_small_new_world_in_the_same_places_starts_a_season, GAMES + 2)
 {
-    struct game_world world = old_world(row < GAMES ? (enum game)row : row == GAMES ? MINECRAFT : LUANTI);
+    struct game_world world = old_world(row < GAMES    ? (enum game)row
+                                        : row == GAMES ? MINECRAFT
+                                                       : LUANTI);
     struct daemon *daemon = serve_world(&world);
     struct bytes old = first_chunk(daemon, world.game, "");
     world.seed += row < GAMES;
@@ -231,7 +233,8 @@ static struct daemon *serve_three_dimensions(void)
 TEST(a_wipe_starts_one_season_on_all_maps_and_is_undone_in_one_step)
 {
     struct daemon *daemon = serve_three_dimensions();
-    expect_problem(post(daemon->admin, "/maps/main/content-keys/undo", NO_BYTES), 409, "no season before");
+    expect_problem(post(daemon->admin, "/maps/main/content-keys/undo", NO_BYTES), 409,
+                   "no season before");
     remove_tree("world");
     write_game_world(&(struct game_world){MINECRAFT, 2, 30, {1}});
     await_new_season(daemon, "main", "initial");
@@ -242,7 +245,8 @@ TEST(a_wipe_starts_one_season_on_all_maps_and_is_undone_in_one_step)
         ck_assert_int_eq(count_chunks(daemon, others[i], ""), 0);
         ck_assert_int_eq(count_chunks(daemon, others[i], "season=initial"), 2);
     }
-    ck_assert(json_matches(seasons_of(daemon, "main"), "[{'previous':null},{'previous':'initial'}]"));
+    ck_assert(
+        json_matches(seasons_of(daemon, "main"), "[{'previous':null},{'previous':'initial'}]"));
 
     expect_json(post(daemon->admin, "/maps/main/content-keys/undo", NO_BYTES),
                 text("{'content_key':'initial','undone':'%s'}", key));
@@ -326,19 +330,25 @@ static struct reply patch(struct client *client, const char *path, struct bytes 
 TEST(seasons_are_started_and_renamed_for_the_whole_game_and_moments_named)
 {
     struct daemon *daemon = serve_three_dimensions();
-    expect_status(put(daemon->admin, "/maps/main/content-key", json("{'key':'s2','whole_game':true}")), 200);
+    expect_status(
+        put(daemon->admin, "/maps/main/content-key", json("{'key':'s2','whole_game':true}")), 200);
     ck_assert_str_eq(current_key(daemon, "nether"), "s2");
     await_chunk_count(daemon, "nether", 2);
-    expect_problem(patch(daemon->admin, "/maps/main/content-keys/s2", json("{'key':'initial'}")), 409, "already");
+    expect_problem(patch(daemon->admin, "/maps/main/content-keys/s2", json("{'key':'initial'}")),
+                   409, "already");
     expect_status(patch(daemon->admin, "/maps/main/content-keys/none", json("{'key':'s3'}")), 404);
-    expect_json(patch(daemon->admin, "/maps/main/content-keys/s2", json("{'key':'May','whole_game':true}")),
-                "{'content_key':'May'}");
+    expect_json(
+        patch(daemon->admin, "/maps/main/content-keys/s2", json("{'key':'May','whole_game':true}")),
+        "{'content_key':'May'}");
     ck_assert_str_eq(current_key(daemon, "end"), "May");
 
     json_t *moment = json_of(post(daemon->admin, "/maps/main/moments", json("{}")));
-    const char *path = text("/maps/main/moments/%d", (int)json_integer_value(json_object_get(moment, "id")));
-    expect_json(patch(daemon->admin, path, json("{'name':'Raid'}")), "{'name':'Raid','permanent':true}");
-    expect_json(patch(daemon->admin, path, json("{'name':null}")), "{'name':null,'permanent':false}");
+    const char *path =
+        text("/maps/main/moments/%d", (int)json_integer_value(json_object_get(moment, "id")));
+    expect_json(patch(daemon->admin, path, json("{'name':'Raid'}")),
+                "{'name':'Raid','permanent':true}");
+    expect_json(patch(daemon->admin, path, json("{'name':null}")),
+                "{'name':null,'permanent':false}");
     expect_status(patch(daemon->admin, path, json("{}")), 400);
     expect_status(patch(daemon->admin, "/maps/main/moments/999", json("{'name':'x'}")), 404);
 }
@@ -366,7 +376,8 @@ TEST(a_site_is_exported_from_the_world_as_it_is_now_and_as_it_was_served)
     write_game_world(&(struct game_world){MINECRAFT, 2, 30, {1}});
     expect_contains(run_chunkmap(0, "export", "--site", "site", "world", "--db", STORE).log,
                     "has started the season");
-    ck_assert_int_eq(sql_run_on(STORE, "SELECT count(*) FROM sources WHERE given_options LIKE '%50%'"), 2);
+    ck_assert_int_eq(
+        sql_run_on(STORE, "SELECT count(*) FROM sources WHERE given_options LIKE '%50%'"), 2);
 }
 
 TEST_ROWS(a_seed_is_found_wherever_a_version_keeps_it, 3)
@@ -388,5 +399,6 @@ TEST(real_worlds_say_who_they_are)
     ck_assert(sql_run_on(STORE, "SELECT min(identity != '' AND clock > 0) FROM sources"));
     write_file("save/main.ttw", read_file(real_data("7dtd/v2.5-main.ttw")));
     run_chunkmap(0, "import", "save", "--db", "save.db");
-    ck_assert(sql_run_on("save.db", "SELECT identity = 'EE164C5BD618C2438E44A867829CDAB5' FROM sources"));
+    ck_assert(
+        sql_run_on("save.db", "SELECT identity = 'EE164C5BD618C2438E44A867829CDAB5' FROM sources"));
 }

@@ -308,7 +308,8 @@ TEST_ROWS(a_large_world_in_other_colours_is_no_wipe, 2)
         }
         if (pass && has_new_settings)
             write_file("world/colors.txt", bytes_of("grass_block 1 2 3\n"));
-        expect_contains(run_chunkmap(0, "import", "world", "--db", STORE).log, "1200 chunks changed");
+        expect_contains(run_chunkmap(0, "import", "world", "--db", STORE).log,
+                        "1200 chunks changed");
     }
 }
 

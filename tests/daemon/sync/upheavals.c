@@ -136,13 +136,15 @@ static void expect_all_kept(struct story *story, size_t season)
 TEST_ROWS(no_chunk_is_ever_lost, GAMES)
 {
     static void (*const events[])(struct story *) = {play, trim, restore, upload_brokenly, wipe};
-    struct story story = {23 + row, .world = old_world(row), .backup = old_world(row), .seasons = 1};
+    struct story story = {23 + row, .world = old_world(row), .backup = old_world(row),
+                          .seasons = 1};
     write_game_world(&story.world);
     story.daemon = serve("world");
     note_served(&story);
     for (int step = 0; step < test_size(12, 200); step++) {
         size_t seasons = story.seasons;
-        events[step < (int)COUNT(events) ? (uint32_t)step : random_below(&story.seed, COUNT(events))](&story);
+        events[step < (int)COUNT(events) ? (uint32_t)step
+                                         : random_below(&story.seed, COUNT(events))](&story);
         maybe_kill(&story);
         if (story.seasons > seasons) {
             let_daemon_look(story.daemon);
