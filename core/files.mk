@@ -78,6 +78,9 @@ libcore_a_SOURCES = \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/terrain.c core/source/7dtd/terrain.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
+	core/source/archive.c core/source/archive.h \
+	core/source/archive_reader.c core/source/archive_reader.h \
+	core/source/backups.c core/source/backups.h \
 	core/source/bedrock/band.c core/source/bedrock/band.h \
 	core/source/bedrock/bedrock_stack.c core/source/bedrock/bedrock_stack.h \
 	core/source/bedrock/biomes.c core/source/bedrock/biomes.h \
@@ -138,9 +141,16 @@ libcore_a_SOURCES = \
 	core/source/leveldb/table.c core/source/leveldb/table.h \
 	core/source/luanti/band.c core/source/luanti/band.h \
 	core/source/luanti/block.c core/source/luanti/block.h \
+	core/source/luanti/block_finder.c core/source/luanti/block_finder.h \
 	core/source/luanti/fingerprints.c core/source/luanti/fingerprints.h \
 	core/source/luanti/identity.c core/source/luanti/identity.h \
 	core/source/luanti/map_db.c core/source/luanti/map_db.h \
+	core/source/luanti/markers.c core/source/luanti/markers.h \
+	core/source/luanti/mineclone.c core/source/luanti/mineclone.h \
+	core/source/luanti/postgres.c core/source/luanti/postgres.h \
+	core/source/luanti/postgres_map.c core/source/luanti/postgres_map.h \
+	core/source/luanti/settings.c core/source/luanti/settings.h \
+	core/source/luanti/signs.c core/source/luanti/signs.h \
 	core/source/luanti/turns.c core/source/luanti/turns.h \
 	core/source/luanti/world.c core/source/luanti/world.h \
 	core/source/minecraft/anvil.c core/source/minecraft/anvil.h \

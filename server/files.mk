@@ -7,6 +7,7 @@ libserver_a_SOURCES = \
 	server/commands/export_site.c server/commands/export_site.h \
 	server/commands/export_store.c server/commands/export_store.h \
 	server/commands/import.c \
+	server/commands/import_backups.c \
 	server/commands/own_supply.c server/commands/own_supply.h \
 	server/commands/serve.c \
 	server/commands/site_branding.c server/commands/site_branding.h \

@@ -43,6 +43,7 @@ static enum exit_code print_help(const struct command *only)
     puts("  the folder of a Minecraft or 7 Days to Die server");
     for (const struct source_kind *const *kind = source_kinds; *kind; kind++)
         printf("  %s\n", (*kind)->title);
+    puts("  a backup of a world in a .zip, .tar.gz or .mcworld, or for import a folder of those");
     puts("  the URL template of a generator, like http://HOST/{level}/{x}/{y}.png");
     puts("\nOptions:");
     options_print_help(only ? only->id : ~0U);
@@ -69,8 +70,8 @@ static enum exit_code run_parsed(const struct command *command, const struct opt
     struct fault err;
     if (options->help || options->version)
         return options->help ? print_help(command) : print_version();
-    if (command->id == COLORS) {
-        if (write_colors(options, &err))
+    if (command->id == COLORS || options_name_backups(options)) {
+        if ((command->id == COLORS ? write_colors : import_backups)(options, &err))
             return EXIT_OK;
         log_error("%s", err.message);
         return EXIT_FAILED;

@@ -4,6 +4,7 @@ chunkmap_tests_SOURCES = \
 	tests/core/geo.c \
 	tests/core/history.c \
 	tests/core/json.c \
+	tests/core/leveldb.c \
 	tests/core/markers.c \
 	tests/core/outline.c \
 	tests/core/page_codec.c \
@@ -91,15 +92,20 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/service/other_user.c \
 	tests/daemon/service/scarcity.c \
 	tests/daemon/service/shutdown.c \
+	tests/daemon/sources/archives.c \
+	tests/daemon/sources/bedrock.c \
 	tests/daemon/sources/claims.c \
 	tests/daemon/sources/luanti.c \
+	tests/daemon/sources/luanti_server.c \
 	tests/daemon/sources/minecraft.c \
 	tests/daemon/sources/minecraft_markers.c \
+	tests/daemon/sources/modded.c \
 	tests/daemon/sources/natural.c \
 	tests/daemon/sources/omissions.c \
 	tests/daemon/sources/picture.c \
 	tests/daemon/sources/picture_formats.c \
 	tests/daemon/sources/player_copies.c \
+	tests/daemon/sources/real_bedrock.c \
 	tests/daemon/sources/real_minecraft.c \
 	tests/daemon/sources/real_saves.c \
 	tests/daemon/sources/saves.c \
@@ -122,6 +128,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/sync/watch.c \
 	tests/daemon/sync/wipe.c \
 	tests/support/api.c tests/support/api.h \
+	tests/support/bedrock.c tests/support/bedrock.h \
 	tests/support/config.c tests/support/config.h \
 	tests/support/crowd.c tests/support/crowd.h \
 	tests/support/daemon.c tests/support/daemon.h \
@@ -135,6 +142,7 @@ chunkmap_tests_SOURCES = \
 	tests/support/geometry.c tests/support/geometry.h \
 	tests/support/http.c tests/support/http.h \
 	tests/support/jars.c tests/support/jars.h \
+	tests/support/leveldb.c tests/support/leveldb.h \
 	tests/support/lossy_files.c tests/support/lossy_files.h \
 	tests/support/luanti.c tests/support/luanti.h \
 	tests/support/metrics.c tests/support/metrics.h \
@@ -145,6 +153,7 @@ chunkmap_tests_SOURCES = \
 	tests/support/players.c tests/support/players.h \
 	tests/support/plugins.c tests/support/plugins.h \
 	tests/support/png_files.c tests/support/png_files.h \
+	tests/support/postgres.c tests/support/postgres.h \
 	tests/support/process.c tests/support/process.h \
 	tests/support/rig.c tests/support/rig.h \
 	tests/support/saves.c tests/support/saves.h \

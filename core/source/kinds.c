@@ -2,6 +2,8 @@
 
 #include "core/source/7dtd/save.h"
 #include "core/source/7dtd/world.h"
+#include "core/source/archive.h"
+#include "core/source/backups.h"
 #include "core/source/bedrock/world.h"
 #include "core/source/blocks/dimension.h"
 #include "core/source/luanti/world.h"
@@ -23,22 +25,12 @@ enum {
     NESTED_NAMED_MAX = 3
 };
 
-static const struct source_kind *recognise(const char *path)
+const struct source_kind *source_kind_recognise(const char *path)
 {
     for (size_t i = 0; source_kinds[i]; i++)
         if (source_kinds[i]->recognise(path))
             return source_kinds[i];
     return NULL;
-}
-
-static bool is_named_as_archive(const char *path)
-{
-    static const char *const endings[] = {".zip",    ".7z",     ".rar",     ".tar",    ".tgz",
-                                          ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst"};
-    for (size_t i = 0; i < COUNT(endings); i++)
-        if (text_has_ending(path, endings[i]))
-            return true;
-    return false;
 }
 
 /* Lists the sources and archives in the folders, and replaces these with their other subfolders.
@@ -53,14 +45,14 @@ static void search_level(text_list *folders, text_list *found, int *budget)
         for (size_t i = 0; i < names.count && found->count<NESTED_NAMED_MAX && * budget> 0; i++) {
             char *path = path_join(*folder, names.items[i]);
             bool is_folder = folder_exists(path);
-            const struct source_kind *kind = is_folder ? recognise(path) : NULL;
+            const struct source_kind *kind = is_folder ? source_kind_recognise(path) : NULL;
             *budget -= is_folder;
             if (kind)
                 *list_add(found) = text_format("%s (%s)", path, kind->title);
             else if (is_folder)
                 *list_add(&deeper) = text_copy(path);
             else if (is_named_as_archive(path))
-                *list_add(found) = text_format("%s (once it is unpacked)", path);
+                *list_add(found) = text_format("%s (an archive)", path);
             free(path);
         }
         text_list_clear(&names);
@@ -87,11 +79,18 @@ static char *sources_inside(const char *folder)
 static char *advice_for(const char *path)
 {
     if (!folder_exists(path))
-        return is_named_as_archive(path) || file_starts_with(path, "PK\3\4", 4)
-                   ? text_copy("it is an archive; unpack it, and name the world's folder")
+        return file_starts_with(path, "PK\3\4", 4)
+                   ? text_copy("it is an archive; give its name the ending .zip")
                    : NULL;
     char *inside = sources_inside(path);
-    char *advice = inside ? text_format("name what lies deeper: %s", inside) : NULL;
+    char *advice =
+        inside
+            ? text_format(
+                  "name what lies deeper: %s%s", inside,
+                  is_folder_of_backups(path)
+                      ? "; `chunkmap import --moment auto` makes a history of a folder of backups"
+                      : "")
+            : NULL;
     free(inside);
     return advice;
 }
@@ -122,14 +121,15 @@ static bool check_readable(const char *path, struct fault *err)
     return access(path, R_OK) == 0 || fail_errno(err, "read", path);
 }
 
-const struct source_kind *source_kind_of(const char *path, const char *former_id, struct fault *err)
+static const struct source_kind *find_kind(const char *path, const char *former_id,
+                                           struct fault *err)
 {
     char *world = world_of_path(path);
     bool is_readable = check_readable(world, err);
     free(world);
     if (!is_readable)
         return NULL;
-    const struct source_kind *kind = recognise(path);
+    const struct source_kind *kind = source_kind_recognise(path);
     if (kind)
         return kind;
     /* A source that has lost its files keeps its kind, unless they were put back too deep. */
@@ -138,6 +138,15 @@ const struct source_kind *source_kind_of(const char *path, const char *former_id
     free(inside);
     if (!kind)
         refuse_unknown(path, err);
+    return kind;
+}
+
+const struct source_kind *source_kind_of(const char *path, const char *former_id, struct fault *err)
+{
+    /* A source's path is an archive's only if that gave no world, and this says why. */
+    char *resolved = archive_prefix_of(path) ? backup_resolve(path, err) : text_copy(path);
+    const struct source_kind *kind = resolved ? find_kind(resolved, former_id, err) : NULL;
+    free(resolved);
     return kind;
 }
 
@@ -151,7 +160,9 @@ const struct source_kind *source_kind_named(const char *id)
 
 bool source_locate(struct source *source, struct fault *err)
 {
-    char *path = path_resolve(source->named_path);
+    char *path = backup_resolve(source->named_path, err);
+    if (!path)
+        return false;
     if (!source->companion.text[0]) {
         free(source->path);
         source->path = path;

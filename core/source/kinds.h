@@ -10,8 +10,11 @@ extern const struct source_kind *const source_kinds[];
  * used to be there or is "". */
 const struct source_kind *source_kind_of(const char *path, const char *former_id,
                                          struct fault *err);
+/* Gives NULL if no kind recognises what is at the path. */
+const struct source_kind *source_kind_recognise(const char *path);
 const struct source_kind *source_kind_named(const char *id);
-/* Follows the links of the source's named path again, and updates its path. */
+/* Follows the links of the source's named path again, unpacks an archive that has changed, and
+ * updates its path. */
 bool source_locate(struct source *source, struct fault *err);
 bool source_kind_takes(const struct source_kind *kind, const struct source_option *option);
 

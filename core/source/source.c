@@ -1,5 +1,7 @@
 #include "core/source/source.h"
 
+#include "core/source/archive.h"
+#include "core/source/backups.h"
 #include "core/source/permissions.h"
 
 #include <errno.h>
@@ -25,7 +27,9 @@ void source_set_path(struct source *source, const char *named)
     free(source->named_path);
     free(source->path);
     source->named_path = path_join(folder, named);
-    source->path = path_resolve(named);
+    struct fault ignored;
+    source->path = backup_resolve(named, &ignored);
+    source->path = source->path ? source->path : path_resolve(named);
     free(folder);
 }
 
@@ -34,7 +38,8 @@ void source_list_link_folders(const struct source *source, text_list *folders)
     for (char *path = text_copy(source->named_path), *parent; path; path = parent) {
         struct stat status;
         parent = path_parent(path);
-        if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
+        if (lstat(path, &status) == 0 &&
+            (S_ISLNK(status.st_mode) || (S_ISREG(status.st_mode) && is_named_as_archive(path))))
             *list_add(folders) = text_copy(parent);
         if (text_equal(parent, path))
             text_replace(&parent, NULL);
@@ -152,8 +157,8 @@ struct part *survey_add_file(struct survey *survey, const char *name, char *path
                           .path = path,
                           .stamp = file_stamp(&status),
                           .modified = micros_of(status.st_mtim),
- .size = status.st_size,
- .is_blank = !status.st_size,
+                          .size = status.st_size,
+                          .is_blank = !status.st_size,
                           .area = AREA_EVERYWHERE,
                           .shared = survey->shared};
     return part;

@@ -13,3 +13,8 @@ bool write_colors(const struct options *options, struct fault *err);
 /* Does the work of import() on a store that is open. */
 bool import_into(struct store *store, const struct options *options, struct settings *settings,
                  struct fault *err);
+
+/* Tells whether the command imports several backups, each with its own time. That loads settings
+ * for each by itself. */
+bool options_name_backups(const struct options *options);
+bool import_backups(const struct options *options, struct fault *err);

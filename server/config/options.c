@@ -50,7 +50,7 @@ static const struct flag {
     {"public-history", NULL, FIELD(public_history), SERVE,
      "show the past of public layers without a token"},
     {"moment", "TIME", FIELD(moment), IMPORT,
-     "then record a moment with that time, like 2030-01-31"},
+     "then record a moment with that time, like 2030-01-31, or with auto one for each backup"},
     {"access-log", NULL, FIELD(access_log), SERVE, "log every request"},
     {"layers", "A,B", FIELD(layers), EXPORT,
      "the layers to export, top first (default: the public ones)"},
@@ -168,7 +168,8 @@ static bool parse_values(struct options *options, struct fault *err)
             fail_at(err, "--area")) &&
            (!options->layers || layer_list_parse(&options->values.layers, options->layers, err) ||
             fail_at(err, "--layers")) &&
-           (!options->moment || calendar_parse(options->moment, 0, &options->values.moment, err) ||
+           (!options->moment || text_equal(options->moment, MOMENT_AUTO) ||
+            calendar_parse(options->moment, 0, &options->values.moment, err) ||
             fail_at(err, "--moment")) &&
            (!options->map || name_parse(&name, options->map, "map", err)) &&
            (!options->layer || name_parse(&name, options->layer, "layer", err)) &&
@@ -184,6 +185,8 @@ static bool check_sources(const struct options *options, struct fault *err)
     if (options->source_count)
         return !options->demo ||
                fail(err, FAULT_INVALID, "--demo is a world of its own, and takes no SOURCE");
+    if (texts_equal_or_absent(options->moment, MOMENT_AUTO))
+        return fail(err, FAULT_INVALID, "--moment auto goes with backups, or a folder of them");
     if (options->layer || options->source_options.count)
         return fail(err, FAULT_INVALID, "--%s goes with a SOURCE",
                     options->layer ? "layer" : options->source_options.items[0].option->flag);

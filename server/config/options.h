@@ -5,6 +5,9 @@
 #include "core/source/option.h"
 #include "server/config/link_settings.h"
 
+/* As the time of --moment, this takes each backup's own. */
+#define MOMENT_AUTO "auto"
+
 enum exit_code {
     EXIT_OK,
     EXIT_FAILED,

@@ -1,8 +1,11 @@
 /* This protocol follows Luanti by a file that our mod keeps in the world's folder. So the operator
  * gives neither side an address or a token. See deploy/luanti/chunkmap/players.lua. */
 #include "core/base/json.h"
+#include "core/source/luanti/mineclone.h"
+#include "core/source/luanti/world.h"
 #include "server/games/protocol.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 #define PLAYERS_FILE "chunkmap/players.json"
@@ -19,7 +22,7 @@ static const char *code_of(const json_t *players, const char *id)
     return code ? code : "";
 }
 
-static void take_players(struct link *link, json_t *now, const json_t *before)
+static void take_players(struct link *link, json_t *now, const json_t *before, bool has_dimensions)
 {
     sighting_list players = {0};
     const char *id;
@@ -33,6 +36,9 @@ static void take_players(struct link *link, json_t *now, const json_t *before)
             sighting_set_name(&player, id, strlen(id));
             if (json_is_true(json_object_get(fields, "hidden")))
                 player.visibility = VISIBILITY_HIDDEN;
+            if (has_dimensions)
+                snprintf(player.dimension, sizeof player.dimension, "%s",
+                         dimension_name(mineclone_dimension_at(player.height)));
             *list_add(&players) = player;
         } else
             link_warn_once(link, PLAYERS_FILE " has a player without an id or a position");
@@ -82,10 +88,12 @@ static json_t *read_news(const char *path, struct fault *err)
 void luanti_follow(struct link *link, struct connection *connection, struct fault *err)
 {
     char *path = path_join(link_settings_of(link)->world, PLAYERS_FILE);
+    bool has_dimensions = luanti_has_dimensions(link_settings_of(link)->world);
     json_t *before = NULL;
     for (json_t *now; (now = read_news(path, err));) {
         if (!json_equal(now, before))
-            take_players(link, json_object_get(now, "players"), json_object_get(before, "players"));
+            take_players(link, json_object_get(now, "players"), json_object_get(before, "players"),
+                         has_dimensions);
         json_decref(before);
         before = now;
         if (!connection_pause(connection, clock_now() + LOOK_INTERVAL, err))

@@ -7,8 +7,10 @@ libfuzz_a_CPPFLAGS = $(test_cppflags)
 libfuzz_a_SOURCES = \
 	tests/fuzz/fuzz.c tests/fuzz/fuzz.h \
 	tests/fuzz/sources.c \
+	tests/support/bedrock.c \
 	tests/support/files.c \
 	tests/support/jars.c \
+	tests/support/leveldb.c \
 	tests/support/lossy_files.c \
 	tests/support/luanti.c \
 	tests/support/minecraft.c \

@@ -6,10 +6,12 @@
 #include <libdeflate.h>
 #include <stdio.h>
 
+static _Thread_local bool is_little_endian;
+
 static void put_number(struct buffer *out, uint64_t value, int size)
 {
-    while (size--)
-        buffer_append(out, &(uint8_t){value >> 8 * size}, 1);
+    for (int i = 0; i < size; i++)
+        buffer_append(out, &(uint8_t){value >> 8 * (is_little_endian ? i : size - 1 - i)}, 1);
 }
 
 static void put_string(struct buffer *out, const char *string, size_t size)
@@ -53,7 +55,8 @@ static void put_value(struct buffer *out, json_t *value, const char *type)
     const char *name;
     json_t *member;
     json_object_foreach (value, name, member) {
-        size_t size = strcspn(name, ":");
+        size_t size = strlen(name);
+        size -= size > 2 && name[size - 2] == ':' ? 2 : 0;
         const char *own_type = name[size] ? name + size + 1 : "";
         put_number(out, tag_of(member, own_type), 1);
         put_string(out, name, size);
@@ -72,10 +75,19 @@ struct bytes nbt_of(const char *source)
     json_t *root = json_loads(quoted, 0, &error);
     expect(root, "%s in %s", error.text, quoted);
     struct buffer out = {0};
-    put_number(&out, NBT_COMPOUND << 16, 3);
+    put_number(&out, NBT_COMPOUND, 1);
+    put_number(&out, 0, 2);
     put_value(&out, root, "");
     json_decref(root);
     return bytes_from(&out);
+}
+
+struct bytes little_nbt_of(const char *source)
+{
+    is_little_endian = true;
+    struct bytes nbt = nbt_of(source);
+    is_little_endian = false;
+    return nbt;
 }
 
 void write_dat(const char *path, const char *source)

@@ -6,6 +6,8 @@
 
 /* Gives the root compound, not compressed. */
 struct bytes nbt_of(const char *source);
+/* Gives it as Bedrock stores it. */
+struct bytes little_nbt_of(const char *source);
 /* Writes it gzipped and by renaming, as the game does. */
 void write_dat(const char *path, const char *source);
 /* Gives the chunk these fields too, where its version keeps them. */

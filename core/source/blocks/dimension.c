@@ -23,9 +23,14 @@ char *world_of_path(const char *path)
     return must(strndup(path, length));
 }
 
+const char *dimension_name(enum dimension_id dimension)
+{
+    return dimensions[dimension].name;
+}
+
 char *dimension_name_of_path(const char *path)
 {
-    return text_copy(dimensions[dimension_of_path(path)].name);
+    return text_copy(dimension_name(dimension_of_path(path)));
 }
 
 void companion_add_dimension(companion_list *companions, const char *world,

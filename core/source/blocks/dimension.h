@@ -14,7 +14,8 @@ enum dimension_id {
 enum dimension_id dimension_of_path(const char *path);
 /* Gives the path without that ending. */
 char *world_of_path(const char *path);
-/* Gives the id that Minecraft has for the dimension at the path. */
+/* These give the id that Minecraft has for the dimension. */
+const char *dimension_name(enum dimension_id dimension);
 char *dimension_name_of_path(const char *path);
 void companion_add_dimension(companion_list *companions, const char *world,
                              enum dimension_id dimension);

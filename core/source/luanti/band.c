@@ -2,6 +2,7 @@
 
 #include "core/source/blocks/stack.h"
 #include "core/source/luanti/block.h"
+#include "core/source/luanti/block_finder.h"
 
 #include <limits.h>
 #include <xxhash.h>
@@ -11,6 +12,7 @@ enum {
      * busy. */
     BAND_PATCH_CHUNKS = 4 * PATCH_CHUNKS,
     KEPT_COLUMNS_MAX = 256,
+    BAND_SIGNS_MAX = 2000,    /* More than become markers, so that the rest is reported. */
     FINGERPRINT_TO_RETRY = 2, /* real fingerprints are odd */
 };
 
@@ -20,11 +22,12 @@ struct view {
     struct band *band;
     struct column_id id;
     int last_y; /* This block was loaded last. */
+    bool lists_signs;
+    sign_list signs;
 };
 
 struct column {
-    uint8_t levels[BLOCK_SPAN / CHAR_BIT]; /* a bit for each block */
-    int top, bottom;
+    struct column_levels levels;
     uint64_t fingerprint;
     struct view *view;
     bool is_damaged;
@@ -43,12 +46,9 @@ struct band {
     const struct block_rules *rules;
     bool draws_all;
     struct fingerprints fingerprints;
-    struct map_db *map;
+    struct block_finder finder;
     struct block_reader *reader;
     block_entries entries;
-    struct block_copies copies;
-    struct column_id copied; /* The copies are all that this column has between two heights. */
-    int copied_top, copied_bottom;
     struct fault failure; /* It is the database's, and ends the reading. */
     struct line lines[3];
     struct patch patch;
@@ -72,13 +72,20 @@ static struct area steps_area(const struct band *band, int line, int first, int 
                         (struct column_id){line, first + count - 1});
 }
 
+static void view_free(struct view *view)
+{
+    if (!view)
+        return;
+    stack_clear(&view->stack);
+    free(view->signs.items);
+    free(view);
+}
+
 static void clear_line(struct line *line)
 {
     for (int step = 0; step < BLOCK_SPAN; step++)
         if (line->columns[step]) {
-            if (line->columns[step]->view)
-                stack_clear(&line->columns[step]->view->stack);
-            free(line->columns[step]->view);
+            view_free(line->columns[step]->view);
             free(line->columns[step]);
             line->columns[step] = NULL;
         }
@@ -89,13 +96,11 @@ static void add_block(struct line *line, const struct block_entry *entry)
     struct column **slot = &line->columns[entry->column.step];
     if (!*slot) {
         *slot = NEW(struct column);
-        (*slot)->bottom = entry->y;
+        (*slot)->levels.bottom = entry->y;
         line->count++;
     }
     struct column *column = *slot;
-    int level = entry->y + BLOCK_LIMIT;
-    column->levels[level / CHAR_BIT] |= 1 << level % CHAR_BIT;
-    column->top = entry->y; /* both indices give a column from the bottom up */
+    levels_add(&column->levels, entry->y);
     int64_t facts[] = {entry->rowid, entry->y, entry->column.step, entry->column.line};
     column->fingerprint += XXH3_64bits(facts, sizeof facts);
 }
@@ -110,7 +115,7 @@ static bool list_line(struct band *band, int number, struct fault *err)
     line->count = 0;
     int bottom = band->rules->lowest >> CHUNK_SHIFT, top = band->rules->highest >> CHUNK_SHIFT;
     for (int progress = 0; progress >= 0;) {
-        if (!map_db_list_line(band->map, number, &progress, &band->entries, err))
+        if (!block_finder_list(&band->finder, number, bottom, top, &progress, &band->entries, err))
             return false;
         list_each (entry, &band->entries)
             if (entry->y >= bottom && entry->y <= top)
@@ -119,44 +124,57 @@ static bool list_line(struct band *band, int number, struct fault *err)
     return true;
 }
 
-static bool has_block(const struct column *column, int y)
+static bool find_block(struct view *view, int y, struct slice *block)
 {
-    return column->levels[(y + BLOCK_LIMIT) / CHAR_BIT] >> (y + BLOCK_LIMIT) % CHAR_BIT & 1;
+    struct band *band = view->band;
+    return !band->failure.kind &&
+           block_finder_find(&band->finder, view->id, &column_at(band, view->id)->levels, y, block,
+                             &band->failure);
 }
 
-/* Copies the next few blocks from `y` down, unless that one is at hand. */
-static bool copy_blocks(struct band *band, struct column_id id, int y)
+/* Moves the signs from `first` on to their places in the world. */
+static void place_signs(struct view *view, size_t first, int y)
 {
-    if (!memcmp(&id, &band->copied, sizeof id) && y <= band->copied_top && y >= band->copied_bottom)
-        return true;
-    const struct column *column = column_at(band, id);
-    struct block_copies *copies = &band->copies;
-    band->copied = id;
-    band->copied_top = y;
-    for (copies->count = 0; y >= column->bottom && copies->count < COPIES_MAX; y--)
-        if (has_block(column, y))
-            copies->ys[copies->count++] = y;
-    band->copied_bottom = y + 1;
-    return map_db_copy(band->map, id, copies, &band->failure);
+    for (size_t i = first; i < view->signs.count; i++) {
+        struct area place = steps_area(view->band, view->id.line, view->id.step, 1);
+        struct sign *sign = &view->signs.items[i];
+        sign->x += place.west;
+        sign->height += y * SECTION_SIDE;
+        sign->y += place.south;
+    }
 }
 
 static bool load_block(struct stack *stack, int y, struct section_blocks *section,
                        struct fault *err)
 {
     struct view *view = CONTAINER(stack, struct view, stack);
-    struct band *band = view->band;
+    struct slice block;
     view->last_y = y;
-    if (!has_block(column_at(band, view->id), y))
-        return true;
-    if (band->failure.kind || !copy_blocks(band, view->id, y)) {
-        *err = band->failure;
+    if (!find_block(view, y, &block)) {
+        *err = view->band->failure;
         return false;
     }
-    for (int i = 0; i < band->copies.count; i++)
-        if (band->copies.ys[i] == y)
-            return block_read(band->reader, band->copies.data[i].bytes, band->copies.data[i].size,
-                              section, err);
+    if (!block.start)
+        return true;
+    if (!block_read(view->band->reader, block.start, block.size, section, err))
+        return false;
+    size_t known = view->signs.count;
+    if (view->lists_signs)
+        block_list_signs(view->band->reader, &view->signs);
+    place_signs(view, known, y);
     return true;
+}
+
+/* Unpacking every block for its signs would cost several times the drawing. So the search ends with
+ * the block under the last that the scan needed. */
+static void list_signs_beneath(struct view *view)
+{
+    int y = view->last_y - 1;
+    struct slice block;
+    size_t known = view->signs.count;
+    if (y >= view->stack.bottom && find_block(view, y, &block) && block.start)
+        block_read_signs(view->band->reader, block.start, block.size, &view->signs);
+    place_signs(view, known, y);
 }
 
 static void scan_column(struct band *band, struct column_id id, struct column *column)
@@ -165,13 +183,17 @@ static void scan_column(struct band *band, struct column_id id, struct column *c
     view->band = band;
     view->id = id;
     view->stack.rules = band->rules;
-    view->stack.bottom = column->bottom;
-    view->stack.top = column->top;
+    view->stack.bottom = column->levels.bottom;
+    view->stack.top = column->levels.top;
     view->stack.load = load_block;
+    bool is_own = id.line / BAND_LINES == band->part->role / BAND_LINES;
+    view->lists_signs = is_own && band->world->places.is_on;
     struct fault why;
     column->is_damaged = !stack_scan(&view->stack, true, &why);
-    if (!column->is_damaged || band->failure.kind ||
-        id.line / BAND_LINES != band->part->role / BAND_LINES) /* Its own band reports it. */
+    if (view->lists_signs && !column->is_damaged)
+        list_signs_beneath(view);
+    view->lists_signs = false;
+    if (!column->is_damaged || band->failure.kind || !is_own)
         return;
     struct area place = area_cells(steps_area(band, id.line, id.step, 1), CHUNK_SHIFT);
     sink_warn(band->sink, "%s: the block at %d,%d,%d is skipped with its column: %s",
@@ -227,6 +249,9 @@ static bool draw_column(struct band *band, struct column_id id, struct fault *er
     }
     if (stack && stack->has_land)
         paint(band, id, place);
+    list_each (sign, &column_at(band, id)->view->signs)
+        if (band->fingerprints.signs.count < BAND_SIGNS_MAX)
+            *list_add(&band->fingerprints.signs) = *sign;
     release_behind(band, id);
     if (band->failure.kind)
         *err = band->failure;
@@ -274,6 +299,9 @@ static bool draw_line(struct band *band, int line, struct fault *err)
         if (fingerprint == *known && !band->draws_all)
             continue;
         *known = fingerprint;
+        if (band->fingerprints.signs.count)
+            signs_remove_within(&band->fingerprints.signs,
+                                steps_area(band, line, first, RUN_STEPS));
         if (!band->draws_all)
             *list_add(&band->patch.replaced) = steps_area(band, line, first, RUN_STEPS);
         for (int step = first; step < first + RUN_STEPS; step++)
@@ -304,23 +332,17 @@ static bool draw_lines(struct band *band, struct fault *err)
 static bool draw_band(struct band *band, struct fault *err)
 {
     const struct luanti_map *world = band->world;
-    band->map = map_db_open(band->part->path, err);
     band->reader = block_reader_new(band->rules);
-    band->copied.line = INT_MIN;
     for (size_t i = 0; i < COUNT(band->lines); i++)
         band->lines[i].number = INT_MIN;
-    bool ok = band->map &&
-              (map_db_form(band->map).has_xyz == world->history.form.has_xyz ||
-               fail(err, FAULT_BUSY, "%s is being replaced", band->part->path)) &&
+    bool ok = block_finder_open(&band->finder, &world->settings, world->history.form, err) &&
               draw_lines(band, err);
     patch_clear(&band->patch);
     for (size_t i = 0; i < COUNT(band->lines); i++)
         clear_line(&band->lines[i]);
-    for (int i = 0; i < COPIES_MAX; i++)
-        buffer_clear(&band->copies.data[i]);
     free(band->entries.items);
     block_reader_free(band->reader);
-    map_db_close(band->map);
+    block_finder_close(&band->finder);
     return ok;
 }
 
@@ -338,6 +360,8 @@ bool band_read(const struct source *source, const struct part *part, struct sink
         fingerprints_recall(sink, &band->world->history, part->role, &band->fingerprints);
     band->draws_all = need == BAND_NEEDS_DRAWING;
     bool ok = need == BAND_NEEDS_NOTHING || draw_band(band, err);
+    signs_give(&band->fingerprints.signs, &band->world->places, part, sink);
+    free(band->fingerprints.signs.items);
     free(band);
     return ok;
 }

@@ -33,8 +33,10 @@ struct block_reader {
 
     /* The fields below describe the block that is being read. */
     const uint8_t *ids;
+    struct slice metadata;
     uint8_t inflated_nodes[NODE_BYTES];
     struct section_blocks *section;
+    struct section_blocks names;       /* It serves a block of which only the signs are wanted. */
     LIST(uint16_t) named;              /* These ids have names. */
     uint16_t index_of[UINT16_MAX + 1]; /* Each is an id's place in the palette, XOR NAMELESS. */
 };
@@ -63,6 +65,7 @@ void block_reader_free(struct block_reader *reader)
     buffer_clear(&reader->unpacked);
     buffer_clear(&reader->last_air);
     free(reader->named.items);
+    free(reader->names.types.items);
     free(reader);
 }
 
@@ -134,6 +137,7 @@ static bool open_zstd(struct block_reader *reader, struct cursor in)
     take_names(reader, &in);
     bool is_sound = take_u16(&in) == WIDTHS;
     reader->ids = take(&in, NODE_BYTES);
+    reader->metadata = (struct slice){in.at, in.left};
     return is_sound && !in.is_short;
 }
 
@@ -158,10 +162,11 @@ static bool open_zlib(struct block_reader *reader, struct cursor in, int version
     reader->ids = reader->inflated_nodes;
     struct buffer *metadata = &reader->unpacked;
     enum libdeflate_result result;
-    size_t size;
+    size_t size = 0;
     do
         result = take_stream(reader, &in, metadata->bytes, metadata->capacity, &size);
     while (result == LIBDEFLATE_INSUFFICIENT_SPACE && make_room(metadata));
+    reader->metadata = (struct slice){metadata->bytes, size};
     take(&in, 1);
     for (unsigned objects = take_u16(&in); objects > 0 && !in.is_short; objects--) {
         take(&in, OBJECT_HEAD_BYTES);
@@ -185,9 +190,12 @@ static bool unpack_nodes(const struct block_reader *reader, uint16_t *restrict c
     return !(all & NAMELESS);
 }
 
-bool block_read(struct block_reader *reader, const void *data, size_t size,
-                struct section_blocks *section, struct fault *err)
+/* Reads all but the nodes, which a block of air has no need of. */
+static bool open_block(struct block_reader *reader, const void *data, size_t size,
+                       struct section_blocks *section, struct fault *err)
 {
+    reader->ids = NULL;
+    reader->metadata = (struct slice){0};
     if (!size)
         return fail(err, FAULT_DAMAGED, "it is empty");
     if (size == reader->last_air.size && memcmp(data, reader->last_air.bytes, size) == 0) {
@@ -205,11 +213,49 @@ bool block_read(struct block_reader *reader, const void *data, size_t size,
     if (section->types.count == 1 && section->types.items->state.is_air) {
         reader->last_air.size = 0;
         buffer_append(&reader->last_air, data, size);
-        return true;
+        reader->ids = NULL;
     }
-    if (!unpack_nodes(reader, section->cells))
+    return true;
+}
+
+bool block_read(struct block_reader *reader, const void *data, size_t size,
+                struct section_blocks *section, struct fault *err)
+{
+    if (!open_block(reader, data, size, section, err))
+        return false;
+    if (reader->ids && !unpack_nodes(reader, section->cells))
         return fail(err, FAULT_DAMAGED, "it has a node without a name");
-    if (reader->rules->has_geometry)
+    if (reader->ids && reader->rules->has_geometry)
         turn_nodes(section, reader->rules, reader->ids + PARAM2_OFFSET);
     return true;
+}
+
+/* Books and other nodes have texts too, which are not for everyone. */
+static bool is_on_a_sign(const struct block_reader *reader, const struct sign *sign)
+{
+    size_t node = ((size_t)sign->y * SECTION_SIDE + sign->height) * SECTION_SIDE + sign->x;
+    unsigned index = reader->index_of[u16_at(reader->ids + 2 * node)] ^ NAMELESS;
+    if (index >= reader->section->types.count)
+        return false;
+    const struct block_state *state = &reader->section->types.items[index].state;
+    return memmem(state->name, state->length, "sign", strlen("sign"));
+}
+
+void block_list_signs(struct block_reader *reader, sign_list *signs)
+{
+    size_t kept = signs->count;
+    if (reader->ids)
+        signs_find(reader->metadata, signs);
+    for (size_t i = kept; i < signs->count; i++)
+        if (is_on_a_sign(reader, &signs->items[i]))
+            signs->items[kept++] = signs->items[i];
+    signs->count = kept;
+}
+
+void block_read_signs(struct block_reader *reader, const void *data, size_t size, sign_list *signs)
+{
+    struct fault ignored;
+    reader->names.types.count = 0;
+    if (open_block(reader, data, size, &reader->names, &ignored))
+        block_list_signs(reader, signs);
 }

@@ -9,10 +9,12 @@ enum {
     SAVES_LISTED = 4096
 };
 
-/* A band's stored fingerprints are this header, and then an entry for each run that has blocks. */
+/* A band's stored fingerprints are this header, its signs, and an entry for each run that has
+ * blocks. */
 struct fingerprints_header {
     int64_t settings, newest;
     micros compared;
+    size_t signs;
 };
 
 struct run_entry {
@@ -58,8 +60,9 @@ static enum band_need need_of(const struct fingerprints_header *last,
 {
     bool has_saves = history->newest > last->newest;
     bool may_be_checkpoint = history->form.has_log && history->newest == last->newest;
-    if (last->settings != history->settings || !history->form.numbers_saves ||
-        !(has_saves || may_be_checkpoint))
+    if (history->form.stamps_lines)
+        return BAND_NEEDS_COMPARING;
+    if (!history->form.numbers_saves || !(has_saves || may_be_checkpoint))
         return BAND_NEEDS_DRAWING;
     micros now = clock_calendar();
     bool is_due = last->compared > now || last->compared < now - COMPARE_INTERVAL;
@@ -76,8 +79,14 @@ enum band_need fingerprints_recall(struct sink *sink, const struct save_history 
     if (last->size < sizeof header)
         return BAND_NEEDS_DRAWING;
     memcpy(&header, last->bytes, sizeof header);
+    size_t at = sizeof header;
+    if (header.settings != history->settings ||
+        header.signs > (last->size - at) / sizeof(struct sign))
+        return BAND_NEEDS_DRAWING;
+    for (size_t i = 0; i < header.signs; i++, at += sizeof(struct sign))
+        memcpy(list_add(&fingerprints->signs), last->bytes + at, sizeof(struct sign));
     struct run_entry entry;
-    for (size_t at = sizeof header; at + sizeof entry <= last->size; at += sizeof entry) {
+    for (; at + sizeof entry <= last->size; at += sizeof entry) {
         memcpy(&entry, last->bytes + at, sizeof entry);
         fingerprints->runs[entry.line % BAND_LINES][entry.run % LINE_RUNS] = entry.fingerprint;
     }
@@ -93,8 +102,11 @@ enum band_need fingerprints_recall(struct sink *sink, const struct save_history 
 void fingerprints_save(struct sink *sink, const struct save_history *history,
                        const struct fingerprints *fingerprints)
 {
-    struct fingerprints_header header = {history->settings, history->newest, clock_calendar()};
+    struct fingerprints_header header = {history->settings, history->newest, clock_calendar(),
+                                         fingerprints->signs.count};
     buffer_append(&sink->fingerprints, &header, sizeof header);
+    list_each (sign, &fingerprints->signs)
+        buffer_append(&sink->fingerprints, sign, sizeof *sign);
     for (int line = 0; line < BAND_LINES; line++)
         for (int run = 0; run < LINE_RUNS; run++) {
             struct run_entry entry = {line, run, fingerprints->runs[line][run]};

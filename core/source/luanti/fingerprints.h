@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/source/luanti/map_db.h"
+#include "core/source/luanti/signs.h"
 
 enum {
     BAND_LINES = 8,
@@ -22,6 +23,7 @@ struct save_history {
 /* A run without blocks has the fingerprint 0. */
 struct fingerprints {
     uint32_t runs[BAND_LINES][LINE_RUNS];
+    sign_list signs;
 };
 
 enum band_need {

@@ -21,6 +21,7 @@ struct map_form {
     bool has_xyz;
     bool numbers_saves; /* a block that the game saves gets a rowid above all others */
     bool has_log;
+    bool stamps_lines; /* A band is read only when one of its lines has changed. */
 };
 
 struct block_entry {

@@ -1,54 +1,30 @@
 #include "core/source/luanti/world.h"
 
-#include "core/source/blocks/dimension.h"
-#include "core/source/luanti/band.h"
+#include "core/source/archive.h"
 #include "core/source/luanti/identity.h"
+#include "core/source/luanti/markers.h"
+#include "core/source/luanti/postgres_map.h"
 
-#define MAP_FILE "map.sqlite"
-#define SETTINGS_FILE "world.mt"
+#include <sys/param.h>
+
 #define COLORS_FILE "colors.txt"
 
 /* The minetestmapper package puts the colours of Minetest Game in one of these places. */
 static const char *const packaged_colors[] = {"/usr/share/luanti/" COLORS_FILE,
                                               "/usr/share/minetest/" COLORS_FILE};
 
-static char *folder_of(const char *path)
-{
-    return folder_exists(path) ? text_copy(path) : path_parent(path);
-}
-
-static char *map_path_of(const char *path)
-{
-    char *folder = folder_of(path);
-    bool names_world = folder_exists(path) || text_equal(path_base(path), SETTINGS_FILE);
-    char *map = names_world ? path_join(folder, MAP_FILE) : text_copy(path);
-    free(folder);
-    return map;
-}
-
-/* Returns the path of the world.mt that belongs to this map, or NULL. */
-static char *find_settings(const char *map)
-{
-    char *folder = path_parent(map), *settings = path_join(folder, SETTINGS_FILE);
-    if (!text_equal(path_base(map), MAP_FILE) || !file_exists(settings))
-        text_replace(&settings, NULL);
-    free(folder);
-    return settings;
-}
-
 static bool recognise(const char *path)
 {
-    char *map = map_path_of(path), *settings = find_settings(map);
-    bool is_ours = settings || map_db_recognise(map);
-    free(settings);
-    free(map);
+    struct world_settings settings = world_settings_find(path);
+    bool is_ours = settings.path || map_db_recognise(settings.map_path);
+    world_settings_clear(&settings);
     return is_ours;
 }
 
 /* The game takes the blocks that its own map lacks from a second one, in the folder "readonly". */
 static void note_base_map(const char *settings, const char *back_end, struct survey *survey)
 {
-    char *folder = path_parent(settings), *base = path_join(folder, "readonly/" MAP_FILE);
+    char *folder = path_parent(settings), *base = path_join(folder, "readonly/map.sqlite");
     struct stat status;
     if (!text_equal(back_end, "sqlite3"))
         *list_add(&survey->omissions) =
@@ -65,28 +41,49 @@ static void note_base_map(const char *settings, const char *back_end, struct sur
     free(folder);
 }
 
-static bool check_back_ends(const char *map, struct survey *survey, struct fault *err)
+static bool check_back_ends(struct luanti_map *world, struct survey *survey, struct fault *err)
 {
-    char *settings = find_settings(map);
-    struct buffer content = {0};
-    if (settings)
-        survey_note_denied(survey, settings);
-    bool ok = !settings || file_read(settings, MIB, &content, err);
-    const char *text = ok && settings ? (const char *)content.bytes : "";
-    char *back_end = luanti_setting(text, "backend"), *base = luanti_setting(text, "readonly_backend");
-    if (base && *base)
-        note_base_map(settings, base, survey);
-    if (back_end && !text_equal(back_end, "sqlite3"))
-        ok = fail(err, FAULT_INVALID,
-                  "%s names the back end \"%.40s\", and chunkmap reads only sqlite3; stop the game "
-                  "and convert the world with: luantiserver --world FOLDER --migrate sqlite3",
-                  settings, back_end);
-    free(base);
-    free(back_end);
-    buffer_clear(&content);
-    free(settings);
-    return ok && (file_exists(map) ||
-                  fail(err, FAULT_NOT_FOUND, "there is no %s yet; start the game once", map));
+    struct world_settings *settings = &world->settings;
+    if (settings->path)
+        survey_note_denied(survey, settings->path);
+    if (!world_settings_read(settings, err))
+        return false;
+    if (settings->base_back_end && *settings->base_back_end)
+        note_base_map(settings->path, settings->base_back_end, survey);
+    if (world->dimension && !settings->is_mineclone)
+        return fail(err, FAULT_INVALID,
+                    "%s has no Nether or End that chunkmap knows, as its game is not MineClone; "
+                    "choose a depth with --heights",
+                    settings->folder);
+    if (texts_equal_or_absent(settings->back_end, "postgresql"))
+        return settings->blocks ||
+               fail(err, FAULT_INVALID, "%s names the back end postgresql, %s", settings->path,
+                    archive_holds(settings->path)
+                        ? "so this backup holds none of the world's blocks"
+                        : "but has no pgsql_connection");
+    if (settings->back_end && !text_equal(settings->back_end, "sqlite3"))
+        return fail(err, FAULT_INVALID,
+                    "%s names the back end \"%.40s\", and chunkmap reads sqlite3 and postgresql; "
+                    "stop the game "
+                    "and convert the world with: luantiserver --world FOLDER --migrate sqlite3",
+                    settings->path, settings->back_end);
+    return file_exists(settings->map_path) ||
+           fail(err, FAULT_NOT_FOUND, "there is no %s yet; start the game once",
+                settings->map_path);
+}
+
+/* Heights that were chosen stay as they are. */
+static void keep_to_dimension(struct luanti_map *world)
+{
+    struct block_rules *rules = &world->rules;
+    struct height_range range = mineclone_heights(world->dimension);
+    bool is_nether = world->dimension == DIMENSION_NETHER;
+    if (!world->drawing.has_heights) {
+        rules->lowest = world->places.lowest = range.lowest;
+        rules->highest = is_nether ? MINECLONE_NETHER_ROOF : range.highest;
+        world->places.highest = range.highest;
+    }
+    rules->has_roof = is_nether && rules->highest <= MINECLONE_NETHER_ROOF;
 }
 
 static char *find_colors_file(const struct drawing *drawing, const char *folder)
@@ -129,80 +126,154 @@ static void finish(void *shared, text_list *warnings)
             unknown);
     free(unknown);
     block_rules_clear(&world->rules);
+    world_settings_clear(&world->settings);
     free(world);
 }
 
-/* Adds the bands that have blocks. Any save changes all their stamps, and their fingerprints then
- * tell which have changed. */
-static bool add_bands(const struct source *source, const char *path, struct survey *survey,
-                      struct fault *err)
+static void add_band(const struct source *source, const char *path, int line, int64_t stamp,
+                     struct survey *survey)
+{
+    const struct save_history *history = &((const struct luanti_map *)survey->shared)->history;
+    struct column_id first = {line, 0}, last = {line + BAND_LINES - 1, BLOCK_SPAN - 1};
+    *list_add(&survey->parts) =
+        (struct part){.name = text_format("%c%d", history->form.has_xyz ? 'x' : 'z', line),
+                      .path = text_copy(path),
+                      .stamp = stamp_mix(stamp, &history->settings, sizeof history->settings),
+                      .layer = source->layer,
+                      .area = columns_area(history->form, first, last),
+                      .role = line,
+                      .shared = survey->shared,
+                      .read = band_read};
+}
+
+/* Any save changes the stamps of all bands, and their fingerprints then tell which have changed. */
+static bool add_sqlite_bands(const struct source *source, struct survey *survey, struct fault *err)
 {
     struct luanti_map *world = survey->shared;
-    struct save_history *history = &world->history;
-    struct map_db *map = map_db_open(path, err);
+    struct map_db *map = map_db_open(world->settings.map_path, err);
     int64_t stamp;
-    bool ok = map && save_history_read(history, map, &stamp, err);
-    history->settings =
-        stamp_mix_drawing(colors_stamp(world->rules.colors), &world->drawing, 0);
+    bool ok = map && save_history_read(&world->history, map, &stamp, err);
     for (int line = 0; ok && line < BLOCK_SPAN; line += BAND_LINES) {
-        struct column_id first = {line, 0}, last = {line + BAND_LINES - 1, BLOCK_SPAN - 1};
         bool has_blocks;
-        ok = map_db_has_lines(map, first.line, last.line, &has_blocks, err);
-        if (!ok || !has_blocks)
-            continue;
-        *list_add(&survey->parts) =
-            (struct part){.name = text_format("%c%d", history->form.has_xyz ? 'x' : 'z', line),
-                          .path = text_copy(path),
-                          .stamp = stamp_mix(stamp, &history->settings, sizeof history->settings),
-                          .layer = source->layer,
-                          .area = columns_area(history->form, first, last),
-                          .role = line,
-                          .shared = world,
-                          .read = band_read};
+        ok = map_db_has_lines(map, line, line + BAND_LINES - 1, &has_blocks, err);
+        if (ok && has_blocks)
+            add_band(source, world->settings.map_path, line, stamp, survey);
     }
     map_db_close(map);
+    return ok;
+}
+
+/* A band's stamp covers the lines on either side, which shade it. No file tells of a change. */
+static bool add_postgres_bands(const struct source *source, struct survey *survey,
+                               struct fault *err)
+{
+    static const int64_t empty[BAND_LINES];
+    struct luanti_map *world = survey->shared;
+    struct table_census *census = NEW(struct table_census);
+    bool ok = table_census_take(world->settings.blocks, census, err);
+    survey->is_unsettled = ok;
+    world->history.form = (struct map_form){.has_xyz = true, .stamps_lines = true};
+    world->history.settings =
+        stamp_mix(world->history.settings, &census->table, sizeof census->table);
+    for (int line = 0; ok && line < BLOCK_SPAN; line += BAND_LINES) {
+        int first = MAX(line - 1, 0), end = MIN(line + BAND_LINES + 1, BLOCK_SPAN);
+        if (memcmp(&census->stamps[line], empty, sizeof empty) != 0)
+            add_band(source, postgres_place(world->settings.blocks), line,
+                     stamp_mix(0, &census->stamps[first], (end - first) * sizeof *census->stamps),
+                     survey);
+    }
+    free(census);
     return ok;
 }
 
 static bool survey_world(const struct source *source, struct survey *survey, struct fault *err)
 {
     struct luanti_map *world = survey->shared = NEW(struct luanti_map);
+    world->settings = world_settings_find(source->path);
+    world->dimension = dimension_of_path(source->path);
     world->drawing = drawing_of(source);
     const struct drawing *drawing = &world->drawing;
     survey->finish = finish;
     survey_note_style(survey, drawing);
     world->rules = block_rules_of(drawing, GAME_LUANTI);
-    char *map = map_path_of(source->path), *folder = path_parent(map);
-    *list_add(&survey->folders) = text_copy(folder);
-    bool ok = check_back_ends(map, survey, err) && load_colors(folder, survey, err) &&
-              add_bands(source, map, survey, err);
+    world->places = place_rules_of(source);
+    *list_add(&survey->folders) = text_copy(world->settings.folder);
+    if (!check_back_ends(world, survey, err) || !load_colors(world->settings.folder, survey, err))
+        return false;
+    if (world->settings.is_mineclone)
+        keep_to_dimension(world);
+    world->history.settings = stamp_mix_drawing(
+        colors_stamp(world->rules.colors) ^ place_rules_stamp(&world->places), drawing, 0);
+    if (!(world->settings.blocks ? add_postgres_bands : add_sqlite_bands)(source, survey, err))
+        return false;
     survey->if_empty = !survey->parts.count ? "the game has saved no blocks yet; join it once"
                        : drawing->has_heights
                            ? "no node within its heights has a colour; widen --heights, or give it "
                              "your game's " COLORS_FILE
                            : "none of its nodes has a colour; give it your game's " COLORS_FILE;
-    free(folder);
-    free(map);
-    return ok;
+    luanti_markers_survey(world, survey);
+    return true;
 }
 
 static bool identify(const struct source *source, struct identity *identity, struct fault *err)
 {
-    char *world = world_of_path(source->path), *folder = folder_of(world);
-    bool ok = luanti_identity_read(folder, identity, err);
-    free(world);
-    free(folder);
+    struct world_settings settings = world_settings_find(source->path);
+    bool ok = luanti_identity_read(settings.folder, identity, err);
+    world_settings_clear(&settings);
     return ok;
+}
+
+bool luanti_has_dimensions(const char *path)
+{
+    struct world_settings settings = world_settings_find(path);
+    struct fault ignored;
+    bool has = world_settings_read(&settings, &ignored) && settings.is_mineclone;
+    world_settings_clear(&settings);
+    return has;
+}
+
+static char *name_dimension(const char *path)
+{
+    return luanti_has_dimensions(path) ? dimension_name_of_path(path) : NULL;
+}
+
+/* A database that is down still has the dimensions of its last census. */
+static unsigned find_dimensions(const struct world_settings *settings)
+{
+    if (!settings->blocks)
+        return mineclone_find_dimensions(settings->map_path);
+    struct table_census *census = NEW(struct table_census);
+    struct fault ignored;
+    table_census_take(settings->blocks, census, &ignored);
+    unsigned dimensions = census->dimensions;
+    free(census);
+    return dimensions;
+}
+
+static void find_companions(const char *path, companion_list *companions)
+{
+    struct world_settings settings = world_settings_find(path);
+    struct fault ignored;
+    bool has_any = !dimension_of_path(path) && world_settings_read(&settings, &ignored) &&
+                   settings.is_mineclone;
+    unsigned found = has_any ? find_dimensions(&settings) : 0;
+    for (enum dimension_id dimension = DIMENSION_NETHER; dimension < DIMENSION_COUNT; dimension++)
+        if (found >> dimension & 1)
+            companion_add_dimension(companions, path, dimension);
+    world_settings_clear(&settings);
 }
 
 const struct source_kind luanti_world = {
     .id = "luanti",
     .title = "a Luanti world",
     .options = (const struct source_option *const[]){&colors_option, &flat_option, &heights_option,
-                                                     &shading_option, &style_option, NULL},
+                                                     &shading_option, &style_option,
+                                                     &markers_option, NULL},
     .is_private = true,
     .axes = {{"x", 1}, {"z", 1}},
     .recognise = recognise,
     .survey = survey_world,
     .identify = identify,
+    .find_companions = find_companions,
+    .name_dimension = name_dimension,
 };

@@ -5,3 +5,6 @@
 #include "core/source/source.h"
 
 extern const struct source_kind luanti_world;
+
+/* Tells whether the world's game is MineClone, which has a Nether and an End. */
+bool luanti_has_dimensions(const char *path);

@@ -42,7 +42,7 @@ static const struct rule {
     {"_ice_ icicle", MATERIAL_GROUND, 0xa3c2f2, 0, false},
     {"_leaf_litter", MATERIAL_PLANT, 0x8a6438, 0, false},
     {"cherry_leaves leaves_cherry cherryleaves sakura_leaves blossom_leaves", MATERIAL_COVER, 0xe5acc2, 0, false},
-    {"autumn_leaves maple_leaves", MATERIAL_COVER, 0xb4642a, 0, true},
+    {"autumn_leaves", MATERIAL_COVER, 0xb4642a, 0, true},
     {"dead_leaves dry_leaves", MATERIAL_COVER, 0x7d6238, 0, false},
     {"needles spruceleaves spruce_leaves leaves_spruce pine_leaves _fir_leaves redwood_leaves",
      MATERIAL_COVER, 0x35573a, 0, false},

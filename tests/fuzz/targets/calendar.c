@@ -1,5 +1,6 @@
 /* A date or a time, as `at` and --moment take it. */
 #include "core/base/calendar.h"
+#include "core/source/backups.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_begin(void)
@@ -12,6 +13,8 @@ void fuzz_begin(void)
 /* Whatever is taken means the same once it is written out in UTC. */
 void fuzz(struct bytes input)
 {
+    int64_t named;
+    require(!time_in_name(input.data, &named) || named > 0);
     struct fault err;
     int64_t seconds, again;
     struct tm parts;

@@ -1,4 +1,5 @@
-/* A Luanti database, a block, or the inside of a block, which is then packed as version 29. */
+/* A Luanti database, a block, its metadata, or the inside of a block, which is then packed as
+ * version 29. */
 #include "tests/support/luanti.h"
 #include "core/source/blocks/stack.h"
 #include "core/source/luanti/block.h"
@@ -52,6 +53,9 @@ void fuzz_begin(void)
     seed(block);
     inside.size = ZSTD_decompress(inside.data, inside.size, block.data + 1, block.size - 1);
     seed(inside);
+    static char metadata[] =
+        "\2\0\1\0\5\0\0\0\2\0\4text\0\0\0\7[map] A\0\0\5utext\0\0\0\5{9,1}\0EndInventory\n";
+    seed((struct bytes){metadata, sizeof metadata - 1});
 }
 
 static bool load(struct stack *stack, int y, struct section_blocks *section, struct fault *err)
@@ -63,6 +67,12 @@ static bool load(struct stack *stack, int y, struct section_blocks *section, str
 static void draw(void *data, size_t size)
 {
     loaded = (struct bytes){data, size};
+    sign_list signs = {0};
+    block_read_signs(readers[0], data, size, &signs);
+    signs_find((struct slice){data, size}, &signs);
+    list_each (sign, &signs)
+        require(text_is_utf8(sign->name));
+    free(signs.items);
     for (size_t i = 0; i < COUNT(readers); i++) {
         struct stack stack = {.rules = &rules[i], .load = load};
         struct fault err = {0};
