@@ -11,11 +11,12 @@ CLEANFILES =
 # configure's closing "rm -f core" trips over our folder of that name and leaves this file.
 DISTCLEANFILES = confdefs.h
 
+dist_bin_SCRIPTS = deploy/chunkmap-pull
 man_MANS = deploy/chunkmap.1
 # Side by side, so that the example's "$schema" still leads to the schema.
 examplesdir = $(pkgdatadir)/examples
 examples_DATA = deploy/chunkmap.example.json deploy/chunkmap.service deploy/chunkmap.sysusers \
-	deploy/generator.mjs deploy/nginx.conf
+	deploy/generator.mjs deploy/nginx.conf deploy/Caddyfile
 luantidir = $(pkgdatadir)/luanti/chunkmap
 luanti_DATA = deploy/luanti/chunkmap/init.lua deploy/luanti/chunkmap/changes.lua \
 	deploy/luanti/chunkmap/players.lua deploy/luanti/chunkmap/mod.conf \

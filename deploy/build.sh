@@ -19,7 +19,8 @@ packages_for() {
     browser) echo nodejs=node npm=npm chromium-headless-shell firefox-esr=firefox-esr nginx-light=nginx ;;
     lint) echo lua-check clang-format clang-tidy shellcheck python3-jsonschema ;;
     deb) echo debhelper ;;
-    proxy) echo nginx-light=nginx openssl=openssl prometheus=promtool minetest-server nodejs=node ;;
+    proxy) echo caddy=caddy rclone=rclone \
+        nginx-light=nginx openssl=openssl prometheus=promtool minetest-server nodejs=node ;;
     package) echo systemd man-db acl curl=curl ;;
     bench) echo npm=npm chromium-headless-shell \
         nginx-light=nginx wrk=wrk libvips-tools=vips minetestmapper sqlite3=sqlite3 nodejs=node ;;
@@ -70,6 +71,8 @@ apt_install() (
     quietly as_root apt-get update || true
     quietly as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "$@" || exit
+    # Caddy comes with a unit alone.
+    case " $* " in *" caddy "*) quietly as_root env DPKG_MAINTSCRIPT_PACKAGE=caddy deb-systemd-helper disable caddy.service || exit ;; esac
     for server in $new_servers; do
         [ ! -e "/etc/init.d/$server" ] || quietly as_root update-rc.d "$server" disable || exit
     done

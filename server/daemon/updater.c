@@ -27,7 +27,7 @@ struct updater {
     /* Only the thread uses these. */
     struct settings *given;
     struct service_update update;
-    char *arrivals; /* those that it last acted on, or NULL */
+    char *arrivals; /* those that an update could not take in, or NULL */
 
     pthread_mutex_t lock; /* The lock guards everything below. */
     pthread_cond_t wake;
@@ -114,6 +114,8 @@ static void look_for_arrivals(struct updater *updater)
         log_info("found %s", arrivals);
         if (!load_and_update(updater, updater->given->config))
             log_error("the maps stay as they are until that is mended, and a reload or restart");
+        free(arrivals);
+        arrivals = maps_find_arrivals(updater->given);
     }
     free(updater->arrivals);
     updater->arrivals = arrivals;

@@ -17,6 +17,7 @@ static bool parse_path(struct target *target, char *path, struct fault *err)
     path = authority ? strchr(authority + strlen("://"), '/') : path;
     if (!path || *path++ != '/')
         return fail(err, FAULT_INVALID, "the path does not start with \"/\"");
+    path += strspn(path, "/"); /* A proxy that cuts off "/map" and not "/map/" leaves two. */
     while (path) {
         if (target->segment_count == TARGET_SEGMENTS_MAX)
             return fail(err, FAULT_NOT_FOUND, "no route has so long a path");

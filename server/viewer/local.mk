@@ -30,7 +30,7 @@ minimap.html: $(viewer)/index.html
 # Each file is built into the binary and served as viewer/<its base name>.
 viewer_built = admin.js admin.css bundle.js bundle.css mesher.js minimap.html scene.js
 viewer_assets.c: $(viewer_built) $(viewer)/index.html $(viewer)/admin/admin.html \
-		$(viewer)/missing.html $(viewer)/viewer.css \
+		$(viewer)/missing.html $(viewer)/no-route.html $(viewer)/viewer.css \
 		$(LEAFLET_DIR)/leaflet.js $(LEAFLET_DIR)/leaflet.css
 	$(embed)
 CLEANFILES += $(viewer_built) viewer_assets.c

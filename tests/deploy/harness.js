@@ -63,8 +63,8 @@ export function start(t, program, words, options) {
 }
 
 /** Paths are sent as they are written. `open` returns at the headers, `ask` at the body's end. */
-function client(t, protocol, port, prefix) {
-    const agent = new protocol.Agent({ keepAlive: true, ca: certificate });
+export function client(t, protocol, port, prefix, ca = certificate) {
+    const agent = new protocol.Agent({ keepAlive: true, ca });
     t.after(() => agent.destroy());
     async function open(path, { body, ...options } = {}) {
         const target = { host: "127.0.0.1", port, path: prefix + path, agent, ...options };
@@ -111,7 +111,7 @@ export async function startDaemon(t, config, ...flags) {
     return { ...daemon, ...direct, metrics, tilesAnswered, reload };
 }
 
-async function freePort() {
+export async function freePort() {
     const server = createServer().listen(0, "127.0.0.1");
     await once(server, "listening");
     const { port } = server.address();

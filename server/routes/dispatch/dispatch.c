@@ -6,6 +6,7 @@
 #include "server/routes/dispatch/cors.h"
 #include "server/routes/dispatch/past.h"
 #include "server/routes/dispatch/traffic.h"
+#include "server/routes/info/viewer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -182,13 +183,27 @@ static bool admit_write(struct call *call, struct fault *err)
     return true;
 }
 
+static bool is_from_address_bar(const struct call *call)
+{
+    const char *accepted = request_header(&call->request, MHD_HTTP_HEADER_ACCEPT);
+    return request_is_read(&call->request) && accepted && strstr(accepted, "text/html");
+}
+
+static bool refuse_route(struct call *call, struct fault *err)
+{
+    if (is_from_address_bar(call))
+        return send_missing_route_page(call, err);
+    return fail(err, FAULT_NOT_FOUND,
+                "there is no such route; a proxy must cut its subpath off, as nginx does when "
+                "proxy_pass ends with a slash");
+}
+
 /* Whether a person has opened a map's page in a browser. */
 static bool wants_page(const struct call *call, struct path path)
 {
-    const char *accepted = request_header(&call->request, MHD_HTTP_HEADER_ACCEPT);
     bool is_page = !path.count || (path.count == 1 &&
                                    (!*path.segments[0] || text_equal(path.segments[0], "minimap")));
-    return request_is_read(&call->request) && is_page && accepted && strstr(accepted, "text/html");
+    return is_page && is_from_address_bar(call);
 }
 
 static bool admit(struct call *call, struct fault *err)
@@ -210,7 +225,7 @@ static bool admit(struct call *call, struct fault *err)
     }
     call->route = find_route(call, path);
     if (!call->route)
-        return offer_methods(call, path) || fail(err, FAULT_NOT_FOUND, "there is no such route");
+        return offer_methods(call, path) || refuse_route(call, err);
     limit_body(call);
     if (!call->route->is_essential && !http_check_room(&call->request, err))
         return false;

@@ -1,11 +1,15 @@
 /* These routes serve the viewer's files, which are built into the binary. */
+#include "server/routes/info/viewer.h"
+
 #include "core/store/branding.h"
 #include "server/routes/branding/page_head.h"
 #include "server/routes/dispatch/access.h"
 
+/* This is the hash of the one script that stands in index.html itself. */
+#define SLASH_SCRIPT "'sha256-LNX6fMoymmxUorgmC5VmjSAIVrN9Hdzzf/Qg8NRKxck='"
 #define POLICY                                                                                     \
     "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "         \
-    "form-action 'none'"
+    "form-action 'none'; script-src 'self' " SLASH_SCRIPT
 
 extern const struct asset viewer_assets[];
 
@@ -98,6 +102,11 @@ bool get_admin_page(struct call *call, struct fault *err)
 bool send_missing_map_page(struct call *call, struct fault *err)
 {
     return send_asset(call, MHD_HTTP_NOT_FOUND, "missing.html", err);
+}
+
+bool send_missing_route_page(struct call *call, struct fault *err)
+{
+    return send_asset(call, MHD_HTTP_NOT_FOUND, "no-route.html", err);
 }
 
 bool get_viewer_file(struct call *call, struct fault *err)

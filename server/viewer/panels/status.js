@@ -25,9 +25,15 @@ const EMPTY_PAST = {
     title: "Nothing to show of that time",
     detail: "It had no land or markers that you can see. Choose another time below.",
 };
+const FOR_OPERATOR =
+    "If you run it, open the link that “chunkmap serve” printed, or add --public to show its land to everyone.";
 const PRIVATE = {
     title: "This map is private",
-    detail: "Open your share link, or ask whoever runs the map for one.",
+    detail: `Open your share link, or ask whoever runs the map for one. ${FOR_OPERATOR}`,
+};
+const PRIVATE_WITH_SIGN_IN = {
+    title: PRIVATE.title,
+    detail: `If you play here, sign in below to see the land that you have explored. ${FOR_OPERATOR}`,
 };
 const EXPIRED = {
     title: "This link does not work any more",
@@ -62,6 +68,9 @@ export class Status {
 
     constructor() {
         say("connection", "Loading…");
+        // The offer to sign in arrives after the refusal that closes the map.
+        const offer = new MutationObserver(() => this.#connection.error && this.#show());
+        offer.observe(element("notice-sign-in"), { attributeFilter: ["hidden"] });
     }
 
     /** @param {World} world */
@@ -90,7 +99,8 @@ export class Status {
     #notice() {
         const [world, { error }] = [this.#world, this.#connection];
         if (this.#isLinkDead) return EXPIRED;
-        if (error instanceof Refusal && error.isDenial) return PRIVATE;
+        if (error instanceof Refusal && error.isDenial)
+            return element("notice-sign-in").hidden ? PRIVATE : PRIVATE_WITH_SIGN_IN;
         if (error instanceof Refusal && error.status === 404) return GONE;
         if (world?.when && !world.bounds) return EMPTY_PAST;
         if (world) return world.bounds ? null : world.info.you?.player ? UNWALKED : EMPTY;

@@ -172,13 +172,13 @@ TEST(a_7_days_server_gives_its_save_world_claim_size_and_link)
     expect_json(get(daemon->guest, "/info"), "{'name':'Tom & Co'}");
     expect_only(daemon->guest, "world", CHUNKS(plain(0, 0, RED)));
     ck_assert(layer_info(daemon->admin, "preview") && !layer_info(daemon->guest, "preview"));
-    expect_contains(get(daemon->admin, "/markers").body.data, "[-3,-3,4,4]");
+    expect_contains(get(daemon->admin, "/markers").body.data, "[[-3,-3],[4,-3],");
     await_link(daemon, "{'state':'connected'}");
     expect_contains(daemon_log(daemon), "the newest is taken");
     expect_no_password(daemon);
     stop(daemon);
     daemon = serve(SETTINGS, "--claim-size", "3", "--no-game");
-    expect_contains(get(daemon->admin, "/markers").body.data, "[-1,-1,2,2]");
+    expect_contains(get(daemon->admin, "/markers").body.data, "[[-1,-1],[2,-1],");
 }
 
 TEST(a_servers_folder_and_file_have_one_store)
