@@ -118,7 +118,7 @@ libserver_a_SOURCES = \
 	server/routes/info/info.c \
 	server/routes/info/openapi.c \
 	server/routes/info/source_facts.c server/routes/info/source_facts.h \
-	server/routes/info/viewer.c \
+	server/routes/info/viewer.c server/routes/info/viewer.h \
 	server/routes/land/batch_body.c server/routes/land/batch_body.h \
 	server/routes/land/changes.c \
 	server/routes/land/chunks.c \
