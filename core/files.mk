@@ -55,13 +55,22 @@ libcore_a_SOURCES = \
 	core/minimap/marker_shapes.c core/minimap/marker_shapes.h \
 	core/minimap/minimap.c core/minimap/minimap.h \
 	core/minimap/svg_path.c core/minimap/svg_path.h \
+	core/players/alliances.c core/players/alliances.h \
 	core/players/announcement.c core/players/announcement.h \
 	core/players/discovery.c core/players/discovery.h \
+	core/players/erasure.c core/players/erasure.h \
 	core/players/exploration.c core/players/exploration.h \
+	core/players/forgetting.c core/players/forgetting.h \
+	core/players/game_files.c core/players/game_files.h \
 	core/players/listing.c core/players/listing.h \
+	core/players/memories.c core/players/memories.h \
 	core/players/players.c core/players/players.h \
 	core/players/presence.c core/players/presence.h \
 	core/players/rules.c core/players/rules.h \
+	core/players/sharing.c core/players/sharing.h \
+	core/players/sightings.c core/players/sightings.h \
+	core/players/sights.c core/players/sights.h \
+	core/players/witnesses.c core/players/witnesses.h \
 	core/source/7dtd/copies.c core/source/7dtd/copies.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/identity.c core/source/7dtd/identity.h \
@@ -216,6 +225,7 @@ libcore_a_SOURCES = \
 	core/store/geometry/streams.c core/store/geometry/streams.h \
 	core/store/history/difference.c core/store/history/difference.h \
 	core/store/history/moments.c core/store/history/moments.h \
+	core/store/history/past_pages.c core/store/history/past_pages.h \
 	core/store/history/schedule.c core/store/history/schedule.h \
 	core/store/layers.c core/store/layers.h \
 	core/store/maintenance.c core/store/maintenance.h \

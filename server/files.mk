@@ -123,6 +123,7 @@ libserver_a_SOURCES = \
 	server/routes/land/changes.c \
 	server/routes/land/chunks.c \
 	server/routes/land/column.c \
+	server/routes/land/erase.c \
 	server/routes/land/generated_reveal.c server/routes/land/generated_reveal.h \
 	server/routes/land/invalidate.c \
 	server/routes/land/layers.c \
@@ -136,11 +137,15 @@ libserver_a_SOURCES = \
 	server/routes/pictures/dashboard.c \
 	server/routes/pictures/generated.c server/routes/pictures/generated.h \
 	server/routes/pictures/icons.c \
+	server/routes/pictures/known_floors.c server/routes/pictures/known_floors.h \
 	server/routes/pictures/pictures.c server/routes/pictures/pictures.h \
 	server/routes/pictures/tile_batch.c \
 	server/routes/pictures/view_markers.c server/routes/pictures/view_markers.h \
 	server/routes/pictures/views.c \
 	server/routes/pictures/xyz.c \
+	server/routes/players/caller.c server/routes/players/caller.h \
+	server/routes/players/choices.c \
+	server/routes/players/forget.c server/routes/players/forget.h \
 	server/routes/players/player_list.c \
 	server/routes/players/players.c \
 	server/routes/players/sign_in.c server/routes/players/sign_in.h

@@ -81,9 +81,12 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/pictures/view_markers.c \
 	tests/daemon/pictures/views.c \
 	tests/daemon/players/discovery.c \
+	tests/daemon/players/erasure.c \
+	tests/daemon/players/knowledge.c \
 	tests/daemon/players/live_players.c \
 	tests/daemon/players/players.c \
 	tests/daemon/players/sign_in.c \
+	tests/daemon/players/teams.c \
 	tests/daemon/players/walking.c \
 	tests/daemon/players/waypoints.c \
 	tests/daemon/service/access_log.c \

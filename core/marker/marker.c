@@ -263,6 +263,7 @@ static struct marker_facts facts_of(const json_t *clean)
                                  .max_distance = number_field(clean, "max_distance", INFINITY)};
     free(searched);
     facts.is_discoverable = json_is_true(json_object_get(clean, "discoverable"));
+    facts.is_live = json_object_get(clean, "ttl");
     facts.box = box_around(facts.x, facts.y, json_object_get(clean, "shape"));
     size_t index;
     json_t *target, *targets = json_object_get(clean, "targets");
@@ -283,9 +284,8 @@ static bool check_gates(const json_t *clean, struct fault *err)
 static bool check_discoverable(const json_t *clean, struct fault *err)
 {
     return !json_is_true(json_object_get(clean, "discoverable")) ||
-           !(json_object_get(clean, "ttl") || is_players_layer(text_field(clean, "layer"))) ||
-           fail(err, FAULT_INVALID,
-                "a marker with a \"ttl\", or in a player's layer, cannot be \"discoverable\"");
+           !is_players_layer(text_field(clean, "layer")) ||
+           fail(err, FAULT_INVALID, "a marker in a player's layer cannot be \"discoverable\"");
 }
 
 struct marker *marker_new(const json_t *given, struct fault *err)
@@ -359,4 +359,12 @@ void marker_list_clear(marker_list *markers)
         marker_release(*marker);
     free(markers->items);
     *markers = (marker_list){0};
+}
+
+double marker_circle_radius(const struct marker *marker)
+{
+    json_t *parsed = strstr(marker->json, "\"circle\"") ? json_loads(marker->json, 0, NULL) : NULL;
+    double radius = number_field(json_object_get(parsed, "shape"), "circle", 0);
+    json_decref(parsed);
+    return radius;
 }

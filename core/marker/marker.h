@@ -26,7 +26,8 @@ struct marker_facts {
     const char *layer, *id, *group;
     const char *search_text; /* The text has been through text_fold(). */
     unsigned targets;
-    bool is_discoverable; /* Whoever has uncovered its ground sees it too. */
+    bool is_discoverable; /* Whoever has seen it in the game is shown it too. */
+    bool is_live;         /* It has a ttl. */
     double x, y, min_distance, max_distance;
     struct extent box; /* The box holds the position and the shape, edges included. */
 };
@@ -35,7 +36,9 @@ struct marker {
     atomic_int references;
     struct marker_facts facts;
     double ttl;     /* The ttl is in seconds, and is 0 for a lasting marker. */
-    bool is_hidden; /* Such a live marker only stands for a player who is on another map. */
+    bool is_hidden; /* Such a live marker only stands for a player who is not shown here. */
+    double
+        sight_radius; /* in pixels, if this is the position of a player who sees the map's land */
     char *json;
 };
 
@@ -49,6 +52,9 @@ struct marker *marker_new_patched(const struct marker *marker, const json_t *pat
 struct marker *marker_retain(struct marker *marker);
 void marker_release(struct marker *marker);
 void marker_list_clear(marker_list *markers);
+
+/* Gives 0 for a marker whose shape is no circle. */
+double marker_circle_radius(const struct marker *marker);
 
 /* Gives 0 for an unknown name. */
 unsigned marker_target_named(const char *name);

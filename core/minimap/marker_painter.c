@@ -12,10 +12,7 @@
 #define SHADOW_WIDTH 3.0
 #define ARROW_SCALE (28 / 24.0)
 #define AIMLESS_RADIUS 6.0
-#define NORTH_RADIUS 7.5
-#define NORTH_COLOR "#d93a40"
-/* The letter is a path, so that no font need be installed. */
-#define NORTH_LETTER "M-2.5 3.2v-6.4l5 6.4v-6.4"
+#define CARDINAL_RADIUS 7.5
 
 struct canvas {
     cairo_t *cairo;
@@ -138,16 +135,30 @@ static void draw_arrow(const struct canvas *canvas, const struct pin *followed)
     cairo_restore(cairo);
 }
 
-static void draw_north(const struct canvas *canvas)
+/* The letters are paths, so that no font need be installed. Only north, the last, covers markers.
+ */
+static const struct cardinal {
+    double heading;
+    const char *color, *letter;
+} cardinals[] = {
+    {90, "#232a33", "M2.2-3.2h-4.2v6.4h4.2M-2 0h3.6"},
+    {180, "#232a33", "M2.2-2.6l-1.2-.6h-2l-1.2 1v1.2l4.4 2v1.2l-1.2 1h-2l-1.2-.6"},
+    {270, "#232a33", "M-3.8-3l1.8 6.2l2-5l2 5l1.8-6.2"},
+    {0, "#d93a40", "M-2.5 3.2v-6.4l5 6.4v-6.4"},
+};
+
+static void draw_cardinal(const struct canvas *canvas, const struct cardinal *cardinal)
 {
     struct view view = canvas->markers->view;
-    double angle = view_icon_angle(view, 0) * M_PI / 180, far = view.width + view.height;
+    double angle = view_icon_angle(view, cardinal->heading) * M_PI / 180,
+           far = view.width + view.height;
     struct point at = {view.width / 2.0 + far * sin(angle), view.height / 2.0 - far * cos(angle)};
-    view_clamp_to_edge(view, &at, canvas->markers->is_round, NORTH_RADIUS * canvas->markers->scale);
+    view_clamp_to_edge(view, &at, canvas->markers->is_round,
+                       CARDINAL_RADIUS * canvas->markers->scale);
     begin_at(canvas, at, 1);
-    fill_disc(canvas->cairo, NORTH_RADIUS, WHITE, 1);
-    fill_disc(canvas->cairo, NORTH_RADIUS - 1, NORTH_COLOR, 1);
-    svg_path_trace(canvas->cairo, NORTH_LETTER);
+    fill_disc(canvas->cairo, CARDINAL_RADIUS, WHITE, cardinal->heading ? 0.5 : 1);
+    fill_disc(canvas->cairo, CARDINAL_RADIUS - 1, cardinal->color, 1);
+    svg_path_trace(canvas->cairo, cardinal->letter);
     stroke_preserving(canvas->cairo, 1.4, WHITE, 1);
     cairo_new_path(canvas->cairo);
     cairo_restore(canvas->cairo);
@@ -162,13 +173,15 @@ static void draw_all(cairo_t *cairo, struct minimap_markers *markers)
     markers->has_omissions |= !paint_shapes(cairo, markers->view, &markers->pins, markers->scale);
     struct layout layout =
         layout_arrange(markers->view, &markers->pins, markers->is_round, markers->scale);
+    for (size_t i = 0; i + 1 < COUNT(cardinals); i++)
+        draw_cardinal(&canvas, &cardinals[i]);
     list_each (dot, &layout.dots)
         draw_dot(&canvas, *dot);
     list_each (badge, &layout.badges)
         draw_badge(&canvas, *badge);
     if (markers->followed.fields)
         draw_arrow(&canvas, &markers->followed);
-    draw_north(&canvas);
+    draw_cardinal(&canvas, &cardinals[COUNT(cardinals) - 1]);
     markers->has_omissions |= canvas.icons.is_over_limit;
     icon_set_clear(&canvas.icons);
     layout_clear(&layout);
@@ -202,6 +215,26 @@ void paint_markers(struct painter *painter, struct image image, struct minimap_m
     cairo_destroy(cairo);
     cairo_surface_destroy(surface);
     lay_over(image, drawn);
+}
+
+struct image paint_icon(struct painter *painter, const struct icon *icon, const char *color,
+                        int side)
+{
+    size_t stride = side * sizeof(uint32_t), bytes = stride * side;
+    struct image image = {
+        {0, 0, side, side}, memset(buffer_reserve(&painter->overlay, bytes), 0, bytes), side};
+    void *drawn = memset(buffer_reserve(&painter->canvas, bytes), 0, bytes);
+    cairo_surface_t *surface =
+        cairo_image_surface_create_for_data(drawn, CAIRO_FORMAT_ARGB32, side, side, (int)stride);
+    cairo_t *cairo = cairo_create(surface);
+    double scale = side / 2.0 / (marker_style()->badge_box + SHADOW_WIDTH);
+    cairo_translate(cairo, side / 2.0, side / 2.0);
+    cairo_scale(cairo, scale, scale);
+    draw_built_in(cairo, icon, color);
+    cairo_destroy(cairo);
+    cairo_surface_destroy(surface);
+    lay_over(image, drawn);
+    return image;
 }
 
 void minimap_markers_clear(struct minimap_markers *markers)

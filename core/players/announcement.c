@@ -1,7 +1,6 @@
 #include "core/players/announcement.h"
 
 #include "core/layer/player.h"
-#include "core/players/discovery.h"
 #include "core/store/markers/markers.h"
 
 static void record(struct txn *txn, enum change_kind kind, const struct season *season,
@@ -53,5 +52,12 @@ void marker_announce(struct txn *txn, const struct season *season, struct marker
         record(txn, CHANGE_MARKER_REMOVED, season, old, (struct audience){0});
     if (!new)
         swap_last_seen(txn, CHANGE_MARKER, season, old);
-    discoveries_follow_marker(txn, season, old, new);
+}
+
+/* Those who read the marker's own layer have been told already. */
+void announce_discovery(struct txn *txn, enum change_kind kind, const struct season *season,
+                        struct name explorer, struct marker *marker)
+{
+    txn_record(txn, (struct change){kind, *season, explorer, .marker = marker_retain(marker),
+                                    .audience = {name_of(marker->facts.layer), .reads_it = false}});
 }

@@ -1,28 +1,37 @@
-/* A discoverable marker shows to whoever reads a player's layer that holds the chunk under it, even
- * if they may not read the marker's own layer. Nothing records that: it follows from the pages, so
- * it holds for the past too. */
+/* A discoverable marker shows to whoever reads the land of a player who has seen it, even if they
+ * may not read the marker's own layer. memories.h says in which version. */
 #pragma once
 
 #include "core/store/txn.h"
 
 typedef bool layer_filter(const void *context, const char *layer);
 
-/* Explorers are the players' layers that pass a filter. They are looked up when first needed. */
+/* Explorers are the layers of explored land that pass a filter. They are looked up when first
+ * needed. */
 struct explorers {
     const struct season *season;
     layer_filter *includes_layer;
     const void *context;
+    struct live_markers *live; /* With NULL, no marker with a ttl is discovered. */
+
     bool are_listed;
     layer_rows layers;
+    /* These facts are of the layer of the marker that was last asked about. */
+    struct name marker_layer, ground;
+    bool has_landmarks;
 };
 
+bool explorers_exist(struct db *db, struct explorers *explorers);
+/* Tells whether they know the marker as it is at the season's time. */
 bool explorers_have_found(struct db *db, struct explorers *explorers,
                           const struct marker_facts *facts);
+/* Appends references to the other versions that they remember, one for each marker. */
+void explorers_recall(struct db *db, struct explorers *explorers, marker_list *markers);
+/* Gives a reference to whichever version they know, or NULL. */
+struct marker *explorers_find(struct db *db, struct explorers *explorers, const char *layer,
+                              const char *id);
 void explorers_clear(struct explorers *explorers);
 
-/* Tells those who have discovered a marker of its change. Either version may be NULL. */
-void discoveries_follow_marker(struct txn *txn, const struct season *season, struct marker *old,
-                               struct marker *new);
-/* Announces the markers on the ground that the transaction has given to players. The pyramid must
+/* Announces the markers on the ground that the transaction has given to explorers. The pyramid must
  * have been flushed. */
 void discoveries_follow_ground(struct txn *txn);

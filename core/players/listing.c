@@ -37,16 +37,33 @@ static bool is_discovered(struct marker_exceptions *exceptions, const struct mar
     return explorers_have_found(listing->db, &listing->explorers, facts);
 }
 
+/* Only a caller who reads every layer passes for "*", and they need nobody's memories. */
+static void add_memories(struct listing *listing)
+{
+    const struct marker_query *query = listing->query;
+    marker_list memories = {0};
+    if (!query->skips_lasting && !query->includes_layer(query->context, "*"))
+        explorers_recall(listing->db, &listing->explorers, &memories);
+    list_each (memory, &memories)
+        if (!query->includes_layer(query->context, (*memory)->facts.layer))
+            *list_add(&listing->exceptions.extras) = marker_retain(*memory);
+    marker_list_clear(&memories);
+}
+
 void markers_list_known(struct db *db, struct live_markers *live, const struct season *season,
                         const struct marker_query *query, struct marker_page *page)
 {
-    struct listing listing = {{is_superseded, may_discover_in, is_discovered},
+    struct listing listing = {{is_superseded, may_discover_in, .shows = is_discovered},
                               query,
                               db,
                               query->skips_live || season->moment ? NULL : live,
-                              {season, query->includes_layer, .context = query->context}};
+                              {season,
+                               query->includes_land ? query->includes_land : query->includes_layer,
+                               query->context, .live = live}};
+    add_memories(&listing);
     struct marker_query widened = *query;
     widened.exceptions = &listing.exceptions;
     markers_query(db, live, season, &widened, page);
+    marker_list_clear(&listing.exceptions.extras);
     explorers_clear(&listing.explorers);
 }

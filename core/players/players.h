@@ -1,30 +1,62 @@
-/* The players of each game: their names and their allies. */
+/* The players of each game: their names and their choices. A game is named by its first map. */
 #pragma once
 
 #include "core/layer/player.h"
 #include "core/store/txn.h"
 
+/* One of the maps that share players. */
+struct game_map {
+    struct name id;
+    double explore_radius; /* in world units; 0 uncovers nothing, and less than 0 is the default */
+    bool has_sources;      /* so its players are in the season that those fill */
+};
+
+struct game {
+    struct name id;
+    LIST(struct game_map) maps;
+};
+
+/* Finds the season that a map's players are in. An archived one stays as it was left. */
+bool game_map_season(struct db *db, const struct game_map *map, struct season *season);
+/* Does the same for the game's first map, whose seasons hold the alliances. */
+bool game_season(struct db *db, const struct game *game, struct season *season);
+/* Records whose players a map has, for the writes that know only the map. */
+void game_adopt_map(struct txn *txn, const char *game, const char *map);
+struct name game_of_map(struct db *db, const char *map);
+
+/* A player is hidden while either says so. */
+enum hider {
+    HIDDEN_BY_CHOICE = 1, /* theirs or the operator's */
+    HIDDEN_BY_GAME = 2,
+};
+
 struct player {
-    struct name game, id;
+    struct name id;
     char name[PLAYER_TITLE_MAX + 1]; /* their id if they have no other */
-    text_list allies;                /* whom they name, which need not be mutual */
+    bool is_known, is_hidden, shares_land;
 };
 
 typedef LIST(struct player) player_list;
 
-/* Lists a game's players by id, or with NULL those of all games. */
+/* The list is sorted by id, and the caller frees its items. */
 void players_list(struct db *db, const char *game, player_list *players);
-void player_list_clear(player_list *players);
-/* Gives a player without allies. One who is not known has their id for a name. */
+/* One who is not known has their id for a name. */
 struct player player_find(struct db *db, const char *game, const char *id);
+/* Counts the players of that name, in any letter case, and gives the id of one of them. */
+int players_named(struct db *db, const char *game, const char *name, struct name *id);
 
-/* What is NULL stays as it is. */
-struct player_update {
-    struct name id;
-    const char *name;
-    const text_list *allies, *file_allies;
-};
+/* Makes the player known, also one who was forgotten. A name of NULL keeps theirs. */
+void player_save(struct txn *txn, const char *game, const char *id, const char *name);
+/* These two are for a known player. `hiders` are bits of enum hider. */
+void player_save_hidden(struct txn *txn, const char *game, const char *id, unsigned hiders,
+                        bool is_hidden);
+void player_save_sharing(struct txn *txn, const char *game, const char *id, bool shares_land);
 
-void player_save(struct txn *txn, const char *game, const struct player_update *update);
-/* Takes the allies from the files away from all but the players with these sorted ids. */
-void players_forget_file_allies(struct txn *txn, const char *game, const text_list *ids);
+/* Deletes the player's row, and keeps hashes by which the game's files can be told to be old.
+ * `last_seen` is their marker from those files, or NULL. */
+void player_mark_forgotten(struct txn *txn, const char *game, const char *id,
+                           const struct marker *last_seen);
+bool players_have_forgotten(struct db *db, const char *game);
+/* With a `last_seen` marker, a player who has moved since does not count as forgotten. */
+bool player_is_forgotten(struct db *db, const char *game, const char *id,
+                         const struct marker *last_seen);

@@ -148,6 +148,32 @@ void layers_list(struct db *db, const struct season *season, layer_rows *layers)
         season, layers);
 }
 
+static int compare_layers(const void *a, const void *b)
+{
+    return strcmp(((const struct layer *)a)->name.text, ((const struct layer *)b)->name.text);
+}
+
+void layers_list_like(struct db *db, const struct season *season, const text_list *patterns,
+                      layer_rows *layers)
+{
+#define NAMED " AND name BETWEEN ?3 AND ?3 || ?4"
+    list_each (pattern, patterns) {
+        struct name start = name_of(*pattern);
+        start.text[strcspn(start.text, "*")] = '\0';
+        sqlite3_stmt *rows = db_query(
+            db, season->moment ? SELECT_PAST_LAYERS NAMED : SELECT_LAYERS NAMED, DB_INT(season->id),
+            DB_INT(season->moment), DB_TEXT(start.text), DB_TEXT(strchr(*pattern, '*') ? "~" : ""));
+        while (db_row(db, rows))
+            *list_add(layers) = layer_of_row(rows, season->moment);
+    }
+    list_sort(layers, compare_layers);
+    size_t kept = 0;
+    list_each (layer, layers)
+        if (!kept || layer->id != layers->items[kept - 1].id)
+            layers->items[kept++] = *layer;
+    layers->count = kept;
+}
+
 void layers_list_with_deleted(struct db *db, const struct season *season, layer_rows *layers)
 {
     list_layers(db, SELECT_LAYER_ROWS " ORDER BY name", season, layers);

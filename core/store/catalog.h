@@ -65,5 +65,9 @@ bool season_with_id(struct db *db, int64_t id, struct season *season);
 struct layer layer_find(struct db *db, const struct season *season, const char *name);
 /* The list is sorted by name. */
 void layers_list(struct db *db, const struct season *season, layer_rows *layers);
+/* Lists those whose names begin as one of the patterns does, up to its first "*". The cost follows
+ * those, however many others there are. */
+void layers_list_like(struct db *db, const struct season *season, const text_list *patterns,
+                      layer_rows *layers);
 /* Lists those of the present, and the deleted ones that a moment still shows. */
 void layers_list_with_deleted(struct db *db, const struct season *season, layer_rows *layers);

@@ -147,7 +147,7 @@ bool schema_prepare_writer(struct db *db, struct fault *err)
 {
     int version = stored_version(db);
     db_run_script(db, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                      "PRAGMA secure_delete = OFF; PRAGMA cache_size = -8192");
+                      "PRAGMA secure_delete = FAST; PRAGMA cache_size = -8192");
     /* Before WAL mode, so that a new store's identity is in its main file from the start. */
     if (version != latest_version() && !(db_end(db, err) && migrate(db, version, err)))
         return false;

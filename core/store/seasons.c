@@ -120,6 +120,7 @@ void season_rename(struct txn *txn, const struct season *season, const char *con
     pyramid_close(txn);
     db_run(txn->db, "UPDATE worlds SET content_key = ? WHERE id = ?", DB_TEXT(content_key),
            DB_INT(season->id));
+    txn_record_history(txn, season);
 }
 
 void season_set_scale(struct txn *txn, struct season *season, double scale)
@@ -152,6 +153,7 @@ void season_discard(struct txn *txn, const char *map, const char *content_key)
     db_run(db, "UPDATE worlds SET map = NULL WHERE id = ?", DB_INT(season.id));
     markers_drop_live(txn, season.id);
     moments_delete_all(db, season.id);
+    txn_record_history(txn, &season);
 }
 
 bool seasons_purge(struct txn *txn, int limit)

@@ -34,3 +34,10 @@ static inline void txn_record(struct txn *txn, struct change change)
 {
     *list_add(&txn->changes) = change;
 }
+
+/* Those who listen to the map are told, whichever of its seasons the change is in. */
+static inline void txn_record_history(struct txn *txn, const struct season *season)
+{
+    txn_record(txn, (struct change){CHANGE_HISTORY,
+                                    .season = {season->id, season->map, .is_current = true}});
+}

@@ -66,7 +66,7 @@ static void reset_txn(struct txn *txn)
     live_markers_roll_back(txn->live_markers);
     list_each (change, &txn->changes) {
         marker_release(change->marker);
-        text_list_clear(&change->allies);
+        free(change->alliances.items);
     }
     free(txn->changes.items);
     txn->changes = (change_list){0};

@@ -1,7 +1,6 @@
 #include "core/sync/patch_writer.h"
 
-#include "core/players/players.h"
-#include "core/store/markers/markers.h"
+#include "core/players/game_files.h"
 #include "core/store/pages/pyramid.h"
 #include "core/sync/losses.h"
 
@@ -15,7 +14,8 @@ static struct destination open_destination(const struct patch_write *write, stru
 {
     bool is_counted = run_counts(write->run, season, layer);
     return (struct destination){layer_open(txn, season, layer), is_counted,
-                                is_counted || !write->is_confined};
+                                (is_counted || !write->is_confined) &&
+                                    !files_skip_layer(txn->db, season, layer)};
 }
 
 /* Returns whether it changes the layer, or would if that were open. */
@@ -46,6 +46,7 @@ static int64_t write_chunks(const struct patch_write *write, struct txn *txn,
     const struct patch *patch = &write->patch;
     struct destination own = open_destination(write, txn, season, patch->layer.text);
     struct destination main = open_destination(write, txn, season, run->source.layer.text);
+    bool is_forgotten = files_skip_layer(txn->db, season, patch->layer.text);
     int64_t changed = 0;
     list_each (chunk, &patch->chunks) {
         if (!areas_overlap(write->area, area_of_cell(chunk->x, chunk->y, CHUNK_SHIFT)))
@@ -54,8 +55,8 @@ static int64_t write_chunks(const struct patch_write *write, struct txn *txn,
         bool is_news = is_wanted && offer(txn, own, chunk);
         changed +=
             (is_news | (is_wanted && offer_geometry(txn, own, patch, chunk))) && own.is_counted;
-        if (patch->is_shared &&
-            (is_news || (write->fills_shared && !layer_holds(txn, main.layer, chunk->x, chunk->y))))
+        if (patch->is_shared && (is_news || ((write->fills_shared || is_forgotten) &&
+                                             !layer_holds(txn, main.layer, chunk->x, chunk->y))))
             changed += offer(txn, main, chunk) && main.is_counted;
         if (patch->is_shared)
             offer_geometry(txn, main, patch, chunk);
@@ -136,37 +137,25 @@ static struct patch_outcome erase_chunks(const struct patch_write *write, struct
     return (struct patch_outcome){own.is_counted ? erased : 0, erased || write->rolls_back};
 }
 
-static void save_players(struct txn *txn, const struct season *season, const known_players *players)
-{
-    text_list ids = {0};
-    list_each (player, players) {
-        struct player_update update = {.name = player->name, .file_allies = &player->allies};
-        struct fault ignored; /* The source names its layers, so its ids are sound. */
-        if (player_id_parse(&update.id, player->id, &ignored))
-            player_save(txn, season->map.text, &update);
-        *list_add(&ids) = player->id;
-    }
-    text_list_sort(&ids);
-    if (ids.count)
-        players_forget_file_allies(txn, season->map.text, &ids);
-    free(ids.items);
-}
-
 static void save_result(const struct run *run, const struct part_result *result, struct txn *txn,
                         const struct season *season)
 {
     const struct part *part = result->part;
-    int64_t id = part_save(
-        txn->db, run->record.id,
-        &(struct part_record){
-            .name = part->name, .stamp = part->stamp, .layer = part->layer, .area = part->area, .saved_at = result->saved_at, .held = result->held});
+    int64_t id = part_save(txn->db, run->record.id,
+                           &(struct part_record){.name = part->name,
+                                                 .stamp = part->stamp,
+                                                 .layer = part->layer,
+                                                 .area = part->area,
+                                                 .saved_at = result->saved_at,
+                                                 .held = result->held});
     if (result->is_unchanged)
         return;
     part_save_fingerprints(txn->db, id, &result->fingerprints);
-    markers_replace_part(txn, season, id, &result->markers);
-    save_players(txn, season, &result->players);
+    files_save_players(txn, season, id, &result->players, &result->markers);
+    files_save_markers(txn, season, id, &result->markers);
     list_each (title, &result->titles)
-        layer_set_title(txn, layer_open(txn, season, title->layer.text), title->text);
+        if (!files_skip_layer(txn->db, season, title->layer.text))
+            layer_set_title(txn, layer_open(txn, season, title->layer.text), title->text);
 }
 
 struct patch_outcome patch_write_apply(const struct patch_write *write, struct txn *txn)

@@ -1,5 +1,6 @@
 #include "core/sync/vanished.h"
 
+#include "core/players/game_files.h"
 #include "core/store/markers/markers.h"
 #include "core/store/pages/sweep.h"
 #include "core/sync/losses.h"
@@ -15,7 +16,8 @@ record_list vanished_parts(const struct run *run)
     }
     record_list vanished = {0};
     for (size_t i = 0; i < known->count && !run->survey.is_partial; i++)
-        if (!is_there[i] && !known->items[i].is_gone && !survey_keeps(&run->survey, known->items[i].name))
+        if (!is_there[i] && !known->items[i].is_gone &&
+            !survey_keeps(&run->survey, known->items[i].name))
             *list_add(&vanished) = &known->items[i];
     free(is_there);
     return vanished;
@@ -47,12 +49,13 @@ static void retire_batch(void *context, struct txn *txn)
     if (!retirement->pending.finished || !area_contains(area, part->area))
         return;
     part_mark_gone(txn->db, part->id);
+    files_retire_part(txn, part->id);
     if (!only_grows)
         markers_replace_part(txn, &season, part->id, &(marker_list){0});
 }
 
-static bool retire(const struct run *run, const struct part_record *part, struct sync_report *report,
-                   struct fault *err)
+static bool retire(const struct run *run, const struct part_record *part,
+                   struct sync_report *report, struct fault *err)
 {
     struct retirement retirement = {run, .part = part};
     for (; !retirement.committed.finished; retirement.committed = retirement.pending)

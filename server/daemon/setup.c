@@ -9,6 +9,8 @@ static void create_maps(void *context, struct txn *txn)
     const struct settings *settings = context;
     list_each (map, &settings->maps)
         map_create(txn, map->id.text);
+    list_each (map, &settings->maps)
+        game_adopt_map(txn, map->game.text, map->id.text);
     name_list stored = {0};
     maps_list(txn->db, &stored);
     if (!stored.count)

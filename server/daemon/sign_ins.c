@@ -23,7 +23,14 @@ struct attempt {
     struct voucher voucher;
     uint64_t serial; /* 0 for a wrong code */
     micros time;
-    bool is_taken;
+    uint64_t next_serial; /* that of the first sign-in to begin after it */
+    bool is_taken, is_void;
+};
+
+/* A right code that a player typed while they were locked out. */
+struct refusal {
+    uint64_t serial;
+    micros time;
 };
 
 /* The first serial number that was given out in a second. */
@@ -38,8 +45,9 @@ struct sign_ins {
 
     pthread_mutex_t lock; /* guards everything below */
     uint64_t next_serial;
-    LIST(struct batch) batches; /* oldest first, as is the next */
+    LIST(struct batch) batches; /* oldest first, as are the next */
     LIST(struct attempt) attempts;
+    LIST(struct refusal) refusals;
 };
 
 struct sign_ins *sign_ins_new(void)
@@ -59,6 +67,7 @@ void sign_ins_free(struct sign_ins *sign_ins)
     free(sign_ins->secret_key);
     free(sign_ins->batches.items);
     free(sign_ins->attempts.items);
+    free(sign_ins->refusals.items);
     free(sign_ins);
 }
 
@@ -79,6 +88,7 @@ static void lock_and_expire(struct sign_ins *sign_ins)
     micros now = clock_now();
     DROP_EXPIRED(&sign_ins->batches, now);
     DROP_EXPIRED(&sign_ins->attempts, now);
+    DROP_EXPIRED(&sign_ins->refusals, now);
 }
 
 static bool is_waiting(const struct sign_ins *sign_ins, uint64_t serial)
@@ -157,18 +167,31 @@ static bool check_attempts(const struct sign_ins *sign_ins, const char *game, co
                 SIGN_IN_SECONDS / 60);
 }
 
+static bool was_refused(const struct sign_ins *sign_ins, uint64_t serial)
+{
+    list_each (refusal, &sign_ins->refusals)
+        if (refusal->serial == serial)
+            return true;
+    return false;
+}
+
 static bool vouch(struct sign_ins *sign_ins, const char *game, const char *code,
                   struct voucher voucher, struct fault *err)
 {
-    if (!check_attempts(sign_ins, game, voucher.player.text, err))
-        return false;
     uint64_t serial = serial_of(sign_ins, game, code);
+    if (!check_attempts(sign_ins, game, voucher.player.text, err)) {
+        if (is_waiting(sign_ins, serial) && sign_ins->refusals.count < ATTEMPTS_MAX &&
+            !was_refused(sign_ins, serial))
+            *list_add(&sign_ins->refusals) = (struct refusal){serial, clock_now()};
+        return false;
+    }
     const struct attempt *earlier = find_vouched(sign_ins, game, serial);
     bool is_good = !earlier && is_waiting(sign_ins, serial);
     /* A game may report one line twice, which is no guess. */
     if (!earlier || !name_is(&earlier->voucher.player, voucher.player.text))
         *list_add(&sign_ins->attempts) =
-            (struct attempt){name_of(game), voucher, is_good ? serial : 0, .time = clock_now()};
+            (struct attempt){name_of(game), voucher, is_good ? serial : 0, clock_now(),
+                             .next_serial = sign_ins->next_serial};
     return is_good ||
            fail(err, FAULT_NOT_FOUND,
                 "that code is unknown, used or expired; get a new one from the map's page");
@@ -201,14 +224,27 @@ static uint64_t serial_of_secret(const struct sign_ins *sign_ins, const char *ga
     return sodium_memcmp(&shown, &right, sizeof shown) == 0 ? serial : 0;
 }
 
+/* A wrong code does not say which sign-in it was meant for, so all that were waiting hear of it. */
+static enum sign_in_problem find_problem(const struct sign_ins *sign_ins, const char *game,
+                                         uint64_t serial)
+{
+    if (was_refused(sign_ins, serial))
+        return PROBLEM_LOCKED_OUT;
+    list_each (attempt, &sign_ins->attempts)
+        if (!attempt->serial && serial < attempt->next_serial && name_is(&attempt->game, game))
+            return PROBLEM_WRONG_CODE;
+    return PROBLEM_NONE;
+}
+
 bool sign_ins_collect(struct sign_ins *sign_ins, const char *game, const char *secret, bool takes,
                       struct voucher *voucher, struct fault *err)
 {
     lock_and_expire(sign_ins);
     uint64_t serial = serial_of_secret(sign_ins, game, secret);
     struct attempt *attempt = find_vouched(sign_ins, game, serial);
-    bool is_open = attempt ? !attempt->is_taken : is_waiting(sign_ins, serial);
-    *voucher = attempt ? attempt->voucher : (struct voucher){0};
+    bool is_open = attempt ? !attempt->is_taken && !attempt->is_void : is_waiting(sign_ins, serial);
+    *voucher = attempt ? attempt->voucher
+                       : (struct voucher){.problem = find_problem(sign_ins, game, serial)};
     if (attempt)
         attempt->is_taken |= takes;
     pthread_mutex_unlock(&sign_ins->lock);
@@ -224,5 +260,14 @@ void sign_ins_give_back(struct sign_ins *sign_ins, const char *game, const char 
         find_vouched(sign_ins, game, serial_of_secret(sign_ins, game, secret));
     if (attempt)
         attempt->is_taken = false;
+    pthread_mutex_unlock(&sign_ins->lock);
+}
+
+void sign_ins_cancel(struct sign_ins *sign_ins, const char *game, const char *player)
+{
+    lock_and_expire(sign_ins);
+    list_each (attempt, &sign_ins->attempts)
+        attempt->is_void |=
+            name_is(&attempt->game, game) && name_is(&attempt->voucher.player, player);
     pthread_mutex_unlock(&sign_ins->lock);
 }

@@ -27,10 +27,18 @@ bool sign_ins_are_pending(struct sign_ins *sign_ins);
 bool sign_ins_vouch(struct sign_ins *sign_ins, const char *game, const char *code,
                     const char *player, const char *name, struct fault *err);
 
+enum sign_in_problem {
+    PROBLEM_NONE,
+    PROBLEM_LINK_DOWN,
+    PROBLEM_WRONG_CODE,
+    PROBLEM_LOCKED_OUT
+};
+
 /* Who has been vouched for. The id is "" while nobody has. */
 struct voucher {
     struct name player;
     char name[PLAYER_TITLE_MAX + 1]; /* "" if the game gave none */
+    enum sign_in_problem problem;    /* why nobody has, as far as is known */
 };
 
 /* With `takes`, a voucher is given only once. */
@@ -38,3 +46,5 @@ bool sign_ins_collect(struct sign_ins *sign_ins, const char *game, const char *s
                       struct voucher *voucher, struct fault *err);
 /* Lets a voucher be collected again, after its token could not be stored. */
 void sign_ins_give_back(struct sign_ins *sign_ins, const char *game, const char *secret);
+/* Voids the codes that the player has typed and no browser has collected. */
+void sign_ins_cancel(struct sign_ins *sign_ins, const char *game, const char *player);

@@ -19,6 +19,7 @@ static bool merge_pixels(struct change *earlier, const struct change *later)
         return false;
     earlier->area = both;
     earlier->moves_fog |= later->moves_fog;
+    earlier->published = later->published;
     return true;
 }
 
@@ -26,7 +27,7 @@ void burst_add(change_list *burst, const struct change *change)
 {
     if (change->kind == CHANGE_GENERATED) {
         burst_add(burst, &(struct change){CHANGE_PIXELS, change->season, change->layer,
-                                          .area = change->area});
+                                          .area = change->area, .published = change->published});
         return;
     }
     bool may_merge =
@@ -49,6 +50,7 @@ void burst_add(change_list *burst, const struct change *change)
             marker_release(earlier->marker);
             earlier->marker = marker_retain(change->marker);
             earlier->kind = CHANGE_MARKER;
+            earlier->published = change->published;
             return;
         }
     }

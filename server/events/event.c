@@ -50,6 +50,8 @@ struct event *event_of_change(const struct change *change, int64_t id)
             event_of_json_take("tiles", json_pack("{s:s, s:o}", "layer", layer, "area", area), id);
     } else if (change->kind == CHANGE_LAYER)
         event = event_of_json_take("layer", json_pack("{s:s}", "layer", layer), id);
+    else if (change->kind == CHANGE_HISTORY)
+        event = event_new("history", "{}", id);
     else if (change->kind == CHANGE_MARKER)
         event = event_new("marker", change->marker->json, id);
     else
@@ -60,6 +62,11 @@ struct event *event_of_change(const struct change *change, int64_t id)
     event->map = change->season.map;
     event->layer = change->layer;
     event->audience = change->audience;
+    event->published = change->published;
+    if (change->kind == CHANGE_HISTORY)
+        event->subject = SUBJECT_HISTORY;
+    else if (change->marker && text_equal(change->marker->facts.layer, layer))
+        event->subject = SUBJECT_MARKERS;
     return event;
 }
 

@@ -9,6 +9,13 @@ struct event {
     struct name map;
     struct name layer; /* The layer is "" if the event is for everyone. */
     struct audience audience;
+    enum event_subject {
+        SUBJECT_LAND,    /* also for a marker that is known through an explorer's land */
+        SUBJECT_MARKERS, /* of the layer itself */
+        SUBJECT_HISTORY
+    } subject;
+    micros published;
+    bool is_superseded; /* It tells where a live marker was, and a later event tells otherwise. */
     size_t size;
     char text[];
 };

@@ -1,10 +1,19 @@
 #include "server/events/journal.h"
 
+#include "core/base/hash_table.h"
+
 #include <sys/param.h>
 
 #define JOURNAL_BYTES (16 * MIB)
 enum {
     SLOTS = 1 << 16
+};
+
+/* The latest event about a live marker. */
+struct position {
+    char *key;
+    uint64_t number;
+    UT_hash_handle hh;
 };
 
 struct journal {
@@ -13,6 +22,7 @@ struct journal {
     int64_t latest_id, dropped_id;
     uint64_t first, end;
     size_t bytes;
+    struct position *positions; /* oldest first */
     struct event *slots[SLOTS];
 };
 
@@ -24,8 +34,17 @@ struct journal *journal_new(void)
     return journal;
 }
 
+static void drop_position(struct journal *journal, struct position *position)
+{
+    HASH_DEL(journal->positions, position);
+    free(position->key);
+    free(position);
+}
+
 static void drop_first(struct journal *journal)
 {
+    if (journal->positions && journal->positions->number == journal->first)
+        drop_position(journal, journal->positions);
     struct event *event = journal->slots[journal->first++ % SLOTS];
     journal->dropped_id = MAX(journal->dropped_id, event->id);
     journal->bytes -= sizeof *event + event->size;
@@ -44,6 +63,31 @@ int64_t journal_now(struct journal *journal)
     return journal->latest_id = MAX(journal->latest_id, clock_now() + journal->calendar_offset);
 }
 
+/* Call it for the event that is about to be appended. */
+static void supersede_position(struct journal *journal, const struct change *change)
+{
+    char *key = text_format("%s %s %s %s", change->season.map.text, change->layer.text,
+                            change->marker->facts.layer, change->marker->facts.id);
+    struct position *position;
+    HASH_FIND_STR(journal->positions, key, position);
+    if (position) {
+        journal_at(journal, position->number)->is_superseded = true;
+        drop_position(journal, position);
+    }
+    if (change->kind != CHANGE_MARKER || !change->marker->ttl) {
+        free(key);
+        return;
+    }
+    position = NEW(struct position);
+    *position = (struct position){key, .number = journal->end};
+    HASH_ADD_STR(journal->positions, key, position);
+}
+
+int64_t journal_id_at(const struct journal *journal, micros time)
+{
+    return time + journal->calendar_offset;
+}
+
 void journal_append(struct journal *journal, const struct change *change)
 {
     journal->latest_id = journal_now(journal) + 1;
@@ -52,6 +96,8 @@ void journal_append(struct journal *journal, const struct change *change)
     while (journal->end - journal->first == SLOTS ||
            (journal->bytes > JOURNAL_BYTES && journal->first < journal->end))
         drop_first(journal);
+    if (change->marker)
+        supersede_position(journal, change);
     journal->slots[journal->end++ % SLOTS] = event;
 }
 

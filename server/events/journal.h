@@ -13,6 +13,8 @@ void journal_free(struct journal *journal);
 void journal_append(struct journal *journal, const struct change *change);
 /* Gives an id after every event so far, and before every one to come. */
 int64_t journal_now(struct journal *journal);
+/* Gives about the id that an event had at a time of clock_now(). */
+int64_t journal_id_at(const struct journal *journal, micros time);
 /* Makes every id so far too old. */
 void journal_invalidate(struct journal *journal);
 /* Tells whether the journal has every event after this id. */

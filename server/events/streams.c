@@ -63,13 +63,12 @@ void streams_add_map(struct streams *streams, const struct season *season)
         *list_add(&streams->seasons) = *season;
 }
 
+/* A replay tells where live markers are, and not the ways that they took. */
 static bool shows(struct stream *stream, const struct event *event)
 {
-    const struct audience *audience = &event->audience;
     return name_is(stream->map, event->map.text) &&
-           (!event->layer.text[0] || stream->shows_layer(stream, event->layer.text)) &&
-           (!audience->layer.text[0] ||
-            stream->shows_layer(stream, audience->layer.text) == audience->reads_it);
+           !(event->is_superseded && stream->next_number <= stream->replay_end) &&
+           stream->shows(stream, event);
 }
 
 /* Passes over what is not for this stream. Returns whether it has something to send. */
@@ -145,9 +144,13 @@ void streams_notice(void *context, const change_list *changes)
     struct streams *streams = context;
     pthread_mutex_lock(&streams->lock);
     bool was_empty = !streams->burst.count;
-    list_each (change, changes)
-        if (change->season.is_current && !change->season.moment)
-            burst_add(&streams->burst, change);
+    micros now = clock_now();
+    list_each (item, changes) {
+        struct change change = *item;
+        change.published = now;
+        if (change.season.is_current && !change.season.moment)
+            burst_add(&streams->burst, &change);
+    }
     if (was_empty && streams->burst.count)
         timerfd_settime(streams->timer.descriptor, TFD_TIMER_ABSTIME,
                         &(struct itimerspec){.it_value = micros_to_timespec(streams->next_flush)},
@@ -250,7 +253,9 @@ void stream_open(struct streams *streams, struct stream *stream, const char *las
 
     int64_t id = journal_now(streams->journal);
     stream->needs_reset =
-        last_id && !(text_to_integer(last_id, &id) && journal_reaches(streams->journal, id));
+        last_id && !(text_to_integer(last_id, &id) && journal_reaches(streams->journal, id) &&
+                     id >= journal_id_at(streams->journal, stream->rights_changed));
+    stream->replay_end = journal_end(streams->journal);
     stream->streams = streams;
     stream->next_number = journal_find(streams->journal, id);
     stream->sending =

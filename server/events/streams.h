@@ -5,17 +5,19 @@
 #include "server/events/event.h"
 #include "server/http/http.h"
 
-/* The opener embeds the stream, sets its first five fields, and closes it when its request ends. */
+/* The opener embeds the stream, sets its first six fields, and closes it when its request ends. */
 struct stream {
     struct request *request;
     const struct name *map;
     bool shows_heartbeats; /* Heartbeats are then events, since a script cannot see a comment. */
-    bool (*shows_layer)(struct stream *stream, const char *layer);
+    micros rights_changed; /* by clock_now(); a replay from before it would be incomplete */
+    bool (*shows)(struct stream *stream, const struct event *event);
     /* Returning false ends the stream. This may also change `map` and ask for a reset. */
     bool (*renew)(struct stream *stream);
 
     struct streams *streams; /* This is NULL unless the stream is open. */
     uint64_t next_number;
+    uint64_t replay_end;   /* The events before this number were over when the stream opened. */
     struct event *sending; /* This is a reference. */
     size_t sent;           /* This many of its bytes are gone. */
     bool needs_reset, is_suspended, is_ending;

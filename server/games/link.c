@@ -45,7 +45,7 @@ struct link {
 
     /* These belong to the thread. */
     struct connection connection;
-    text_list present; /* These are the sorted ids of those who are on a map. */
+    text_list present; /* These are the sorted ids of those who are online. */
     text_list warnings;
 
     atomic_bool bars_sign_ins;
@@ -201,10 +201,11 @@ static const char *map_of(struct link *link, const struct sighting *player)
     list_each (map, &link->maps)
         if (text_equal(map->dimension, player->dimension))
             return map->map.text;
-    link_warn_once(link,
-                   "no map shows %s, so players there are hidden. Once the game has saved the "
-                   "Nether or the End, a restart finds it; give any other a map in the config",
-                   player->dimension);
+    link_warn_once(
+        link,
+        "no map shows %s, so players there are online but on no map. Once the game has saved the "
+        "Nether or the End, a restart finds it; give any other a map in the config",
+        player->dimension);
     return NULL;
 }
 
@@ -213,7 +214,8 @@ static void report_on(struct link *link, const char *map, const sighting_list *p
 {
     LIST(struct player_report) reports = {0};
     list_each (player, players) {
-        if (map_of(link, player) != map)
+        const char *own = map_of(link, player);
+        if ((own ? own : link->game.text) != map)
             continue;
         *list_add(present) = text_copy(player->id.text);
         *list_add(&reports) = (struct player_report){
@@ -221,7 +223,9 @@ static void report_on(struct link *link, const char *map, const sighting_list *p
             .name = player->name[0] ? player->name : NULL,
             .sets_hidden = link->settings.protocol != LINK_TELNET,
             .is_hidden = player->visibility != VISIBILITY_SHOWN,
-            .has_position = true,
+            .has_position = own,
+            .is_unmapped = !own,
+            .is_blind = player->visibility == VISIBILITY_SPECTATOR,
             .has_height = true,
             .has_heading = isfinite(player->heading),
             .x = player->x,

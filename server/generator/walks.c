@@ -204,9 +204,8 @@ void walks_notice(struct walks *walks, const change_list *changes)
             change->kind == CHANGE_PIXELS && name_is(&change->layer, WORLD_LAYER);
         if (is_invalidation)
             walks->invalidated = area_unite(walks->invalidated, change->area);
-        walks->has_work |=
-            is_invalidation || change->kind == CHANGE_SEASON ||
-            (change->kind == CHANGE_MARKER && text_starts_with(change->layer.text, SHARED_PREFIX));
+        walks->has_work |= is_invalidation || change->kind == CHANGE_SEASON ||
+                           (change->kind == CHANGE_MARKER && is_players_layer(change->layer.text));
     }
     if (walks->has_work)
         pthread_cond_signal(&walks->wake);

@@ -72,8 +72,6 @@ static void describe(struct map_settings *map, const struct settings *settings, 
     if (!are_layers_fixed && settings->is_public)
         map_add_land(map, &map->chosen_layers);
     map->public_layers = text_list_copy(&map->chosen_layers);
-    if (map->shows_players)
-        *list_add(&map->public_layers) = text_copy(SHARED_PREFIX "*");
     if (!map->name && map->subtitle)
         map->name = text_format("%s: %s", map_name(settings_find_map(settings, map->game.text)),
                                 map->subtitle);

@@ -4,7 +4,7 @@
 #include "core/players/discovery.h"
 #include "server/config/settings.h"
 
-/* Gives the layers that have a floor and pass the filter. The caller frees the items. */
+/* Gives the layers that have a floor and pass the filter, if any. The caller frees the items. */
 layer_rows floors_list(struct db *db, const struct map_settings *map, const struct season *season,
                        layer_filter *includes, const void *context);
 /* Gives NULL if there is none such. */

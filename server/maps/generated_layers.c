@@ -19,14 +19,27 @@ static int compare_layers(const void *a, const void *b)
     return strcmp(((const struct layer *)a)->name.text, ((const struct layer *)b)->name.text);
 }
 
+static bool holds(const layer_rows *layers, const char *name)
+{
+    list_each (layer, layers)
+        if (name_is(&layer->name, name))
+            return true;
+    return false;
+}
+
+void layers_add_generated(struct db *db, const struct map_settings *map,
+                          const struct season *season, layer_rows *layers)
+{
+    list_each (generator, &map->generators)
+        if (world_generator(map, season, generator->layer.text) &&
+            !holds(layers, generator->layer.text))
+            *list_add(layers) = layer_find(db, season, generator->layer.text);
+    list_sort(layers, compare_layers);
+}
+
 void layers_list_with_generated(struct db *db, const struct map_settings *map,
                                 const struct season *season, layer_rows *layers)
 {
     layers_list(db, season, layers);
-    list_each (generator, &map->generators) {
-        struct layer layer = layer_find(db, season, generator->layer.text);
-        if (!layer.id && world_generator(map, season, generator->layer.text))
-            *list_add(layers) = layer;
-    }
-    list_sort(layers, compare_layers);
+    layers_add_generated(db, map, season, layers);
 }

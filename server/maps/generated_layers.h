@@ -10,5 +10,7 @@ const struct source *world_generator(const struct map_settings *map, const struc
 struct area generator_area(const struct map_settings *map, const struct season *season,
                            const struct source *generator);
 /* A generated layer has a row in the store only if it has been given properties. */
+void layers_add_generated(struct db *db, const struct map_settings *map,
+                          const struct season *season, layer_rows *layers);
 void layers_list_with_generated(struct db *db, const struct map_settings *map,
                                 const struct season *season, layer_rows *layers);

@@ -19,3 +19,15 @@ struct client *sign_in_as(struct daemon *daemon, const char *id)
     struct reply done = get(client_new(daemon->origin, member(begun, "secret")), "/sign-in");
     return client_new(daemon->origin, member(json_of(expect_status(done, 200)), "token"));
 }
+
+struct reply choose(struct client *client, const char *id, const char *fields)
+{
+    return ask(client, (struct request){"PATCH", text("/players/%s", id),
+                                        .body = json(text("{%s}", fields))});
+}
+
+void push_alliance(struct daemon *daemon, const char *id, const char *other)
+{
+    push_player(daemon, id, text("'allies':['%s']", other));
+    push_player(daemon, other, text("'allies':['%s']", id));
+}

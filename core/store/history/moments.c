@@ -127,6 +127,7 @@ void moment_take(struct txn *txn, struct season *season, struct moment *moment)
            DB_INT(moment->id), DB_INT(moment->time), DB_INT(season->id));
     season->last_moment = moment->id;
     season->has_changed = false;
+    txn_record_history(txn, season);
 }
 
 void moment_rename(struct db *db, int64_t id, const char *name)
@@ -144,6 +145,9 @@ void moment_delete(struct txn *txn, const struct season *season, int64_t id)
     db_run(db,
            "UPDATE worlds SET last_moment = ?, has_changed = 1 WHERE id = ? AND last_moment = ?",
            DB_INT(last), DB_INT(season->id), DB_INT(id));
+    struct season whole;
+    if (season_with_id(db, season->id, &whole))
+        txn_record_history(txn, &whole);
 }
 
 void moments_delete_all(struct db *db, int64_t season)

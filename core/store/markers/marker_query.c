@@ -12,7 +12,6 @@
     " max_distance, m.west, m.south, m.east, m.north FROM"
 #define SELECT_FACTS "SELECT " FACTS
 #define AFTER_ID " WHERE world = ?1 AND layer = ?2 AND id > ?3"
-#define BOX_TOUCHES_AREA " WHERE b.east >= ? AND b.north >= ? AND b.west <= ? AND b.south <= ?"
 /* The index edge_markers holds the markers whose JSON has this text. */
 #define EDGE_TEXT "\"edge\":true"
 
@@ -34,6 +33,7 @@ struct search {
     struct db *db;
     int64_t season, moment;
     struct masking masking;
+    bool is_at_extras;
     struct marker_rank last;
     bool is_full; /* `last` is set, and nothing behind it matters. */
     LIST(struct hit) hits;
@@ -81,6 +81,8 @@ static bool matches(const struct marker_query *query, const struct marker_facts 
 static bool is_shown(const struct search *search, const struct marker_facts *facts)
 {
     struct marker_exceptions *exceptions = search->query->exceptions;
+    if (search->is_at_extras)
+        return true;
     if (search->query->includes_layer(search->query->context, facts->layer))
         return !exceptions || !exceptions->hides(exceptions, facts);
     return exceptions && facts->is_discoverable && exceptions->shows(exceptions, facts);
@@ -154,61 +156,70 @@ static bool consider_row(struct search *search, sqlite3_stmt *row)
     return consider(search, &facts, NULL, sqlite3_column_int64(row, 0));
 }
 
-/* A row costs several times more through the tree, which also gives them in no useful order. */
-static bool is_crowded(struct db *db, struct extent area)
+/* The markers of the present and those of the past lie in tables of their own, each with a tree.
+ * A moment shows some of both. */
+#define IN_BOX " WHERE b.east >= ?1 AND b.north >= ?2 AND b.west <= ?3 AND b.south <= ?4"
+#define IN_PAST_BOX IN_BOX " AND first <= ?5 * 1048576.0 AND last >= ?5 * 1048576.0"
+#define DB_BOX(search, area)                                                                       \
+    DB_REAL((area).west), DB_REAL((area).south), DB_REAL((area).east), DB_REAL((area).north),      \
+        DB_INT(time_of(search))
+
+static int64_t time_of(const struct search *search)
 {
-    sqlite3_stmt *row = db_query(
-        db, "SELECT 1 FROM marker_boxes b" BOX_TOUCHES_AREA " LIMIT 1 OFFSET ?", DB_REAL(area.west),
-        DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north), DB_INT(TREE_ROWS_MAX));
-    return db_row(db, row);
+    return search->moment ? search->moment : INT64_MAX;
+}
+
+/* A row costs several times more through the tree, which also gives them in no useful order. */
+static bool is_crowded(struct db *db, const struct search *search, struct extent area, bool is_past)
+{
+    return db_run(db,
+                  is_past ? "SELECT 1 FROM past_marker_boxes b" IN_PAST_BOX " LIMIT 1 OFFSET ?6"
+                          : "SELECT 1 FROM marker_boxes b" IN_BOX " LIMIT 1 OFFSET ?6",
+                  DB_BOX(search, area), DB_INT(TREE_ROWS_MAX));
 }
 
 /* The tree holds rounded boxes, so it only narrows the search. */
-static void search_area(struct db *db, struct search *search)
+static void search_tree(struct db *db, struct search *search, struct extent area, bool is_past)
 {
-    struct extent area = search->query->area;
-    sqlite3_stmt *rows =
-        db_query(db,
-                 SELECT_FACTS " marker_boxes b CROSS JOIN markers m USING (number)" BOX_TOUCHES_AREA
-                              " AND world = ?",
-                 DB_REAL(area.west), DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north),
-                 DB_INT(search->season));
+    sqlite3_stmt *rows = db_query(
+        db,
+        is_past ? "SELECT -" FACTS
+                  " past_marker_boxes b CROSS JOIN past_markers m USING (number)" IN_PAST_BOX
+                  " AND world = ?6 AND since < ?5 AND until >= ?5"
+                : SELECT_FACTS " marker_boxes b CROSS JOIN markers m USING (number)" IN_BOX
+                               " AND world = ?6 AND since < ?5",
+        DB_BOX(search, area), DB_INT(search->season));
     while (db_row(db, rows))
         consider_row(search, rows);
 }
 
-#define OF_PRESENT(markers) SELECT_FACTS markers " ORDER BY id"
-#define OF_MOMENT(markers, past_markers)                                                           \
-    SELECT_FACTS markers " AND since < ?4 UNION ALL SELECT -" FACTS past_markers                   \
-                         " AND since < ?4 AND +until >= ?4 ORDER BY id"
-#define ALL(table) " " table " m" AFTER_ID
+#define SHOWN AFTER_ID " AND since < ?4"
 #define HAS_EDGE " AND instr(json, '" EDGE_TEXT "')"
-#define DISCOVERABLE(table)                                                                        \
-    " " table " m INDEXED BY discoverable_" table AFTER_ID " AND " IS_DISCOVERABLE
+#define OF_TABLES(index, past_index, condition)                                                    \
+    {                                                                                              \
+        SELECT_FACTS " markers m" index SHOWN condition " ORDER BY id",                            \
+            "SELECT -" FACTS " past_markers m" past_index SHOWN " AND +until >= ?4" condition      \
+            " ORDER BY id"                                                                         \
+    }
+#define DISCOVERABLE(condition)                                                                    \
+    OF_TABLES(" INDEXED BY discoverable_markers", " INDEXED BY discoverable_past_markers",         \
+              " AND " IS_DISCOVERABLE condition)
 
 /* Gives the SQL for the markers that a layer may show, or NULL if there can be none. */
-static const char *sql_for_layer(const struct search *search, const char *layer)
+static const char *sql_for_layer(const struct search *search, const char *layer, bool is_past)
 {
-    bool is_included = search->query->includes_layer(search->query->context, layer);
-    if (is_included && search->query->seeks_edge)
-        return search->moment ? OF_MOMENT(ALL("markers") HAS_EDGE, ALL("past_markers") HAS_EDGE)
-                              : OF_PRESENT(ALL("markers") HAS_EDGE);
-    if (is_included)
-        return search->moment ? OF_MOMENT(ALL("markers"), ALL("past_markers"))
-                              : OF_PRESENT(ALL("markers"));
-    struct marker_exceptions *exceptions = search->query->exceptions;
-    if (!exceptions || !exceptions->may_show_in(exceptions, layer))
-        return NULL;
-    if (search->query->seeks_edge)
-        return search->moment ? OF_MOMENT(DISCOVERABLE("markers") HAS_EDGE,
-                                          DISCOVERABLE("past_markers") HAS_EDGE)
-                              : OF_PRESENT(DISCOVERABLE("markers") HAS_EDGE);
-    return search->moment ? OF_MOMENT(DISCOVERABLE("markers"), DISCOVERABLE("past_markers"))
-                          : OF_PRESENT(DISCOVERABLE("markers"));
+    static const char *const all[2][2] = {OF_TABLES("", "", ""), OF_TABLES("", "", HAS_EDGE)};
+    static const char *const discoverable[2][2] = {DISCOVERABLE(""), DISCOVERABLE(HAS_EDGE)};
+    const struct marker_query *query = search->query;
+    if (query->includes_layer(query->context, layer))
+        return all[query->seeks_edge][is_past];
+    return query->exceptions && query->exceptions->may_show_in(query->exceptions, layer)
+               ? discoverable[query->seeks_edge][is_past]
+               : NULL;
 }
 
 /* Without an origin, rows come in the listing's order, and the first page of them is enough. */
-static void search_layers(struct db *db, struct search *search)
+static void search_layers(struct db *db, struct search *search, bool is_past)
 {
     const struct marker_query *query = search->query;
     const struct marker_rank *start = query->has_origin ? &(struct marker_rank){0} : &query->after;
@@ -218,12 +229,12 @@ static void search_layers(struct db *db, struct search *search)
                  DB_INT(search->season), DB_TEXT(start->layer));
     while (wanted && db_row(db, layers)) {
         const char *layer = db_text(layers, 0);
-        const char *sql = sql_for_layer(search, layer);
+        const char *sql = sql_for_layer(search, layer, is_past);
         if (!sql)
             continue;
         sqlite3_stmt *rows = db_query(db, sql, DB_INT(search->season), DB_TEXT(layer),
                                       DB_TEXT(text_equal(layer, start->layer) ? start->id : ""),
-                                      DB_INT(search->moment));
+                                      DB_INT(time_of(search)));
         while (wanted && db_row(db, rows))
             wanted -= consider_row(search, rows);
     }
@@ -242,21 +253,37 @@ static void fill_page(struct db *db, const struct search *search, struct marker_
     }
 }
 
+static void search_list(struct search *search, const marker_list *markers)
+{
+    list_each (marker, markers)
+        if (!search->query->seeks_edge || strstr((*marker)->json, EDGE_TEXT))
+            consider(search, &(*marker)->facts, *marker, 0);
+}
+
 static void search_live(struct live_markers *live, struct search *search)
 {
     marker_list markers = live_markers_list(live, search->season);
-    list_each (marker, &markers)
-        if (!search->query->seeks_edge || strstr((*marker)->json, EDGE_TEXT))
-            consider(search, &(*marker)->facts, *marker, 0);
+    search_list(search, &markers);
     marker_list_clear(&markers);
 }
 
-static void search_lasting(struct db *db, struct search *search)
+static void search_extras(struct search *search)
 {
-    if (search->query->has_area && !search->moment && !is_crowded(db, search->query->area))
-        search_area(db, search);
+    search->is_at_extras = true;
+    search_list(search, &search->query->exceptions->extras);
+}
+
+/* The past's tree also serves without an area, as it passes over the versions of other moments. */
+static void search_table(struct db *db, struct search *search, bool is_past)
+{
+    const struct marker_query *query = search->query;
+    struct extent area =
+        query->has_area ? query->area : (struct extent){-INFINITY, -INFINITY, INFINITY, INFINITY};
+    if ((query->has_area || (is_past && !query->seeks_edge)) &&
+        !is_crowded(db, search, area, is_past))
+        search_tree(db, search, area, is_past);
     else
-        search_layers(db, search);
+        search_layers(db, search, is_past);
 }
 
 void markers_query(struct db *db, struct live_markers *live, const struct season *season,
@@ -268,7 +295,11 @@ void markers_query(struct db *db, struct live_markers *live, const struct season
     if (!query->skips_live && !season->moment)
         search_live(live, &search);
     if (!query->skips_lasting)
-        search_lasting(db, &search);
+        search_table(db, &search, false);
+    if (!query->skips_lasting && season->moment)
+        search_table(db, &search, true);
+    if (query->exceptions)
+        search_extras(&search);
     cut_back(&search);
     fill_page(db, &search, page);
     list_each (hit, &search.hits)

@@ -20,6 +20,7 @@ struct marker_exceptions {
     /* These two are asked of the other layers, and of their discoverable markers. */
     bool (*may_show_in)(struct marker_exceptions *self, const char *layer);
     bool (*shows)(struct marker_exceptions *self, const struct marker_facts *facts);
+    marker_list extras; /* These are listed too, if they pass the other filters. */
 };
 
 /* A filter that is NULL, 0 or false lets every marker through. */
@@ -38,6 +39,8 @@ struct marker_query {
     double origin_x, origin_y;
     struct marker_rank after;
     size_t limit;
+    /* This is needed only where it differs: of some layers a caller reads the markers alone. */
+    bool (*includes_land)(const void *context, const char *layer);
     struct marker_exceptions *exceptions; /* These may be NULL. */
 };
 

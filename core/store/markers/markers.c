@@ -13,7 +13,7 @@ enum {
 /* The daemon's own markers are few, and no client's budget must keep them out. */
 static const struct live_budget unlimited = {"", SIZE_MAX, SIZE_MAX};
 
-static struct marker *marker_of_row(struct db *db, sqlite3_stmt *row)
+struct marker *marker_of_row(struct db *db, sqlite3_stmt *row)
 {
     struct fault err;
     char *text = db_utf8(row, 0);

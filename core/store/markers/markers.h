@@ -9,6 +9,9 @@
 #define DISCOVERABLE_BIT 8
 #define IS_DISCOVERABLE "targets & 8"
 
+/* Parses the JSON in a row's first column. Gives a reference, or fails the transaction. */
+struct marker *marker_of_row(struct db *db, sqlite3_stmt *row);
+
 /* Both give a reference, or NULL. */
 struct marker *marker_find(struct db *db, struct live_markers *live, const struct season *season,
                            const char *layer, const char *id);

@@ -1,6 +1,7 @@
 /* These routes give out, list and revoke tokens. */
 #include "core/store/tokens/tokens.h"
-#include "server/routes/dispatch/routes.h"
+#include "server/routes/dispatch/access.h"
+#include "server/routes/players/sign_in.h"
 
 enum {
     TOKEN_NAME_MAX = 256
@@ -12,6 +13,7 @@ struct issue {
     char *secret;
     struct token *token;
     text_list missing; /* These are the layers that it names outright and the season lacks. */
+    text_list revoked; /* These tokens have made room for it. */
 };
 
 static void clear_issue(void *state)
@@ -20,6 +22,7 @@ static void clear_issue(void *state)
     free(issue->secret);
     token_release(issue->token);
     text_list_clear(&issue->missing);
+    text_list_clear(&issue->revoked);
 }
 
 static json_t *describe(const struct token *token)
@@ -59,11 +62,13 @@ static bool take_player(struct token *token, const json_t *value, struct fault *
 
 static bool take_layers(struct token *token, const json_t *layers, struct fault *err)
 {
-    if (is_for_game(token))
-        return !layers || (json_is_array(layers) && !json_array_size(layers)) ||
-               fail(err, FAULT_INVALID, "a token of the role \"%s\" takes no \"layers\"",
-                    role_name(token->role));
+    bool has_none = !layers || (json_is_array(layers) && !json_array_size(layers));
+    if (token->role == ROLE_PLAYER)
+        return has_none ||
+               fail(err, FAULT_INVALID, "a token of the role \"player\" takes no \"layers\"");
     text_list_clear(&token->layers);
+    if (token->role == ROLE_GAME && has_none)
+        return true;
     if (json_array_size(layers) > LAYERS_MAX)
         return fail(err, FAULT_PAST_LIMIT, "the limit is %d layers or patterns in one token",
                     LAYERS_MAX);
@@ -110,7 +115,7 @@ static bool take_map(struct token *token, const struct call *call, struct fault 
     list_each (map, &call->settings->maps)
         is_clear &=
             map == call->map || (is_for_game(token) && name_is(&map->game, call->map->game.text));
-    if (!named && !call->names_map && !is_clear)
+    if (!named && !call->names_map && !is_clear && access_is_admin(call))
         return fail(err, FAULT_INVALID, "there are several maps, so a token must name its \"map\"");
     const char *id = named ? json_string_value(named) : call->map->id.text;
     if (!id || (call->names_map && !name_is(&call->map->id, id)))
@@ -148,6 +153,10 @@ static void save_token(struct call *call, struct txn *txn)
     struct season season;
     token_save(txn->db, issue->token);
     text_list_clear(&issue->missing);
+    text_list_clear(&issue->revoked);
+    if (!access_is_admin(call))
+        token_rows_trim_player(txn->db, issue->token->map.text, issue->token->player.text,
+                               TOKENS_PER_PLAYER, &issue->revoked);
     if (is_for_game(issue->token) || !season_current(txn->db, issue->token->map.text, &season))
         return;
     list_each (layer, &issue->token->layers)
@@ -175,12 +184,21 @@ static bool send_issued(struct call *call, struct fault *err)
     (void)err;
     const struct issue *issue = call->state;
     keyring_add(call->service->keyring, issue->token);
+    revoke_tokens(call, &issue->revoked);
     json_t *reply = describe_with_warning(issue);
     json_set_take(&reply, "token", json_string(issue->secret));
     json_set_take(&reply, "link",
                   issue->token->role == ROLE_READ ? share_link(call, issue) : json_null());
     reply_json_take(&call->request, MHD_HTTP_CREATED, reply);
     return true;
+}
+
+static bool check_issuer(const struct call *call, const struct token *token, struct fault *err)
+{
+    return access_is_admin(call) ||
+           (token->role == ROLE_PLAYER && name_is(&token->map, call->token->map.text)) ||
+           fail(err, FAULT_FORBIDDEN,
+                "a game token makes only tokens of the role \"player\", for its own game");
 }
 
 bool post_token(struct call *call, struct fault *err)
@@ -196,7 +214,8 @@ bool post_token(struct call *call, struct fault *err)
            take_player(token, json_member(call->json, "player"), err) &&
            take_name(token, json_member(call->json, "name"), err) &&
            take_lifetime(token, json_member(call->json, "expires_in"), err) &&
-           take_map(token, call, err) && call_write(call, save_token, send_issued);
+           take_map(token, call, err) && check_issuer(call, token, err) &&
+           call_write(call, save_token, send_issued);
 }
 
 static void update_token(struct call *call, struct txn *txn)

@@ -1,5 +1,7 @@
 #include "server/routes/dispatch/parameters.h"
 
+#include "server/routes/dispatch/access.h"
+
 const char *parameter(const struct call *call, const char *name)
 {
     return target_parameter(&call->request.target, name);
@@ -65,14 +67,24 @@ bool name_layers_if_given(struct call *call, struct fault *err)
     return !text || layer_list_parse(&call->layers, text, err) || fail_at(err, "`layers`");
 }
 
+/* A player who may not read the world means their own land. */
+static struct name default_layer(const struct call *call)
+{
+    return call->route->name_layers && !route_is_write(call->route) &&
+                   access_role(call) == ROLE_PLAYER && !access_may_read(call, WORLD_LAYER)
+               ? player_private_layer(call->token->player.text)
+               : name_of(WORLD_LAYER);
+}
+
 bool name_layers(struct call *call, struct fault *err)
 {
     return name_layers_if_given(call, err) &&
-           (call->layers.count || layer_list_add(&call->layers, WORLD_LAYER, err));
+           (call->layers.count || layer_list_add(&call->layers, default_layer(call).text, err));
 }
 
 bool name_layer(struct call *call, struct fault *err)
 {
     const char *text = parameter(call, "layer");
-    return layer_list_add(&call->layers, text ? text : WORLD_LAYER, err) || fail_at(err, "`layer`");
+    return layer_list_add(&call->layers, text ? text : default_layer(call).text, err) ||
+           fail_at(err, "`layer`");
 }

@@ -14,8 +14,9 @@ static void choose(struct call *call, struct reader *reader)
 {
     const char *season_key = parameter(call, "season"), *at = parameter(call, "at");
     bool is_present = !at && text_equal(season_key, call->season.content_key);
-    if (is_present || access_check_past(call, &reader->db->fault))
-        season_choose(reader->db, call->map->id.text, season_key, at, &call->choice);
+    if ((is_present || access_check_past(call, &reader->db->fault)) &&
+        season_choose(reader->db, call->map->id.text, season_key, at, &call->choice))
+        access_check_layers(call, &reader->db->fault); /* An alliance does not open all times. */
 }
 
 bool past_choose(struct call *call, struct fault *err)

@@ -34,6 +34,7 @@ struct route {
     bool shows_past;      /* The route takes `season=` and `at=`. */
     bool takes_waypoints; /* A player may write here too, within the rules of waypoints.h. */
     bool takes_csv;       /* The body may be markers as CSV instead of JSON. */
+    bool is_for_self;     /* The player whom the path names may use it too. */
     bool is_open_in_demo; /* There the route stands in for a game, and does its own checks. */
     bool is_for_all_maps; /* A write to the route need not name a map. */
     bool is_essential;    /* The route answers even on a connection over the limit. */
@@ -69,11 +70,12 @@ call_step get_dashboard_tile, get_dashboard_map_info, get_dashboard_config;
 call_step get_maps, put_map, delete_map, put_default_map;
 call_step get_settings, patch_settings;
 call_step post_token, get_tokens, patch_token, delete_token;
-call_step get_players, put_player, post_players, delete_player;
+call_step get_players, put_player, post_players, patch_player, delete_player, delete_player_tokens;
 call_step post_sign_in, post_sign_in_code, get_sign_in, delete_sign_in;
 
 /* These serve as `name_layers`. The default is the season, except for name_layers_if_given. */
 call_step name_layers, name_layers_if_given;     /* These read `layers=`. */
+call_step name_erased_layers;                    /* This does too, and allows patterns. */
 call_step name_layer;                            /* This reads `layer=`. */
 call_step name_captured_layer;                   /* This reads the path. */
 call_step name_reveal_layers;                    /* This reads `layers=` and `from=`. */

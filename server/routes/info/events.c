@@ -5,7 +5,7 @@
 struct listening {
     struct stream stream;
     struct call *call;
-    uint64_t allies; /* This is the stamp of those that the caller has been told of. */
+    bool wants_history;
 };
 
 static void clear_listening(void *state)
@@ -13,16 +13,27 @@ static void clear_listening(void *state)
     stream_close(&((struct listening *)state)->stream);
 }
 
-static bool shows_layer(struct stream *stream, const char *layer)
+static bool shows(struct stream *stream, const struct event *event)
 {
-    return access_shows(CONTAINER(stream, struct listening, stream)->call, layer);
+    const struct listening *listening = CONTAINER(stream, struct listening, stream);
+    const struct call *call = listening->call;
+    const struct audience *audience = &event->audience;
+    const char *layer = event->layer.text;
+    struct fault ignored;
+    if (event->subject == SUBJECT_HISTORY)
+        return listening->wants_history && access_check_past(call, &ignored);
+    return !*layer || ((event->subject == SUBJECT_MARKERS ? access_shows_markers
+                                                          : access_shows)(call, layer) &&
+                       event->published >= access_start(call, layer).time &&
+                       (!audience->layer.text[0] ||
+                        access_shows_markers(call, audience->layer.text) == audience->reads_it));
 }
 
-static uint64_t stamp_allies(const struct call *call)
+static micros allies_changed(const struct call *call)
 {
     const struct token *token = call->token;
     return token && token->role == ROLE_PLAYER
-               ? allies_stamp(call->service->allies, token->map.text, token->player.text)
+               ? allies_changed_at(call->service->allies, token->map.text, token->player.text)
                : 0;
 }
 
@@ -39,10 +50,10 @@ static bool renew(struct stream *stream)
     struct token *token = call->token ? keyring_renew(service->keyring, call->token) : NULL;
     if (!map || (call->token && !token))
         return false;
-    uint64_t allies = stamp_allies(call);
-    if (map == call->map && token == call->token && allies == listening->allies)
+    micros changed = allies_changed(call);
+    if (map == call->map && token == call->token && changed == stream->rights_changed)
         return true;
-    listening->allies = allies;
+    stream->rights_changed = changed;
     token_retain(token);
     token_release(call->token);
     call->token = token;
@@ -60,8 +71,9 @@ bool get_events(struct call *call, struct fault *err)
     struct request *request = &call->request;
     if (call->service->is_stopping)
         return fail(err, FAULT_BUSY, "chunkmap is stopping");
-    bool shows_heartbeats = false;
-    if (!parameter_either(call, "heartbeat", "0", "1", &shows_heartbeats, err))
+    bool shows_heartbeats = false, wants_history = false;
+    if (!parameter_either(call, "heartbeat", "0", "1", &shows_heartbeats, err) ||
+        !parameter_either(call, "history", "0", "1", &wants_history, err))
         return false;
     call->caching = CACHE_NEVER;
     if (request_is(request, "HEAD")) {
@@ -72,11 +84,12 @@ bool get_events(struct call *call, struct fault *err)
         return false;
     struct listening *listening = CALL_STATE(call, struct listening, clear_listening);
     listening->call = call;
-    listening->allies = stamp_allies(call);
+    listening->wants_history = wants_history;
     listening->stream = (struct stream){.request = request,
                                         .map = &call->map->id,
                                         .shows_heartbeats = shows_heartbeats,
-                                        .shows_layer = shows_layer,
+                                        .rights_changed = allies_changed(call),
+                                        .shows = shows,
                                         .renew = renew};
     /* A page cannot set the header on a stream that it opens itself. */
     const char *last_id = request_header(request, "Last-Event-ID");

@@ -5,12 +5,35 @@
 #include "server/routes/dispatch/access.h"
 #include "server/routes/info/source_facts.h"
 #include "server/routes/pictures/generated.h"
+#include "server/routes/pictures/known_floors.h"
+#include "server/routes/players/caller.h"
 #include "server/routes/players/sign_in.h"
 
-static json_t *describe_layers(const struct call *call, struct db *db)
+static json_t *describe_floors(const layer_rows *floors)
+{
+    json_t *described = json_array();
+    list_each (layer, floors)
+        json_append_take(&described, json_pack("{s:s, s:s*, s:[o, o]}", "layer", layer->name.text,
+                                               "title", layer->title[0] ? layer->title : NULL,
+                                               "floor", json_plain_number(layer->floor.low),
+                                               json_plain_number(layer->floor.high)));
+    return described;
+}
+
+static void add_owner(json_t **described, const layer_rows *floors, const char *layer)
+{
+    const struct layer *floor = floor_shown_by(floors, layer);
+    json_set_take(described, "player", json_string(layer_owner(layer)));
+    json_set_take(described, "copy_of", json_string(floor ? floor->name.text : WORLD_LAYER));
+}
+
+static json_t *describe_layers(const struct call *call, struct db *db, const layer_rows *floors)
 {
     layer_rows layers = {0};
-    layers_list_with_generated(db, call->map, &call->season, &layers);
+    text_list patterns = access_list_patterns(call);
+    layers_list_like(db, &call->season, &patterns, &layers);
+    text_list_clear(&patterns);
+    layers_add_generated(db, call->map, &call->season, &layers);
     text_list without_fog = layers_without_fog(db, &call->season);
     struct masking masking = masks_load(db, &call->season);
     json_t *described = json_array();
@@ -20,9 +43,11 @@ static json_t *describe_layers(const struct call *call, struct db *db)
         masked_measure(db, &masking, layer);
         json_t *generated = json_layer_if_generated(call, layer);
         bool has_fog = !name_matches_any(layer->name.text, &without_fog);
-        json_append_take(
-            &described,
-            generated ? generated : json_layer_facts(call->painter, &call->season, layer, has_fog));
+        json_t *entry =
+            generated ? generated : json_layer_facts(call->painter, &call->season, layer, has_fog);
+        if (is_players_layer(layer->name.text))
+            add_owner(&entry, floors, layer->name.text);
+        json_append_take(&described, entry);
     }
     masking_clear(&masking);
     text_list_clear(&without_fog);
@@ -60,8 +85,12 @@ static json_t *describe_link(struct link *link)
 static void read_info(struct call *call, struct reader *reader)
 {
     const struct info *info = call->state;
+    layer_rows floors = floors_list_known(call, reader->db, call->map, &call->season);
     json_t *facts =
-        json_map_facts_take(call->map, &call->season, describe_layers(call, reader->db));
+        json_map_facts_take(call->map, &call->season, describe_layers(call, reader->db, &floors));
+    json_set_take(&facts, "floors", describe_floors(&floors));
+    free(floors.items);
+    json_set_take(&facts, "players_layer", json_string(ALL_PLAYERS_LAYER));
     const struct source_kind *kind = facts_add_grid(&facts, reader->db, &call->season);
     json_set_take(&facts, "columns",
                   json_boolean(kind && kind->read_column && call->map->sources.count));
@@ -69,7 +98,9 @@ static void read_info(struct call *call, struct reader *reader)
     json_set_take(&facts, "sign_in", json_boolean(info->offers_sign_in));
     json_set_take(&facts, "you", json_caller(call, reader->db));
     if (access_is_admin(call))
-        json_set_take(&facts, "sources", json_source_facts(reader->db, call->map->id.text, &info->statuses, &info->generators));
+        json_set_take(
+            &facts, "sources",
+            json_source_facts(reader->db, call->map->id.text, &info->statuses, &info->generators));
     if (info->game)
         json_set_take(&facts, "game", json_incref(info->game));
     if (call->season.moment)

@@ -1,8 +1,7 @@
 /* GET /column tells the top block at a place, with its height and biome. The store keeps only
  * colours, so the answer comes from the game's files, and is about the present alone. */
 #include "core/base/log.h"
-#include "core/players/exploration.h"
-#include "core/store/markers/markers.h"
+#include "core/players/presence.h"
 #include "core/store/masks/masks.h"
 #include "core/store/pages/pages.h"
 #include "core/store/sources/records.h"
@@ -39,19 +38,33 @@ static const struct source *source_of_layer(const struct map_settings *map, cons
     return NULL;
 }
 
+/* Gives the layer of which a player's is the copy, or the layer itself. */
+static const char *original_of(const struct map_settings *map, const char *layer)
+{
+    list_each (source, &map->sources)
+        if (is_players_layer(layer) && layer_is_copy_of(layer, source->layer.text))
+            return source->layer.text;
+    return layer;
+}
+
 /* A player's layer is current only where they are. Elsewhere the files would tell them what others
  * have built since, and so would a refusal that depended on whether anything has changed. */
-static bool is_in_sight(const struct call *call, const char *player, struct area place)
+static bool is_in_sight(const struct call *call, struct db *db, const char *layer,
+                        struct area place)
 {
-    struct name shared = player_shared_layer(player);
-    struct marker *live = live_markers_find(call->service->store->live_markers, call->season.id,
-                                            shared.text, LIVE_MARKER);
-    struct area chunk = area_align(place, CHUNK_SHIFT);
-    double scale = call->season.scale, radius = sight_radius(call->map->explore_radius, scale);
-    bool is_seen = live && access_may_read(call, shared.text) &&
-                   hypot(chunk.west + CHUNK_SIDE / 2.0 - live->facts.x / scale,
-                         chunk.south + CHUNK_SIDE / 2.0 - live->facts.y / scale) < radius;
-    marker_release(live);
+    struct live_markers *live = call->service->store->live_markers;
+    const char *player = layer_owner(layer);
+    struct sight sight = presence_sight(live, &call->season, player);
+    struct marker *marker = presence_find(live, &call->season, player);
+    json_t *fields = marker ? json_loads(marker->json, 0, NULL) : NULL;
+    const json_t *height = json_object_get(fields, "height");
+    bool is_seen =
+        marker && access_may_read(call, marker->facts.layer) && sight_covers_chunk(&sight, place) &&
+        layer_is_copy_of(
+            layer,
+            layer_seen_from(db, &call->season, height ? json_number_value(height) : NAN).text);
+    json_decref(fields);
+    marker_release(marker);
     return is_seen;
 }
 
@@ -87,15 +100,13 @@ static const char *look(const struct call *call, struct db *db, struct probe *pr
     const char *layer = find_land(call, db, probe->place);
     if (!layer)
         return "nothing has been explored here";
-    const char *player = player_of_layer(layer, PRIVATE_PREFIX);
-    const struct source *source = source_of_layer(call->map, player ? WORLD_LAYER : layer);
+    const char *original = original_of(call->map, layer);
+    const struct source *source = source_of_layer(call->map, original);
     if (!source)
         return "no game's files fill this layer";
-    const char *reason = read_files(call, db, source, probe);
-    if (!player || access_may_read(call, WORLD_LAYER) || is_in_sight(call, player, probe->place))
-        return reason;
-    probe->column.has_block = false;
-    return "a player learns blocks and heights only within their sight";
+    if (!access_may_read(call, original) && !is_in_sight(call, db, layer, probe->place))
+        return "a player learns blocks, heights and biomes only within their sight";
+    return read_files(call, db, source, probe);
 }
 
 static void read_column(struct call *call, struct reader *reader)

@@ -4,6 +4,11 @@
 
 static bool includes_layer(const void *context, const char *layer)
 {
+    return access_shows_markers(context, layer);
+}
+
+static bool includes_land(const void *context, const char *layer)
+{
     return access_shows(context, layer);
 }
 
@@ -19,6 +24,7 @@ bool marker_filter_parse(const struct call *call, struct marker_query *query, st
     if (!parameter_either(call, "live", "0", "1", &is_live, err))
         return false;
     *query = (struct marker_query){.includes_layer = includes_layer,
+                                   .includes_land = includes_land,
                                    .context = call,
                                    .has_area = area && !text_equal(area, "all"),
                                    .group = parameter(call, "group"),

@@ -41,18 +41,19 @@ static bool may_read(const void *call, const char *layer)
 /* Any other marker of a layer that the caller may not read is refused as that layer is. */
 static void read_marker(struct call *call, struct reader *reader)
 {
-    struct marker *marker =
-        marker_find(reader->db, call->service->store->live_markers, &call->season,
-                    call->layers.names[0].text, call->captures[0]);
-    struct explorers explorers = {&call->season, may_read, .context = call};
+    struct live_markers *live = call->service->store->live_markers;
+    const char *layer = call->layers.names[0].text, *id = call->captures[0];
+    struct explorers explorers = {&call->season, may_read, call, .live = live};
     struct fault refusal;
-    if (!access_check_layers(call, &refusal) &&
-        !(marker && explorers_have_found(reader->db, &explorers, &marker->facts)))
-        (void)db_fail(reader->db, refusal.kind, "%s", refusal.message);
-    else if (marker)
+    bool is_readable = access_check_markers(call, layer, &refusal);
+    struct marker *marker = is_readable ? marker_find(reader->db, live, &call->season, layer, id)
+                                        : explorers_find(reader->db, &explorers, layer, id);
+    if (marker)
         send_marker(call, MHD_HTTP_OK, marker);
-    else
+    else if (is_readable)
         refuse_missing(call, reader->db);
+    else
+        (void)db_fail(reader->db, refusal.kind, "%s", refusal.message);
     explorers_clear(&explorers);
     marker_release(marker);
 }
@@ -122,6 +123,22 @@ bool name_marker_layers(struct call *call, struct fault *err)
     return true;
 }
 
+/* A source would never again update a marker that a client had taken over. */
+static bool check_marker(const struct call *call, struct db *db, const struct marker *marker)
+{
+    const struct marker_facts *facts = &marker->facts;
+    double radius = marker_circle_radius(marker), most = 2.0 * PIXEL_LIMIT * call->season.scale;
+    if (radius > most)
+        return db_fail(db, FAULT_PAST_LIMIT,
+                       "the limit for a circle's radius is %.0f, the width of the largest world",
+                       most);
+    return !marker_is_sources(db, &call->season, facts->layer, facts->id) ||
+           db_fail(db, FAULT_CONFLICT,
+                   "the marker \"%s\" comes from the game's files, and follows them; change it in "
+                   "the game, or add one with another id",
+                   facts->id);
+}
+
 static void write_markers(struct call *call, struct txn *txn)
 {
     struct marker_call *state = call->state;
@@ -129,15 +146,14 @@ static void write_markers(struct call *call, struct txn *txn)
     struct live_budget budget = {call->write.sender->role == ROLE_ADMIN ? ""
                                                                         : call->write.sender->id,
                                  limits->token_live_markers, limits->live_markers};
-    bool has_added = false;
+    struct waypoint_counts before = waypoints_count(call, txn);
     list_each (marker, &state->markers) {
-        if (!db_ok(txn->db) || !waypoint_check(call, txn, *marker))
+        if (!db_ok(txn->db) || !waypoint_check(call, txn, *marker) ||
+            !check_marker(call, txn->db, *marker))
             return;
         state->is_new = marker_put_within(txn, &call->season, *marker, &budget);
-        has_added |= state->is_new;
     }
-    if (has_added)
-        waypoints_check_count(call, txn);
+    waypoints_check_count(call, txn, &before);
 }
 
 static bool send_written(struct call *call, struct fault *err)

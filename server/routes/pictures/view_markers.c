@@ -6,7 +6,7 @@
 #include "core/store/markers/markers.h"
 #include "server/routes/dispatch/access.h"
 #include "server/routes/dispatch/parameters.h"
-#include "server/maps/floors.h"
+#include "server/routes/pictures/known_floors.h"
 
 #define SCALE_LEAST 0.5
 #define SCALE_MOST 4.0
@@ -27,7 +27,7 @@ static bool parse_follow(const struct call *call, struct marker_options *options
     char *layer = must(strndup(key, slash - key));
     bool is_name = name_parse(&options->layer, layer, "layer", err) || fail_at(err, "`follow`");
     free(layer);
-    return is_name && access_check_reading(call, options->layer.text, err);
+    return is_name && access_check_markers(call, options->layer.text, err);
 }
 
 bool marker_options_parse(const struct call *call, struct marker_options *options,
@@ -50,7 +50,7 @@ bool marker_options_parse(const struct call *call, struct marker_options *option
 static struct marker *find_readable(const struct call *call, struct db *db, const char *layer,
                                     const char *id)
 {
-    return access_may_read(call, layer)
+    return access_may_read_markers(call, layer)
                ? marker_find(db, call->service->store->live_markers, &call->season, layer, id)
                : NULL;
 }
@@ -61,7 +61,7 @@ static const char *followed_player(const struct marker_options *options)
     if (!options->layer.text[0])
         return strlen(options->follow) <= PLAYER_ID_MAX ? options->follow : NULL;
     if (text_equal(options->follow, LIVE_MARKER))
-        return player_of_layer(options->layer.text, SHARED_PREFIX);
+        return layer_owner(options->layer.text);
     return text_equal(options->follow, LAST_SEEN_MARKER)
                ? player_of_layer(options->layer.text, PRIVATE_PREFIX)
                : NULL;
@@ -75,6 +75,8 @@ static struct marker *find_followed(const struct call *call, struct db *db,
     const char *layer = options->layer.text[0] ? options->layer.text : WORLD_LAYER;
     struct marker *found =
         player ? find_readable(call, db, player_shared_layer(player).text, LIVE_MARKER) : NULL;
+    if (!found && player) /* They may be hidden. */
+        found = find_readable(call, db, player_private_layer(player).text, LIVE_MARKER);
     if (!found)
         found = find_readable(call, db, layer, options->follow);
     if (!found && player)
@@ -85,65 +87,77 @@ static struct marker *find_followed(const struct call *call, struct db *db,
     return found;
 }
 
-/* As in the page, a marker without a height is on its own layer. */
-static const struct layer *floor_of(const layer_rows *floors, const struct marker *marker)
+/* As in the page, a marker is on the floor that holds its height. Without a height it is on its own
+ * layer, and on all floors if that is none. */
+static const struct layer *floor_of(const layer_rows *floors, const json_t *fields)
 {
-    json_t *fields = json_loads(marker->json, 0, NULL), *height = json_object_get(fields, "height");
-    const struct layer *floor = height ? floor_at(floors, json_number_value(height))
-                                       : floor_named(floors, marker->facts.layer);
-    json_decref(fields);
-    return floor;
+    const json_t *height = json_object_get(fields, "height");
+    return height ? floor_at(floors, json_number_value(height))
+                  : floor_named(floors, json_string_value(json_object_get(fields, "layer")));
 }
 
-static bool may_read(const void *call, const char *layer)
+/* Gives the layer itself, or else the caller's own copy of it. */
+static struct name readable_form(const struct call *call, const char *layer)
 {
-    return access_may_read(call, layer);
+    struct name copy = !access_may_read(call, layer) && access_role(call) == ROLE_PLAYER
+                           ? player_copy_of(call->token->player.text, layer)
+                           : name_of(layer);
+    return access_may_read(call, copy.text) ? copy : (struct name){0};
 }
 
 void view_choose_floor(struct call *call, struct db *db, const struct marker_options *options)
 {
-    layer_rows floors = floors_list(db, call->map, &call->season, may_read, call);
+    layer_rows floors = floors_list_known(call, db, call->map, &call->season);
     struct marker *followed = floors.count ? find_followed(call, db, options) : NULL;
-    const struct layer *floor = followed ? floor_of(&floors, followed) : NULL;
-    if (floor)
+    json_t *fields = followed ? json_loads(followed->json, 0, NULL) : NULL;
+    const struct layer *floor = fields ? floor_of(&floors, fields) : NULL;
+    struct name shown = floor ? readable_form(call, floor->name.text) : (struct name){0};
+    if (shown.text[0])
         call->layers = (struct layer_list){floor_named(&floors, WORLD_LAYER) ? 1 : 2,
-                                           {floor->name, name_of(WORLD_LAYER)}};
+                                           {shown, call->layers.names[0]}};
+    json_decref(fields);
     marker_release(followed);
     free(floors.items);
 }
 
-struct marker_layers {
-    const struct call *call;
-    bool names_player;
-    text_list other_floors;
-};
-
-/* As in the page, a party's map leaves out the belongings of other players, and a floor those of
- * other floors. Players' land lies on the world's floor. */
-static bool includes_layer(const void *context, const char *layer)
+/* Tells whether the view shows the floor of a marker. One that shows no floor has all markers that
+ * are not in a floor's layer. */
+static bool shows_floor_of(const struct call *call, const layer_rows *floors, const json_t *fields)
 {
-    const struct marker_layers *layers = context;
-    const struct layer_list *named = &layers->call->layers;
-    if (layer_list_has(named, layer))
-        return true;
-    if (!access_may_read(layers->call, layer))
-        return false;
-    if (player_of_layer(layer, PRIVATE_PREFIX))
-        return !layers->names_player || layer_list_has(named, WORLD_LAYER);
-    return !text_list_has(&layers->other_floors, layer) ||
-           (layers->names_player && text_equal(layer, WORLD_LAYER));
+    const struct layer *own = floor_of(floors, fields);
+    bool shows_any = false;
+    for (int i = 0; own && i < call->layers.count; i++) {
+        const struct layer *shown = floor_shown_by(floors, call->layers.names[i].text);
+        if (shown == own)
+            return true;
+        shows_any |= shown != NULL;
+    }
+    return !shows_any && !floor_named(floors, json_string_value(json_object_get(fields, "layer")));
 }
 
-static struct marker_layers survey_layers(const struct call *call, struct db *db)
+/* As in the page, a party's map leaves out the belongings of other players. */
+static bool is_of_party(const struct call *call, const char *layer)
 {
-    struct marker_layers layers = {.call = call};
-    for (int i = 0; i < call->layers.count; i++)
-        layers.names_player |= player_of_layer(call->layers.names[i].text, PRIVATE_PREFIX) != NULL;
-    layer_rows floors = floors_list(db, call->map, &call->season, may_read, call);
-    list_each (floor, &floors)
-        *list_add(&layers.other_floors) = text_copy(floor->name.text);
-    free(floors.items);
-    return layers;
+    if (!layer_is_private(layer) || layer_list_has(&call->layers, WORLD_LAYER))
+        return true;
+    bool names_player = false;
+    for (int i = 0; i < call->layers.count; i++) {
+        const char *named = call->layers.names[i].text;
+        if (layer_is_private(named) && text_equal(layer_owner(named), layer_owner(layer)))
+            return true;
+        names_player |= layer_is_private(named);
+    }
+    return !names_player;
+}
+
+static bool includes_layer(const void *call, const char *layer)
+{
+    return access_may_read_markers(call, layer) && is_of_party(call, layer);
+}
+
+static bool includes_land(const void *call, const char *layer)
+{
+    return access_may_read(call, layer) && is_of_party(call, layer);
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -159,8 +173,15 @@ static void add_matches(const struct call *call, struct db *db, const struct mar
     struct marker_page page = {0};
     markers_list_known(db, call->service->store->live_markers, &call->season, query, &page);
     markers->has_omissions |= page.has_more;
-    list_each (listed, &page.markers)
-        *list_add(&markers->pins) = pin_take(json_loads(listed->json, 0, NULL));
+    layer_rows floors = floors_list_known(call, db, call->map, &call->season);
+    list_each (listed, &page.markers) {
+        json_t *fields = json_loads(listed->json, 0, NULL);
+        if (fields && shows_floor_of(call, &floors, fields))
+            *list_add(&markers->pins) = pin_take(fields);
+        else
+            json_decref(fields);
+    }
+    free(floors.items);
     marker_page_clear(&page);
 }
 
@@ -182,12 +203,12 @@ static void sort_and_sift(struct minimap_markers *markers)
 static void find_pins(const struct call *call, struct db *db, struct minimap_markers *markers)
 {
     struct view view = markers->view;
-    struct marker_layers layers = survey_layers(call, db);
     struct extent area = view_extent(view);
     double margin = marker_style()->radius * markers->scale * view_units_per_pixel(view);
     struct marker_query query = {
         .includes_layer = includes_layer,
-        .context = &layers,
+        .includes_land = includes_land,
+        .context = call,
         .has_area = true,
         .area = {area.west - margin, area.south - margin, area.east + margin, area.north + margin},
         .target = TARGET_MINIMAP,
@@ -200,7 +221,6 @@ static void find_pins(const struct call *call, struct db *db, struct minimap_mar
     query.seeks_edge = true;
     query.limit = ON_EDGE_MAX;
     add_matches(call, db, &query, markers);
-    text_list_clear(&layers.other_floors);
     sort_and_sift(markers);
 }
 

@@ -1,5 +1,6 @@
 /* With these routes a game says where its players are. */
-#include "server/routes/dispatch/routes.h"
+#include "server/routes/dispatch/parameters.h"
+#include "server/routes/players/forget.h"
 
 enum {
     PLAYERS_PER_BATCH = 500
@@ -13,6 +14,7 @@ struct pushed_player {
     char *name;
     bool has_allies;
     text_list allies;
+    json_t *look;
 };
 
 struct players_call {
@@ -26,6 +28,7 @@ static void clear_players_call(void *context)
     list_each (player, &state->players) {
         free(player->name);
         text_list_clear(&player->allies);
+        json_decref(player->look);
     }
     free(state->players.items);
     free(state->game.maps.items);
@@ -79,12 +82,28 @@ static bool parse_allies(const json_t *allies, struct pushed_player *player, str
     return true;
 }
 
+/* The marker checks the fields of its look, once there is a position for it. */
+static bool parse_look(const json_t *fields, struct pushed_player *player, struct fault *err)
+{
+    const json_t *hidden = json_member(fields, "hidden");
+    player->report.sets_hidden = hidden;
+    player->report.is_hidden = json_is_true(hidden);
+    player->look = json_pack("{s:O*, s:O*, s:O*}", "color", json_member(fields, "color"), "icon",
+                             json_member(fields, "icon"), "data", json_member(fields, "data"));
+    player->report.look = player->look;
+    if (json_object_size(player->look) && !player->report.has_position)
+        return fail(err, FAULT_INVALID, "\"color\", \"icon\" and \"data\" go with a position");
+    return !hidden || json_is_boolean(hidden) ||
+           fail(err, FAULT_INVALID, "\"hidden\" must be true or false");
+}
+
 /* `id` is the one in the path, or NULL. */
 static bool parse_player(struct players_call *state, const json_t *fields, const char *id,
                          struct fault *err)
 {
-    static const char *const keys[] = {"id",      "name",   "x",   "y", "height",
-                                       "heading", "allies", "ttl", NULL};
+    static const char *const keys[] = {"id",      "name",   "x",   "y",      "height",
+                                       "heading", "allies", "ttl", "hidden", "color",
+                                       "icon",    "data",   NULL};
     struct pushed_player *player = list_add(&state->players);
     *player = (struct pushed_player){0};
     if (!json_check_keys(fields, keys, err))
@@ -99,7 +118,7 @@ static bool parse_player(struct players_call *state, const json_t *fields, const
     player->name =
         json_string_length(name) ? text_shorten(json_string_value(name), PLAYER_TITLE_MAX) : NULL;
     return player_id_parse(&player->report.id, id ? id : text, err) &&
-           parse_position(fields, &player->report, err) &&
+           parse_position(fields, &player->report, err) && parse_look(fields, player, err) &&
            parse_allies(json_member(fields, "allies"), player, err);
 }
 
@@ -160,7 +179,14 @@ static bool send_left(struct call *call, struct fault *err)
 bool delete_player(struct call *call, struct fault *err)
 {
     struct name id;
+    bool forgets = false;
+    if (!player_id_parse(&id, call->captures[0], err) ||
+        !parameter_either(call, "forget", "0", "1", &forgets, err))
+        return false;
+    if (forgets)
+        return forget_player(call, err);
+    if (parameter(call, "dry_run"))
+        return fail(err, FAULT_INVALID, "`dry_run` goes with forget=1");
     begin(call);
-    return player_id_parse(&id, call->captures[0], err) &&
-           call_write(call, end_presence, send_left);
+    return call_write(call, end_presence, send_left);
 }

@@ -8,11 +8,6 @@
 
 #define PLAYER_TOKEN_LIFETIME (366 * 86400 * SECOND)
 
-/* Signing in on one more device signs the oldest out. */
-enum {
-    TOKENS_PER_PLAYER = 20
-};
-
 static bool is_demo(const struct call *call)
 {
     return name_is(&call->settings->demo_map, call->map->id.text);
@@ -28,23 +23,13 @@ bool sign_in_is_possible(const struct call *call)
            keyring_has_game_token(call->service->keyring, first->id.text);
 }
 
-json_t *json_caller(const struct call *call, struct db *db)
+static json_t *describe_problem(const struct call *call, enum sign_in_problem problem)
 {
-    enum role role = access_role(call);
-    if (!role)
-        return json_null();
-    const struct token *token = call->token;
-    json_t *writes = json_array();
-    if (role != ROLE_READ)
-        list_each (pattern, &token->layers)
-            json_append_take(&writes, json_string(*pattern));
-    if (role != ROLE_PLAYER)
-        return json_pack("{s:s, s:n, s:s?, s:o, s:n}", "role", role_name(role), "player", "name",
-                         token->name, "writes", writes, "waypoint_limit");
-    struct player player = player_find(db, token->map.text, token->player.text);
-    return json_pack("{s:s, s:s, s:s, s:o, s:i}", "role", role_name(role), "player", player.id.text,
-                     "name", player.name, "writes", writes, "waypoint_limit",
-                     call->service->limits.waypoints);
+    static const char *const names[] = {NULL, "link_down", "wrong_code", "locked_out"};
+    struct link *link = links_find(&call->service->links, call->map->game.text);
+    if (link && link_status(link).state != LINK_CONNECTED)
+        problem = PROBLEM_LINK_DOWN;
+    return problem ? json_string(names[problem]) : json_null();
 }
 
 static json_t *describe_explorers(void)
@@ -62,10 +47,10 @@ bool post_sign_in(struct call *call, struct fault *err)
     const struct map_settings *first = settings_find_map(call->settings, call->map->game.text);
     struct sign_in sign_in = sign_ins_begin(call->service->sign_ins, first->id.text);
     reply_json_take(&call->request, MHD_HTTP_CREATED,
-                    json_pack("{s:s, s:s, s:s+, s:i, s:o*}", "code", sign_in.code, "secret",
+                    json_pack("{s:s, s:s, s:s+, s:i, s:o, s:o*}", "code", sign_in.code, "secret",
                               sign_in.secret, "say", first->say, sign_in.code, "expires_in",
-                              SIGN_IN_SECONDS, "explorers",
-                              is_demo(call) ? describe_explorers() : NULL));
+                              SIGN_IN_SECONDS, "problem", describe_problem(call, PROBLEM_NONE),
+                              "explorers", is_demo(call) ? describe_explorers() : NULL));
     return true;
 }
 
@@ -103,7 +88,7 @@ struct sign_in_call {
     struct player player;
     char *secret;
     struct token *token;
-    bool is_everywhere;
+    struct name leaver; /* who signs out on all devices, or "" */
     text_list revoked;
 };
 
@@ -119,10 +104,9 @@ static void clear_sign_in_call(void *context)
     text_list_clear(&state->revoked);
 }
 
-static void forget_revoked(struct call *call)
+void revoke_tokens(struct call *call, const text_list *ids)
 {
-    const struct sign_in_call *state = call->state;
-    list_each (id, &state->revoked)
+    list_each (id, ids)
         keyring_remove(call->service->keyring, *id);
     streams_review(call->service->streams);
 }
@@ -132,9 +116,7 @@ static void save_token(struct call *call, struct txn *txn)
     struct sign_in_call *state = call->state;
     const struct voucher *voucher = &state->voucher;
     const char *game = call->map->game.text;
-    player_save(
-        txn, game,
-        &(struct player_update){voucher->player, .name = voucher->name[0] ? voucher->name : NULL});
+    player_save(txn, game, voucher->player.text, voucher->name[0] ? voucher->name : NULL);
     state->player = player_find(txn->db, game, voucher->player.text);
     text_replace(&state->token->name, state->player.name);
     token_save(txn->db, state->token);
@@ -148,7 +130,7 @@ static bool send_token(struct call *call, struct fault *err)
     struct sign_in_call *state = call->state;
     text_replace(&state->sign_in_secret, NULL);
     keyring_add(call->service->keyring, state->token);
-    forget_revoked(call);
+    revoke_tokens(call, &state->revoked);
     reply_json_take(&call->request, MHD_HTTP_OK,
                     json_pack("{s:s, s:s, s:s}", "token", state->secret, "player",
                               state->player.id.text, "name", state->player.name));
@@ -171,7 +153,8 @@ bool get_sign_in(struct call *call, struct fault *err)
     bool is_waiting = !state->voucher.player.text[0];
     if (is_waiting || !takes) {
         reply_json_take(&call->request, is_waiting ? MHD_HTTP_ACCEPTED : MHD_HTTP_OK,
-                        json_pack("{s:s}", "status", "waiting"));
+                        json_pack("{s:s, s:o}", "status", "waiting", "problem",
+                                  describe_problem(call, state->voucher.problem)));
         return true;
     }
     state->sign_in_secret = text_copy(secret);
@@ -187,17 +170,19 @@ static void delete_tokens(struct call *call, struct txn *txn)
 {
     struct sign_in_call *state = call->state;
     const struct token *token = call->write.sender;
+    const char *game = (token->role == ROLE_PLAYER ? token->map : call->map->game).text;
     text_list_clear(&state->revoked);
-    if (state->is_everywhere)
-        token_rows_trim_player(txn->db, token->map.text, token->player.text, 0, &state->revoked);
-    else if (token_row_delete(txn->db, token->id))
+    if (state->leaver.text[0]) {
+        sign_ins_cancel(call->service->sign_ins, game, state->leaver.text);
+        token_rows_trim_player(txn->db, game, state->leaver.text, 0, &state->revoked);
+    } else if (token_row_delete(txn->db, token->id))
         *list_add(&state->revoked) = text_copy(token->id);
 }
 
 static bool send_signed_out(struct call *call, struct fault *err)
 {
     (void)err;
-    forget_revoked(call);
+    revoke_tokens(call, &((struct sign_in_call *)call->state)->revoked);
     reply_empty(&call->request, MHD_HTTP_NO_CONTENT);
     return true;
 }
@@ -205,6 +190,17 @@ static bool send_signed_out(struct call *call, struct fault *err)
 bool delete_sign_in(struct call *call, struct fault *err)
 {
     struct sign_in_call *state = CALL_STATE(call, struct sign_in_call, clear_sign_in_call);
-    return parameter_either(call, "everywhere", "0", "1", &state->is_everywhere, err) &&
+    bool is_everywhere = false;
+    if (!parameter_either(call, "everywhere", "0", "1", &is_everywhere, err))
+        return false;
+    if (is_everywhere)
+        state->leaver = call->token->player;
+    return call_write(call, delete_tokens, send_signed_out);
+}
+
+bool delete_player_tokens(struct call *call, struct fault *err)
+{
+    struct sign_in_call *state = CALL_STATE(call, struct sign_in_call, clear_sign_in_call);
+    return player_id_parse(&state->leaver, call->captures[0], err) &&
            call_write(call, delete_tokens, send_signed_out);
 }

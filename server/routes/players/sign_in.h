@@ -2,7 +2,11 @@
 
 #include "server/routes/dispatch/routes.h"
 
-/* These two describe the caller for /info. The first runs on the loop, and the second in a query.
- */
+/* Signing in on one more device signs the oldest out. */
+enum {
+    TOKENS_PER_PLAYER = 20
+};
+
+/* These two run on the loop. The second ends tokens that the store no longer has. */
 bool sign_in_is_possible(const struct call *call);
-json_t *json_caller(const struct call *call, struct db *db);
+void revoke_tokens(struct call *call, const text_list *ids);

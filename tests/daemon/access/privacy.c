@@ -72,7 +72,9 @@ static const char *const queries[] = {
     "from=0,0&limit=2",
     "layer=places",
     "layers=" A "&area=all&history=1",
+    "layers=player.*&area=all&dry_run=1&forget=1",
     "since=2",
+    "since=2&who=1",
     "since=2&layers=" A,
     NULL,
 };
@@ -100,6 +102,7 @@ static const char *const json_bodies[] = {
     "[{'id':'hoard','x':4,'y':4,'layer':'" A "'},{'id':'hoard','x':4,'y':4,'layer':'" B "'}]",
     "{'key':'next'}",
     "{'player':'EOS_a'}",
+    "{'hidden':false}",
     "{'title':'Mine','reduce':'mean'}",
     "{'role':'read','layers':['*']}",
 };
@@ -387,8 +390,9 @@ static void walk_route(const struct twin *twins, const struct caller *caller, js
         return; /* That would sign the caller out. */
     bool is_dear = strstr(path, "/preview.png") || strstr(path, "/backup");
     int successes = try_captures(twins, route, path, is_dear ? one_query : queries);
-    bool may_fail = strstr(path, "/sign-in") || strstr(path, "/logo") || strstr(path, "/favicon") ||
-                    (has_role(caller, "game") && text_equal(access, "read"));
+    bool may_fail =
+        strstr(path, "/sign-in") || strstr(path, "/logo") || strstr(path, "/favicon") ||
+        (has_role(caller, "game") && (text_equal(access, "read") || strstr(path, "main/tokens")));
     expect(may_fail || (successes > 0) == is_allowed(caller, route), "%s %s succeeded %d times",
            fact(route, "method"), path, successes);
     if (!json_is_true(json_object_get(route, "past")))

@@ -66,7 +66,7 @@ TEST(a_column_is_seen_from_below_the_roof_or_from_within_its_floor)
     expect_json(get(guest, "/column?x=-2.5&y=-21.5&layers=low"), "{'height':20}");
 }
 
-TEST(a_player_learns_heights_within_their_sight_and_biomes_on_their_land)
+TEST(a_player_learns_blocks_heights_and_biomes_only_within_their_sight)
 {
     write_desert();
     struct daemon *daemon = serve("world", "--private", "--explore-radius", "40");
@@ -75,12 +75,12 @@ TEST(a_player_learns_heights_within_their_sight_and_biomes_on_their_land)
     const char *path = "/column?x=-2.5&y=-21.5&layers=player.ann";
     expect_json(get(ann, path), "{'height':40,'biome':'desert'}");
     expect_reason(get(ann, "/column?x=-470&y=-21.5&layers=player.ann"), "explored");
-    expect_status(get(ann, "/column?x=-2.5&y=-21.5"), 403);
+    expect_status(get(ann, "/column?x=-2.5&y=-21.5&layers=world"), 403);
     expect_status(get(bob, path), 403);
     expect_status(get(daemon->guest, path), 401);
 
     push_player(daemon, "ann", "'x':-470,'y':-20,'ttl':600");
-    expect_json(get(ann, path), "{'height':null,'block':null,'biome':'desert'}");
+    expect_json(get(ann, path), "{'height':null,'block':null,'biome':null}");
     expect_json(get(daemon->admin, path), "{'height':40}");
 }
 

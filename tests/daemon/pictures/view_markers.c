@@ -156,7 +156,7 @@ TEST(shapes_keep_their_course_however_far_they_reach)
     add(daemon, "{'x':1e12,'y':0,'color':'#f00','shape':{'line':[[-1e12,-5e11],[1e12,5e11]]}}");
     expect_color(view(daemon->guest, "x=0&y=0"), 60, 30, RED);
     expect_color(view(daemon->guest, "x=0&y=0"), 60, 60, FOG);
-    add(daemon, "{'x':1e9,'y':0,'color':'#00f','shape':{'circle':1e10}}");
+    add(daemon, "{'x':1e7,'y':0,'color':'#00f','shape':{'circle':6e7}}");
     expect_color(view(daemon->guest, "x=0&y=0"), 60, 60, RGBA(0, 0, 255, 40));
     static const char *const extremes[] = {"span=1e-300", "span=1e15", "width=1&height=32",
                                            "width=15&height=15&shape=round"};

@@ -26,7 +26,7 @@ static struct daemon *serve_game(void)
     write_regions("save/Player/EOS_b", CHUNKS(plain(1, 0, RED), plain(0, 1, RED)));
     write_file("land/prefabs.xml", NO_BYTES);
     write_prefabs(TRADERS);
-    return serve("save", "land");
+    return serve("save", "land", "--private");
 }
 
 static struct client *reader_of(struct daemon *daemon, const char *layer)
@@ -46,7 +46,6 @@ TEST(a_player_finds_the_trader_on_their_ground_and_no_other)
         expect_json(get(ann, path), "{'markers':[{'id':'" REKT "'}],'next':null}");
         expect_json(get(party, path), "{'markers':[{'id':'" REKT "'}],'next':null}");
         expect_json(get(bob, path), NONE);
-        expect_json(get(daemon->guest, path), NONE);
     }
     expect_json(get(party, "/markers?layers=" BOB), NONE);
     expect_json(get(daemon->admin, "/markers?layers=" ANN), "{'markers':[{'id':'" REKT "'}]}");
@@ -72,7 +71,7 @@ TEST(a_discovery_is_announced_to_its_player_and_is_absent_from_their_past)
 
     write_prefabs(PREFAB("trader_jen", "-100,60,40"));
     await_event(anns, "marker-removed", "{'id':'" REKT "','layer':'preview'}");
-    ck_assert_ptr_null(strstr(events_so_far(bobs, daemon, "world"), "trader"));
+    ck_assert_ptr_null(strstr(events_so_far(bobs, daemon, BOB), "trader"));
     expect_json(get(ann, "/markers?q=trader"), "{'markers':[{'id':'" JEN "'}]}");
     expect_json(get(ann, "/markers?at=1"), "{'markers':[{'id':'" REKT "'}]}");
     expect_status(get(ann, "/markers/" REKT "?layer=preview&at=1"), 200);
@@ -103,13 +102,99 @@ TEST(a_game_makes_its_own_markers_discoverable_by_walking)
     ck_assert_str_eq(events_so_far(stream, daemon, "player.ann"), "");
 }
 
-TEST(neither_a_players_marker_nor_a_live_one_can_be_discoverable)
+TEST(a_players_marker_cannot_be_discoverable)
 {
     struct daemon *daemon = serve();
-    static const char *const refused[] = {"'layer':'player.ann'", "'layer':'shared.ann'",
-                                          "'ttl':9"};
+    static const char *const refused[] = {"player.ann", "shared.ann"};
     for (size_t i = 0; i < COUNT(refused); i++)
-        expect_problem(put(daemon->admin, "/markers/a",
-                           json(text("{'x':0,'y':0,'discoverable':true,%s}", refused[i]))),
+        expect_problem(put(daemon->admin, text("/markers/a?layer=%s", refused[i]),
+                           json("{'x':0,'y':0,'discoverable':true}")),
                        400, "discoverable");
+}
+
+TEST(a_visitor_finds_the_traders_on_public_explored_land)
+{
+    stop(serve_game());
+    struct daemon *daemon = serve("save", "land", "--public");
+    expect_status(
+        put(daemon->admin, "/markers/chest?layer=loot", json("{'x':5,'y':5,'discoverable':true}")),
+        201);
+    expect_json(get(daemon->guest, "/markers"), "{'markers':[{'id':'" REKT "'}]}");
+    struct stream *stream = listen_to(daemon->guest, "");
+    write_regions("save/Player/EOS_a", CHUNKS(plain(-7, 2, RED)));
+    await_event(stream, "marker", "{'id':'" JEN "'}");
+}
+
+static void put_sign(struct daemon *daemon, const char *id, const char *fields)
+{
+    struct reply reply = put(daemon->admin, text("/markers/%s", id),
+                             json(text("{'y':3,'discoverable':true,%s}", fields)));
+    ck_assert_int_lt(reply.status, 300);
+}
+
+TEST(a_place_stays_as_the_player_last_saw_it_until_they_look_again)
+{
+    struct daemon *daemon = serve("--private", "--explore-radius", "10");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    put_sign(daemon, "edited", "'x':1,'name':'Old'");
+    put_sign(daemon, "taken", "'x':2");
+    struct client *ann = sign_in_as(daemon, "ann");
+    push_player(daemon, "ann", "'x':8,'y':8");
+    push_player(daemon, "ann", "'x':808,'y':8");
+    struct stream *stream = listen_to(ann, "");
+    put_sign(daemon, "edited", "'x':1,'name':'New'");
+    put_sign(daemon, "placed", "'x':3");
+    expect_status(del(daemon->admin, "/markers/taken"), 204);
+    expect_status(post(daemon->admin, "/moments", bytes_of("")), 201);
+    ck_assert_str_eq(events_so_far(stream, daemon, "all-players"), "");
+    const char *remembered = "{'markers':[{'id':'edited','name':'Old'},{'id':'taken'}]}";
+    expect_json(get(ann, "/markers?layers=player.ann"), remembered);
+    expect_json(get(ann, "/markers?q=new"), NONE);
+    expect_json(get(ann, "/markers/edited"), "{'name':'Old'}");
+    expect_status(get(ann, "/markers/placed"), 403);
+
+    push_player(daemon, "ann", "'x':8,'y':8");
+    await_event(stream, "marker", "{'id':'edited','name':'New'}");
+    expect_event(stream, "marker", "{'id':'placed'}");
+    expect_event(stream, "marker-removed", "{'id':'taken'}");
+    expect_json(get(ann, "/markers?layers=player.ann"),
+                "{'markers':[{'name':'New'},{'id':'placed'}]}");
+    expect_json(get(ann, "/markers?layers=player.ann&at=1"), remembered);
+}
+
+TEST(land_that_a_game_reveals_again_brings_its_new_places)
+{
+    struct daemon *daemon = serve("--private");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    struct client *ann = sign_in_as(daemon, "ann");
+    expect_status(post(daemon->admin, "/reveal?layers=player.ann", bytes_of("")), 200);
+    put_sign(daemon, "first", "'x':3");
+    expect_json(get(ann, "/markers"), NONE);
+    expect_status(post(daemon->admin, "/reveal?layers=player.ann&area=0,0,9,9", bytes_of("")), 200);
+    put_sign(daemon, "second", "'x':3");
+    expect_json(get(ann, "/markers"), "{'markers':[{'id':'first'}]}");
+    write_chunks(daemon, "player.ann", CHUNKS(plain(0, 0, BLUE)));
+    expect_json(get(ann, "/markers"), "{'markers':[{'id':'first'},{'id':'second'}]}");
+}
+
+TEST(a_discoverable_marker_with_a_ttl_shows_only_within_sight)
+{
+    struct daemon *daemon = serve("--private", "--explore-radius", "20");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    struct client *ann = sign_in_as(daemon, "ann");
+    push_player(daemon, "ann", "'x':0,'y':3,'ttl':600");
+    struct stream *stream = listen_to(ann, "layers=player.ann");
+    put_sign(daemon, "wolf", "'x':21,'ttl':600");
+    expect_json(get(ann, "/markers?q=wolf"), NONE);
+    put_sign(daemon, "wolf", "'x':15,'ttl':600");
+    expect_event(stream, "marker", "{'id':'wolf','x':15}");
+    expect_json(get(ann, "/markers/wolf"), "{'x':15}");
+    push_player(daemon, "ann", "'x':-10,'y':3,'ttl':600");
+    expect_event(stream, "marker-removed", "{'id':'wolf'}");
+    expect_status(get(ann, "/markers/wolf"), 403);
+    push_player(daemon, "ann", "'x':0,'y':3,'ttl':600");
+    expect_event(stream, "marker", "{'id':'wolf'}");
+    expect_status(del(daemon->admin, "/players/ann"), 204);
+    expect_event(stream, "marker-removed", "{'id':'wolf'}");
+    expect_json(get(ann, "/markers"), NONE);
 }

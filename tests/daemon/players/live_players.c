@@ -214,3 +214,89 @@ TEST(a_long_name_is_shortened)
     size_t length = json_string_length(json_object_get(json_array_get(players, 0), "name"));
     ck_assert(length > 100 && length <= 200);
 }
+
+TEST(a_stranger_learns_neither_where_a_player_logged_out_nor_the_way_they_took)
+{
+    struct daemon *daemon = serve("--show-players");
+    put(daemon->admin, "/markers/position?layer=player.bob", json("{'x':5,'y':5}"));
+    push_player(daemon, "bob", "'name':'Bob'");
+    struct stream *live = listen_to(daemon->guest, "");
+    int64_t start = live->last_id;
+    for (int x = 701; x <= 703; x++) {
+        push_player(daemon, "ann", text("'x':%d,'y':0,'ttl':600", x));
+        await_event(live, "marker", text("{'x':%d}", x));
+    }
+    expect_json(get(daemon->guest, "/players"), "{'players':[{'id':'ann'}]}");
+    expect_json(get(daemon->guest, "/info"), "{'layers':[{'name':'world'}]}");
+    expect_event(listen_from(daemon->guest, start), "marker", "{'x':703}");
+}
+
+TEST_ROWS(nobody_else_sees_a_hidden_player, 3)
+{
+    struct daemon *daemon = serve("--show-players");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    put(daemon->admin, "/markers/position?layer=player.ann", json("{'x':5,'y':5}"));
+    ally(daemon);
+    struct client *ann = sign_in_as(daemon, "ann"), *bob = sign_in_as(daemon, "bob");
+    struct stream *stream = listen_to(bob, "");
+    if (row == 2)
+        push_player(daemon, "ann", "'hidden':true");
+    else
+        expect_json(choose(row ? ann : daemon->admin, "ann", "'hidden':true"), "{'hidden':true}");
+    expect_event(stream, "marker-removed", "{'layer':'shared.ann','id':'live'}");
+    push_player(daemon, "ann", row == 2 ? "'x':9,'y':9" : "'x':9,'y':9,'hidden':false");
+    write_chunks(daemon, "player.ann", CHUNKS(plain(0, 0, BLUE)));
+    ck_assert_str_eq(events_so_far(stream, daemon, "all-players"), "");
+    expect_listed(daemon->guest, "{'id':'bob'}");
+    expect_listed(bob, "{'id':'bob'},{'id':'ann','online':false,'x':null}");
+    expect_listed(ann, "{'id':'ann','online':true,'x':9,'hidden':true},{'id':'bob'}");
+    expect_status(get(bob, "/view?follow=ann"), 404);
+    expect_status(get(ann, "/view?follow=ann"), 200);
+
+    stop(daemon);
+    daemon = serve("--show-players");
+    push_player(daemon, "ann", "'x':9,'y':9");
+    expect_listed(daemon->guest, "");
+    expect_status(choose(daemon->admin, "ann", "'hidden':false"), 200);
+    expect_listed(daemon->guest, "{'id':'ann','x':9}");
+}
+
+TEST(a_game_token_with_layers_runs_a_whole_match)
+{
+    struct daemon *daemon = serve_config(TWO_DIMENSIONS);
+    struct client *game = grant(daemon, "'role':'game','map':'other','layers':['world','units']");
+    expect_status(put(game, "/maps/other/chunks/0/0", rgb555_body(plain(0, 0, RED))), 200);
+    expect_status(put(game, "/maps/other/markers/m?layer=units", json("{'x':1,'y':1}")), 201);
+    expect_status(put(game, "/maps/other/markers/m?layer=player.ann", json("{'x':1,'y':1}")), 403);
+    expect_status(put(game, "/maps/other/players/ann",
+                      json("{'x':1,'y':1,'color':'#123456','icon':'skull','data':{'hp':3}}")),
+                  200);
+    json_t *made = json_of(expect_status(
+        post(game, "/maps/other/tokens", json("{'role':'player','player':'ann'}")), 201));
+    struct client *ann =
+        client_new(daemon->origin, json_string_value(json_object_get(made, "token")));
+    expect_json(get(ann, "/maps/other/markers/live?layer=shared.ann"),
+                "{'color':'#123456','icon':'skull','data':{'hp':3}}");
+
+    expect_problem(post(game, "/maps/other/tokens", json("{'role':'read','layers':['*']}")), 403,
+                   "only");
+    expect_status(post(game, "/maps/top/tokens", json("{'role':'player','player':'ann'}")), 403);
+    expect_problem(del(game, "/maps/other/players/ann?forget=1"), 403, "admin");
+    expect_problem(put(game, "/maps/other/players/ann", json("{'x':1,'y':1,'color':'red'}")), 400,
+                   "color");
+}
+
+TEST(the_admin_is_told_who_was_within_sight_of_a_change)
+{
+    struct daemon *daemon = serve("--explore-radius", "10");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED), plain(9, 0, RED)));
+    push_player(daemon, "ann", "'x':8,'y':8,'ttl':600");
+    push_player(daemon, "bob", "'x':8,'y':8,'ttl':600");
+    expect_status(post(daemon->admin, "/moments", bytes_of("")), 201);
+    push_player(daemon, "bob", "'x':152,'y':8,'ttl':600");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, BLUE)));
+    expect_json(get(daemon->admin, "/changes?since=1&who=1&area=0,0,16,16"),
+                "{'chunks':1,'players':['ann']}");
+    expect_json(get(daemon->admin, "/changes?since=1&who=1"), "{'players':['ann','bob']}");
+    expect_problem(get(sign_in_as(daemon, "ann"), "/changes?since=1&who=1"), 403, "admin");
+}

@@ -1,10 +1,12 @@
 /* What a save's players.xml tells of each player. */
 #include "tests/support/players.h"
 #include "tests/support/api.h"
+#include "tests/support/config.h"
 #include "tests/support/events.h"
 #include "tests/support/saves.h"
 
 #include <iconv.h>
+#include <unistd.h>
 
 #define LAYER "player.EOS_0a"
 #define PLAYER(attributes, children)                                                               \
@@ -206,4 +208,46 @@ TEST(a_player_is_one_marker_and_is_back_where_the_game_saved_them_when_they_leav
     expect_event(stream, "marker-removed", "{'id':'live'}");
     expect_event(stream, "marker", "{'id':'position','x':9}");
     expect_json(get(daemon->admin, "/markers"), "{'markers':[{'id':'position','x':9}]}");
+}
+
+TEST_ROWS(allies_from_the_file_end_with_the_file_and_with_the_season, 2)
+{
+    struct daemon *daemon = serve_players(document(FRIEND("0a", "0b") FRIEND("0b", "0a")));
+    const char *token = sign_in_as(daemon, "EOS_0a")->token;
+    stop(daemon);
+    ck_assert_int_eq(unlink("save/players.xml"), 0);
+    daemon = row ? serve() : serve("save");
+    if (row)
+        switch_world(daemon, "next");
+    expect_json(get(client_new(daemon->origin, token), "/players"),
+                "{'players':[{'id':'EOS_0a'}]}");
+}
+
+TEST(the_players_of_a_map_with_a_game_map_belong_to_that_game)
+{
+    write_regions("save/Player/EOS_0a", CHUNKS(plain(0, 0, RED)));
+    write_players(document(FRIEND("0a", "0b") FRIEND("0b", "0a")));
+    struct daemon *daemon = serve_config(
+        "{'maps':[{'id':'lobby'},{'id':'land','game_map':'lobby','sources':['save']}]}");
+    expect_json(get(sign_in_as(daemon, "EOS_0a"), "/maps/land/players"),
+                "{'players':[{'name':'Pal 0a','map':'land'},{'name':'Pal 0b','ally':true}]}");
+}
+
+TEST(old_files_do_not_bring_a_forgotten_player_back_but_playing_does)
+{
+    struct bytes old = document(PLAYER("playername='Ann' position='1,2,3'", BEDROLL) LONER("0b"));
+    struct daemon *daemon = serve_players(old);
+    expect_status(del(daemon->admin, "/players/EOS_0a?forget=1"), 204);
+    stop(daemon);
+    write_regions("save/Player/EOS_0a", CHUNKS(plain(0, 0, RED)));
+    daemon = serve_players(old);
+    switch_world(daemon, "next");
+    expect_json(get(daemon->admin, "/players"), "{'players':[{'id':'EOS_0b'}]}");
+    ck_assert_ptr_null(layer_info(daemon->admin, LAYER));
+    expect_only(daemon->admin, "world", CHUNKS(plain(0, 0, RED)));
+
+    struct stream *stream = listen_to(daemon->admin, "");
+    write_players(document(PLAYER("playername='Ann' position='7,2,3'", "")));
+    await_event(stream, "marker", "{'id':'position','x':7}");
+    expect_json(get(daemon->admin, "/players?q=an"), "{'players':[{'name':'Ann'}]}");
 }

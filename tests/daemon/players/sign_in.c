@@ -48,7 +48,8 @@ TEST(a_browser_gets_its_token_once_the_game_has_vouched)
     const char *token = member(json_of(done), "token");
     expect_json(get(client_new(daemon->origin, token), "/info"),
                 "{'you':{'role':'player','player':'ann','name':'Ann'}}");
-    expect_problem(get(daemon->guest, text("/info?token=%s", token)), 401, "only read tokens");
+    expect_json(get(daemon->guest, text("/info?token=%s", token)), "{'you':{'player':'ann'}}");
+    expect_problem(del(daemon->guest, text("/sign-in?token=%s", token)), 401, "only read tokens");
     ck_assert_ptr_null(strstr(daemon_log(daemon), token));
     ck_assert_ptr_null(strstr(daemon_log(daemon), attempt.browser->token));
 }
@@ -148,4 +149,37 @@ TEST(a_21st_device_signs_the_oldest_out)
         devices[i] = sign_in_as(daemon, "ann");
     expect_status(get(devices[0], "/info"), 401);
     expect_status(get(devices[1], "/info"), 200);
+}
+
+TEST_ROWS(signing_out_everywhere_voids_a_code_that_is_typed_but_not_collected, 2)
+{
+    struct daemon *daemon = serve();
+    struct client *ann = sign_in_as(daemon, "ann");
+    struct attempt anns = begin(daemon), bobs = begin(daemon);
+    expect_status(vouch(daemon->admin, anns.code, "ann"), 200);
+    expect_status(vouch(daemon->admin, bobs.code, "bob"), 200);
+    expect_status(
+        row ? del(daemon->admin, "/players/ann/tokens") : del(ann, "/sign-in?everywhere=1"), 204);
+    expect_status(get(ann, "/info"), 401);
+    expect_status(get(anns.browser, "/sign-in"), 404);
+    expect_status(get(bobs.browser, "/sign-in"), 200);
+}
+
+static void expect_waiting(struct attempt attempt, const char *problem)
+{
+    struct reply reply = expect_status(get(attempt.browser, "/sign-in"), 202);
+    expect(json_matches(json_of(reply), text("{'problem':%s}", problem)), "%s", reply.body.data);
+}
+
+TEST(a_browser_that_waits_is_told_of_a_wrong_code_and_of_a_lock_out)
+{
+    struct daemon *daemon = serve();
+    struct attempt attempt = begin(daemon);
+    expect_waiting(attempt, "null");
+    for (int i = 1; i <= 10; i++)
+        expect_status(vouch(daemon->admin, text("%d", i), "ann"), 404);
+    expect_waiting(attempt, "'wrong_code'");
+    expect_waiting(begin(daemon), "null");
+    expect_status(vouch(daemon->admin, attempt.code, "ann"), 503);
+    expect_waiting(attempt, "'locked_out'");
 }

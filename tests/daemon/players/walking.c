@@ -2,6 +2,7 @@
 #include "tests/support/config.h"
 #include "tests/support/events.h"
 #include "tests/support/players.h"
+#include "tests/support/saves.h"
 #include "tests/support/stores.h"
 
 #include <math.h>
@@ -127,9 +128,109 @@ TEST(on_a_private_map_a_player_sees_only_what_they_walked)
     write_chunks(daemon, "world", speckled_block((struct area){0, 0, 4, 4}, 1));
     walk_to(daemon, 8, 8);
     struct client *ann = sign_in_as(daemon, "ann");
-    ck_assert_uint_eq(count_visible(get_tile(ann, (struct tile_id){0, 0, 0}, "layers=" ANN)), 256);
-    expect_status(get(ann, "/tiles/0/0/0"), 403);
+    ck_assert_uint_eq(count_visible(get_tile(ann, (struct tile_id){0, 0, 0}, "")), 256);
+    static const char *const reads[] = {"/tiles/0/0/0?", "/view?x=0&y=0&", "/overview?",
+                                        "/chunks/0/0?"};
+    for (size_t i = 0; i < COUNT(reads); i++)
+        ck_assert(bytes_equal(
+            expect_status(get(daemon->guest, text("%stoken=%s", reads[i], ann->token)), 200).body,
+            get(daemon->admin, text("%slayers=" ANN "&layer=" ANN, reads[i])).body));
+    expect_contains(get(daemon->guest, text("/tilejson.json?token=%s", ann->token)).body.data,
+                    ann->token);
+    expect_status(get(ann, "/tiles/0/0/0?layers=world"), 403);
     expect_status(post(ann, "/reveal?layers=" ANN, bytes_of("")), 403);
+}
+
+TEST(land_is_awaited_no_longer_than_a_game_takes_to_save_it)
+{
+    struct daemon *daemon = serve("--explore-radius", "10");
+    walk_to(daemon, 8, 8);
+    leave(daemon);
+    stop(daemon);
+    sql_run_on(STORE, "UPDATE awaited_chunks SET expires = expires - 601");
+    daemon = serve("--explore-radius", "10");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    expect_only(daemon->admin, ANN, NO_CHUNKS);
+}
+
+TEST(one_who_is_offline_does_not_get_the_land_that_another_comes_to_make)
+{
+    struct daemon *daemon = serve("--explore-radius", "10");
+    walk_to(daemon, 8, 8);
+    leave(daemon);
+    push_player(daemon, "bob", "'x':8,'y':8");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    expect_only(daemon->admin, ANN, NO_CHUNKS);
+    expect_only(daemon->admin, "player.bob", CHUNKS(plain(0, 0, RED)));
+}
+
+TEST(a_save_that_arrives_after_its_players_is_not_uncovered_by_them)
+{
+    setenv("CHUNKMAP_TOKEN", ADMIN_TOKEN, 1);
+    write_config("{'maps':[{'id':'main','sources':['save']}]}");
+    struct daemon *daemon = launch("--config", CONFIG, "--db", STORE);
+    walk_to(daemon, 8, 8);
+    write_regions("next/Player/EOS_b", CHUNKS(plain(0, 0, RED)));
+    ck_assert_int_eq(rename("next", "save"), 0);
+    expect_only(await_ready(daemon)->admin, "world", CHUNKS(plain(0, 0, RED)));
+    walk_to(daemon, 9, 9);
+    expect_only(daemon->admin, ANN, NO_CHUNKS);
+}
+
+TEST(after_their_fog_is_reset_a_player_sees_again_all_that_is_around_them)
+{
+    struct daemon *daemon = serve("--explore-radius", "20");
+    struct chunks land = speckled_block((struct area){-2, -2, 12, 3}, 1);
+    write_chunks(daemon, "world", land);
+    walk_to(daemon, 150, 8);
+    walk_to(daemon, 8, 8);
+    expect_status(del(daemon->admin, "/chunks?area=all&layers=" ANN), 200);
+    walk_to(daemon, 8, 8);
+    expect_only(daemon->admin, ANN, within(land, 8, 8, 20));
+}
+
+TEST(one_who_is_far_below_the_surface_uncovers_nothing)
+{
+    struct daemon *daemon = serve("--explore-radius", "10");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    push_player(daemon, "ann", "'x':8,'y':8,'height':-29000");
+    expect_only(daemon->admin, ANN, NO_CHUNKS);
+    push_player(daemon, "ann", "'x':8,'y':8,'height':-60");
+    expect_only(daemon->admin, ANN, CHUNKS(plain(0, 0, RED)));
+}
+
+static void set_floor(struct daemon *daemon, const char *layer, const char *fields)
+{
+    expect_status(ask(daemon->admin, (struct request){"PATCH", text("/layers/%s", layer),
+                                                      .body = json(text("{%s}", fields))}),
+                  200);
+}
+
+TEST_ROWS(a_player_uncovers_the_floor_that_they_are_on, 2)
+{
+    struct daemon *daemon = serve("--private", "--explore-radius", "10");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, GREEN), plain(5, 0, GREEN)));
+    write_chunks(daemon, "caves", CHUNKS(plain(0, 0, RED), plain(5, 0, RED)));
+    set_floor(daemon, "caves", "'floor':[-64,39],'title':'Caves'");
+    if (row)
+        set_floor(daemon, "world", "'floor':[40,320]");
+    expect_status(post(daemon->admin, "/markers",
+                       json("[{'id':'mine','layer':'caves','x':3,'y':3,'discoverable':true},"
+                            "{'id':'farm','x':3,'y':3,'discoverable':true}]")),
+                  200);
+    struct client *ann = sign_in_as(daemon, "ann");
+    push_player(daemon, "ann", "'x':88,'y':8,'height':64");
+    push_player(daemon, "ann", "'x':8,'y':8,'height':12");
+    write_chunks(daemon, "caves", CHUNKS(plain(0, 0, BLUE)));
+    expect_only(ann, ANN, CHUNKS(plain(5, 0, GREEN)));
+    expect_only(ann, "player-caves.ann", CHUNKS(plain(0, 0, BLUE)));
+    ck_assert(
+        json_matches(layer_info(ann, "player-caves.ann"), "{'player':'ann','copy_of':'caves'}"));
+    expect_json(get(ann, "/markers?live=0"), "{'markers':[{'id':'mine'}]}");
+    expect_json(get(ann, "/players"), "{'players':[{'floor':'Caves'}]}");
+    struct reply view = expect_status(get(ann, "/view?follow=ann&span=8&width=8&height=8"), 200);
+    expect_color(decode_png(view.body, 0, 0), 4, 4, BLUE);
+    expect_status(get(sign_in_as(daemon, "bob"), "/overview?layers=player-caves.ann"), 403);
 }
 
 /* The model remembers which chunks have ever been in sight, and copies by the rules of the manual.

@@ -1,5 +1,6 @@
 /* What a signed-in player may write. */
 #include "tests/support/config.h"
+#include "tests/support/events.h"
 #include "tests/support/players.h"
 #include "tests/support/saves.h"
 
@@ -50,7 +51,10 @@ TEST(a_player_writes_nothing_but_waypoints)
         {"PUT", "/markers/bedroll?layer=player.EOS_0a", .body = PLACE},
         {"DELETE", .path = "/markers/bedroll?layer=player.EOS_0a"},
         {"DELETE", .path = "/markers?layers=shared.EOS_0a"},
-        {"PUT", "/markers/m?layer=shared.EOS_0a", .body = json("{'x':0,'y':0,'ttl':9}")},
+        {"PUT", "/markers/m?layer=shared.EOS_0a", .body = json("{'x':0,'y':0,'group':' Players'}")},
+        {"PUT", "/markers/m?layer=shared.EOS_0a", .body = json("{'x':0,'y':0,'icon':'player'}")},
+        {"PUT", "/markers/m?layer=player-caves.EOS_0a", .body = PLACE},
+        {"PUT", "/markers/m?layer=all-players", .body = PLACE},
         {"PUT", "/chunks/0/0?layers=player.EOS_0a", .body = rgb555_body(plain(0, 0, BLUE))},
         {"DELETE", .path = "/chunks?layers=player.EOS_0a&area=0,0,16,16"},
         {"PATCH", "/layers/player.EOS_0a", .body = json("{'title':'Admin'}")},
@@ -87,4 +91,62 @@ TEST(a_waypoint_has_a_limit_of_bytes)
     struct daemon *daemon = serve();
     expect_problem(put(sign_in_as(daemon, "ann"), "/markers/m?layer=player.ann", line), 422,
                    "8192 bytes");
+}
+
+TEST(a_shape_cannot_tint_the_whole_map)
+{
+    struct daemon *daemon = serve();
+    struct client *ann = sign_in_as(daemon, "ann");
+    const char *path = "/markers/m?layer=shared.ann";
+    expect_problem(put(ann, path, json("{'x':0,'y':0,'shape':{'circle':1e6}}")), 422, "2048");
+    expect_problem(
+        put(ann, path, json("{'x':0,'y':0,'shape':{'polygon':[[0,0],[1e9,0],[0,1e9]]}}")), 422,
+        "2048");
+    expect_status(put(ann, path, json("{'x':0,'y':0,'shape':{'circle':1000}}")), 201);
+    expect_problem(put(daemon->admin, path, json("{'x':0,'y':0,'shape':{'circle':1e12}}")), 422,
+                   "radius");
+    expect_status(put(daemon->admin, path, json("{'x':0,'y':0,'shape':{'circle':3e7}}")), 200);
+}
+
+TEST(a_player_has_a_few_pings_which_end_by_themselves)
+{
+    struct daemon *daemon = serve();
+    struct client *ann = sign_in_as(daemon, "ann");
+    push_alliance(daemon, "ann", "bob");
+    push_player(daemon, "ann", "'x':0,'y':0,'ttl':600");
+    struct stream *stream = listen_to(sign_in_as(daemon, "bob"), "");
+    const char *path = "/markers/here?layer=shared.ann";
+    expect_status(put(ann, path, json("{'x':1,'y':2,'ttl':0.05}")), 201);
+    expect_event(stream, "marker", "{'id':'here'}");
+    expect_event(stream, "marker-removed", "{'id':'here'}");
+    expect_problem(put(ann, path, json("{'x':1,'y':2,'ttl':86400}")), 422, "3600");
+    expect_status(post(ann, "/markers?layer=shared.ann", numbered_markers("p", 5, ",'ttl':600")),
+                  200);
+    expect_problem(put(ann, path, json("{'x':1,'y':2,'ttl':9}")), 422, "5 pings");
+}
+
+static void write_backpacks(const char *backpacks)
+{
+    write_file("incoming", json(text("<persistentplayerdata><player platform='EOS' userid='0a'>%s"
+                                     "</player></persistentplayerdata>",
+                                     backpacks)));
+    ck_assert_int_eq(rename("incoming", "save/players.xml"), 0);
+}
+
+TEST(the_games_marker_takes_its_id_back_and_nobody_can_edit_it)
+{
+    write_regions("save/Player/EOS_0a", CHUNKS(plain(0, 0, RED)));
+    write_backpacks("");
+    struct daemon *daemon = serve("save");
+    struct client *player = sign_in_as(daemon, "EOS_0a");
+    const char *path = "/markers/backpack-1?layer=player.EOS_0a";
+    expect_status(put(player, path, PLACE), 201);
+    struct stream *stream = listen_to(player, "");
+    write_backpacks("<backpack id='1' pos='5,61,-37'/>");
+    await_event(stream, "marker", "{'id':'backpack-1','x':5}");
+    expect_json(get(player, "/markers"),
+                "{'markers':[{'id':'backpack-1','x':5},{'id':'waypoint-1','x':1}]}");
+    expect_problem(put(daemon->admin, path, PLACE), 409, "game's files");
+    expect_problem(ask(daemon->admin, (struct request){"PATCH", path, .body = PLACE}), 409,
+                   "game's files");
 }
