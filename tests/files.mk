@@ -109,6 +109,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/sources/picture_formats.c \
 	tests/daemon/sources/player_copies.c \
 	tests/daemon/sources/real_bedrock.c \
+	tests/daemon/sources/real_claims.c \
 	tests/daemon/sources/real_minecraft.c \
 	tests/daemon/sources/real_saves.c \
 	tests/daemon/sources/saves.c \

@@ -1,4 +1,5 @@
 #include "core/source/luanti/world.h"
+#include "core/source/claims/claims.h"
 
 #include "core/source/archive.h"
 #include "core/source/luanti/identity.h"
@@ -212,6 +213,8 @@ static bool survey_world(const struct source *source, struct survey *survey, str
                              "your game's " COLORS_FILE
                            : "none of its nodes has a colour; give it your game's " COLORS_FILE;
     luanti_markers_survey(world, survey);
+    if (world->places.is_on && world->dimension == DIMENSION_OVERWORLD)
+        claims_survey_luanti(source, world->settings.folder, survey);
     return true;
 }
 

@@ -211,3 +211,13 @@ TEST(a_folder_of_many_files_is_followed_by_notifications)
     write_plugin_file(CELL_FILES "2_0_16.data", bytes_of("town=Oldtown\n"));
     expect_event(stream, "marker", "{'data':{'area':538112}}");
 }
+
+TEST_ROWS(luantis_areas_are_read_in_both_forms, 2)
+{
+    write_luanti_settings("world", "backend = sqlite3\n");
+    sql_run_on("world/map.sqlite", text(BLOCKS_TABLE "%s", luanti_grass_sql(0)));
+    write_file("world/areas.dat", areas_file(row));
+    expect_json(get(serve("world")->admin, CLAIMS),
+                "{'markers':[{'id':'areas-2','name':'<Shop>','data':{'owner_ids':['ann','bob'],"
+                "'heights':[1,5]},'shape':{'polygon':[[-4,2],[0,2],[0,4],[-4,4]]}}]}");
+}
