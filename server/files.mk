@@ -76,6 +76,9 @@ libserver_a_SOURCES = \
 	server/http/request.c server/http/request.h \
 	server/http/target.c server/http/target.h \
 	server/maps/arrivals.c server/maps/arrivals.h \
+	server/maps/branding/branding_body.c server/maps/branding/branding_body.h \
+	server/maps/branding/page_head.c server/maps/branding/page_head.h \
+	server/maps/branding/preview.c server/maps/branding/preview.h \
 	server/maps/companions.c server/maps/companions.h \
 	server/maps/describe.c server/maps/describe.h \
 	server/maps/facts.c server/maps/facts.h \
@@ -101,9 +104,6 @@ libserver_a_SOURCES = \
 	server/routes/admin/settings.c server/routes/admin/settings.h \
 	server/routes/admin/tokens.c \
 	server/routes/branding/brand_pictures.c \
-	server/routes/branding/branding_body.c server/routes/branding/branding_body.h \
-	server/routes/branding/page_head.c server/routes/branding/page_head.h \
-	server/routes/branding/preview.c server/routes/branding/preview.h \
 	server/routes/dispatch/access.c server/routes/dispatch/access.h \
 	server/routes/dispatch/batches.c server/routes/dispatch/batches.h \
 	server/routes/dispatch/body_queue.c server/routes/dispatch/body_queue.h \

@@ -10,9 +10,9 @@
 #include "core/store/masks/masked_land.h"
 #include "server/commands/own_supply.h"
 #include "server/commands/site_branding.h"
+#include "server/maps/branding/preview.h"
 #include "server/maps/facts.h"
 #include "server/maps/generated_layers.h"
-#include "server/routes/branding/preview.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "server/commands/site_branding.h"
 
 #include "core/store/branding.h"
-#include "server/routes/branding/page_head.h"
+#include "server/maps/branding/page_head.h"
 
 json_t *site_add_branding(struct site_files *files, struct db *db, const struct map_settings *map,
                           const char *folder)

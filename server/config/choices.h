@@ -10,7 +10,7 @@
 /* clang-format off */
 #define CHOICE_FIELDS                                                                              \
     {"name", read_map_name, IN_MAP(name)},                                                         \
-    {"public_layers", read_patterns, IN_MAP(chosen_layers)},                                       \
+    {"public_layers", read_patterns, IN_MAP(public_layers)},                                       \
     {"public_history", read_flag, IN_MAP(has_public_history)},                                     \
     {"show_players", read_flag, IN_MAP(shows_players)},                                            \
     {"explore_radius", read_number, IN_MAP(explore_radius), 0, 1e9}

@@ -56,7 +56,6 @@ void settings_release(struct settings *settings)
     if (!settings || --settings->references)
         return;
     list_each (map, &settings->maps) {
-        text_list_clear(&map->chosen_layers);
         text_list_clear(&map->public_layers);
         free(map->name);
         free(map->subtitle);

@@ -59,8 +59,7 @@ struct map_settings {
     bool watches, starts_seasons, has_public_history;
     text_list keep_markers;  /* patterns of the layers whose markers a new season starts with */
     double scale;            /* 0 leaves it to the sources */
-    text_list chosen_layers; /* the patterns of "public_layers" */
-    text_list public_layers; /* those, and what "show_players" opens */
+    text_list public_layers; /* patterns */
     char *icons;             /* a folder, or NULL */
     char background[sizeof "#rrggbbaa"];
     double minimap_span, nearest_zoom; /* 0 for a default that suits the scale */

@@ -17,7 +17,7 @@ static const char *how_to_change(const struct settings *settings, const struct m
 {
     if (map->fixed_by[CHOICE_PUBLIC_LAYERS])
         return "";
-    if (!map->chosen_layers.count)
+    if (!map->public_layers.count)
         return " (--public or the admin page opens its land)";
     return settings->is_public ? "" : " (--private or the admin page closes them)";
 }
@@ -25,7 +25,7 @@ static const char *how_to_change(const struct settings *settings, const struct m
 void greeting_log_maps(const struct settings *settings)
 {
     list_each (map, &settings->maps) {
-        char *layers = text_list_join(&map->chosen_layers, ", ");
+        char *layers = text_list_join(&map->public_layers, ", ");
         log_info("map %s: %s%s%s%s", map->id.text, *layers ? "public layers: " : "no public layers",
                  layers, how_to_change(settings, map),
                  map->shows_players ? "; anyone sees where players are" : "");

@@ -11,9 +11,15 @@
 #include "server/maps/load.h"
 
 #include <semaphore.h>
+#include <sys/param.h>
 #include <utlist.h>
 
-#define LOOK_INTERVAL SECOND
+#define SHORTEST_PAUSE SECOND
+#define LONGEST_PAUSE (60 * SECOND)
+
+enum {
+    PAUSE_PER_LOOK = 200 /* Looking into a world's database is dear, so it is done less often. */
+};
 
 struct updater {
     struct service *service;
@@ -27,6 +33,7 @@ struct updater {
     /* Only the thread uses these. */
     struct settings *given;
     struct service_update update;
+    micros pause;   /* between looks for arrivals */
     char *arrivals; /* those that an update could not take in, or NULL */
 
     pthread_mutex_t lock; /* The lock guards everything below. */
@@ -106,10 +113,20 @@ static void reload(struct updater *updater)
     systemd_notify_ready();
 }
 
+static micros thread_time(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return micros_of(used);
+}
+
 /* The config is not read again here, since the operator may be in the middle of editing it. */
 static void look_for_arrivals(struct updater *updater)
 {
+    micros start = thread_time();
     char *arrivals = maps_find_arrivals(updater->given);
+    updater->pause =
+        MIN(MAX((thread_time() - start) * PAUSE_PER_LOOK, SHORTEST_PAUSE), LONGEST_PAUSE);
     if (arrivals && !texts_equal_or_absent(arrivals, updater->arrivals)) {
         log_info("found %s", arrivals);
         if (!load_and_update(updater, updater->given->config))
@@ -137,7 +154,7 @@ static void *run_updater(void *argument)
     while (!updater->is_stopping || updater->waiters) {
         if (!updater->waiters && !updater->wants_reload)
             condition_wait_until(&updater->wake, &updater->lock,
-                                 maps_await_arrivals(updater->given) ? clock_now() + LOOK_INTERVAL
+                                 maps_await_arrivals(updater->given) ? clock_now() + updater->pause
                                                                      : NEVER);
         struct update_waiter *waiters = updater->waiters;
         bool wants_reload = updater->wants_reload, is_stopping = updater->is_stopping;
@@ -189,7 +206,8 @@ bool updater_start(struct service *service, const struct options *options, struc
                                 settings_retain(given),
                                 .apply.handle = apply_on_loop,
                                 .end.handle = end_on_loop,
-                                .given = given};
+                                .given = given,
+                                .pause = SHORTEST_PAUSE};
     sem_init(&updater->applied, 0, 0);
     pthread_mutex_init(&updater->lock, NULL);
     condition_init(&updater->wake);

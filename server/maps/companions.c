@@ -37,7 +37,7 @@ static void inherit_settings(struct map_settings *map, const struct map_settings
     map->watches = parent->watches;
     map->starts_seasons = parent->starts_seasons;
     map->keep_markers = text_list_copy(&parent->keep_markers);
-    map->chosen_layers = text_list_copy(&parent->chosen_layers);
+    map->public_layers = text_list_copy(&parent->public_layers);
     map->has_public_history = parent->has_public_history;
     map->shows_players = parent->shows_players;
     map->explore_radius = parent->explore_radius;

@@ -32,7 +32,7 @@ json_t *json_patterns(const text_list *patterns)
 void map_take_flags(struct map_settings *map, const struct settings *settings)
 {
     if (settings->is_private) {
-        text_list_clear(&map->chosen_layers);
+        text_list_clear(&map->public_layers);
         map->fixed_by[CHOICE_PUBLIC_LAYERS] = "--private";
     }
     if (settings->has_public_history) {
@@ -67,11 +67,10 @@ static void describe(struct map_settings *map, const struct settings *settings, 
     map_take_flags(map, settings);
     bool are_layers_fixed = map->fixed_by[CHOICE_PUBLIC_LAYERS];
     if (!are_layers_fixed && !map->is_private)
-        map_add_land(map, &map->chosen_layers);
+        map_add_land(map, &map->public_layers);
     take_stored_choices(map, db);
     if (!are_layers_fixed && settings->is_public)
-        map_add_land(map, &map->chosen_layers);
-    map->public_layers = text_list_copy(&map->chosen_layers);
+        map_add_land(map, &map->public_layers);
     if (!map->name && map->subtitle)
         map->name = text_format("%s: %s", map_name(settings_find_map(settings, map->game.text)),
                                 map->subtitle);
@@ -129,7 +128,10 @@ static void take_stored_history(struct settings *settings, struct db *db)
 
 struct settings *maps_describe(struct settings *given, struct db *db)
 {
-    struct settings *settings = duplicate(given, sizeof *given);
+    /* The count of references comes first, and other threads may be changing it. */
+    size_t skipped = offsetof(struct settings, given);
+    struct settings *settings = NEW(struct settings);
+    memcpy((char *)settings + skipped, (const char *)given + skipped, sizeof *given - skipped);
     settings->references = 1;
     settings->given = settings_retain(given);
     settings->maps = (__typeof__(settings->maps)){0};
@@ -138,7 +140,7 @@ struct settings *maps_describe(struct settings *given, struct db *db)
         *copy = *map;
         copy->name = text_copy(map->name);
         copy->subtitle = text_copy(map->subtitle);
-        copy->chosen_layers = text_list_copy(&map->chosen_layers);
+        copy->public_layers = text_list_copy(&map->public_layers);
     }
     add_stored_maps(settings, db);
     list_each (map, &settings->maps)
@@ -150,7 +152,7 @@ struct settings *maps_describe(struct settings *given, struct db *db)
 void maps_record(const struct settings *described, struct db *db)
 {
     list_each (map, &described->maps) {
-        json_t *patterns = json_patterns(&map->chosen_layers);
+        json_t *patterns = json_patterns(&map->public_layers);
         stored_setting_save(db, STORED_PUBLIC_LAYERS, map->id.text, patterns);
         json_decref(patterns);
         json_t *companion =
@@ -177,8 +179,8 @@ static text_list recorded_layers(const struct map_settings *map, const json_t *r
             *list_add(&recorded) = text_copy(json_string_value(json_array_get(record, i)));
     if (!map->fixed_by[CHOICE_PUBLIC_LAYERS])
         return recorded;
-    add_covered(&common, &recorded, &map->chosen_layers);
-    add_covered(&common, &map->chosen_layers, &recorded);
+    add_covered(&common, &recorded, &map->public_layers);
+    add_covered(&common, &map->public_layers, &recorded);
     text_list_clear(&recorded);
     return common;
 }
@@ -187,9 +189,11 @@ void maps_keep_to_recorded(struct settings *described, struct db *db)
 {
     list_each (map, &described->maps) {
         json_t *record = stored_setting_load(db, STORED_PUBLIC_LAYERS, map->id.text);
-        text_list_clear(&map->public_layers);
-        map->public_layers = record && !described->is_public ? recorded_layers(map, record)
-                                                             : text_list_copy(&map->chosen_layers);
+        if (record && !described->is_public) {
+            text_list recorded = recorded_layers(map, record);
+            text_list_clear(&map->public_layers);
+            map->public_layers = recorded;
+        }
         json_decref(record);
     }
 }

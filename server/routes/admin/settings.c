@@ -3,9 +3,9 @@
 
 #include "server/config/choices.h"
 #include "server/daemon/updater.h"
+#include "server/maps/branding/branding_body.h"
 #include "server/maps/describe.h"
 #include "server/maps/stored.h"
-#include "server/routes/branding/branding_body.h"
 
 enum {
     PUBLIC_PATTERNS_MAX = 256
@@ -14,7 +14,7 @@ enum {
 static json_t *json_choices(const struct map_settings *map)
 {
     return json_pack("{s:o, s:o, s:b, s:b, s:o}", "name", json_mended_string(map_name(map)),
-                     "public_layers", json_patterns(&map->chosen_layers), "public_history",
+                     "public_layers", json_patterns(&map->public_layers), "public_history",
                      map->has_public_history, "show_players", map->shows_players, "explore_radius",
                      map->explore_radius < 0 ? json_null()
                                              : json_plain_number(map->explore_radius));
@@ -118,8 +118,8 @@ bool choices_check(json_t *choices, const struct settings *settings, const struc
     struct map_settings wanted = {0};
     bool ok = choices_read(&wanted, choices, err) && check_fixed(choices, map, &wanted, err) &&
               (!is_kept_open(settings, map) || !json_member(choices, "public_layers") ||
-               check_land_stays_open(map, &wanted.chosen_layers, err));
-    text_list_clear(&wanted.chosen_layers);
+               check_land_stays_open(map, &wanted.public_layers, err));
+    text_list_clear(&wanted.public_layers);
     free(wanted.name);
     return ok;
 }

@@ -3,7 +3,7 @@
  */
 #include "core/base/etag.h"
 #include "core/store/branding.h"
-#include "server/routes/branding/preview.h"
+#include "server/maps/branding/preview.h"
 #include "server/routes/dispatch/routes.h"
 
 static void send_png_take(struct call *call, struct buffer *png)

@@ -2,7 +2,7 @@
 #include "server/routes/info/viewer.h"
 
 #include "core/store/branding.h"
-#include "server/routes/branding/page_head.h"
+#include "server/maps/branding/page_head.h"
 #include "server/routes/dispatch/access.h"
 
 /* This is the hash of the one script that stands in index.html itself. */

@@ -1,6 +1,7 @@
 /* A game server's folder as the SOURCE. Every link here goes to a stand-in. */
 #include "tests/support/api.h"
 #include "tests/support/config.h"
+#include "tests/support/game_worlds.h"
 #include "tests/support/games.h"
 #include "tests/support/minecraft.h"
 #include "tests/support/png_files.h"
@@ -12,7 +13,7 @@
 #define PROPERTIES "srv/server.properties"
 #define SETTINGS "srv/serverconfig.xml"
 
-static void write_world(const char *world, const char *regions)
+static void write_level(const char *world, const char *regions)
 {
     write_file(text("%s/level.dat", world), bytes_of(""));
     WRITE_MCA(text("%s/%s", world, regions), {.blocks = stone_floor});
@@ -49,11 +50,11 @@ TEST(a_paper_server_gives_its_worlds_name_and_link)
 {
     struct stand_in *game = stand_in_rcon();
     unsetenv("CHUNKMAP_GAME_PASSWORD");
-    write_world("srv/Our world", "region");
-    write_world("srv/Our world_nether", "DIM-1/region");
-    write_world("srv/Creative", "region");
-    write_world("srv/Creative_nether", "DIM-1/region");
-    write_world("srv/backup", "region");
+    write_level("srv/Our world", "region");
+    write_level("srv/Our world_nether", "DIM-1/region");
+    write_level("srv/Creative", "region");
+    write_level("srv/Creative_nether", "DIM-1/region");
+    write_level("srv/backup", "region");
     write_file("srv/Our world/uid.dat", bytes_of("0123456789abcdef"));
     write_file("srv/backup/uid.dat", bytes_of("0123456789abcdef"));
     write_file(PROPERTIES,
@@ -92,7 +93,7 @@ TEST(the_line_to_change_is_named_and_its_change_is_followed)
 {
     struct stand_in *game = stand_in_rcon();
     unsetenv("CHUNKMAP_GAME_PASSWORD");
-    write_world("srv/world", "region");
+    write_level("srv/world", "region");
     const char *rest = text("rcon.port=%s\nrcon.password=" GAME_PASSWORD "\n", port_of(game));
     write_file(PROPERTIES, bytes_of(text("motd=A Minecraft Server\nenable-rcon=false\n%s", rest)));
     struct daemon *daemon = serve("srv");
@@ -102,7 +103,7 @@ TEST(the_line_to_change_is_named_and_its_change_is_followed)
 
     write_file(PROPERTIES, bytes_of(text("enable-rcon=true\n%s", rest)));
     await_link(daemon, "{'state':'connected'}");
-    write_world("srv/event", "region");
+    write_level("srv/event", "region");
     await_json(daemon->guest, "/maps", "{'maps':[{'id':'main'},{'id':'event'}]}");
     expect_no_password(daemon);
 }
@@ -111,7 +112,7 @@ TEST(a_copy_of_a_rented_server_links_only_where_a_flag_says)
 {
     struct stand_in *named = stand_in_rcon(), *flagged = stand_in_rcon();
     unsetenv("CHUNKMAP_GAME_PASSWORD");
-    write_world("srv/world", "region");
+    write_level("srv/world", "region");
     write_file("srv/.chunkmap-pull", bytes_of(""));
     write_file(PROPERTIES, bytes_of(text("enable-rcon=true\nrcon.port=%s\nrcon.password=%s\n",
                                          port_of(named), GAME_PASSWORD)));
@@ -124,7 +125,7 @@ TEST(a_copy_of_a_rented_server_links_only_where_a_flag_says)
 
 TEST(a_dimension_gets_its_map_when_it_is_first_visited_and_keeps_it)
 {
-    write_world("world", "region");
+    write_level("world", "region");
     struct daemon *daemon = serve_as_given("world");
     struct request rename = {"PATCH", "/settings", .body = json("{'name':'Ours'}")};
     expect_status(ask(daemon->admin, rename), 200);
@@ -139,7 +140,7 @@ TEST(a_dimension_gets_its_map_when_it_is_first_visited_and_keeps_it)
 
 TEST(a_config_asks_for_dimensions_and_is_not_read_again_for_a_new_one)
 {
-    write_world("world", "region");
+    write_level("world", "region");
     WRITE_MCA("world/DIM1/region", {.blocks = stone_floor});
     struct daemon *daemon = serve_as_given(
         "--config", (write_config("{'maps':[{'id':'main','name':'Ours','dimensions':true,"
@@ -205,4 +206,28 @@ TEST(what_is_not_found_is_named)
     log = run_chunkmap(1, "check", "SFTP://me:hunter2@127.0.0.1:1/world").log;
     expect_contains(log, "rclone");
     expect(!strstr(log, "hunter2"), "the log is: %s", log);
+}
+
+static void write_seeded_world(const char *folder, int seed)
+{
+    struct game_world world = old_world(MINECRAFT);
+    world.seed = seed;
+    write_game_world(&world);
+    run_shell(text("mkdir -p srv; rm -rf '%s'; mv world '%s'", folder, folder));
+}
+
+TEST(another_level_name_is_a_new_season_and_a_plugins_reset_is_its_own)
+{
+    write_seeded_world("srv/spring", 1);
+    write_seeded_world("srv/mines", 2);
+    write_file(PROPERTIES, bytes_of("level-name=spring\n"));
+    struct daemon *daemon = serve("srv");
+    write_seeded_world("srv/mines", 3);
+    await_json(daemon->admin, "/maps/mines/content-keys", "{'content_keys':[{},{}]}");
+    expect_json(get(daemon->admin, "/maps/main/content-keys"), "{'content_keys':[{}]}");
+
+    write_file(PROPERTIES, bytes_of("level-name=summer\n"));
+    write_seeded_world("srv/summer", 4);
+    await_json(daemon->admin, "/maps/main/content-keys", "{'content_keys':[{},{}]}");
+    expect_json(get(daemon->admin, "/maps/mines/content-keys"), "{'content_keys':[{},{}]}");
 }

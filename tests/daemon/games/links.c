@@ -155,7 +155,7 @@ TEST(a_luanti_world_is_linked_once_its_mod_writes)
     expect_json(get(daemon->guest, "/info"), "{'sign_in':true}");
 
     set_file_time("world/chunkmap/players.json", 1000);
-    await_players(daemon->guest, "{'id':'ann','online':false}");
+    await_players(daemon->guest, "");
     stop(daemon);
     ck_assert_int_eq(remove("world/chunkmap/players.json"), 0);
     daemon = launch("world", "--db", STORE);

@@ -1,4 +1,4 @@
-#include "server/routes/branding/branding_body.h"
+#include "server/maps/branding/branding_body.h"
 
 #include "core/base/text.h"
 #include "core/image/png_encoder.h"

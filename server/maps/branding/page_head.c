@@ -1,7 +1,7 @@
-#include "server/routes/branding/page_head.h"
+#include "server/maps/branding/page_head.h"
 
 #include "core/base/text.h"
-#include "server/routes/branding/preview.h"
+#include "server/maps/branding/preview.h"
 
 #include <assert.h>
 

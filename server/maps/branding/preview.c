@@ -1,8 +1,8 @@
-#include "server/routes/branding/preview.h"
+#include "server/maps/branding/preview.h"
 
 #include "core/layer/player.h"
 #include "core/store/masks/masked_land.h"
-#include "server/routes/branding/branding_body.h"
+#include "server/maps/branding/branding_body.h"
 
 #include <sys/param.h>
 
