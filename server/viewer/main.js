@@ -21,6 +21,7 @@ import { wireShareDrawer } from "./panels/share-drawer.js";
 import { SignIn } from "./panels/sign-in.js";
 import { watchSources } from "./panels/source-notice.js";
 import { Status } from "./panels/status.js";
+import { wireTeam } from "./panels/team.js";
 import { steerByGamepad, steerByKeys } from "./map/steering.js";
 import { wireTimelineBar } from "./time/timeline-bar.js";
 import { Timeline } from "./time/timeline.js";
@@ -81,6 +82,7 @@ async function start(world) {
     const player = world.info.you?.player;
     if (player && signIn.isFresh) world.preferences.set("follow", liveKeyOf(player));
     new PlayerList(world, worldMap);
+    wireTeam(world, worldMap);
     editor = new MarkerEditor(world, worldMap);
 }
 

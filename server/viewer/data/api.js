@@ -22,6 +22,8 @@ import { token } from "./token.js";
  * @property {boolean} [blocks]
  * @property {"soft" | "hard"} fog
  * @property {[low: number, high: number] | null} [floor]
+ * @property {string} [player] Whose it is.
+ * @property {string} [copy_of] The layer that the player's land comes from.
  */
 /**
  * @typedef {object} Info
@@ -40,6 +42,8 @@ import { token } from "./token.js";
  * @property {boolean} [isPast] The page sets this, also for the end of an old season.
  * @property {boolean} [sign_in] Whether a game vouches for its players.
  * @property {You | null} [you]
+ * @property {{layer: string, title?: string, floor: [number, number]}[]} [floors] Readable or not.
+ * @property {string} [players_layer] Every player who is signed in reads it.
  * @property {string} [dimension] The game's name of it.
  * @property {boolean} [columns] Whether the daemon tells the block at a place.
  * @property {{chunk: number, region: number}} [grid] The sides of the game's own.
@@ -51,6 +55,16 @@ import { token } from "./token.js";
  * @property {string | null} name
  * @property {string[]} writes Layers, or patterns of them.
  * @property {number | null} waypoint_limit
+ * @property {boolean} [hidden]
+ * @property {boolean} [share_land]
+ * @property {Team} [team]
+ */
+/**
+ * @typedef {object} Team
+ * @property {{id: string, name: string, shares_land: boolean}[]} allies
+ * @property {{id: string, name: string}[]} named Whom the player has named on the page.
+ * @property {{id: string, name: string}[]} named_by Who waits for the player to name them too.
+ * @property {string[]} layers The player's land, and that which allies share.
  */
 /**
  * @typedef {object} Player
@@ -61,7 +75,7 @@ import { token } from "./token.js";
  * @property {string | null} map Where they are or were last seen, if that is known.
  * @property {number | null} x
  * @property {number | null} y
- * @property {number | null} [height]
+ * @property {string | null} [floor] Its title.
  */
 /**
  * @typedef {object} Marker

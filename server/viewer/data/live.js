@@ -105,7 +105,11 @@ export class LiveFeed {
         this.#close();
         if (document.hidden || this.#isOver) return;
         this.#isResumed = Boolean(lastEventId);
-        this.#stream = openEvents({ heartbeat: "1", last_event_id: `${lastEventId ?? ""}` });
+        this.#stream = openEvents({
+            heartbeat: "1",
+            history: "1",
+            last_event_id: `${lastEventId ?? ""}`,
+        });
         this.#after(OPENING_PATIENCE_MS, () => {
             this.#after(SILENCE_MS - OPENING_PATIENCE_MS, () => this.#open());
             [this.#isHeldBack, this.#isResumed] = [true, false];

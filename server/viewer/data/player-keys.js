@@ -9,9 +9,16 @@ export const sharedLayerOf = (id) => `shared.${id}`;
 /** @type {(id: string) => string} */
 export const liveKeyOf = (id) => `${sharedLayerOf(id)}/live`;
 
+/** @type {(id: string) => string} A player who hides is live for themselves alone. */
+export const hiddenKeyOf = (id) => `${privateLayerOf(id)}/live`;
+
+/** @type {(name: string) => boolean} Also their copies of floors. */
+export const isPlayersLayer = (name) => /^(player|shared)(-[^/]+)?\./.test(name);
+
 /** @type {(id: string) => string} */
 export const lastSeenKeyOf = (id) => `${privateLayerOf(id)}/position`;
 
 /** @type {(key?: string) => string | undefined} The id of the player whose position it is. */
 export const playerAt = (key = "") =>
-    (key.match(/^shared\.([^/]+)\/live$/) ?? key.match(/^player\.([^/]+)\/position$/))?.[1];
+    (key.match(/^(?:shared|player)\.([^/]+)\/live$/) ??
+        key.match(/^player\.([^/]+)\/position$/))?.[1];

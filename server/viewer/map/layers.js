@@ -4,8 +4,8 @@
 
 import { beginStep, changeAddress, query } from "../data/address.js";
 import { fetchTile } from "../data/api.js";
-import { floorAt, floorsAmong } from "./floors.js";
-import { privateLayerOf } from "../data/player-keys.js";
+import { floorAt, floorsOf } from "./floors.js";
+import { privateLayerOf, sharedLayerOf } from "../data/player-keys.js";
 import { TileCache } from "../data/tile-cache.js";
 import { areasOverlap, clamp, growArea, longerSide, uniteAreas } from "./view.js";
 
@@ -26,13 +26,23 @@ const NEARBY_WIDTHS = 8;
 const PIXEL_LIMIT = 2 ** 25;
 
 /** @type {(name: string) => boolean} */
-export const isPlayer = (name) => name.startsWith("player.");
+const isPlayer = (name) => name.startsWith("player.");
+
+/** @type {(name: string) => boolean} A player's own land, or that which they share. */
+const isPlayersLand = (name) => /^(player|shared)\./.test(name);
 
 /** @type {(name: string) => boolean} */
-export const isGround = (name) => name === WORLD || isPlayer(name);
+export const isGround = (name) => name === WORLD || isPlayersLand(name);
+
+/** @type {(layer: Layer) => boolean} */
+const isFloorCopy = ({ name, player }) => !!player && !isPlayersLand(name);
+
+/** @type {(layer: Layer) => string} A player's copy of a floor shows when their ground does. */
+const groundOf = ({ name, player }) =>
+    player ? (name.startsWith("player") ? privateLayerOf : sharedLayerOf)(player) : name;
 
 /** @type {(layer: {name: string, title?: string}) => string} */
-export const titleOf = ({ name, title }) => title ?? name.replace(/^player\./, "");
+export const titleOf = ({ name, title }) => title ?? name.replace(/^(player|shared)\./, "");
 
 /** @type {(layer: Layer) => Area[]} Its separate lands, the largest first. */
 const landsOf = ({ clusters, bounds }) => clusters ?? (bounds ? [bounds] : []);
@@ -52,10 +62,10 @@ export const boundsOf = (layers, scale) =>
 /** @type {(layers: Layer[]) => string[]} */
 const namesOf = (layers) => layers.map(({ name }) => name);
 
-/** @type {(names: string[], own: string | null) => string[]} */
-function defaultChoice(names, own) {
-    if (own && names.includes(own)) return [own, PREVIEW];
-    const ground = names.includes(WORLD) ? [WORLD] : names.filter(isPlayer);
+/** @type {(names: string[], team: string[]) => string[]} */
+function defaultChoice(names, team) {
+    if (team.length) return [...team, PREVIEW];
+    const ground = names.includes(WORLD) ? [WORLD] : names.filter(isPlayersLand);
     if (ground.length) return [...ground, PREVIEW];
     const usual = names.filter((name) => !OFF_BY_DEFAULT.includes(name));
     return usual.length ? usual : names;
@@ -86,8 +96,12 @@ export class Layers extends EventTarget {
     /** @type {string[]} Empty for the usual ones. */
     #chosen = [];
     #scale = 1;
-    /** @type {string | null} The layer of the player who is signed in. */
-    #own = null;
+    /** @type {string[]} The ground of the signed-in player and their allies, once any has land. */
+    #team = [];
+    /** @type {Layer[]} Players' copies of floors. */
+    #copies = [];
+    /** @type {Layer[]} Those of all floors, so that a switch between them leaves the view alone. */
+    #everyLayer = [];
 
     /** Those of all floors. */
     get everySheet() {
@@ -104,11 +118,6 @@ export class Layers extends EventTarget {
         return this.sheets.flatMap(({ layers }) => layers);
     }
 
-    /** All floors count, so that a switch between them leaves the view alone. */
-    get #everyLayer() {
-        return [...new Set([...this.shown, ...this.floors])];
-    }
-
     get bounds() {
         return boundsOf(this.#everyLayer, this.#scale);
     }
@@ -119,7 +128,7 @@ export class Layers extends EventTarget {
 
     /** The separate lands on show, beginning with the largest layer's largest. */
     get lands() {
-        return this.#everyLayer.sort((a, b) => b.chunks - a.chunks).flatMap(landsOf);
+        return [...this.#everyLayer].sort((a, b) => b.chunks - a.chunks).flatMap(landsOf);
     }
 
     /** Around the main land, without any so remote that both would shrink to nothing. */
@@ -136,11 +145,21 @@ export class Layers extends EventTarget {
     }
 
     /** @param {Info} info */
-    describe({ layers, scale, you }) {
-        this.#own = you?.player ? privateLayerOf(you.player) : null;
-        this.floors = floorsAmong(layers);
-        this.all = layers.filter((each) => hasLand(each) && (!each.floor || each.name === WORLD));
-        this.#scale = scale;
+    describe(info) {
+        const landed = info.layers.filter(hasLand);
+        const names = new Set(namesOf(landed));
+        const team = info.you?.team?.layers ?? [];
+        this.#team = landed.some((layer) => team.includes(groundOf(layer))) ? team : [];
+        this.#copies = landed.filter(isFloorCopy);
+        this.floors = floorsOf(info);
+        // What a player shares adds nothing to their own land.
+        /** @type {(layer: Layer) => boolean} */
+        const isSpare = ({ name }) =>
+            name.startsWith("shared.") && names.has(name.replace("shared", "player"));
+        this.all = landed.filter((each) =>
+            isGround(each.name) ? !isSpare(each) : !each.floor && !isFloorCopy(each),
+        );
+        this.#scale = info.scale;
         this.#arrange();
     }
 
@@ -231,9 +250,11 @@ export class Layers extends EventTarget {
     choose(name, wanted) {
         let names = namesOf(this.shown).filter((each) => each !== name);
         if (wanted && isGround(name)) {
-            names = names.filter((each) => (name === WORLD ? !isPlayer(each) : each !== WORLD));
+            names = names.filter((each) =>
+                name === WORLD ? !isPlayersLand(each) : each !== WORLD,
+            );
         }
-        const needsGround = isPlayer(name) && !names.some(isGround);
+        const needsGround = isPlayersLand(name) && !names.some(isGround);
         if (wanted) names.unshift(name);
         else if (needsGround && namesOf(this.all).includes(WORLD)) names.unshift(WORLD);
         this.#chosen = names;
@@ -298,17 +319,21 @@ export class Layers extends EventTarget {
         const isUsual = this.missing.length === named.length;
         this.isFallback = isUsual && this.missing.length > 0;
         this.#settleFloor();
-        const chosen = isUsual ? defaultChoice([...known.keys()], this.#own) : named;
+        const chosen = isUsual ? defaultChoice([...known.keys()], this.#team) : named;
         this.shown = chosen.flatMap((name) => known.get(name) ?? []);
         const overlays = namesOf(this.shown).filter((name) => !isGround(name) && name !== PREVIEW);
 
         const before = this.#sheets;
         this.#sheets = new Map();
-        const floors = this.floors.filter((floor) => hasLand(floor) && !isGround(floor.name));
-        const drawn = [...this.shown, ...floors];
+        this.#everyLayer = [];
+        const floors = this.floors.filter((floor) => !isGround(floor.name));
         for (const key of [PREVIEW, WORLD, ...namesOf(floors), ...overlays.reverse()]) {
-            const layers = drawn.filter(({ name }) => (isGround(name) ? WORLD : name) === key);
+            const floor = floors.find(({ name }) => name === key);
+            const layers = floor
+                ? this.#landOn(floor, chosen)
+                : this.shown.filter(({ name }) => (isGround(name) ? WORLD : name) === key);
             if (!layers.length) continue;
+            this.#everyLayer.push(...layers);
             const sheet = this.#sheetFor(layers, before.get(key), isUsual);
             this.#sheets.set(key, Object.assign(sheet, { layers, opacity: this.opacityOf(key) }));
             if (sheet === before.get(key)) before.delete(key);
@@ -316,6 +341,18 @@ export class Layers extends EventTarget {
         for (const { cache } of before.values()) cache.close();
         this.dispatchEvent(new Event("change"));
         this.dispatchEvent(new Event("tiles"));
+    }
+
+    /**
+     * The chosen players' copies of a floor, or without any the floor itself.
+     * @param {Floor} floor
+     * @param {string[]} chosen
+     */
+    #landOn(floor, chosen) {
+        const copies = chosen.flatMap((name) =>
+            this.#copies.filter((copy) => copy.copy_of === floor.name && groundOf(copy) === name),
+        );
+        return copies.length ? copies : [floor].filter(hasLand);
     }
 
     /** A link may name a floor among its layers. The usual one is the world, or that at height 0. */

@@ -1,13 +1,14 @@
 // What the person who is signed in may edit. The daemon decides; this only spares them a refusal.
 
-import { WORLD, isPlayer } from "../map/layers.js";
-import { playerAt, privateLayerOf, sharedLayerOf } from "../data/player-keys.js";
+import { WORLD } from "../map/layers.js";
+import { isPlayersLayer, playerAt, privateLayerOf, sharedLayerOf } from "../data/player-keys.js";
 
 /** @import { Info } from "../data/api.js" */
 /** @import { Pin } from "./marker-set.js" */
 /** @import { World } from "../data/world.js" */
 
 export const WAYPOINT_GROUP = "waypoints";
+export const PING_GROUP = "pings";
 
 /** @type {(info: Info) => boolean} The past never changes. */
 export const mayAdd = (info) => !!info.you?.writes.length && !info.isPast;
@@ -36,7 +37,5 @@ export function writableLayers({ info, layers, markers }) {
     const named = (info.you?.writes ?? []).filter((pattern) => !pattern.includes("*"));
     const described = info.layers.map(({ name }) => name);
     const known = [layers.floor ?? WORLD, WORLD, ...named, ...described, ...markers.layers];
-    return [...new Set(known)].filter(
-        (name) => mayWrite(info, name) && !isPlayer(name) && !name.startsWith("shared."),
-    );
+    return [...new Set(known)].filter((name) => mayWrite(info, name) && !isPlayersLayer(name));
 }

@@ -4,14 +4,14 @@
 import { fetchMarker, reasonOf } from "../data/api.js";
 import { Draft } from "./draft.js";
 import { closeDrawer } from "../panels/drawers.js";
-import { WAYPOINT_GROUP, mayAdd, mayEdit, writableLayers } from "./editing-rights.js";
+import { PING_GROUP, WAYPOINT_GROUP, mayAdd, mayEdit, writableLayers } from "./editing-rights.js";
 import { onLongPress } from "../map/long-press.js";
 import { MarkerForm, field } from "./marker-form.js";
 import { nameOf } from "./marker-set.js";
 import { newId, rereadMarker, writeMarker } from "./marker-writes.js";
 import { announce } from "../panels/messages.js";
 import { element, restFocus, setText } from "../page.js";
-import { liveKeyOf, privateLayerOf } from "../data/player-keys.js";
+import { liveKeyOf, privateLayerOf, sharedLayerOf } from "../data/player-keys.js";
 import { openSignIn } from "../panels/sign-in.js";
 import { worldToScreen } from "../map/view.js";
 
@@ -21,6 +21,7 @@ import { worldToScreen } from "../map/view.js";
 /** @import { WorldMap } from "../map/world-map.js" */
 
 const CLEARANCE = 40;
+const PING_SECONDS = 120;
 const UNSAVED = "This is not saved yet. Press Save, or × to discard it.";
 const GONE = "It was deleted or moved elsewhere meanwhile. Save again to make it anew.";
 
@@ -117,6 +118,7 @@ export class MarkerEditor {
             this.#attempt(() => this.#save());
         });
         field("delete").addEventListener("click", () => this.#attempt(() => this.#delete()));
+        field("ping").addEventListener("click", () => this.#attempt(() => this.#ping()));
         field("cancel").addEventListener("click", () => this.#close());
     }
 
@@ -246,6 +248,22 @@ export class MarkerEditor {
         const group = marker.group ?? "";
         if (world.preferences.hiddenGroups.has(group)) world.showGroup(group, true);
         this.#worldMap.markers.select(world.markers.find(`${marker.layer}/${marker.id}`));
+    }
+
+    async #ping() {
+        const { name = "Look here", ...fields } = this.#form.fields;
+        const [id, layer] = [this.#id, sharedLayerOf(this.#player ?? "")];
+        const ping = {
+            ...fields,
+            id,
+            layer,
+            name,
+            group: PING_GROUP,
+            edge: true,
+            ttl: PING_SECONDS,
+        };
+        await writeMarker(this.#world, "PUT", { ...ping, height: this.#heightFor(ping, null) });
+        this.#close();
     }
 
     async #delete() {

@@ -2,7 +2,7 @@
 
 import { isPublic } from "../data/api.js";
 import { HANDLES_MOST } from "./draft.js";
-import { WAYPOINT_GROUP, mayEdit, writableLayers } from "./editing-rights.js";
+import { WAYPOINT_GROUP, mayEdit, mayWrite, writableLayers } from "./editing-rights.js";
 import { ICON_NAMES, iconNamed } from "./icons.js";
 import { badgeElement, element, fill, inputElement, make, setText } from "../page.js";
 import { PIXELS_TO_THE_EDGE, coordinatesOf, readPlace } from "../map/places.js";
@@ -93,6 +93,7 @@ export class MarkerForm {
         field("edge").checked = !!marker.edge;
         field("shared").checked = !!player && marker.layer === sharedLayerOf(player);
         field("delete").hidden = isNew;
+        field("ping").hidden = !isNew;
         setText("edit-title", `${isNew ? "New" : "Edit the"} ${player ? "waypoint" : "marker"}`);
         setText("edit-problem", "");
         setText("edit-audience", "");
@@ -121,6 +122,7 @@ export class MarkerForm {
         if (name === "color") this.#color = value;
         if (name === "kind") draft.setKind(/** @type {Kind} */ (value));
         if (name === "kind") this.#showPlace();
+        if (name === "for-players") this.#chooseAudience();
         if (name === "radius" && validity.valid) draft.radius = Number(value);
         if (name === "place") {
             const { place, refusal } = readPlace(this.#world.info, value);
@@ -130,8 +132,17 @@ export class MarkerForm {
         this.#show();
     }
 
+    #chooseAudience() {
+        const { players_layer } = this.#world.info;
+        const other = writableLayers(this.#world).find((name) => name !== players_layer);
+        field("layer").value = (field("for-players").checked ? players_layer : other) ?? "";
+        this.#showAudience();
+    }
+
+    /** A waypoint may not pass for a player. */
     #showIcons() {
-        const names = [...new Set([...ICON_NAMES, this.#icon])];
+        const offered = ICON_NAMES.filter((name) => !this.#player || name !== "player");
+        const names = [...new Set([...offered, this.#icon])];
         fill("edit-icons", names, () =>
             names.map((icon) =>
                 make(
@@ -158,10 +169,20 @@ export class MarkerForm {
         if (layer !== textOf("layer")) return;
         if (player)
             return setText("edit-sharing", `Share with ${isOpen ? "everyone" : "my allies"}`);
-        const text = isOpen
-            ? "Everyone sees this layer."
-            : "Only those with access see this layer.";
-        setText("edit-audience", isOpen === null ? "" : text);
+        setText("edit-audience", layer && isOpen !== null ? this.#audienceOf(layer, isOpen) : "");
+    }
+
+    /**
+     * @param {string} layer
+     * @param {boolean} isOpen
+     */
+    #audienceOf(layer, isOpen) {
+        const { info } = this.#world;
+        if (!mayWrite(info, layer)) return `Your token needs the layer “${layer}” for this.`;
+        if (isOpen) return "Everyone sees this layer.";
+        return layer === info.players_layer
+            ? "Every player who is signed in sees this layer."
+            : "Only those with access see this layer. Players do not.";
     }
 
     #show() {
@@ -171,6 +192,7 @@ export class MarkerForm {
         this.element.dataset.kind = draft.hasCorners ? "corners" : draft.kind;
         field("radius").disabled = draft.kind !== "circle";
         field("layer").disabled = !!this.#player;
+        field("for-players").checked = textOf("layer") === this.#world.info.players_layer;
         field("color").value = this.#color ?? iconNamed(this.#icon).color;
         setText("edit-hint", this.#hint());
 
@@ -184,7 +206,7 @@ export class MarkerForm {
         const count = limit === null ? "" : `You have ${used} of ${limit} waypoints.${way}`;
         setText("edit-limit", when ? IN_THE_PAST : count);
         element("edit-limit").classList.toggle("problem", isFull || !!when);
-        field("delete").disabled = !!when;
+        field("delete").disabled = field("ping").disabled = !!when;
         field("save").disabled =
             isFull || !!when || draft.corners.length < CORNERS_LEAST[draft.kind];
     }

@@ -1,7 +1,7 @@
 // The map's markers as the page shows them: filtered by layer and group, and gliding as they move.
 
 import { Repaint } from "../map/canvas.js";
-import { lastSeenKeyOf, liveKeyOf, playerAt } from "../data/player-keys.js";
+import { hiddenKeyOf, lastSeenKeyOf, liveKeyOf, playerAt } from "../data/player-keys.js";
 import { pointListsOf } from "./shapes.js";
 import { distanceBetween, growArea, turnBetween, uniteAreas } from "../map/view.js";
 
@@ -172,7 +172,13 @@ export class MarkerSet extends EventTarget {
      */
     find(key) {
         const player = playerAt(key) ?? key;
-        const keys = [liveKeyOf(player), key, `world/${key}`, lastSeenKeyOf(player)];
+        const keys = [
+            liveKeyOf(player),
+            hiddenKeyOf(player),
+            key,
+            `world/${key}`,
+            lastSeenKeyOf(player),
+        ];
         const pin = this.#pinsOnShow.get(keys.find((each) => this.has(each)) ?? "");
         return pin && this.#showsLayer(pin.layer) ? pin : null;
     }

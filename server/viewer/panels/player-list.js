@@ -33,7 +33,8 @@ export class PlayerList {
     constructor(world, worldMap) {
         this.#world = world;
         this.#worldMap = worldMap;
-        const isMissed = () => !!this.#tracked && !world.markers.has(liveKeyOf(this.#tracked));
+        const isMissed = () =>
+            !!this.#tracked && !world.markers.find(liveKeyOf(this.#tracked))?.ttl;
         const roster = (this.#roster = new Roster(
             world,
             () =>
@@ -99,6 +100,9 @@ export class PlayerList {
 
         const id = this.#tracked ?? this.#wanted;
         const player = this.#roster.find(id);
+        if (player?.online && player.map === null) {
+            return say("elsewhere", `${player.name} is in a dimension that has no map.`);
+        }
         const isOfUse = player?.online || !this.#world.bounds;
         if (!player || !isOfUse || !this.#isElsewhere(player)) return say("elsewhere", null);
         if (player.online && this.#tracked && element("editor").hidden) return this.#follow(player);
@@ -129,13 +133,11 @@ export class PlayerList {
 
     /** @param {Player} player */
     #describe(player) {
-        const where = this.#isElsewhere(player) ? ` in ${this.#mapNameOf(player)}` : "";
+        const nowhere = player.online && player.map === null ? ", where there is no map" : "";
+        const where = this.#isElsewhere(player) ? ` in ${this.#mapNameOf(player)}` : nowhere;
         const state = player.online ? "online" : where ? "last seen" : "offline";
         const relation = player.id === this.#world.info.you?.player ? "you" : player.ally && "ally";
-        const height = player.map === this.#world.info.id ? player.height : null;
-        const floor =
-            typeof height === "number" && this.#world.layers.floorTitleOf({ layer: "", height });
-        return [relation, state + where, floor].filter(Boolean).join(" · ");
+        return [relation, state + where, player.floor].filter(Boolean).join(" · ");
     }
 
     /** @param {Player} player */

@@ -14,6 +14,7 @@ import { recall, remember } from "../data/storage.js";
  * @property {string} code
  * @property {string} secret
  * @property {string} say
+ * @property {keyof typeof PROBLEMS | null} [problem] Why it may be waiting in vain.
  * @property {number} until When it expires, by this device's clock.
  * @property {{id: string, name: string}[]} [explorers] Whom a visitor of the demo may be.
  */
@@ -22,6 +23,14 @@ const POLL_MS = 1000;
 const EXPIRED = "That code has expired. Sign in again for a new one.";
 const NOT_KEPT = "This browser does not let the page store anything, so it cannot sign you in.";
 const UNKNOWN_TOKEN = "That token is unknown, expired or revoked.";
+const WAITING = "Waiting for the game.";
+const PROBLEMS = {
+    link_down:
+        "The map has lost its link to the game, so it cannot hear you. Tell whoever runs it.",
+    wrong_code: "A wrong code was typed in the game. If it was you, type the whole line again.",
+    locked_out:
+        "That was the right code, but after too many wrong ones. Wait five minutes, and sign in again.",
+};
 const NEWS = {
     "signed-out": "You are signed out.",
     revoked: "You have been signed out: the sign-in has expired, or was ended elsewhere.",
@@ -136,6 +145,7 @@ export class SignIn {
             this.#await(null);
             setText("account-problem", EXPIRED);
         } else {
+            code.problem = answer.problem;
             this.#show();
             this.#timer = setTimeout(() => this.#poll(code), POLL_MS);
         }
@@ -187,7 +197,9 @@ export class SignIn {
     }
 
     /** @param {Code} code */
-    #showCode({ code, until, explorers = [] }) {
+    #showCode({ code, until, problem, explorers = [] }) {
+        setText("code-state", problem ? PROBLEMS[problem] : WAITING);
+        element("code-state").classList.toggle("problem", !!problem);
         const left = Math.max(0, Math.round((until - Date.now()) / 1000));
         setText("code-time", `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
         element("demo-choice").hidden = !explorers.length;

@@ -1,7 +1,7 @@
 // What a page asks for when it opens, and that its haste loses nothing.
 
 import assert from "node:assert/strict";
-import { eventually, pushSquare } from "../support/harness.js";
+import { pushSquare } from "../support/harness.js";
 import {
     BLUE,
     ONE_TO_ONE,
@@ -29,16 +29,9 @@ viewerTest("a first visit asks for little, and once", { colorAt: red }, async (s
 
     await page.clock.resume();
     await expectMiddle(page, RED);
-    await page.reload();
+    const [batch] = await Promise.all([page.waitForResponse(/tiles/), page.reload()]);
     await expectMiddle(page, RED);
-    const areCached = () =>
-        performance
-            .getEntriesByType("resource")
-            .filter(({ name }) => name.includes("/tiles/"))
-            .map(
-                ({ transferSize, decodedBodySize }) => transferSize < 400 && decodedBodySize > 4000,
-            );
-    await eventually(page, () => page.evaluate(areCached), [true]);
+    assert.ok((await batch.request().sizes()).responseBodySize <= 0, "it came from the cache");
 });
 
 viewerTest("what changes before the stream opens is not lost", { colorAt: red }, async (story) => {
