@@ -64,6 +64,7 @@ libcore_a_SOURCES = \
 	core/players/game_files.c core/players/game_files.h \
 	core/players/listing.c core/players/listing.h \
 	core/players/memories.c core/players/memories.h \
+	core/players/ownership.c core/players/ownership.h \
 	core/players/players.c core/players/players.h \
 	core/players/presence.c core/players/presence.h \
 	core/players/rules.c core/players/rules.h \
@@ -230,6 +231,7 @@ libcore_a_SOURCES = \
 	core/store/layers.c core/store/layers.h \
 	core/store/maintenance.c core/store/maintenance.h \
 	core/store/map_deletion.c core/store/map_deletion.h \
+	core/store/markers/claim_owners.c core/store/markers/claim_owners.h \
 	core/store/markers/live_markers.c core/store/markers/live_markers.h \
 	core/store/markers/live_usage.c core/store/markers/live_usage.h \
 	core/store/markers/marker_query.c core/store/markers/marker_query.h \

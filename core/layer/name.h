@@ -11,6 +11,7 @@ enum {
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
 #define WORLD_LAYER "world"
+#define CLAIMS_LAYER "claims"
 
 /* Padded with zeros, so that it can be part of a hash key. */
 struct name {

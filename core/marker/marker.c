@@ -250,9 +250,22 @@ static struct extent box_around(double x, double y, const json_t *shape)
     return box;
 }
 
+static char *searched_text(const json_t *clean)
+{
+    struct buffer text = {0};
+    size_t index;
+    json_t *owner;
+    buffer_printf(&text, "%s\n%s", text_field(clean, "name"), text_field(clean, "id"));
+    json_array_foreach (json_object_get(json_object_get(clean, "data"), "owners"), index, owner)
+        if (json_is_string(owner))
+            buffer_printf(&text, "\n%s", json_string_value(owner));
+    buffer_append(&text, "", 1);
+    return (char *)text.bytes;
+}
+
 static struct marker_facts facts_of(const json_t *clean)
 {
-    char *searched = text_format("%s\n%s", text_field(clean, "name"), text_field(clean, "id"));
+    char *searched = searched_text(clean);
     struct marker_facts facts = {.layer = text_copy(text_field(clean, "layer")),
                                  .id = text_copy(text_field(clean, "id")),
                                  .group = text_copy(text_field(clean, "group")),

@@ -1,6 +1,7 @@
 #include "core/players/announcement.h"
 
 #include "core/layer/player.h"
+#include "core/players/ownership.h"
 #include "core/store/markers/markers.h"
 
 static void record(struct txn *txn, enum change_kind kind, const struct season *season,
@@ -52,6 +53,7 @@ void marker_announce(struct txn *txn, const struct season *season, struct marker
         record(txn, CHANGE_MARKER_REMOVED, season, old, (struct audience){0});
     if (!new)
         swap_last_seen(txn, CHANGE_MARKER, season, old);
+    claim_announce_to_owners(txn, season, old, new);
 }
 
 /* Those who read the marker's own layer have been told already. */

@@ -2,6 +2,7 @@
 
 #include "core/layer/player.h"
 #include "core/players/discovery.h"
+#include "core/players/ownership.h"
 
 struct listing {
     struct marker_exceptions exceptions;
@@ -61,6 +62,7 @@ void markers_list_known(struct db *db, struct live_markers *live, const struct s
                                query->includes_land ? query->includes_land : query->includes_layer,
                                query->context, .live = live}};
     add_memories(&listing);
+    claims_list_owned(db, live, season, query, &listing.exceptions.extras);
     struct marker_query widened = *query;
     widened.exceptions = &listing.exceptions;
     markers_query(db, live, season, &widened, page);

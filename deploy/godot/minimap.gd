@@ -3,28 +3,32 @@
 extends TextureRect
 
 const PATIENCE_MSEC := 15000
-const MARKER_ID := "chunkmap_marker"
+const MARKER_KEY := "chunkmap_marker"  # the layer and id of what stands for a node
 const UNDER_WAY := [
 	HTTPClient.STATUS_RESOLVING, HTTPClient.STATUS_CONNECTING, HTTPClient.STATUS_REQUESTING]
 
 export var host := "127.0.0.1"  # start it with https:// for TLS
 export var port := 8190
 export var prefix := ""  # such as /maps/arena
-export var token := ""  # a write token; a read token or none is enough for show_around()
+export var token := ""  # a write token, or for push_player() a game token; show_around() only reads
+export var player := ""  # if set, show_around() shows only what this player has seen
+export var player_token := ""  # theirs, from token_for(); without it `token` must read their layer
 export var span := 128.0  # world units across
 
 
 # A round map with its markers and the N. The node is on it as an arrow that points up, once
-# push_marker() has been called for it.
+# push_marker() or push_player() has been called for it.
 func show_around(node: Spatial):
 	var at := place_of(node)
 	var path := "/view?shape=round&markers=1&span=%f&width=%d&height=%d" % [
 		span, rect_size.x, rect_size.y]
-	if node.has_meta(MARKER_ID):
-		path += "&rotation=heading&follow=world/" + node.get_meta(MARKER_ID).http_escape()
+	if player:
+		path += "&fog=soft&layers=player." + player
+	if node.has_meta(MARKER_KEY):
+		path += "&rotation=heading&follow=" + node.get_meta(MARKER_KEY).http_escape()
 	else:
 		path += "&x=%f&y=%f&rotation=%f" % [at.x, at.y, at.heading]
-	var png = yield(ask(HTTPClient.METHOD_GET, path), "completed")
+	var png = yield(ask(HTTPClient.METHOD_GET, path, PoolByteArray(), player_token), "completed")
 	var image := Image.new()
 	if png and image.load_png_from_buffer(png) == OK:
 		texture = ImageTexture.new()
@@ -47,10 +51,25 @@ func push_marker(id: String, node: Spatial):
 	marker.icon = "player"
 	marker.ttl = 30
 	marker.edge = true
-	var path := "/markers/" + id.http_escape()
-	if yield(ask(HTTPClient.METHOD_PUT, path, to_json(marker).to_utf8()), "completed"):
+	yield(push("/markers/" + id.http_escape(), marker, node, "world/" + id), "completed")
+
+
+# Call it a few times a second. It uncovers the land around the player, for them alone.
+func push_player(id: String, node: Spatial):
+	yield(push("/players/" + id, place_of(node), node, "shared.%s/live" % id), "completed")
+
+
+# Gives a token that reads only this player's map, or "". A game's server hands it to their client.
+func token_for(id: String):
+	var body := to_json({"role": "player", "player": id}).to_utf8()
+	var reply = yield(ask(HTTPClient.METHOD_POST, "/tokens", body), "completed")
+	return parse_json(reply.get_string_from_utf8()).token if reply else ""
+
+
+func push(path: String, fields: Dictionary, node: Spatial, key: String):
+	if yield(ask(HTTPClient.METHOD_PUT, path, to_json(fields).to_utf8()), "completed"):
 		if is_instance_valid(node):
-			node.set_meta(MARKER_ID, id)
+			node.set_meta(MARKER_KEY, key)
 
 
 # Godot's forward, -z, is north.
@@ -63,11 +82,11 @@ static func place_of(node: Spatial) -> Dictionary:
 
 # Gives the reply's body, or null after reporting why there is none.
 # HTTPRequest would be shorter, but in Godot 3.2 it sends only text.
-func ask(method: int, path: String, body := PoolByteArray()):
+func ask(method: int, path: String, body := PoolByteArray(), other_token := ""):
 	var http := HTTPClient.new()
 	var headers := ["Content-Length: %d" % body.size()]
-	if token:
-		headers.append("Authorization: Bearer " + token)
+	if token or other_token:
+		headers.append("Authorization: Bearer " + (other_token if other_token else token))
 	var reply := PoolByteArray()
 	var deadline := OS.get_ticks_msec() + PATIENCE_MSEC
 	var is_sent := false

@@ -32,6 +32,10 @@ minetest.get_connected_players = function()
     end
     return players
 end
+function grant(name, privileges)
+    minetest.set_player_password(name, "")
+    minetest.set_player_privs(name, privileges)
+end
 function say(name, line)
     for _, hear in ipairs(minetest.registered_on_chat_messages) do
         if hear(name, line) then return end
@@ -94,7 +98,12 @@ async function startGame(t, home, world, settings) {
         ...settings,
     };
     const config = join(home, "minetest.conf");
-    writeFileSync(config, Object.entries(all).map((pair) => `${pair.join(" = ")}\n`).join(""));
+    writeFileSync(
+        config,
+        Object.entries(all)
+            .map((pair) => `${pair.join(" = ")}\n`)
+            .join(""),
+    );
     const words = ["--world", world, "--config", config, "--logfile", ""];
     const game = start(t, "/usr/games/minetestserver", words, { env: { HOME: home } });
     await game.said(/listening on/);
@@ -133,10 +142,13 @@ for (const way of ["no settings", "a game token"]) {
         const game = await startGame(t, home, world, settings);
         const playersAre = (isThere) =>
             until(daemon, ADMIN_TOKEN, "/players", (reply) => isThere(reply.json().players));
-        const chunksIn = (reply, layer) => reply.json().layers.find((it) => it.name === layer)?.chunks;
+        const chunksIn = (reply, layer) =>
+            reply.json().layers.find((it) => it.name === layer)?.chunks;
 
         // The land is a row of ten chunks. Sam sees its first two before the game has saved them.
-        await game.direct(`spots.sam = { x = 7.5, y = 5, z = 7.5 }; spots.eve = { x = 151.5, y = 5, z = 7.5 }`);
+        await game.direct(
+            `spots.sam = { x = 7.5, y = 5, z = 7.5 }; spots.eve = { x = 151.5, y = 5, z = 7.5 }`,
+        );
         await playersAre((players) => players.length === 2);
         await game.direct(`place(vector.new(8, 5, 8), vector.new(152, 5, 8))`);
         await until(daemon, ADMIN_TOKEN, "/info", (reply) => chunksIn(reply, "world") === 10);
@@ -160,6 +172,21 @@ for (const way of ["no settings", "a game token"]) {
         const [sam, ...others] = (await asSam("/players")).json().players;
         assert.deepEqual([sam.y, sam.height, Math.round(sam.heading), others], [8, 5, 270, []]);
 
+        const { token: visitor } = await daemon.write("POST", "/tokens", {
+            role: "read",
+            layers: ["shared.eve"],
+        });
+        for (const privilege of ["chunkmap_hidden", "interact", "mapserver_hide_player", "shout"]) {
+            await game.direct(`grant("eve", { ${privilege} = true })`);
+            const count = privilege.includes("hid") ? 0 : 1;
+            await until(
+                daemon,
+                visitor,
+                "/markers?live=1",
+                (reply) => reply.json().markers.length === count,
+            );
+        }
+
         await game.direct(`spots.sam = nil`);
         const [eve] = (await playersAre((players) => !players[1].online)).json().players;
         assert.deepEqual([eve.id, eve.online], ["eve", true]);
@@ -169,45 +196,63 @@ for (const way of ["no settings", "a game token"]) {
     });
 }
 
-test("a leaving player spoils neither later pushes nor another mod's", { timeout: 60000 }, async (t) => {
-    const home = newFolder();
-    const daemon = await startDaemon(t, { maps: [{ id: "main" }] });
-    const { token } = await daemon.write("POST", "/tokens", { role: "game" });
-    const game = await startGame(t, home, makeWorld(home), byHttp(daemon, token));
-    const samIs = (isThere) => until(daemon, ADMIN_TOKEN, "/players", (reply) => reply.json().players.some(isThere));
-    const webhook = createServer((request, reply) => reply.end()).listen(0, "127.0.0.1");
-    t.after(() => webhook.close());
-    await once(webhook, "listening");
+test(
+    "a leaving player spoils neither later pushes nor another mod's",
+    { timeout: 60000 },
+    async (t) => {
+        const home = newFolder();
+        const daemon = await startDaemon(t, { maps: [{ id: "main" }] });
+        const { token } = await daemon.write("POST", "/tokens", { role: "game" });
+        const game = await startGame(t, home, makeWorld(home), byHttp(daemon, token));
+        const samIs = (isThere) =>
+            until(daemon, ADMIN_TOKEN, "/players", (reply) => reply.json().players.some(isThere));
+        const webhook = createServer((request, reply) => reply.end()).listen(0, "127.0.0.1");
+        t.after(() => webhook.close());
+        await once(webhook, "listening");
 
-    for (const x of [1, 2]) {
-        await game.direct(`spots.sam = { x = ${x}, y = 5, z = 0 }`);
-        await samIs((sam) => sam.online && sam.x === x + 0.5);
-        await game.direct(`spots.sam = nil`);
-        await samIs((sam) => !sam.online);
-        const heard = once(webhook, "request");
-        const url = `http://127.0.0.1:${webhook.address().port}/`;
-        await game.direct(`http.fetch({ url = "${url}", method = "POST", data = "news" }, function() end)`);
-        assert.equal((await heard)[0].method, "POST");
-    }
-    assert.doesNotMatch(game.log(), /\[chunkmap\]/);
-});
+        for (const x of [1, 2]) {
+            await game.direct(`spots.sam = { x = ${x}, y = 5, z = 0 }`);
+            await samIs((sam) => sam.online && sam.x === x + 0.5);
+            await game.direct(`spots.sam = nil`);
+            await samIs((sam) => !sam.online);
+            const heard = once(webhook, "request");
+            const url = `http://127.0.0.1:${webhook.address().port}/`;
+            await game.direct(
+                `http.fetch({ url = "${url}", method = "POST", data = "news" }, function() end)`,
+            );
+            assert.equal((await heard)[0].method, "POST");
+        }
+        assert.doesNotMatch(game.log(), /\[chunkmap\]/);
+    },
+);
 
 // The daemon does not watch, so only the mod can bring it news.
-test("with a write token, markers and a placed node reach the map", { timeout: 60000 }, async (t) => {
-    const home = newFolder();
-    const world = makeWorld(home);
-    const daemon = await startDaemon(t, { maps: [{ id: "main", sources: [world] }] }, "--no-watch");
-    const { token } = await daemon.write("POST", "/tokens", { role: "write", layers: ["world"] });
-    const game = await startGame(t, home, world, byHttp(daemon, token));
+test(
+    "with a write token, markers and a placed node reach the map",
+    { timeout: 60000 },
+    async (t) => {
+        const home = newFolder();
+        const world = makeWorld(home);
+        const daemon = await startDaemon(
+            t,
+            { maps: [{ id: "main", sources: [world] }] },
+            "--no-watch",
+        );
+        const { token } = await daemon.write("POST", "/tokens", {
+            role: "write",
+            layers: ["world"],
+        });
+        const game = await startGame(t, home, world, byHttp(daemon, token));
 
-    await game.direct(`spots.sam = { x = -3, y = 5, z = 40 }`);
-    const marker = (await until(daemon, token, "/markers/player-sam")).json();
-    assert.deepEqual([marker.name, marker.x, marker.y], ["sam", -2.5, 40.5]);
-    assert.equal(Math.round(marker.heading), 270);
+        await game.direct(`spots.sam = { x = -3, y = 5, z = 40 }`);
+        const marker = (await until(daemon, token, "/markers/player-sam")).json();
+        assert.deepEqual([marker.name, marker.x, marker.y], ["sam", -2.5, 40.5]);
+        assert.equal(Math.round(marker.heading), 270);
 
-    await until(daemon, token, "/ready");
-    await game.direct(`place(spots.sam)`);
-    const expected = Buffer.alloc(1024);
-    expected.set([255, 0, 0, 255], 4 * (16 * 8 + 13));
-    assert.deepEqual((await until(daemon, token, "/chunks/-1/2?format=rgba")).body, expected);
-});
+        await until(daemon, token, "/ready");
+        await game.direct(`place(spots.sam)`);
+        const expected = Buffer.alloc(1024);
+        expected.set([255, 0, 0, 255], 4 * (16 * 8 + 13));
+        assert.deepEqual((await until(daemon, token, "/chunks/-1/2?format=rgba")).body, expected);
+    },
+);

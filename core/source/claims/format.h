@@ -5,7 +5,6 @@
 #include "core/source/claims/notations.h"
 #include "core/source/source.h"
 
-#define CLAIMS_LAYER "claims"
 #define PLACES_LAYER "places"
 
 struct gathering;

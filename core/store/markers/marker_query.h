@@ -41,6 +41,7 @@ struct marker_query {
     size_t limit;
     /* This is needed only where it differs: of some layers a caller reads the markers alone. */
     bool (*includes_land)(const void *context, const char *layer);
+    const char *claim_owner; /* This player's own claims are wanted, whatever is included. */
     struct marker_exceptions *exceptions; /* These may be NULL. */
 };
 

@@ -12,7 +12,20 @@ local LEAVING_TTL = 0.001
 local pushes = false
 local codes = {} -- This holds what each player has typed lately.
 
----@return table<string, {x: number, y: number, height: number, heading: number}>
+minetest.register_privilege("chunkmap_hidden", {
+    description = "Others do not see this player on the web map",
+    give_to_singleplayer = false,
+    give_to_admin = false,
+})
+
+--- The second privilege is that of another map's mod, which a server may have granted already.
+---@param name string
+local function is_hidden(name)
+    local privileges = minetest.get_player_privs(name)
+    return privileges.chunkmap_hidden or privileges.mapserver_hide_player or false
+end
+
+---@return table<string, {x: number, y: number, height: number, heading: number, hidden: boolean}>
 local function list_players()
     local players = {}
     for _, player in ipairs(minetest.get_connected_players()) do
@@ -21,6 +34,7 @@ local function list_players()
         players[player:get_player_name()] = position and {
             x = position.x + 0.5, y = position.z + 0.5, height = position.y,
             heading = -math.deg(player:get_look_horizontal()) % 360,
+            hidden = is_hidden(player:get_player_name()),
         }
     end
     return players
@@ -94,7 +108,10 @@ local function post_markers()
         marker.id, marker.name, marker.ttl = "player-" .. name, name, TTL
         marker.layer = minetest.settings:get("chunkmap.layer") or "world"
         marker.group, marker.icon = "players", "player"
-        markers[#markers + 1] = marker
+        if not marker.hidden then
+            marker.hidden = nil
+            markers[#markers + 1] = marker
+        end
     end
     local function again()
         minetest.after(1, post_markers)

@@ -261,11 +261,20 @@ bool access_check_since(const struct call *call, int64_t moment, struct fault *e
     return true;
 }
 
+/* A player may ask a listing for the claims, and gets their own. */
+static bool lists_own_claims(const struct call *call, const char *layer)
+{
+    return call->route->handle == get_markers && access_role(call) == ROLE_PLAYER &&
+           text_equal(layer, CLAIMS_LAYER);
+}
+
 bool access_check_layers(const struct call *call, struct fault *err)
 {
     bool writes = call->route->access == ACCESS_WRITE;
     for (int i = 0; i < call->layers.count; i++) {
         const char *layer = call->layers.names[i].text;
+        if (lists_own_claims(call, layer))
+            continue;
         if (!(writes ? token_covers(call, layer)
               : call->route->name_layers == name_layers_if_given
                   ? access_may_read_markers(call, layer)

@@ -32,6 +32,8 @@ bool marker_filter_parse(const struct call *call, struct marker_query *query, st
                                    .target = marker_target_named(target),
                                    .skips_live = parameter(call, "live") && !is_live,
                                    .skips_lasting = is_live};
+    if (access_role(call) == ROLE_PLAYER && layer_list_has(&call->layers, CLAIMS_LAYER))
+        query->claim_owner = call->token->player.text;
     return parameter_area(call, &query->area, err);
 }
 

@@ -1,6 +1,7 @@
 /* These routes read and write markers by their ids. */
 #include "core/store/markers/markers.h"
 #include "core/players/discovery.h"
+#include "core/players/ownership.h"
 #include "core/store/masks/masks.h"
 #include "server/routes/dispatch/access.h"
 #include "server/routes/dispatch/parameters.h"
@@ -38,6 +39,17 @@ static bool may_read(const void *call, const char *layer)
     return access_may_read(call, layer);
 }
 
+static struct marker *find_own_claim(const struct call *call, struct reader *reader,
+                                     const char *layer, const char *id)
+{
+    struct marker *marker =
+        marker_find(reader->db, call->service->store->live_markers, &call->season, layer, id);
+    if (claim_is_owned(marker, may_read, call))
+        return marker;
+    marker_release(marker);
+    return NULL;
+}
+
 /* Any other marker of a layer that the caller may not read is refused as that layer is. */
 static void read_marker(struct call *call, struct reader *reader)
 {
@@ -48,6 +60,8 @@ static void read_marker(struct call *call, struct reader *reader)
     bool is_readable = access_check_markers(call, layer, &refusal);
     struct marker *marker = is_readable ? marker_find(reader->db, live, &call->season, layer, id)
                                         : explorers_find(reader->db, &explorers, layer, id);
+    if (!marker && !is_readable && text_equal(layer, CLAIMS_LAYER))
+        marker = find_own_claim(call, reader, layer, id);
     if (marker)
         send_marker(call, MHD_HTTP_OK, marker);
     else if (is_readable)

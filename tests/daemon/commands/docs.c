@@ -39,6 +39,13 @@ static char *aimed_at(char *script, const char *origin)
                  : script;
 }
 
+static void run_script(char *script, const struct daemon *daemon)
+{
+    run_shell(
+        text("set -e; curl() { command curl -q --noproxy '*' -sS --fail-with-body \"$@\"; }\n%s",
+             aimed_at(script, daemon->origin)));
+}
+
 /* A second map, as any world with a Nether has, makes a write name its own. */
 TEST_ROWS(every_curl_line_does_what_it_says, COUNT(pages))
 {
@@ -49,11 +56,27 @@ TEST_ROWS(every_curl_line_does_what_it_says, COUNT(pages))
     struct daemon *daemon = await_ready(launch("--db", STORE, "--config", CONFIG));
     struct client *admin = client_new(daemon->origin, "secret");
     expect_status(put(admin, "/maps/main/chunks/0/0", rgb555_body(plain(0, 0, RED))), 200);
-    run_shell(
-        text("set -e; curl() { command curl -q --noproxy '*' -sS --fail-with-body \"$@\"; }\n%s",
-             aimed_at(script, daemon->origin)));
+    run_script(script, daemon);
     if (pages[row].picture)
         ck_assert_uint_gt(count_visible(decode_png(read_file(pages[row].picture), 0, 0)), 0);
     if (pages[row].read)
         expect_json(get(admin, pages[row].read), pages[row].answer);
+}
+
+TEST(the_walkthrough_ends_in_a_fogged_minimap)
+{
+    need_program("jq");
+    setenv("CHUNKMAP_TOKEN", ADMIN_TOKEN, true);
+    struct daemon *daemon = serve("--private");
+    run_script(script_of(read_file(SOURCE_FOLDER "/docs/own-game.md").data), daemon);
+
+    /* Ann is in the middle, at 40, 8, and a unit is two pixels. */
+    struct image shown = decode_png(read_file("minimap.png"), -128, -128);
+    pixel grass = RGB(40, 140, 60);
+    expect_color(shown, 2 * (1 - 40), 0, grass);
+    expect_color(shown, 2 * (63 - 40), 12, grass);
+    expect_color(shown, 2 * (65 - 40), 12, 0);
+    expect_color(shown, 2 * (56 - 40) + 6, 0, RGB(255, 0, 0));
+    expect_color(shown, 2 * (80 - 40) + 6, 0, 0);
+    expect_status(get(daemon->admin, "/maps/match-1/info"), 404);
 }

@@ -44,6 +44,21 @@ TEST(a_game_pushes_a_chunk_and_a_marker_and_shows_its_minimap)
     expect_color(shown, -126, 0, RGB(0xd9, 0x3a, 0x40));
 }
 
+TEST(a_players_minimap_has_only_the_land_that_they_have_seen)
+{
+    struct daemon *daemon = serve("--explore-radius", "12");
+    write_ground(daemon);
+    setenv("PLAYER", "ann", true);
+    play(daemon, grant(daemon, "'role':'game','layers':['world']")->token);
+
+    /* She faces east, and a block is 2 pixels. The chunk that she has not seen lies behind her. */
+    expect_layer(daemon->admin, "world", 2, (struct area){0, -16, 48, 0});
+    struct image shown = decode_png(read_file("shown.png"), -128, -128);
+    expect_color(shown, 0, 2, RGB(0xff, 0xc5, 0x3d));
+    expect_color(shown, 0, -64, 0);
+    ck_assert_uint_ne(color_at(shown, 0, -12), 0);
+}
+
 TEST(a_refusal_is_reported_and_the_game_goes_on)
 {
     struct daemon *daemon = serve();

@@ -73,6 +73,7 @@ TEST(every_format_lands_exact_to_the_block)
     expect_contains(all, "\"Zoë's\"");
     expect_contains(all, "\"Bob's subdivision\"");
     expect(!strstr(all, "secret") && !strstr(all, "192.0.2") && !strstr(all, "7777"), "%s", all);
+    expect_json(get(admin, CLAIMS "&q=ANN&group=regions"), "{'markers':[{},{}]}");
 }
 
 static const char *const nethers[] = {"world_nether/DIM-1", "world/DIM-1",
@@ -171,6 +172,64 @@ TEST(of_a_rewritten_file_only_the_changed_region_is_sent)
     expect_event(stream, "marker-removed", "{'id':'worldguard-r1'}");
     expect_json(get(daemon->admin, CLAIMS "&group=regions"),
                 "{'markers':[{'x':1.5},{'x':5.5},{'x':3},{'x':3.5}]}");
+}
+
+static void expect_ids(struct client *client, const char *query, const char *ids)
+{
+    const char *listed = "";
+    size_t index;
+    json_t *marker, *page = json_of(expect_status(get(client, text("/markers?%s", query)), 200));
+    json_array_foreach (json_object_get(page, "markers"), index, marker)
+        listed = text("%s%.17s ", listed, json_string_value(json_object_get(marker, "id")));
+    ck_assert_str_eq(listed, ids);
+}
+
+TEST(a_player_reads_their_own_claims_and_a_stranger_none_until_they_are_opened)
+{
+    static const char bobs[] = "griefprevention-1 griefprevention-2 opac-00000000-000 ";
+    struct daemon *daemon = serve_server();
+    struct client *bob = sign_in_as(daemon, BOB_ID), *ann = sign_in_as(daemon, ANN_ID);
+    expect_ids(daemon->guest, "", "");
+    expect_status(get(daemon->guest, "/markers?layers=claims"), 401);
+    expect_ids(bob, "", bobs);
+    expect_ids(bob, "layers=claims", bobs);
+    expect_ids(bob, "area=-16,-80,0,-64", "opac-00000000-000 ");
+    expect_status(get(bob, "/markers?layers=places"), 403);
+    expect_claim(bob, "griefprevention-1", "'x':105");
+    expect_status(get(ann, "/markers/griefprevention-1?layer=claims"), 403);
+    expect_status(get(ann, "/markers/none?layer=claims"), 403);
+
+    expect_status(post(daemon->admin, "/moments", json("{}")), 201);
+    struct stream *streams[] = {listen_to(bob, ""), listen_to(ann, ""),
+                                listen_to(daemon->guest, "")};
+    write_plugin_file(CLAIM_FILES "1.yml", grief_claim("world", 500, ANN_ID));
+    struct event lost = await_event(streams[0], "marker-removed", "{'id':'griefprevention-1'}");
+    expect(!strstr(lost.text, "505"), "%s", lost.text);
+    await_event(streams[1], "marker", "{'id':'griefprevention-2','layer':'claims'}");
+    expect_ids(bob, "", "opac-00000000-000 ");
+    expect_ids(bob, "at=1", bobs);
+    expect_ids(ann, "at=1&group=claims", "");
+    ck_assert_ptr_null(strstr(events_so_far(streams[2], daemon, "world"), "grief"));
+
+    expect_status(
+        ask(daemon->admin, (struct request){"PATCH", "/settings",
+                                            .body = json("{'public_layers':['world','claims']}")}),
+        200);
+    expect_ids(daemon->guest, "group=towns", "towny-Oldtown ");
+    expect_ids(ann, "group=towns", "towny-Oldtown ");
+}
+
+TEST(a_team_that_hides_its_claims_leaves_them_to_its_owner)
+{
+    struct daemon *daemon = serve_server();
+    struct stream *stream = listen_to(daemon->admin, "layers=claims");
+    struct bytes team = read_file("server/" TEAM_FILE);
+    memcpy(strstr(team.data, "public"), "allies", strlen("allies"));
+    write_plugin_file(TEAM_FILE, team);
+    expect_event(stream, "marker-removed", "{'id':'ftbchunks-" TEAM_ID "'}");
+    expect_ids(daemon->admin, "layers=claims&group=teams", "");
+    expect_ids(sign_in_as(daemon, BOB_ID), "group=teams", "");
+    expect_ids(sign_in_as(daemon, ANN_ID), "group=teams", "ftbchunks-0000000 ");
 }
 
 TEST(a_name_outlasts_the_servers_memory_of_it)
