@@ -16,6 +16,7 @@ libcore_a_SOURCES = \
 	core/base/priority.c core/base/priority.h \
 	core/base/text.c core/base/text.h \
 	core/base/thread.c core/base/thread.h \
+	core/base/wide.h \
 	core/base/xml.c core/base/xml.h \
 	core/base/yaml.c core/base/yaml.h \
 	core/export/apng.c core/export/apng.h \
@@ -117,6 +118,7 @@ libcore_a_SOURCES = \
 	core/source/blocks/section.c core/source/blocks/section.h \
 	core/source/blocks/shell.c core/source/blocks/shell.h \
 	core/source/blocks/stack.c core/source/blocks/stack.h \
+	core/source/blocks/traits.c \
 	core/source/blocks/volume.c core/source/blocks/volume.h \
 	core/source/claims/areas.c \
 	core/source/claims/claim.c core/source/claims/claim.h \

@@ -44,6 +44,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/generators/generated_layers.c \
 	tests/daemon/generators/generator_requests.c \
 	tests/daemon/generators/generator_setup.c \
+	tests/daemon/geometry/games.c \
 	tests/daemon/geometry/pages.c \
 	tests/daemon/geometry/shell.c \
 	tests/daemon/http/compression.c \

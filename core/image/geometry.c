@@ -109,7 +109,7 @@ struct shell *shell_filter_take(struct shell *shell, const pixel shown[CHUNK_PIX
     return rest;
 }
 
-static uint32_t *find_slot(const struct look_table *table, block_look look)
+static inline uint32_t *find_slot(const struct look_table *table, block_look look)
 {
     uint32_t slot = look * 0x9e3779b1U >> (32 - table->slot_bits);
     while (table->slots[slot] && table->looks.items[table->slots[slot] - 1] != look)

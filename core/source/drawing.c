@@ -48,7 +48,7 @@ const struct source_option style_option = {
 /* It changes with the code of the natural style, so that stored worlds are drawn again. */
 #define NATURAL_EDITION "natural 2"
 /* This one changes with the code of the shell. */
-#define SHELL_EDITION "shell 1"
+#define SHELL_EDITION "shell 2"
 
 static int whole_height(double height)
 {

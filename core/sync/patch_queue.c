@@ -10,6 +10,7 @@
  * A job without chunks weighs 1. */
 enum {
     BULKY_WEIGHT = 16,
+    GEOMETRY_PER_WEIGHT = 48 * 1024, /* bytes */
     GROUP_WEIGHT = WRITER_BULKY_MAX * BULKY_WEIGHT,
     WEIGHT_IN_FLIGHT = 2 * GROUP_WEIGHT
 };
@@ -41,6 +42,7 @@ struct patch_job {
     struct write_job job;
     struct patch_queue *queue;
     struct patch_write write;
+    int weight;
     int64_t outdated;
     struct patch_outcome outcome;
 };
@@ -102,7 +104,12 @@ static void apply_job(struct write_job *base, struct txn *txn)
 
 static int weight_of(const struct patch_job *job)
 {
-    return job->job.is_bulky ? BULKY_WEIGHT : 1;
+    const struct patch *patch = &job->write.patch;
+    size_t bytes = patch->geometries.count * sizeof(struct geometry);
+    list_each (geometry, &patch->geometries)
+        bytes += geometry->shell ? geometry->shell->count * sizeof(struct shell_block) : 0;
+    return (int)MIN((job->job.is_bulky ? BULKY_WEIGHT : 1) + bytes / GEOMETRY_PER_WEIGHT,
+                    GROUP_WEIGHT);
 }
 
 static void finish_job(struct write_job *base)
@@ -115,7 +122,7 @@ static void finish_job(struct write_job *base)
         queue->fault = base->fault;
     queue->outcome.changed += job->outcome.changed;
     queue->outcome.has_lost |= job->outcome.has_lost;
-    queue->in_flight -= weight_of(job);
+    queue->in_flight -= job->weight;
     pthread_cond_broadcast(&queue->moved);
     pthread_mutex_unlock(&queue->lock);
     free(job);
@@ -148,14 +155,15 @@ void patch_queue_add(struct patch_queue *queue, struct patch_source from, struct
         queue,
         write,
         .outdated = from.outdated};
+    job->weight = weight_of(job);
     int64_t chunks = 0;
     list_each (chunk, &write.patch.chunks)
         chunks += !chunk_is_absent(chunk);
     pthread_mutex_lock(&queue->lock);
-    while (queue->turn != from.turn || queue->in_flight + weight_of(job) > WEIGHT_IN_FLIGHT)
+    while (queue->turn != from.turn || queue->in_flight + job->weight > WEIGHT_IN_FLIGHT)
         pthread_cond_wait(&queue->moved, &queue->lock);
-    queue->in_flight += weight_of(job);
-    queue->gathered_weight += weight_of(job);
+    queue->in_flight += job->weight;
+    queue->gathered_weight += job->weight;
     queue->meter->chunks += chunks;
     show_progress(queue, from.progress * (double)bytes_of(from.part));
     bool is_due = job->job.is_bulky && clock_now() >= queue->gathering_end;

@@ -107,6 +107,18 @@ static struct source *first_that_takes(const source_list *sources,
     return sources->items;
 }
 
+static void give_option(source_list *sources, const struct given_option *given)
+{
+    source_set_option(first_that_takes(sources, given->option), given->option, given->value);
+    list_each (source, sources) {
+        struct fault ignored;
+        const struct source_kind *kind =
+            given->option->is_for_all ? source_kind_of(source->path, "", &ignored) : NULL;
+        if (kind && source_kind_takes(kind, given->option))
+            source_set_option(source, given->option, given->value);
+    }
+}
+
 static void take_source_flags(struct settings *settings, const struct options *options)
 {
     if (!options->map && !options->demo && !options->source_count)
@@ -134,8 +146,7 @@ static void take_source_flags(struct settings *settings, const struct options *o
     if (options->layer)
         map->sources.items[0].layer = name_of(options->layer);
     list_each (given, &options->source_options)
-        source_set_option(first_that_takes(&map->sources, given->option), given->option,
-                          given->value);
+        give_option(&map->sources, given);
     if (!map->name && !options->config && !source_is_generator(map->sources.items))
         map->name = name_source(map->sources.items[0].path);
     map->has_companions |= !settings->is_from_file; /* A config names its maps itself. */

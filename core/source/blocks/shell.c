@@ -1,9 +1,10 @@
 #include "core/source/blocks/shell.h"
 
+#include "core/base/wide.h"
 #include "core/source/blocks/volume.h"
 #include "core/source/natural/blend.h"
 
-#define MIDDLE_BITS ((row_bits)UINT16_MAX << SECTION_SIDE)
+#include <sys/param.h>
 
 enum {
     SOUTH_FIRST = CHUNK_PIXELS - CHUNK_SIDE /* XOR turns a terrain's place into a chunk's. */
@@ -15,54 +16,77 @@ static const int8_t steps_east[SIDE_COUNT] = {[SIDE_WEST] = -1, [SIDE_EAST] = 1}
 struct finding {
     bool has_roof, is_near_roof;
     struct blend blend;
-    struct geometry *geometry;
+    pixel *heights;
     LIST(struct shell_block) blocks;
 };
 
-/* For each side, this has the cells of a row whose neighbour there is of some sort. */
+/* For each side, this has the cells of a tile whose neighbour there is in some plane. */
 struct touches {
-    row_bits by_side[SIDE_COUNT], any;
+    uint16_t by_side[SIDE_COUNT][SECTION_SIDE], any[SECTION_SIDE];
 };
 
-enum sort {
-    SORT_AIR = 1,
-    SORT_WET = 2,
-    SORT_CUT = 4
-};
-
-static inline row_bits cells_of(struct slice *slice, int z, unsigned sorts)
+static const struct plane *plane_in(const struct slice *slice, size_t offset)
 {
-    return (sorts & SORT_AIR ? slice->air[z] : 0) |
-           (sorts & SORT_WET ? core_row(slice, z)->wet : 0) |
-           (sorts & SORT_CUT ? core_row(slice, z)->cut : 0);
+    static const struct plane nothing;
+    return slice ? (const struct plane *)((const char *)slice + offset) : &nothing;
 }
 
-static inline __attribute__((always_inline)) struct touches
-touches_of(struct slice *slice, int z, unsigned sorts, unsigned sorts_above)
+#define PLANE(name) offsetof(struct slice, name)
+
+/* With `sees_cut`, the cut above counts too: the ground shows under what is not generated. */
+static void find_touches(struct touches *restrict touches, const struct slice *slice, int tile,
+                         size_t plane, bool sees_cut)
 {
-    row_bits own = cells_of(slice, z, sorts);
-    struct touches touches = {.by_side = {own << 1, own >> 1, cells_of(slice, z + 1, sorts),
-                                          cells_of(slice, z - 1, sorts),
-                                          slice->below ? cells_of(slice->below, z, sorts) : 0,
-                                          cells_of(slice->above, z, sorts_above)}};
-    const row_bits *by = touches.by_side;
-    touches.any = by[0] | by[1] | by[2] | by[3] | by[4] | by[5];
-    return touches;
+    const uint16_t *own = plane_tile(plane_in(slice, plane), tile),
+                   *west = tile_beside(plane_in(slice, plane), tile, -1),
+                   *east = tile_beside(plane_in(slice, plane), tile, 1),
+                   *below = plane_tile(plane_in(slice->below, plane), tile),
+                   *above = plane_tile(plane_in(slice->above, plane), tile),
+                   *cut = sees_cut ? plane_tile(&slice->above->cut, tile) : above;
+    struct touches found;
+    for (int row = 0; row < SECTION_SIDE; row++) {
+        uint16_t any = found.by_side[SIDE_WEST][row] = (uint16_t)(own[row] << 1) | west[row] >> 15;
+        any |= found.by_side[SIDE_EAST][row] = own[row] >> 1 | (uint16_t)(east[row] << 15);
+        any |= found.by_side[SIDE_SOUTH][row] = own[row + 1];
+        any |= found.by_side[SIDE_NORTH][row] = own[row - 1];
+        any |= found.by_side[SIDE_DOWN][row] = below[row];
+        any |= found.by_side[SIDE_UP][row] = above[row] | cut[row];
+        found.any[row] = any;
+    }
+    *touches = found;
 }
 
-static inline unsigned faces_at(const struct touches *touches, unsigned x)
+/* Only `cells` are taken from `more`. */
+static void add_touches(struct touches *restrict touches,
+                        const uint16_t (*restrict more)[SECTION_SIDE],
+                        const uint16_t *restrict cells)
 {
-    unsigned faces = 0;
-#pragma GCC unroll 6
     for (int side = 0; side < SIDE_COUNT; side++)
-        faces |= (touches->by_side[side] >> x & 1) << side;
-    return faces;
+        for (int row = 0; row < SECTION_SIDE; row++) {
+            touches->by_side[side][row] |= more[side][row] & cells[row];
+            touches->any[row] |= more[side][row] & cells[row];
+        }
 }
 
-/* Where the game has generated nothing, only the ground beneath shows. */
-static inline struct touches open_touches(struct slice *slice, int z)
+/* The sides of a row lie 16 bits apart in two words, and one product gathers a cell's bits. */
+struct row_faces {
+    uint64_t around;
+    uint32_t upright;
+};
+
+static inline struct row_faces faces_of_row(const struct touches *touches, int row)
 {
-    return touches_of(slice, z, SORT_AIR | SORT_WET, SORT_AIR | SORT_WET | SORT_CUT);
+    const uint16_t(*by)[SECTION_SIDE] = touches->by_side;
+    return (struct row_faces){by[0][row] | (uint64_t)by[1][row] << 16 | (uint64_t)by[2][row] << 32 |
+                                  (uint64_t)by[3][row] << 48,
+                              by[SIDE_DOWN][row] | (uint32_t)by[SIDE_UP][row] << 16};
+}
+
+static inline unsigned faces_at(struct row_faces row, unsigned x)
+{
+    return (unsigned)((row.around >> x & UINT64_C(0x1000100010001)) * UINT64_C(0x1000200040008) >>
+                      48) |
+           ((row.upright >> x & 0x10001) * 0x100020 >> 16 & 0x30);
 }
 
 /* Two slabs or carpets side by side hide each other's edges. */
@@ -73,52 +97,72 @@ static bool hides_edge(const struct body *body, const struct body *other, int si
            body->look >> 24 == other->look >> 24;
 }
 
-static void look_through_gaps(struct slice *slice, int x, int z, const struct body *body)
+/* x and z count from the window's north-west. */
+static void look_through_gaps(struct slice *slice, unsigned x, unsigned z, const struct body *body)
 {
     for (unsigned gaps = body->gaps; gaps; gaps &= gaps - 1) {
         int side = __builtin_ctz(gaps);
         struct slice *other = side == SIDE_UP     ? slice->above
                               : side == SIDE_DOWN ? slice->below
                                                   : slice;
-        unsigned east = x + steps_east[side], south = z + steps_south[side];
-        if (!other || east / SECTION_SIDE != 1 || south / SECTION_SIDE != 1)
+        unsigned east = x + steps_east[side] - SECTION_SIDE,
+                 south = z + steps_south[side] - SECTION_SIDE;
+        if (!other || (east | south) >= SECTION_SIDE)
             continue;
-        const struct core_row *row = core_row(other, (int)south);
-        bool is_surface = side == SIDE_DOWN && !((core_row(slice, z)->wet | row->wet) >> east & 1);
-        if (!((row->drawn & ~(is_surface ? 0 : row->water)) >> east & 1) ||
-            hides_edge(body, &type_at(other, east, south)->body, side))
-            continue;
-        uint8_t *faces = &other->glimpsed_faces[(south & 15) * SECTION_SIDE + (east & 15)];
-        *faces = (other->glimpsed[south & 15] >> (east & 15) & 1 ? *faces : 0) | 1 << (side ^ 1);
-        other->glimpsed[south & 15] |= 1 << (east & 15);
+        const struct layer_traits *traits = other->traits[MIDDLE_TILE];
+        /* Water shows only as a surface, beneath the block. */
+        unsigned hidden = side == SIDE_DOWN ? plane_tile(&other->water.open, MIDDLE_TILE)[south]
+                                            : traits->of[TRAIT_WATERY][south];
+        if ((traits->of[TRAIT_DRAWN][south] & ~hidden) >> east & 1 &&
+            !hides_edge(body, &type_at(other, east + SECTION_SIDE, south + SECTION_SIDE)->body,
+                        side))
+            other->glimpsed[side ^ 1][south] |= 1 << east;
     }
 }
 
 /* A block like a slab shows its neighbours if one can look into its cell. That goes no further. */
 static void find_glimpses(struct slice *slice)
 {
-    for (int z = SECTION_SIDE - 1; z <= 2 * SECTION_SIDE; z++) {
-        row_bits cells =
-            core_row(slice, z)->partial & ~slice->air[z] & (MIDDLE_BITS << 1 | MIDDLE_BITS >> 1);
-        if (!cells)
+    /* These are the cells in and beside the middle tile. */
+    static const struct {
+        int tile, first_row, last_row;
+        unsigned bits;
+    } parts[] = {{MIDDLE_TILE, 0, 15, 0xffff},
+                 {1, 15, 15, 0xffff},
+                 {7, 0, 0, 0xffff},
+                 {3, 0, 15, 0x8000},
+                 {5, 0, 15, 1}};
+    for (size_t i = 0; i < COUNT(parts); i++) {
+        int tile = parts[i].tile;
+        const struct layer_traits *traits = slice->traits[tile];
+        if (!(traits->any >> TRAIT_PARTIAL & 1))
             continue;
-        struct touches touches = open_touches(slice, z);
-        for (cells &= touches.any; cells; cells &= cells - 1) {
-            int x = __builtin_ctzll(cells);
-            const struct body *body = &type_at(slice, x, z)->body;
-            if (faces_at(&touches, x) & body->gaps)
-                look_through_gaps(slice, x, z, body);
+        struct touches open;
+        find_touches(&open, slice, tile, PLANE(open), true);
+        const uint16_t *air = plane_tile(&slice->air.open, tile),
+                       *cut = plane_tile(&slice->cut, tile);
+        for (int row = parts[i].first_row; row <= parts[i].last_row; row++) {
+            unsigned cells = traits->of[TRAIT_PARTIAL][row] & open.any[row] &
+                             ~(air[row] | cut[row]) & parts[i].bits;
+            for (; cells; cells &= cells - 1) {
+                unsigned x = tile % 3 * SECTION_SIDE + __builtin_ctz(cells),
+                         z = tile / 3 * SECTION_SIDE + row;
+                const struct body *body = &type_at(slice, x, z)->body;
+                if (faces_at(faces_of_row(&open, row), x & 15) & body->gaps)
+                    look_through_gaps(slice, x, z, body);
+            }
         }
     }
 }
 
-static unsigned joins_of(const struct slice *slice, unsigned x, unsigned z)
+static unsigned joins_of(const struct slice *slice, unsigned place)
 {
     enum {
         JOINED = 1 << SHAPE_CUBE | 1 << SHAPE_TURF | 1 << SHAPE_GLASS | 1 << SHAPE_STAIRS |
                  1 << SHAPE_FENCE | 1 << SHAPE_WALL | 1 << SHAPE_PANE
     };
-    unsigned joins = 0;
+    unsigned joins = 0, x = SECTION_SIDE + place % SECTION_SIDE,
+             z = SECTION_SIDE + place / SECTION_SIDE;
     for (int side = 0; side < SIDE_DOWN; side++) {
         const struct block_type *type = type_at(slice, x + steps_east[side], z + steps_south[side]);
         if (type && type->body.traits >> TRAIT_DRAWN & 1)
@@ -127,58 +171,95 @@ static unsigned joins_of(const struct slice *slice, unsigned x, unsigned z)
     return joins;
 }
 
-static inline void add_block(struct finding *finding, const struct slice *slice, unsigned x,
-                             unsigned z, unsigned faces, bool is_sealed)
+/* `sealed` are the cells that only the missing roof lays bare. They are plain rock, whatever ore
+ * they may be. */
+static void add_blocks(struct finding *finding, const struct slice *slice, const uint16_t *cells,
+                       const uint16_t *sealed, const struct touches *touches)
 {
-    const struct block_type *type = type_at(slice, x, z);
-    unsigned place = (z & 15) * SECTION_SIDE + (x & 15), column = place ^ SOUTH_FIRST;
-    block_look look = type->body.look;
-    enum shape shape = look_shape(look);
-    if (is_sealed)
-        look = look_of(SOLID_ROCK, SHAPE_CUBE, 0);
-    else if (type->body.tint)
-        look = color_tinted(look, blend_tint(&finding->blend, type->body.tint, place));
-    if (!is_sealed && shape >= SHAPE_FENCE && shape <= SHAPE_PANE)
-        look = look_of(look, shape, joins_of(slice, x, z));
-    /* Heights are those of what the map from above shows. */
-    if (!finding->geometry->heights[column] && (type->material.kind != MATERIAL_CLEAR || is_sealed))
-        finding->geometry->heights[column] = height_of_whole(slice->height + 1);
-    if (finding->blocks.count == finding->blocks.capacity)
-        finding->blocks.items = list_grow(finding->blocks.items, finding->blocks.count,
-                                          &finding->blocks.capacity, sizeof *finding->blocks.items);
-    finding->blocks.items[finding->blocks.count++] = (struct shell_block){
-        look, (int16_t)slice->height, column, shape >= SHAPE_PLANT ? ALL_SIDES : faces};
+    static const struct block_type rock = {.material.kind = MATERIAL_GROUND,
+                                           .body.look = SOLID_ROCK & 0xffffff};
+    static const uint16_t uniform[CHUNK_PIXELS];
+    const struct loaded_section *section = slice->sections[MIDDLE_TILE];
+    const uint16_t *indices =
+        section_is_uniform(section)
+            ? uniform
+            : &section->blocks.cells[(size_t)(slice->height & 15) * CHUNK_PIXELS];
+    struct shell_block *out = finding->blocks.items + finding->blocks.count;
+    pixel height = height_of_whole(slice->height + 1);
+    for (int row = 0; row < SECTION_SIDE; row++) {
+        struct row_faces faces = cells[row] ? faces_of_row(touches, row) : (struct row_faces){0};
+        for (unsigned left = cells[row]; left; left &= left - 1) {
+            unsigned x = __builtin_ctz(left), place = row * SECTION_SIDE + x,
+                     column = place ^ SOUTH_FIRST;
+            const struct block_type *type =
+                sealed[row] >> x & 1 ? &rock : &section->blocks.types.items[indices[place]];
+            block_look look = type->body.look;
+            enum shape shape = look_shape(look);
+            if (type->body.tint)
+                look = color_tinted(look, blend_tint(&finding->blend, type->body.tint, place));
+            if (shape >= SHAPE_FENCE && shape <= SHAPE_PANE)
+                look = look_of(look, shape, joins_of(slice, place));
+            /* Heights are those of what the map from above shows. */
+            finding->heights[column] |= height & -(pixel)(!finding->heights[column] &
+                                                          (type->material.kind != MATERIAL_CLEAR));
+            *out++ = (struct shell_block){look, (int16_t)slice->height, column,
+                                          shape >= SHAPE_PLANT ? ALL_SIDES : faces_at(faces, x)};
+        }
+    }
+    finding->blocks.count = out - finding->blocks.items;
 }
 
-static void add_row(struct finding *finding, struct slice *slice, int z)
+static void add_slice(struct finding *finding, const struct slice *slice)
 {
-    const struct core_row *row = core_row(slice, z);
-    struct touches open = finding->has_roof
-                              ? touches_of(slice, z, SORT_AIR | SORT_WET, SORT_AIR | SORT_WET)
-                              : open_touches(slice, z);
-    struct touches cut = {0};
-    if (finding->is_near_roof)
-        cut = touches_of(slice, z, SORT_CUT, SORT_CUT);
-    row_bits glimpsed = (row_bits)slice->glimpsed[z & 15] << SECTION_SIDE;
-    row_bits seen = open.any | glimpsed | slice->air[z];
-    for (row_bits cells = row->drawn & ~row->water & (seen | cut.any) & MIDDLE_BITS; cells;
-         cells &= cells - 1) {
-        unsigned x = __builtin_ctzll(cells), faces = faces_at(&open, x);
-        if (glimpsed >> x & 1)
-            faces |= slice->glimpsed_faces[(z & 15) * SECTION_SIDE + (x & 15)];
-        if (cut.any)
-            faces |= faces_at(&cut, x);
-        /* What only the missing roof lays bare is plain rock, whatever ore it may be. */
-        add_block(finding, slice, x, z, faces, !(seen >> x & 1));
+    const struct layer_traits *traits = slice->traits[MIDDLE_TILE];
+    const uint16_t *air = plane_tile(&slice->air.open, MIDDLE_TILE),
+                   *cut = plane_tile(&slice->cut, MIDDLE_TILE);
+    uint16_t drawn[SECTION_SIDE], water[SECTION_SIDE], cells[SECTION_SIDE],
+        sealed[SECTION_SIDE] = {0};
+    for (int row = 0; row < SECTION_SIDE; row++) {
+        drawn[row] = traits->of[TRAIT_DRAWN][row] & ~cut[row];
+        water[row] = drawn[row] & traits->of[TRAIT_WATERY][row];
     }
-    if (!(row->water & MIDDLE_BITS))
-        return;
-    struct touches air = touches_of(slice, z, SORT_AIR, SORT_AIR | SORT_CUT);
-    for (row_bits cells = row->water & (air.any | glimpsed) & MIDDLE_BITS; cells;
-         cells &= cells - 1) {
-        unsigned x = __builtin_ctzll(cells);
-        add_block(finding, slice, x, z, faces_at(&air, x) | (glimpsed >> x & 1) << SIDE_UP, false);
+    struct touches touches, more;
+    find_touches(&touches, slice, MIDDLE_TILE, PLANE(open), !finding->has_roof);
+    if (rows_have_any(water)) {
+        for (int side = 0; side < SIDE_COUNT; side++)
+            for (int row = 0; row < SECTION_SIDE; row++)
+                touches.by_side[side][row] &= ~water[row];
+        for (int row = 0; row < SECTION_SIDE; row++)
+            touches.any[row] &= ~water[row];
+        find_touches(&more, slice, MIDDLE_TILE, PLANE(air.open), !finding->has_roof);
+        add_touches(&touches, more.by_side, water);
     }
+    add_touches(&touches, slice->glimpsed, drawn);
+    if (finding->is_near_roof) {
+        find_touches(&more, slice, MIDDLE_TILE, PLANE(cut), false);
+        for (int row = 0; row < SECTION_SIDE; row++)
+            sealed[row] = ~(touches.any[row] | air[row]);
+        add_touches(&touches, more.by_side, drawn);
+    }
+    for (int row = 0; row < SECTION_SIDE; row++)
+        cells[row] = drawn[row] & (touches.any[row] | air[row]);
+    if (rows_have_any(cells))
+        add_blocks(finding, slice, cells, sealed, &touches);
+}
+
+static void add_slices(struct finding *finding, struct slice *first)
+{
+    size_t room = 1;
+    for (struct slice *slice = first->below; slice; slice = slice->below, room += CHUNK_PIXELS)
+        find_glimpses(slice);
+    finding->blocks.count = 0;
+    finding->blocks.items = allocate(MIN(room, SHELL_BLOCKS_MAX) * sizeof *finding->blocks.items);
+    for (struct slice *slice = first->below;
+         slice && finding->blocks.count + CHUNK_PIXELS <= SHELL_BLOCKS_MAX; slice = slice->below)
+        if (slice->traits[MIDDLE_TILE]->any >> TRAIT_DRAWN & 1)
+            add_slice(finding, slice);
+}
+
+WIDE static void add_slices_wide(struct finding *finding, struct slice *first)
+{
+    add_slices(finding, first);
 }
 
 void shell_find(const struct stack_window *window, const struct neighbourhood *around,
@@ -187,22 +268,13 @@ void shell_find(const struct stack_window *window, const struct neighbourhood *a
     struct finding finding;
     finding.has_roof = window->at[1][1]->rules->has_roof;
     finding.is_near_roof = false;
-    for (int i = 0; i < 9; i++)
+    for (int i = 0; i < WINDOW_TILES; i++)
         finding.is_near_roof |=
             window->at[i / 3][i % 3] && window->at[i / 3][i % 3]->rules->has_roof;
-    finding.geometry = geometry;
-    finding.blocks.count = 0;
-    finding.blocks.capacity = (size_t)8 * CHUNK_PIXELS;
-    finding.blocks.items = allocate(finding.blocks.capacity * sizeof *finding.blocks.items);
+    finding.heights = geometry->heights;
     blend_prepare(&finding.blend, around);
     struct slice *first = volume_new(window);
-    for (struct slice *slice = first->below; slice; slice = slice->below)
-        find_glimpses(slice);
-    for (struct slice *slice = first->below;
-         slice && finding.blocks.count + CHUNK_PIXELS <= SHELL_BLOCKS_MAX; slice = slice->below)
-        for (int z = SECTION_SIDE; z < 2 * SECTION_SIDE; z++)
-            if (core_row(slice, z)->drawn & MIDDLE_BITS)
-                add_row(&finding, slice, z);
+    (can_run_wide() ? add_slices_wide : add_slices)(&finding, first);
     volume_free(first);
     geometry->shell = shell_of_blocks(finding.blocks.items, finding.blocks.count);
     free(finding.blocks.items);

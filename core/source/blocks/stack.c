@@ -6,12 +6,14 @@
 
 #include <sys/param.h>
 
+enum {
+    USUAL_TYPES = 20
+};
+
 static void section_free(struct loaded_section *section)
 {
-    if (!section)
-        return;
-    free(section->blocks.types.items);
-    free(section->traits);
+    if (section)
+        free(section->blocks.types.items);
     free(section);
 }
 
@@ -23,7 +25,7 @@ static void complete(struct loaded_section *section, const struct block_rules *r
         section_add(
             blocks, rules,
             &(struct block_state){.is_air = true, .is_ungenerated = rules->game == GAME_LUANTI});
-    section->ends = 0;
+    section->ends = section->known_layers = 0;
     list_each (type, &blocks->types)
         section->ends |= type->ends;
     int16_t beyond = (int16_t)blocks->types.count;
@@ -37,8 +39,9 @@ static struct loaded_section *load_spare(struct stack *stack, int y, struct faul
 {
     if (!stack->spare) {
         stack->spare = allocate(sizeof *stack->spare);
-        memset(&stack->spare->blocks.types, 0, sizeof stack->spare->blocks.types);
-        stack->spare->traits = NULL;
+        struct section_blocks *blocks = &stack->spare->blocks;
+        blocks->types.capacity = USUAL_TYPES;
+        blocks->types.items = allocate(USUAL_TYPES * sizeof *blocks->types.items);
     }
     struct loaded_section *section = stack->spare;
     section->blocks.types.count = 0;

@@ -25,12 +25,27 @@ struct stack {
     struct loaded_section *spare;  /* The next section is loaded into it. */
 };
 
+/* For each trait, one layer of a section has a row of bits for each z. */
+struct layer_traits {
+    uint16_t of[TRAIT_COUNT][SECTION_SIDE];
+    unsigned any; /* It has a bit for each trait that any cell has. */
+};
+
+static inline bool rows_have_any(const uint16_t *rows)
+{
+    uint64_t words[4];
+    memcpy(words, rows, sizeof words);
+    return words[0] | words[1] | words[2] | words[3];
+}
+
 /* A game's section gains a last type, which stands for every index beyond its palette. */
 struct loaded_section {
     struct section_blocks blocks;
-    unsigned ends;    /* of any of its real types */
-    bool is_missing;  /* It then counts as air. */
-    uint64_t *traits; /* The volume fills them in when it needs them. */
+    unsigned ends;            /* of any of its real types */
+    bool is_missing;          /* It then counts as air. */
+    unsigned known_layers;    /* It has a bit for each layer whose traits have been found. */
+    uint8_t first_traits[64]; /* These are those of the first types. */
+    struct layer_traits traits[SECTION_SIDE];
 };
 
 /* Gives a section, or NULL if it is damaged. One with a single type has no cells. It lasts
@@ -47,6 +62,16 @@ static inline bool section_is_uniform(const struct loaded_section *section)
 static inline bool section_is_air(const struct loaded_section *section)
 {
     return section_is_uniform(section) && section->blocks.types.items->state.is_air;
+}
+
+void section_find_traits(struct loaded_section *section, int layer);
+
+static inline const struct layer_traits *section_traits(struct loaded_section *section, int layer)
+{
+    layer = section_is_uniform(section) ? 0 : layer;
+    if (!(section->known_layers >> layer & 1))
+        section_find_traits(section, layer);
+    return &section->traits[layer];
 }
 
 /* Fills the terrain, with the usual tints. Blocks without a colour are counted if `notes_unknown`.

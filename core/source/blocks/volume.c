@@ -1,72 +1,50 @@
 #include "core/source/blocks/volume.h"
 
+#include "core/base/wide.h"
+
 #include <sys/param.h>
 
 enum {
-    SPREAD_STEPS = 15,
+    AIR_STEPS = 15,
     /* Open water reaches this far sideways, so that the bed goes on under a boat or a pier. */
-    WATER_STEPS = 2
+    WATER_STEPS = 2,
+    SLICES_PER_BLOCK = 16
 };
 
-#define WHOLE_ROW (((row_bits)1 << WINDOW_SIDE) - 1)
-#define CORE_BITS ((((row_bits)1 << CORE_SIDE) - 1) << CORE_FIRST)
+#define each_tile(tile, tiles)                                                                     \
+    for (unsigned left_ = (tiles), tile; left_ && ((tile) = __builtin_ctz(left_), true);           \
+         left_ &= left_ - 1)
 
-struct row_place {
-    struct slice *slice;
-    int z;
-};
+typedef uint16_t tile_vector
+    __attribute__((vector_size(SECTION_SIDE * sizeof(uint16_t)), aligned(2), may_alias));
 
-typedef LIST(struct row_place) row_places;
+#define TILE(rows) (*(tile_vector *)(rows))
 
 struct volume {
-    const struct stack_window *window;
-    const struct block_rules *rules; /* Each stack has its own roof and highest block. */
-    bool has_roof;
+    struct stack *stacks[WINDOW_TILES];
+    bool is_luanti, has_roof;
     struct slice *first, *last;
-    int next_height, lowest;
+    int slices, next_height, lowest;
     int empty_sections; /* So many in a row have had nothing in any chunk. */
-    const struct loaded_section *sections[3][3];
-    row_bits sky[WINDOW_SIDE], roof[WINDOW_SIDE]; /* These hold just above the next slice. */
-    bool has_sky;
-    row_places arrivals;
+    struct loaded_section *sections[WINDOW_TILES];
+    /* These hold just above the next slice. */
+    uint16_t sky[WINDOW_TILES][SECTION_SIDE], roof[WINDOW_TILES][SECTION_SIDE];
+    unsigned sky_tiles;
 };
 
-/* Gives each row of 16 cells 16 bits for each trait. */
-static uint64_t *find_traits(const struct loaded_section *section)
-{
-    const struct section_blocks *blocks = &section->blocks;
-    uint64_t spread[SECTION_CELLS + 1], *rows = allocate(CHUNK_PIXELS * sizeof *rows);
-    spread[0] = 0;
-    for (size_t i = 0; i < blocks->types.count; i++)
-        spread[i] = blocks->types.items[i].body.traits * UINT64_C(0x200040008001) &
-                    UINT64_C(0x1000100010001);
-    bool is_uniform = section_is_uniform(section);
-    for (size_t row = 0; row < CHUNK_PIXELS; row++) {
-        const uint16_t *cells = &blocks->cells[row * SECTION_SIDE];
-        uint64_t bits = is_uniform ? spread[0] * UINT16_MAX : 0;
-        if (!is_uniform)
-#pragma GCC unroll 16
-            for (int x = SECTION_SIDE - 1; x >= 0; x--)
-                bits = 2 * bits + spread[cells[x]];
-        rows[row] = bits;
-    }
-    return rows;
-}
+static const struct layer_traits closed_layer;
 
 /* Returns whether the sections have no blocks. */
 static bool enter_sections(struct volume *volume, int y)
 {
     bool is_empty = true;
-    for (int i = 0; i < 9; i++) {
-        struct stack *stack = volume->window->at[i / 3][i % 3];
+    for (int tile = 0; tile < WINDOW_TILES; tile++) {
+        struct stack *stack = volume->stacks[tile];
         struct fault ignored;
         /* What lies below a Luanti column is not generated, and is no way for the sky. */
-        bool is_closed = !stack || (y < stack->bottom && volume->rules->game == GAME_LUANTI);
-        struct loaded_section *section = is_closed ? NULL : stack_section(stack, y, &ignored);
-        if (section && !section->traits)
-            section->traits = find_traits(section);
-        volume->sections[i / 3][i % 3] = section;
-        is_empty &= !stack || (section && section_is_air(section));
+        bool is_closed = !stack || (y < stack->bottom && volume->is_luanti);
+        volume->sections[tile] = is_closed ? NULL : stack_section(stack, y, &ignored);
+        is_empty &= !stack || (volume->sections[tile] && section_is_air(volume->sections[tile]));
     }
     return is_empty;
 }
@@ -87,58 +65,59 @@ static bool find_next_slice(struct volume *volume)
     return false;
 }
 
-static inline row_bits row_of(const uint64_t *const traits[3], int row, enum body_trait trait)
+static const struct layer_traits *traits_at(struct volume *volume, int tile, int height)
 {
-    int shift = trait * SECTION_SIDE;
-    return (traits[0][row] >> shift & UINT16_MAX) | (traits[1][row] >> shift & UINT16_MAX) << 16 |
-           (traits[2][row] >> shift & UINT16_MAX) << 32;
+#define WHOLE_ROWS                                                                                 \
+    {                                                                                              \
+        [0 ... SECTION_SIDE - 1] = UINT16_MAX                                                      \
+    }
+    static const struct layer_traits cut = {
+        {[TRAIT_AIRY] = WHOLE_ROWS, [TRAIT_WATERY] = WHOLE_ROWS},
+        1 << TRAIT_AIRY | 1 << TRAIT_WATERY};
+    if (!volume->sections[tile])
+        return &closed_layer;
+    const struct stack *stack = volume->stacks[tile];
+    /* A column that is rock from the roof to the floor is cut halfway down, or it would hide the
+     * rest. */
+    if (stack->starts_in_roof &&
+        height <= (MAX(stack->rules->lowest, 0) + stack->rules->highest) / 2)
+        TILE(volume->roof[tile]) &= ~TILE(stack->solid);
+    return height > stack->rules->highest ? &cut
+                                          : section_traits(volume->sections[tile], height & 15);
 }
 
-static void fill_slice(struct volume *volume, struct slice *slice)
+static void fill_tile(struct volume *volume, struct slice *slice, int tile)
 {
-    static const uint64_t closed[CHUNK_PIXELS];
-    uint64_t cut[SECTION_SIDE];
-    for (int row = 0; row < SECTION_SIDE; row++)
-        cut[row] = UINT32_MAX; /* Its cells are airy and watery. */
-    row_bits any_sky = 0;
-    for (int south = 0; south < 3; south++) {
-        const uint64_t *traits[3];
-        for (int east = 0; east < 3; east++) {
-            const struct loaded_section *section = slice->sections[south][east];
-            traits[east] =
-                (section ? section->traits : closed) + (size_t)(slice->height & 15) * SECTION_SIDE;
-            if (section && slice->height > volume->window->at[south][east]->rules->highest)
-                traits[east] = cut;
-        }
-        for (int row = 0, z = south * SECTION_SIDE; row < SECTION_SIDE; row++, z++) {
-            row_bits airy = row_of(traits, row, TRAIT_AIRY),
-                     watery = row_of(traits, row, TRAIT_WATERY);
-            row_bits air = airy & ~watery, roof = volume->roof[z] &= ~air;
-            row_bits sky = volume->sky[z] &= airy | roof;
-            any_sky |= sky;
-            slice->air[z] = air & sky;
-            slice->dark[z] = air & ~sky;
-            if (z >= CORE_FIRST && z < CORE_FIRST + CORE_SIDE)
-                *core_row(slice, z) = (struct core_row){
-                    watery & ~airy & ~roof, row_of(traits, row, TRAIT_PARTIAL) & ~roof,
-                    row_of(traits, row, TRAIT_DRAWN) & ~roof, .cut = sky & ~air};
-        }
-    }
-    volume->has_sky = any_sky;
+    slice->sections[tile] = volume->sections[tile];
+    const struct layer_traits *traits = slice->traits[tile] =
+        traits_at(volume, tile, slice->height);
+    unsigned bit = 1U << tile;
+    if (!(volume->sky_tiles & bit) && !(traits->any & (1 << TRAIT_AIRY | 1 << TRAIT_WATERY)))
+        return;
+    tile_vector airy = TILE(traits->of[TRAIT_AIRY]), watery = TILE(traits->of[TRAIT_WATERY]);
+    tile_vector air = airy & ~watery, roof = TILE(volume->roof[tile]) &= ~air;
+    tile_vector sky = TILE(volume->sky[tile]) &= airy | roof;
+    TILE(plane_tile(&slice->air.open, tile)) = air & sky;
+    TILE(plane_tile(&slice->air.closed, tile)) = air & ~sky;
+    TILE(plane_tile(&slice->water.closed, tile)) = watery & ~airy & ~roof;
+    TILE(plane_tile(&slice->cut, tile)) = sky & ~air;
+    slice->air.fresh_tiles |= volume->sky_tiles & bit;
+    slice->air.closed_tiles |= rows_have_any(plane_tile(&slice->air.closed, tile)) << tile;
+    slice->water.closed_tiles |= (traits->any >> TRAIT_WATERY & 1) << tile;
+    volume->sky_tiles &= ~(!rows_have_any(volume->sky[tile]) << tile);
 }
 
-/* A column that is rock from the roof to the floor is cut halfway down, or it would hide the rest.
- */
-static void end_solid_columns(struct volume *volume, int height)
+static struct slice *add_slice(struct volume *volume)
 {
-    for (int i = 0; i < 9; i++) {
-        const struct stack *stack = volume->window->at[i / 3][i % 3];
-        if (!stack || height > (MAX(stack->rules->lowest, 0) + stack->rules->highest) / 2)
-            continue;
-        for (int row = 0; row < SECTION_SIDE; row++)
-            volume->roof[i / 3 * SECTION_SIDE + row] &=
-                ~((row_bits)stack->solid[row] << i % 3 * SECTION_SIDE);
-    }
+    bool starts_block = volume->slices++ % SLICES_PER_BLOCK == 0;
+    struct slice *slice =
+        starts_block ? allocate(SLICES_PER_BLOCK * sizeof *slice) : volume->last + 1;
+    memset(slice, 0, sizeof *slice);
+    slice->starts_block = starts_block;
+    slice->above = volume->last;
+    if (volume->last)
+        volume->last->below = slice;
+    return volume->last = slice;
 }
 
 /* Returns false at the bottom of the world. */
@@ -146,17 +125,10 @@ static bool deepen(struct volume *volume)
 {
     if (!find_next_slice(volume))
         return false;
-    struct slice *slice = allocate(sizeof *slice);
+    struct slice *slice = add_slice(volume);
     slice->height = volume->next_height--;
-    slice->above = volume->last;
-    slice->below = NULL;
-    memcpy(slice->sections, volume->sections, sizeof slice->sections);
-    memset(slice->arriving, 0, sizeof slice->arriving);
-    memset(slice->glimpsed, 0, sizeof slice->glimpsed);
-    if (volume->has_roof)
-        end_solid_columns(volume, slice->height);
-    fill_slice(volume, slice);
-    volume->last = volume->last->below = slice;
+    for (int tile = 0; tile < WINDOW_TILES; tile++)
+        fill_tile(volume, slice, tile);
     return true;
 }
 
@@ -167,134 +139,153 @@ static void deepen_under(struct volume *volume, const struct slice *slice)
         continue;
 }
 
-static inline void arrive(struct volume *volume, struct slice *slice, int z, row_bits bits)
+/* Gives the closed cells that lie beside one of `beside`, or over or under one of the others. */
+static inline bool find_opening(uint16_t *restrict opening, const struct medium *medium, int tile,
+                                const struct plane *beside, const struct plane *one,
+                                const struct plane *other)
 {
-    bits &= slice->dark[z];
-    if (!bits)
-        return;
-    if (!slice->arriving[z])
-        *list_add(&volume->arrivals) = (struct row_place){slice, z};
-    slice->arriving[z] |= bits;
-    slice->dark[z] &= ~bits;
+    const uint16_t *own = plane_tile(beside, tile);
+    tile_vector around = TILE(own) << 1 | TILE(tile_beside(beside, tile, -1)) >> 15 |
+                         TILE(own) >> 1 | TILE(tile_beside(beside, tile, 1)) << 15 | TILE(own - 1) |
+                         TILE(own + 1);
+    TILE(opening) = TILE(plane_tile(&medium->closed, tile)) &
+                    (around | TILE(plane_tile(one, tile)) | TILE(plane_tile(other, tile)));
+    return rows_have_any(opening);
 }
 
-/* Dark air has none of the sky above it, and none below. */
-static void take_first_step(struct volume *volume)
+/* Opens what the slice was about to. */
+static void open_cells(struct slice *slice, struct medium *medium)
 {
-    for (struct slice *slice = volume->first->below; slice; slice = slice->below)
-        for (int z = 1; z < WINDOW_SIDE - 1; z++) {
-            const row_bits *air = &slice->air[z];
-            arrive(volume, slice, z, *air << 1 | *air >> 1 | air[-1] | air[1]);
-        }
-}
-
-static void spread(struct volume *volume)
-{
-    LIST(struct {
-        struct row_place place;
-        row_bits bits;
-    })
-    front = {0};
-    take_first_step(volume);
-    for (int left = SPREAD_STEPS - 1; volume->arrivals.count; left--) {
-        front.count = 0;
-        list_each (place, &volume->arrivals) {
-            row_bits bits = place->slice->arriving[place->z];
-            place->slice->arriving[place->z] = 0;
-            place->slice->air[place->z] |= bits;
-            deepen_under(volume, place->slice);
-            /* Rows that can no longer reach the core go no further. */
-            if (!left || place->z + left < CORE_FIRST || place->z - left >= CORE_FIRST + CORE_SIDE)
-                continue;
-            __typeof__(front.items) item = list_add(&front);
-            item->place = *place;
-            item->bits = bits;
-        }
-        volume->arrivals.count = 0;
-        list_each (item, &front) {
-            struct slice *slice = item->place.slice;
-            int z = item->place.z;
-            arrive(volume, slice, z, item->bits << 1 | item->bits >> 1);
-            arrive(volume, slice, MAX(z - 1, 0), item->bits);
-            arrive(volume, slice, MIN(z + 1, WINDOW_SIDE - 1), item->bits);
-            arrive(volume, slice->above, z, item->bits);
-            if (slice->below)
-                arrive(volume, slice->below, z, item->bits);
-        }
+    each_tile(tile, slice->opening_tiles)
+    {
+        uint16_t *closed = plane_tile(&medium->closed, tile);
+        tile_vector cells = TILE(plane_tile(&slice->open, tile));
+        TILE(plane_tile(&medium->open, tile)) |= cells;
+        TILE(closed) &= ~cells;
+        medium->closed_tiles &= ~(!rows_have_any(closed) << tile);
     }
-    free(front.items);
+    medium->fresh_tiles = slice->opening_tiles;
+    slice->opening_tiles = 0;
 }
 
-static void widen_water(struct slice *slice)
+static unsigned tiles_around(unsigned tiles)
 {
-    row_bits north = 0;
-    for (struct core_row *row = slice->core; row < slice->core + CORE_SIDE; row++) {
-        row_bits wet = row->wet, south = row + 1 < slice->core + CORE_SIDE ? row[1].wet : 0;
-        row->wet |= (wet << 1 | wet >> 1 | north | south) & row->water;
-        north = wet;
+    return tiles | (tiles << 1 & 0666) | (tiles >> 1 & 0333) | tiles << 3 | tiles >> 3;
+}
+
+/* Returns whether the step opened anything. */
+static bool spread_air(struct volume *volume)
+{
+    for (struct slice *slice = volume->first->below; slice; slice = slice->below) {
+        const struct medium *above = &slice->above->air,
+                            *below = slice->below ? &slice->below->air : above;
+        unsigned near =
+            tiles_around(slice->air.fresh_tiles) | above->fresh_tiles | below->fresh_tiles;
+        each_tile(tile, slice->air.closed_tiles & near) slice->opening_tiles |=
+            find_opening(plane_tile(&slice->open, tile), &slice->air, (int)tile, &slice->air.open,
+                         &above->open, &below->open)
+            << tile;
     }
+    const struct slice *deepest = NULL;
+    for (struct slice *slice = volume->first->below; slice; slice = slice->below) {
+        deepest = slice->opening_tiles ? slice : deepest;
+        open_cells(slice, &slice->air);
+    }
+    if (deepest)
+        deepen_under(volume, deepest);
+    return deepest;
+}
+
+static void unite(struct plane *restrict both, const struct plane *one, const struct plane *other)
+{
+    for (int tile = 0; tile < WINDOW_TILES; tile++)
+        TILE(plane_tile(both, tile)) = TILE(plane_tile(one, tile)) | TILE(plane_tile(other, tile));
 }
 
 /* Water is open where it touches open air, and straight down from there. */
 static void find_open_water(struct volume *volume)
 {
-    row_bits falling[CORE_SIDE] = {0};
+    static const struct plane nothing;
+    struct plane falling = nothing; /* It has the air of the slice above too. */
     for (struct slice *slice = volume->first->below; slice; slice = slice->below) {
-        row_bits any = 0;
-        for (int i = 0, z = CORE_FIRST; i < CORE_SIDE; i++, z++) {
-            const row_bits *air = &slice->air[z];
-            row_bits touched = falling[i] | slice->above->air[z] | slice->above->core[i].cut |
-                               *air << 1 | *air >> 1 | air[-1] | air[1];
-            any |= falling[i] = slice->core[i].wet = touched & slice->core[i].water & CORE_BITS;
-        }
-        for (int step = 0; any && step < WATER_STEPS; step++)
-            widen_water(slice);
-        if (any)
+        struct medium *water = &slice->water;
+        each_tile(tile, water->closed_tiles) slice->opening_tiles |=
+            find_opening(plane_tile(&slice->open, tile), water, (int)tile, &slice->air.open,
+                         &falling, &slice->above->cut)
+            << tile;
+        if (slice->opening_tiles)
             deepen_under(volume, slice);
+        open_cells(slice, water);
+        if (slice->below && slice->below->water.closed_tiles)
+            unite(&falling, &slice->air.open, &water->open);
+        for (int step = 0; step < WATER_STEPS; step++) {
+            each_tile(tile, water->closed_tiles & tiles_around(water->fresh_tiles))
+                slice->opening_tiles |= find_opening(plane_tile(&slice->open, tile), water,
+                                                     (int)tile, &water->open, &nothing, &nothing)
+                                        << tile;
+            open_cells(slice, water);
+        }
+        unite(&slice->open, &slice->air.open, &water->open);
     }
 }
 
-static void find_limits(struct volume *volume)
+static void enter_window(struct volume *volume, const struct stack_window *window)
 {
     int top = INT16_MIN, bottom = INT16_MAX;
-    for (int i = 0; i < 9; i++) {
-        const struct stack *stack = volume->window->at[i / 3][i % 3];
-        for (int row = 0; stack && stack->starts_in_roof && row < SECTION_SIDE; row++)
-            volume->roof[i / 3 * SECTION_SIDE + row] |= (row_bits)UINT16_MAX
-                                                        << i % 3 * SECTION_SIDE;
-        volume->has_roof |= stack && stack->rules->has_roof;
-        if (stack && stack->bottom <= stack->top) {
+    for (int tile = 0; tile < WINDOW_TILES; tile++) {
+        const struct stack *stack = volume->stacks[tile] = window->at[tile / 3][tile % 3];
+        if (!stack)
+            continue;
+        volume->sky_tiles |= 1U << tile;
+        memset(volume->sky[tile], 0xff, sizeof volume->sky[tile]);
+        memset(volume->roof[tile], stack->starts_in_roof ? 0xff : 0, sizeof volume->roof[tile]);
+        volume->has_roof |= stack->rules->has_roof;
+        if (stack->bottom <= stack->top) {
             top = MAX(top, MIN((stack->top + 1) * SECTION_SIDE - 1, stack->rules->highest));
             bottom = MIN(bottom, stack->bottom);
         }
     }
+    const struct block_rules *rules = window->at[1][1]->rules;
+    volume->is_luanti = rules->game == GAME_LUANTI;
     volume->next_height = MIN(top, INT16_MAX - 1);
     /* One slice more shows the underside of what floats. */
-    volume->lowest = MAX(bottom * SECTION_SIDE - 1, volume->rules->lowest);
+    volume->lowest = MAX(bottom * SECTION_SIDE - 1, rules->lowest);
+}
+
+static struct slice *find_volume(const struct stack_window *window)
+{
+    struct volume volume = {0};
+    enter_window(&volume, window);
+    volume.first = add_slice(&volume);
+    memset(&volume.first->cut, 0xff, sizeof volume.first->cut);
+    for (int tile = 0; tile < WINDOW_TILES; tile++)
+        volume.first->traits[tile] = &closed_layer;
+    while (deepen(&volume) && volume.sky_tiles)
+        continue;
+    deepen(&volume);
+    for (int step = 0; step < AIR_STEPS && spread_air(&volume); step++)
+        continue;
+    find_open_water(&volume);
+    return volume.first;
+}
+
+WIDE static struct slice *find_volume_wide(const struct stack_window *window)
+{
+    return find_volume(window);
 }
 
 struct slice *volume_new(const struct stack_window *window)
 {
-    struct volume volume = {window, .rules = window->at[1][1]->rules};
-    volume.first = volume.last = NEW(struct slice);
-    for (int z = 0; z < WINDOW_SIDE; z++)
-        volume.sky[z] = WHOLE_ROW;
-    for (int i = 0; i < CORE_SIDE; i++)
-        volume.first->core[i].cut = WHOLE_ROW;
-    find_limits(&volume);
-    while (deepen(&volume) && volume.has_sky)
-        continue;
-    deepen(&volume);
-    spread(&volume);
-    find_open_water(&volume);
-    free(volume.arrivals.items);
-    return volume.first;
+    return can_run_wide() ? find_volume_wide(window) : find_volume(window);
 }
 
 void volume_free(struct slice *first)
 {
-    for (struct slice *next; first; first = next) {
-        next = first->below;
-        free(first);
+    for (struct slice *block = first, *slice = first; block;) {
+        slice = slice->below;
+        if (slice && !slice->starts_block)
+            continue;
+        free(block);
+        block = slice;
     }
 }

@@ -2,15 +2,13 @@
 
 enum {
     GRID_SIDE = PAGE_SIDE + 2,
-    OUTLINE_BITS = 64
+    HAS_DROP = ALL_SIDES + 1
 };
 
-/* An outline tells where a column is taken to be closed: below its lowest block, and where a block
- * fills the cell. Zeroed, it is closed throughout, as unknown land is. */
-struct outline {
-    bool has_blocks;
-    int16_t lowest;
-    uint64_t closed[2]; /* Bits count from `lowest`. The second set has the water too. */
+/* A floor is a column's lowest block, which is taken to have rock beneath it. The grid has a border
+ * of one column, and unknown land is all rock. */
+struct floors {
+    int16_t at[GRID_SIDE * GRID_SIDE];
 };
 
 static size_t page_index(int bit, unsigned column, size_t stride)
@@ -19,51 +17,24 @@ static size_t page_index(int bit, unsigned column, size_t stride)
            (size_t)bit % 4 * CHUNK_SIDE + column % CHUNK_SIDE;
 }
 
-/* The grid has a border of one column. */
-static struct outline *outline_at(struct outline *grid, int bit, unsigned column)
+static void find_floors(struct floors *floors, struct shell *const shells[PAGE_CHUNKS])
 {
-    return grid + GRID_SIDE + 1 + page_index(bit, column, GRID_SIDE);
-}
-
-static struct outline *find_outlines(struct shell *const shells[PAGE_CHUNKS])
-{
-    struct outline *grid = allocate_zeroed((size_t)GRID_SIDE * GRID_SIDE, sizeof *grid);
+    for (size_t i = 0; i < COUNT(floors->at); i++)
+        floors->at[i] = INT16_MAX;
     for (int bit = 0; bit < PAGE_CHUNKS; bit++)
-        for (size_t i = shells[bit] ? shells[bit]->count : 0; i-- > 0;) {
-            struct shell_block block = shells[bit]->blocks[i];
-            struct outline *outline = outline_at(grid, bit, block.column);
-            if (!outline->has_blocks)
-                *outline = (struct outline){true, block.height, {0}};
-            unsigned rise = block.height - outline->lowest;
-            enum shape shape = look_shape(block.look);
-            uint64_t cell = rise < OUTLINE_BITS && shape < SHAPE_SLAB ? (uint64_t)1 << rise : 0;
-            outline->closed[0] |= shape == SHAPE_WATER ? 0 : cell;
-            outline->closed[1] |= cell;
-        }
-    return grid;
+        for (size_t i = 0, count = shells[bit] ? shells[bit]->count : 0; i < count; i++)
+            floors->at[GRID_SIDE + 1 + page_index(bit, shells[bit]->blocks[i].column, GRID_SIDE)] =
+                shells[bit]->blocks[i].height;
 }
 
-static inline unsigned is_open(const struct outline *outline, int height, bool is_water)
+/* That is right for bare ground. Trees repeat themselves, which serves as well. */
+static inline unsigned predict_faces(const struct floors *floors, int bit, struct shell_block block)
 {
-    int rise = height - outline->lowest;
-    unsigned is_closed = outline->closed[is_water] >> (rise & (OUTLINE_BITS - 1)) & 1;
-    return outline->has_blocks & (rise >= 0) & ((rise >= OUTLINE_BITS) | !is_closed);
-}
-
-static unsigned predict_faces(const struct outline *own, struct shell_block block)
-{
-    enum shape shape = look_shape(block.look);
-    if (shape == SHAPE_PLANT || shape == SHAPE_POST)
-        return ALL_SIDES;
-    if (shape == SHAPE_CARPET)
-        return 1 << SIDE_UP;
-    bool is_water = shape == SHAPE_WATER;
-    return is_open(own - 1, block.height, is_water) << SIDE_WEST |
-           is_open(own + 1, block.height, is_water) << SIDE_EAST |
-           is_open(own - GRID_SIDE, block.height, is_water) << SIDE_SOUTH |
-           is_open(own + GRID_SIDE, block.height, is_water) << SIDE_NORTH |
-           (is_open(own, block.height - 1, false) & !is_water) << SIDE_DOWN |
-           is_open(own, block.height + 1, is_water) << SIDE_UP;
+    const int16_t *own = &floors->at[GRID_SIDE + 1 + page_index(bit, block.column, GRID_SIDE)];
+    unsigned faces = (block.height > own[-1]) << SIDE_WEST | (block.height > own[1]) << SIDE_EAST |
+                     (block.height > own[-GRID_SIDE]) << SIDE_SOUTH |
+                     (block.height > own[GRID_SIDE]) << SIDE_NORTH;
+    return faces & -(unsigned)(look_shape(block.look) < SHAPE_LEAVES);
 }
 
 static int column_top(const pixel *heights, int bit, unsigned column)
@@ -72,22 +43,57 @@ static int column_top(const pixel *heights, int bit, unsigned column)
            HEIGHT_OFFSET;
 }
 
-static void put_shell(struct stream *streams, struct look_table *table, const struct shell *shell,
-                      const pixel *heights, int bit)
+struct writing {
+    struct stream *streams;
+    struct floors floors;
+    struct look_table table;
+    /* Most looks are found here, by a short hash. */
+    struct {
+        block_look look;
+        uint32_t number;
+    } recent[256];
+};
+
+static inline uint32_t number_of(struct writing *writing, block_look look)
 {
-    size_t next = 0, count = shell ? shell->count : 0;
-    for (unsigned column = 0; column < CHUNK_PIXELS; column++) {
-        size_t first = next;
-        int above = column_top(heights, bit, column);
-        for (; next < count && shell->blocks[next].column == column; next++) {
-            struct shell_block block = shell->blocks[next];
-            stream_put(&streams[STREAM_DROPS], (uint16_t)(above - 1 - block.height));
-            stream_put(&streams[next == first ? STREAM_TOPS : STREAM_BENEATH],
-                       look_table_index(table, block.look));
-            above = block.height;
-        }
-        stream_put(&streams[STREAM_COUNTS], (uint32_t)(next - first));
+    __typeof__(&*writing->recent) slot = &writing->recent[look * 0x9e3779b1U >> 24];
+    if (slot->look != look || !slot->number) {
+        slot->look = look;
+        slot->number = look_table_index(&writing->table, look) + 1;
     }
+    return slot->number - 1;
+}
+
+static void put_shell(struct writing *writing, const struct shell *shell, const pixel *heights,
+                      int bit)
+{
+    struct stream *streams = writing->streams;
+    struct stream drops = streams[STREAM_DROPS], tops = streams[STREAM_TOPS],
+                  beneath = streams[STREAM_BENEATH];
+    unsigned char *faces = streams[STREAM_FACES].at; /* Each of these takes one byte. */
+    uint16_t counts[CHUNK_PIXELS] = {0};
+    int above = 0;
+    for (size_t i = 0, count = shell ? shell->count : 0; i < count; i++) {
+        struct shell_block block = shell->blocks[i];
+        bool is_top = !counts[block.column]++;
+        uint16_t drop =
+            (is_top ? column_top(heights, bit, block.column) : above) - 1 - block.height;
+        *faces++ =
+            (block.faces ^ predict_faces(&writing->floors, bit, block)) | (drop ? HAS_DROP : 0);
+        if (drop)
+            stream_put(&drops, drop);
+        if (is_top)
+            stream_put(&tops, number_of(writing, block.look));
+        else
+            stream_put(&beneath, number_of(writing, block.look));
+        above = block.height;
+    }
+    for (unsigned column = 0; column < CHUNK_PIXELS; column++)
+        stream_put(&streams[STREAM_COUNTS], counts[column]);
+    streams[STREAM_DROPS] = drops;
+    streams[STREAM_TOPS] = tops;
+    streams[STREAM_BENEATH] = beneath;
+    streams[STREAM_FACES].at = faces;
 }
 
 void shells_put(struct stream streams[SHELL_STREAMS], struct shell *const shells[PAGE_CHUNKS],
@@ -98,25 +104,18 @@ void shells_put(struct stream streams[SHELL_STREAMS], struct shell *const shells
         numbers += shells[bit] ? shells[bit]->count : 0;
     for (int i = 0; i < SHELL_STREAMS; i++)
         stream_begin(&streams[i], numbers);
-    struct look_table table = {0};
-    struct outline *grid = find_outlines(shells);
-    for (int bit = 0; bit < PAGE_CHUNKS; bit++) {
-        put_shell(streams, &table, shells[bit], heights, bit);
-        for (size_t i = 0; shells[bit] && i < shells[bit]->count; i++) {
-            struct shell_block block = shells[bit]->blocks[i];
-            stream_put(&streams[STREAM_FACES],
-                       block.faces ^ predict_faces(outline_at(grid, bit, block.column), block));
-        }
-    }
-    list_each (look, &table.looks)
+    struct writing writing = {.streams = streams};
+    find_floors(&writing.floors, shells);
+    for (int bit = 0; bit < PAGE_CHUNKS; bit++)
+        put_shell(&writing, shells[bit], heights, bit);
+    list_each (look, &writing.table.looks)
         stream_put(&streams[STREAM_LOOKS], *look);
-    look_table_clear(&table);
-    free(grid);
+    look_table_clear(&writing.table);
 }
 
 typedef LIST(block_look) look_list;
 
-/* Leaves the faces for later. */
+/* The faces are left as they differ from their prediction. */
 static bool get_shell(struct stream *streams, const look_list *looks, struct shell **shell,
                       const pixel *heights, int bit)
 {
@@ -133,23 +132,23 @@ static bool get_shell(struct stream *streams, const look_list *looks, struct she
             uint32_t look = stream_get(&streams[i ? STREAM_BENEATH : STREAM_TOPS]);
             if (look >= looks->count)
                 return false;
-            above = (int16_t)(above - 1 - (uint16_t)stream_get(&streams[STREAM_DROPS]));
-            (*shell)->blocks[next++] = (struct shell_block){looks->items[look], above, column, 0};
+            uint32_t faces = stream_get(&streams[STREAM_FACES]);
+            uint16_t drop = faces & HAS_DROP ? stream_get(&streams[STREAM_DROPS]) : 0;
+            above = (int16_t)(above - 1 - drop);
+            (*shell)->blocks[next++] =
+                (struct shell_block){looks->items[look], above, column, faces & ALL_SIDES};
         }
     }
     return true;
 }
 
-static void get_faces(struct stream *stream, struct shell *const shells[PAGE_CHUNKS])
+static void add_predictions(struct shell *const shells[PAGE_CHUNKS])
 {
-    struct outline *grid = find_outlines(shells);
+    struct floors floors;
+    find_floors(&floors, shells);
     for (int bit = 0; bit < PAGE_CHUNKS; bit++)
-        for (size_t i = 0; shells[bit] && i < shells[bit]->count; i++) {
-            struct shell_block *block = &shells[bit]->blocks[i];
-            block->faces = (stream_get(stream) & ALL_SIDES) ^
-                           predict_faces(outline_at(grid, bit, block->column), *block);
-        }
-    free(grid);
+        for (size_t i = 0; shells[bit] && i < shells[bit]->count; i++)
+            shells[bit]->blocks[i].faces ^= predict_faces(&floors, bit, shells[bit]->blocks[i]);
 }
 
 bool shells_get(struct stream streams[SHELL_STREAMS], struct shell *shells[PAGE_CHUNKS],
@@ -163,7 +162,7 @@ bool shells_get(struct stream streams[SHELL_STREAMS], struct shell *shells[PAGE_
         ok = get_shell(streams, &looks, &shells[bit], heights, bit);
     free(looks.items);
     if (ok)
-        get_faces(&streams[STREAM_FACES], shells);
+        add_predictions(shells);
     for (int i = 0; i < SHELL_STREAMS; i++)
         ok &= !streams[i].is_short;
     return ok;

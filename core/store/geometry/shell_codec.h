@@ -8,10 +8,10 @@
 enum shell_stream {
     STREAM_LOOKS,   /* each look, in the order in which it is met */
     STREAM_COUNTS,  /* the blocks of each column */
-    STREAM_DROPS,   /* the gap above each block: up to the last one, or to the column's height */
+    STREAM_DROPS,   /* each gap above a block: up to the last one, or to the column's height */
     STREAM_TOPS,    /* the look of each column's first block, by its number */
     STREAM_BENEATH, /* the looks of the other blocks */
-    STREAM_FACES,   /* how each block's faces differ from what the blocks around it predict */
+    STREAM_FACES,   /* how a block's faces differ from the prediction, plus 64 after a gap */
     SHELL_STREAMS
 };
 
