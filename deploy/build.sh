@@ -23,7 +23,7 @@ packages_for() {
         nginx-light=nginx openssl=openssl prometheus=promtool minetest-server nodejs=node ;;
     package) echo systemd man-db acl curl=curl ;;
     bench) echo npm=npm chromium-headless-shell \
-        nginx-light=nginx wrk=wrk libvips-tools=vips minetestmapper sqlite3=sqlite3 nodejs=node ;;
+        nginx-light=nginx wrk=wrk libvips-tools=vips postgresql minetestmapper sqlite3=sqlite3 nodejs=node ;;
     fuzz) echo clang libclang-rt-dev ;;
     esac
 }

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { cpus, loadavg, release, totalmem } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { bedrock } from "./measures/bedrock.js";
 import { churn } from "./measures/churn.js";
 import { claims } from "./measures/claims.js";
 import { cold } from "./measures/cold.js";
@@ -17,6 +18,7 @@ import { history } from "./measures/history.js";
 import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
 import { levels } from "./measures/levels.js";
+import { luantiPostgres } from "./measures/luanti-postgres.js";
 import { luanti } from "./measures/luanti.js";
 import { masks } from "./measures/masks.js";
 import { memory } from "./measures/memory.js";
@@ -57,7 +59,9 @@ const MEASURES = {
     past,
     released,
     minecraft,
+    bedrock,
     luanti,
+    "luanti-postgres": luantiPostgres,
     claims,
     freshness,
     scale,

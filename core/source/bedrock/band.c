@@ -9,7 +9,8 @@
 #include <sys/param.h>
 
 enum {
-    STRETCH_ROWS = 64,
+    STRETCH_ROWS = 128,
+    FIRST_ROW = -STRETCH_ROWS / 2, /* Most land lies around the origin, so no stretch ends there. */
     STRETCHES = LINE_ROWS / STRETCH_ROWS
 };
 
@@ -36,14 +37,24 @@ struct area bedrock_band_area(int32_t band)
 
 static struct rows rows_unite(struct rows a, struct rows b)
 {
-    return !a.end ? b : !b.end ? a : (struct rows){MIN(a.first, b.first), MAX(a.end, b.end)};
+    return a.first == a.end   ? b
+           : b.first == b.end ? a
+                              : (struct rows){MIN(a.first, b.first), MAX(a.end, b.end)};
 }
 
-static void want(struct band *band, int line, int row)
+/* Gives the rows that are wanted in the stretch of that z, and its own row among them. */
+static struct rows *wanted_at(struct band *band, int line, int32_t z, int *row)
+{
+    *row = row_of(z - FIRST_ROW) + FIRST_ROW;
+    return &band->wanted[(*row - FIRST_ROW) / STRETCH_ROWS][line];
+}
+
+static void want(struct band *band, int line, int32_t z)
 {
     if (line < 0 || line >= BAND_WIDTH)
         return;
-    struct rows *rows = &band->wanted[row / STRETCH_ROWS][line];
+    int row;
+    struct rows *rows = wanted_at(band, line, z, &row);
     *rows = rows_unite(*rows, (struct rows){row, row + 1});
 }
 
@@ -56,10 +67,10 @@ static bool want_changes(struct band *band)
                                             band->earlier.header.version, &changes);
     list_each (change, &changes)
         for (int i = 0; i < 9; i++)
-            want(band, change->x - band->first_x + i / 3 - 1, row_of(change->z + i % 3 - 1));
+            want(band, change->x - band->first_x + i / 3 - 1, change->z + i % 3 - 1);
     list_each (chunk, &band->earlier.list)
         if (chunk->has_markers || !chunk->fingerprint)
-            want(band, chunk->line, row_of(chunk->z));
+            want(band, chunk->line, chunk->z);
     free(changes.items);
     return is_known;
 }
@@ -69,7 +80,7 @@ static void want_area(struct band *band, struct area area)
     struct area cells = area_cells(area, CHUNK_SHIFT);
     for (int32_t x = cells.west; x < cells.east; x++)
         for (int32_t y = cells.south; y < MIN(cells.north, cells.south + LINE_ROWS); y++)
-            want(band, x - band->first_x, row_of(-y - 1));
+            want(band, x - band->first_x, -y - 1);
 }
 
 static struct strip *strip_of(struct band *band, int line)
@@ -77,8 +88,7 @@ static struct strip *strip_of(struct band *band, int line)
     return &band->strips[(line + 3) % 3];
 }
 
-/* The rows just beyond 0 and 255 lie elsewhere among the keys, and are loaded if they are needed.
- */
+/* It loads the rows on either side too, since they shade those that are wanted. */
 static void load_strip(struct band *band, int stretch, int line)
 {
     struct rows rows = {0};
@@ -86,25 +96,11 @@ static void load_strip(struct band *band, int stretch, int line)
         rows = rows_unite(rows, band->wanted[stretch][near]);
     struct strip *strip = strip_of(band, line);
     strip_begin(strip, band->first_x + line);
-    if (!rows.end)
-        return;
-    rows = (struct rows){MAX(rows.first - 1, 0), MIN(rows.end + 1, LINE_ROWS)};
     struct rows *empty = &band->empty[line + 1];
-    if (rows.first >= empty->first && rows.end <= empty->end)
+    if (rows.first == rows.end || (rows.first >= empty->first && rows.end <= empty->end))
         strip_skip(strip, rows);
     else
-        *empty = strip_load(strip, rows);
-}
-
-static void scan(struct band *band, struct strip_chunk *chunk)
-{
-    if (chunk->state != CHUNK_SAVED)
-        return;
-    bool is_own = chunk->saved.place.x >> BAND_SHIFT == band->listed.band;
-    bool ok =
-        bedrock_stack_open(&chunk->blocks, &chunk->saved, &band->world->rules, &chunk->fault) &&
-        bedrock_stack_scan(&chunk->blocks, is_own, &chunk->fault);
-    chunk->state = ok ? CHUNK_SCANNED : CHUNK_DAMAGED;
+        *empty = strip_load(strip, (struct rows){rows.first - 1, rows.end + 1});
 }
 
 /* Finds those around a chunk that its picture depends on, and gives their fingerprint. */
@@ -123,13 +119,13 @@ static uint32_t find_around(struct band *band, int line, int32_t z,
     return (uint32_t)stamp_mix(band->world->settings, hashes, sizeof hashes);
 }
 
-static void paint(struct band *band, struct strip_chunk *around[3][3])
+static void paint(struct band *band, int line, struct strip_chunk *around[3][3])
 {
     struct stack_window window;
     for (int i = 0; i < 9; i++) {
         struct strip_chunk *other = around[i / 3][i % 3];
         if (other)
-            scan(band, other);
+            strip_scan(strip_of(band, line + i % 3 - 1), other);
         window.at[i / 3][i % 3] =
             other && other->state == CHUNK_SCANNED ? &other->blocks.stack : NULL;
     }
@@ -152,9 +148,9 @@ static void draw(struct band *band, int line, struct strip_chunk *chunk)
         bedrock_signs_add(&chunk->saved, &band->world->places, band->part, band->sink);
     if (earlier && earlier->fingerprint == drawn->fingerprint)
         return;
-    scan(band, chunk);
+    strip_scan(strip_of(band, line), chunk);
     if (chunk->state == CHUNK_SCANNED) {
-        paint(band, around);
+        paint(band, line, around);
         return;
     }
     drawn->fingerprint = 0;
@@ -178,8 +174,8 @@ static bool draw_stretch(struct band *band, int stretch, struct fault *err)
         const struct strip *strip = strip_of(band, line);
         struct rows rows = band->wanted[stretch][line];
         for (int row = rows.first; row < rows.end; row++)
-            for (size_t i = 0; i < strip->rows[row].count; i++)
-                draw(band, line, strip->chunks.items[strip->rows[row].first + i]);
+            for (size_t i = 0; i < strip->rows[row_of(row)].count; i++)
+                draw(band, line, strip->chunks.items[strip->rows[row_of(row)].first + i]);
         band->sink->progress = (stretch + (line + 1.0) / BAND_WIDTH) / STRETCHES;
         if (!cursor_check(band->cursor, err) ||
             (band->patch.chunks.count + STRETCH_ROWS > PATCH_CHUNKS && !send_patch(band, err)))
@@ -191,8 +187,8 @@ static bool draw_stretch(struct band *band, int stretch, struct fault *err)
 static void keep_unwanted(struct band *band)
 {
     list_each (chunk, &band->earlier.list) {
-        int row = row_of(chunk->z);
-        struct rows rows = band->wanted[row / STRETCH_ROWS][chunk->line];
+        int row;
+        struct rows rows = *wanted_at(band, chunk->line, chunk->z, &row);
         if (row < rows.first || row >= rows.end)
             *list_add(&band->drawn.list) = *chunk;
     }
@@ -255,8 +251,13 @@ bool bedrock_band_read(const struct source *source, const struct part *part, str
     band->has_earlier = drawn_chunks_recall(&band->earlier, sink);
     band->cursor = cursor_new(world->view.snapshot);
     for (size_t i = 0; i < COUNT(band->strips); i++)
-        band->strips[i] = (struct strip){band->cursor, world->view.dimension,
-                                         .shows_unfinished = world->shows_unfinished};
+        band->strips[i] =
+            (struct strip){band->cursor,
+                           world->view.dimension,
+                           world->shows_unfinished,
+                           &world->rules,
+                           band->listed.band,
+                           .scans_at_once = !band->has_earlier && !world->rules.has_geometry};
     bool ok = check_log(band, err) && draw_band(band, err);
     for (size_t i = 0; i < COUNT(band->strips); i++)
         strip_clear(&band->strips[i]);

@@ -43,7 +43,7 @@ static const char *const names[] = {
 };
 // clang-format on
 
-static int64_t number_at(struct slice bytes, size_t offset, size_t size)
+static inline int64_t number_at(struct slice bytes, size_t offset, size_t size)
 {
     struct input in = input_of(bytes);
     input_take(&in, offset);
@@ -56,20 +56,16 @@ static int64_t number_in_layers(struct slice record, int floor, int x, int y, in
 {
     struct input in = input_of(record);
     input_take(&in, HEIGHT_MAP_BYTES);
-    int64_t number = NO_BIOME;
-    for (int section = floor; section <= MAX(y >> 4, floor) && in.at != in.end; section++) {
-        if (*in.at == ABOVE_THE_TERRAIN) {
-            input_take(&in, 1);
-            continue;
-        }
-        struct layer_indices layer = layer_take(&in);
-        struct slice palette = input_take(&in, layer.palette_size * sizeof(int32_t));
-        if (in.is_broken)
-            break;
-        unsigned index = layer_index(&layer, x, section == y >> 4 ? y & 15 : 15, z);
-        number = number_at(palette, index * sizeof(int32_t), sizeof(int32_t));
+    struct layer_indices layer = {0};
+    struct slice palette = {0};
+    int section = floor;
+    for (; section <= MAX(y >> 4, floor) && in.at != in.end && *in.at != ABOVE_THE_TERRAIN;
+         section++) {
+        layer = layer_take(&in);
+        palette = input_take(&in, layer.palette_size * sizeof(int32_t));
     }
-    return number;
+    unsigned index = layer_index(&layer, x, section - 1 == y >> 4 ? y & 15 : 15, z);
+    return number_at(palette, index * sizeof(int32_t), sizeof(int32_t));
 }
 
 const char *saved_chunk_biome(const struct saved_chunk *chunk, int x, int y, int z)

@@ -2,6 +2,7 @@
 
 #include "core/geo/geo.h"
 
+#include <isa-l/crc.h>
 #include <xxhash.h>
 
 enum {
@@ -68,7 +69,8 @@ void saved_chunk_add(struct saved_chunk *chunk, const struct record_key *key, st
         return;
     chunk->has_blocks |= record_has_blocks(key);
     chunk->is_unfinished |= key->type == RECORD_GENERATION && value.start[0] < FINISHED;
-    uint64_t facts[] = {chunk->hash, key->type, key->y, XXH3_64bits(value.start, value.size)};
+    uint64_t facts[] = {chunk->hash, key->type, key->y, value.size,
+                        crc32_iscsi((unsigned char *)value.start, (int)value.size, 0)};
     chunk->hash = XXH3_64bits(facts, sizeof facts);
     *list_add(&chunk->records) =
         (struct saved_record){key->type, key->y, chunk->bytes.size, value.size};

@@ -1,5 +1,7 @@
 #include "core/source/bedrock/strip.h"
 
+#include <sys/param.h>
+
 void strip_begin(struct strip *strip, int32_t x)
 {
     for (size_t i = 0; i < strip->used; i++)
@@ -9,13 +11,35 @@ void strip_begin(struct strip *strip, int32_t x)
     memset(strip->rows, 0, sizeof strip->rows);
 }
 
-static void keep_if_drawn(struct strip *strip, const struct saved_chunk *chunk)
+static void scan_from(const struct strip *strip, struct strip_chunk *chunk,
+                      const struct saved_chunk *saved)
 {
-    if (!chunk || !chunk->has_blocks || (chunk->is_unfinished && !strip->shows_unfinished))
+    bool ok =
+        bedrock_stack_open(&chunk->blocks, saved, strip->rules, &chunk->fault) &&
+        bedrock_stack_scan(&chunk->blocks, strip->x >> BAND_SHIFT == strip->band, &chunk->fault);
+    chunk->state = ok ? CHUNK_SCANNED : CHUNK_DAMAGED;
+}
+
+void strip_scan(const struct strip *strip, struct strip_chunk *chunk)
+{
+    if (chunk->state == CHUNK_SAVED)
+        scan_from(strip, chunk, &chunk->saved);
+}
+
+static void keep_if_drawn(struct strip *strip, const struct saved_chunk *saved)
+{
+    if (!saved || !saved->has_blocks || (saved->is_unfinished && !strip->shows_unfinished))
         return;
-    if (!strip->rows[row_of(chunk->place.z)].count++)
-        strip->rows[row_of(chunk->place.z)].first = strip->used;
-    strip->used++;
+    if (!strip->rows[row_of(saved->place.z)].count++)
+        strip->rows[row_of(saved->place.z)].first = strip->used;
+    struct strip_chunk *chunk = strip->chunks.items[strip->used++];
+    if (!strip->scans_at_once)
+        return;
+    scan_from(strip, chunk, saved);
+    saved_chunk_begin(&chunk->saved, saved->place);
+    saved_chunk_add(&chunk->saved, &(struct record_key){.type = RECORD_BLOCK_ENTITIES},
+                    saved_chunk_find(saved, RECORD_BLOCK_ENTITIES, 0));
+    chunk->saved.hash = saved->hash;
 }
 
 static struct saved_chunk *begin_chunk(struct strip *strip, struct chunk_place place)
@@ -23,9 +47,10 @@ static struct saved_chunk *begin_chunk(struct strip *strip, struct chunk_place p
     if (strip->used == strip->chunks.count)
         *list_add(&strip->chunks) = NEW(struct strip_chunk);
     struct strip_chunk *chunk = strip->chunks.items[strip->used];
+    struct saved_chunk *saved = strip->scans_at_once ? &strip->passing : &chunk->saved;
     chunk->state = CHUNK_SAVED;
-    saved_chunk_begin(&chunk->saved, place);
-    return &chunk->saved;
+    saved_chunk_begin(saved, place);
+    return saved;
 }
 
 static void note_dimension(struct strip *strip, const struct record_key *key)
@@ -64,19 +89,22 @@ static struct rows load_rows(struct strip *strip, struct rows rows)
 void strip_skip(struct strip *strip, struct rows rows)
 {
     for (int row = rows.first; row < rows.end; row++) {
-        strip->rows[row].is_loaded = true;
-        strip->rows[row].count = 0;
+        strip->rows[row_of(row)].is_loaded = true;
+        strip->rows[row_of(row)].count = 0;
     }
 }
 
 struct rows strip_load(struct strip *strip, struct rows rows)
 {
     size_t used = strip->used;
-    struct rows empty;
+    struct rows empty = {0};
     do {
         strip->used = used;
         strip_skip(strip, rows);
-        empty = load_rows(strip, rows);
+        if (rows.end > 0)
+            empty = load_rows(strip, (struct rows){MAX(rows.first, 0), rows.end});
+        if (rows.first < 0)
+            load_rows(strip, (struct rows){LINE_ROWS + rows.first, LINE_ROWS + MIN(rows.end, 0)});
     } while (cursor_starts_over(strip->cursor));
     return empty;
 }
@@ -102,4 +130,5 @@ void strip_clear(struct strip *strip)
         free(*chunk);
     }
     free(strip->chunks.items);
+    saved_chunk_clear(&strip->passing);
 }

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "core/source/bedrock/bedrock_stack.h"
+#include "core/source/bedrock/tracker.h"
 
+/* A row below 0 stands for the one LINE_ROWS higher. */
 struct rows {
     int first, end;
 };
@@ -23,6 +25,12 @@ struct strip {
     struct cursor *cursor;
     enum dimension_id dimension;
     bool shows_unfinished;
+    const struct block_rules *rules;
+    int32_t band; /* Blocks without a colour are counted only in its own chunks. */
+    /* If every chunk will be drawn and none needs its blocks again, each is scanned as it is
+     * loaded, and only its block entities are kept. That is quicker, and takes far less memory. */
+    bool scans_at_once;
+    struct saved_chunk passing;
 
     int32_t x;
     LIST(struct strip_chunk *) chunks; /* Those from `used` on are spare. */
@@ -39,11 +47,13 @@ struct strip {
 
 /* Empties the strip, and moves it to a line. */
 void strip_begin(struct strip *strip, int32_t x);
-/* Loads rows that are not loaded yet, and gives the empty ones after the last key that it read. The
- * cursor tells of a failure. */
+/* Loads rows that are not loaded yet, and gives the empty ones after the last of them from 0 on.
+ * The cursor tells of a failure. */
 struct rows strip_load(struct strip *strip, struct rows rows);
 /* Counts the rows as loaded and empty. */
 void strip_skip(struct strip *strip, struct rows rows);
 /* Gives the chunk if it is to be drawn, or NULL. It loads its row if need be. */
 struct strip_chunk *strip_find(struct strip *strip, int32_t z);
+/* Scans the chunk, unless that is done. */
+void strip_scan(const struct strip *strip, struct strip_chunk *chunk);
 void strip_clear(struct strip *strip);

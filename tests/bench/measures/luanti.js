@@ -11,12 +11,12 @@ import { interleave, isQuick, percentile, wallMs } from "../sampling.js";
 import { newFolder, remove, run, start } from "../system.js";
 import { importInto } from "../world.js";
 
-const SAMPLE = new URL("../../../../shared/data/luanti/v29-512/map.sqlite", import.meta.url);
-const COLORS = "/usr/share/minetest/colors.txt";
+export const SAMPLE = new URL("../../../../shared/data/luanti/v29-512/map.sqlite", import.meta.url);
+export const COLORS = "/usr/share/minetest/colors.txt";
 const SAMPLE_BLOCKS = 32;
 const COPIES = isQuick ? 4 : 8; // along each side
 
-async function writeWorld(folder) {
+export async function writeWorld(folder) {
     writeFileSync(join(folder, "world.mt"), "backend = sqlite3\n");
     const input = `
         ATTACH '${SAMPLE}?immutable=1' AS sample;

@@ -61,7 +61,7 @@ function childrenCpuMs() {
     return 10 * (Number(fields[13]) + Number(fields[14]));
 }
 
-async function timed(work) {
+export async function timed(work) {
     const before = childrenCpuMs();
     const wall = await wallMs(work);
     return { cpu: childrenCpuMs() - before, wall };

@@ -85,6 +85,10 @@ TEST_ROWS(a_world_looks_the_same_as_in_java, 3)
         replies[i] = expect_status(get(daemon->admin, paths[i]), 200).body;
     stop(daemon);
     remove_store(STORE);
+    daemon = serve(WORLD, "--style", style, "--flat");
+    expect_same_image(look(daemon, "main"), expected, "flat Bedrock");
+    stop(daemon);
+    remove_store(STORE);
     daemon = serve(WORLD, "--style", style);
     expect_same_image(look(daemon, "main"), expected, "Bedrock");
     for (size_t i = 0; i < COUNT(paths); i++)

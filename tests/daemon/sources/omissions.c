@@ -120,15 +120,15 @@ TEST(a_transparent_picture_says_so)
     expect_told("level.png", "every pixel of it is transparent");
 }
 
-TEST(an_archive_is_to_be_unpacked)
+TEST(what_only_looks_like_an_archive_is_refused)
 {
     write_file("backups/World.ZIP", bytes_of("PK\3\4"));
     write_file("download", bytes_of("PK\3\4"));
     write_file("world.tar.gz", bytes_of("\x1f\x8b"));
-    expect_refused("backups/World.ZIP", "unpack it");
-    expect_refused("download", "unpack it");
-    expect_refused("world.tar.gz", "unpack it");
-    expect_refused("backups", "World.ZIP (once it is unpacked)");
+    expect_refused("backups/World.ZIP", "cannot unpack");
+    expect_refused("download", "the ending .zip");
+    expect_refused("world.tar.gz", "cannot unpack");
+    expect_contains(run_chunkmap(1, "check", "backups").log, "World.ZIP (an archive)");
 }
 
 TEST(a_world_that_lies_deeper_is_named)
