@@ -122,9 +122,7 @@ function audiencesOf(subjects, players) {
     const cards = [
         card(
             "A stranger sees",
-            bullets(
-                seesNothing ? ["only the map's name and branding, and a way to sign in"] : open,
-            ),
+            bullets(seesNothing ? ["only the map's name and branding"] : open),
             note("Its address is ", make("a", { href: addressOf("") }, addressOf(""))),
             box("actions", button("View as a stranger", viewAsStranger, "")),
         ),

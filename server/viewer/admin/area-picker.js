@@ -109,7 +109,7 @@ export class AreaPicker {
     /** @param {Area} area */
     choose(area) {
         this.#fill(area);
-        this.#map.fitBounds(this.#boundsOf(area).pad(0.5), { animate: false });
+        this.#bringIntoView();
         this.#frame.scrollIntoView({ block: "center" });
     }
 
@@ -167,10 +167,7 @@ export class AreaPicker {
     }
 
     #bringIntoView() {
-        const bounds = this.area && this.#boundsOf(this.area);
-        if (bounds && !this.#map.getBounds().contains(bounds)) {
-            this.#map.fitBounds(bounds.pad(0.5), { animate: false });
-        }
+        if (this.area) this.#map.fitBounds(this.#boundsOf(this.area).pad(0.5), { animate: false });
     }
 
     /** @param {boolean} isDrawing */

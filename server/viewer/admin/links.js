@@ -36,9 +36,9 @@ function showSecret({ token, link, warning }) {
         "Copy",
         async () => {
             secret.select();
-            // A page that came over plain HTTP has no clipboard.
-            if (navigator.clipboard) await navigator.clipboard.writeText(secret.value);
-            else document.execCommand("copy");
+            // A page that came over plain HTTP has only the older way.
+            const isCopied = document.execCommand("copy");
+            if (!isCopied) await navigator.clipboard.writeText(secret.value);
             copy.textContent = "Copied";
         },
         "",

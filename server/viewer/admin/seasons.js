@@ -5,7 +5,7 @@ import { badge, box, bullets, button, card, confirmed, field, make, note } from 
 import { row, text, trouble } from "./controls.js";
 import { momentsCard, retentionCard } from "./moments.js";
 import { fetchSettings } from "./settings.js";
-import { counted, dateOf, sentence } from "./words.js";
+import { counted, dateOf } from "./words.js";
 
 /** @import { Context } from "./main.js" */
 /**
@@ -37,13 +37,13 @@ async function start(seasons) {
             "Players start with fog, and masks other than the crop are not carried over.",
             "This season is kept as it is, and you can undo the change.",
         ]),
-        note("A wipe in the game starts a season by itself, so wipe first."),
+        note("For a wipe you need not do this: a new world in the game starts a season by itself."),
         field("Name", name),
     );
     if (!isSure) return null;
     const body = { key: name.value.trim(), whole_game: true };
-    const { warning } = await send("PUT", "content-key", { body });
-    return `Started ${body.key}. ${sentence(warning ?? "")}`;
+    await send("PUT", "content-key", { body });
+    return `Started ${body.key}.`;
 }
 
 /** @type {(season: Season) => Promise<string | null>} */

@@ -179,6 +179,7 @@ adminTest(
         await assert.rejects(read("chunks/1/-1"), /has no chunk/);
         assert.equal((await read("info")).layers[0].chunks, 62);
 
+        await page.reload();
         await press(page, "Draw an area");
         await page.locator(".area-map").scrollIntoViewIfNeeded();
         const { x, y, width, height } = await page.locator(".area-map").boundingBox();

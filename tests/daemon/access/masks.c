@@ -155,6 +155,17 @@ TEST(changes_leave_out_what_is_masked_even_within_a_chunk)
     expect_json(get(daemon->admin, "/changes?since=1"), "{'chunks':1,'areas':[[32,0,48,16]]}");
 }
 
+TEST(nobody_was_within_sight_of_what_is_masked)
+{
+    struct daemon *daemon = serve();
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED)));
+    post(daemon->admin, "/moments", bytes_of(""));
+    push_player(daemon, "ann", "'x':5,'y':5");
+    expect_json(get(daemon->admin, "/changes?since=1&who=1"), "{'players':['ann']}");
+    put_mask(daemon, "base", "'area':[0,0,16,16]");
+    expect_json(get(daemon->admin, "/changes?since=1&who=1"), "{'players':[]}");
+}
+
 TEST(a_masked_column_is_like_an_unexplored_one)
 {
     WRITE_MCA("world/region", (struct mc_chunk){0, 0, .blocks = stone_floor});
