@@ -83,7 +83,7 @@ static void rewrite_edges(struct txn *txn, const struct season *season, const ch
         struct chunk chunk = {.x = cell.west, .y = cell.south};
         struct open_layer *open = layer_open(txn, season, name);
         for (int i = 0; i < 2 && layer_read(txn, open, &chunk); i++) {
-            chunk.pixels[0] ^= pixel_rgba(1, 0, 0, 0);
+            chunk.pixels[0] ^= 1;
             layer_write(txn, open, &chunk);
         }
     }

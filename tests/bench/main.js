@@ -14,6 +14,7 @@ import { disk } from "./measures/disk.js";
 import { firstImport, importMemory, movedPlayer } from "./measures/first-import.js";
 import { floods } from "./measures/floods.js";
 import { freshness } from "./measures/freshness.js";
+import { growth } from "./measures/growth.js";
 import { history } from "./measures/history.js";
 import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
@@ -57,6 +58,7 @@ const MEASURES = {
     reveal,
     history,
     past,
+    growth,
     released,
     minecraft,
     bedrock,

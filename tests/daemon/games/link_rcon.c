@@ -34,7 +34,8 @@ TEST_ROWS(each_dimension_has_its_map, 2)
                   "'heading':278.5}");
     stand_in_put(game, (struct actor){1, "Ann", .dimension = "minecraft:the_end"});
     stand_in_put(game, (struct actor){2, "Bob", .x = 7});
-    await_players(daemon->admin, "{'name':'Bob','map':'main','x':7},{'name':'Ann','online':false}");
+    await_players(daemon->admin,
+                  "{'name':'Ann','online':true,'map':null},{'name':'Bob','map':'main','x':7}");
     expect_json(get(daemon->admin, "/maps/nether/markers"), "{'markers':[]}");
     expect_contains(daemon_log(daemon), "no map shows minecraft:the_end");
 }

@@ -148,7 +148,7 @@ TEST(a_luanti_world_is_linked_once_its_mod_writes)
     const char *ann = "'x':1.5,'y':2,'height':3,'heading':90";
     write_mod_file(
         text("{'ann':{%s},'far':{'x':1e300,'y':0,'height':0,'heading':0},'a b':{%s}}", ann, ann));
-    await_players(daemon->guest, text("{'id':'ann',%s}", ann));
+    await_players(daemon->guest, text("{'id':'ann',%s},{'id':'far','online':true,'x':null}", ann));
     struct pending_sign_in sign_in = begin_sign_in(daemon);
     write_mod_file(text("{'ann':{%s,'code':'%s'}}", ann, sign_in.code));
     await_signed_in(sign_in, "ann");

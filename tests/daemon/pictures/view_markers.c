@@ -192,3 +192,24 @@ TEST(polygons_are_filled_except_for_their_holes)
     expect_color(shown, 10, 10, 0);
     expect_json(get(daemon->guest, "/markers?area=50,50,55,55"), "{'markers':[{'x':-70}]}");
 }
+
+TEST(a_built_in_icon_is_served_in_any_size_and_colour)
+{
+    struct client *guest = serve()->guest;
+    struct image icon =
+        decode_png(expect_status(get(guest, "/icons/pin.png?size=64&color=00f"), 200).body, 0, 0);
+    ck_assert_int_eq(area_width(icon.area), 64);
+    expect_color(icon, 0, 0, FOG);
+    expect_color(icon, 14, 32, BLUE);
+    expect_problem(get(guest, "/icons/pin?color=blue"), 400, "ffcc00");
+    expect_problem(get(guest, "/icons/pin?size=257"), 422, "256");
+    expect_problem(get(guest, "/icons/unicorn"), 404, "built in");
+}
+
+TEST(a_view_has_all_four_compass_letters)
+{
+    struct image shown = view(serve()->guest, "x=0&y=0");
+    static const int places[][2] = {{97, 0}, {0, -98}, {-98, 0}};
+    for (size_t i = 0; i < COUNT(places); i++)
+        expect_color(shown, places[i][0], places[i][1], RGB(0x23, 0x2a, 0x33));
+}
