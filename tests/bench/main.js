@@ -15,6 +15,7 @@ import { firstImport, importMemory, movedPlayer } from "./measures/first-import.
 import { floods } from "./measures/floods.js";
 import { freshness } from "./measures/freshness.js";
 import { growth } from "./measures/growth.js";
+import { geometry } from "./measures/geometry.js";
 import { history } from "./measures/history.js";
 import { hits } from "./measures/hits.js";
 import { importing } from "./measures/import.js";
@@ -61,6 +62,7 @@ const MEASURES = {
     growth,
     released,
     minecraft,
+    geometry,
     bedrock,
     luanti,
     "luanti-postgres": luantiPostgres,

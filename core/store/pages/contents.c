@@ -98,7 +98,7 @@ static void delete_geometry(struct db *db, int64_t id)
     db_run(db, "DELETE FROM geometry WHERE id = ?", DB_INT(id));
 }
 
-void content_write(struct db *db, int64_t id, const struct content *encoded)
+static void write_parts(struct db *db, int64_t id, const struct content *encoded)
 {
     db_run(db, "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET data = ?2",
            DB_INT(id), colors_value(encoded));
@@ -107,7 +107,12 @@ void content_write(struct db *db, int64_t id, const struct content *encoded)
                "INSERT INTO geometry VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET heights = ?2, "
                "shell = ?3",
                DB_INT(id), part_value(&encoded->heights), part_value(&encoded->shell));
-    else
+}
+
+void content_write(struct db *db, int64_t id, const struct content *encoded)
+{
+    write_parts(db, id, encoded);
+    if (!encoded->heights.size)
         delete_geometry(db, id);
 }
 
@@ -117,7 +122,7 @@ void content_add(struct db *db, page_key key, struct content_search found,
     if (found.is_there)
         content_count(db, content_id(key, found.slot), (struct content_counts){.present = 1});
     else
-        content_write(db, content_id(key, found.slot), encoded);
+        write_parts(db, content_id(key, found.slot), encoded);
 }
 
 int32_t content_copy_by_hash(struct db *db, page_key key, int32_t slot)

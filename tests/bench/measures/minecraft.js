@@ -17,14 +17,16 @@ const SECTOR = 4096;
 const SLOTS = 1024;
 const SIDE = isQuick ? 2 : 8;
 
+/** The sectors that an entry of a region file's header names. */
+export const sectorsAt = (file, entry) =>
+    Buffer.concat([file.subarray((entry >> 8) * SECTOR)], (entry & 255) * SECTOR);
+
 /** The sectors of each chunk in a region file. */
 function chunksOf(file) {
     return range(file.length ? SLOTS : 0)
         .map((slot) => file.readUInt32BE(4 * slot))
         .filter(Boolean)
-        .map((entry) =>
-            Buffer.concat([file.subarray((entry >> 8) * SECTOR)], (entry & 255) * SECTOR),
-        );
+        .map((entry) => sectorsAt(file, entry));
 }
 
 export const sampleChunks = () =>
@@ -67,9 +69,9 @@ export async function timed(work) {
     return { cpu: childrenCpuMs() - before, wall };
 }
 
-async function timeImport(world, style) {
+export async function timeImport(source) {
     const folder = newFolder();
-    const times = await timed(() => importInto(join(folder, "map.db"), [world, "--style", style]));
+    const times = await timed(() => importInto(join(folder, "map.db"), source));
     remove(folder);
     return times;
 }
@@ -84,23 +86,26 @@ async function importRows() {
     const world = newFolder();
     const files = writeWorld(world);
     const [classic, natural, peer] = await interleave([
-        () => timeImport(world, "classic"),
-        () => timeImport(world, "natural"),
+        () => timeImport([world, "--flat", "--style", "classic"]),
+        () => timeImport([world, "--flat", "--style", "natural"]),
         () => timeInflating(files),
     ]);
     remove(world);
     const row = (style, { cpu }, targets) =>
-        compared(`CPU for a Minecraft import of ${figure(files.length * SLOTS)} chunks, ${style}`, {
-            ours: cpu / 1000,
-            peer: peer.cpu / 1000,
-            beside: "libdeflate only inflating them",
-            unit: "s",
-            goal: AT_MOST,
-            ...targets,
-        });
+        compared(
+            `CPU for a Minecraft import of ${figure(files.length * SLOTS)} chunks, ${style} and flat`,
+            {
+                ours: cpu / 1000,
+                peer: peer.cpu / 1000,
+                beside: "libdeflate only inflating them",
+                unit: "s",
+                goal: AT_MOST,
+                ...targets,
+            },
+        );
     return [
         row("classic", classic, { must: 1.5, aim: 1.3 }),
-        row("natural", natural, { must: 2.5, aim: 1.8 }),
+        row("natural", natural, { must: 2.3, aim: 1.7 }),
         noted(
             "Those imports' wall time, classic and natural",
             `${figure(classic.wall / 1000, "s")}; ${figure(natural.wall / 1000, "s")}`,
