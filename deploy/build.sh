@@ -14,7 +14,7 @@ packages_for() {
         libcurl4-openssl-dev \
         libisal-dev liblz4-dev libxxhash-dev libsodium-dev libutf8proc-dev libexpat1-dev \
         libyaml-dev libgumbo-dev libsystemd-dev ;;
-    tests) echo check zlib1g-dev minetestmapper minetest-server postgresql curl=curl ;;
+    tests) echo check zlib1g-dev minetestmapper minetest-server postgresql curl=curl jq=jq ;;
     clients) echo gdal-bin=gdal_translate godot3-server=godot3-server ;;
     browser) echo nodejs=node npm=npm chromium-headless-shell firefox-esr=firefox-esr nginx-light=nginx ;;
     lint) echo lua-check clang-format clang-tidy shellcheck python3-jsonschema ;;

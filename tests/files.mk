@@ -38,6 +38,7 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/config/reload.c \
 	tests/daemon/config/servers.c \
 	tests/daemon/config/settings.c \
+	tests/daemon/games/hiding.c \
 	tests/daemon/games/link_rcon.c \
 	tests/daemon/games/link_telnet.c \
 	tests/daemon/games/links.c \

@@ -52,7 +52,9 @@ export function start(t, program, words, options) {
         new Promise((resolve, reject) => {
             function look() {
                 const match = log.slice(from).match(pattern);
-                if (match) resolve(match);
+                if (!match) return;
+                for (const output of outputs) output.off("data", look);
+                resolve(match);
             }
             for (const output of outputs) output.on("data", look);
             closed.then(() => reject(new Error(`${program} has ended: ${log}`)), reject);

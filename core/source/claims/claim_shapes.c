@@ -3,6 +3,7 @@
 #include "core/marker/marker.h"
 #include "core/source/claims/outline.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum {
@@ -119,6 +120,7 @@ static struct game_point middle_of(const corner_list *corners)
 static json_t *shape_of_corners(const struct claim *claim, double sign, double *area)
 {
     corner_list corners = corners_of(claim);
+    assert(corners.count > 1);
     bool is_line = claim->figure == FIGURE_LINE;
     json_t *points = json_array();
     list_each (corner, &corners)

@@ -44,6 +44,7 @@ struct setting {
     const char *server, *world; /* folders; the server's may be NULL */
     const text_list *world_names;
     const struct claim_format *const *formats;
+    int lowest, highest;
 };
 
 static void free_server(struct server_files *server)
@@ -188,6 +189,8 @@ static void survey_claims(const struct setting *setting, struct findings *findin
 {
     struct server_files *files = lock_server(setting->server ? setting->server : setting->world);
     struct gathering gathering = {.world_names = setting->world_names,
+                                  .lowest = setting->lowest,
+                                  .highest = setting->highest,
                                   .cache = &files->cache,
                                   .survey = survey,
                                   .batches = &findings->batches};
@@ -217,17 +220,20 @@ void claims_survey_minecraft(const struct source *source, const struct dimension
     struct world_names names = world_names_of(home, source->named_path);
     struct findings *findings = NEW(struct findings);
     findings->z_runs_south = true;
-    survey_claims(&(struct setting){names.server, home->main_world, &names.all, minecraft_formats},
+    survey_claims(&(struct setting){names.server, home->main_world, &names.all, minecraft_formats,
+                                    INT32_MIN, INT32_MAX},
                   findings, survey);
     world_names_clear(&names);
 }
 
-void claims_survey_luanti(const struct source *source, const char *world, struct survey *survey)
+void claims_survey_luanti(const struct source *source, const char *world, int lowest, int highest,
+                          struct survey *survey)
 {
     if (is_further_floor(source))
         return;
     text_list names = {(char *[]){""}, .count = 1};
     struct findings *findings = NEW(struct findings);
     findings->people.ids_are_names = true;
-    survey_claims(&(struct setting){NULL, world, &names, luanti_formats}, findings, survey);
+    survey_claims(&(struct setting){NULL, world, &names, luanti_formats, lowest, highest}, findings,
+                  survey);
 }

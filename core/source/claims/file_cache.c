@@ -47,9 +47,8 @@ static struct cached_file *find_or_add(struct cached_file **table, const char *n
     return file;
 }
 
-static void drop_file(struct cached_file **table, struct cached_file *file)
+static void free_file(struct cached_file *file)
 {
-    HASH_DEL(*table, file);
     content_clear(&file->content);
     free(file->problem);
     free(file);
@@ -221,7 +220,8 @@ static void drop_missing(struct cached_folder *folder)
         if (file->missing_since &&
             (!file->has_content || clock_now() >= file->missing_since + RETURN_TIME)) {
             folder->next_checked = folder->next_checked == file ? next : folder->next_checked;
-            drop_file(&folder->files, file);
+            HASH_DEL(folder->files, file);
+            free_file(file);
             continue;
         }
         folder->awaits_files |= file->missing_since != 0;
@@ -265,17 +265,27 @@ const struct cached_file *cached_folder_find(const struct cached_folder *folder,
     return file;
 }
 
+static void free_files(struct cached_file *table)
+{
+    struct cached_file *first = table, *next;
+    HASH_CLEAR(hh, table);
+    for (struct cached_file *file = first; file; file = next) {
+        next = file->hh.next;
+        free_file(file);
+    }
+}
+
 void file_cache_clear(struct file_cache *cache)
 {
-    while (cache->files)
-        drop_file(&cache->files, cache->files);
-    while (cache->folders) {
-        struct cached_folder *folder = cache->folders;
-        HASH_DEL(cache->folders, folder);
-        while (folder->files)
-            drop_file(&folder->files, folder->files);
+    struct cached_folder *first = cache->folders, *next;
+    free_files(cache->files);
+    HASH_CLEAR(hh, cache->folders);
+    for (struct cached_folder *folder = first; folder; folder = next) {
+        next = folder->hh.next;
+        free_files(folder->files);
         stop_notifications(folder);
         free(folder->problem);
         free(folder);
     }
+    *cache = (struct file_cache){0};
 }

@@ -9,7 +9,7 @@ enum {
     CLAIMS_IN_ONE_BATCH = 100
 };
 
-static void note_problem(struct gathering *gathering, const char *problem)
+void gather_note_problem(struct gathering *gathering, const char *problem)
 {
     if (problem && !gathering->problems++)
         gathering->first_problem = text_copy(problem);
@@ -18,7 +18,7 @@ static void note_problem(struct gathering *gathering, const char *problem)
 static void note_missing(struct gathering *gathering, const char *path)
 {
     char *problem = text_format("%s is missing", path);
-    note_problem(gathering, problem);
+    gather_note_problem(gathering, problem);
     free(problem);
 }
 
@@ -39,7 +39,7 @@ static const struct cached_file *read_one(struct gathering *gathering, const cha
     char *whole = path_join(gathering->folder, path);
     const struct cached_file *file = file_cache_read(gathering->cache, whole, parse);
     watch_take(gathering, path_parent(whole));
-    note_problem(gathering, file->problem);
+    gather_note_problem(gathering, file->problem);
     free(whole);
     return file;
 }
@@ -61,7 +61,7 @@ void gather_file(struct gathering *gathering, const char *path, file_parser *par
             text_format("%s: %zu entries lack a world or a whole shape, and are passed over; the "
                         "first is \"%.80s\"",
                         file->name, skipped->count, skipped->items[0]);
-    if (file->has_content)
+    if (file->has_content && !file->problem && !file->missing_since)
         gather_claims(gathering, path, &file->content.claims);
     else
         gather_keep(gathering, path);
@@ -74,16 +74,27 @@ const struct cached_folder *gather_folder(struct gathering *gathering, const cha
     const struct cached_folder *folder =
         file_cache_read_folder(gathering->cache, whole, endings, parse);
     watch_take(gathering, whole);
-    note_problem(gathering, folder->problem);
+    gather_note_problem(gathering, folder->problem);
     if (folder->is_missing && folder->files)
         note_missing(gathering, folder->path);
-    if (folder->problem)
+    if (folder->problem || (folder->is_missing && folder->files)) {
+        static const struct cached_folder unlisted = {.is_missing = true};
         gather_keep(gathering, NULL);
+        return &unlisted;
+    }
     gathering->survey->is_unsettled |= folder->awaits_files;
     if (folder->has_trouble)
         folder_each (file, folder)
-            note_problem(gathering, file->problem);
+            gather_note_problem(gathering, file->problem);
     return folder;
+}
+
+static bool lies_here(const struct gathering *gathering, const struct claim *claim)
+{
+    const json_t *heights = value_at(claim->fields, "data/heights");
+    return text_list_has(gathering->world_names, claim->world) &&
+           (!heights || (number_of(json_array_get(heights, 0)) <= gathering->highest &&
+                         number_of(json_array_get(heights, 1)) >= gathering->lowest));
 }
 
 void gather_claims(struct gathering *gathering, const char *origin, const claim_list *claims)
@@ -92,7 +103,7 @@ void gather_claims(struct gathering *gathering, const char *origin, const claim_
     size_t count = claims->count > CLAIMS_IN_ONE_BATCH ? BATCHES_PER_FILE : 1;
     memset(batches, 0, count * sizeof *batches);
     list_each (claim, claims)
-        if (text_list_has(gathering->world_names, (*claim)->world)) {
+        if (lies_here(gathering, *claim)) {
             claim_list *batch = &batches[XXH3_64bits((*claim)->id, strlen((*claim)->id)) % count];
             *list_add(batch) = claim_retain(*claim);
         }
@@ -105,7 +116,7 @@ void gather_claims(struct gathering *gathering, const char *origin, const claim_
 
 void gather_content(struct gathering *gathering, const struct cached_file *file)
 {
-    if (file->has_content)
+    if (file->has_content && !file->problem)
         gather_claims(gathering, file->name, &file->content.claims);
     else
         gather_keep(gathering, file->name);

@@ -38,6 +38,7 @@ struct gathering {
     const struct claim_format *format;
     const char *folder;           /* the plugin's */
     const text_list *world_names; /* all that plugins call this world */
+    int lowest, highest;          /* A claim that has heights must reach into these. */
     struct file_cache *cache;
     struct survey *survey;
     batch_list *batches;
@@ -52,16 +53,18 @@ struct gathering {
 const json_t *gather_settings(struct gathering *gathering, const char *path, file_parser *parse);
 /* Adds the claims of a file that holds many. */
 void gather_file(struct gathering *gathering, const char *path, file_parser *parse);
-/* Gives a folder's files, and reports their problems. If it cannot be listed, all of the format's
- * claims stay as they are. */
+/* Gives a folder's files, and reports their problems. If it has gone or cannot be listed, it has
+ * none, and all of the format's claims stay as they are. */
 const struct cached_folder *gather_folder(struct gathering *gathering, const char *path,
                                           const char *const *endings, file_parser *parse);
 /* Adds those of the claims that lie in this world. */
 void gather_claims(struct gathering *gathering, const char *origin, const claim_list *claims);
-/* Adds a file's own claims, or keeps its old ones if it has not been readable since our start. */
+/* Adds a file's own claims, or keeps its old ones while it has a problem. Those are then not
+ * written again, which would carry them into a new season. */
 void gather_content(struct gathering *gathering, const struct cached_file *file);
 /* Keeps the claims that the origin gave before, or with NULL all of the format's. */
 void gather_keep(struct gathering *gathering, const char *origin);
+void gather_note_problem(struct gathering *gathering, const char *problem);
 /* Says that the plugin keeps its claims in a database. */
 void gather_note_database(struct gathering *gathering, const char *setting);
 /* Reports what the problems were. */

@@ -88,6 +88,12 @@ static void gather(struct gathering *gathering)
             gather_team(gathering, file, team->content.facts);
         else if (!file->has_content || file->content.claims.count)
             gather_keep(gathering, file->name);
+        if (!team && file->content.claims.count) {
+            char *problem = text_format("%s/%s has no team in ftbteams to say if it may be shown",
+                                        gathering->folder, file->name);
+            gather_note_problem(gathering, problem);
+            free(problem);
+        }
     }
 }
 

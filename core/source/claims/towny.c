@@ -149,7 +149,7 @@ static void add_cell(struct towns *towns, const struct cached_file *file)
     for (size_t i = 0; i < COUNT(numbers); i++) {
         const char *start = end + (i > 0);
         numbers[i] = strtol(start, &end, 10);
-        if (!index || end == start || *end != "__."[i])
+        if (!index || !towns->list.count || end == start || *end != "__."[i])
             return;
     }
     struct claim *claim = towns->list.items[json_integer_value(index)].claim;

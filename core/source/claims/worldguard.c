@@ -105,7 +105,7 @@ static const char *end_of_region(const char *start, size_t indent)
 {
     const char *end = start;
     do
-        end = strchrnul(end, '\n');
+        end += strcspn(end, "\n");
     while (*end && strspn(++end, " ") > indent);
     return end;
 }

@@ -213,8 +213,11 @@ static bool survey_world(const struct source *source, struct survey *survey, str
                              "your game's " COLORS_FILE
                            : "none of its nodes has a colour; give it your game's " COLORS_FILE;
     luanti_markers_survey(world, survey);
-    if (world->places.is_on && world->dimension == DIMENSION_OVERWORLD)
-        claims_survey_luanti(source, world->settings.folder, survey);
+    struct height_range range = world->settings.is_mineclone
+                                    ? mineclone_heights(world->dimension)
+                                    : (struct height_range){INT32_MIN, INT32_MAX};
+    if (world->places.is_on)
+        claims_survey_luanti(source, world->settings.folder, range.lowest, range.highest, survey);
     return true;
 }
 

@@ -136,6 +136,18 @@ TEST(a_file_that_is_missing_empty_or_half_written_keeps_its_claims)
     ck_assert_str_eq(get(daemon->admin, CLAIMS).body.data, before.data);
 }
 
+TEST(a_new_season_does_not_inherit_what_was_only_kept)
+{
+    struct daemon *daemon = serve_server();
+    write_plugin_file(REGIONS_FILE, NO_BYTES);
+    remove_tree("server/" CLAIM_FILES);
+    remove_tree("server/" CELL_FILES);
+    expect_status(put(daemon->admin, "/content-key", json("{'key':'next'}")), 200);
+    await_ready(daemon);
+    expect_json(get(daemon->admin, "/markers?layers=claims"),
+                "{'markers':[{'group':'teams'},{'name':'Riverside (Bob)'}]}");
+}
+
 TEST(removing_a_plugin_or_its_last_region_removes_its_claims)
 {
     struct daemon *daemon = serve_server();

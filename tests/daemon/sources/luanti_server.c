@@ -120,6 +120,11 @@ TEST(mineclone_has_three_maps_with_their_players_signs_and_spawn)
     write_file("worlds/a/chunkmap/players.json",
                json("{'players':{'ann':{'x':20,'y':3,'height':-26999,'heading':0}}}"));
     await_event(below, "marker", "{'layer':'shared.ann','id':'live'}");
+
+    write_file("worlds/a/areas.dat", json("[{'name':'Far','pos1':{'x':0,'y':-27000,'z':0},"
+                                          "'pos2':{'x':9,'y':-26990,'z':9}}]"));
+    await_event(below, "marker", "{'layer':'claims','name':'Far'}");
+    expect_json(get(daemon->admin, "/markers?layers=claims"), "{'markers':[]}");
 }
 
 TEST(postgresql_is_followed_through_a_restart_and_its_password_never_shows)

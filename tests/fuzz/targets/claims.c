@@ -35,7 +35,7 @@ static void read_claims(void)
     struct survey survey = {0};
     claims_survey_minecraft(
         &source, &(struct dimension_home){"minecraft:overworld", world, world, world}, &survey);
-    claims_survey_luanti(&source, server, &survey);
+    claims_survey_luanti(&source, server, -100, 100, &survey);
     list_each (part, &survey.parts) {
         struct sink sink = {0};
         struct fault err;
