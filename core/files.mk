@@ -42,6 +42,7 @@ libcore_a_SOURCES = \
 	core/image/png_reader.c core/image/png_reader.h \
 	core/image/reduce.c core/image/reduce.h \
 	core/layer/floor.h \
+	core/layer/identity.c core/layer/identity.h \
 	core/layer/name.c core/layer/name.h \
 	core/layer/player.c core/layer/player.h \
 	core/marker/geojson.c core/marker/geojson.h \
@@ -142,7 +143,6 @@ libcore_a_SOURCES = \
 	core/source/drawing.c core/source/drawing.h \
 	core/source/dry_run.c core/source/dry_run.h \
 	core/source/foreign_db.c core/source/foreign_db.h \
-	core/source/identity.c core/source/identity.h \
 	core/source/kinds.c core/source/kinds.h \
 	core/source/leveldb/changes.c \
 	core/source/leveldb/cursor.c core/source/leveldb/cursor.h \

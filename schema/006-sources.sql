@@ -30,6 +30,7 @@ ALTER TABLE parts RENAME COLUMN given TO is_gone;
 UPDATE parts SET saved_at = 0, is_gone = is_gone > 0 AND stamp = 0 AND held = 0, positions = NULL;
 UPDATE parts SET held = 1 WHERE held = 0;
 ALTER TABLE parts DROP COLUMN positions;
+ALTER TABLE parts ADD COLUMN roster INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE parts ADD COLUMN kept_in INTEGER NOT NULL DEFAULT 0; -- the moment that has its land
 
 -- The season that sources filled before this one, to which undoing it goes back.

@@ -117,7 +117,7 @@ static void free_id(struct txn *txn, const struct season *season, const struct m
 }
 
 void files_save_markers(struct txn *txn, const struct season *season, int64_t part,
-                        const marker_list *markers)
+                        const marker_list *markers, const marker_list *gone)
 {
     struct db *db = txn->db;
     bool has_forgotten =
@@ -129,8 +129,23 @@ void files_save_markers(struct txn *txn, const struct season *season, int64_t pa
         free_id(txn, season, &(*marker)->facts);
         *list_add(&admitted) = *marker;
     }
-    markers_replace_part(txn, season, part, &admitted);
+    if (gone)
+        markers_update_part(txn, season, part, &admitted, gone);
+    else
+        markers_replace_part(txn, season, part, &admitted);
     free(admitted.items);
+}
+
+bool files_bring_back_player(struct db *db, const struct season *season, const marker_list *markers)
+{
+    struct name game = game_of_map(db, season->map.text);
+    list_each (marker, markers) {
+        const struct marker_facts *facts = &(*marker)->facts;
+        if (text_equal(facts->id, LAST_SEEN_MARKER) && files_skip_layer(db, season, facts->layer) &&
+            !player_is_forgotten(db, game.text, layer_owner(facts->layer), *marker))
+            return true;
+    }
+    return false;
 }
 
 void files_retire_part(struct txn *txn, int64_t part)

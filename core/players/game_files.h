@@ -19,8 +19,11 @@ void files_save_players(struct txn *txn, const struct season *season, int64_t pa
 /* Tells whether the layer is a forgotten player's, which files must not fill. */
 bool files_skip_layer(struct db *db, const struct season *season, const char *layer);
 /* Makes these the part's markers, but for those of forgotten players. A waypoint that has the id of
- * one of them gets another. */
+ * one of them gets another. With `gone`, they are only those that have changed. */
 void files_save_markers(struct txn *txn, const struct season *season, int64_t part,
-                        const marker_list *markers);
+                        const marker_list *markers, const marker_list *gone);
+/* Tells whether these markers show that a forgotten player has played again. */
+bool files_bring_back_player(struct db *db, const struct season *season,
+                             const marker_list *markers);
 /* The part's file is gone. */
 void files_retire_part(struct txn *txn, int64_t part);

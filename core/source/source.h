@@ -7,9 +7,9 @@
 #include "core/base/file.h"
 #include "core/image/geometry.h"
 #include "core/layer/floor.h"
+#include "core/layer/identity.h"
 #include "core/layer/name.h"
 #include "core/marker/marker.h"
-#include "core/source/identity.h"
 #include "core/source/option.h"
 
 #include <sys/stat.h>

@@ -1,6 +1,8 @@
 #include "core/sync/part_reader.h"
 
 #include "core/base/parallel.h"
+#include "core/players/game_files.h"
+#include "core/store/markers/markers.h"
 #include "core/sync/background.h"
 #include "core/sync/patch_queue.h"
 #include "core/sync/verdict.h"
@@ -11,6 +13,10 @@
 /* What a game has just saved is read at once, and only longer work steps aside. */
 #define FOREGROUND_TIME (150 * MILLISECOND)
 
+enum {
+    FEW_MARKERS = 16
+};
+
 struct part_reader {
     const struct run *run;
     struct area area;
@@ -18,6 +24,7 @@ struct part_reader {
     size_t first;    /* The parts before it have been read. */
     micros deadline; /* A reread begins no part after it. */
     micros foreground_end;
+    struct background *backgrounds[PARALLEL_MAX]; /* Each lane makes its own. */
     struct patch_queue *queue;
     struct sync_report *report; /* belongs to the part whose turn it is */
     pthread_mutex_t lock;       /* The lock guards the run's reader, and the foci. */
@@ -31,6 +38,7 @@ struct reading {
     const struct part *part;
     const struct part_record *record; /* or NULL */
     size_t turn;
+    int lane;
     struct patch held;
 };
 
@@ -45,6 +53,53 @@ static bool is_confined(const struct reading *reading)
     return reread && reread->writes_only_layers && is_unchanged(reading->part, reading->record);
 }
 
+static int64_t stamp_text(int64_t stamp, const char *text)
+{
+    return stamp_mix(stamp, text, text ? strlen(text) + 1 : 0);
+}
+
+static int64_t stamp_roster(const struct part_result *result)
+{
+    int64_t stamp = 0;
+    list_each (player, &result->players) {
+        stamp = stamp_text(stamp_text(stamp_text(stamp, NULL), player->id), player->name);
+        list_each (ally, &player->allies)
+            stamp = stamp_text(stamp, *ally);
+    }
+    list_each (title, &result->titles)
+        stamp = stamp_text(stamp_text(stamp, title->layer.text), title->text);
+    return stamp;
+}
+
+/* If the comparison fails, the writer makes it again, and reports that. */
+static void narrow_to_changes(struct reading *reading, struct part_result *result)
+{
+    struct part_reader *reader = reading->reader;
+    const struct part_record *record = reading->record;
+    if (!record || !record->stamp || reader->run->sync->reread ||
+        result->markers.count <= FEW_MARKERS)
+        return;
+    struct db *db = reader->run->sync->reader->db;
+    struct fault ignored;
+    pthread_mutex_lock(&reader->lock);
+    db_begin_read(db);
+    struct marker_difference difference = markers_compare_part(db, record->id, &result->markers);
+    bool is_any_back = files_bring_back_player(db, &reader->run->season, &difference.changed);
+    result->is_difference = db_end(db, &ignored);
+    pthread_mutex_unlock(&reader->lock);
+    result->gone = difference.gone;
+    marker_list_clear(result->is_difference ? &result->markers : &difference.changed);
+    if (result->is_difference)
+        result->markers = difference.changed;
+    result->has_same_roster =
+        result->is_difference && !is_any_back && result->roster == record->roster;
+    if (!result->has_same_roster)
+        return;
+    sink_clear(&(struct sink){.titles = result->titles, .players = result->players});
+    result->titles = (title_list){0};
+    result->players = (known_players){0};
+}
+
 static struct part_result take_result(struct reading *reading)
 {
     struct sink *sink = &reading->sink;
@@ -55,11 +110,13 @@ static struct part_result take_result(struct reading *reading)
     struct part_result result = {reading->part, sink->fingerprints,
                                  sink->markers, sink->titles,
                                  sink->players, run_saved_at(run, reading->part),
-                                 held,          sink->is_unchanged};
+                                 held,          .is_unchanged = sink->is_unchanged};
     sink->fingerprints = (struct buffer){0};
     sink->markers = (marker_list){0};
     sink->titles = (title_list){0};
     sink->players = (known_players){0};
+    result.roster = stamp_roster(&result);
+    narrow_to_changes(reading, &result);
     return result;
 }
 
@@ -148,6 +205,15 @@ static bool read_markers(struct reading *reading, struct fault *err)
     return ok;
 }
 
+static bool read_land(struct reading *reading, struct fault *err)
+{
+    struct part_reader *reader = reading->reader;
+    struct background **background = &reader->backgrounds[reading->lane];
+    if (!*background)
+        *background = background_new(reader->foreground_end);
+    return background_read(*background, &reader->run->source, reading->part, &reading->sink, err);
+}
+
 static bool read_into_queue(struct reading *reading, struct fault *err)
 {
     const struct part_reader *reader = reading->reader;
@@ -155,9 +221,7 @@ static bool read_into_queue(struct reading *reading, struct fault *err)
     if (reading->record && !run->sync->reread)
         load_fingerprints(reading);
     if (!patch_queue_check_going(reader->queue, err) ||
-        !(part_is_land(reading->part) ? background_read(&run->source, reading->part, &reading->sink,
-                                                        reader->foreground_end, err)
-                                      : read_markers(reading, err)) ||
+        !(part_is_land(reading->part) ? read_land(reading, err) : read_markers(reading, err)) ||
         (!run->kind->only_grows && !erase_uncovered(reading, err)))
         return false;
     send_held(reading, !is_confined(reading) &&
@@ -181,16 +245,13 @@ static void report_part(const struct reading *reading, const struct fault *error
 
 static void read_part(void *context, size_t item, int lane)
 {
-    (void)lane;
     struct part_reader *reader = context;
     const struct sync *sync = reader->run->sync;
     item += reader->first;
     const struct part *part = reader->parts.items[item];
-    struct reading reading = {{.area = reader->area, .take = take_patch},
-                              reader,
-                              part,
-                              parts_find(&reader->run->known, part->name),
-                              .turn = item};
+    struct reading reading = {
+        {.area = reader->area, .take = take_patch},  reader,       part,
+        parts_find(&reader->run->known, part->name), .turn = item, .lane = lane};
     bool is_late = sync->reread && item && clock_now() >= reader->deadline;
     struct fault error;
     bool ok = is_late || read_into_queue(&reading, &error);
@@ -252,5 +313,8 @@ bool parts_read(const struct run *run, struct sync_report *report, struct fault 
     parallel_for(reader.parts.count - reader.first, 1, read_part, &reader);
     free(reader.parts.items);
     free(reader.foci.items);
-    return patch_queue_finish(reader.queue, report, err);
+    bool ok = patch_queue_finish(reader.queue, report, err);
+    for (size_t lane = 0; lane < COUNT(reader.backgrounds); lane++)
+        background_free(reader.backgrounds[lane]);
+    return ok;
 }

@@ -147,12 +147,15 @@ static void save_result(const struct run *run, const struct part_result *result,
                                                  .layer = part->layer,
                                                  .area = part->area,
                                                  .saved_at = result->saved_at,
-                                                 .held = result->held});
+                                                 .held = result->held,
+                                                 .roster = result->roster});
     if (result->is_unchanged)
         return;
     part_save_fingerprints(txn->db, id, &result->fingerprints);
-    files_save_players(txn, season, id, &result->players, &result->markers);
-    files_save_markers(txn, season, id, &result->markers);
+    if (!result->has_same_roster)
+        files_save_players(txn, season, id, &result->players, &result->markers);
+    files_save_markers(txn, season, id, &result->markers,
+                       result->is_difference ? &result->gone : NULL);
     list_each (title, &result->titles)
         if (!files_skip_layer(txn->db, season, title->layer.text))
             layer_set_title(txn, layer_open(txn, season, title->layer.text), title->text);
@@ -176,6 +179,7 @@ void patch_write_clear(struct patch_write *write)
 {
     struct part_result *result = &write->result;
     patch_clear(&write->patch);
+    marker_list_clear(&result->gone);
     sink_clear(&(struct sink){.fingerprints = result->fingerprints,
                               .markers = result->markers,
                               .titles = result->titles,

@@ -12,6 +12,11 @@ struct part_result {
     known_players players;
     int64_t saved_at, held;
     bool is_unchanged; /* Only its stamp is new. */
+    int64_t roster;
+    /* Many markers are compared with the store beforehand, to spare the writer. `markers` then has
+     * only those that changed. */
+    bool is_difference, has_same_roster;
+    marker_list gone;
 };
 
 struct patch_write {

@@ -216,13 +216,12 @@ static size_t sort_offers(const marker_list *markers, struct offer *offers)
     return count;
 }
 
-void markers_replace_part(struct txn *txn, const struct season *season, int64_t part,
-                          const marker_list *markers)
+struct marker_difference markers_compare_part(struct db *db, int64_t part,
+                                              const marker_list *markers)
 {
-    struct db *db = txn->db;
     struct offer *offers = allocate_zeroed(markers->count + 1, sizeof *offers);
     size_t count = sort_offers(markers, offers);
-    marker_list gone = {0};
+    struct marker_difference difference = {0};
     sqlite3_stmt *rows =
         db_query(db, "SELECT json, layer, id FROM markers WHERE part = ?", DB_INT(part));
     while (db_row(db, rows)) {
@@ -232,15 +231,35 @@ void markers_replace_part(struct txn *txn, const struct season *season, int64_t 
         if (offer)
             offer->is_stored = text_equal(offer->marker->json, db_text(rows, 0));
         if (marker)
-            *list_add(&gone) = marker;
+            *list_add(&difference.gone) = marker;
     }
     for (const struct offer *offer = offers; offer < offers + count; offer++)
-        if (!offer->is_stored && !is_clients(txn, season->id, &offer->marker->facts))
-            put(txn, season, part, offer->marker, &unlimited);
-    list_each (marker, &gone)
-        marker_remove_found(txn, season, *marker);
-    marker_list_clear(&gone);
+        if (!offer->is_stored)
+            *list_add(&difference.changed) = marker_retain(offer->marker);
     free(offers);
+    return difference;
+}
+
+/* Another part may have taken over a marker since the comparison. */
+void markers_update_part(struct txn *txn, const struct season *season, int64_t part,
+                         const marker_list *changed, const marker_list *gone)
+{
+    list_each (marker, changed)
+        if (!is_clients(txn, season->id, &(*marker)->facts))
+            put(txn, season, part, *marker, &unlimited);
+    list_each (marker, gone)
+        if (db_run(txn->db, "SELECT part FROM markers" IDENTITY, DB_INT(season->id),
+                   DB_TEXT((*marker)->facts.layer), DB_TEXT((*marker)->facts.id)) == part)
+            marker_remove_found(txn, season, *marker);
+}
+
+void markers_replace_part(struct txn *txn, const struct season *season, int64_t part,
+                          const marker_list *markers)
+{
+    struct marker_difference difference = markers_compare_part(txn->db, part, markers);
+    markers_update_part(txn, season, part, &difference.changed, &difference.gone);
+    marker_list_clear(&difference.changed);
+    marker_list_clear(&difference.gone);
 }
 
 int64_t markers_carry_over(struct txn *txn, const struct season *from, const struct season *into,

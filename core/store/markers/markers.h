@@ -35,6 +35,17 @@ bool marker_is_sources(struct db *db, const struct season *season, const char *l
 int64_t markers_count_clients(struct db *db, const struct season *season, const char *layer,
                               const char *other_layer);
 
+/* A difference holds references: to the given markers that are not stored so, and to the stored
+ * ones that are not given. */
+struct marker_difference {
+    marker_list changed, gone;
+};
+
+/* These two are markers_replace_part() in steps, so that a reader can do the long one. */
+struct marker_difference markers_compare_part(struct db *db, int64_t part,
+                                              const marker_list *markers);
+void markers_update_part(struct txn *txn, const struct season *season, int64_t part,
+                         const marker_list *changed, const marker_list *gone);
 /* Makes these the markers of a source's part. A marker that a client wrote is left alone. */
 void markers_replace_part(struct txn *txn, const struct season *season, int64_t part,
                           const marker_list *markers);

@@ -35,7 +35,7 @@ struct source_record source_record_find(struct db *db, int64_t season, const cha
     sqlite3_stmt *row =
         db_query(db,
                  SELECT_RECORD ", world = ? AND layer = ? AS is_same"
-                 " FROM sources WHERE path = ? ORDER BY is_same DESC, id DESC",
+                               " FROM sources WHERE path = ? ORDER BY is_same DESC, id DESC",
                  DB_INT(season), DB_TEXT(layer), DB_TEXT(path));
     if (!db_row(db, row))
         return (struct source_record){0};
@@ -46,10 +46,11 @@ struct source_record source_record_find(struct db *db, int64_t season, const cha
 struct source_record source_record_find_moved(struct db *db, int64_t season, const char *kind,
                                               const char *layer)
 {
-    sqlite3_stmt *row = db_query(db,
-                                 SELECT_RECORD " FROM sources"
-                                 " WHERE world = ? AND kind = ? AND layer = ? ORDER BY id DESC",
-                                 DB_INT(season), DB_TEXT(kind), DB_TEXT(layer));
+    sqlite3_stmt *row =
+        db_query(db,
+                 SELECT_RECORD " FROM sources"
+                               " WHERE world = ? AND kind = ? AND layer = ? ORDER BY id DESC",
+                 DB_INT(season), DB_TEXT(kind), DB_TEXT(layer));
     if (!db_row(db, row))
         return (struct source_record){0};
     struct source_record record = record_of_row(row);
@@ -86,7 +87,8 @@ int64_t source_record_save(struct db *db, int64_t season, const char *path, cons
                   DB_INT(record->id), DB_INT(season), DB_TEXT(layer), DB_TEXT(path),
                   DB_TEXT(record->kind.text), DB_INT(record->pause), DB_INT(record->paused_stamp),
                   DB_INT(record->standing), DB_INT(record->identity.clock),
-                  DB_TEXT(record->identity.id), DB_TEXT(record->former_id), DB_INT(record->options));
+                  DB_TEXT(record->identity.id), DB_TEXT(record->former_id),
+                  DB_INT(record->options));
 }
 
 enum source_standing source_standing_load(struct db *db, int64_t source)
@@ -214,11 +216,11 @@ void sources_read_again(struct db *db, int64_t season)
 
 void parts_list(struct db *db, int64_t source, part_records *parts)
 {
-    sqlite3_stmt *row =
-        db_query(db,
-                 "SELECT id, name, stamp, layer, west, south, east, north, saved_at, held, is_gone, kept_in"
-                 " FROM parts WHERE source = ? ORDER BY name",
-                 DB_INT(source));
+    sqlite3_stmt *row = db_query(db,
+                                 "SELECT id, name, stamp, layer, west, south, east, north, "
+                                 "saved_at, held, is_gone, kept_in, roster"
+                                 " FROM parts WHERE source = ? ORDER BY name",
+                                 DB_INT(source));
     while (db_row(db, row))
         *list_add(parts) = (struct part_record){.id = sqlite3_column_int64(row, 0),
                                                 .name = text_copy(db_text(row, 1)),
@@ -226,7 +228,10 @@ void parts_list(struct db *db, int64_t source, part_records *parts)
                                                 .layer = name_of(db_text(row, 3)),
                                                 .area = db_area(row, 4),
                                                 .saved_at = sqlite3_column_int64(row, 8),
- .held = sqlite3_column_int64(row, 9), .is_gone = sqlite3_column_int(row, 10), .kept_in = sqlite3_column_int64(row, 11)};
+                                                .held = sqlite3_column_int64(row, 9),
+                                                .is_gone = sqlite3_column_int(row, 10),
+                                                .kept_in = sqlite3_column_int64(row, 11),
+                                                .roster = sqlite3_column_int64(row, 12)};
 }
 
 static int compare_name_to_part(const void *name, const void *part)
@@ -251,13 +256,15 @@ void parts_clear(part_records *parts)
 
 int64_t part_save(struct db *db, int64_t source, const struct part_record *part)
 {
-    return db_run(db,
-                  "INSERT INTO parts (source, name, stamp, layer, west, south, east, north, saved_at, held)"
-                  " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE"
-                  " SET (stamp, layer, west, south, east, north, saved_at, held, is_gone, kept_in)"
-                  " = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, 0, 0) RETURNING id",
-                  DB_INT(source), DB_TEXT(part->name), DB_INT(part->stamp),
-                  DB_TEXT(part->layer.text), DB_AREA(part->area), DB_INT(part->saved_at), DB_INT(part->held));
+    return db_run(
+        db,
+        "INSERT INTO parts (source, name, stamp, layer, west, south, east, north, saved_at, held, "
+        "roster)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE"
+        " SET (stamp, layer, west, south, east, north, saved_at, held, is_gone, kept_in, roster)"
+        " = (?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, 0, 0, ?11) RETURNING id",
+        DB_INT(source), DB_TEXT(part->name), DB_INT(part->stamp), DB_TEXT(part->layer.text),
+        DB_AREA(part->area), DB_INT(part->saved_at), DB_INT(part->held), DB_INT(part->roster));
 }
 
 void part_save_fingerprints(struct db *db, int64_t part, const struct buffer *fingerprints)

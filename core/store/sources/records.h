@@ -2,7 +2,7 @@
  * was. The numbers of these enums are stored. */
 #pragma once
 
-#include "core/source/identity.h"
+#include "core/layer/identity.h"
 #include "core/store/txn.h"
 
 enum source_pause {
@@ -49,6 +49,7 @@ struct part_record {
     struct area area;
     int64_t saved_at; /* in seconds since 1970, or 0 */
     int64_t held;     /* It counts its chunks if its kind only grows, and else is 1 unless blank. */
+    int64_t roster;   /* It is a stamp of the players and titles that the part gave. */
     bool is_gone;
     int64_t kept_in; /* This moment has the land that went with it in the present losses. */
 };
@@ -119,7 +120,7 @@ void parts_list(struct db *db, int64_t source, part_records *parts);
 const struct part_record *parts_find(const part_records *parts, const char *name);
 void parts_clear(part_records *parts);
 
-/* Saves the name, stamp, layer, area, `saved_at` and `held`. Returns the part's id. */
+/* Saves the name, stamp, layer, area, `saved_at`, `held` and `roster`. Returns the part's id. */
 int64_t part_save(struct db *db, int64_t source, const struct part_record *part);
 void part_save_fingerprints(struct db *db, int64_t part, const struct buffer *fingerprints);
 void part_load_fingerprints(struct db *db, int64_t part, struct buffer *fingerprints);

@@ -98,6 +98,9 @@ static void name_moment(struct call *call, struct txn *txn)
         return;
     moment_rename(txn->db, choice.moment, moment->name);
     moment_with_id(txn->db, choice.season, choice.moment, moment);
+    struct season season;
+    if (season_with_id(txn->db, choice.season, &season))
+        txn_record_history(txn, &season);
 }
 
 static bool send_named(struct call *call, struct fault *err)

@@ -60,7 +60,8 @@ struct info {
     status_list statuses;
     generator_reports generators;
     bool offers_sign_in;
-    json_t *game; /* Only the admin is told of a game link. */
+    bool tells_of_stalls; /* The caller reads all layers, as the operator does. */
+    json_t *game;         /* Only the admin is told of a game link. */
 };
 
 static void clear_info(void *info)
@@ -101,6 +102,8 @@ static void read_info(struct call *call, struct reader *reader)
         json_set_take(
             &facts, "sources",
             json_source_facts(reader->db, call->map->id.text, &info->statuses, &info->generators));
+    if (info->tells_of_stalls)
+        json_set_take(&facts, "stalled", json_stalled_source(&info->statuses));
     if (info->game)
         json_set_take(&facts, "game", json_incref(info->game));
     if (call->season.moment)
@@ -115,7 +118,8 @@ bool get_info(struct call *call, struct fault *err)
     if (access_is_admin(call))
         info->generators = generators_report(call->service->generators, call->map->id.text);
     struct syncer *syncer = service_syncer(call->service, call->map->id.text);
-    if (syncer && access_is_admin(call))
+    info->tells_of_stalls = syncer && call->token && access_may_read(call, "*");
+    if (info->tells_of_stalls)
         info->statuses = syncer_statuses(syncer);
     struct link *link = links_find(&call->service->links, call->map->game.text);
     if (link && access_is_admin(call))

@@ -93,8 +93,10 @@ TEST(only_the_decoding_of_a_long_run_steps_aside)
     unsetenv("CHUNKMAP_NICE");
     struct fault err;
     struct sink sink = {.take = take_at_full_priority};
-    ck_assert(background_read(NULL, &(struct part){.read = read_once_lowered}, &sink,
-                              clock_now() + MILLISECOND, &err));
+    struct background *background = background_new(clock_now() + MILLISECOND);
+    ck_assert(
+        background_read(background, NULL, &(struct part){.read = read_once_lowered}, &sink, &err));
+    background_free(background);
     ck_assert(sink.progress == 1 && !priority_is_low());
 }
 

@@ -5,6 +5,8 @@
 #include "tests/support/saves.h"
 #include "tests/support/stores.h"
 
+#include <unistd.h>
+
 static void write_players(const char *players)
 {
     write_regions("save/Player/7", CHUNKS(plain(0, 0, RED)));
@@ -69,4 +71,24 @@ TEST(one_moved_player_rewrites_one_marker)
     expect_json(get(daemon->admin, "/markers?layers=player.8"), "{'markers':[{'x':2}]}");
     expect_status(get(daemon->admin, "/markers/claim-18-60-0?layer=player.7"), 200);
     expect_status(get(daemon->admin, "/markers/claim-19-60-0?layer=player.7"), 404);
+}
+
+#define WITH_EIGHT "%s<player id='8' playername='%s' position='%d,60,1'/>"
+
+TEST(among_many_markers_a_new_name_and_a_forgotten_players_return_are_noticed)
+{
+    write_players(text(WITH_EIGHT, claims(40), "Ann", 1));
+    struct daemon *daemon = serve("save");
+    write_players(text(WITH_EIGHT, claims(40), "Bea", 1));
+    while (!strstr(get(daemon->admin, "/players").body.data, "Bea"))
+        usleep(POLL_MICROSECONDS);
+    expect_status(del(daemon->admin, "/players/8?forget=1"), 204);
+    write_players(text(WITH_EIGHT, claims(39), "Bea", 1));
+    while (get(daemon->admin, "/markers/claim-39-60-0?layer=player.7").status != 404)
+        usleep(POLL_MICROSECONDS);
+    ck_assert_ptr_null(strstr(get(daemon->admin, "/players").body.data, "Bea"));
+    write_players(text(WITH_EIGHT, claims(39), "Bea", 2));
+    while (!strstr(get(daemon->admin, "/players").body.data, "Bea"))
+        usleep(POLL_MICROSECONDS);
+    expect_json(get(daemon->admin, "/markers?layers=player.8"), "{'markers':[{'x':2}]}");
 }

@@ -1,4 +1,4 @@
-#include "core/source/identity.h"
+#include "core/layer/identity.h"
 
 #include "core/base/calendar.h"
 #include "core/base/text.h"
