@@ -35,9 +35,10 @@ CREATE TABLE alliances (
     PRIMARY KEY (world, player, ally)
 ) STRICT, WITHOUT ROWID;
 
+-- Nothing tells in which season a list was pushed.
 INSERT OR IGNORE INTO named_allies
 SELECT worlds.id, players.id, 1, value, NULL
-FROM players JOIN worlds ON map = game AND NOT is_archived,
+FROM players JOIN worlds ON map = game,
     json_each('[' || replace(json_quote(allies), ',', '","') || ']')
 WHERE value != '';
 

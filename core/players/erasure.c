@@ -35,9 +35,10 @@ static bool takes(const struct erasure *erasure, const char *layer)
 {
     const char *owner = layer_owner(layer);
     return name_matches_any(layer, &erasure->layers) ||
-           (owner && name_matches_any(erasure->takes_floors ? player_private_layer(owner).text
-                                                            : layer_as_private(layer).text,
-                                      &erasure->layers));
+           (owner && (layer_is_private(layer) || erasure->takes_history) &&
+            name_matches_any(erasure->takes_floors ? player_private_layer(owner).text
+                                                   : layer_as_private(layer).text,
+                             &erasure->layers));
 }
 
 /* Players' layers rank last, so that none copies the land again after its turn. */

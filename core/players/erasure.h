@@ -5,7 +5,7 @@
 
 struct erasure {
     struct area area;
-    text_list layers;  /* patterns; a player's layer stands for its shared twin too */
+    text_list layers;  /* patterns; in history, a player's layer stands for its shared twin too */
     bool takes_floors; /* It also stands for the player's copies of other floors. */
     bool takes_history;
     bool only_counts;

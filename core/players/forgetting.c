@@ -63,6 +63,11 @@ void forgetting_begin(struct txn *txn, const struct game *game, const char *id, 
     shredding_begin(txn);
     presence_end(txn, game, id);
     struct marker *last_seen = find_last_seen(txn, game, id);
+    /* A part of a Minecraft world keeps its player's name, which the game forgets. */
+    db_run(txn->db,
+           "UPDATE parts SET fingerprints = NULL WHERE instr(name, ?) AND fingerprints = CAST(? AS "
+           "BLOB)",
+           DB_TEXT(id), DB_TEXT(player_find(txn->db, game->id.text, id).name));
     player_mark_forgotten(txn, game->id.text, id, last_seen);
     marker_release(last_seen);
     token_rows_trim_player(txn->db, game->id.text, id, 0, tokens);

@@ -104,7 +104,13 @@ static void end_memory(struct db *db, const struct look *look, const struct subj
            "UPDATE OR REPLACE remembered_markers SET until = " LAST_MOMENT OF_PAIR
            " AND since < " LAST_MOMENT,
            DB_PAIR(look, subject));
-    db_run(db, "DELETE FROM remembered_markers" OF_PAIR, DB_PAIR(look, subject));
+    /* The earlier ones whose moments have all been thinned out go too. */
+    db_run(db,
+           "DELETE FROM remembered_markers AS r INDEXED BY remembered_markers_by_marker" OF_EXPLORER
+           " AND layer = ?3 AND id = ?4 AND (until = " PRESENT
+           " OR NOT EXISTS (SELECT 1 FROM moments m"
+           " WHERE m.world = ?1 AND m.id > r.since AND m.id <= r.until))",
+           DB_PAIR(look, subject));
 }
 
 static void save_memory(struct db *db, const struct look *look, const struct subject *subject,

@@ -60,6 +60,7 @@ TEST(a_reply_that_is_not_understood_is_named)
     struct daemon *daemon = serve("--game", game->url);
     await_link(daemon, "{'state':'waiting'}");
     expect_contains(get(daemon->admin, "/info").body.data, "@s Dimension` is not understood");
+    expect_contains(post(daemon->guest, "/sign-in", bytes_of("")).body.data, "link_down");
 }
 
 TEST(folia_is_named_even_while_nobody_is_on)
