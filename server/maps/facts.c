@@ -1,6 +1,7 @@
 #include "server/maps/facts.h"
 
 #include "core/geo/extent_json.h"
+#include "core/source/bedrock/world.h"
 #include "core/store/geometry/reading.h"
 #include "core/store/sources/records.h"
 #include "core/tiles/clusters.h"
@@ -115,6 +116,8 @@ const struct source_kind *facts_add_grid(json_t **facts, struct db *db, const st
                       json_pack("{s:o, s:o}", "chunk",
                                 json_plain_number(CHUNK_SIDE * season->scale), "region",
                                 json_plain_number((*kind)->region_side * season->scale)));
+        if (*kind == &bedrock_world)
+            json_set_take(facts, "notice", json_string(BEDROCK_NOTICE));
         return *kind;
     }
     return NULL;

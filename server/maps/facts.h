@@ -14,7 +14,8 @@ json_t *json_generated_layer(const struct source *generator, const struct layer 
 text_list layers_without_fog(struct db *db, const struct season *season);
 json_t *json_layer_facts(struct painter *painter, const struct season *season,
                          const struct layer *layer, bool has_fog);
-/* Adds the sizes of the game's chunks and regions if it has such. Gives the game's kind, or NULL.
+/* Adds the sizes of the game's chunks and regions, and its notice, if it has such. Gives the game's
+ * kind, or NULL.
  */
 const struct source_kind *facts_add_grid(json_t **facts, struct db *db,
                                          const struct season *season);

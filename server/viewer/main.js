@@ -19,7 +19,7 @@ import { wireSearchDrawer } from "./panels/search-drawer.js";
 import { resumeSession } from "./data/session.js";
 import { wireShareDrawer } from "./panels/share-drawer.js";
 import { SignIn } from "./panels/sign-in.js";
-import { watchSources } from "./panels/source-notice.js";
+import { showGameNotice, watchSources } from "./panels/source-notice.js";
 import { Status } from "./panels/status.js";
 import { wireTeam } from "./panels/team.js";
 import { steerByGamepad, steerByKeys } from "./map/steering.js";
@@ -77,6 +77,7 @@ async function start(world) {
     showBranding(world.info);
     world.addEventListener("change", () => showBranding(world.info));
     watchSources(world.info);
+    showGameNotice(world.info);
     signIn.describe(world.info);
     world.addEventListener("change", () => signIn.describe(world.info));
     const player = world.info.you?.player;

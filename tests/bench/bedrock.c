@@ -242,20 +242,24 @@ static void write_world(int side)
     fclose(current);
 }
 
-/* Every batch is filled up to the same number of entries, so that its sequence follows from N. */
+/* Every batch has the same number of entries, so that its sequence follows from N. Those that the
+ * new chunk does not need delete the old one's sections. */
 static void change_world(int number)
 {
     struct buffer batch = {0};
     const sample_chunk *chunk = chunk_at(number, 0, 100 + number);
     put_fixed(&batch, 2 + (uint64_t)number * SEQUENCES_A_CHANGE, 8);
     put_fixed(&batch, SEQUENCES_A_CHANGE, 4);
+    for (size_t i = chunk->count; i < SEQUENCES_A_CHANGE; i++) {
+        put_fixed(&batch, (COORDINATE_BYTES + 2) << 8, 2);
+        put_fixed(&batch, number, COORDINATE_BYTES);
+        put_fixed(&batch, RECORD_SECTION | (i - chunk->count) << 8, 2);
+    }
     list_each (record, chunk) {
         put_fixed(&batch, 1, 1);
         put_string(&batch, &record->key);
         put_string(&batch, &record->value);
     }
-    for (size_t i = chunk->count; i < SEQUENCES_A_CHANGE; i++)
-        buffer_append(&batch, "\0\1x", 3);
     append_record("000003.log", &batch);
     buffer_clear(&batch);
 }

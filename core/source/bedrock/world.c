@@ -169,5 +169,6 @@ const struct source_kind bedrock_world = {
     .identify = bedrock_identify,
     .find_companions = find_companions,
     .name_dimension = dimension_name_of_path,
+    .region_side = BAND_WIDTH * CHUNK_SIDE, /* It has no regions, but its players know Java's. */
     .read_column = read_column,
 };

@@ -46,6 +46,7 @@ import { token } from "./token.js";
  * @property {string} [players_layer] Every player who is signed in reads it.
  * @property {string} [dimension] The game's name of it.
  * @property {boolean} [columns] Whether the daemon tells the block at a place.
+ * @property {string} [notice] What a visitor should know of this game's maps.
  * @property {{chunk: number, region: number}} [grid] The sides of the game's own.
  */
 /**

@@ -1,7 +1,9 @@
-// Tells the operator when the map has stopped following its game.
+// Tells the operator when the map has stopped following its game, and visitors what they should know
+// of the game's maps.
 
 import { fetchInfo } from "../data/api.js";
-import { say } from "./messages.js";
+import { recall, remember } from "../data/storage.js";
+import { announce, say } from "./messages.js";
 
 /** @typedef {{state: "paused" | "waiting", trouble: string, remedy: string}} Stall */
 /** @typedef {import("../data/api.js").Info & {stalled?: Stall | null}} Info */
@@ -22,4 +24,14 @@ export function watchSources(info) {
     if (info.stalled === undefined) return;
     show(info);
     setInterval(() => document.hidden || fetchInfo().then(show, () => {}), POLL_MS);
+}
+
+/** @param {Info} info Its notice shows on each visit, until the visitor has taken it in. */
+export function showGameNotice({ notice }) {
+    if (!notice || recall("localStorage", "notice") === notice) return;
+    const run = () => {
+        remember("localStorage", "notice", notice);
+        say("game", null);
+    };
+    announce("game", notice, { label: "Got it", run });
 }

@@ -18,7 +18,8 @@ const SAMPLE = fileURLToPath(
 );
 const SIDE = isQuick ? 32 : 72; // chunks
 const LARGE_SIDE = Math.round(SIDE * Math.sqrt(10));
-const CHANGES = 9;
+const CHANGES = 7;
+const SETTLING_MS = 1500;
 
 const tool = (...words) => run([built("bench-bedrock"), ...words]);
 
@@ -60,8 +61,8 @@ async function changeMs(daemon, world, number) {
     const chunk = () => daemon.get(`/chunks/${number}/-1`);
     const [old, before] = [await chunk(), cpuMs(daemon.pid)];
     await tool("change", SAMPLE, join(world, "db"), number);
-    do await sleep(500);
-    while (old.equals(await chunk()));
+    await sleep(SETTLING_MS);
+    assert(!old.equals(await chunk()), "the change does not show");
     return cpuMs(daemon.pid) - before;
 }
 

@@ -174,6 +174,7 @@ TEST(dimensions_get_maps_and_an_add_ons_block_is_looked_through)
     leveldb_flush(db);
     struct daemon *daemon = serve_classic(WORLD);
     await_source(daemon, "current", "addon:shade (256)");
+    expect_json(get(daemon->guest, "/info"), "{'columns':true}");
     struct image map = look(daemon, "main");
     expect_color(map, 5, -5, color_at(map, 21, -5));
     expect_json(get(daemon->admin, "/maps/nether/column?x=14400&y=-1"),
