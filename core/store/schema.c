@@ -103,13 +103,11 @@ static bool migrate(struct db *db, int from, struct fault *err)
         db_begin_write(db);
     } else /* Outside the transaction, auto_vacuum would commit a file without our identity. */
         db_run_script(db, SET_PAGE_SIZE "BEGIN; PRAGMA auto_vacuum = INCREMENTAL");
-    for (const struct asset *migration = migrations; db_ok(db) && migration->name; migration++) {
-        if (format_after(migration) <= from)
-            continue;
-        db_run_script(db, migration->bytes);
-        if (format_after(migration) == 4)
-            pages_upgrade_format_3(db);
-    }
+    for (const struct asset *migration = migrations; db_ok(db) && migration->name; migration++)
+        if (format_after(migration) > from)
+            db_run_script(db, migration->bytes);
+    if (from < 4)
+        pages_upgrade_format_3(db);
     char *stamp = text_format("PRAGMA application_id = " APPLICATION_ID_NUMBER ";"
                               "PRAGMA user_version = %d",
                               latest_version());

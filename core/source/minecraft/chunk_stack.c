@@ -118,6 +118,15 @@ static int find_roof(struct chunk_stack *chunk, bool is_expected)
                : roof;
 }
 
+/* Most of a chunk's sections are so, and need not even be loaded. */
+static bool is_plain_air(const struct section *section)
+{
+    static const char entry[] = "\x08\0\x04Name\0\x0d" NAMESPACE "air";
+    return section->palette_size == 1 &&
+           section->palette.end - section->palette.at == sizeof entry &&
+           memcmp(section->palette.at, entry, sizeof entry) == 0;
+}
+
 void chunk_stack_open(struct chunk_stack *chunk, const struct sections *sections,
                       const struct block_rules *rules)
 {
@@ -127,6 +136,9 @@ void chunk_stack_open(struct chunk_stack *chunk, const struct sections *sections
     chunk->stack.rules = &chunk->rules;
     chunk->stack.bottom = sections->bottom;
     chunk->stack.top = sections->top;
+    while (chunk->stack.top > sections->bottom &&
+           is_plain_air(&sections->by_y[chunk->stack.top - SECTION_Y_MIN]))
+        chunk->stack.top--;
     chunk->stack.load = load_section;
     int roof = find_roof(chunk, rules->has_roof);
     if (roof != NO_HEIGHT)

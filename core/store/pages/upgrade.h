@@ -2,5 +2,6 @@
 
 #include "core/base/db.h"
 
-/* Finishes schema/004-history.sql, inside its transaction: it stores each page of format 3 once. */
+/* Finishes schema/004-history.sql, once today's tables are there: it stores each page of format 3
+ * once. */
 void pages_upgrade_format_3(struct db *db);
