@@ -15,9 +15,12 @@ enum {
     WEIGHT_IN_FLIGHT = 2 * GROUP_WEIGHT
 };
 
-/* The first land is stored at once, and the wait for more doubles up to the limit. */
-#define GATHERING_TIME_MAX (500 * MILLISECOND)
-#define GATHERING_TIME_MIN (50 * MILLISECOND)
+/* The first patches hold the land that is looked at first, so they wait for no others. */
+enum {
+    URGENT_PATCHES = 4
+};
+
+#define GATHERING_TIME (500 * MILLISECOND)
 #define PROGRESS_INTERVAL (2 * SECOND)
 
 struct patch_queue {
@@ -32,7 +35,8 @@ struct patch_queue {
     /* Each commit stores the coarse levels anew, so jobs go to the writer in groups. */
     struct write_job *gathered;
     int gathered_weight;
-    micros gathering_time, gathering_end, next_progress;
+    size_t bulky_count;
+    micros gathering_end, next_progress;
     int64_t bytes_done;
     struct patch_outcome outcome;
     struct fault fault; /* A fault ends the run. */
@@ -60,8 +64,7 @@ struct patch_queue *patch_queue_new(const struct run *run, const part_list *part
                                   .meter = run->sync->meter ? run->sync->meter : &queue->own_meter,
                                   .lock = PTHREAD_MUTEX_INITIALIZER,
                                   .moved = PTHREAD_COND_INITIALIZER,
-                                  .gathering_time = GATHERING_TIME_MIN,
-                                  .gathering_end = clock_now() + GATHERING_TIME_MIN,
+                                  .gathering_end = clock_now() + GATHERING_TIME,
                                   .next_progress = clock_now() + PROGRESS_INTERVAL / 2};
     list_each (part, parts)
         queue->bytes += bytes_of(*part);
@@ -143,8 +146,7 @@ static void submit_gathered(struct patch_queue *queue)
     writer_submit_all(queue->run->sync->store->writer, queue->gathered);
     queue->gathered = NULL;
     queue->gathered_weight = 0;
-    queue->gathering_time = MIN(2 * queue->gathering_time, GATHERING_TIME_MAX);
-    queue->gathering_end = clock_now() + queue->gathering_time;
+    queue->gathering_end = clock_now() + GATHERING_TIME;
 }
 
 void patch_queue_add(struct patch_queue *queue, struct patch_source from, struct patch_write write)
@@ -166,7 +168,8 @@ void patch_queue_add(struct patch_queue *queue, struct patch_source from, struct
     queue->gathered_weight += job->weight;
     queue->meter->chunks += chunks;
     show_progress(queue, from.progress * (double)bytes_of(from.part));
-    bool is_due = job->job.is_bulky && clock_now() >= queue->gathering_end;
+    bool is_due = job->job.is_bulky &&
+                  (queue->bulky_count++ < URGENT_PATCHES || clock_now() >= queue->gathering_end);
     DL_APPEND(queue->gathered, &job->job);
     if (queue->gathered_weight >= GROUP_WEIGHT || is_due)
         submit_gathered(queue);
