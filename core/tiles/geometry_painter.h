@@ -19,5 +19,5 @@ struct shell *paint_shell(struct painter *painter, const struct season *season,
 /* Appends the blocks of a square that lie within `shown`, in the format that docs/3d.md gives for
  * /shell. */
 void paint_square(struct painter *painter, const struct season *season,
-                  const struct layer_list *layers, struct area square, struct area shown,
+                  const struct layer_list *layers, struct area area, struct area shown,
                   struct buffer *out);

@@ -73,6 +73,8 @@ void plots_build(const struct plot *plots, struct geometry *geometry)
             MIN(MIN(plot[-1].ground, plot[1].ground), MIN(plot[-PLOTS].ground, plot[PLOTS].ground));
         geometry->heights[column] = height_of_whole(top_of(plot) + 1);
         for (int height = top_of(plot); height >= MIN(plot->ground, beside + 1); height--) {
+            /* Water shows only its surface. */
+            height = height < SEA_LEVEL ? MIN(height, plot->ground) : height;
             block_look own = look_at(plot, height);
             unsigned faces = own ? faces_of(plot, height, own) : 0;
             if (faces)

@@ -42,7 +42,7 @@ static void find_touches(struct touches *restrict touches, const struct slice *s
                    *east = tile_beside(plane_in(slice, plane), tile, 1),
                    *below = plane_tile(plane_in(slice->below, plane), tile),
                    *above = plane_tile(plane_in(slice->above, plane), tile),
-                   *cut = sees_cut ? plane_tile(&slice->above->cut, tile) : above;
+                   *cut = sees_cut ? plane_tile(plane_in(slice->above, PLANE(cut)), tile) : above;
     struct touches found;
     for (int row = 0; row < SECTION_SIDE; row++) {
         uint16_t any = found.by_side[SIDE_WEST][row] = (uint16_t)(own[row] << 1) | west[row] >> 15;

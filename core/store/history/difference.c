@@ -27,6 +27,8 @@ static chunk_mask compare_page(struct reader *reader, const struct difference_qu
         struct image page = {page_key_window(key).area, pixels[i], PAGE_SIDE};
         page_read(reader->db, reader->codec, query->seasons[i]->moment, key, page);
         masking_erase(masking, 0, page);
+        if (i && !geometries[0].heights) /* Gaining geometry is no change. */
+            continue;
         geometry_read(reader->db, reader->codec, key, names[i], HEIGHTS_AND_BLOCKS, &geometries[i]);
         page_geometry_mask(&geometries[i], key, masking);
     }

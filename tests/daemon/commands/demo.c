@@ -1,6 +1,7 @@
 #include "core/image/palette.h"
 #include "tests/support/api.h"
 #include "tests/support/events.h"
+#include "tests/support/geometry.h"
 
 #include <math.h>
 
@@ -35,6 +36,14 @@ TEST(the_demo_is_a_varied_world_with_markers_and_a_history)
     expect_json(get(daemon->guest, "/changes?since=1&at=21&area=32,32,48,48"), "{'chunks':1}");
     expect_status(get(daemon->admin, "/chunks/-45/21?layer=player.scout&at=1"), 404);
     expect_status(get(daemon->admin, "/chunks/-45/21?layer=player.scout&at=21"), 200);
+
+    /* Its town has roofs and trees, and mountains rise in the north. */
+    struct served_blocks town = get_square(daemon->guest, 0, 0, "");
+    unsigned shapes = 0;
+    for (size_t i = 0; i < town.count; i++)
+        shapes |= 1U << town.items[i].shape;
+    ck_assert(shapes >> SHAPE_STAIRS & shapes >> SHAPE_LEAVES & shapes >> SHAPE_TURF & 1);
+    ck_assert_double_gt(get_height(daemon->guest, 3, 15, 70, ""), 60);
 }
 
 static double coordinate(struct event event, const char *axis)

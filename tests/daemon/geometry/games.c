@@ -21,7 +21,9 @@ static struct bytes with_turn(struct bytes block, int turn)
 {
     struct bytes plain = bytes_repeated(0, MIB), packed = bytes_repeated(29, MIB);
     plain.size = ZSTD_decompress(plain.data, plain.size, block.data + 1, block.size - 1);
-    char *widths = memmem(plain.data, plain.size, "\2\2", 2);
+    char *widths = plain.data;
+    while (widths[0] != 2 || widths[1] != 2)
+        widths++;
     memset(widths + 2 + (size_t)3 * 4096, turn, 4096);
     packed.size = 1 + ZSTD_compress(packed.data + 1, MIB - 1, plain.data, plain.size, 1);
     return packed;

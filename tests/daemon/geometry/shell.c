@@ -57,7 +57,11 @@ static const int sides[SIDE_COUNT][3] = {{-1, 0, 0}, {1, 0, 0},  {0, 0, 1},
 
 static const char *sponge(int x, int y, int z)
 {
-    return y < 0 || (y < TALL && is_rock[x][y][z]) ? "stone" : NULL;
+    /* Palettes are small, middling and large, since each size is looked up in its own way. */
+    static char states[90][24];
+    int state = (x * 31 + (y + 16) * 17 + z * 5) % (1 + x / 16 * 44);
+    sprintf(states[state], "stone,state=%d", state);
+    return y < 0 || (y < TALL && is_rock[x][y][z]) ? states[state] : NULL;
 }
 
 static bool is_within(int x, int y, int z, int steps)
