@@ -175,17 +175,17 @@ libcore_a_SOURCES = \
 	core/source/minecraft/forge.c core/source/minecraft/forge.h \
 	core/source/minecraft/identity.c core/source/minecraft/identity.h \
 	core/source/minecraft/indices.c core/source/minecraft/indices.h \
-	core/source/minecraft/landmarks.c core/source/minecraft/landmarks.h \
 	core/source/minecraft/legacy.c core/source/minecraft/legacy.h \
-	core/source/minecraft/marking.c core/source/minecraft/marking.h \
+	core/source/minecraft/markers/landmarks.c core/source/minecraft/markers/landmarks.h \
+	core/source/minecraft/markers/marking.c core/source/minecraft/markers/marking.h \
+	core/source/minecraft/markers/players.c core/source/minecraft/markers/players.h \
+	core/source/minecraft/markers/signs.c core/source/minecraft/markers/signs.h \
+	core/source/minecraft/markers/text_component.c core/source/minecraft/markers/text_component.h \
 	core/source/minecraft/nbt.c core/source/minecraft/nbt.h \
 	core/source/minecraft/nbt_value.c core/source/minecraft/nbt_value.h \
 	core/source/minecraft/packs.c core/source/minecraft/packs.h \
-	core/source/minecraft/players.c core/source/minecraft/players.h \
 	core/source/minecraft/region.c core/source/minecraft/region.h \
 	core/source/minecraft/sections.c core/source/minecraft/sections.h \
-	core/source/minecraft/signs.c core/source/minecraft/signs.h \
-	core/source/minecraft/text_component.c core/source/minecraft/text_component.h \
 	core/source/minecraft/world.c core/source/minecraft/world.h \
 	core/source/natural/blend.c core/source/natural/blend.h \
 	core/source/natural/forms.c core/source/natural/forms.h \

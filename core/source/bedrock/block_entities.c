@@ -1,7 +1,7 @@
 #include "core/source/bedrock/block_entities.h"
 
 #include "core/source/bedrock/little_nbt.h"
-#include "core/source/minecraft/marking.h"
+#include "core/source/minecraft/markers/marking.h"
 
 #include <math.h>
 

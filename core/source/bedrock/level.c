@@ -1,7 +1,7 @@
 #include "core/source/bedrock/level.h"
 
 #include "core/source/bedrock/little_nbt.h"
-#include "core/source/minecraft/marking.h"
+#include "core/source/minecraft/markers/marking.h"
 
 #include <inttypes.h>
 #include <math.h>

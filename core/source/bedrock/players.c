@@ -2,7 +2,7 @@
 
 #include "core/layer/player.h"
 #include "core/source/bedrock/little_nbt.h"
-#include "core/source/minecraft/marking.h"
+#include "core/source/minecraft/markers/marking.h"
 
 #include <md5.h>
 

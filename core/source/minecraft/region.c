@@ -1,7 +1,7 @@
 #include "core/source/minecraft/region.h"
 
 #include "core/source/minecraft/chunk_stack.h"
-#include "core/source/minecraft/signs.h"
+#include "core/source/minecraft/markers/signs.h"
 
 #include <xxhash.h>
 

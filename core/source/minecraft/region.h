@@ -3,7 +3,7 @@
 
 #include "core/source/blocks/rules.h"
 #include "core/source/minecraft/anvil.h"
-#include "core/source/minecraft/marking.h"
+#include "core/source/minecraft/markers/marking.h"
 
 #include <stdatomic.h>
 

@@ -8,9 +8,9 @@
 #include "core/source/minecraft/folders.h"
 #include "core/source/minecraft/forge.h"
 #include "core/source/minecraft/identity.h"
-#include "core/source/minecraft/landmarks.h"
+#include "core/source/minecraft/markers/landmarks.h"
+#include "core/source/minecraft/markers/players.h"
 #include "core/source/minecraft/packs.h"
-#include "core/source/minecraft/players.h"
 #include "core/source/minecraft/region.h"
 
 #define TOO_OLD                                                                                    \

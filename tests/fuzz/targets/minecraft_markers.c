@@ -1,5 +1,5 @@
 /* The NBT that gives markers: a player's file, level.dat, a border, and a chunk's signs. */
-#include "core/source/minecraft/signs.h"
+#include "core/source/minecraft/markers/signs.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/nbt.h"
 

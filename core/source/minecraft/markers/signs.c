@@ -1,6 +1,6 @@
-#include "core/source/minecraft/signs.h"
+#include "core/source/minecraft/markers/signs.h"
 
-#include "core/source/minecraft/text_component.h"
+#include "core/source/minecraft/markers/text_component.h"
 
 enum {
     LINES = 4

@@ -1,4 +1,4 @@
-#include "core/source/minecraft/text_component.h"
+#include "core/source/minecraft/markers/text_component.h"
 
 #include "core/base/json.h"
 #include "core/base/text.h"

@@ -1,4 +1,4 @@
-#include "core/source/minecraft/landmarks.h"
+#include "core/source/minecraft/markers/landmarks.h"
 
 #include <math.h>
 

@@ -2,6 +2,6 @@
  * dimension: where they were last seen, their bed and their last death. */
 #pragma once
 
-#include "core/source/minecraft/marking.h"
+#include "core/source/minecraft/markers/marking.h"
 
 void player_files_survey(struct marking *marking, struct survey *survey);

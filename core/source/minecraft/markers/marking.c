@@ -1,4 +1,4 @@
-#include "core/source/minecraft/marking.h"
+#include "core/source/minecraft/markers/marking.h"
 
 #include "core/source/permissions.h"
 

@@ -1,4 +1,4 @@
-#include "core/source/minecraft/players.h"
+#include "core/source/minecraft/markers/players.h"
 
 #include "core/layer/player.h"
 
