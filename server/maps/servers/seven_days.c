@@ -145,7 +145,8 @@ static void find_save(struct game_server *server, const text_list *folders, cons
     if (server->has_world)
         return;
     char *tried = text_list_join(folders, ", ");
-    server->world = text_format("%s/%s/%s", folders->items[0], world ? world : RANDOM_WORLD, game);
+    const char *likeliest = folders->count ? folders->items[0] : server->folder;
+    server->world = text_format("%s/%s/%s", likeliest, world ? world : RANDOM_WORLD, game);
     *list_add(&server->notes) = text_format(
         "no save %s/%s that this user can see in %s; start the game once, or add <property "
         "name=\"UserDataFolder\" value=\"<the folder that holds Saves>\"/> to %s",

@@ -25,8 +25,9 @@ const EMPTY_PAST = {
     title: "Nothing to show of that time",
     detail: "It had no land or markers that you can see. Choose another time below.",
 };
+// The flag starts a line, so that it is not broken at its dashes.
 const FOR_OPERATOR =
-    "If you run it, open the link that “chunkmap serve” printed, or add --public to show its land to everyone.";
+    "If you run it, open the link that “chunkmap serve” printed.\n--public shows its land to everyone.";
 const PRIVATE = {
     title: "This map is private",
     detail: `Open your share link, or ask whoever runs the map for one. ${FOR_OPERATOR}`,

@@ -4,10 +4,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
+import { after } from "node:test";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { eventually } from "../support/harness.js";
+import { AS_GIVEN, eventually } from "../support/harness.js";
 import { DENIALS, RED, expectMiddle, expectText, red, viewerTest } from "../support/stories.js";
+
+const save = await mkdtemp(join(tmpdir(), "chunkmap-save-"));
+await mkdir(join(save, "Player"));
+after(() => rm(save, { recursive: true }));
 
 async function startNginx(t, locations) {
     const folder = await mkdtemp(join(tmpdir(), "chunkmap-nginx-"));
@@ -59,14 +64,14 @@ viewerTest("a near miss of a subpath works, or names its cause", setting, async 
     await page.getByText("all that lies below it must reach chunkmap").waitFor();
 });
 
-const closed = { serve: ["--private"], expected: DENIALS };
+const closed = { serve: [AS_GIVEN, save], expected: DENIALS };
 
-viewerTest("a closed map says how to get in, and how to open it", closed, async (story) => {
+viewerTest("a game's map says how to get in, and how to open it", closed, async (story) => {
     const { page, open, daemon } = story;
     await open();
     await expectText(page, "#notice-title", "This map is private");
-    await page.getByText(/share link.*--public/).waitFor();
+    await page.getByText(/share link.*--public/s).waitFor();
     await daemon.write("POST", "tokens", { role: "game" });
     await open();
-    await page.getByText(/sign in below.*--public/).waitFor();
+    await page.getByText(/sign in below.*--public/s).waitFor();
 });
