@@ -11,7 +11,11 @@
 enum {
     STRETCH_ROWS = 128,
     FIRST_ROW = -STRETCH_ROWS / 2, /* Most land lies around the origin, so no stretch ends there. */
-    STRETCHES = LINE_ROWS / STRETCH_ROWS
+    STRETCHES = LINE_ROWS / STRETCH_ROWS,
+    /* Patches end where the store's pages do. Many wait for the writer at once, so they are small.
+     */
+    PAGE_LINES = 4,
+    PATCH_CHUNKS_MIN = PATCH_CHUNKS / 4
 };
 
 struct band {
@@ -177,8 +181,8 @@ static bool draw_stretch(struct band *band, int stretch, struct fault *err)
             for (size_t i = 0; i < strip->rows[row_of(row)].count; i++)
                 draw(band, line, strip->chunks.items[strip->rows[row_of(row)].first + i]);
         band->sink->progress = (stretch + (line + 1.0) / BAND_WIDTH) / STRETCHES;
-        if (!cursor_check(band->cursor, err) ||
-            (band->patch.chunks.count + STRETCH_ROWS > PATCH_CHUNKS && !send_patch(band, err)))
+        bool is_due = (line + 1) % PAGE_LINES == 0 && band->patch.chunks.count >= PATCH_CHUNKS_MIN;
+        if (!cursor_check(band->cursor, err) || (is_due && !send_patch(band, err)))
             return false;
     }
     return true;
@@ -186,12 +190,15 @@ static bool draw_stretch(struct band *band, int stretch, struct fault *err)
 
 static void keep_unwanted(struct band *band)
 {
+    struct drawn_chunks kept = {0};
     list_each (chunk, &band->earlier.list) {
         int row;
         struct rows rows = *wanted_at(band, chunk->line, chunk->z, &row);
         if (row < rows.first || row >= rows.end)
-            *list_add(&band->drawn.list) = *chunk;
+            *list_add(&kept.list) = *chunk;
     }
+    drawn_chunks_merge(&band->drawn, &kept);
+    free(kept.list.items);
 }
 
 static void tell_findings(struct band *band, bool is_read_whole)

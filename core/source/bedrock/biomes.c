@@ -68,15 +68,21 @@ static int64_t number_in_layers(struct slice record, int floor, int x, int y, in
     return number_at(palette, index * sizeof(int32_t), sizeof(int32_t));
 }
 
+static int64_t number_of(const struct saved_chunk *chunk, int x, int y, int z)
+{
+    struct slice layers = saved_chunk_find(chunk, RECORD_BIOME_LAYERS, 0);
+    if (layers.size)
+        return number_in_layers(
+            layers, chunk->place.dimension == DIMENSION_OVERWORLD ? OVERWORLD_FLOOR : 0, x, y, z);
+    struct slice flat = saved_chunk_find(chunk, RECORD_FLAT_BIOMES, 0);
+    size_t column = (size_t)z * 16 + x;
+    return flat.size ? number_at(flat, HEIGHT_MAP_BYTES + column, 1)
+                     : number_at(saved_chunk_find(chunk, RECORD_ANCIENT_CHUNK, 0),
+                                 ANCIENT_BIOMES_START + 4 * column, 1);
+}
+
 const char *saved_chunk_biome(const struct saved_chunk *chunk, int x, int y, int z)
 {
-    struct slice layers = saved_chunk_find(chunk, RECORD_BIOME_LAYERS, 0),
-                 flat = saved_chunk_find(chunk, RECORD_FLAT_BIOMES, 0),
-                 ancient = saved_chunk_find(chunk, RECORD_ANCIENT_CHUNK, 0);
-    int floor = chunk->place.dimension == DIMENSION_OVERWORLD ? OVERWORLD_FLOOR : 0;
-    size_t column = (size_t)z * 16 + x;
-    int64_t number = layers.size ? number_in_layers(layers, floor, x, y, z)
-                     : flat.size ? number_at(flat, HEIGHT_MAP_BYTES + column, 1)
-                                 : number_at(ancient, ANCIENT_BIOMES_START + 4 * column, 1);
+    int64_t number = number_of(chunk, x, y, z);
     return number >= 0 && number < (int64_t)COUNT(names) && names[number] ? names[number] : "";
 }

@@ -22,9 +22,22 @@ bool drawn_chunks_recall(struct drawn_chunks *drawn, const struct sink *sink)
     return true;
 }
 
-void drawn_chunks_save(struct drawn_chunks *drawn, struct sink *sink)
+/* The list is filled from its end, so that nothing is overwritten before it has moved. */
+void drawn_chunks_merge(struct drawn_chunks *drawn, const struct drawn_chunks *kept)
 {
     list_sort(&drawn->list, compare_places);
+    size_t own = drawn->list.count, others = kept->list.count;
+    list_each (chunk, &kept->list)
+        *list_add(&drawn->list) = *chunk;
+    for (struct drawn_chunk *items = drawn->list.items; others;) {
+        size_t last = own + others - 1;
+        bool is_own = own && compare_places(&items[own - 1], &kept->list.items[others - 1]) > 0;
+        items[last] = is_own ? items[--own] : kept->list.items[--others];
+    }
+}
+
+void drawn_chunks_save(const struct drawn_chunks *drawn, struct sink *sink)
+{
     buffer_append(&sink->fingerprints, &drawn->header, sizeof drawn->header);
     if (drawn->list.count)
         buffer_append(&sink->fingerprints, drawn->list.items,
@@ -50,13 +63,16 @@ void drawn_chunks_remove_others(const struct drawn_chunks *earlier,
                                 const struct drawn_chunks *later, int32_t first_x,
                                 struct patch *patch)
 {
+    size_t next = 0;
     if (earlier) {
-        list_each (chunk, &earlier->list)
-            if (!drawn_chunks_find(later, chunk->line, chunk->z))
+        list_each (chunk, &earlier->list) {
+            while (next < later->list.count && compare_places(&later->list.items[next], chunk) < 0)
+                next++;
+            if (next == later->list.count || compare_places(&later->list.items[next], chunk))
                 remove_between(patch, first_x + chunk->line, chunk->z, chunk->z + 1);
+        }
         return;
     }
-    size_t next = 0;
     for (int line = 0; line < BAND_WIDTH; line++) {
         int32_t z = -CHUNK_LIMIT;
         for (; next < later->list.count && later->list.items[next].line == line; next++) {

@@ -24,8 +24,9 @@ struct drawn_chunks {
 
 /* Fills a zeroed list, and returns false if the band has no fingerprints. */
 bool drawn_chunks_recall(struct drawn_chunks *drawn, const struct sink *sink);
-/* Sorts the list, and makes it the band's fingerprints. */
-void drawn_chunks_save(struct drawn_chunks *drawn, struct sink *sink);
+/* Sorts the list, and merges the kept chunks into it, which are sorted already. */
+void drawn_chunks_merge(struct drawn_chunks *drawn, const struct drawn_chunks *kept);
+void drawn_chunks_save(const struct drawn_chunks *drawn, struct sink *sink);
 /* The list must be sorted. Gives NULL if it lacks the chunk. */
 const struct drawn_chunk *drawn_chunks_find(const struct drawn_chunks *drawn, int line, int32_t z);
 /* Has the patch remove the chunks that are in the earlier list and not in the sorted later one, or

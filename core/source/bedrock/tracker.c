@@ -219,7 +219,10 @@ bool world_view_open(struct world_view *view, const char *folder, enum dimension
     struct tracker *tracker = tracker_of(folder);
     *view = (struct world_view){tracker, .dimension = dimension};
     pthread_mutex_lock(&tracker->lock);
+    struct world_version before = tracker->version;
     bool ok = update(tracker, err);
+    view->is_fresh =
+        tracker->version.update != before.update || tracker->version.epoch != before.epoch;
     if (ok) {
         view->snapshot = snapshot_keep(tracker->snapshot);
         view->version = tracker->version;

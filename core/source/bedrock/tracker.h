@@ -31,6 +31,7 @@ struct world_view {
     struct world_version version;
     LIST(struct band_stamp) bands;
     int64_t players_stamp;
+    bool is_fresh; /* Its snapshot was taken just now. */
 };
 
 typedef LIST(struct chunk_place) chunk_places;

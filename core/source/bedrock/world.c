@@ -91,7 +91,8 @@ static bool survey_world(const struct source *source, struct survey *survey, str
     survey_note_denied(survey, db);
     colors_add_built_in(&world->rules, survey);
     if (!colors_add_own(&world->rules, source, world->folder, survey, err) ||
-        !world_view_open(&world->view, db, dimension_of_path(source->path), err))
+        !world_view_open(&world->view, db, dimension_of_path(source->path), err) ||
+        (!world->view.is_fresh && !snapshot_check_tables(world->view.snapshot, err)))
         return false;
     world->settings =
         stamp_mix_drawing(colors_stamp(world->rules.colors) ^ place_rules_stamp(&world->places),

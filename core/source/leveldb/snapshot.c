@@ -18,20 +18,15 @@ static bool parse_log_name(const char *name, uint64_t *number)
     return ending != name && text_equal(ending, ".log");
 }
 
-/* The folder's own stamp follows the files that come and go. */
-static int64_t stamp_files(const char *folder, const text_list *names)
+static int64_t stamp_of(const char *path)
 {
     struct stat status;
-    int64_t stamp = stat(folder, &status) == 0 ? file_stamp(&status) : 0;
-    list_each (name, names) {
-        if (text_has_ending(*name, ".ldb"))
-            continue;
-        char *path = path_join(folder, *name);
-        if (!text_starts_with(*name, "LO") && stat(path, &status) == 0)
-            stamp = stamp_mix(stamp, &(int64_t){file_stamp(&status)}, sizeof(int64_t));
-        free(path);
-    }
-    return stamp;
+    return stat(path, &status) == 0 ? file_stamp(&status) : 0;
+}
+
+static void note_stamp(struct snapshot *snapshot, const char *path)
+{
+    *list_add(&snapshot->changing) = (struct stamped_file){text_copy(path), stamp_of(path)};
 }
 
 static bool add_batch(struct snapshot *snapshot, struct slice batch)
@@ -59,6 +54,7 @@ static bool read_log(struct snapshot *snapshot, const char *name, uint64_t numbe
     struct snapshot_log *log = list_add(&snapshot->logs);
     *log = (struct snapshot_log){.number = number};
     char *path = path_join(snapshot->folder, name);
+    note_stamp(snapshot, path);
     bool ok = records_read(&log->records, path, err);
     list_each (batch, &log->records.list)
         ok = ok && (add_batch(snapshot, *batch) || fail(err, FAULT_DAMAGED, "%s is damaged", path));
@@ -104,7 +100,7 @@ static bool read_logs(struct snapshot *snapshot, text_list *names, struct fault 
     return true;
 }
 
-static bool check_tables(const struct snapshot *snapshot, struct fault *err)
+bool snapshot_check_tables(const struct snapshot *snapshot, struct fault *err)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < snapshot->manifest.tables.count; i++) {
@@ -125,10 +121,15 @@ static bool check_tables(const struct snapshot *snapshot, struct fault *err)
 static bool read_files(struct snapshot *snapshot, struct fault *err)
 {
     text_list names = {0};
-    bool ok = manifest_read(&snapshot->manifest, snapshot->folder, err) &&
-              folder_list(snapshot->folder, &names, err);
-    snapshot->stamp = stamp_files(snapshot->folder, &names);
-    ok = ok && read_logs(snapshot, &names, err) && check_tables(snapshot, err);
+    char *current = path_join(snapshot->folder, "CURRENT");
+    note_stamp(snapshot, snapshot->folder);
+    note_stamp(snapshot, current);
+    free(current);
+    if (!manifest_read(&snapshot->manifest, snapshot->folder, err))
+        return false;
+    note_stamp(snapshot, snapshot->manifest.path);
+    bool ok = folder_list(snapshot->folder, &names, err) && read_logs(snapshot, &names, err) &&
+              snapshot_check_tables(snapshot, err);
     text_list_clear(&names);
     return ok;
 }
@@ -165,6 +166,9 @@ void snapshot_release(struct snapshot *snapshot)
         return;
     list_each (log, &snapshot->logs)
         records_clear(&log->records);
+    list_each (file, &snapshot->changing)
+        free(file->path);
+    free(snapshot->changing.items);
     free(snapshot->logs.items);
     free(snapshot->logged.items);
     manifest_clear(&snapshot->manifest);
@@ -175,11 +179,8 @@ void snapshot_release(struct snapshot *snapshot)
 
 bool snapshot_is_current(const struct snapshot *snapshot)
 {
-    text_list names = {0};
-    struct fault ignored;
-    bool is_current = folder_list(snapshot->folder, &names, &ignored) &&
-                      stamp_files(snapshot->folder, &names) == snapshot->stamp &&
-                      check_tables(snapshot, &ignored);
-    text_list_clear(&names);
-    return is_current;
+    list_each (file, &snapshot->changing)
+        if (stamp_of(file->path) != file->stamp)
+            return false;
+    return true;
 }

@@ -12,10 +12,15 @@ struct snapshot_log {
     struct records records;
 };
 
+struct stamped_file {
+    char *path;
+    int64_t stamp;
+};
+
 struct snapshot {
     atomic_int references;
     char *folder;
-    int64_t stamp; /* of the files that grow */
+    LIST(struct stamped_file) changing; /* The folder, and the files that grow or are replaced. */
     struct manifest manifest;
     LIST(struct snapshot_log) logs;
     LIST(struct entry) logged; /* by key, and then the latest first */
@@ -28,7 +33,9 @@ struct snapshot {
 struct snapshot *snapshot_new(const char *folder, struct fault *err);
 struct snapshot *snapshot_keep(struct snapshot *snapshot);
 void snapshot_release(struct snapshot *snapshot);
+/* The first function costs the same for any size of database. The second looks at every table. */
 bool snapshot_is_current(const struct snapshot *snapshot);
+bool snapshot_check_tables(const struct snapshot *snapshot, struct fault *err);
 
 enum changes {
     CHANGES_COMPLETE,

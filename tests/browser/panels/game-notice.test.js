@@ -24,6 +24,6 @@ test("a Bedrock map explains its holes until the visitor has taken that in", asy
     await notice.waitFor();
     await page.getByRole("button", { name: "Got it" }).click();
     await page.reload();
-    await page.locator("#ground input").first().waitFor({ state: "attached" });
+    await page.getByText("Nothing to show yet").first().waitFor();
     assert.equal(await notice.count(), 0);
 });

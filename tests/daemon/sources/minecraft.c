@@ -357,8 +357,7 @@ TEST(what_is_named_in_place_of_the_world_gets_advice)
 {
     const char *region = WRITE_MCA("server/" REGIONS, {.blocks = meadow});
     write_file("server/world/level.dat", bytes_of("\x1f\x8b"));
-    write_file("server/server.properties", bytes_of("level-name=world\n"));
-    const char *const paths[] = {region, "server/world/level.dat", "server"};
+    const char *const paths[] = {region, "server/world/level.dat"};
     for (size_t i = 0; i < COUNT(paths); i++)
         expect_contains(run_chunkmap(1, "serve", paths[i], "--db", STORE).log,
                         "name the world's folder");

@@ -2,8 +2,10 @@
 #include "core/source/archive.h"
 #include "core/source/bedrock/world.h"
 #include "core/source/leveldb/cursor.h"
-#include "tests/support/api.h"
+#include "tests/support/game_worlds.h"
+#include "tests/support/stores.h"
 
+#include <unistd.h>
 #include <zlib.h>
 
 static const struct sample {
@@ -124,4 +126,37 @@ TEST_ROWS(every_finished_chunk_is_drawn, COUNT(samples))
             expect_contains(info.body.data,
                             text("\"chunks\":%d,", number(fields[3]) + number(fields[4])));
         }
+}
+
+/* The log is cut back, and then grows again as it did in real play. */
+TEST(replayed_play_ends_as_the_whole_world_does)
+{
+    const struct sample *sample = &samples[COUNT(samples) - 1];
+    struct source source = open_source(sample, "");
+    run_shell(text("cp -r '%s' world", source.path));
+    source_clear(&source);
+    archives_discard();
+    struct daemon *daemon = serve("world", "--flat", "--unfinished");
+    struct image whole = overview_of(get(daemon->admin, "/overview"));
+    stop(daemon);
+    remove_store(STORE);
+
+    const char *path = "world/db/000004.log";
+    struct bytes log = read_file(path);
+    char *rest = answers_of(sample), *fields[FIELDS_MAX];
+    write_file(path, bytes_of(""));
+    daemon = serve("world", "--flat", "--unfinished");
+    size_t written = 0;
+    for (int batch = 0; next_row(&rest, "batch", fields); batch++) {
+        size_t end = number(fields[2]);
+        if (batch % test_size(9, 1) && end < log.size)
+            continue;
+        FILE *file = must(fopen(path, "ae"));
+        written += fwrite(log.data + written, 1, end - written, file);
+        fclose(file);
+        while (!json_matches(layer_info(daemon->admin, "world"), text("{'chunks':%s}", fields[4])))
+            usleep(10 * POLL_MICROSECONDS);
+    }
+    let_daemon_look(daemon);
+    expect_same_image(overview_of(get(daemon->admin, "/overview")), whole, "the followed map");
 }
