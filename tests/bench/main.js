@@ -32,6 +32,7 @@ import { players } from "./measures/players.js";
 import { released } from "./measures/released.js";
 import { reveal } from "./measures/reveal.js";
 import { scale } from "./measures/scale.js";
+import { scene } from "./measures/scene.js";
 import { streams } from "./measures/streams.js";
 import { visit } from "./measures/visit.js";
 import { workers } from "./measures/workers.js";
@@ -50,6 +51,7 @@ const MEASURES = {
     hits,
     churn,
     visit,
+    scene,
     import: importing,
     "first-import": firstImport,
     "import-memory": importMemory,

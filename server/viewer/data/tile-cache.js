@@ -53,17 +53,17 @@ export class TileCache extends EventTarget {
     #turns = 0;
     #state = "";
     #fetchTile;
-    #capacity;
 
     /**
      * @param {number} scale World units per level-0 pixel.
      * @param {(tile: Tile) => Promise<{image: Image, stale: boolean, maxAge: number}>} fetchTile
      */
-    constructor(scale, fetchTile, capacity = CAPACITY) {
+    constructor(scale, fetchTile, spare = CAPACITY) {
         super();
         this.scale = scale;
         this.#fetchTile = fetchTile;
-        this.#capacity = capacity;
+        /** How many it keeps beside those that are wanted, as far as there is room. */
+        this.spare = spare;
     }
 
     /** Why a wanted tile is missing or old, if a load of one has failed. */
@@ -87,7 +87,7 @@ export class TileCache extends EventTarget {
         const ranked = [...this.#wanted.values()].flatMap((tiles) => [...tiles.entries()]);
         return ranked
             .sort(([a], [b]) => a - b)
-            .slice(0, this.#capacity)
+            .slice(0, CAPACITY)
             .map(([, tile]) => tile);
     }
 
@@ -198,7 +198,7 @@ export class TileCache extends EventTarget {
         }
         const spared = new Set(wanted.map(keyOf));
         for (const [key, entry] of this.#entries) {
-            if (this.#entries.size <= this.#capacity) break;
+            if (this.#entries.size <= Math.min(spared.size + this.spare, CAPACITY)) break;
             if (!spared.has(key)) this.#drop(entry);
         }
         const before = this.#state;

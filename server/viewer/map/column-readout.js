@@ -56,15 +56,18 @@ export class ColumnReadout {
         };
         const shown = [...layers.visible].reverse();
         const isOffered = info.columns && !layers.when && shown.length && isMapOpen();
+        const top =
+            point.height === undefined || isOffered ? undefined : Math.ceil(point.height) - 1;
+        const level = point.block ?? top;
         const names = isOffered ? shown.map(({ name }) => name) : null;
-        const subject = JSON.stringify([middle, point.block, names]);
+        const subject = JSON.stringify([middle, level, names]);
         if (subject === this.#subject) return;
         this.#subject = subject;
         clearTimeout(this.#timer);
-        setText("column", lineOf(atHeight({}, point.block)));
+        setText("column", lineOf(atHeight({}, level)));
         this.#read = async () => {
             const column = isOffered ? await fetchColumn(shown, middle).catch(() => ({})) : {};
-            if (subject === this.#subject) setText("column", lineOf(atHeight(column, point.block)));
+            if (subject === this.#subject) setText("column", lineOf(atHeight(column, level)));
         };
         this.#timer = setTimeout(this.#read, REST_MS);
     }

@@ -287,6 +287,8 @@ export class WorldMap {
         const cover = this.tilt.isAwaited ? BRIDGE_COVER : COVER;
         if (isMapOpen() && !view.lens) this.#painter.paint(view, this.#world.layers.sheets, cover);
         else this.#painter.rest();
+        // A tilted view has more use for the flat one's memory.
+        if (view.lens) canvasElement("tiles").width = 0;
         if (!this.#isBlankCheckDue) setTimeout(() => this.#explainBlank(), BLANK_CHECK_MS);
         this.#isBlankCheckDue = true;
     }

@@ -81,19 +81,21 @@ function underWater(color, water, depth) {
     return mixed;
 }
 
+/** All pages are collected in these, which leaves the worker little garbage. */
+const lists = {
+    undersides: new Quads(),
+    shaded: new Quads(),
+    lit: new Quads(),
+    clear: new Quads(),
+    water: new Quads(),
+};
+
 class PageMesher {
     #shell;
     #changes;
     #west;
     #south;
     #low = 0;
-    #lists = {
-        undersides: new Quads(),
-        shaded: new Quads(),
-        lit: new Quads(),
-        clear: new Quads(),
-        water: new Quads(),
-    };
     /** @type {Map<number, {quad: number, color: number, surface: number, shades: number}>} */
     #strips = new Map();
 
@@ -120,9 +122,10 @@ class PageMesher {
             });
         }
         this.#low = low;
+        for (const list of Object.values(lists)) list.count = 0;
         this.#eachColumn((x, y, column) => this.#addColumn(x, y, column));
-        const { undersides, shaded } = this.#lists;
-        const vertices = joinQuads(Object.values(this.#lists));
+        const { undersides, shaded } = lists;
+        const vertices = joinQuads(Object.values(lists));
         return {
             ...vertices,
             range: [low, high],
@@ -165,7 +168,7 @@ class PageMesher {
         if (surface === SURFACE.plant) {
             const look = { face: UP, surface, color, shades: PLANT_SHADES };
             for (const corners of PLANT_CORNERS) {
-                this.#lists.lit.add(this.#inPage(place), PLANT_BOX, look, corners);
+                lists.lit.add(this.#inPage(place), PLANT_BOX, look, corners);
             }
             return;
         }
@@ -195,7 +198,7 @@ class PageMesher {
 
     /** @param {{face: number, surface: number}} look */
     #listFor({ face, surface }) {
-        const { undersides, shaded, lit, clear, water } = this.#lists;
+        const { undersides, shaded, lit, clear, water } = lists;
         if (surface >= SURFACE.glass) return surface === SURFACE.water ? water : clear;
         if (face === DOWN) return undersides;
         return face === EAST || face === NORTH ? shaded : lit;
@@ -305,7 +308,7 @@ class PageMesher {
             const cut = (low, high, color, surface = SURFACE.plain) => {
                 const box = [0, WHOLE, 0, WHOLE, 0, (high - low) * WHOLE];
                 const look = { face, surface, color, shades: UNSHADED };
-                this.#lists.lit.add(this.#inPage([x, y, low]), box, look);
+                lists.lit.add(this.#inPage([x, y, low]), box, look);
             };
             const ground = heights[bottom];
             cut(ground - EDGE.depth, ground - EDGE.soil, STONE);
@@ -336,7 +339,7 @@ class PageMesher {
                 if (broken.has(blockAt(before, x + east, y + north, height + up))) return;
                 if (this.#darkens(x + east, y + north, height + up)) return;
                 const look = { face, surface: SURFACE.broken, color: RED, shades: UNSHADED };
-                this.#lists.clear.add(this.#inPage([x, y, height]), CUBE, look);
+                lists.clear.add(this.#inPage([x, y, height]), CUBE, look);
             });
         }
     }

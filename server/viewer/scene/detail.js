@@ -35,7 +35,7 @@ const SPLIT_SIDES_LEAST = 2.6;
 const BLOCK_PIXELS_LEAST = 1;
 // Pages just off the screen cast shadows onto it.
 const SHADOW_MARGIN = 12;
-const BLOCKS_MOST = { triangles: 860_000, pages: 64, shells: 32 };
+const BLOCKS_MOST = { triangles: 780_000, pages: 64, shells: 32 };
 // What a page is taken to hold until one has loaded.
 const TRIANGLES_GUESSED = 24_000;
 

@@ -77,7 +77,7 @@ export function heightsOf(pictures, pixel) {
     }
     if (!count) return null;
     const ranges = rangesOf(values);
-    const known = Uint8Array.from(values, (value) => Number(!Number.isNaN(value)));
+    const known = new Uint8Array(values.length).map((_, i) => Number(!Number.isNaN(values[i])));
     fillUnknown(values, PICTURE_SIDE);
 
     const step = 2 ** Math.ceil(Math.log2(Math.max(high - low, 1) / 0xffff));

@@ -23,7 +23,7 @@ import { SHELL_SIDE } from "./shell.js";
  * @property {() => void} onChange
  */
 
-const KEPT = { heights: 96, shells: 36 };
+const SPARE = { heights: 16, shells: 4 };
 
 export class Land {
     /** @type {Comparison | null} */
@@ -38,12 +38,12 @@ export class Land {
         const { scale } = sheet.cache;
         this.sheet = sheet;
         this.#supplies = supplies;
-        this.heights = new TileCache(scale, (tile) => this.#loadHeights(tile), KEPT.heights);
+        this.heights = new TileCache(scale, (tile) => this.#loadHeights(tile), SPARE.heights);
         /** @type {TileCache<Blocks & {close(): void}>} */
         this.shells = new TileCache(
             (scale * SHELL_SIDE) / TILE_SIDE,
             (tile) => this.#loadShell(tile),
-            KEPT.shells,
+            SPARE.shells,
         );
         for (const cache of [this.heights, this.shells]) {
             cache.addEventListener("change", supplies.onChange);

@@ -7,7 +7,7 @@ import * as perspective from "./perspective.js";
 
 /** @import { Marker } from "../data/api.js" */
 /** @import { Point, Spot, View } from "../map/view.js" */
-/** @import { Eye, Vector } from "./perspective.js" */
+/** @import { Eye } from "./perspective.js" */
 /** @import { Relief } from "./relief.js" */
 
 const OFF_SCREEN = { x: -1e5, y: -1e5 };
@@ -45,7 +45,12 @@ export class Lens {
      * @param {Spot} spot Without a height it lies on the land.
      */
     #seen(eye, { x, y, height }) {
-        return perspective.seenFrom(eye, x, y, height ?? this.relief.heightAt(x, y) ?? eye.ground);
+        return perspective.seenFrom(
+            eye,
+            x,
+            y,
+            height ?? this.relief.heightAt(x, y, true) ?? eye.ground,
+        );
     }
 
     /**
@@ -55,7 +60,8 @@ export class Lens {
     worldToScreen(view, spot) {
         const eye = this.#eyeOf(view);
         const seen = this.#seen(eye, spot);
-        return seen[2] > eye.near ? perspective.onScreen(eye, seen) : OFF_SCREEN;
+        const isInSight = seen[2] > eye.near && Math.hypot(...seen) < eye.far;
+        return isInSight ? perspective.onScreen(eye, seen) : OFF_SCREEN;
     }
 
     /**
@@ -125,24 +131,34 @@ export class Lens {
      */
     #trace(view, corners, { isRing, height }) {
         const eye = this.#eyeOf(view);
-        const ends = corners.map(([x, y]) => this.#seen(eye, { x, y, height }));
-        /** @type {Vector[]} */
-        const points = [];
-        corners.forEach(([x, y], i) => {
-            points.push(ends[i]);
-            const next = (i + 1) % corners.length;
-            if (height !== undefined || (!isRing && !next)) return;
-            const [east, north] = [corners[next][0] - x, corners[next][1] - y];
-            const nearest = Math.max(Math.min(ends[i][2], ends[next][2]), eye.near);
-            const pixels = (Math.hypot(east, north) * eye.focal) / nearest;
-            const steps = clamp(Math.round(pixels / DRAPE_STEP), 1, DRAPE_STEPS_MOST);
-            for (let step = 1; step < steps; step++) {
-                const share = step / steps;
-                points.push(this.#seen(eye, { x: x + east * share, y: y + north * share }));
-            }
-        });
+        const places = height === undefined ? this.#drape(eye, corners, isRing) : corners;
+        const points = places.map(([x, y, z]) => perspective.seenFrom(eye, x, y, height ?? z));
         return perspective
             .partsAhead(eye, points, isRing)
             .map((part) => part.map((seen) => perspective.onScreen(eye, seen)));
+    }
+
+    /**
+     * Puts a line on the land, with more corners to follow it by. It passes under a lone trunk or beam.
+     * @type {(eye: Eye, corners: number[][], isRing: boolean) => number[][]}
+     */
+    #drape(eye, corners, isRing) {
+        const depths = corners.map(([x, y]) => perspective.seenFrom(eye, x, y, eye.ground)[2]);
+        const places = corners.flatMap(([x, y], i) => {
+            const next = isRing || i + 1 < corners.length ? (i + 1) % corners.length : i;
+            const [east, north] = [corners[next][0] - x, corners[next][1] - y];
+            const nearest = Math.max(Math.min(depths[i], depths[next]), eye.near);
+            const pixels = (Math.hypot(east, north) * eye.focal) / nearest;
+            const length = clamp(Math.round(pixels / DRAPE_STEP), 1, DRAPE_STEPS_MOST);
+            return Array.from({ length }, (_, step) => [
+                x + (east * step) / length,
+                y + (north * step) / length,
+            ]);
+        });
+        const heights = places.map(([x, y]) => this.relief.heightAt(x, y, true) ?? eye.ground);
+        return places.map(([x, y], i) => {
+            const around = Math.max(heights[i - 1] ?? heights[i], heights[i + 1] ?? heights[i]);
+            return [x, y, Math.min(heights[i], around)];
+        });
     }
 }

@@ -3,7 +3,7 @@
 import { TILE_BORDER, TILE_SIDE, tileArea } from "../map/view.js";
 import { heightIn } from "./heights.js";
 import { along } from "./perspective.js";
-import { SHELL_SIDE, blockAt } from "./shell.js";
+import { SHAPE, SHELL_SIDE, blockAt, shapeOf } from "./shell.js";
 
 /** @import { Spot, Tile } from "../map/view.js" */
 /** @import { Square } from "./detail.js" */
@@ -13,6 +13,7 @@ import { SHELL_SIDE, blockAt } from "./shell.js";
 
 // Among heights, a ray goes on by this share of its length.
 const STRIDE = 1 / 400;
+const GROWTH = [SHAPE.leaves, SHAPE.plant];
 const NUDGE = 1e-3;
 const SAMPLES_ACROSS = 5;
 
@@ -41,14 +42,21 @@ export class Relief {
         return this.#shells.get(keyOf(x >> 6, y >> 6));
     }
 
-    /** @type {(x: number, y: number) => number | null} The top of the land, if it is known. */
-    heightAt(x, y) {
+    /**
+     * The top of the land, if it is known.
+     * @param {number} x
+     * @param {number} y
+     * @param {boolean} [isBare] Leaves out trees and plants, where blocks tell them apart.
+     */
+    heightAt(x, y, isBare = false) {
         const [east, north] = [Math.floor(x / this.scale), Math.floor(y / this.scale)];
         const shell = this.#shellAt(east, north);
         if (shell) {
             const column = (north & (SHELL_SIDE - 1)) * SHELL_SIDE + (east & (SHELL_SIDE - 1));
-            const top = shell.starts[column];
-            return top < shell.starts[column + 1] ? (shell.heights[top] + 1) * this.scale : null;
+            const end = shell.starts[column + 1];
+            let top = shell.starts[column];
+            while (isBare && top + 1 < end && GROWTH.includes(shapeOf(shell.types[top]))) top++;
+            return top < end ? (shell.heights[top] + 1) * this.scale : null;
         }
         for (const { area, heights } of this.#tiles) {
             if (x < area[0] || x >= area[2] || y <= area[1] || y > area[3]) continue;

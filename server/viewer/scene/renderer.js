@@ -40,7 +40,7 @@ import { sunMatrixOf, sunViewOf } from "./sun-view.js";
  * @property {number} level The height of land that has none.
  * @property {Sky} sky
  * @property {string} backdrop The flat map's background.
- * @property {boolean} isMuted
+ * @property {Area[] | null} changes The rest of the land is dimmed.
  * @property {{chunk: number, region: number} | undefined} grid
  */
 /** @typedef {{geometry: THREE.BufferGeometry, values: Record<string, unknown>, quads?: Range}} Draw */
@@ -66,7 +66,10 @@ export class Renderer {
     #scene = new THREE.Scene();
     #camera = new THREE.Camera();
     #screen = new THREE.PlaneBufferGeometry(2, 2);
-    #shadows = new THREE.WebGLRenderTarget(SHADOW_SIDE, SHADOW_SIDE, { stencilBuffer: false });
+    #shadows = new THREE.WebGLRenderTarget(SHADOW_SIDE, SHADOW_SIDE, {
+        stencilBuffer: false,
+        format: THREE.RedFormat,
+    });
     /** @type {unknown[]} What the shadow map shows. */
     #shadowed = [];
 
@@ -84,7 +87,7 @@ export class Renderer {
         this.#shadows.depthTexture = new THREE.DepthTexture(
             SHADOW_SIDE,
             SHADOW_SIDE,
-            THREE.UnsignedIntType,
+            THREE.UnsignedShortType,
         );
         // three.js notes which uniforms there are when it first uses a material.
         const sources = [SKY, PATCH, BLOCK].flatMap(Object.values).join();
@@ -119,13 +122,16 @@ export class Renderer {
             this.#three.setSize(width, height, false);
         }
         const [x, y, z] = eye.position;
+        const mask = frame.changes && this.resources.mask(frame.changes, x, y, eye.far);
         this.#set({
             ...sky,
             scale,
             sun: SUN,
             backdrop: new THREE.Color(frame.backdrop).toArray(),
             rise: eye.rise,
-            muted: Number(frame.isMuted),
+            muted: Number(mask !== null),
+            changes: mask?.texture ?? null,
+            changesFrame: mask ? [x - mask.west, y - mask.south, 1 / mask.side] : [0, 0, 0],
             eyeHeight: z,
             lift: z - eye.ground,
             haze: [HAZE_FROM_DISTANCES * eye.distance, eye.far],

@@ -2,14 +2,17 @@
 
 import * as THREE from "three";
 import { clearTo, contextOf } from "../map/canvas.js";
+import { clamp } from "../map/view.js";
 import { SUN } from "./daylight.js";
 import { PICTURE_SIDE } from "./heights.js";
 
+/** @import { Area } from "../map/view.js" */
 /** @import { PageMesh } from "./block-mesh.js" */
 /** @import { Heights } from "./heights.js" */
 /** @typedef {{image: ImageBitmap, opacity: number}} Coat One sheet's picture of a tile. */
 
-const COLORS_KEPT = 128;
+const COLORS_SPARE = 8;
+const MASK = { side: 1024, step: 128, markLeast: 3 };
 const ANISOTROPY = 8;
 
 /** @type {(texture: THREE.Texture) => THREE.Texture} */
@@ -26,9 +29,8 @@ const filtered = (texture) =>
 /** @type {(quads: number) => THREE.BufferAttribute} */
 function quadIndex(quads) {
     const index = new Uint32Array(6 * quads);
-    for (let quad = 0, at = 0; quad < quads; quad++) {
-        for (const corner of [0, 1, 2, 0, 2, 3]) index[at++] = 4 * quad + corner;
-    }
+    const corners = [0, 1, 2, 0, 2, 3];
+    for (let i = 0; i < index.length; i++) index[i] = i < 6 ? corners[i] : index[i - 6] + 4;
     return new THREE.BufferAttribute(index, 1);
 }
 
@@ -62,6 +64,8 @@ export class Resources {
     #canvas = contextOf();
     /** @type {Map<string, {coats: Coat[], texture: THREE.Texture}>} Least recently used first. */
     #colors = new Map();
+    /** @type {Set<string | Heights>} The colours and heights of this frame. */
+    #used = new Set();
     /** @type {Map<Heights, THREE.Texture>} */
     #heights = new Map();
     /** @type {Map<PageMesh, THREE.BufferGeometry>} */
@@ -70,6 +74,8 @@ export class Resources {
     #patches = new Map();
     /** @type {Map<number, THREE.BufferAttribute>} By their quads, a power of two. Pages share them. */
     #indices = new Map();
+    /** @type {{areas: Area[], west: number, south: number, side: number, texture: THREE.Texture} | null} */
+    #mask = null;
 
     /** @param {THREE.WebGLRenderer} renderer */
     constructor(renderer) {
@@ -82,6 +88,7 @@ export class Resources {
      */
     colors(key, coats) {
         let kept = this.#colors.get(key);
+        this.#used.add(key);
         this.#colors.delete(key);
         const isSame =
             kept?.coats.length === coats.length &&
@@ -110,13 +117,56 @@ export class Resources {
         return texture;
     }
 
+    /**
+     * A square of the world around a place, white in the areas, with its southern row first.
+     * @param {Area[]} areas
+     * @param {number} x
+     * @param {number} y
+     * @param {number} reach
+     */
+    mask(areas, x, y, reach) {
+        const pixel = 2 ** Math.ceil(Math.log2((2 * reach) / (MASK.side - MASK.step)));
+        const [side, step] = [MASK.side * pixel, MASK.step * pixel];
+        const [west, south] = [x, y].map((each) => step * Math.round(each / step) - side / 2);
+        const old = this.#mask;
+        if (old?.areas === areas && old.west === west && old.south === south && old.side === side) {
+            return old;
+        }
+        const texels = new Uint8Array(MASK.side ** 2);
+        for (const area of areas) {
+            const [left, bottom, right, top] = area.map(
+                (edge, i) => (edge - (i % 2 ? south : west)) / pixel,
+            );
+            const [[first, end], [low, high]] = [
+                [left, right],
+                [bottom, top],
+            ].map(([from, to]) =>
+                [from, Math.max(to, from + MASK.markLeast)].map((each) =>
+                    clamp(Math.round(each), 0, MASK.side),
+                ),
+            );
+            for (let row = low; row < high; row++)
+                texels.fill(255, row * MASK.side + first, row * MASK.side + end);
+        }
+        old?.texture.dispose();
+        const texture = new THREE.DataTexture(texels, MASK.side, MASK.side, THREE.LuminanceFormat);
+        texture.magFilter = texture.minFilter = THREE.LinearFilter;
+        texture.needsUpdate = true;
+        return (this.#mask = { areas, west, south, side, texture });
+    }
+
     /** Between frames, when no texture is about to be used. */
     trim() {
+        const colorsUsed = [...this.#colors.keys()].filter((key) => this.#used.has(key)).length;
         for (const [key, { texture }] of this.#colors) {
-            if (this.#colors.size <= COLORS_KEPT) break;
+            if (this.#colors.size <= colorsUsed + COLORS_SPARE) break;
             this.#colors.delete(key);
             texture.dispose();
         }
+        for (const heights of this.#heights.keys()) {
+            if (!this.#used.has(heights)) this.releaseHeights(heights);
+        }
+        this.#used.clear();
     }
 
     /** @param {Heights} heights */
@@ -125,6 +175,7 @@ export class Resources {
             this.#heights.get(heights) ??
             filtered(new THREE.DataTexture(heights.texels, PICTURE_SIDE, PICTURE_SIDE));
         this.#heights.set(heights, texture);
+        this.#used.add(heights);
         return texture;
     }
 

@@ -157,7 +157,7 @@ export class Scene {
                 level: this.#level ?? eye.ground,
                 sky: skyOf(info.id),
                 backdrop: info.background,
-                isMuted: Boolean(subject.comparison?.areas.length),
+                changes: subject.comparison?.areas ?? null,
                 grid: subject.hasGrid ? info.grid : undefined,
             });
         }

@@ -11,6 +11,8 @@ uniform vec3 zenith, horizon, nadir, backdrop, sun, sunlight, skylight, bounce;
 uniform float rise, eyeHeight, muted;
 uniform vec2 haze;
 uniform vec4 grid;
+uniform sampler2D changes;
+uniform vec3 changesFrame;
 
 float noise(vec3 at) {
     at = fract(at * vec3(.1031, .103, .0973));
@@ -40,8 +42,14 @@ float glossOf(vec3 way, vec3 facing) {
     return .04 + .7 * pow(1. - abs(dot(way, facing)), 4.);
 }
 
-vec3 mute(vec3 color) {
-    return mix(color, vec3(dot(color, vec3(.27, .53, .1))), .75 * muted);
+// Dims the land that has not changed, and outlines the rest, which turns grey by some share.
+vec3 compared(vec3 color, vec3 place, float greyness) {
+    if (muted == 0.) return color;
+    float changed = texture2D(changes, (place.xy + changesFrame.xy) * changesFrame.z).r - .3;
+    float line = 1. - smoothstep(.6, 1.4, abs(changed) / (fwidth(changed) + 1e-6));
+    vec3 grey = vec3(dot(color, vec3(.3, .59, .11)));
+    color = changed > 0. ? mix(color, grey, greyness) : .6 * mix(color, grey, .6);
+    return mix(color, vec3(1., .31, .85), line);
 }
 
 float lineAt(vec2 at, float side) {
@@ -161,7 +169,7 @@ void main() {
     float wet = smoothstep(.1, .2, own.b - own.r) * smoothstep(.06, .02, abs(shares.x - sun.z));
     vec3 way = normalize(place - vec3(0., 0., eyeHeight));
     vec3 shown = mix(lit(own, light), skyAlong(vec3(way.xy, abs(way.z))), wet * glossOf(way, vec3(0., 0., 1.)));
-    vec3 seen = throughAir(mute(mix(own, shown, rise)), place, color.a);
+    vec3 seen = throughAir(compared(mix(own, shown, rise), place, 0.), place, color.a);
     if (color.a < .2 || dither() < fade) discard;
     gl_FragColor = vec4(seen, 1.);
 }`,
@@ -273,11 +281,10 @@ void main() {
     } else if (!gl_FrontFacing) {
         color = lit(own, bounce * .3);
     }
+    color = compared(color, place, .7);
     if (surface == ${SURFACE.placed} || surface == ${SURFACE.broken}) {
         color = paint.rgb * (.8 + .2 * facing) * (1. - .35 * rim);
         opacity = surface == ${SURFACE.placed} ? 1. : mix(.7, 1., rim);
-    } else {
-        color = mute(color);
     }
     color = throughAir(color, place, 1.);
     if (isCut || dither() >= fade) discard;

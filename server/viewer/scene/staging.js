@@ -21,7 +21,9 @@ const FADE_MS = 300;
 const BELOW_TOP_PIXELS = 48;
 const RANGE_SLACK_PIXELS = 8;
 // Sending more to the card at once would make a frame late.
-const NEW_QUADS_MOST = 150_000;
+const NEW_MOST = { quads: 60_000, tiles: 8 };
+// Fewer than the flat map keeps, since a scene needs the memory.
+const TILES_SPARE = 32;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {(tile: Tile) => Tile} */
@@ -62,7 +64,7 @@ function blocksOf(land, page) {
 }
 
 export class Staging {
-    /** Whether something is still fading in or out. */
+    /** Whether another frame is due, since something fades or waits its turn. */
     isMoving = false;
     /** @type {Map<string, {page: Square, fade: number}>} */
     #fades = new Map();
@@ -70,6 +72,8 @@ export class Staging {
     #arrivals = new Map();
     /** @type {Set<string>} Those that were asked for and had not come, in the last frame. */
     #awaited = new Set();
+    /** @type {string[]} The tiles whose colours the last frame had. */
+    #colored = [];
     /** @type {Eye | null} */
     #lastEye = null;
     #lastTime = 0;
@@ -78,7 +82,10 @@ export class Staging {
 
     /** Stops loading tiles. */
     rest() {
-        for (const { cache } of this.#sheets) cache.want(this, []);
+        for (const { cache } of this.#sheets) {
+            cache.want(this, []);
+            cache.spare = Infinity;
+        }
     }
 
     /**
@@ -88,7 +95,6 @@ export class Staging {
      */
     stage(eye, { sheets, land, bounds, scale }) {
         const now = performance.now();
-        const colorsAt = remembering((tile) => coatsOf(sheets, tile));
         const heightsAt = remembering((tile) => (land ? land.heights.image(tile)?.heights : null));
         /** @type {Survey} */
         const survey = {
@@ -118,11 +124,13 @@ export class Staging {
         this.#sheets = sheets;
         for (const sheet of sheets) {
             const above = overlays.includes(sheet) ? chosen.map(tileOf) : [];
+            sheet.cache.spare = TILES_SPARE;
             sheet.cache.want(this, distinct([...tiles, ...above]));
         }
         land?.heights.want(this, tiles);
         land?.shells.want(this, shells);
 
+        const colorsAt = this.#rationColors(sheets, backdrop);
         const awaited = new Set();
         /** @type {PatchDraw[]} */
         const drawn = [];
@@ -164,6 +172,24 @@ export class Staging {
     }
 
     /**
+     * Only a few tiles join in one frame, and the others count as on their way.
+     * @param {Sheet[]} sheets
+     * @param {Tile[]} backdrop It never waits.
+     */
+    #rationColors(sheets, backdrop) {
+        const before = new Set([...this.#colored, ...backdrop.map(String)]);
+        let room = NEW_MOST.tiles;
+        this.#colored = [];
+        return remembering((tile) => {
+            const coats = coatsOf(sheets, tile);
+            const waits = coats && !before.has(`${tile}`) && room-- <= 0;
+            if (waits) this.isMoving = true;
+            else if (coats) this.#colored.push(`${tile}`);
+            return waits ? undefined : coats;
+        });
+    }
+
+    /**
      * A page fades only where its patch was in sight. One that slides in from the side is whole.
      * @param {Eye} eye
      * @param {Land | null} land
@@ -183,7 +209,7 @@ export class Staging {
             const { scale } = land.heights;
             const area = squareArea(page, scale);
             const range = /** @type {Range} */ (blocks.mesh.range.map((each) => each * scale));
-            const isWaiting = newQuads > NEW_QUADS_MOST && blocks.mesh.corners.length > 0;
+            const isWaiting = newQuads > NEW_MOST.quads && blocks.mesh.corners.length > 0;
             newQuads += blocks.mesh.corners.length / 16;
             const last = before.get(`${page}`)?.fade;
             const wasSeen = this.#lastEye && sees(this.#lastEye, area, range) && !calm.matches;

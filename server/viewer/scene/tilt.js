@@ -24,6 +24,19 @@ const KEEP_MS = 60_000;
 const TURN_KEYS = { ArrowUp: [5, 0], ArrowDown: [-5, 0], ArrowLeft: [0, -15], ArrowRight: [0, 15] };
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
+const scripts = /** @type {Record<string, string>} */ (element("tilt").dataset);
+let failures = 0;
+
+/** @returns {Promise<typeof import("./scene.js") | null>} */
+function loadScene() {
+    // A browser remembers that an import has failed, so the next needs another address.
+    const url = new URL(scripts.script + (failures ? `?attempt=${failures}` : ""), location.href);
+    return import(url.href).catch(() => (failures++, null));
+}
+
+// A tilted link need not wait for the first reading.
+if (query().has("#tilt")) loadScene();
+
 /** Sends "frame" whenever the scene has been drawn. */
 export class Tilt extends EventTarget {
     /** @type {Comparison | null} */
@@ -41,7 +54,6 @@ export class Tilt extends EventTarget {
     #scene = null;
     /** @type {HTMLCanvasElement | null} It is there from when the scene is asked for. */
     #canvas = null;
-    #attempts = 0;
     #hasGrid = false;
     #closingTimer = 0;
 
@@ -134,7 +146,7 @@ export class Tilt extends EventTarget {
         });
         this.#showButtons();
         clearTimeout(this.#closingTimer);
-        if (!tilt) this.#closingTimer = setTimeout(() => this.#close(), KEEP_MS);
+        if (!tilt && this.#canvas) this.#closingTimer = setTimeout(() => this.#close(), KEEP_MS);
         if (tilt && !this.#canvas) this.#open();
         if (!tilt && !this.#camera.view.lens) this.#now.tilt = 0;
         this.#step.soon();
@@ -151,25 +163,17 @@ export class Tilt extends EventTarget {
 
     async #open() {
         const canvas = (this.#canvas = make("canvas", { id: "scene", hidden: true }));
-        const { script, worker } = /** @type {Record<string, string>} */ (element("tilt").dataset);
         say("tilt", null);
         element("tiles").after(canvas);
         element("tilt").ariaBusy = "true";
-        // A browser remembers that an import has failed.
-        const url = new URL(
-            this.#attempts ? `${script}?attempt=${this.#attempts}` : script,
-            location.href,
-        );
-        /** @type {typeof import("./scene.js") | null} */
-        const loaded = await import(url.href).catch(() => null);
+        const loaded = await loadScene();
         if (canvas !== this.#canvas) return;
-        if (!loaded) this.#attempts++;
         try {
             if (!loaded) throw new Error("its script could not be loaded");
             this.#scene = new loaded.Scene({
                 world: this.#world,
                 canvas,
-                mesherScript: worker,
+                mesherScript: scripts.worker,
                 fetchShape,
                 subject: () => this.#subject(),
                 onFrame: () => this.#noteFrame(),

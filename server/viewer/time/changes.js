@@ -82,28 +82,6 @@ function paint(context, cssView, areas) {
 }
 
 /**
- * A tilted view colours the blocks themselves, and only outlines the places.
- * @type {(context: CanvasRenderingContext2D, view: View, places: Area[]) => void}
- */
-function paintTilted(context, view, places) {
-    const visible = visibleArea(view);
-    clearTo(context, inDevicePixels(view));
-    context.scale(devicePixelRatio, devicePixelRatio);
-    context.beginPath();
-    for (const [west, south, east, north] of places.filter((area) => areasOverlap(area, visible))) {
-        const polygon = [
-            [west, south],
-            [east, south],
-            [east, north],
-            [west, north],
-        ];
-        view.lens?.outline(context, view, { x: west, y: south, shape: { polygon } });
-    }
-    Object.assign(context, { strokeStyle: "#ff4fd8", lineWidth: OUTLINE_WIDTH, lineJoin: "round" });
-    context.stroke();
-}
-
-/**
  * Gives a function that ends the comparison.
  * @type {(world: World, worldMap: WorldMap, timeline: Timeline) => () => void}
  */
@@ -145,11 +123,10 @@ export function wireChanges(world, worldMap, timeline) {
     }
 
     function repaint() {
-        context.canvas.hidden = !comparison.areas.length;
         const { view } = worldMap.camera;
-        if (context.canvas.hidden) return;
-        if (view.lens) paintTilted(context, view, comparison.places);
-        else paint(context, view, comparison.areas);
+        // A tilted view paints them on its land.
+        context.canvas.hidden = !comparison.areas.length || Boolean(view.lens);
+        if (!context.canvas.hidden) paint(context, view, comparison.areas);
     }
 
     /** @param {Comparison} fresh */
@@ -254,8 +231,7 @@ export function wireChanges(world, worldMap, timeline) {
     }
     world.addEventListener("describe", () => subject && !span.when && refresh());
     world.addEventListener("history", () => subject && refresh());
-    worldMap.camera.addEventListener("move", () => worldMap.camera.view.lens || repaint());
-    worldMap.tilt.addEventListener("frame", repaint);
+    worldMap.camera.addEventListener("move", repaint);
     review();
     return () => choose(null);
 }
