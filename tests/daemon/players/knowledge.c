@@ -277,10 +277,17 @@ static void fetch_time(const struct story *story, int viewer, const char *time)
     }
     expect_picture_known(story, viewer,
                          text("/view?x=40&y=40&span=80&width=40&height=40&%s", time));
+    expect_picture_known(story, viewer, text("/tiles/1/0/0?%s", time));
     for (int i = 0; i < 2 * PLAYERS; i++) {
         const char *layer = text("%s.%s", i % 2 ? "shared" : "player", id_of(i / 2));
         const char *path = text("/markers/w?layer=%s&%s", layer, time);
         expect_text_known(story, viewer, get(client, path).body.data, path);
+        path = text("/chunks/2/2?format=rgba&layer=%s&%s", layer, time);
+        struct reply chunk = get(client, path);
+        pixel first = FOG;
+        if (chunk.status == 200)
+            memcpy(&first, chunk.body.data, sizeof first);
+        expect_known(story, viewer, fact_of(first), path);
         expect_picture_known(story, viewer,
                              text("/overview?area=0,0,80,80&layers=%s&%s", layer, time));
     }
