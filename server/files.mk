@@ -135,11 +135,12 @@ libserver_a_SOURCES = \
 	server/routes/markers/markers.c \
 	server/routes/markers/waypoints.c server/routes/markers/waypoints.h \
 	server/routes/pictures/dashboard.c \
+	server/routes/pictures/first_view.c \
 	server/routes/pictures/generated.c server/routes/pictures/generated.h \
 	server/routes/pictures/icons.c \
 	server/routes/pictures/known_floors.c server/routes/pictures/known_floors.h \
 	server/routes/pictures/pictures.c server/routes/pictures/pictures.h \
-	server/routes/pictures/tile_batch.c \
+	server/routes/pictures/tile_batch.c server/routes/pictures/tile_batch.h \
 	server/routes/pictures/view_markers.c server/routes/pictures/view_markers.h \
 	server/routes/pictures/views.c \
 	server/routes/pictures/xyz.c \

@@ -23,14 +23,19 @@ admin.js: $(viewer_scripts)
 admin.css: $(viewer_sheets)
 	$(bundle) '--external:images/*' $(viewer)/admin/bundle.css
 
+head.js: $(viewer_scripts)
+	$(bundle) --format=iife $(viewer)/head.js
+index.html: $(viewer)/index.html head.js
+	$(AM_V_GEN)sed '/<script>/r head.js' $(viewer)/index.html > $@
+
 # The minimap's page is the same one, with the world map closed and no background.
-minimap.html: $(viewer)/index.html
+minimap.html: index.html
 	$(AM_V_GEN)sed 's/<html /<html class="overlay closed" /' $< > $@
 
 # Each file is built into the binary and served as viewer/<its base name>.
-viewer_built = admin.js admin.css bundle.js bundle.css mesher.js minimap.html scene.js
-viewer_assets.c: $(viewer_built) $(viewer)/index.html $(viewer)/admin/admin.html \
+viewer_built = admin.js admin.css bundle.js bundle.css index.html mesher.js minimap.html scene.js
+viewer_assets.c: $(viewer_built) $(viewer)/admin/admin.html \
 		$(viewer)/missing.html $(viewer)/no-route.html $(viewer)/viewer.css \
 		$(LEAFLET_DIR)/leaflet.js $(LEAFLET_DIR)/leaflet.css
 	$(embed)
-CLEANFILES += $(viewer_built) viewer_assets.c
+CLEANFILES += $(viewer_built) head.js viewer_assets.c

@@ -9,7 +9,7 @@ import { newFolder, start } from "./system.js";
 
 const TEMP_PATHS = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
 
-const config = (port) => `
+const config = (port, site) => `
 daemon off;
 master_process off;
 pid nginx.pid;
@@ -28,7 +28,7 @@ http {
     gzip_comp_level 6;
     gzip_types text/css text/javascript;
     ${TEMP_PATHS.map((kind) => `${kind}_temp_path temp;`).join(" ")}
-    server { listen 127.0.0.1:${port} backlog=4096; root files; }
+    server { listen 127.0.0.1:${port} backlog=4096; ${site} }
 }`;
 
 async function freePort() {
@@ -39,15 +39,23 @@ async function freePort() {
     return port;
 }
 
+/** Stands in front of a daemon. */
+export const startProxy = ({ port }) =>
+    startNginx(
+        [],
+        undefined,
+        `location / { proxy_pass http://127.0.0.1:${port}; proxy_http_version 1.1; }`,
+    );
+
 /** Serves pairs of a path and its bytes. */
-export async function startNginx(files, placement) {
+export async function startNginx(files, placement, site = "root files;") {
     const folder = newFolder();
     for (const [path, bytes] of files) {
         mkdirSync(dirname(join(folder, "files", path)), { recursive: true });
         writeFileSync(join(folder, "files", path), bytes);
     }
     const port = await freePort();
-    writeFileSync(join(folder, "nginx.conf"), config(port));
+    writeFileSync(join(folder, "nginx.conf"), config(port, site));
     const command = ["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"];
     const { child, pid, output, stop } = start(command, placement);
     // It names its system once it listens.

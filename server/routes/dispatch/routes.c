@@ -13,6 +13,7 @@
 /* clang-format off */
 const struct route routes[] = {
     {"GET", "/tiles/{level}/{x}/{y}", get_tile, READS(name_layers), .is_picture = true, .is_essential = true, PAST},
+    {"GET", "/tiles/first-view", get_first_view, OPEN},
     {"GET", "/tiles/{level}", get_tile_batch, READS(name_layers), PAST},
     {"GET", "/heights/{level}/{x}/{y}", get_heights, READS(name_layers), .is_picture = true, .is_essential = true, PAST},
     {"GET", "/shell/{x}/{y}", get_shell, READS(name_layers), .is_essential = true, PAST},

@@ -51,8 +51,8 @@ static inline bool route_is_write(const struct route *route)
 }
 
 call_step get_viewer, get_minimap_page, get_viewer_file, send_missing_map_page;
-call_step get_tile, get_tile_batch, get_heights, get_shell, get_overview, get_view, get_cover,
-    get_column;
+call_step get_tile, get_tile_batch, get_first_view, get_heights, get_shell, get_overview, get_view,
+    get_cover, get_column;
 call_step get_info, get_health, get_ready, get_openapi;
 call_step get_chunk, put_chunk, post_chunks;
 call_step delete_chunks, post_reveal, post_invalidate;

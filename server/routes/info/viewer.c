@@ -5,11 +5,12 @@
 #include "server/maps/branding/page_head.h"
 #include "server/routes/dispatch/access.h"
 
-/* This is the hash of the one script that stands in index.html itself. */
-#define SLASH_SCRIPT "'sha256-LNX6fMoymmxUorgmC5VmjSAIVrN9Hdzzf/Qg8NRKxck='"
+#include <pthread.h>
+#include <sodium.h>
+
 #define POLICY                                                                                     \
     "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "         \
-    "form-action 'none'; script-src 'self' " SLASH_SCRIPT
+    "form-action 'none'; script-src 'self' 'sha256-%s'%s"
 
 extern const struct asset viewer_assets[];
 
@@ -36,11 +37,27 @@ static const struct asset *find_asset(const char *name)
     return asset->name ? asset : NULL;
 }
 
+#define BASE64 sodium_base64_VARIANT_ORIGINAL
+static char head_script_hash[sodium_base64_ENCODED_LEN(crypto_hash_sha256_BYTES, BASE64)];
+
+/* The policy allows the one script that stands in the page itself by its hash. */
+static void hash_head_script(void)
+{
+    const char *script = strstr(find_asset("index.html")->bytes, "<script>") + strlen("<script>");
+    unsigned char hash[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(hash, (const unsigned char *)script, strstr(script, "</script>") - script);
+    sodium_bin2base64(head_script_hash, sizeof head_script_hash, hash, sizeof hash, BASE64);
+}
+
 /* Other sites may frame the map, but not the admin page, where a click changes things. */
 static void add_policy(struct request *request, const char *name)
 {
-    reply_header(request, "Content-Security-Policy",
-                 text_equal(name, "admin.html") ? POLICY "; frame-ancestors 'none'" : POLICY);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, hash_head_script);
+    char *policy = text_format(POLICY, head_script_hash,
+                               text_equal(name, "admin.html") ? "; frame-ancestors 'none'" : "");
+    reply_header(request, "Content-Security-Policy", policy);
+    free(policy);
     reply_header(request, "Referrer-Policy", "no-referrer");
 }
 

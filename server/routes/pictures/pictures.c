@@ -78,27 +78,27 @@ static bool picture_is_wanted(struct picture_ask *ask)
     return call_is_wanted(CONTAINER(ask, struct call, ask), ask->err);
 }
 
-bool call_ask_picture(struct call *call, struct framing framing, call_step *next, struct fault *err)
+bool call_ask_picture(struct call *call, const struct picture_spec *spec, call_step *next)
+{
+    call->ask = (struct picture_ask){.answered = return_picture,
+                                     .is_wanted = picture_is_wanted,
+                                     .caller = call_caller(call),
+                                     .err = &call->fault};
+    call_wait(call, next);
+    if (!tiles_ask(call->service->tiles, spec, &call->ask))
+        return false;
+    call->request.is_waiting = false;
+    return true;
+}
+
+bool call_picture(struct call *call, struct framing framing, struct fault *err)
 {
     struct picture_spec spec;
     spec.framing = framing;
     if (!scene_of_call(call, &spec.scene, err))
         return false;
     spec.scene.soft_fog &= framing.subject == SUBJECT_COLORS;
-    call->ask = (struct picture_ask){.answered = return_picture,
-                                     .is_wanted = picture_is_wanted,
-                                     .caller = call_caller(call),
-                                     .err = &call->fault};
-    call_wait(call, next);
-    if (tiles_ask(call->service->tiles, &spec, &call->ask))
-        call->request.is_waiting = false;
-    return true;
-}
-
-bool call_picture(struct call *call, struct framing framing, struct fault *err)
-{
-    return call_ask_picture(call, framing, send_picture, err) &&
-           (call->request.is_waiting || send_picture(call, err));
+    return !call_ask_picture(call, &spec, send_picture) || send_picture(call, err);
 }
 
 bool tile_of_place(int64_t level, int64_t x, int64_t y, struct tile_id *tile, struct fault *err)

@@ -1,17 +1,7 @@
-/* GET /tiles/<level> gives many tiles in one reply, which spares a page its round trips. They are
- * asked for one after another, so a batch takes one place in the queue, as a single tile does. */
-#include "server/routes/pictures/pictures.h"
+#include "server/routes/pictures/tile_batch.h"
 
 enum {
-    BATCH_TILES_MAX = 64,
-    BATCH_BYTES_MAX = 4 * MIB,
-};
-
-struct tile_batch {
-    struct tile_id tiles[BATCH_TILES_MAX];
-    size_t count, done;
-    struct buffer body, etags;
-    char content_key[CONTENT_KEY_MAX + 1];
+    BATCH_BYTES_MAX = 4 * MIB
 };
 
 static void clear_batch(void *state)
@@ -19,6 +9,12 @@ static void clear_batch(void *state)
     struct tile_batch *batch = state;
     buffer_clear(&batch->body);
     buffer_clear(&batch->etags);
+    buffer_clear(&batch->location);
+}
+
+struct tile_batch *tile_batch_begin(struct call *call)
+{
+    return CALL_STATE(call, struct tile_batch, clear_batch);
 }
 
 static bool read_places(struct call *call, struct tile_batch *batch, struct fault *err)
@@ -70,6 +66,11 @@ static bool send_batch(struct call *call, struct fault *err)
         return false;
     }
     reply_buffer_take(&call->request, MHD_HTTP_OK, "application/octet-stream", &batch->body);
+    if (batch->location.size) {
+        reply_header(&call->request, MHD_HTTP_HEADER_CONTENT_LOCATION,
+                     (char *)batch->location.bytes);
+        buffer_append(&batch->etags, batch->location.bytes, batch->location.size);
+    }
     reply_etag(&call->request, etag_of(batch->etags.bytes, batch->etags.size).text);
     call->caching = batch->done == batch->count ? CACHE_BY_MAP : CACHE_NEVER;
     return true;
@@ -77,15 +78,13 @@ static bool send_batch(struct call *call, struct fault *err)
 
 static call_step take_picture;
 
-static bool ask_for_rest(struct call *call, struct fault *err)
+bool tile_batch_answer(struct call *call, struct fault *err)
 {
     struct tile_batch *batch = call->state;
     do {
         struct window window = tile_window(batch->tiles[batch->done], TILE_BORDER);
-        struct framing framing = {.kind = FRAME_WINDOW, .window = window};
-        if (!call_ask_picture(call, framing, take_picture, err))
-            return false;
-        if (call->request.is_waiting)
+        batch->spec.framing = (struct framing){.kind = FRAME_WINDOW, .window = window};
+        if (!call_ask_picture(call, &batch->spec, take_picture))
             return true;
     } while (add_picture(call));
     return send_batch(call, err);
@@ -97,11 +96,12 @@ static bool take_picture(struct call *call, struct fault *err)
     struct tile_batch *batch = call->state;
     if (!add_picture(call))
         return send_batch(call, err);
-    return http_reserve(&call->request, batch->body.size, err) && ask_for_rest(call, err);
+    return http_reserve(&call->request, batch->body.size, err) && tile_batch_answer(call, err);
 }
 
 bool get_tile_batch(struct call *call, struct fault *err)
 {
-    return read_places(call, CALL_STATE(call, struct tile_batch, clear_batch), err) &&
-           ask_for_rest(call, err);
+    struct tile_batch *batch = tile_batch_begin(call);
+    return read_places(call, batch, err) && scene_of_call(call, &batch->spec.scene, err) &&
+           tile_batch_answer(call, err);
 }

@@ -30,7 +30,7 @@ static bool require_centre(const struct call *call, struct fault *err)
     return parameter_require(call, "x", err) && parameter_require(call, "y", err);
 }
 
-static bool parse_view(const struct call *call, int side_max, struct view *view, struct fault *err)
+bool parse_view(const struct call *call, int side_max, struct view *view, struct fault *err)
 {
     *view = (struct view){.width = SIDE_DEFAULT, .height = SIDE_DEFAULT};
     if (!parameter_number(call, "x", &view->centre.x, err) ||

@@ -5,7 +5,7 @@ import { EventStream } from "./event-stream.js";
 import { Recent } from "./recent.js";
 import { authorization, endSession, isSignedIn } from "./session.js";
 import { SiteEvents, fetchFromSite, isSite } from "./site.js";
-import { fetchInBatch } from "./tile-batch.js";
+import { adoptFirstView, fetchInBatch } from "./tile-batch.js";
 import { token } from "./token.js";
 
 /** @import { Area, Tile, ZoomLimits } from "../map/view.js" */
@@ -222,10 +222,12 @@ export async function fetchFirstReading() {
         ids.push(Number(response.headers.get("X-Event-ID")));
         return response;
     }
-    const [info, markers] = await Promise.all([
+    const [info, markers, tilesId] = await Promise.all([
         getNotingId("info").then((response) => response.json()),
         fetchMarkers(undefined, getNotingId),
+        adoptFirstView(),
     ]);
+    if (tilesId !== null) ids.push(tilesId);
     // A site's stream compares with the latest reading, whatever the id.
     return { info, markers, eventId: isSite ? 1 : Math.min(...ids) || null };
 }

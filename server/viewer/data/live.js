@@ -12,6 +12,7 @@ import {
     openEvents,
 } from "./api.js";
 import { prepareToLeave } from "../map/opening.js";
+import { dropFirstView } from "./tile-batch.js";
 import { World } from "./world.js";
 
 /** @typedef {(world: World, data: any) => void} Handler */
@@ -103,6 +104,7 @@ export class LiveFeed {
     /** @param {number | null} [lastEventId] */
     #open(lastEventId) {
         this.#close();
+        dropFirstView();
         if (document.hidden || this.#isOver) return;
         this.#isResumed = Boolean(lastEventId);
         this.#stream = openEvents({

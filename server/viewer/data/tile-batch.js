@@ -9,6 +9,7 @@
 export const CONNECTIONS = 6;
 export const BATCH_MOST = 64;
 const SIZE_BYTES = 4;
+const FIRST_VIEW_PATIENCE_MS = 3000;
 
 const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
@@ -17,13 +18,21 @@ export const IS_MULTIPLEXED = /^h[23]/.test(navigation?.nextHopProtocol ?? "");
 
 /** @type {Map<string, Waiter[]>} By level and query. */
 const gathering = new Map();
+/** @type {Map<string, Promise<Reply | null>>} By tile and query. */
+const early = new Map();
+
+/** @type {(place: string, query: Record<string, string>) => string} */
+const keyOf = (place, query) => JSON.stringify([place, query]);
 
 /**
  * Gives null for a tile that is to be fetched by itself: one of few, or one that the batch lacks.
  * @type {(tile: Tile, query: Record<string, string>, get: Get) => Promise<Reply | null>}
  */
 export function fetchInBatch(tile, query, get) {
-    const key = JSON.stringify([tile[0], query]);
+    const own = keyOf(tile.join(), query);
+    const reply = early.get(own);
+    if (reply && early.delete(own)) return reply;
+    const key = keyOf(`${tile[0]}`, query);
     const waiters = gathering.get(key) ?? [];
     if (IS_MULTIPLEXED || waiters.length === BATCH_MOST) return Promise.resolve(null);
     if (!waiters.length) {
@@ -37,13 +46,17 @@ export function fetchInBatch(tile, query, get) {
     return new Promise((settle) => waiters.push({ tile, settle }));
 }
 
-/**
- * Each tile is handed on as soon as its bytes are in.
- * @type {(waiters: Waiter[], query: Record<string, string>, get: Get) => Promise<void>}
- */
+/** @type {(waiters: Waiter[], query: Record<string, string>, get: Get) => Promise<void>} */
 async function load(waiters, query, get) {
     const places = waiters.flatMap(({ tile: [, x, y] }) => [x, y]).join();
-    const { body, headers } = await get(`tiles/${waiters[0].tile[0]}`, { ...query, places });
+    await handOut(await get(`tiles/${waiters[0].tile[0]}`, { ...query, places }), waiters);
+}
+
+/**
+ * Each tile is handed on as soon as its bytes are in.
+ * @type {(response: Response, waiters: Pick<Waiter, "settle">[]) => Promise<void>}
+ */
+async function handOut({ body, headers }, waiters) {
     const reader = /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
     let rest = new Uint8Array();
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
@@ -59,3 +72,29 @@ async function load(waiters, query, get) {
         }
     }
 }
+
+/**
+ * Offers the tiles that head.js has asked for to the page's first view. Gives the id of the last
+ * event that they show, if there are any.
+ */
+export async function adoptFirstView() {
+    const { firstView } = /** @type {{firstView?: Promise<Response | null>}} */ (window);
+    const late = new Promise((resolve) => setTimeout(resolve, FIRST_VIEW_PATIENCE_MS));
+    /** @type {Response | null | undefined} */
+    const response = await Promise.race([firstView, late]);
+    const [level, search] = response?.headers.get("Content-Location")?.split("?") ?? [];
+    if (!response || !search) return null;
+    const { places, ...query } = Object.fromEntries(new URLSearchParams(search));
+    /** @type {Pick<Waiter, "settle">[]} */
+    const waiters = [];
+    for (const [place] of places.matchAll(/[^,]+,[^,]+/g)) {
+        const reply = new Promise((settle) => waiters.push({ settle }));
+        early.set(keyOf(`${level},${place}`, query), reply);
+    }
+    const settleRest = () => waiters.forEach(({ settle }) => settle(null));
+    handOut(response, waiters).then(settleRest, settleRest);
+    return Number(response.headers.get("X-Event-ID"));
+}
+
+/** Once events may have told of changes, the early tiles that nobody has taken are too old. */
+export const dropFirstView = () => early.clear();

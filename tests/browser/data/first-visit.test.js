@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { pushSquare } from "../support/harness.js";
+import { report, signIn } from "../support/players.js";
 import {
     BLUE,
+    DENIALS,
     ONE_TO_ONE,
     RED,
     expectMiddle,
@@ -20,12 +22,11 @@ viewerTest("a first visit asks for little, and once", { colorAt: red }, async (s
     const asked = [];
     page.on("request", (request) => asked.push(request.url().slice(daemon.url.length)));
     await Promise.all([page.waitForResponse(/events/), open(ONE_TO_ONE)]);
-    const routes = asked.map((path) => path.replace(/(?<=tiles\/\d+)\/.*|[?#].*/, ""));
-    assert.deepEqual(routes.slice(0, 5).sort(), [
-        ...["", "info", "markers"],
+    const routes = asked.map((path) => path.replace(/[?#].*/, ""));
+    assert.deepEqual(routes.sort(), [
+        ...["", "events", "info", "markers", "tiles/first-view"],
         ...["viewer/bundle.css", "viewer/bundle.js"],
     ]);
-    assert.deepEqual(routes.slice(5), ["tiles/0", "events"]);
 
     await page.clock.resume();
     await expectMiddle(page, RED);
@@ -54,3 +55,29 @@ viewerTest("what changes before the stream opens is not lost", { colorAt: red },
     await expectMiddle(page, BLUE);
     await expectPixel(page, "#markers", [508, 300], BLUE);
 });
+
+viewerTest(
+    "the page's own request holds the first view's tiles",
+    { colorAt: red, expected: DENIALS },
+    async (story) => {
+        const { page, open, daemon } = story;
+        await report(daemon, "ann", { x: 0, y: 0 });
+        const expectNoOtherTiles = async (address) => {
+            await page.goto("about:blank");
+            const asked = [];
+            page.on("request", (request) => asked.push(request.url()));
+            await Promise.all([page.waitForResponse(/events/), open(address)]);
+            const tiles = asked.filter((url) => url.includes("/tiles/"));
+            assert.deepEqual(
+                tiles.map((url) => new URL(url).pathname),
+                ["/tiles/first-view"],
+                address,
+            );
+        };
+        for (const address of ["", "#x=100&y=-30", "#x=0&y=0&span=90000"])
+            await expectNoOtherTiles(address);
+        await signIn(page, daemon, "ann");
+        await page.evaluate(() => localStorage.setItem("chunkmap.main.minimap", "minimap=0"));
+        await expectNoOtherTiles("");
+    },
+);

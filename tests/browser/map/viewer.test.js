@@ -53,7 +53,7 @@ viewerTest("a delayed tile shows its part of a coarser one", {}, async ({ page, 
     let release;
     const released = new Promise((resolve) => (release = resolve));
     // A batch may end early, and its tiles are then fetched one by one.
-    await page.route(/tiles\/\d+\?/, (route) => route.fulfill({ body: "" }));
+    await page.route(/tiles\/(\d+|first-view)\?/, (route) => route.fulfill({ body: "" }));
     await page.route("**/tiles/0/0/0?*", (route) => released.then(() => route.continue()));
     await open("#x=0&y=0&span=600");
 

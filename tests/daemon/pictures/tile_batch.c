@@ -42,3 +42,14 @@ TEST(a_batch_is_bounded_and_says_what_is_wrong)
     expect_problem(get(daemon->guest, "/tiles/17?places=0,0,1,0"), 404, "from -1 to 0");
     expect_status(get(daemon->guest, "/tiles/0?places=0,0&layers=player.7"), 401);
 }
+
+TEST(a_first_view_names_the_batch_that_it_is_and_keeps_to_the_callers_land)
+{
+    struct daemon *daemon = serve("--private");
+    write_chunks(daemon, "world,player.7", CHUNKS(plain(3, 4, RED)));
+    expect_status(get(daemon->guest, "/tiles/first-view"), 204);
+    struct client *player = grant(daemon, "'role':'player','player':'7'");
+    struct reply first = expect_status(get(player, "/tiles/first-view"), 200);
+    expect_header(first, "Content-Location", "0?layers=player.7&fog=soft&places=0,0");
+    ck_assert(bytes_equal(first.body, get(player, "/tiles/0?fog=soft&places=0,0").body));
+}
