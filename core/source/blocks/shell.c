@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 enum {
+    WORD_CELLS = 64,
     SOUTH_FIRST = CHUNK_PIXELS - CHUNK_SIDE /* XOR turns a terrain's place into a chunk's. */
 };
 
@@ -68,25 +69,22 @@ static void add_touches(struct touches *restrict touches,
         }
 }
 
-/* The sides of a row lie 16 bits apart in two words, and one product gathers a cell's bits. */
-struct row_faces {
-    uint64_t around;
-    uint32_t upright;
-};
-
-static inline struct row_faces faces_of_row(const struct touches *touches, int row)
+/* A word is four rows, so that a loop over cells ends less often. */
+static inline uint64_t word_at(const uint16_t *rows, unsigned first_place)
 {
-    const uint16_t(*by)[SECTION_SIDE] = touches->by_side;
-    return (struct row_faces){by[0][row] | (uint64_t)by[1][row] << 16 | (uint64_t)by[2][row] << 32 |
-                                  (uint64_t)by[3][row] << 48,
-                              by[SIDE_DOWN][row] | (uint32_t)by[SIDE_UP][row] << 16};
+    uint64_t word;
+    memcpy(&word, rows + first_place / SECTION_SIDE, sizeof word);
+    return word;
 }
 
-static inline unsigned faces_at(struct row_faces row, unsigned x)
+static inline unsigned faces_at(const struct touches *touches, unsigned place)
 {
-    return (unsigned)((row.around >> x & UINT64_C(0x1000100010001)) * UINT64_C(0x1000200040008) >>
-                      48) |
-           ((row.upright >> x & 0x10001) * 0x100020 >> 16 & 0x30);
+    unsigned faces = 0;
+#pragma GCC unroll 6
+    for (int side = SIDE_COUNT - 1; side >= 0; side--)
+        faces = 2 * faces +
+                (word_at(touches->by_side[side], place & -WORD_CELLS) >> place % WORD_CELLS & 1);
+    return faces;
 }
 
 /* Two slabs or carpets side by side hide each other's edges. */
@@ -148,7 +146,7 @@ static void find_glimpses(struct slice *slice)
                 unsigned x = tile % 3 * SECTION_SIDE + __builtin_ctz(cells),
                          z = tile / 3 * SECTION_SIDE + row;
                 const struct body *body = &type_at(slice, x, z)->body;
-                if (faces_at(faces_of_row(&open, row), x & 15) & body->gaps)
+                if (faces_at(&open, row * SECTION_SIDE + (x & 15)) & body->gaps)
                     look_through_gaps(slice, x, z, body);
             }
         }
@@ -186,13 +184,14 @@ static void add_blocks(struct finding *finding, const struct slice *slice, const
             : &section->blocks.cells[(size_t)(slice->height & 15) * CHUNK_PIXELS];
     struct shell_block *out = finding->blocks.items + finding->blocks.count;
     pixel height = height_of_whole(slice->height + 1);
-    for (int row = 0; row < SECTION_SIDE; row++) {
-        struct row_faces faces = cells[row] ? faces_of_row(touches, row) : (struct row_faces){0};
-        for (unsigned left = cells[row]; left; left &= left - 1) {
-            unsigned x = __builtin_ctz(left), place = row * SECTION_SIDE + x,
-                     column = place ^ SOUTH_FIRST;
-            const struct block_type *type =
-                sealed[row] >> x & 1 ? &rock : &section->blocks.types.items[indices[place]];
+    const struct block_type *types = section->blocks.types.items;
+    pixel *heights = finding->heights;
+    int16_t level = (int16_t)slice->height;
+    for (unsigned first = 0; first < CHUNK_PIXELS; first += WORD_CELLS) {
+        uint64_t rocks = word_at(sealed, first);
+        for (uint64_t left = word_at(cells, first); left; left &= left - 1) {
+            unsigned bit = __builtin_ctzll(left), place = first + bit, column = place ^ SOUTH_FIRST;
+            const struct block_type *type = rocks >> bit & 1 ? &rock : &types[indices[place]];
             block_look look = type->body.look;
             enum shape shape = look_shape(look);
             if (type->body.tint)
@@ -200,10 +199,10 @@ static void add_blocks(struct finding *finding, const struct slice *slice, const
             if (shape >= SHAPE_FENCE && shape <= SHAPE_PANE)
                 look = look_of(look, shape, joins_of(slice, place));
             /* Heights are those of what the map from above shows. */
-            finding->heights[column] |= height & -(pixel)(!finding->heights[column] &
-                                                          (type->material.kind != MATERIAL_CLEAR));
-            *out++ = (struct shell_block){look, (int16_t)slice->height, column,
-                                          shape >= SHAPE_PLANT ? ALL_SIDES : faces_at(faces, x)};
+            heights[column] |=
+                height & -(pixel)(!heights[column] & (type->material.kind != MATERIAL_CLEAR));
+            *out++ = (struct shell_block){
+                look, level, column, shape >= SHAPE_PLANT ? ALL_SIDES : faces_at(touches, place)};
         }
     }
     finding->blocks.count = out - finding->blocks.items;

@@ -120,11 +120,25 @@ static struct slice *add_slice(struct volume *volume)
     return volume->last = slice;
 }
 
+/* Such slices at the top need not be made. */
+static bool is_all_sky(struct volume *volume)
+{
+    unsigned traits = 0;
+    for (int tile = 0; tile < WINDOW_TILES && !volume->has_roof; tile++)
+        if (volume->stacks[tile])
+            traits |= volume->sections[tile] ? traits_at(volume, tile, volume->next_height)->any
+                                             : 1 << TRAIT_DRAWN;
+    return traits == 1 << TRAIT_AIRY;
+}
+
 /* Returns false at the bottom of the world. */
 static bool deepen(struct volume *volume)
 {
     if (!find_next_slice(volume))
         return false;
+    while (volume->last == volume->first && volume->next_height & 15 &&
+           volume->next_height > volume->lowest && is_all_sky(volume))
+        volume->next_height--;
     struct slice *slice = add_slice(volume);
     slice->height = volume->next_height--;
     for (int tile = 0; tile < WINDOW_TILES; tile++)
