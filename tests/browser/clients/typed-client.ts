@@ -74,6 +74,10 @@ export async function playMatch(url: string, adminToken: string, checker: Middle
         expect((await got(client.GET("/players"))).players[0].online, "the players");
         await got(client.GET("/moments"));
     }
+    const self = { path: { id: "ann" } };
+    await got(ann.PATCH("/players/{id}", { params: self, body: { hidden: true, allies: ["bo"] } }));
+    await got(ann.GET("/icons/{name}", { params: { path: { name: "pin" } }, parseAs: "blob" }));
+    await got(admin.GET("/changes", { params: { query: { since: "1", who: 1 } } }));
     const refusal = await ann.GET("/tokens");
     expect(refusal.error?.status === 403, "the refusal");
 
