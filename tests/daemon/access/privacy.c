@@ -58,11 +58,11 @@ static const struct {
 /* A write gets only the parameters that it takes, since it refuses any other. */
 static const char *const queries[] = {
     "",
-    "layers=" A "&layer=" A "&fog=soft&places=0,0,1,0&from=world&area=-4096,-4096,4096,4096",
+    "layers=" A "&layer=" A "&fog=soft&from=world&area=-4096,-4096,4096,4096",
     "layers=" A "&layer=" A "&q=hoard&limit=1",
     "layers=" A "&layer=" A "&from=" B "&overwrite=1",
     "layers=" A "&from=" A,
-    "layers=" B "&layer=" B "&places=0,0,1,0&area=-4096,-4096,4096,4096",
+    "layers=" B "&layer=" B "&area=-4096,-4096,4096,4096",
     "layers=" A "," B "&from=0,0",
     "layers=player.*&layer=player.*",
     "layers=" SHARED_B "&layer=" SHARED_B "&follow=" SHARED_B "/live&markers=1",
@@ -93,7 +93,7 @@ static const char *const past_queries[] = {
 };
 
 /* For the reads that need a view. The others ignore it. */
-#define VIEW "&x=0&y=0&span=128&width=64&height=64"
+#define VIEW "&x=0&y=0&span=128&width=64&height=64&places=0,0,1,0"
 
 static const char *const json_bodies[] = {
     "{'x':1,'y':1}",
