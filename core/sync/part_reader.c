@@ -138,7 +138,8 @@ static void send_held(struct reading *reading, bool is_read_whole)
                                 .fills_shared =
                                     !record || !record->stamp || reader->run->sync->reread};
     write.rolls_back = reader->run->kind->only_grows && record && write.patch.layer.text[0] &&
-                       reading->sink.held < record->held;
+                       (reading->sink.held < record->held ||
+                        run_saved_at(reader->run, reading->part) < record->saved_at);
     reading->held = (struct patch){0};
     if (write.patch.chunks.count || write.patch.replaced.count)
         check_world(reader);

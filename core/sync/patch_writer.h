@@ -25,7 +25,7 @@ struct patch_write {
     struct area area;          /* chunks outside are ignored */
     bool is_confined;          /* to the layers that the run counts */
     bool fills_shared;         /* the main layer also takes unchanged chunks that it lacks */
-    bool rolls_back;           /* the part has fewer chunks than it had, though it only grows */
+    bool rolls_back;           /* the part is older or smaller than it was, though it only grows */
     struct part_result result; /* without a part unless this is the last patch */
 };
 

@@ -254,6 +254,28 @@ static bool keep_warning(struct run *run, struct sync_report *report, struct fau
     return !report->store_failed;
 }
 
+static int64_t find_last_change(const struct run *run, const struct sync_report *report)
+{
+    if (!report->changed)
+        return run->record.last_change;
+    struct db *db = run->sync->reader->db;
+    struct fault ignored;
+    db_begin_read(db);
+    struct source_record record =
+        source_record_find(db, run->season.id, run->source.path, run->source.layer.text);
+    db_end(db, &ignored);
+    return record.last_change;
+}
+
+/* A dimension is missing from a wipe or a reset until someone goes there, which is no trouble. */
+static bool await_dimension(struct run *run, struct sync_report *report, struct fault *err)
+{
+    *list_add(&report->omissions) =
+        text_format("%s; its map goes on once the game has saved it", err->message);
+    return !verdict_is_late_wipe(run) ||
+           (report->has_started_season = report->is_outdated = wipe_start_season(run, err));
+}
+
 static bool run_once(const struct sync *sync, struct sync_report *report, struct fault *err)
 {
     *report = (struct sync_report){0};
@@ -261,9 +283,9 @@ static bool run_once(const struct sync *sync, struct sync_report *report, struct
     bool ok = run_open(&run, sync, err);
     if (ok)
         ok = take_steps(&run, report, err);
-    else if (err->kind == FAULT_NOT_FOUND && verdict_is_late_wipe(&run))
-        report->has_started_season = wipe_start_season(&run, &(struct fault){0});
-    report->last_change = report->changed ? clock_calendar() / SECOND : run.record.last_change;
+    else if (err->kind == FAULT_NOT_FOUND && run.source.companion.text[0])
+        ok = await_dimension(&run, report, err);
+    report->last_change = find_last_change(&run, report);
     report->was_busy |= !ok && !report->store_failed && err->kind == FAULT_BUSY;
     report->path = text_copy(run.source.path);
     report->kind = run.kind;
@@ -311,6 +333,8 @@ bool sync_run(const struct sync *sync, struct sync_report *report, struct fault 
 
 void sync_report_log(const struct sync_report *report, enum log_level level)
 {
+    if (!report->kind)
+        return;
     log_line(level, "read %s, %s: %zu parts read, %zu unchanged, %" PRId64 " chunks changed",
              report->path, report->kind->title, report->parts_read, report->parts_unchanged,
              report->changed);

@@ -63,8 +63,11 @@ static bool has_upload(const struct run *run)
     return false;
 }
 
+/* A part of a kind that only grows is judged once it is known to have other bytes. */
 static bool has_older_part(const struct run *run)
 {
+    if (run->kind->only_grows)
+        return false;
     list_each (part, &run->survey.parts) {
         const struct part_record *record = parts_find(&run->known, part->name);
         int64_t time = record && record->stamp != part->stamp && part_is_land(part)

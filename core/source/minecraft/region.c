@@ -245,6 +245,10 @@ bool region_read(const struct source *source, const struct part *part, struct si
     struct anvil *own = anvil_open(part->path, id, err);
     if (!own)
         return false;
+    if (anvil_is_blank(own) && !part->is_blank) {
+        anvil_close(own);
+        return fail(err, FAULT_BUSY, "%s is being written", part->path);
+    }
     if (anvil_is_blank(own)) {
         struct patch patch = {.layer = part->layer};
         *list_add(&patch.replaced) = part->area;

@@ -5,6 +5,7 @@
 #include "tests/support/stores.h"
 
 #include "core/base/priority.h"
+#include "core/source/kinds.h"
 #include "core/sync/background.h"
 #include "core/sync/syncer.h"
 #include "tests/support/rig.h"
@@ -67,6 +68,22 @@ TEST(progress_counts_the_chunks_that_are_there)
     free(status.path);
     sync_report_clear(&report);
     reader_close(sync.reader);
+    source_clear(&source);
+}
+
+TEST(a_region_that_is_emptied_after_the_survey_is_tried_again)
+{
+    write_row_of_regions();
+    struct fault err;
+    struct source source = {.layer = name_of(WORLD_LAYER)};
+    struct survey survey = {0};
+    source_set_path(&source, "world");
+    ck_assert(source_kind_named("minecraft")->survey(&source, &survey, &err));
+    const struct part *part = survey.parts.items;
+    write_file(part->path, NO_BYTES);
+    ck_assert(!part->read(&source, part, &(struct sink){.area = AREA_EVERYWHERE}, &err));
+    ck_assert_int_eq(err.kind, FAULT_BUSY);
+    survey_clear(&survey);
     source_clear(&source);
 }
 

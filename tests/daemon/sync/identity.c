@@ -86,6 +86,22 @@ TEST_ROWS(a_restore_is_followed_once_a_moment_has_the_state_before, GAMES)
     expect_kept(daemon, "main", 8);
 }
 
+TEST(an_older_file_of_a_save_is_a_restore_only_if_its_bytes_differ)
+{
+    struct game_world world = old_world(SEVEN_DAYS);
+    write_game_world(&world);
+    run_chunkmap(0, "import", "world", "--db", STORE);
+    const char *path = world_region_path(SEVEN_DAYS, 0);
+    for (int pass = 0; pass < 2; pass++) {
+        if (pass)
+            write_world_region(&(struct game_world){SEVEN_DAYS, 2, 0, {2}}, 0);
+        set_file_time(path, SAVED_AT - 1000 - 1000 * pass);
+        run_chunkmap(0, "import", "world", "--db", STORE);
+        ck_assert_int_eq(sql_run_on(STORE, "SELECT count(*) FROM moments WHERE is_permanent"),
+                         pass);
+    }
+}
+
 TEST_ROWS(playing_takes_no_permanent_moment, GAMES)
 {
     struct game_world world = old_world(row);
@@ -252,6 +268,8 @@ TEST(a_wipe_starts_one_season_on_all_maps_and_is_undone_in_one_step)
                 text("{'content_key':'initial','undone':'%s'}", key));
     await_chunk_count(daemon, "main", 1);
     ck_assert_str_eq(current_key(daemon, "end"), "initial");
+    await_ready(daemon);
+    expect_json(get(daemon->admin, "/maps/end/info"), "{'stalled':null}");
     expect_kept(daemon, "main", 8);
     struct game_world world = old_world(MINECRAFT);
     write_game_world(&world);
