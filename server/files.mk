@@ -66,6 +66,7 @@ libserver_a_SOURCES = \
 	server/generator/tile_set.c server/generator/tile_set.h \
 	server/generator/walks.c server/generator/walks.h \
 	server/http/caller.c server/http/caller.h \
+	server/http/capacity.c server/http/capacity.h \
 	server/http/gzip.c server/http/gzip.h \
 	server/http/holdings.c server/http/holdings.h \
 	server/http/http.c server/http/http.h \

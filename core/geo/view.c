@@ -44,13 +44,6 @@ struct point view_to_world(struct view view, struct point screen)
                           view.centre.y - right * up.x + above * up.y};
 }
 
-struct point tile_picture_point(struct tile_id tile, double scale, struct point world)
-{
-    struct area area = tile_window(tile, TILE_BORDER).area;
-    double pixel = ldexp(scale, tile.level);
-    return (struct point){world.x / pixel - area.west, area.north - world.y / pixel};
-}
-
 double view_icon_angle(struct view view, double heading)
 {
     return fmod(fmod(heading - view.rotation, 360) + 360, 360);
@@ -162,16 +155,4 @@ void view_cover(struct view view, struct cover_rules rules, tile_list *tiles)
     if (level < LEVEL_MAX)
         add_level(view, rules, MIN(level + STAND_IN_LEVELS, LEVEL_MAX), tiles);
     add_level(view, rules, level, tiles);
-}
-
-const struct tile_id *tile_stand_in(struct tile_id tile, const tile_list *held)
-{
-    const struct tile_id *best = NULL;
-    list_each (other, held) {
-        int steps = other->level - tile.level;
-        if (steps >= 0 && other->x == tile.x >> steps && other->y == tile.y >> steps &&
-            (!best || other->level < best->level))
-            best = other;
-    }
-    return best;
 }

@@ -19,8 +19,6 @@ struct view {
 double view_units_per_pixel(struct view view);
 struct point view_to_screen(struct view view, struct point world);
 struct point view_to_world(struct view view, struct point screen);
-/* Returns where a point lies in a tile's picture, border included. */
-struct point tile_picture_point(struct tile_id tile, double scale, struct point world);
 /* Returns degrees clockwise from the top of the screen, in [0, 360). */
 double view_icon_angle(struct view view, double heading);
 /* Returns the smallest extent around all that the view shows. */
@@ -47,5 +45,3 @@ typedef LIST(struct tile_id) tile_list;
 int view_level(struct view view, struct cover_rules rules);
 /* Lists the tiles to fetch, in order: stand-ins two levels coarser, then those of view_level(). */
 void view_cover(struct view view, struct cover_rules rules, tile_list *tiles);
-/* Returns the tile itself if it is held, or else the nearest coarser one over it, or NULL. */
-const struct tile_id *tile_stand_in(struct tile_id tile, const tile_list *held);

@@ -276,6 +276,7 @@ static struct marker_facts facts_of(const json_t *clean)
                                  .max_distance = number_field(clean, "max_distance", INFINITY)};
     free(searched);
     facts.is_discoverable = json_is_true(json_object_get(clean, "discoverable"));
+    facts.is_edge = json_is_true(json_object_get(clean, "edge"));
     facts.is_live = json_object_get(clean, "ttl");
     facts.box = box_around(facts.x, facts.y, json_object_get(clean, "shape"));
     size_t index;

@@ -27,6 +27,7 @@ struct marker_facts {
     const char *search_text; /* The text has been through text_fold(). */
     unsigned targets;
     bool is_discoverable; /* Whoever has seen it in the game is shown it too. */
+    bool is_edge;         /* A minimap holds it on its rim. */
     bool is_live;         /* It has a ttl. */
     double x, y, min_distance, max_distance;
     struct extent box; /* The box holds the position and the shape, edges included. */

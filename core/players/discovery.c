@@ -163,7 +163,7 @@ static void announce_in_area(struct txn *txn, const struct change *change)
         db,
         "SELECT layer, id, x, y FROM marker_boxes b CROSS JOIN markers USING (number)"
         " WHERE b.east >= ?1 AND b.north >= ?2 AND b.west <= ?3 AND b.south <= ?4 AND world = ?5"
-        " AND " IS_DISCOVERABLE " AND x BETWEEN ?1 AND ?3 AND y BETWEEN ?2 AND ?4",
+        " AND is_discoverable AND x BETWEEN ?1 AND ?3 AND y BETWEEN ?2 AND ?4",
         DB_REAL(area.west), DB_REAL(area.south), DB_REAL(area.east), DB_REAL(area.north),
         DB_INT(season->id));
     struct explorers explorers = {.season = season};

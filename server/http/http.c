@@ -2,7 +2,6 @@
 
 #include "core/base/log.h"
 #include "core/base/text.h"
-#include "server/http/caller.h"
 #include "server/http/linger.h"
 #include "server/http/peers.h"
 
@@ -13,8 +12,6 @@
 enum {
     SILENCE_SECONDS = 70,       /* This ends a stream that its client does not read. */
     HEAD_BYTES_MAX = 16 * 1024, /* This bounds a request's line and headers together. */
-    /* A body up to this size is not counted as in flight, and is read even when it is refused. */
-    SMALL_BYTES = 64 * 1024,
 };
 
 #define TURN_TIME (250 * MILLISECOND)
@@ -29,10 +26,10 @@ struct http {
     struct loop_watch watch;
     struct lingerers *lingerers;
     struct peers peers;
-    struct holdings streams, large_replies;
+    struct capacity capacity;
     struct http_handler handler;
     struct http_limits limits;
-    size_t bytes_in_flight, active, waiting;
+    size_t active, waiting;
     micros next_expiry;
     micros grace_end; /* The grace period's end is 0 until the server is closing. */
 };
@@ -99,6 +96,7 @@ static void *open_request(void *context, const char *url, struct MHD_Connection 
     struct http *http = context;
     struct request *request = http->handler.open(http->handler.context);
     request->http = http;
+    request->capacity = &http->capacity;
     request->connection = connection;
     request->peer = info_of(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     request->peer->deadline = MIN(request->peer->deadline, clock_now() + TRANSFER_TIME);
@@ -108,21 +106,6 @@ static void *open_request(void *context, const char *url, struct MHD_Connection 
         hide_cookies(connection);
     }
     return request;
-}
-
-static void set_reserved(struct request *request, size_t bytes)
-{
-    request->http->bytes_in_flight += bytes - request->reserved;
-    if (request->share.bytes)
-        *request->share.bytes += bytes - request->reserved;
-    request->reserved = bytes;
-}
-
-static void release_holdings(struct request *request)
-{
-    set_reserved(request, 0);
-    holding_end(&request->http->large_replies, &request->large_reply);
-    holding_end(&request->http->streams, &request->stream);
 }
 
 static void close_request(void *context, struct MHD_Connection *connection, void **state,
@@ -136,89 +119,13 @@ static void close_request(void *context, struct MHD_Connection *connection, void
     *state = NULL;
     http->active -= request->method != NULL;
     peer_end_request(&http->peers, request->peer);
-    release_holdings(request);
+    capacity_release(request);
     if (request->response)
         MHD_destroy_response(request->response);
     buffer_clear(&request->body);
     char *url = request->url;
     http->handler.close(request);
     free(url);
-}
-
-/* Ends the request of a caller who holds more than their share. */
-static void evict(struct request *request)
-{
-    struct http *http = request->http;
-    peer_disconnect(&http->peers, request->peer);
-    release_holdings(request);
-}
-
-bool http_admit_stream(struct request *request, size_t limit, struct fault *err)
-{
-    struct holdings *streams = &request->http->streams;
-    uint64_t caller = caller_of(request).id;
-    if (streams->total >= limit) {
-        struct holding *excess = holdings_find_excess(streams, holdings_of(streams, caller) + 1);
-        if (!excess)
-            return fail(err, FAULT_BUSY, "the limit of %zu event streams is reached", limit);
-        evict(CONTAINER(excess, struct request, stream));
-    }
-    holding_set(streams, &request->stream, caller, 1);
-    return true;
-}
-
-static bool has_room(const struct request *request, size_t bytes, size_t limit)
-{
-    size_t others = request->http->bytes_in_flight - request->reserved;
-    return !others || others + bytes <= limit;
-}
-
-static bool check_room(const struct request *request, size_t bytes, size_t room, struct fault *err)
-{
-    size_t limit = request->http->limits.bytes_in_flight;
-    size_t others_in_share = request->share.bytes ? *request->share.bytes - request->reserved : 0;
-    if (!has_room(request, bytes, room))
-        return fail(err, FAULT_BUSY,
-                    "uploads and large replies in flight are at their limit of %g MiB",
-                    (double)limit / MIB);
-    if (others_in_share && others_in_share + bytes > limit / 2)
-        return fail(err, FAULT_BUSY, "%s are at their limit, which is half of the %g MiB in flight",
-                    request->share.name, (double)limit / MIB);
-    return true;
-}
-
-/* Anyone may read, so reads leave a quarter for the game's writes, and one client gets an eighth.
- */
-static bool admit_large_reply(struct request *request, size_t bytes, struct fault *err)
-{
-    struct http *http = request->http;
-    struct holdings *replies = &http->large_replies;
-    struct caller caller = caller_of(request);
-    size_t limit = http->limits.bytes_in_flight, room = limit / 4 * 3;
-    size_t held = holdings_of(replies, caller.id) - request->large_reply.amount;
-    if (caller.is_one_client && held && held + bytes > limit / 8)
-        return fail(err, FAULT_BUSY,
-                    "one client's large replies are at their limit of %g MiB; read those first",
-                    (double)limit / 8 / MIB);
-    for (struct holding *excess;
-         !has_room(request, bytes, room) && (excess = holdings_find_excess(replies, held + bytes));)
-        evict(CONTAINER(excess, struct request, large_reply));
-    if (!check_room(request, bytes, room, err))
-        return false;
-    holding_set(replies, &request->large_reply, caller.id, bytes);
-    return true;
-}
-
-bool http_reserve(struct request *request, size_t bytes, struct fault *err)
-{
-    if (bytes <= SMALL_BYTES || bytes <= request->reserved)
-        return true;
-    if (request_is_read(request)
-            ? !admit_large_reply(request, bytes, err)
-            : !check_room(request, bytes, request->http->limits.bytes_in_flight, err))
-        return false;
-    set_reserved(request, bytes);
-    return true;
 }
 
 /* No read has use for a body, and any stranger could otherwise fill memory with small ones. */
@@ -387,6 +294,7 @@ struct http *http_start(struct loop *loop, int listener, struct http_handler han
     struct http *http = NEW(struct http);
     *http = (struct http){
         .loop = loop, .handler = handler, .limits = limits, .peers.limit = limits.connections};
+    http->capacity = (struct capacity){.bytes_max = limits.bytes_in_flight, .peers = &http->peers};
     /* clang-format off */
     http->daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_ERROR_LOG, 0, NULL, NULL, step_request, NULL,
@@ -457,5 +365,5 @@ bool http_check_room(const struct request *request, struct fault *err)
 
 struct http_counts http_count(const struct http *http)
 {
-    return (struct http_counts){http->peers.count, http->bytes_in_flight};
+    return (struct http_counts){http->peers.count, http->capacity.bytes};
 }

@@ -5,8 +5,8 @@
  * A reply in `begin` refuses the body and skips `handle`. Only `close` is sure to follow `open`. */
 #pragma once
 
+#include "server/http/capacity.h"
 #include "server/http/loop.h"
-#include "server/http/request.h"
 
 struct http_handler {
     struct request *(*open)(void *context);  /* This gives a zeroed request. */
@@ -48,9 +48,5 @@ struct http_counts http_count(const struct http *http);
 void http_suspend(struct request *request);
 /* Lets a request that has waited go on to its reply. */
 void http_resume(struct request *request);
-/* Counts this much memory against the limit for all requests together, until this one ends. */
-bool http_reserve(struct request *request, size_t bytes, struct fault *err);
-/* Counts the request as one of at most `limit` event streams, until it ends. */
-bool http_admit_stream(struct request *request, size_t limit, struct fault *err);
 /* Fails if the request's connection is over the limit. */
 bool http_check_room(const struct request *request, struct fault *err);

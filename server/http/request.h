@@ -19,6 +19,7 @@ struct http_share {
 
 struct request {
     struct http *http;
+    struct capacity *capacity;
     struct MHD_Connection *connection;
     struct peer *peer;
     char *url;          /* `target` cuts up the URL and points into it. */

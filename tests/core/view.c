@@ -29,11 +29,6 @@ static struct point point_of(const json_t *pair)
     return (struct point){item(pair, 0), item(pair, 1)};
 }
 
-static struct tile_id tile_of(const json_t *triple)
-{
-    return (struct tile_id){(int)item(triple, 0), (int)item(triple, 1), (int)item(triple, 2)};
-}
-
 static struct view view_of(const json_t *vector)
 {
     const json_t *view = at(vector, "view");
@@ -92,14 +87,6 @@ static void screen(const json_t *vector)
 {
     expect_point(vector, view_to_screen(view_of(vector), point_of(at(vector, "world"))), "screen");
     expect_point(vector, view_to_world(view_of(vector), point_of(at(vector, "screen"))), "world");
-}
-
-static void picture(const json_t *vector)
-{
-    expect_point(vector,
-                 tile_picture_point(tile_of(at(vector, "tile")), number(vector, "scale"),
-                                    point_of(at(vector, "world"))),
-                 "picture");
 }
 
 static void icon_angle(const json_t *vector)
@@ -161,18 +148,6 @@ static void turn(const json_t *vector)
     }
 }
 
-static void stand_in(const json_t *vector)
-{
-    tile_list held = {0};
-    for (size_t i = 0; i < json_array_size(at(vector, "held")); i++)
-        *list_add(&held) = tile_of(json_array_get(at(vector, "held"), i));
-    const struct tile_id *found = tile_stand_in(tile_of(at(vector, "tile")), &held);
-    expect_near(vector, !found, json_is_null(at(vector, "source")));
-    if (found)
-        expect_tile(vector, *found, at(vector, "source"));
-    free(held.items);
-}
-
 static void add_pins(pin_list *pins, const json_t *marker)
 {
     bool repeats = json_object_get(marker, "times");
@@ -216,7 +191,6 @@ static const struct rule {
     void (*check)(const json_t *vector);
 } rules[] = {
     {"screen", screen},
-    {"picture", picture},
     {"icon_angle", icon_angle},
     {"visible_area", visible_area},
     {"clamp_span", clamp_span},
@@ -226,13 +200,13 @@ static const struct rule {
     {"drag", drag},
     {"turn", turn},
     {"markers", markers},
-    {"stand_in", stand_in},
 };
 
 TEST_ROWS(the_view_rules_give_the_shared_answers, COUNT(rules))
 {
     json_t *all = json_load_file(SOURCE_FOLDER "/tests/view-vectors.json", 0, NULL);
-    ck_assert_uint_eq(json_object_size(all), COUNT(rules) + 2); /* "about" and "tolerance" */
+    /* Beside "about" and "tolerance", only the viewer has the rules "picture" and "stand_in". */
+    ck_assert_uint_eq(json_object_size(all), COUNT(rules) + 4);
     json_t *vectors = at(all, rules[row].name);
     ck_assert_uint_gt(json_array_size(vectors), 0);
     for (size_t i = 0; i < json_array_size(vectors); i++)

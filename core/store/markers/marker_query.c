@@ -9,11 +9,9 @@
 
 #define FACTS                                                                                      \
     "m.number, layer, id, group_name, search_text, targets, x, y, min_distance,"                   \
-    " max_distance, m.west, m.south, m.east, m.north FROM"
+    " max_distance, m.west, m.south, m.east, m.north, is_discoverable FROM"
 #define SELECT_FACTS "SELECT " FACTS
 #define AFTER_ID " WHERE world = ?1 AND layer = ?2 AND id > ?3"
-/* The index edge_markers holds the markers whose JSON has this text. */
-#define EDGE_TEXT "\"edge\":true"
 
 enum {
     TREE_ROWS_MAX = 10000
@@ -146,7 +144,7 @@ static bool consider_row(struct search *search, sqlite3_stmt *row)
         .group = db_text(row, 3),
         .search_text = db_text(row, 4),
         .targets = sqlite3_column_int(row, 5),
-        .is_discoverable = sqlite3_column_int(row, 5) & DISCOVERABLE_BIT,
+        .is_discoverable = sqlite3_column_int(row, 14),
         .x = sqlite3_column_double(row, 6),
         .y = sqlite3_column_double(row, 7),
         .min_distance = sqlite3_column_double(row, 8),
@@ -194,7 +192,7 @@ static void search_tree(struct db *db, struct search *search, struct extent area
 }
 
 #define SHOWN AFTER_ID " AND since < ?4"
-#define HAS_EDGE " AND instr(json, '" EDGE_TEXT "')"
+#define HAS_EDGE " AND is_edge"
 #define OF_TABLES(index, past_index, condition)                                                    \
     {                                                                                              \
         SELECT_FACTS " markers m" index SHOWN condition " ORDER BY id",                            \
@@ -203,7 +201,7 @@ static void search_tree(struct db *db, struct search *search, struct extent area
     }
 #define DISCOVERABLE(condition)                                                                    \
     OF_TABLES(" INDEXED BY discoverable_markers", " INDEXED BY discoverable_past_markers",         \
-              " AND " IS_DISCOVERABLE condition)
+              " AND is_discoverable" condition)
 
 /* Gives the SQL for the markers that a layer may show, or NULL if there can be none. */
 static const char *sql_for_layer(const struct search *search, const char *layer, bool is_past)
@@ -256,7 +254,7 @@ static void fill_page(struct db *db, const struct search *search, struct marker_
 static void search_list(struct search *search, const marker_list *markers)
 {
     list_each (marker, markers)
-        if (!search->query->seeks_edge || strstr((*marker)->json, EDGE_TEXT))
+        if (!search->query->seeks_edge || (*marker)->facts.is_edge)
             consider(search, &(*marker)->facts, *marker, 0);
 }
 

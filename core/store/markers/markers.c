@@ -92,13 +92,13 @@ static void insert(struct txn *txn, const struct season *season, int64_t part,
     if (!marker->ttl)
         db_run(txn->db,
                "INSERT INTO markers VALUES (NULL, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, "
-               "?, ?, ?, ?, (SELECT last_moment FROM worlds WHERE id = ?1))",
+               "?, ?, ?, ?, (SELECT last_moment FROM worlds WHERE id = ?1), ?, ?)",
                DB_INT(season->id), DB_TEXT(facts->layer), DB_TEXT(facts->id), DB_INT(part),
-               DB_TEXT(facts->group), DB_TEXT(facts->search_text),
-               DB_INT(facts->targets | (facts->is_discoverable ? DISCOVERABLE_BIT : 0)),
+               DB_TEXT(facts->group), DB_TEXT(facts->search_text), DB_INT(facts->targets),
                DB_REAL(facts->x), DB_REAL(facts->y), DB_REAL(facts->min_distance),
                DB_REAL(facts->max_distance), DB_REAL(facts->box.west), DB_REAL(facts->box.south),
-               DB_REAL(facts->box.east), DB_REAL(facts->box.north), DB_TEXT(marker->json));
+               DB_REAL(facts->box.east), DB_REAL(facts->box.north), DB_TEXT(marker->json),
+               DB_INT(facts->is_discoverable), DB_INT(facts->is_edge));
     else if (db_ok(txn->db))
         live_markers_stage(txn->live_markers, season, marker, budget, &txn->db->fault);
 }
@@ -274,7 +274,8 @@ int64_t markers_carry_over(struct txn *txn, const struct season *from, const str
         db_run(txn->db,
                "INSERT INTO markers SELECT NULL, ?, layer, id, NULL, group_name, search_text, "
                "targets, x, y,"
-               " min_distance, max_distance, west, south, east, north, json, 0 FROM markers"
+               " min_distance, max_distance, west, south, east, north, json, 0,"
+               " is_discoverable, is_edge FROM markers"
                " WHERE world = ? AND layer = ? AND part IS NULL",
                DB_INT(into->id), DB_INT(from->id), DB_TEXT(layer->name.text));
         int64_t copied = db_ok(txn->db) ? sqlite3_changes64(txn->db->sqlite) : 0;

@@ -5,10 +5,6 @@
 #include "core/store/markers/live_markers.h"
 #include "core/store/txn.h"
 
-/* A discoverable marker has this bit in its `targets` column. The indexes in the schema name it. */
-#define DISCOVERABLE_BIT 8
-#define IS_DISCOVERABLE "targets & 8"
-
 /* Parses the JSON in a row's first column. Gives a reference, or fails the transaction. */
 struct marker *marker_of_row(struct db *db, sqlite3_stmt *row);
 

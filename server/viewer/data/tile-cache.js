@@ -104,13 +104,16 @@ export class TileCache extends EventTarget {
     want(view, tiles) {
         if (tiles.length) this.#wanted.set(view, tiles);
         else this.#wanted.delete(view);
-        if (!this.#newTimer) this.#newTimer = setTimeout(() => this.#age(), NEW_MS);
+        if (!this.#newTimer) this.#ageLater();
         this.#startLoads();
     }
 
-    #age() {
-        this.isNew = false;
-        this.dispatchEvent(new Event("change"));
+    #ageLater() {
+        clearTimeout(this.#newTimer);
+        this.#newTimer = setTimeout(() => {
+            this.isNew = false;
+            this.dispatchEvent(new Event("change"));
+        }, NEW_MS);
     }
 
     /** @param {Tile} tile */
@@ -219,6 +222,8 @@ export class TileCache extends EventTarget {
             return null;
         });
         this.#loads--;
+        // A first view is not slow while its tiles keep coming.
+        if (this.isNew && entry.turn <= BATCH_MOST) this.#ageLater();
 
         if (picture) {
             entry.failure = picture.stale ? "the server is busy" : undefined;
