@@ -90,9 +90,9 @@ libcore_a_SOURCES = \
 	core/source/7dtd/save.c core/source/7dtd/save.h \
 	core/source/7dtd/terrain.c core/source/7dtd/terrain.h \
 	core/source/7dtd/world.c core/source/7dtd/world.h \
-	core/source/archive.c core/source/archive.h \
-	core/source/archive_reader.c core/source/archive_reader.h \
-	core/source/backups.c core/source/backups.h \
+	core/source/backups/archive.c core/source/backups/archive.h \
+	core/source/backups/archive_reader.c core/source/backups/archive_reader.h \
+	core/source/backups/backups.c core/source/backups/backups.h \
 	core/source/bedrock/band.c core/source/bedrock/band.h \
 	core/source/bedrock/bedrock_stack.c core/source/bedrock/bedrock_stack.h \
 	core/source/bedrock/biomes.c core/source/bedrock/biomes.h \

@@ -2,8 +2,8 @@
 
 #include "core/source/7dtd/save.h"
 #include "core/source/7dtd/world.h"
-#include "core/source/archive.h"
-#include "core/source/backups.h"
+#include "core/source/backups/archive.h"
+#include "core/source/backups/backups.h"
 #include "core/source/bedrock/world.h"
 #include "core/source/blocks/dimension.h"
 #include "core/source/luanti/world.h"

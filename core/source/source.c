@@ -1,7 +1,7 @@
 #include "core/source/source.h"
 
-#include "core/source/archive.h"
-#include "core/source/backups.h"
+#include "core/source/backups/archive.h"
+#include "core/source/backups/backups.h"
 #include "core/source/permissions.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Many backups become one history: each is imported in its turn, and gets a moment. */
 #include "core/base/json.h"
-#include "core/source/archive.h"
-#include "core/source/backups.h"
+#include "core/source/backups/archive.h"
+#include "core/source/backups/backups.h"
 #include "server/commands/commands.h"
 #include "server/daemon/setup.h"
 

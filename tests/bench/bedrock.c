@@ -4,7 +4,7 @@
  *     bench-bedrock change SAMPLE FOLDER N     the Nth change since, to the chunk at N,0
  *     bench-bedrock inflate FOLDER             prints the milliseconds that libdeflate alone takes
  */
-#include "core/source/backups.h"
+#include "core/source/backups/backups.h"
 #include "core/source/bedrock/saved_chunk.h"
 
 #include <isa-l/crc.h>

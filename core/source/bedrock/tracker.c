@@ -152,7 +152,7 @@ static void add_change(struct band *band, struct change change)
         *last = change;
         return;
     }
-    if (band->changes.count == BAND_CHANGES_MAX) {
+    if (last && band->changes.count == BAND_CHANGES_MAX) {
         struct change *middle = band->changes.items + (band->changes.count /= 2);
         band->forgotten = middle[-1].update;
         memcpy(band->changes.items, middle, band->changes.count * sizeof change);

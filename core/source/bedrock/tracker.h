@@ -42,9 +42,9 @@ bool world_view_open(struct world_view *view, const char *folder, enum dimension
 void world_view_close(struct world_view *view);
 
 /* Lists the chunks in and beside a band that were written since, or fails if that is not known. */
-bool world_view_list_changes(const struct world_view *view, int32_t band,
+bool world_view_list_changes(const struct world_view *view, int32_t number,
                              struct world_version since, chunk_places *changes);
 /* Tells the tracker which dimensions have blocks in a band that was read whole, as bits. */
-void world_view_note_band(const struct world_view *view, int32_t band, unsigned dimensions);
+void world_view_note_band(const struct world_view *view, int32_t number, unsigned dimensions);
 /* Tells whether the view's dimension has any blocks. */
 bool world_view_has_land(const struct world_view *view);

@@ -1,6 +1,6 @@
 #include "core/source/luanti/settings.h"
 
-#include "core/source/archive.h"
+#include "core/source/backups/archive.h"
 #include "core/source/luanti/identity.h"
 #include "core/source/luanti/mineclone.h"
 

@@ -1,7 +1,7 @@
 #include "core/source/luanti/world.h"
 #include "core/source/claims/claims.h"
 
-#include "core/source/archive.h"
+#include "core/source/backups/archive.h"
 #include "core/source/luanti/identity.h"
 #include "core/source/luanti/markers.h"
 #include "core/source/luanti/postgres_map.h"

@@ -1,5 +1,5 @@
 /* Backups in archives, one at a time and as a history. */
-#include "core/source/backups.h"
+#include "core/source/backups/backups.h"
 #include "tests/support/api.h"
 #include "tests/support/bedrock.h"
 #include "tests/support/events.h"

@@ -1,5 +1,5 @@
 /* Real Bedrock worlds, against the answers of a separate reader. */
-#include "core/source/archive.h"
+#include "core/source/backups/archive.h"
 #include "core/source/bedrock/world.h"
 #include "core/source/leveldb/cursor.h"
 #include "tests/support/game_worlds.h"

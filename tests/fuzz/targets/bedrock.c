@@ -1,5 +1,6 @@
 /* One record of a Bedrock world, which the first byte chooses, or its level.dat. */
 #include "tests/support/bedrock.h"
+#include "core/source/bedrock/bedrock_stack.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/nbt.h"
 
@@ -9,7 +10,8 @@ enum {
     KEYS = 7
 };
 
-static struct bytes keys[KEYS], level;
+static struct bytes keys[KEYS], level, section;
+static struct block_rules rules;
 static const char *log_path;
 
 static const char *shore(int x, int y, int z)
@@ -44,6 +46,8 @@ void fuzz_begin(void)
                               bedrock_key(chunk, BEDROCK_BLOCK_ENTITIES, NO_SECTION),
                               bytes_of("~local_player")};
     memcpy(keys, all, sizeof keys);
+    section = bedrock_section(chunk, 0);
+    rules = block_rules_of(&(struct drawing){.is_natural = true}, GAME_MINECRAFT);
     seed_record(0, bedrock_section(chunk, 0));
     seed_record(1, bedrock_section(chunk, 0));
     seed_record(0, bytes_repeated(2, 6145));
@@ -75,12 +79,35 @@ static void write_log(struct bytes key, struct bytes value, size_t repeats)
     buffer_clear(&log);
 }
 
+static void scan_chunk(struct bytes key, struct bytes record)
+{
+    struct record_key parsed;
+    struct saved_chunk saved = {0};
+    struct bedrock_stack blocks = {0};
+    struct fault err = {0};
+    require(record_key_parse((struct slice){(unsigned char *)key.data, key.size}, &parsed));
+    saved_chunk_begin(&saved, parsed.place);
+    saved_chunk_add(&saved, &parsed, (struct slice){(unsigned char *)record.data, record.size});
+    saved_chunk_add(&saved, &(struct record_key){.type = RECORD_SECTION},
+                    (struct slice){(unsigned char *)section.data, section.size});
+    require((bedrock_stack_open(&blocks, &saved, &rules, &err) &&
+             bedrock_stack_scan(&blocks, false, &err)) ||
+            err.message[0]);
+    stack_clear(&blocks.stack);
+    saved_chunk_clear(&saved);
+}
+
+/* Reading the whole world is slow, so most of a chunk's records are only scanned. */
 void fuzz(struct bytes input)
 {
     if (input.size < 2)
         return;
     int choice = (unsigned char)input.data[0] % (KEYS + 1);
     struct bytes record = {input.data + 1, input.size - 1};
+    if (choice < KEYS - 1 && input.size % 16) {
+        scan_chunk(keys[choice], record);
+        return;
+    }
     put_file("world/level.dat", choice == KEYS ? record : level);
     if (choice < KEYS) /* An ancient chunk is larger than any input. */
         write_log(keys[choice], record, choice == 4 ? 83000 / record.size : 1);

@@ -1,6 +1,6 @@
 /* A date or a time, as `at` and --moment take it. */
 #include "core/base/calendar.h"
-#include "core/source/backups.h"
+#include "core/source/backups/backups.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_begin(void)

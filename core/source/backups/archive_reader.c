@@ -1,4 +1,4 @@
-#include "core/source/archive_reader.h"
+#include "core/source/backups/archive_reader.h"
 
 #include "core/base/file.h"
 

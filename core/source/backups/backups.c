@@ -1,7 +1,7 @@
-#include "core/source/backups.h"
+#include "core/source/backups/backups.h"
 
-#include "core/source/archive.h"
-#include "core/source/archive_reader.h"
+#include "core/source/backups/archive.h"
+#include "core/source/backups/archive_reader.h"
 #include "core/source/kinds.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
-#include "core/source/archive.h"
+#include "core/source/backups/archive.h"
 
-#include "core/source/archive_reader.h"
+#include "core/source/backups/archive_reader.h"
 #include "core/source/source.h"
 
 #include <errno.h>
