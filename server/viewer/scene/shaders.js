@@ -14,6 +14,11 @@ uniform vec4 grid;
 uniform sampler2D changes;
 uniform vec3 changesFrame;
 
+// As smoothstep, which need not work downwards.
+float ramp(float from, float to, float at) {
+    return smoothstep(0., 1., (at - from) / (to - from));
+}
+
 float noise(vec3 at) {
     at = fract(at * vec3(.1031, .103, .0973));
     at += dot(at, at.yxz + 33.33);
@@ -27,7 +32,7 @@ float dither() {
 
 vec3 skyAlong(vec3 way) {
     vec3 sky = way.z > 0. ? mix(horizon, zenith, 1. - exp(-4. * way.z))
-                          : mix(horizon, nadir, smoothstep(0., .9, -way.z));
+                          : mix(horizon, nadir, ramp(0., .9, -way.z));
     return mix(backdrop, sky, rise) * (1. - .3 * muted);
 }
 
@@ -39,14 +44,14 @@ vec3 lit(vec3 color, vec3 light) {
 
 // The share of the sky that water mirrors.
 float glossOf(vec3 way, vec3 facing) {
-    return .04 + .7 * pow(1. - abs(dot(way, facing)), 4.);
+    return .04 + .7 * pow(max(1. - abs(dot(way, facing)), 0.), 4.);
 }
 
 // Dims the land that has not changed, and outlines the rest, which turns grey by some share.
 vec3 compared(vec3 color, vec3 place, float greyness) {
     if (muted == 0.) return color;
     float changed = texture2D(changes, (place.xy + changesFrame.xy) * changesFrame.z).r - .3;
-    float line = 1. - smoothstep(.6, 1.4, abs(changed) / (fwidth(changed) + 1e-6));
+    float line = 1. - ramp(.6, 1.4, abs(changed) / (fwidth(changed) + 1e-6));
     vec3 grey = vec3(dot(color, vec3(.3, .59, .11)));
     color = changed > 0. ? mix(color, grey, greyness) : .6 * mix(color, grey, .6);
     return mix(color, vec3(1., .31, .85), line);
@@ -54,7 +59,7 @@ vec3 compared(vec3 color, vec3 place, float greyness) {
 
 float lineAt(vec2 at, float side) {
     vec2 pixel = fwidth(at) + 1e-6, gap = abs(fract(at / side + .5) - .5) * side / pixel;
-    return (1. - smoothstep(.3, 1.2, min(gap.x, gap.y))) * smoothstep(4., 12., side / max(pixel.x, pixel.y));
+    return (1. - ramp(.3, 1.2, min(gap.x, gap.y))) * ramp(4., 12., side / max(pixel.x, pixel.y));
 }
 
 // What reaches the eye of a colour, whose land may be known only in part.
@@ -66,7 +71,7 @@ vec3 throughAir(vec3 color, vec3 place, float known) {
     vec3 way = place - vec3(0., 0., eyeHeight);
     float depth = length(way);
     float share = clamp((depth - haze.x) / (haze.y - haze.x), 0., 1.);
-    float hidden = mix(.55 * share, 1., smoothstep(.35, 1., share));
+    float hidden = mix(.55 * share, 1., ramp(.35, 1., share));
     return mix(skyAlong(way / depth), color, known * (1. - hidden * rise));
 }`;
 
@@ -78,7 +83,7 @@ uniform float shadowTexel;
 float sunAt(vec3 place, vec3 outward) {
     if (shadowTexel == 0.) return 1.;
     vec3 at = (toSun * vec4(place + outward * shadowTexel, 1.)).xyz;
-    float inside = smoothstep(1., .9, max(abs(at.x), abs(at.y)));
+    float inside = ramp(1., .9, max(abs(at.x), abs(at.y)));
     if (inside == 0.) return 1.;
     vec2 texel = (.5 + .5 * at.xy) * ${SHADOW_SIDE}.;
     float depth = min(.5 + .5 * at.z, .9999), light = 0.;
@@ -166,7 +171,7 @@ void main() {
     vec3 own = color.rgb / max(color.a, .01);
     vec3 light = skylight * max(shares.y, .8) + .9 * sunlight * shares.x * sunAt(place, sun * 6.);
     // Heights do not tell water from land, but what is level and blue passes for it.
-    float wet = smoothstep(.1, .2, own.b - own.r) * smoothstep(.06, .02, abs(shares.x - sun.z));
+    float wet = ramp(.1, .2, own.b - own.r) * ramp(.06, .02, abs(shares.x - sun.z));
     vec3 way = normalize(place - vec3(0., 0., eyeHeight));
     vec3 shown = mix(lit(own, light), skyAlong(vec3(way.xy, abs(way.z))), wet * glossOf(way, vec3(0., 0., 1.)));
     vec3 seen = throughAir(compared(mix(own, shown, rise), place, 0.), place, color.a);
@@ -232,17 +237,17 @@ vec4 water(vec3 way, float sunny, float nearness) {
 
 void main() {
     vec3 inside = within - .002 * outward, part = fract(inside), grain = floor(inside * 8.);
-    float pixel = length(fwidth(within)), nearness = smoothstep(.4, .08, pixel);
+    float pixel = length(fwidth(within)), nearness = ramp(.4, .08, pixel);
     float speck = noise(grain) - .5;
     // The distance to the nearest edge of the face, where frames are.
     vec3 edges = min(part, 1. - part) + abs(outward);
-    float rim = smoothstep(.07 + pixel / 2., .07 - pixel / 2., min(edges.x, min(edges.y, edges.z)));
+    float rim = ramp(.07 + pixel / 2., .07 - pixel / 2., min(edges.x, min(edges.y, edges.z)));
 
     vec3 own = paint.rgb;
     float roughness = surface == ${SURFACE.leaves} ? .42 : .13, opacity = 1.;
     if (surface == ${SURFACE.turf} && outward.z < .5) {
         float fringe = .72 - .14 * nearness * step(0., noise(vec3(grain.xy, 0.)) - .5);
-        own = mix(vec3(.5, .37, .26), own, mix(.35, step(fringe, part.z), smoothstep(.9, .3, pixel)));
+        own = mix(vec3(.5, .37, .26), own, mix(.35, step(fringe, part.z), ramp(.9, .3, pixel)));
     }
     float blade = floor(part.x * 12.);
     float tall = (.35 + .6 * noise(vec3(floor(inside.xy), blade))) * (1. - 1.1 * abs(part.x - .5));
@@ -250,7 +255,7 @@ void main() {
     if (surface == ${SURFACE.plant} && max(own.r, own.b) > max(own.g - .02, .72) && part.z < .62 * tall) {
         own = vec3(.27, .47, .17);
     }
-    own *= 1. + roughness * (speck * nearness + .4 * (noise(floor(inside) + 7.) - .5) * smoothstep(2., .5, pixel));
+    own *= 1. + roughness * (speck * nearness + .4 * (noise(floor(inside) + 7.) - .5) * ramp(2., .5, pixel));
     if (overlayFrame.z > 0.) {
         vec4 over = texture2D(overlay, (overlayFrame.xy + vec2(inside.x, -inside.y)) / ${PICTURE_SIDE}.);
         own = own * (1. - over.a) + over.rgb;
@@ -268,7 +273,7 @@ void main() {
     if (surface == ${SURFACE.plant}) {
         isCut = part.z > tall || mod(blade, 2.) * nearness > .5 && abs(part.z / tall - .42) < .22;
     } else if (surface == ${SURFACE.water}) {
-        vec4 wet = water(normalize(place - vec3(0., 0., eyeHeight)), sunny, smoothstep(1.2, .1, pixel));
+        vec4 wet = water(normalize(place - vec3(0., 0., eyeHeight)), sunny, ramp(1.2, .1, pixel));
         color = wet.rgb;
         opacity = wet.a;
     } else if (surface == ${SURFACE.glass}) {

@@ -17,6 +17,8 @@ import { Relief } from "./relief.js";
 /** @typedef {{sheets: Sheet[], land: Land | null, bounds: Area, scale: number}} Subject */
 
 const FADE_MS = 300;
+// Blocks fade in over the first few degrees of a tilt.
+const BLOCKS_FROM_RISE = 0.1;
 // Heights tell only of tops, and a coarse one only of a mean.
 const BELOW_TOP_PIXELS = 48;
 const RANGE_SLACK_PIXELS = 8;
@@ -131,12 +133,13 @@ export class Staging {
         land?.shells.want(this, shells);
 
         const colorsAt = this.#rationColors(sheets, backdrop);
+        const presence = Math.min(eye.rise / BLOCKS_FROM_RISE, 1);
         const awaited = new Set();
         /** @type {PatchDraw[]} */
         const drawn = [];
         let isWhole = true;
         for (const patch of patches) {
-            const fade = (this.#fades.get(`${patch.page}`)?.fade ?? 0) * eye.rise;
+            const fade = (this.#fades.get(`${patch.page}`)?.fade ?? 0) * presence;
             if (fade === 1) continue;
             const colors = this.#pair("colors", patch, colorsAt, awaited, now);
             const heights = this.#pair("heights", patch, heightsAt, awaited, now);
@@ -158,7 +161,7 @@ export class Staging {
         const pages = shown.map(({ page, area, range, mesh, fade }) => {
             const data = overlays.length ? coatsOf(overlays, tileOf(page)) : undefined;
             const overlay = data ? { tile: tileOf(page), data } : null;
-            return { area, range, mesh, fade: fade * eye.rise, overlay };
+            return { area, range, mesh, fade: fade * presence, overlay };
         });
         const known = distinct([...tiles, ...drawn.map(({ heights }) => heights.sources[0].tile)])
             .map((tile) => ({ tile, heights: heightsAt(tile) }))
