@@ -1,4 +1,4 @@
--- See core/store/branding.h. `game` is the id of a game's first map, and the pictures are PNGs.
+-- `game` is the id of a game's first map, and the pictures are PNGs.
 CREATE TABLE branding (
     game TEXT PRIMARY KEY REFERENCES maps (id),
     fields TEXT NOT NULL,

@@ -5,9 +5,10 @@ CREATE TABLE claim_owners (
     owner TEXT NOT NULL,
     marker TEXT NOT NULL,
     PRIMARY KEY (world, owner, marker)
-) WITHOUT ROWID;
+) STRICT, WITHOUT ROWID;
 
-CREATE TRIGGER claim_added AFTER INSERT ON markers WHEN new.layer = 'claims' AND json_valid(new.json) BEGIN
+CREATE TRIGGER claim_added AFTER INSERT ON markers
+WHEN new.layer = 'claims' AND json_valid(new.json) BEGIN
     INSERT INTO claim_owners
     SELECT new.world, value, new.id FROM json_each(new.json, '$.data.owner_ids') WHERE type = 'text'
     ON CONFLICT DO NOTHING;

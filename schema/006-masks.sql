@@ -1,4 +1,4 @@
--- See core/store/masks/masks.h. The sides are in world units, and a crop hides what is outside them.
+-- The sides are in world units, and a crop hides what is outside them.
 CREATE TABLE masks (
     world INTEGER NOT NULL REFERENCES worlds ON DELETE CASCADE,
     id TEXT NOT NULL,

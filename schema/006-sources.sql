@@ -1,4 +1,4 @@
--- A source's record says who its world is. See core/store/sources/records.h.
+-- A source's record says who its world is.
 
 ALTER TABLE sources RENAME COLUMN is_paused TO pause;
 ALTER TABLE sources RENAME COLUMN peak TO paused_stamp;

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-extern const struct asset migrations[];
+extern const struct asset migrations[], present_schema[];
 
 #define APPLICATION_ID "ckmp"
 #define APPLICATION_ID_NUMBER "0x636b6d70"
@@ -96,18 +96,30 @@ static int stored_version(struct db *db)
     return version;
 }
 
-static bool migrate(struct db *db, int from, struct fault *err)
+static void upgrade(struct db *db, int from)
 {
-    if (from) {
-        log_info("upgrading the store from format %d to %d", from, latest_version());
-        db_begin_write(db);
-    } else /* Outside the transaction, auto_vacuum would commit a file without our identity. */
-        db_run_script(db, SET_PAGE_SIZE "BEGIN; PRAGMA auto_vacuum = INCREMENTAL");
+    log_info("upgrading the store from format %d to %d", from, latest_version());
+    db_begin_write(db);
     for (const struct asset *migration = migrations; db_ok(db) && migration->name; migration++)
         if (format_after(migration) > from)
             db_run_script(db, migration->bytes);
     if (from < 4)
         pages_upgrade_format_3(db);
+}
+
+/* Outside the transaction, auto_vacuum would commit a file without our identity. */
+static void create(struct db *db)
+{
+    db_run_script(db, SET_PAGE_SIZE "BEGIN; PRAGMA auto_vacuum = INCREMENTAL");
+    db_run_script(db, present_schema->bytes);
+}
+
+static bool migrate(struct db *db, int from, struct fault *err)
+{
+    if (from)
+        upgrade(db, from);
+    else
+        create(db);
     char *stamp = text_format("PRAGMA application_id = " APPLICATION_ID_NUMBER ";"
                               "PRAGMA user_version = %d",
                               latest_version());

@@ -91,14 +91,14 @@ TEST(the_page_names_its_preview_and_text_stays_text)
     struct daemon *daemon = serve_config("{'maps':[{'id':'main','name':'A & </title>'}]}");
     brand(daemon, "{'description':'\\\"><script>'}");
     const char *page =
-        ask(daemon->guest, (struct request){"GET", "/?token=secret",
+        ask(daemon->guest, (struct request){"GET", "/?token=a-link",
                                             .headers = {"Host: a.test", "X-Forwarded-Proto: https",
                                                         "X-Forwarded-Prefix: /map"}})
             .body.data;
     expect_contains(page, "og:title\" content=\"A &#38; &#60;/title&#62;\">");
     expect_contains(page, "og:description\" content=\"&#34;&#62;&#60;script&#62;\">");
     expect_contains(page, "og:image\" content=\"https://a.test/map/maps/main/preview.png\">");
-    ck_assert_ptr_null(strstr(page, "secret"));
+    ck_assert_ptr_null(strstr(page, "a-link"));
 }
 
 TEST(the_preview_has_only_public_land_whoever_asks)

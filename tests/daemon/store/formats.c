@@ -7,9 +7,9 @@
 #include <zlib.h>
 
 enum {
-    PRESENT_FORMAT = 5
+    PRESENT_FORMAT = 6
 };
-static const int kept_formats[] = {3, PRESENT_FORMAT};
+static const int kept_formats[] = {3, 5, PRESENT_FORMAT};
 
 static void unpack_store(int format)
 {
@@ -74,6 +74,39 @@ TEST(the_present_format_has_a_kept_store)
     ck_assert_int_eq(sql_run_on(STORE, "PRAGMA user_version"), PRESENT_FORMAT);
 }
 
+/* Gives what defines a store, a line each, without comments or white space. */
+static const char *definitions_of(const char *path)
+{
+    struct buffer all = {0};
+    sqlite3 *sqlite = sql_open(path);
+    sqlite3_stmt *rows;
+    sqlite3_prepare_v2(sqlite, "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name", -1,
+                       &rows, NULL);
+    while (sqlite3_step(rows) == SQLITE_ROW) {
+        for (const char *at = (const char *)sqlite3_column_text(rows, 0); *at; at++) {
+            if (text_starts_with(at, "--"))
+                at += strcspn(at, "\n") - 1;
+            else if (!strchr(" \n\"", *at))
+                buffer_append(&all, at, 1);
+        }
+        buffer_append_text(&all, "\n");
+    }
+    sqlite3_finalize(rows);
+    sqlite3_close(sqlite);
+    return bytes_from(&all).data;
+}
+
+TEST_ROWS(the_migrations_arrive_at_the_described_schema, COUNT(kept_formats))
+{
+    unpack_store(kept_formats[row]);
+    stop(serve());
+    sql_run_on("described.db", read_file(SOURCE_FOLDER "/schema/store.sql").data);
+    write_file("described", bytes_of(definitions_of("described.db")));
+    write_file("migrated", bytes_of(definitions_of(STORE)));
+    expect_contains(read_file("migrated").data, "CREATETABLEpages(");
+    run_shell("diff described migrated >&2");
+}
+
 TEST_ROWS(a_store_of_each_format_is_served_and_written, COUNT(kept_formats))
 {
     unpack_store(kept_formats[row]);
@@ -109,7 +142,7 @@ TEST(an_older_store_is_backed_up_and_left_as_it_is)
 
 static const struct {
     int format, error;
-} upgrades[] = {{3, DISK_KILLS}, {3, ENOSPC}};
+} upgrades[] = {{3, DISK_KILLS}, {3, ENOSPC}, {5, DISK_KILLS}};
 
 TEST_ROWS(an_upgrade_that_ends_at_any_operation_is_done_again, COUNT(upgrades))
 {
