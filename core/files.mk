@@ -59,6 +59,7 @@ libcore_a_SOURCES = \
 	core/minimap/svg_path.c core/minimap/svg_path.h \
 	core/players/alliances.c core/players/alliances.h \
 	core/players/announcement.c core/players/announcement.h \
+	core/players/anonymity.c core/players/anonymity.h \
 	core/players/discovery.c core/players/discovery.h \
 	core/players/erasure.c core/players/erasure.h \
 	core/players/exploration.c core/players/exploration.h \

@@ -1,6 +1,7 @@
 #include "core/players/forgetting.h"
 
 #include "core/players/alliances.h"
+#include "core/players/anonymity.h"
 #include "core/players/erasure.h"
 #include "core/players/presence.h"
 #include "core/players/sharing.h"
@@ -63,17 +64,20 @@ void forgetting_begin(struct txn *txn, const struct game *game, const char *id, 
     shredding_begin(txn);
     presence_end(txn, game, id);
     struct marker *last_seen = find_last_seen(txn, game, id);
+    struct player player = player_find(txn->db, game->id.text, id);
     /* A part of a Minecraft world keeps its player's name, which the game forgets. */
     db_run(txn->db,
            "UPDATE parts SET fingerprints = NULL WHERE instr(name, ?) AND fingerprints = CAST(? AS "
            "BLOB)",
-           DB_TEXT(id), DB_TEXT(player_find(txn->db, game->id.text, id).name));
+           DB_TEXT(id), DB_TEXT(player.name));
     player_mark_forgotten(txn, game->id.text, id, last_seen);
     marker_release(last_seen);
     token_rows_trim_player(txn->db, game->id.text, id, 0, tokens);
     season_list seasons = list_seasons(txn->db, game);
-    list_each (season, &seasons)
+    list_each (season, &seasons) {
         allies_forget(txn, season->id, id);
+        season_anonymize(txn, season, game->id.text, id, player.name);
+    }
     free(seasons.items);
     shredding_end(txn);
 }

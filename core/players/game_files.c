@@ -1,6 +1,8 @@
 #include "core/players/game_files.h"
 
 #include "core/players/alliances.h"
+#include "core/players/anonymity.h"
+#include "core/players/ownership.h"
 #include "core/players/players.h"
 #include "core/source/kinds.h"
 #include "core/store/markers/markers.h"
@@ -116,24 +118,52 @@ static void free_id(struct txn *txn, const struct season *season, const struct m
     marker_release(waypoint);
 }
 
+static bool has_same_id(const marker_list *markers, const struct marker_facts *facts)
+{
+    list_each (marker, markers)
+        if (text_equal((*marker)->facts.id, facts->id) &&
+            text_equal((*marker)->facts.layer, facts->layer))
+            return true;
+    return false;
+}
+
+/* A marker that is stored under an anonymous id looks gone to a comparison with the file. */
+static void update_part(struct txn *txn, const struct season *season, int64_t part,
+                        const marker_list *changed, const marker_list *gone,
+                        const marker_list *anonymous)
+{
+    marker_list removed = {0};
+    list_each (marker, gone)
+        if (!has_same_id(anonymous, &(*marker)->facts))
+            *list_add(&removed) = *marker;
+    markers_update_part(txn, season, part, changed, &removed);
+    free(removed.items);
+}
+
 void files_save_markers(struct txn *txn, const struct season *season, int64_t part,
                         const marker_list *markers, const marker_list *gone)
 {
     struct db *db = txn->db;
-    bool has_forgotten =
-        markers->count && players_have_forgotten(db, game_of_map(db, season->map.text).text);
-    marker_list admitted = {0};
+    struct name game = game_of_map(db, season->map.text);
+    bool has_forgotten = markers->count && players_have_forgotten(db, game.text);
+    marker_list admitted = {0}, anonymous = {0};
     list_each (marker, markers) {
         if (has_forgotten && files_skip_layer(db, season, (*marker)->facts.layer))
             continue;
+        struct marker *copy = has_forgotten ? marker_anonymize(db, game.text, *marker) : NULL;
+        if (copy)
+            *list_add(&anonymous) = copy;
         free_id(txn, season, &(*marker)->facts);
-        *list_add(&admitted) = *marker;
+        *list_add(&admitted) = copy ? copy : *marker;
     }
     if (gone)
-        markers_update_part(txn, season, part, &admitted, gone);
+        update_part(txn, season, part, &admitted, gone, &anonymous);
     else
         markers_replace_part(txn, season, part, &admitted);
+    list_each (marker, markers)
+        claim_hide_past(txn, season, *marker);
     free(admitted.items);
+    marker_list_clear(&anonymous);
 }
 
 bool files_bring_back_player(struct db *db, const struct season *season, const marker_list *markers)

@@ -85,3 +85,25 @@ void claim_announce_to_owners(struct txn *txn, const struct season *season, stru
     text_list_clear(&before);
     text_list_clear(&now);
 }
+
+/* The further outlines of a claim have its id, a "#" and a number. */
+void claim_hide_past(struct txn *txn, const struct season *season, const struct marker *marker)
+{
+#define OF_CLAIM " WHERE world = ?1 AND layer = '" CLAIMS_LAYER "' AND id BETWEEN ?2 AND ?2 || '$'"
+#define MOVED "json_set(json, '$.layer', ?3)"
+#define DB_CLAIM DB_INT(season->id), DB_TEXT(marker->facts.id), DB_TEXT(marker->facts.layer)
+    struct db *db = txn->db;
+    if (!layer_is_private(marker->facts.layer) || !strstr(marker->json, "\"plugin\":"))
+        return;
+    if (layer_find(db, season, marker->facts.layer).id) {
+        db_run(db,
+               "UPDATE history_size SET bytes = bytes + (SELECT coalesce(sum(length(" MOVED
+               ") - length(json)), 0) FROM past_markers" OF_CLAIM ")",
+               DB_CLAIM);
+        db_run(db, "UPDATE past_markers SET layer = ?3, json = " MOVED OF_CLAIM, DB_CLAIM);
+    } else /* Its owner is forgotten. */
+        db_run(db, "DELETE FROM past_markers" OF_CLAIM, DB_INT(season->id),
+               DB_TEXT(marker->facts.id));
+    if (db_ok(db) && sqlite3_changes64(db->sqlite))
+        txn_record_history(txn, season);
+}

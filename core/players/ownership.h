@@ -13,3 +13,6 @@ void claims_list_owned(struct db *db, struct live_markers *live, const struct se
 /* Tells the owners of a change. Either version may be NULL. */
 void claim_announce_to_owners(struct txn *txn, const struct season *season, struct marker *old,
                               struct marker *new);
+/* If a plugin's claim has come to its owner's layer, this moves its earlier versions there from
+ * CLAIMS_LAYER. They would tell where it is just as well. */
+void claim_hide_past(struct txn *txn, const struct season *season, const struct marker *marker);

@@ -81,10 +81,33 @@ static uint64_t hash_id(const char *id)
     return XXH3_64bits(id, strlen(id));
 }
 
+/* A name's row in forgotten_players has the hash of its player's id as `last_seen`. */
+static uint64_t hash_name(const char *name)
+{
+    char *folded = text_fold(name);
+    uint64_t hash = XXH3_64bits_withSeed(folded, strlen(folded), 1);
+    free(folded);
+    return hash;
+}
+
 static uint64_t hash_place(const struct marker *marker)
 {
     return marker ? XXH3_64bits((double[]){marker->facts.x, marker->facts.y}, 2 * sizeof(double))
                   : 0;
+}
+
+/* The claims of one who is back are read again, so that they are theirs once more. */
+static void end_forgetting(struct db *db, const char *game, const char *id, const char *name)
+{
+    if (db_run(db,
+               "DELETE FROM forgotten_players WHERE game = ? AND (id IN (?2, ?3) OR last_seen = ?2)"
+               " RETURNING 1",
+               DB_TEXT(game), DB_INT(hash_id(id)), DB_INT(hash_name(name ? name : id))))
+        db_run(db,
+               "UPDATE parts SET stamp = ~stamp WHERE layer = '' AND stamp AND source IN"
+               " (SELECT s.id FROM sources s JOIN worlds w ON w.id = s.world JOIN maps m"
+               " ON m.id = w.map WHERE coalesce(m.game, m.id) = ? AND NOT is_archived)",
+               DB_TEXT(game));
 }
 
 /* A row that stays the same is not written, so that a position costs the disk nothing. */
@@ -94,8 +117,7 @@ void player_save(struct txn *txn, const char *game, const char *id, const char *
                "INSERT INTO players (game, id, name) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE"
                " SET name = ?3 WHERE name IS NOT coalesce(?3, name) RETURNING 1",
                DB_TEXT(game), DB_TEXT(id), DB_TEXT(name)))
-        db_run(txn->db, "DELETE FROM forgotten_players WHERE game = ? AND id = ?", DB_TEXT(game),
-               DB_INT(hash_id(id)));
+        end_forgetting(txn->db, game, id, name);
 }
 
 void player_save_hidden(struct txn *txn, const char *game, const char *id, unsigned hiders,
@@ -119,6 +141,18 @@ void player_mark_forgotten(struct txn *txn, const char *game, const char *id,
     db_run(txn->db, "DELETE FROM players WHERE game = ? AND id = ?", DB_TEXT(game), DB_TEXT(id));
     db_run(txn->db, "INSERT OR IGNORE INTO forgotten_players VALUES (?, ?, ?)", DB_TEXT(game),
            DB_INT(hash_id(id)), DB_INT(hash_place(last_seen)));
+}
+
+void player_mark_name_forgotten(struct txn *txn, const char *game, const char *id, const char *name)
+{
+    db_run(txn->db, "INSERT OR IGNORE INTO forgotten_players VALUES (?, ?, ?)", DB_TEXT(game),
+           DB_INT(hash_name(name)), DB_INT(hash_id(id)));
+}
+
+bool player_name_is_forgotten(struct db *db, const char *game, const char *name)
+{
+    return db_run(db, "SELECT 1 FROM forgotten_players WHERE game = ? AND id = ?", DB_TEXT(game),
+                  DB_INT(hash_name(name)));
 }
 
 bool players_have_forgotten(struct db *db, const char *game)

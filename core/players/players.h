@@ -56,6 +56,10 @@ void player_save_sharing(struct txn *txn, const char *game, const char *id, bool
  * `last_seen` is their marker from those files, or NULL. */
 void player_mark_forgotten(struct txn *txn, const char *game, const char *id,
                            const struct marker *last_seen);
+/* Keeps a hash of a name that the forgotten player had, until they or another of that name play. */
+void player_mark_name_forgotten(struct txn *txn, const char *game, const char *id,
+                                const char *name);
+bool player_name_is_forgotten(struct db *db, const char *game, const char *name);
 bool players_have_forgotten(struct db *db, const char *game);
 /* With a `last_seen` marker, a player who has moved since does not count as forgotten. */
 bool player_is_forgotten(struct db *db, const char *game, const char *id,

@@ -80,6 +80,7 @@ bool season_undo(struct txn *txn, const struct season *season, bool keeps_histor
     resume(txn, previous, keeps_history);
     note_previous(txn->db, season->id, 0);
     season_show(txn, previous);
+    masks_unite(txn, season->id, previous->id);
     return true;
 }
 

@@ -1,8 +1,11 @@
 /* Luanti's mod `areas` keeps all areas in one file, as JSON or formerly as a Lua table. */
 #include "core/source/claims/format.h"
+#include "core/source/luanti/identity.h"
 
 #include <math.h>
 #include <stdio.h>
+
+#define FILE_SETTING "areas.filename"
 
 /* Gives the areas by their ids, which count from 1. */
 static json_t *parse_table(const struct file_text *text, struct fault *err)
@@ -88,9 +91,64 @@ static bool parse_areas(const struct file_text *text, struct file_content *conte
     return table;
 }
 
+/* A relative path starts where the server does, which is mostly beside its settings. */
+static bool parse_server_settings(const struct file_text *text, struct file_content *content,
+                                  struct fault *err)
+{
+    (void)err;
+    char *named = luanti_setting(text->bytes, FILE_SETTING), *folder = path_parent(text->path);
+    if (named && *named) {
+        char *path = *named == '/' ? text_copy(named) : path_join(folder, named);
+        content->facts = json_mended_string(path);
+        free(path);
+    }
+    free(folder);
+    free(named);
+    return true;
+}
+
+/* Gives the path that the server's settings name, or NULL. Those lie above the worlds' folder. */
+static const char *find_named_file(struct gathering *gathering)
+{
+    char *worlds = path_parent(gathering->folder), *server = path_parent(worlds);
+    const char *named = NULL, *folders[] = {worlds, server};
+    for (size_t i = 0; i < COUNT(folders) && !named; i++) {
+        char *path = path_join(folders[i], "minetest.conf");
+        const struct cached_file *file =
+            file_cache_read(gathering->cache, path, parse_server_settings);
+        named = file->missing_since ? NULL : json_string_value(file->content.facts);
+        free(path);
+    }
+    free(server);
+    free(worlds);
+    return named;
+}
+
+/* The path may be one inside the game's container, so its file is looked for in the world too. */
+static void gather_named_file(struct gathering *gathering, const char *named)
+{
+    const char *world = gathering->folder;
+    char *folder = file_exists(named) ? path_parent(named) : text_copy(world);
+    char *path = path_join(folder, path_base(named));
+    if (!file_exists(path))
+        *list_add(&gathering->survey->omissions) = text_format(
+            "%s, which " FILE_SETTING " in minetest.conf names, is missing; if it lies elsewhere, "
+            "link to it from %s",
+            named, path);
+    gathering->folder = folder;
+    gather_file(gathering, path_base(named), parse_areas);
+    gathering->folder = world;
+    free(path);
+    free(folder);
+}
+
 static void gather(struct gathering *gathering)
 {
-    gather_file(gathering, "areas.dat", parse_areas);
+    const char *named = find_named_file(gathering);
+    if (named)
+        gather_named_file(gathering, named);
+    else
+        gather_file(gathering, "areas.dat", parse_areas);
 }
 
 const struct claim_format areas_format = {"areas", "areas", CLAIMS_LAYER, "areas",

@@ -7,6 +7,8 @@
 #include <pthread.h>
 
 #define CACHE_IDLE_TIME (600 * SECOND)
+/* The maps of a server start together, so by then each has named its world. */
+#define START_TIME (3 * SECOND)
 
 enum {
     /* It is part of every stamp. Raise it when the same files are to give other markers. */
@@ -25,8 +27,11 @@ struct server_files {
     char *folder;
     int users;
     micros last_used;
-    pthread_mutex_t lock; /* guards the cache */
+    pthread_mutex_t lock; /* guards the rest */
     struct file_cache cache;
+    text_list shown_worlds; /* the names of those that have been surveyed */
+    char *reporting_world;  /* The first Overworld's survey tells of those that have not. */
+    micros first_used;
 };
 
 /* The lock guards the list, and the counts and times in it. */
@@ -45,12 +50,15 @@ struct setting {
     const text_list *world_names;
     const struct claim_format *const *formats;
     int lowest, highest;
+    bool is_overworld;
 };
 
 static void free_server(struct server_files *server)
 {
     LL_DELETE(servers, server);
     file_cache_clear(&server->cache);
+    text_list_clear(&server->shown_worlds);
+    free(server->reporting_world);
     pthread_mutex_destroy(&server->lock);
     free(server->folder);
     free(server);
@@ -68,6 +76,7 @@ static struct server_files *lock_server(const char *folder)
     if (!found) {
         found = NEW(struct server_files);
         found->folder = text_copy(folder);
+        found->first_used = clock_now();
         pthread_mutex_init(&found->lock, NULL);
         LL_PREPEND(servers, found);
     }
@@ -184,11 +193,43 @@ static void look_at_server(const char *server, struct file_cache *cache, struct 
     free(plugins);
 }
 
+static void note_shown(struct server_files *files, const struct setting *setting)
+{
+    list_each (name, setting->world_names)
+        if (!text_list_has(&files->shown_worlds, *name))
+            *list_add(&files->shown_worlds) = text_copy(*name);
+    if (setting->is_overworld && !files->reporting_world)
+        files->reporting_world = text_copy(setting->world);
+}
+
+static void report_unshown(const struct server_files *files, const text_list *worlds,
+                           struct survey *survey)
+{
+    text_list unshown = {0};
+    list_each (world, worlds)
+        if (!text_list_has(&files->shown_worlds, *world))
+            *list_add(&unshown) = *world;
+    text_list_sort(&unshown);
+    char *names = text_list_join(&unshown, ", ");
+    if (unshown.count && clock_now() < files->first_used + START_TIME)
+        survey->is_unsettled = true;
+    else if (unshown.count)
+        *list_add(&survey->omissions) = text_format(
+            "claims and places are not shown in worlds that have no map: %.300s; "
+            "serving the server's folder gives a map to every world in it that has land",
+            names);
+    free(names);
+    free(unshown.items);
+}
+
 static void survey_claims(const struct setting *setting, struct findings *findings,
                           struct survey *survey)
 {
     struct server_files *files = lock_server(setting->server ? setting->server : setting->world);
+    text_list other_worlds = {0};
+    note_shown(files, setting);
     struct gathering gathering = {.world_names = setting->world_names,
+                                  .other_worlds = &other_worlds,
                                   .lowest = setting->lowest,
                                   .highest = setting->highest,
                                   .cache = &files->cache,
@@ -201,6 +242,9 @@ static void survey_claims(const struct setting *setting, struct findings *findin
     }
     if (setting->server)
         look_at_server(setting->server, &files->cache, findings, survey);
+    if (setting->is_overworld && text_equal(files->reporting_world, setting->world))
+        report_unshown(files, &other_worlds, survey);
+    text_list_clear(&other_worlds);
     unlock_server(files);
     add_parts(findings, setting->server ? setting->server : setting->world, survey);
     *list_add(&survey->assets) = (struct survey_asset){findings, free_findings};
@@ -221,7 +265,8 @@ void claims_survey_minecraft(const struct source *source, const struct dimension
     struct findings *findings = NEW(struct findings);
     findings->z_runs_south = true;
     survey_claims(&(struct setting){names.server, home->main_world, &names.all, minecraft_formats,
-                                    INT32_MIN, INT32_MAX},
+                                    INT32_MIN, INT32_MAX,
+                                    text_equal(home->id, "minecraft:overworld")},
                   findings, survey);
     world_names_clear(&names);
 }
@@ -234,6 +279,6 @@ void claims_survey_luanti(const struct source *source, const char *world, int lo
     text_list names = {(char *[]){""}, .count = 1};
     struct findings *findings = NEW(struct findings);
     findings->people.ids_are_names = true;
-    survey_claims(&(struct setting){NULL, world, &names, luanti_formats, lowest, highest}, findings,
-                  survey);
+    survey_claims(&(struct setting){NULL, world, &names, luanti_formats, lowest, highest, false},
+                  findings, survey);
 }

@@ -11,6 +11,7 @@
 #define FILE_BYTES_MAX (256 * MIB)
 /* Plugins delete a file before they rename its successor. */
 #define RETURN_TIME (2 * SECOND)
+#define DOUBT_TIME (5 * SECOND)
 #define CHECK_INTERVAL (5 * SECOND)
 #define EVENTS (IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_MOVE_SELF)
 
@@ -18,6 +19,11 @@
  * none, so this many of its files are also looked at every few seconds. */
 enum {
     FILES_CHECKED_AT_ONCE = 2000
+};
+
+/* A crash or a full disk leaves a whole number of these. */
+enum {
+    DISK_BLOCK_BYTES = 4096
 };
 
 struct refresh {
@@ -60,10 +66,23 @@ static void set_problem_take(struct cached_file *file, char *problem)
     file->problem = problem;
 }
 
+/* A YAML file that is cut between two entries is sound. Other formats have a closing mark. */
+static bool may_be_cut(const struct cached_file *file, const struct file_text *text,
+                       const claim_list *claims)
+{
+    const claim_list *former = &file->content.claims;
+    if (!text_has_ending(text->path, ".yml") || text->size >= file->size || former->count < 2)
+        return false;
+    list_each (claim, claims)
+        if (text_equal((*claim)->id, former->items[former->count - 1]->id))
+            return false;
+    return true;
+}
+
 /* Most formats still parse when they are cut in the middle of a line. An empty file is a problem
  * only if it had something. */
 static void parse_file(struct cached_file *file, const char *path, const struct buffer *bytes,
-                       file_parser *parse)
+                       file_parser *parse, bool has_rested)
 {
     struct file_text text = {path, (char *)bytes->bytes, bytes->size, &file->content};
     struct file_content content = {0};
@@ -77,6 +96,12 @@ static void parse_file(struct cached_file *file, const char *path, const struct 
         set_problem_take(file, text_format("%s has shrunk, and ends without a line break", path));
     else if (!parse(&text, &content, &err))
         set_problem_take(file, text_format("%s is cut short or damaged (%s)", path, err.message));
+    else if (text.size % DISK_BLOCK_BYTES == 0 && may_be_cut(file, &text, &content.claims))
+        set_problem_take(file, text_format("%s has lost its last entries, and ends with a block of "
+                                           "the disk, as after a crash",
+                                           path));
+    else if (!has_rested && may_be_cut(file, &text, &content.claims))
+        file->doubted_until = clock_now() + DOUBT_TIME;
     else {
         struct file_content former = file->content;
         file->content = content;
@@ -97,20 +122,22 @@ static void check_file(struct cached_file *file, int descriptor, const char *fol
     bool is_seen = fstatat(descriptor, file->name, &status, 0) == 0;
     if (!is_seen && (errno == ENOENT || errno == ENOTDIR)) {
         file->missing_since = file->missing_since ? file->missing_since : clock_now();
-        file->stamp = 0;
+        file->stamp = file->doubted_until = 0;
         set_problem_take(file, NULL);
         return;
     }
     file->missing_since = 0;
-    if (is_seen && file_stamp(&status) == file->stamp)
+    bool is_unchanged = is_seen && file_stamp(&status) == file->stamp;
+    if (is_unchanged && (!file->doubted_until || clock_now() < file->doubted_until))
         return;
+    file->doubted_until = 0;
     char *path = folder ? path_join(folder, file->name) : text_copy(file->name);
     struct buffer bytes = {0};
     struct fault err;
     bool is_read = file_read(path, FILE_BYTES_MAX, &bytes, &err);
     file->stamp = is_seen && is_read ? file_stamp(&status) : 0;
     if (is_read)
-        parse_file(file, path, &bytes, parse);
+        parse_file(file, path, &bytes, parse, is_unchanged);
     else
         set_problem_take(file, text_copy(err.message));
     buffer_clear(&bytes);

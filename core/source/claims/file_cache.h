@@ -30,6 +30,7 @@ struct cached_file {
     char *problem; /* why the content is not the file's present one, or NULL */
     int64_t stamp;
     micros missing_since; /* 0 while it is there */
+    micros doubted_until; /* 0 unless it has lost its last claim, and may still be growing */
     size_t size;
     bool has_content, ends_line;
     char name[];

@@ -9,6 +9,10 @@ enum {
     CLAIMS_IN_ONE_BATCH = 100
 };
 
+enum {
+    OTHER_WORLDS_MAX = 100
+};
+
 void gather_note_problem(struct gathering *gathering, const char *problem)
 {
     if (problem && !gathering->problems++)
@@ -55,13 +59,14 @@ void gather_file(struct gathering *gathering, const char *path, file_parser *par
     const struct cached_file *file = read_one(gathering, path, parse);
     if (file->missing_since && file->content.claims.count)
         note_missing(gathering, file->name);
+    gathering->survey->is_unsettled |= file->doubted_until != 0;
     const text_list *skipped = &file->content.skipped;
     if (skipped->count)
         *list_add(&gathering->survey->omissions) =
             text_format("%s: %zu entries lack a world or a whole shape, and are passed over; the "
                         "first is \"%.80s\"",
                         file->name, skipped->count, skipped->items[0]);
-    if (file->has_content && !file->problem && !file->missing_since)
+    if (file->has_content && !file->problem && !file->missing_since && !file->doubted_until)
         gather_claims(gathering, path, &file->content.claims);
     else
         gather_keep(gathering, path);
@@ -89,10 +94,36 @@ const struct cached_folder *gather_folder(struct gathering *gathering, const cha
     return folder;
 }
 
-static bool lies_here(const struct gathering *gathering, const struct claim *claim)
+bool gather_in_world(struct gathering *gathering, const char *world)
+{
+    text_list *others = gathering->other_worlds;
+    bool is_here = text_list_has(gathering->world_names, world);
+    if (!is_here && others->count < OTHER_WORLDS_MAX && !text_list_has(others, world))
+        *list_add(others) = text_copy(world);
+    return is_here;
+}
+
+void gather_other_worlds(struct gathering *gathering, const char *path,
+                         bool (*has_claims)(struct gathering *gathering, const char *folder))
+{
+    char *whole = path_join(gathering->folder, path);
+    text_list worlds = {0};
+    struct fault ignored;
+    folder_list(whole, &worlds, &ignored);
+    list_each (world, &worlds) {
+        char *folder = path_join(whole, *world);
+        if (!text_list_has(gathering->world_names, *world) && has_claims(gathering, folder))
+            gather_in_world(gathering, *world);
+        free(folder);
+    }
+    text_list_clear(&worlds);
+    free(whole);
+}
+
+static bool lies_here(struct gathering *gathering, const struct claim *claim)
 {
     const json_t *heights = value_at(claim->fields, "data/heights");
-    return text_list_has(gathering->world_names, claim->world) &&
+    return gather_in_world(gathering, claim->world) &&
            (!heights || (number_of(json_array_get(heights, 0)) <= gathering->highest &&
                          number_of(json_array_get(heights, 1)) >= gathering->lowest));
 }

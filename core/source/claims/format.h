@@ -38,6 +38,7 @@ struct gathering {
     const struct claim_format *format;
     const char *folder;           /* the plugin's */
     const text_list *world_names; /* all that plugins call this world */
+    text_list *other_worlds;      /* It collects the names of those that have claims too. */
     int lowest, highest;          /* A claim that has heights must reach into these. */
     struct file_cache *cache;
     struct survey *survey;
@@ -57,6 +58,11 @@ void gather_file(struct gathering *gathering, const char *path, file_parser *par
  * none, and all of the format's claims stay as they are. */
 const struct cached_folder *gather_folder(struct gathering *gathering, const char *path,
                                           const char *const *endings, file_parser *parse);
+/* Tells whether a claim's world is this one, and notes it if not. */
+bool gather_in_world(struct gathering *gathering, const char *world);
+/* Notes the other worlds whose own folders, inside this one, have claims. */
+void gather_other_worlds(struct gathering *gathering, const char *path,
+                         bool (*has_claims)(struct gathering *gathering, const char *folder));
 /* Adds those of the claims that lie in this world. */
 void gather_claims(struct gathering *gathering, const char *origin, const claim_list *claims);
 /* Adds a file's own claims, or keeps its old ones while it has a problem. Those are then not

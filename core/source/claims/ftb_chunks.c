@@ -56,7 +56,7 @@ static void gather_team(struct gathering *gathering, const struct cached_file *f
 {
     claim_list claims = {0};
     list_each (land, &file->content.claims) {
-        if (!text_list_has(gathering->world_names, (*land)->world))
+        if (!gather_in_world(gathering, (*land)->world))
             continue;
         struct claim *claim = claim_copy(*land);
         claim_set_text(claim, "name", text_at(team, "name"));

@@ -119,7 +119,7 @@ static void gather_player(struct gathering *gathering, const struct cached_file 
     const struct cached_file *config = cached_folder_find(configs, config_name);
     claim_list claims = {0};
     list_each (land, &file->content.claims) {
-        if (!text_list_has(gathering->world_names, (*land)->world))
+        if (!gather_in_world(gathering, (*land)->world))
             continue;
         struct claim *claim = claim_copy(*land);
         if (text_equal(player, SERVER_ID) || text_equal(player, EXPIRED_ID))

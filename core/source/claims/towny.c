@@ -182,6 +182,12 @@ static void gather_towns(struct gathering *gathering, struct towns *towns)
         gather_keep(gathering, NULL);
 }
 
+static bool holds_cells(struct gathering *gathering, const char *folder)
+{
+    (void)gathering;
+    return folder_holds(folder, ".data");
+}
+
 static void gather(struct gathering *gathering)
 {
     const json_t *config = gather_settings(gathering, "settings/config.yml", parse_settings);
@@ -195,6 +201,7 @@ static void gather(struct gathering *gathering)
                           .residents = gather_residents(gathering),
                           .cell_side = side >= 1 && side <= CELL_SIDE_MAX ? (int)side : 0};
     gather_towns(gathering, &towns);
+    gather_other_worlds(gathering, "data/townblocks", holds_cells);
     list_each (town, &towns.list) {
         claim_list claims = {0};
         claim_list_add_take(&claims, town->claim);

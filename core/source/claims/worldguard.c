@@ -169,6 +169,14 @@ static bool parse_config(const struct file_text *text, struct file_content *cont
     return config;
 }
 
+static bool has_regions(struct gathering *gathering, const char *folder)
+{
+    char *path = path_join(folder, "regions.yml");
+    const struct cached_file *file = file_cache_read(gathering->cache, path, parse_regions);
+    free(path);
+    return file->content.claims.count && !file->missing_since;
+}
+
 static void gather(struct gathering *gathering)
 {
     if (json_is_true(gather_settings(gathering, "config.yml", parse_config))) {
@@ -180,6 +188,7 @@ static void gather(struct gathering *gathering)
         gather_file(gathering, path, parse_regions);
         free(path);
     }
+    gather_other_worlds(gathering, "worlds", has_regions);
 }
 
 const struct claim_format worldguard_format = {

@@ -17,3 +17,17 @@ void claim_owners_list_markers(struct db *db, const struct season *season,
     }
     text_list_sort(ids);
 }
+
+void claim_owners_rename_marker(struct db *db, const struct season *season, const char *old_id,
+                                const char *new_id)
+{
+    if (!text_equal(old_id, new_id))
+        db_run(db, "UPDATE OR REPLACE claim_owners SET marker = ? WHERE world = ? AND marker = ?",
+               DB_TEXT(new_id), DB_INT(season->id), DB_TEXT(old_id));
+}
+
+void claim_owners_remove(struct db *db, const struct season *season, const char *player)
+{
+    db_run(db, "DELETE FROM claim_owners WHERE world = ? AND owner = ?", DB_INT(season->id),
+           DB_TEXT(player));
+}

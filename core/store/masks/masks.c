@@ -95,6 +95,28 @@ void masks_carry_crops(struct db *db, int64_t from, int64_t into)
            DB_INT(into), DB_INT(from));
 }
 
+/* A mask whose id is taken gets the number of its season too. */
+static void copy_missing(struct txn *txn, int64_t from, int64_t into)
+{
+    struct season season;
+    if (db_run(
+            txn->db,
+            "INSERT OR IGNORE INTO masks SELECT ?2, iif(id IN (SELECT id FROM masks"
+            " WHERE world = ?2), substr(id, 1, 56) || '-' || ?1, id), is_crop, west, south, east,"
+            " north FROM masks m WHERE world = ?1 AND NOT EXISTS (SELECT 1 FROM masks"
+            " WHERE world = ?2 AND is_crop = m.is_crop AND (is_crop OR (west, south, east, north)"
+            " = (m.west, m.south, m.east, m.north))) RETURNING 1",
+            DB_INT(from), DB_INT(into)) &&
+        season_with_id(txn->db, into, &season))
+        announce(txn, &season);
+}
+
+void masks_unite(struct txn *txn, int64_t first, int64_t second)
+{
+    copy_missing(txn, first, second);
+    copy_missing(txn, second, first);
+}
+
 void masks_follow_marker(struct txn *txn, const struct season *season, struct marker *old,
                          const struct marker *new)
 {

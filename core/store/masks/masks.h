@@ -34,6 +34,9 @@ bool mask_put(struct txn *txn, const struct season *season, const struct mask *m
 bool mask_delete(struct txn *txn, const struct season *season, const char *id);
 /* A new season has other bases to hide, but mostly the same border. */
 void masks_carry_crops(struct db *db, int64_t from, int64_t into);
+/* Gives each of two seasons that held the same world what the other hides. One that has a crop
+ * keeps its own. */
+void masks_unite(struct txn *txn, int64_t first, int64_t second);
 
 /* Announces a marker as removed if its new version has gone under a mask. */
 void masks_follow_marker(struct txn *txn, const struct season *season, struct marker *old,

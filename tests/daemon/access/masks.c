@@ -99,6 +99,27 @@ TEST(a_crop_narrows_the_bounds_and_is_all_that_a_new_season_keeps)
     expect_status(get(daemon->admin, "/chunks/1/0?season=initial"), 200);
 }
 
+TEST(undoing_a_season_leaves_hidden_in_both_what_either_hid)
+{
+    struct daemon *daemon = serve();
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED), plain(1, 0, RED), plain(2, 0, RED)));
+    put_mask(daemon, "border", "'outside':[-160,-160,160,160]");
+    put_mask(daemon, "base", "'area':[16,0,32,16]");
+    switch_world(daemon, "mistake");
+    write_chunks(daemon, "world", CHUNKS(plain(0, 0, RED), plain(1, 0, RED), plain(2, 0, RED)));
+    put_mask(daemon, "base", "'area':[32,0,48,16]");
+    struct tile_id tile = {0, 0, 0};
+    get_tile(daemon->admin, tile, "season=initial");
+    get_tile(daemon->admin, tile, "season=mistake");
+
+    expect_status(post(daemon->admin, "/content-keys/undo", NO_BYTES), 200);
+    expect_only(daemon->admin, "world", CHUNKS(plain(0, 0, RED)));
+    expect_same_image(get_tile(daemon->admin, tile, "season=mistake"),
+                      get_tile(daemon->admin, tile, "season=initial"), "the undone season");
+    expect_json(get(daemon->admin, "/masks"),
+                "{'masks':[{'id':'base'},{'id':'base-2'},{'id':'border'}]}");
+}
+
 TEST(a_mask_hides_what_stands_in_it_or_runs_into_it)
 {
     struct daemon *daemon = serve();

@@ -94,6 +94,20 @@ TEST_ROWS(a_claim_is_on_the_map_of_its_dimension, COUNT(nethers))
                 "{'markers':[{'id':'griefprevention-2'}]}");
 }
 
+TEST(worlds_that_have_claims_but_no_map_are_named)
+{
+    write_server();
+    WRITE_MCA("server/world_nether/DIM-1/region", {.blocks = stone_floor});
+    write_plugin_file(CLAIM_FILES "7.yml", grief_claim("world_nether", 0, ANN_ID));
+    write_plugin_file(CLAIM_FILES "8.yml", grief_claim("creative", 0, ANN_ID));
+    write_plugin_file("plugins/WorldGuard/worlds/arena/regions.yml",
+                      read_file("server/" REGIONS_FILE));
+    write_plugin_file("plugins/WorldGuard/worlds/bare/regions.yml", bytes_of("regions: {}\n"));
+    write_plugin_file("plugins/Towny/data/townblocks/mines/0_0_16.data",
+                      bytes_of("town=Oldtown\n"));
+    await_told(serve("server/world"), "have no map: arena, creative, mines;");
+}
+
 TEST(a_change_sends_only_its_own_events_and_history_has_the_town_as_it_was)
 {
     struct daemon *daemon = serve_server();
@@ -186,6 +200,27 @@ TEST(of_a_rewritten_file_only_the_changed_region_is_sent)
                 "{'markers':[{'x':1.5},{'x':5.5},{'x':3},{'x':3.5}]}");
 }
 
+/* The change elsewhere shows that the cut has been seen. */
+TEST_ROWS(a_file_that_is_cut_between_two_entries_keeps_its_claims, 2)
+{
+    write_server();
+    write_regions((int[]){1, 2, 3, 4, 5});
+    struct bytes whole = read_file("server/" REGIONS_FILE);
+    int cut = (int)(strstr(whole.data, "  r3:") - whole.data);
+    const char *padded = text("#%*s\n%s", row ? 4094 - cut : 0, "", whole.data);
+    write_plugin_file(REGIONS_FILE, bytes_of(padded));
+    struct daemon *daemon = serve("server/world");
+    struct stream *stream = listen_to(daemon->admin, "layers=claims");
+    ck_assert_int_eq(truncate("server/" REGIONS_FILE, strstr(padded, "  r3:") - padded), 0);
+    write_plugin_file(CLAIM_FILES "9.yml", grief_claim("world", 0, ANN_ID));
+    expect_event(stream, "marker", "{'id':'griefprevention-9'}");
+    expect_json(get(daemon->admin, CLAIMS "&group=regions"), "{'markers':[{},{},{},{},{}]}");
+    if (row)
+        await_told(daemon, "as after a crash");
+    else
+        await_event(stream, "marker-removed", "{'id':'worldguard-r4'}");
+}
+
 static void expect_ids(struct client *client, const char *query, const char *ids)
 {
     const char *listed = "";
@@ -235,6 +270,7 @@ TEST(a_team_that_hides_its_claims_leaves_them_to_its_owner)
 {
     struct daemon *daemon = serve_server();
     struct stream *stream = listen_to(daemon->admin, "layers=claims");
+    expect_status(post(daemon->admin, "/moments", json("{}")), 201);
     struct bytes team = read_file("server/" TEAM_FILE);
     memcpy(strstr(team.data, "public"), "allies", strlen("allies"));
     write_plugin_file(TEAM_FILE, team);
@@ -242,6 +278,45 @@ TEST(a_team_that_hides_its_claims_leaves_them_to_its_owner)
     expect_ids(daemon->admin, "layers=claims&group=teams", "");
     expect_ids(sign_in_as(daemon, BOB_ID), "group=teams", "");
     expect_ids(sign_in_as(daemon, ANN_ID), "group=teams", "ftbchunks-0000000 ");
+    expect_ids(daemon->admin, "layers=claims&group=teams&at=1", "");
+    expect_json(get(sign_in_as(daemon, ANN_ID), "/markers?group=teams&at=1"),
+                "{'markers':[{'layer':'player." ANN_ID "'}]}");
+    expect_sound(STORE);
+}
+
+static void expect_no_bob(struct daemon *daemon, const char *query)
+{
+    const char *all = expect_status(get(daemon->admin, text(CLAIMS "&%s", query)), 200).body.data;
+    expect(!strstr(all, "Bob") && !strstr(all, BOB_ID), "%s", all);
+    expect_contains(all, "\"Someone's claim\"");
+    expect_contains(all, "\"Riverside (Someone)\"");
+    expect_contains(all, "\"Ann\"");
+    expect_ids(daemon->admin, text("q=bob&%s", query), "");
+}
+
+TEST(a_forgotten_players_claims_stay_without_their_name_until_they_play_again)
+{
+    struct daemon *daemon = serve_server();
+    expect_status(put(daemon->admin, "/content-key", json("{'key':'next'}")), 200);
+    await_ready(daemon);
+    json_t *moment = json_of(expect_status(post(daemon->admin, "/moments", json("{}")), 201));
+    struct stream *stream = listen_to(daemon->admin, "layers=claims");
+    write_plugin_file(CLAIM_FILES "1.yml", grief_claim("world", 300, BOB_ID));
+    await_event(stream, "marker", "{'id':'griefprevention-1'}");
+    expect_status(del(daemon->admin, "/players/" BOB_ID "?forget=1"), 204);
+    expect_no_bob(daemon, "");
+    expect_no_bob(daemon, "season=initial");
+    expect_no_bob(daemon, text("at=%lld", json_integer_value(json_object_get(moment, "id"))));
+    ck_assert(!memmem(read_file(STORE).data, read_file(STORE).size, "\"Bob\"", 5));
+    expect_sound(STORE);
+
+    expect_status(put(daemon->admin, "/content-key", json("{'key':'third'}")), 200);
+    await_ready(daemon);
+    expect_no_bob(daemon, "");
+    stream = listen_to(daemon->admin, "layers=claims");
+    push_player(daemon, BOB_ID, "'x':0,'y':0");
+    write_plugin_file(CLAIM_FILES "9.yml", grief_claim("world", 0, ANN_ID));
+    await_event(stream, "marker", "{'id':'opac-" BOB_ID "','name':'Riverside (Bob)'}");
 }
 
 TEST(a_name_outlasts_the_servers_memory_of_it)
@@ -291,4 +366,21 @@ TEST_ROWS(luantis_areas_are_read_in_both_forms, 2)
     expect_json(get(serve("world")->admin, CLAIMS),
                 "{'markers':[{'id':'areas-2','name':'<Shop>','data':{'owner_ids':['ann','bob'],"
                 "'heights':[1,5]},'shape':{'polygon':[[-4,2],[0,2],[0,4],[-4,4]]}}]}");
+}
+
+static const char *const areas_settings[][2] = {
+    {"kept/land.json", "luanti/kept/land.json"},
+    {"/in/a/container/land.json", "luanti/worlds/world/land.json"}};
+
+TEST_ROWS(the_servers_settings_may_name_another_file_of_areas, COUNT(areas_settings))
+{
+    write_luanti_settings("luanti/worlds/world", "backend = sqlite3\n");
+    sql_run_on("luanti/worlds/world/map.sqlite", text(BLOCKS_TABLE "%s", luanti_grass_sql(0)));
+    write_file("luanti/minetest.conf",
+               bytes_of(text("areas.filename = %s\r\n", areas_settings[row][0])));
+    struct daemon *daemon = serve("luanti/worlds/world");
+    await_told(daemon, "land.json, which areas.filename in minetest.conf names, is missing");
+    stop(daemon);
+    write_file(areas_settings[row][1], areas_file(false));
+    expect_json(get(serve("luanti/worlds/world")->admin, CLAIMS), "{'markers':[{'id':'areas-2'}]}");
 }
