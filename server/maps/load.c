@@ -201,7 +201,8 @@ static void refuse_remote_files(struct map_settings *map, struct diagnostics *di
     size_t errors = diagnostics->errors.count;
     list_each (source, &map->sources)
         for (size_t i = 0; i < COUNT(schemes); i++)
-            if (strncasecmp(source->named_path, schemes[i], strlen(schemes[i])) == 0)
+            if (strncasecmp(source->named_path, schemes[i], strlen(schemes[i])) == 0 &&
+                !strchr(source->named_path, '{')) /* That would be a generator's URL. */
                 *list_add(&diagnostics->errors) = text_format(
                     "%s: chunkmap reads files on this machine, not over %s. Keep a copy current "
                     "with rclone, by `chunkmap-pull REMOTE: FOLDER`, and serve that FOLDER; see "

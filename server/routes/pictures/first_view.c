@@ -111,7 +111,7 @@ static bool answer(struct call *call, struct fault *err)
 {
     if (((struct tile_batch *)call->state)->count)
         return tile_batch_answer(call, err);
-    reply_empty(&call->request, MHD_HTTP_NO_CONTENT);
+    reply_buffer_take(&call->request, MHD_HTTP_OK, "application/octet-stream", &(struct buffer){0});
     return true;
 }
 

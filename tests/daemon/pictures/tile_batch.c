@@ -47,7 +47,7 @@ TEST(a_first_view_names_the_batch_that_it_is_and_keeps_to_the_callers_land)
 {
     struct daemon *daemon = serve("--private");
     write_chunks(daemon, "world,player.7", CHUNKS(plain(3, 4, RED)));
-    expect_status(get(daemon->guest, "/tiles/first-view"), 204);
+    ck_assert_uint_eq(expect_status(get(daemon->guest, "/tiles/first-view"), 200).body.size, 0);
     struct client *player = grant(daemon, "'role':'player','player':'7'");
     struct reply first = expect_status(get(player, "/tiles/first-view"), 200);
     expect_header(first, "Content-Location", "0?layers=player.7&fog=soft&places=0,0");

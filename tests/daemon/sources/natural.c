@@ -322,6 +322,6 @@ TEST(a_change_of_style_is_not_a_wipe_even_if_the_last_settings_are_unknown)
     write_mca(REGIONS, chunks, 1024);
     WRITE_MCA(REGIONS, {32, .nbt = nbt});
     run_chunkmap(0, "import", "world", "--db", STORE, "--style", "classic");
-    sql_run_on(STORE, "UPDATE sources SET settings = 0");
+    sql_run_on(STORE, "UPDATE sources SET options = 0");
     expect_style(serve("world", "--style", "natural", "--new-season-on-wipe"), STONE, "mean");
 }
