@@ -29,7 +29,14 @@ function likelyToken(query) {
 function askForFirstView() {
     const query = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
     const isPlaced = query.has("x") && query.has("y");
-    const unusual = ["layers", "floor", "season", "at", ...(isPlaced ? [] : ["pin", "marker"])];
+    const unusual = [
+        "layers",
+        "floor",
+        "season",
+        "at",
+        "tilt",
+        ...(isPlaced ? [] : ["pin", "marker"]),
+    ];
     if (unusual.some((name) => query.has(name)) || !innerWidth || !innerHeight) return;
     const asked = new URLSearchParams({
         event_id: "1",

@@ -25,7 +25,7 @@ const RANGE_SLACK_PIXELS = 8;
 // Sending more to the card at once would make a frame late.
 const NEW_MOST = { quads: 60_000, tiles: 8 };
 // Fewer than the flat map keeps, since a scene needs the memory.
-const TILES_SPARE = 32;
+const TILES_SPARE = 16;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {(tile: Tile) => Tile} */

@@ -90,12 +90,22 @@ async function visitOnce(browser, url) {
     await network.send("Network.enable");
     await network.send("Network.emulateNetworkConditions", { offline: false, ...LINK });
     const replies = [];
+    const pending = new Set();
     let start;
-    network.on("Network.requestWillBeSent", ({ timestamp }) => (start ??= timestamp));
-    network.on("Network.loadingFinished", (reply) => replies.push(reply));
+    network.on("Network.requestWillBeSent", ({ requestId, timestamp, request }) => {
+        start ??= timestamp;
+        // The end of a worker's script is told only to the worker.
+        if (!/\/events|mesher\.js/.test(request.url)) pending.add(requestId);
+    });
+    network.on("Network.loadingFailed", ({ requestId }) => pending.delete(requestId));
+    network.on(
+        "Network.loadingFinished",
+        (reply) => pending.delete(reply.requestId) && replies.push(reply),
+    );
     await page.goto(url);
     if (url.includes("tilt")) await settled(page);
-    for (let seen = -1; seen < replies.length; await sleep(QUIET_MS)) seen = replies.length;
+    for (let seen = -1; seen < replies.length || pending.size; await sleep(QUIET_MS))
+        seen = replies.length;
     assert.doesNotMatch(await page.textContent("#messages"), /missing|cannot/);
     await page.close();
     return {

@@ -226,8 +226,11 @@ viewerTest(
         const proxy = await startProxy(t, daemon, "/our/map/");
         allowRequestsTo(proxy.url);
         await whenRead(page, daemon);
+        const asked = [];
+        page.on("request", (request) => asked.push(request.url()));
         await page.goto(proxy.url + ABOVE_BRIDGE);
         await settled(page);
+        assert.doesNotMatch(asked.join(), /first-view/);
         await page
             .locator("#scene")
             .evaluate((canvas) =>
