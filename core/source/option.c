@@ -5,7 +5,7 @@
 
 const char *option_operand(const struct source_option *option)
 {
-    static const char *const operands[] = {[OPTION_PATH] = "FILE",
+    static const char *const operands[] = {[OPTION_PATH] = "PATH",
                                            [OPTION_COUNT] = "N",
                                            [OPTION_EXTENT] = "W,S,E,N",
                                            [OPTION_HEIGHTS] = "LOW,HIGH",

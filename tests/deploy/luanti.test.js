@@ -227,32 +227,35 @@ test(
 );
 
 // The daemon does not watch, so only the mod can bring it news.
-test(
-    "with a write token, markers and a placed node reach the map",
-    { timeout: 60000 },
-    async (t) => {
+for (const shows of [false, true]) {
+    const what = shows ? "and with show_players the markers" : "but no player";
+    test(`with a write token, a node reaches the map, ${what}`, { timeout: 60000 }, async (t) => {
         const home = newFolder();
         const world = makeWorld(home);
-        const daemon = await startDaemon(
-            t,
-            { maps: [{ id: "main", sources: [world] }] },
-            "--no-watch",
-        );
+        const config = { maps: [{ id: "main", sources: [world] }] };
+        const daemon = await startDaemon(t, config, "--no-watch");
         const { token } = await daemon.write("POST", "/tokens", {
             role: "write",
             layers: ["world"],
         });
-        const game = await startGame(t, home, world, byHttp(daemon, token));
+        const game = await startGame(t, home, world, {
+            ...byHttp(daemon, token),
+            ...(shows && { "chunkmap.show_players": true }),
+        });
 
         await game.direct(`spots.sam = { x = -3, y = 5, z = 40 }`);
-        const marker = (await until(daemon, token, "/markers/player-sam")).json();
-        assert.deepEqual([marker.name, marker.x, marker.y], ["sam", -2.5, 40.5]);
-        assert.equal(Math.round(marker.heading), 270);
+        if (shows) {
+            const marker = (await until(daemon, token, "/markers/player-sam")).json();
+            assert.deepEqual([marker.name, marker.x, marker.y], ["sam", -2.5, 40.5]);
+            assert.equal(Math.round(marker.heading), 270);
+        }
 
         await until(daemon, token, "/ready");
         await game.direct(`place(spots.sam)`);
         const expected = Buffer.alloc(1024);
         expected.set([255, 0, 0, 255], 4 * (16 * 8 + 13));
         assert.deepEqual((await until(daemon, token, "/chunks/-1/2?format=rgba")).body, expected);
-    },
-);
+        const { status } = await daemon.ask("/markers/player-sam", { headers: bearer(token) });
+        assert.equal(status, shows ? 200 : 404);
+    });
+}

@@ -46,7 +46,7 @@ local function use_token()
             return players.push()
         end
         follow_changes(ask)
-        if settings:get_bool("chunkmap.show_players", true) then
+        if settings:get_bool("chunkmap.show_players", false) then
             players.post_markers()
         end
     end)
