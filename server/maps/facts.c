@@ -87,8 +87,9 @@ static json_t *json_dimension(const struct map_settings *map)
 
 json_t *json_map_entry(const struct map_settings *map)
 {
-    return json_pack("{s:s, s:o, s:o*}", "id", map->id.text, "name",
-                     json_mended_string(map_name(map)), "dimension", json_dimension(map));
+    return json_pack("{s:s, s:o, s:s, s:o*}", "id", map->id.text, "name",
+                     json_mended_string(map_name(map)), "game_map", map->game.text, "dimension",
+                     json_dimension(map));
 }
 
 json_t *json_map_facts_take(const struct map_settings *map, const struct season *season,

@@ -94,6 +94,8 @@ const struct route routes[] = {
     {"DELETE", "/tokens/{id}", delete_token, ADMIN, .is_for_all_maps = true},
 
     {"GET", "/backup", get_backup, ADMIN},
+    {"POST", "/backup", post_backup_ticket, ADMIN, .is_for_all_maps = true},
+    {"GET", "/backup/{ticket}", get_backup_by_ticket, OPEN, .ignores_token = true},
     {"GET", "/metrics", get_metrics, .access = ACCESS_MONITOR, .is_essential = true},
 
     {"GET", "/xyz/{z}/{x}/{y}", get_xyz_tile, READS(name_layers), .is_picture = true, .is_essential = true, PAST},

@@ -1,6 +1,6 @@
 // Who sees what: the settings in plain words, the switches for them, and viewing the map as others.
 
-import { addressOf } from "./api.js";
+import { addressOf, get } from "./api.js";
 import { box, bullets, button, card, choice, confirmed, field, form } from "./controls.js";
 import { make, note, perform, select, text, toast } from "./controls.js";
 import { isPlayersLayer, landLayersOf } from "./land.js";
@@ -14,16 +14,21 @@ import { listed, sentence } from "./words.js";
 /** @import { Settings } from "./settings.js" */
 /**
  * @typedef {object} Subject Something that is open to everyone, or not.
+ * @property {{id: string, name: string}} map
  * @property {string} label
  * @property {string} shows What everyone sees while it is open.
  * @property {string} setting
  * @property {boolean} isOpen
+ * @property {string} [fixed] Why it cannot be changed here.
  * @property {(opens: boolean) => unknown} valueWhen
  */
 
 /** @type {(name: string, pattern: string) => boolean} */
 const matches = (name, pattern) =>
     new RegExp(`^${pattern.replaceAll(".", "\\.").replaceAll("*", ".*")}$`).test(name);
+
+/** @type {(subjects: Subject[]) => string} */
+const mapsOf = (subjects) => listed(subjects.map(({ map }) => map.name));
 
 /** @type {(info: Context["info"], settings: Settings) => Subject[]} */
 function subjectsOf(info, settings) {
@@ -41,9 +46,13 @@ function subjectsOf(info, settings) {
         );
     /** @type {(label: string, shows: string, layers: string[]) => Subject} */
     const ofLayers = (label, shows, layers) => ({
+        map: info,
         label,
         shows,
         setting: "public_layers",
+        fixed:
+            whyFixed(settings, "public_layers") ??
+            (layers.includes("world") ? whyFixed(settings, "world") : undefined),
         isOpen: layers.some(isPublic),
         valueWhen: (opens) => [
             ...new Set(opens ? [...patterns, ...layers] : patternsWithout(layers)),
@@ -51,9 +60,11 @@ function subjectsOf(info, settings) {
     });
     /** @type {(label: string, shows: string, setting: "show_players" | "public_history") => Subject} */
     const ofSetting = (label, shows, setting) => ({
+        map: info,
         label,
         shows,
         setting,
+        fixed: whyFixed(settings, setting),
         isOpen: settings[setting],
         valueWhen: (opens) => opens,
     });
@@ -77,29 +88,58 @@ function subjectsOf(info, settings) {
     ];
 }
 
-/** @type {(subject: Subject, settings: Settings, context: Context) => HTMLElement} */
-function switchOf(subject, settings, { info, act }) {
-    const fixed =
-        whyFixed(settings, subject.setting) ??
-        (subject.label === "Land" ? whyFixed(settings, "world") : undefined);
-    const input = make("input", { checked: subject.isOpen, disabled: Boolean(fixed) });
-    async function change() {
-        input.checked = subject.isOpen;
-        const question = { title: `Open "${subject.label}" to everyone?`, verb: "Open it" };
-        const effect = text(
-            `Anyone who has the address of ${info.name} will see ${subject.shows}. ` +
-                "Closing it again does not take back what they have seen.",
-        );
-        if (!subject.isOpen && !(await confirmed(question, effect))) return null;
-        await saveSettings({ [subject.setting]: subject.valueWhen(!subject.isOpen) });
-        return `"${subject.label}" is ${subject.isOpen ? "closed" : "open to everyone"} now.`;
-    }
-    input.onchange = () => perform(input, act(change));
-    return choice(
-        subject.label,
-        input,
-        fixed ?? sentence(`${subject.isOpen ? "shows" : "would show"} ${subject.shows}`),
+/** @type {(context: Context) => Promise<Subject[]>} Those of the game's other maps. */
+async function fetchOtherSubjects({ info, maps }) {
+    const game = maps.find(({ id }) => id === info.id)?.game_map;
+    const others = maps.filter(({ id, game_map }) => id !== info.id && game_map === game);
+    const lists = others.map(async ({ id }) =>
+        subjectsOf(...(await Promise.all([get(`/maps/${id}/info`), fetchSettings(id)]))),
     );
+    return (await Promise.all(lists)).flat();
+}
+
+/**
+ * Turns a subject over, and those of `alike` that the operator leaves ticked.
+ * @type {(subject: Subject, alike: Subject[]) => Promise<string | null>}
+ */
+async function turnOver(subject, alike) {
+    const { label, shows, map } = subject;
+    const opens = !subject.isOpen;
+    const ticks = alike.map(({ fixed }) => make("input", { checked: !fixed, disabled: !!fixed }));
+    const choices = alike.map(({ map, fixed }, i) => choice(`Also ${map.name}`, ticks[i], fixed));
+    const question = opens
+        ? { title: `Open "${label}" to everyone?`, verb: "Open it" }
+        : { title: `Close "${label}"?`, verb: "Close it", isSafe: true };
+    const effect = opens
+        ? `Anyone who has the address of ${map.name} will see ${shows}. ` +
+          "Closing it again does not take back what they have seen."
+        : `Strangers will no longer see ${shows} on ${map.name}.`;
+    if ((opens || alike.length) && !(await confirmed(question, text(effect), ...choices)))
+        return null;
+    const chosen = [subject, ...alike.filter((_, i) => ticks[i].checked)];
+    for (const each of chosen) {
+        await saveSettings({ [each.setting]: each.valueWhen(opens) }, each.map.id);
+    }
+    return `"${label}" is ${opens ? "open to everyone" : "closed"} now on ${mapsOf(chosen)}.`;
+}
+
+/** @type {(subject: Subject, others: Subject[], context: Context) => HTMLElement} */
+function switchOf(subject, others, { act }) {
+    const { label, shows, isOpen, fixed } = subject;
+    const namesakes = others.filter((other) => other.label === label);
+    const alike = namesakes.filter((other) => other.isOpen === isOpen);
+    const unlike = namesakes.filter((other) => other.isOpen !== isOpen);
+    const input = make("input", { checked: isOpen, disabled: Boolean(fixed) });
+    input.onchange = () => {
+        input.checked = isOpen;
+        perform(
+            input,
+            act(() => turnOver(subject, alike)),
+        );
+    };
+    const hints = [fixed ?? sentence(`${isOpen ? "shows" : "would show"} ${shows}`)];
+    if (unlike.length) hints.push(`It is ${isOpen ? "closed" : "open"} on ${mapsOf(unlike)}.`);
+    return choice(label, input, hints.join(" "));
 }
 
 /** @type {(label: string, candidates: [Player, string][], none: string) => HTMLElement} */
@@ -164,7 +204,11 @@ function audiencesOf(subjects, players) {
 
 /** @type {import("./main.js").Panel} */
 export async function accessPanel(context) {
-    const [settings, { players }] = await Promise.all([fetchSettings(), fetchPlayers()]);
+    const [settings, { players }, others] = await Promise.all([
+        fetchSettings(),
+        fetchPlayers(),
+        fetchOtherSubjects(context),
+    ]);
     const subjects = subjectsOf(context.info, settings);
     const fixed = whyFixed(settings, "explore_radius");
     const radius = make("input", {
@@ -190,7 +234,7 @@ export async function accessPanel(context) {
             "Open to everyone",
             context.maps.length > 1 &&
                 note(`This is for ${context.info.name}. Each map has its own.`),
-            box("columns", ...subjects.map((subject) => switchOf(subject, settings, context))),
+            box("columns", ...subjects.map((subject) => switchOf(subject, others, context))),
         ),
         card("Fog of war", fixed ? radiusField : form("Save", saveRadius, radiusField)),
     ];

@@ -51,7 +51,8 @@ function showSecret({ token, link, warning }) {
             secret,
             "Copy it now. It is not kept, so it is shown only this once.",
         ),
-        warning && trouble(warning),
+        // The rest of the warning is advice for scripts.
+        warning && trouble(warning.split("; ")[0]),
         box(
             "actions",
             button("Done", () => dialog.close()),

@@ -18,7 +18,7 @@ import { viewEverything } from "./view-as.js";
 /**
  * @typedef {object} Context
  * @property {import("../data/api.js").Info & Record<string, any>} info As the admin reads it.
- * @property {{id: string, name: string}[]} maps
+ * @property {{id: string, name: string, game_map: string}[]} maps
  * @property {typeof act} act
  * @property {AbortSignal} signal It is raised when the panel goes.
  */
@@ -52,12 +52,19 @@ function replacePanel(children, next = new AbortController()) {
     element("panel").replaceChildren(...shown(children));
 }
 
+/** @type {(link: string) => string | null} */
+const tokenOfLink = (link) => new URLSearchParams(link.split("#")[1]).get("token");
+
 /** @param {boolean} wasRefused */
 function showSignIn(wasRefused) {
     const secret = make("input", { type: "password", required: true });
     const lasts = make("input", {});
     const signIn = () => {
-        useToken(secret.value.trim(), lasts.checked);
+        const pasted = secret.value.trim();
+        const token = tokenOfLink(pasted) ?? pasted;
+        // A header cannot hold other characters, and no token has any.
+        if (!/^[ -~]+$/.test(token)) return showSignIn(true);
+        useToken(token, lasts.checked);
         return showPanel();
     };
     useToken(null);
@@ -66,7 +73,7 @@ function showSignIn(wasRefused) {
         card(
             "Sign in",
             note(
-                "Open the admin link that chunkmap printed when it started, or paste the admin token. " +
+                "Paste the admin link that chunkmap printed when it started, or the admin token. " +
                     "That is CHUNKMAP_TOKEN, or else the line in the .token file beside the store.",
             ),
             wasRefused && make("p", { className: "problem" }, "That is not the admin token."),
@@ -100,9 +107,9 @@ async function findMaps() {
 
 /** The link's token moves into the tab's storage, so that a copied address gives nothing away. */
 function takeLinkedToken() {
-    const linked = location.hash.match(/^#token=(.+)/)?.[1];
+    const linked = tokenOfLink(location.hash);
     if (!linked) return;
-    useToken(decodeURIComponent(linked));
+    useToken(linked);
     history.replaceState(null, "", "#status");
 }
 

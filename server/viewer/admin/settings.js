@@ -15,11 +15,14 @@ import { get, send } from "./api.js";
  * @property {Record<string, string>} fixed What sets each field that cannot be changed here.
  */
 
-/** @type {() => Promise<Settings>} */
-export const fetchSettings = () => get("settings");
+/** @type {(map?: string) => string} Without an id it is the chosen map's. */
+const pathFor = (map) => (map ? `/maps/${map}/settings` : "settings");
 
-/** @type {(changes: Record<string, unknown>) => Promise<Settings>} */
-export const saveSettings = (changes) => send("PATCH", "settings", { body: changes });
+/** @type {(map?: string) => Promise<Settings>} */
+export const fetchSettings = (map) => get(pathFor(map));
+
+/** @type {(changes: Record<string, unknown>, map?: string) => Promise<Settings>} */
+export const saveSettings = (changes, map) => send("PATCH", pathFor(map), { body: changes });
 
 /** @type {(settings: Settings, name: string) => string | undefined} */
 export const whyFixed = ({ fixed }, name) =>

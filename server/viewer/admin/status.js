@@ -1,6 +1,6 @@
 // Status: sources, the game's link and the store. It keeps itself up to date.
 
-import { get, request } from "./api.js";
+import { addressOf, get, request, send } from "./api.js";
 import { badge, box, bullets, button, card, make, note, reasonOf, row } from "./controls.js";
 import { toast, trouble } from "./controls.js";
 import { fetchSettings } from "./settings.js";
@@ -20,7 +20,6 @@ import { agoOf, counted, durationOf, sentence, sizeOf } from "./words.js";
  */
 
 const POLL_MS = 3000;
-const DOWNLOAD_KEPT_MS = 60_000;
 
 /** @param {Source["progress"]} progress */
 function progressOf(progress) {
@@ -33,8 +32,8 @@ function progressOf(progress) {
     ];
 }
 
-/** @type {(source: Source, mapName: string) => HTMLElement} */
-function sourceRow(source, mapName) {
+/** @type {(source: Source, map: {id: string, name: string}) => HTMLElement} */
+function sourceRow(source, { id, name: mapName }) {
     const problem = source.trouble ?? source.error;
     const isPaused = source.state === "paused";
     return row({
@@ -46,7 +45,7 @@ function sourceRow(source, mapName) {
             ...progressOf(source.progress),
             problem && trouble([problem, source.remedy ?? ""].map(sentence).join(" ").trim()),
         ],
-        actions: [isPaused && make("a", { href: "#seasons" }, "Go to seasons")],
+        actions: [isPaused && make("a", { href: `?map=${id}#seasons` }, "Go to seasons")],
     });
 }
 
@@ -77,11 +76,11 @@ function storeFigures(metrics) {
     );
 }
 
+/** The browser fetches it, so that it goes straight to disk. A refusal shows as a page. */
 async function downloadBackup() {
-    toast("Copying the store. The download starts once the whole copy is here.");
-    const href = URL.createObjectURL(await (await request("GET", "/backup")).blob());
-    make("a", { href, download: `chunkmap-${new Date().toISOString().slice(0, 10)}.db` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
+    const { ticket } = await send("POST", "/backup");
+    toast("Copying the store. The download starts once the copy is made.");
+    location.assign(addressOf(`/backup/${ticket}`));
 }
 
 /** @type {(target: HTMLElement, children: HTMLElement[]) => void} Equal text keeps a selection. */
@@ -104,7 +103,7 @@ export async function statusPanel({ info, maps, signal }) {
             ...maps.map(({ id }) => get(`/maps/${id}/info`)),
         ]);
         const rows = infos.flatMap((map) =>
-            map.sources.map((/** @type {Source} */ source) => sourceRow(source, map.name)),
+            map.sources.map((/** @type {Source} */ source) => sourceRow(source, map)),
         );
         followedMaps = infos.filter((map) => map.sources.length).map(({ id }) => id);
         rescanButton.hidden = !followedMaps.length;

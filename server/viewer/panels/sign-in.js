@@ -198,8 +198,10 @@ export class SignIn {
 
     /** @param {Code} code */
     #showCode({ code, until, problem, explorers = [] }) {
-        setText("code-state", problem ? PROBLEMS[problem] : WAITING);
-        element("code-state").classList.toggle("problem", !!problem);
+        const isNew = problem && element("code-problem").textContent !== PROBLEMS[problem];
+        setText("code-state", problem ? "" : WAITING);
+        setText("code-problem", problem ? PROBLEMS[problem] : "");
+        if (isNew) element("code-problem").scrollIntoView({ block: "nearest" });
         const left = Math.max(0, Math.round((until - Date.now()) / 1000));
         setText("code-time", `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
         element("demo-choice").hidden = !explorers.length;

@@ -6,6 +6,7 @@ import { nameOf } from "../markers/marker-set.js";
 import { say } from "./messages.js";
 import { element, listed, showHeading, showNotice } from "../page.js";
 import { leaveLink } from "./share-drawer.js";
+import { isFramed } from "../data/address.js";
 import { forgetToken } from "../data/token.js";
 
 /** @import { Connection } from "../data/live.js" */
@@ -25,16 +26,13 @@ const EMPTY_PAST = {
     title: "Nothing to show of that time",
     detail: "It had no land or markers that you can see. Choose another time below.",
 };
-// The flag starts a line, so that it is not broken at its dashes.
-const FOR_OPERATOR =
-    "If you run it, open the link that “chunkmap serve” printed.\n--public shows its land to everyone.";
 const PRIVATE = {
     title: "This map is private",
-    detail: `Open your share link, or ask whoever runs the map for one. ${FOR_OPERATOR}`,
+    detail: "Open your share link, or ask whoever runs the map for one.",
 };
 const PRIVATE_WITH_SIGN_IN = {
     title: PRIVATE.title,
-    detail: `If you play here, sign in below to see the land that you have explored. ${FOR_OPERATOR}`,
+    detail: "If you play here, sign in below to see the land that you have explored.",
 };
 const EXPIRED = {
     title: "This link does not work any more",
@@ -115,6 +113,7 @@ export class Status {
         const isMapShown = world && !notice;
         if (world) showHeading(world);
         showNotice(notice);
+        element("notice-admin").hidden = notice?.title !== PRIVATE.title || isFramed;
         const isEmpty = [EMPTY, UNWALKED, EMPTY_PAST].some((each) => each === notice);
         document.body.classList.toggle("empty-map", isEmpty);
         const line = CONNECTION_LINES[this.#connection.state];

@@ -2,7 +2,7 @@
 
 import { isPageOf } from "../data/address.js";
 import { reasonOf, send } from "../data/api.js";
-import { announce } from "./messages.js";
+import { announce, say } from "./messages.js";
 import { PING_GROUP } from "../markers/editing-rights.js";
 import { nameOf } from "../markers/marker-set.js";
 import { element, fill, inputElement, make, setText } from "../page.js";
@@ -96,6 +96,7 @@ function announceNews(world, worldMap) {
             const action = { label: "Players", run: () => element("people").click() };
             if (isNews(id)) announce("team", `${name} has named you as an ally.`, action);
         }
+        if (!team?.named_by.length) say("team", null);
         for (const ping of world.markers.groups.get(PING_GROUP) ?? []) {
             const ally = team?.allies.find(({ id }) => sharedLayerOf(id) === ping.layer);
             const action = { label: "Show", run: () => worldMap.visit(ping) };

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
+import { adminTest, answer, fill, goTo, rowOf, told, typeArea } from "../support/admin.js";
 import { TOKEN, eventually, newFolder, pushArea, startProxy } from "../support/harness.js";
 import { report } from "../support/players.js";
 import { BLUE, DENIALS, PHONE, press, red, viewerTest } from "../support/stories.js";
@@ -10,45 +11,22 @@ import { BLUE, DENIALS, PHONE, press, red, viewerTest } from "../support/stories
 const LIKE_MINECRAFT = { id: "main", axes: { y: { name: "z", sign: -1 } } };
 const MARKUP = '<img src=x onerror="alert(1)">';
 
-function adminTest(name, { panel, before, ...setting }, story) {
-    viewerTest(name, { colorAt: red, reach: 64, ...setting }, async (context) => {
-        context.allowRequestsTo(`blob:${context.daemon.url}`);
-        await before?.(context.daemon);
-        await context.open(`admin#token=${TOKEN}`);
-        await goTo(context.page, panel);
-        await story({ ...context, read: (path) => context.daemon.write("GET", path) });
-    });
-}
-
-async function goTo(page, panel) {
-    await page.getByRole("link", { name: panel, exact: true }).click();
-    await page.getByRole("heading", { name: panel, level: 1 }).waitFor();
-}
-
-const fill = (page, label, value) => page.getByLabel(label, { exact: true }).fill(`${value}`);
-const rowOf = (page, name) => page.getByRole("group", { name, exact: true });
-const told = (page, words) => page.locator("#toasts").getByText(words).waitFor();
-
-/** The question must say `words`. */
-async function answer(page, words, verb) {
-    await page.getByRole("dialog").getByText(words).waitFor();
-    await press(page.getByRole("dialog"), verb);
-}
-
-async function typeArea(page, corners) {
-    const labels = ["From x", "From z", "To x", "To z"];
-    for (const [i, label] of labels.entries()) await fill(page, label, corners[i]);
-}
-
 viewerTest(
     "only the admin token opens the page, also under a subpath",
-    { expected: DENIALS },
+    { serve: ["--private"], expected: DENIALS },
     async (story) => {
         const { t, page, daemon, allowRequestsTo } = story;
-        await story.open("maps/main/admin");
-        await fill(page, "Admin token", "wrong");
+        await story.open("maps/main/");
+        await page.getByRole("link", { name: "admin page" }).click();
+        for (const wrong of ["“wrong”", "wrong"]) {
+            await fill(page, "Admin token", wrong);
+            await press(page, "Sign in");
+            await eventually(page, () => page.getByLabel("Admin token").inputValue(), "");
+            await page.getByText("That is not the admin token.").waitFor();
+        }
+        await fill(page, "Admin token", `http://127.0.0.1:8190/admin#token=${TOKEN}`);
         await press(page, "Sign in");
-        await page.getByText("That is not the admin token.").waitFor();
+        await press(page, "Sign out");
         await fill(page, "Admin token", ` ${TOKEN} `);
         await press(page, "Sign in");
         await page.getByText("on disk").waitFor();
@@ -58,6 +36,7 @@ viewerTest(
             press(page, "Download a backup"),
         ]);
         assert.match(await readFile(await download.path(), "latin1"), /^SQLite format 3/);
+        assert.match(download.url(), /^http:.*\/backup\//, "the page holds no copy of it");
         await press(page, "Sign out");
         await page.reload();
         await page.getByLabel("Admin token").waitFor();
@@ -165,6 +144,11 @@ adminTest(
     { panel: "Masks and erasing", maps: [LIKE_MINECRAFT] },
     async ({ page, read }) => {
         await typeArea(page, [10, 20, 19, 39]);
+        await page.keyboard.press("Tab");
+        const heightOf = async (part) => (await page.locator(part).first().boundingBox()).height;
+        const isLarge = async () =>
+            4 * (await heightOf(".area-map path")) > (await heightOf(".area-map"));
+        await eventually(page, isLarge, true);
         await press(page, "Hide it");
         await rowOf(page, "mask-1").getByText("x 10 to 19, z 20 to 39").waitFor();
         assert.deepEqual((await read("masks")).masks, [{ id: "mask-1", area: [10, -40, 20, -20] }]);
@@ -266,9 +250,17 @@ adminTest(
     "a link opens a private map until it is revoked",
     { panel: "Links", serve: ["--private"] },
     async ({ page }) => {
+        // A page that came over plain HTTP has no clipboard object.
+        await page.evaluate(() => {
+            delete Navigator.prototype.clipboard;
+            document.oncopy = () => (window.copied = String(getSelection()));
+        });
         await fill(page, "Who it is for", MARKUP);
         await press(page, "Make it");
         const link = new URL(await page.getByLabel("Link", { exact: true }).inputValue());
+        await press(page, "Copy");
+        await page.getByRole("button", { name: "Copied" }).waitFor();
+        assert.equal(await page.evaluate(() => window.copied), link.href);
         await press(page, "Done");
         const status = async () => (await fetch(new URL(`tiles/0/0/0${link.search}`, link))).status;
         assert.equal(await status(), 200);

@@ -1,4 +1,4 @@
-// A short pass in Firefox, over what differs most between browsers.
+// Firefox: the main jobs, and what differs most between browsers.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -14,12 +14,22 @@ import {
     expectPixel,
     expectPlace,
     expectText,
+    runStoriesIn,
     share,
 } from "../support/stories.js";
 
-test("Firefox", async (t) => {
-    const [browser, daemon] = await Promise.all([launchFirefox(), startDaemon(t)]);
-    t.after(() => browser.close());
+const firefox = launchFirefox();
+
+await runStoriesIn(firefox, {
+    "panels/sign-in.test.js": ["a player signs in to a private map, and out everywhere"],
+    "markers/editor.test.js": ["a player adds, moves, shares and deletes a waypoint"],
+    "panels/drawers.test.js": ["groups switch, and search finds names and places"],
+    "time/timeline.test.js": ["changes are highlighted, and visited in turn"],
+    "panels/team.test.js": ["two players ally, share land and ping"],
+});
+
+test("drawing and the wheel in Firefox", async (t) => {
+    const [browser, daemon] = await Promise.all([firefox, startDaemon(t)]);
     await pushSquare(daemon, REACH, everyBlockDiffers);
     await pushSquare(daemon, REACH, () => [255, 0, 0, 128], "glass");
     const { token } = await share(daemon, ["glass"]);

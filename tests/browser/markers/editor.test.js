@@ -29,9 +29,8 @@ const MAGENTA = "255,0,255,255";
 
 async function becomeAnn(page, daemon, place = ONE_TO_ONE) {
     await report(daemon, "ann", { name: "Ann", x: 0, y: 0, heading: 90, allies: ["bo"] });
-    await page.goto(daemon.url);
-    await signIn(page, daemon, "ann", "Ann");
     await page.goto(daemon.url + place);
+    await signIn(page, daemon, "ann", "Ann");
     await page.locator("#add-marker").waitFor();
 }
 

@@ -183,6 +183,8 @@ viewerTest("the view follows a player to another dimension", DIMENSIONS, async (
 
     await report(nether, "ann", { x: 5, y: 6 });
     await expectLine(page, /Ann is in Nether/);
+    await expectLine(page, /no longer on the map/);
+    assert.equal(await page.getByText("no longer on the map").isVisible(), false);
     await press(page, "Players");
     await expectPlayers(page, ["Ann you · online in Nether Follow"]);
     await page.locator("#players [name=ann]").click();

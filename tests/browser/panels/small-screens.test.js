@@ -1,6 +1,7 @@
 // The smallest phones, upright and on their side.
 
 import assert from "node:assert/strict";
+import { eventually } from "../support/harness.js";
 import { report } from "../support/players.js";
 import { DENIALS, PHONE, expectText, press, red, viewerTest } from "../support/stories.js";
 
@@ -10,6 +11,14 @@ const screenOf = (width, height) => ({
     device: { ...PHONE, deviceScaleFactor: 1, viewport: { width, height } },
     expected: DENIALS,
 });
+
+/** Neither its top nor its foot is scrolled away or under something else. */
+function isInSight(part) {
+    const { x, top, bottom, width } = part.getBoundingClientRect();
+    return [top + 2, bottom - 2].every((y) =>
+        part.contains(document.elementFromPoint(x + width / 2, y)),
+    );
+}
 
 for (const [width, height] of [
     [360, 640],
@@ -47,6 +56,17 @@ for (const [width, height] of [
                 line.scrollWidth <= line.clientWidth && line.scrollHeight <= line.clientHeight;
             await page.locator("#say").waitFor();
             assert.ok(await page.locator("#say").evaluate(isWhole));
+            const expectInSight = (part) => eventually(page, () => part.evaluate(isInSight), true);
+            await assert.rejects(daemon.write("POST", "sign-in/1", { player: "ann" }));
+            await expectInSight(page.getByText("A wrong code was typed"));
+            await expectInSight(page.locator("#say"));
+
+            const [code] = (await page.inputValue("#say")).match(/\d+$/);
+            await daemon.write("POST", `sign-in/${code}`, { player: "ann" });
+            await page.locator("#add-marker").waitFor();
+            await page.locator("#add-marker").press("Enter");
+            await expectInSight(page.locator("#edit-name"));
+            await expectInSight(page.locator("#edit-ping"));
         },
     );
 }

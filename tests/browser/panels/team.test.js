@@ -50,6 +50,8 @@ viewerTest("two players ally, share land and ping", PRIVATE, async (story) => {
     await expectLine(bo, /Ann has named you as an ally/);
     await bo.locator("#people").click();
     await press(bo, "Accept Ann");
+    await expectText(bo, "#allies small", "ally");
+    assert.doesNotMatch(await bo.textContent("#messages"), /named you/);
     await bo.getByLabel("Share my land with my allies").check();
     await expectText(page, "#allies small", "ally · shares land");
     await page.keyboard.press("Escape");

@@ -36,10 +36,10 @@ export async function newFolder(t) {
 }
 
 /** A daemon with these maps in its config, which `configure` replaces. */
-export async function startWithMaps(t, maps) {
+export async function startWithMaps(t, maps, ...options) {
     const file = join(await newFolder(t), "config.json");
     await writeFile(file, JSON.stringify({ maps }));
-    const site = await startDaemon(t, "--config", file);
+    const site = await startDaemon(t, "--config", file, ...options);
     async function configure(maps) {
         await writeFile(file, JSON.stringify({ maps }));
         site.signal("SIGHUP");

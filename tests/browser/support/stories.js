@@ -31,8 +31,9 @@ export const PHONE = {
     isMobile: true,
 };
 export const SMALL_PHONE = { ...PHONE, viewport: { width: 375, height: 553 } };
-// The browser reports each refused or failed request in the console.
-export const DENIALS = /\b40[13]\b/;
+// The browser reports each refused or failed request in the console. Firefox reports only
+// event streams, and without their status.
+export const DENIALS = /\b40[13]\b|establish a connection .*\/events/;
 export const BREAKS = /net::ERR_|503/;
 
 export const red = () => RED;
@@ -40,17 +41,28 @@ export const everyBlockDiffers = (x, y) => [(x * 7) & 255, (y * 11) & 255, (x >>
 export const quadrants = (x, y) => (y >= 0 ? (x < 0 ? RED : GREEN) : x < 0 ? BLUE : YELLOW);
 
 let browser;
+let isChosen = () => true;
 after(async () => (await browser)?.close());
 
+/** Runs some stories of other test files in this browser. `stories` has their names by file. */
+export async function runStoriesIn(otherBrowser, stories) {
+    const missing = new Set(Object.values(stories).flat());
+    browser = otherBrowser;
+    isChosen = (name) => missing.delete(name);
+    await Promise.all(Object.keys(stories).map((file) => import(`../${file}`)));
+    assert.deepEqual([...missing], [], "no story has these names");
+}
+
 /**
- * The daemon has `maps` as its config, or else the flags in `serve`. `colorAt` fills its world, as
+ * The daemon has `maps` as its config, and the flags in `serve`. `colorAt` fills its world, as
  * far as `reach`. Any error in the page fails the test, unless it matches `expected`.
  */
 export function viewerTest(name, setting, story) {
     const { colorAt, reach = REACH, serve = [], maps, device, expected } = setting;
+    if (!isChosen(name)) return;
     test(name, async (t) => {
         browser ??= launchBrowser();
-        const daemon = await (maps ? startWithMaps(t, maps) : startDaemon(t, ...serve));
+        const daemon = await (maps ? startWithMaps(t, maps, ...serve) : startDaemon(t, ...serve));
         const [visit] = await Promise.all([
             newPage(await browser, daemon, device),
             colorAt && pushSquare(daemon, reach, colorAt),

@@ -49,6 +49,7 @@ static const struct {
     {"{id}", "bedroll hoard live 1"},
     {"{key}", "initial"},
     {"{code}", "1"},
+    {"{ticket}", "1"},
     {"{file}", "bundle.js"},
     {"{name}", "flag " A " " B},
 };
@@ -379,8 +380,8 @@ static bool is_allowed(const struct caller *caller, json_t *route)
 }
 
 /* A walk that is only ever refused would show nothing, so each route must also succeed. Signing in
- * needs a code and a logo an upload, which the walk lacks; and a game token may ask, but has no
- * layer to be shown. */
+ * needs a code, a backup a ticket and a logo an upload, which the walk lacks; and a game token may
+ * ask, but has no layer to be shown. */
 static void walk_route(const struct twin *twins, const struct caller *caller, json_t *route)
 {
     const char *path = fact(route, "path"), *access = fact(route, "access");
@@ -392,6 +393,7 @@ static void walk_route(const struct twin *twins, const struct caller *caller, js
     int successes = try_captures(twins, route, path, is_dear ? one_query : queries);
     bool may_fail =
         strstr(path, "/sign-in") || strstr(path, "/logo") || strstr(path, "/favicon") ||
+        strstr(path, "{ticket}") ||
         (has_role(caller, "game") && (text_equal(access, "read") || strstr(path, "main/tokens")));
     expect(may_fail || (successes > 0) == is_allowed(caller, route), "%s %s succeeded %d times",
            fact(route, "method"), path, successes);

@@ -216,6 +216,10 @@ TEST(on_a_terminal_the_operators_link_is_printed_instead)
     const char *origin = strstr(line, "http://");
     origin = text("%.*s", (int)(strchr(origin + strlen("http://"), '/') - origin), origin);
     ck_assert_int_eq(read_status(client_new(origin, token_in(line)), "any"), 200);
+    char admin_line[512] = "";
+    expect(fgets(admin_line, sizeof admin_line, process.output), "no link to the admin page");
+    expect_contains(admin_line, text("%s/admin#token=", origin));
+    expect_status(get(client_new(origin, token_in(admin_line)), "/settings"), 200);
 
     kill(process.pid, SIGTERM);
     ck_assert_int_eq(process_wait(&process).status, 0);
