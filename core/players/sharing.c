@@ -4,6 +4,7 @@
 #include "core/store/layers.h"
 #include "core/store/pages/pyramid.h"
 #include "core/store/pages/relink.h"
+#include "core/store/seasons.h"
 
 void player_list_layers(struct db *db, int64_t season, const char *player, name_list *layers)
 {
@@ -66,16 +67,30 @@ static void set_in_season(struct txn *txn, const struct season *season, const ch
     txn_record(txn, (struct change){CHANGE_LAYER, *season, .layer = player_shared_layer(player)});
 }
 
+/* An earlier season can come back with its alliances, so none keeps a copy that was withdrawn. A
+ * new copy goes as far back as an undo does. */
+static void set_on_map(struct txn *txn, const struct game_map *map, const char *player,
+                       bool shares_land)
+{
+    struct season present = {0}, previous = {0};
+    if (game_map_season(txn->db, map, &present))
+        season_previous(txn->db, &present, &previous);
+    season_list seasons = {0};
+    seasons_list(txn->db, map->id.text, &seasons);
+    list_each (season, &seasons)
+        if (!shares_land || season->id == present.id || season->id == previous.id)
+            set_in_season(txn, season, player, shares_land);
+    free(seasons.items);
+}
+
 void sharing_set(struct txn *txn, const struct game *game, const char *player, bool shares_land)
 {
     if (player_find(txn->db, game->id.text, player).shares_land == shares_land)
         return;
     player_save_sharing(txn, game->id.text, player, shares_land);
     pyramid_close(txn);
-    struct season season;
     list_each (map, &game->maps)
-        if (game_map_season(txn->db, map, &season))
-            set_in_season(txn, &season, player, shares_land);
+        set_on_map(txn, map, player, shares_land);
 }
 
 void sharing_follow_ground(struct txn *txn)

@@ -81,6 +81,20 @@ TEST(shared_land_reaches_allies_alone_until_it_is_turned_off)
     expect_sound(STORE);
 }
 
+TEST_ROWS(the_latest_choice_to_share_land_holds_after_a_season_is_undone, 2)
+{
+    struct pair pair = serve_pair("--show-players");
+    struct daemon *daemon = pair.daemon;
+    name_each_other(pair);
+    push_player(daemon, "ann", "'x':8,'y':8");
+    expect_status(choose(pair.ann, "ann", row ? "'share_land':false" : "'share_land':true"), 200);
+    switch_world(daemon, "mistake");
+    expect_status(choose(pair.ann, "ann", row ? "'share_land':true" : "'share_land':false"), 200);
+    expect_status(post(daemon->admin, "/content-keys/undo", NO_BYTES), 200);
+    expect_only(pair.bob, "shared.ann", row ? CHUNKS(speckled(0, 0, 1)) : NO_CHUNKS);
+    expect_sound(STORE);
+}
+
 TEST(a_new_ally_gets_no_event_and_no_moment_from_before)
 {
     struct pair pair = serve_pair("--public-history");
