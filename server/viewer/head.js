@@ -28,15 +28,13 @@ function likelyToken(query) {
 /** tile-batch.js takes the reply from here. */
 function askForFirstView() {
     const query = new URLSearchParams(`${location.search}&${location.hash.slice(1)}`);
+    // A tilted view needs other tiles, and before them its script.
+    if (query.has("tilt")) {
+        const script = { rel: "modulepreload", href: "viewer/scene.js" };
+        return document.head.append(Object.assign(document.createElement("link"), script));
+    }
     const isPlaced = query.has("x") && query.has("y");
-    const unusual = [
-        "layers",
-        "floor",
-        "season",
-        "at",
-        "tilt",
-        ...(isPlaced ? [] : ["pin", "marker"]),
-    ];
+    const unusual = ["layers", "floor", "season", "at", ...(isPlaced ? [] : ["pin", "marker"])];
     if (unusual.some((name) => query.has(name)) || !innerWidth || !innerHeight) return;
     const asked = new URLSearchParams({
         event_id: "1",
