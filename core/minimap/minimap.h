@@ -4,7 +4,7 @@
 #include "core/geo/view.h"
 #include "core/tiles/painter.h"
 
-/* A minimap is drawn as by paint(), but its image has the view's size, and no place in the season.
+/* A minimap is drawn as by paint(), but its image has the view's size, and no place in the world.
  */
 struct image paint_minimap(struct painter *painter, const struct season *season,
                            const struct scene *scene, struct view view);

@@ -85,9 +85,8 @@ bool season_expect(struct db *db, const char *map, const char *content_key, stru
 {
     return season_current(db, map, season) &&
            (!content_key || text_equal(content_key, season->content_key) ||
-            db_fail(db, FAULT_CONFLICT,
-                    "this is meant for content key \"%s\", but the map is at \"%s\"", content_key,
-                    season->content_key));
+            db_fail(db, FAULT_CONFLICT, "this is meant for season \"%s\", but the map is at \"%s\"",
+                    content_key, season->content_key));
 }
 
 /* Keys are compared as they are shown, so that one with damaged bytes can still be named. */

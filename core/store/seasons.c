@@ -130,10 +130,11 @@ void season_set_scale(struct txn *txn, struct season *season, double scale)
         return;
     pyramid_flush(txn);
     if (db_run(txn->db, "SELECT sum(chunks) FROM layers WHERE world = ?", DB_INT(season->id))) {
-        (void)db_fail(txn->db, FAULT_CONFLICT,
-                      "world \"%s\" of map \"%s\" holds chunks at %.9g units per pixel; a scale of "
-                      "%.9g needs a new content key (PUT /content-key)",
-                      season->content_key, season->map.text, season->scale, scale);
+        (void)db_fail(
+            txn->db, FAULT_CONFLICT,
+            "season \"%s\" of map \"%s\" holds chunks at %.9g units per pixel; a scale of "
+            "%.9g needs a new content key (PUT /content-key)",
+            season->content_key, season->map.text, season->scale, scale);
         return;
     }
     db_run(txn->db, "UPDATE worlds SET scale = ? WHERE id = ?", DB_REAL(scale), DB_INT(season->id));
@@ -146,9 +147,9 @@ void season_discard(struct txn *txn, const char *map, const char *content_key)
     struct db *db = txn->db;
     struct season season;
     if (!season_find(db, map, content_key, &season))
-        (void)db_fail(db, FAULT_NOT_FOUND, "there is no content key \"%s\"", content_key);
+        (void)db_fail(db, FAULT_NOT_FOUND, "there is no season \"%s\"", content_key);
     else if (season.is_current)
-        (void)db_fail(db, FAULT_CONFLICT, "content key \"%s\" is current; switch to another first",
+        (void)db_fail(db, FAULT_CONFLICT, "season \"%s\" is current; switch to another first",
                       content_key);
     pyramid_close(txn);
     db_run(db, "UPDATE worlds SET map = NULL WHERE id = ?", DB_INT(season.id));

@@ -30,9 +30,9 @@ static void note_layer(struct layer_check *check, int64_t *count, const char *er
     char *moment =
         check->season.moment ? text_format(", moment %" PRId64, check->season.moment) : NULL;
     check_report_note(check->report, count,
-                      text_format("map %s, content key \"%s\"%s, layer %s: %s",
-                                  check->season.map.text, check->season.content_key,
-                                  moment ? moment : "", check->layer.name.text, error));
+                      text_format("map %s, season \"%s\"%s, layer %s: %s", check->season.map.text,
+                                  check->season.content_key, moment ? moment : "",
+                                  check->layer.name.text, error));
     free(moment);
 }
 

@@ -1,4 +1,4 @@
-/* The chunks that differ between two times of one season, a stretch of the season at a time. */
+/* The chunks that differ between two times of one season, a stretch of land at a time. */
 #pragma once
 
 #include "core/store/catalog.h"

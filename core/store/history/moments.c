@@ -41,14 +41,14 @@ bool moment_find(struct db *db, const struct season *season, const char *id_or_t
     struct fault err;
     if (text_to_integer(id_or_time, &number))
         return moment_with_id(db, season->id, number, moment) ||
-               db_fail(db, FAULT_NOT_FOUND, "content key \"%s\" has no moment %.20s",
+               db_fail(db, FAULT_NOT_FOUND, "season \"%s\" has no moment %.20s",
                        season->content_key, id_or_time);
     if (!calendar_parse(id_or_time, DAY_SECONDS - 1, &number, &err))
         return db_fail(db, FAULT_INVALID, "%.400s, nor a moment's id", err.message);
     sqlite3_stmt *row = db_query(db, SELECT_MOMENTS " AND time <= ? ORDER BY id DESC LIMIT 1",
                                  DB_INT(season->id), DB_INT(number));
     return next_moment(db, row, moment) ||
-           db_fail(db, FAULT_NOT_FOUND, "content key \"%s\" has no moment as early as %s",
+           db_fail(db, FAULT_NOT_FOUND, "season \"%s\" has no moment as early as %s",
                    season->content_key, id_or_time);
 }
 
@@ -58,7 +58,7 @@ bool season_choose(struct db *db, const char *map, const char *season_key, const
     struct season season;
     struct moment moment = {0};
     if (season_key && !season_find(db, map, season_key, &season))
-        return db_fail(db, FAULT_NOT_FOUND, "there is no content key \"%.128s\"", season_key);
+        return db_fail(db, FAULT_NOT_FOUND, "there is no season \"%.128s\"", season_key);
     if ((!season_key && !season_current(db, map, &season)) ||
         (at && !moment_find(db, &season, at, &moment)))
         return false;
@@ -73,7 +73,7 @@ bool season_load(struct db *db, const char *map, struct season_choice choice, st
     struct moment moment;
     if (!season_with_id(db, choice.season, season) ||
         (choice.moment && !moment_with_id(db, choice.season, choice.moment, &moment)))
-        return db_fail(db, FAULT_NOT_FOUND, "that moment or content key has just been deleted");
+        return db_fail(db, FAULT_NOT_FOUND, "that moment or season has just been deleted");
     if (choice.moment)
         season_go_to(db, season, choice.moment);
     return true;

@@ -66,13 +66,13 @@ static void rename_seasons(struct call *call, struct txn *txn)
     struct season season, other;
     edit->maps.count = 0;
     if (!season_find(txn->db, call->map->id.text, old, &season))
-        (void)db_fail(txn->db, FAULT_NOT_FOUND, "there is no content key \"%.128s\"", old);
+        (void)db_fail(txn->db, FAULT_NOT_FOUND, "there is no season \"%.128s\"", old);
     list_each (map, &call->settings->maps) {
         if (!call_concerns_map(call, map, edit->is_for_game) ||
             !season_find(txn->db, map->id.text, old, &season))
             continue;
         if (season_find(txn->db, map->id.text, edit->key, &other) && other.id != season.id)
-            (void)db_fail(txn->db, FAULT_CONFLICT, "map %s has the content key \"%s\" already",
+            (void)db_fail(txn->db, FAULT_CONFLICT, "map %s has a season \"%s\" already",
                           map->id.text, edit->key);
         season_rename(txn, &season, edit->key);
         if (season.is_current && season_with_id(txn->db, season.id, &season))

@@ -29,7 +29,7 @@ static bool expect_first_season(struct call *call, struct db *db)
     if (!deletion->first_season)
         deletion->first_season = call->season.id;
     return call->season.id == deletion->first_season ||
-           db_fail(db, FAULT_CONFLICT, "the map has meanwhile switched to content key \"%s\"",
+           db_fail(db, FAULT_CONFLICT, "the map has meanwhile switched to season \"%s\"",
                    call->season.content_key);
 }
 

@@ -121,7 +121,7 @@ static void write_patch(struct call *call, struct txn *txn)
     notify(txn, game, id);
 }
 
-/* A game reads nothing private. */
+/* A game is told nothing of the choices. */
 static void send_player(struct call *call, struct reader *reader)
 {
     const char *id = call->captures[0];

@@ -444,5 +444,5 @@ TEST(an_export_shows_a_moment_or_a_season)
     expect_contains(run_chunkmap(1, "export", "map.png", "--db", STORE, "--at", "1").log,
                     "no moment 1");
     expect_contains(run_chunkmap(1, "export", "map.png", "--db", STORE, "--season", "x").log,
-                    "no content key");
+                    "no season");
 }
