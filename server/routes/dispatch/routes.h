@@ -75,7 +75,7 @@ call_step post_token, get_tokens, patch_token, delete_token;
 call_step get_players, put_player, post_players, patch_player, delete_player, delete_player_tokens;
 call_step post_sign_in, post_sign_in_code, get_sign_in, delete_sign_in;
 
-/* These serve as `name_layers`. The default is the season, except for name_layers_if_given. */
+/* These serve as `name_layers`. The default is `world`, except for name_layers_if_given. */
 call_step name_layers, name_layers_if_given;     /* These read `layers=`. */
 call_step name_erased_layers;                    /* This does too, and allows patterns. */
 call_step name_layer;                            /* This reads `layer=`. */
