@@ -31,14 +31,24 @@ bool shredding_finish(struct txn *txn)
     return false;
 }
 
+static bool is_copy_of_named_floor(const struct erasure *erasure, const char *layer)
+{
+    list_each (name, &erasure->layers)
+        if (!text_equal(*name, WORLD_LAYER) && layer_is_copy_of(layer, *name))
+            return true;
+    return false;
+}
+
 static bool takes(const struct erasure *erasure, const char *layer)
 {
+    const text_list *named = &erasure->layers;
     const char *owner = layer_owner(layer);
-    return name_matches_any(layer, &erasure->layers) ||
-           (owner && (layer_is_private(layer) || erasure->takes_history) &&
-            name_matches_any(erasure->takes_floors ? player_private_layer(owner).text
-                                                   : layer_as_private(layer).text,
-                             &erasure->layers));
+    if (name_matches_any(layer, named))
+        return true;
+    return owner && (layer_is_private(layer) || erasure->takes_history) &&
+           (name_matches_any(layer_as_private(layer).text, named) ||
+            (erasure->takes_floors && name_matches_any(player_private_layer(owner).text, named)) ||
+            (erasure->takes_history && is_copy_of_named_floor(erasure, layer)));
 }
 
 /* Players' layers rank last, so that none copies the land again after its turn. */

@@ -5,9 +5,9 @@
 
 struct erasure {
     struct area area;
-    text_list layers;  /* patterns; in history, a player's layer stands for its shared twin too */
-    bool takes_floors; /* It also stands for the player's copies of other floors. */
-    bool takes_history;
+    text_list layers;   /* patterns; in history, a player's layer stands for its shared twin too */
+    bool takes_floors;  /* It also stands for the player's copies of other floors. */
+    bool takes_history; /* A floor other than `world` then stands for its copies too. */
     bool only_counts;
 };
 

@@ -80,7 +80,7 @@ function subjectsOf(info, settings) {
     return [
         ofLayers("Land", "all explored land, with everyone's bases", land),
         ofSetting("Players", "where the players who are online are", "show_players"),
-        ofLayers("Claims", "every claim and its owner", ["claims"]),
+        ofLayers("Claims", "every claim of a plugin or mod, and its owner", ["claims"]),
         ofLayers("Places", "every named place, found yet or not", ["places"]),
         ...others.map(({ name, title }) => ofLayers(title ?? name, `the layer "${name}"`, [name])),
         ...(exposed.isOpen ? [exposed] : []),

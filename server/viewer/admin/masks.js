@@ -32,7 +32,7 @@ function freeId(masks) {
 async function erase(drawn, layer, { info }) {
     const area = aligned(drawn, CHUNK_SIDE * info.scale);
     const query = { area: area.join(), content_key: info.content_key };
-    // Without `layers`, erasing the past also takes every player's copy of the world.
+    // Erasing the past takes every player's copy too, unless `layers` names the world.
     const scopes = {
         present: { ...query, layers: layer },
         everywhere: { ...query, layers: layer === "world" ? undefined : layer, history: 1 },
@@ -51,7 +51,7 @@ async function erase(drawn, layer, { info }) {
                 `${describeArea(info, area)}. Chunks go whole, also those under a mask.`,
         ),
         choice(
-            layer === "world" ? "Also from history and every player's map" : "Also from history",
+            "Also from history and every player's map",
             erasesPast,
             `That is ${counted(everywhere.changed, "chunk")} in all, and cannot be undone.`,
         ),

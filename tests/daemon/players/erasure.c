@@ -64,6 +64,27 @@ TEST(erasing_with_history_takes_every_copy_and_its_bytes)
     expect_sound(STORE);
 }
 
+TEST_ROWS(erasing_a_floor_or_its_copy_with_history_leaves_no_copy_behind, 2)
+{
+    struct daemon *daemon = serve_base();
+    write_chunks(daemon, "caves", CHUNKS(plain(1, 0, BLUE)));
+    expect_status(ask(daemon->admin, (struct request){"PATCH", "/layers/caves",
+                                                      .body = json("{'floor':[-64,-1]}")}),
+                  200);
+    push_player(daemon, "ann", "'x':24,'y':8,'height':-9");
+    expect_status(post(daemon->admin, "/moments", bytes_of("")), 201);
+    expect_status(get(daemon->admin, "/chunks/1/0?layer=shared-caves.ann&at=2"), 200);
+
+    expect_status(del(daemon->admin, text("/chunks?" BASE "&history=1&layers=%s",
+                                          row ? "player-caves.ann" : "caves")),
+                  200);
+    for (int i = 0; i < 4; i++)
+        expect_status(get(daemon->admin, text("/chunks/1/0?layer=%s-caves.ann%s",
+                                              i / 2 ? "shared" : "player", i % 2 ? "&at=2" : "")),
+                      404);
+    expect_chunk(daemon->admin, "player.ann", speckled(1, 0, 1));
+}
+
 TEST(a_pattern_names_the_layers_of_all_players)
 {
     struct daemon *daemon = serve_base();
