@@ -185,9 +185,12 @@ static void look_at_server(const char *server, struct file_cache *cache, struct 
         free(advice);
     } else if (folder_exists(plugins))
         *list_add(&survey->folders) = text_copy(plugins);
-    if (findings->batches.count)
-        findings->people.known =
-            json_incref(file_cache_read(cache, users, people_parse_user_cache)->content.facts);
+    const struct cached_file *names =
+        findings->batches.count ? file_cache_read(cache, users, people_parse_user_cache) : NULL;
+    findings->people.known = names ? json_incref(names->content.facts) : NULL;
+    if (names && names->problem && !names->has_content)
+        *list_add(&survey->omissions) =
+            text_format("%s, so claims may lack their owners' names", names->problem);
     findings->people.essentials = path_join(plugins, "Essentials/userdata");
     free(users);
     free(plugins);

@@ -4,6 +4,7 @@
 #include "core/base/yaml.h"
 #include "core/layer/name.h"
 #include "core/source/claims/notations.h"
+#include "core/source/minecraft/markers/players.h"
 
 #include <ctype.h>
 
@@ -30,6 +31,8 @@ static struct name lower_case(const char *text)
 bool people_parse_user_cache(const struct file_text *text, struct file_content *content,
                              struct fault *err)
 {
+    if (text->size > USER_CACHE_BYTES_MAX)
+        return fail(err, FAULT_PAST_LIMIT, "it is far larger than the game makes it");
     json_t *entries = json_parse(text->bytes, text->size, err), *entry;
     size_t index;
     content->facts = json_object();

@@ -326,6 +326,19 @@ TEST(a_name_outlasts_the_servers_memory_of_it)
     expect_claim(serve("server/world")->admin, "worldguard-market", "'data':{'owners':['Ann']}");
 }
 
+TEST(a_flood_of_names_is_not_parsed_for_the_claims_either)
+{
+    write_server();
+    struct buffer names = {0};
+    for (int i = 0; i < 400000; i++)
+        buffer_append_text(&names, i ? ",{}" : "[{}");
+    buffer_append_text(&names, "]");
+    write_plugin_file("usercache.json", bytes_from(&names));
+    struct daemon *daemon = serve("server/world");
+    await_told(daemon, "far larger than the game makes it");
+    expect_claim(daemon->admin, "worldguard-market", "'data':{'area':50}");
+}
+
 static const char *const databases[][3] = {
     {"WorldGuard/config.yml", "regions:\n  sql:\n    use: true\n    password: hush\n",
      "worldguard"},

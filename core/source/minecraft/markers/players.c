@@ -6,8 +6,6 @@
 #include <math.h>
 
 #define NAMES_FILE "usercache.json"
-/* The game keeps 1,000 names, in a tenth of this. Parsed, JSON may take 70 times its size. */
-#define NAMES_BYTES_MAX MIB
 
 enum {
     UUID_LENGTH = 36,
@@ -114,7 +112,7 @@ static void load_names(struct marking *marking, struct survey *survey)
     struct fault err;
     json_t *entry, *entries = NULL;
     if (marking_may_read(marking, path) &&
-        !(file_read(path, NAMES_BYTES_MAX, &content, &err) &&
+        !(file_read(path, USER_CACHE_BYTES_MAX, &content, &err) &&
           (entries = json_parse(content.bytes, content.size, &err))))
         *list_add(&survey->omissions) =
             text_format("%s is passed over, so players may lack names: %s", path, err.message);

@@ -4,4 +4,7 @@
 
 #include "core/source/minecraft/markers/marking.h"
 
+/* The game keeps 1,000 names, in a tenth of this. Parsed, JSON may take 70 times its size. */
+#define USER_CACHE_BYTES_MAX MIB
+
 void player_files_survey(struct marking *marking, struct survey *survey);
