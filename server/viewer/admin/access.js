@@ -1,9 +1,10 @@
 // Who sees what: the settings in plain words, the switches for them, and viewing the map as others.
 
+import { isPlayersLayer } from "../data/player-keys.js";
 import { addressOf, get } from "./api.js";
 import { box, bullets, button, card, choice, confirmed, field, form } from "./controls.js";
 import { make, note, perform, select, text, toast } from "./controls.js";
-import { isPlayersLayer, landLayersOf } from "./land.js";
+import { landLayersOf } from "./land.js";
 import { fetchPlayers, nameOf } from "./players.js";
 import { fetchSettings, saveSettings, whyFixed } from "./settings.js";
 import { viewAsPlayer, viewAsStranger } from "./view-as.js";
@@ -22,6 +23,14 @@ import { listed, sentence } from "./words.js";
  * @property {string} [fixed] Why it cannot be changed here.
  * @property {(opens: boolean) => unknown} valueWhen
  */
+
+/** What the layers hold that chunkmap itself names. */
+const CONTENTS = new Map([
+    ["preview", "the whole world, explored or not"],
+    ["biomes", "the biomes of the whole world, explored or not"],
+    ["radiation", "the radiation of the whole world, explored or not"],
+    ["all-players", "the markers that are meant for players who have signed in"],
+]);
 
 /** @type {(name: string, pattern: string) => boolean} */
 const matches = (name, pattern) =>
@@ -82,7 +91,9 @@ function subjectsOf(info, settings) {
         ofSetting("Players", "where the players who are online are", "show_players"),
         ofLayers("Claims", "every claim of a plugin or mod, and its owner", ["claims"]),
         ofLayers("Places", "every named place, found yet or not", ["places"]),
-        ...others.map(({ name, title }) => ofLayers(title ?? name, `the layer "${name}"`, [name])),
+        ...others.map(({ name, title }) =>
+            ofLayers(title ?? name, CONTENTS.get(name) ?? `the layer "${name}"`, [name]),
+        ),
         ...(exposed.isOpen ? [exposed] : []),
         ofSetting("The past", "the past of all that is open", "public_history"),
     ];

@@ -1,5 +1,6 @@
 // Which layers are a map's land, and a still picture of an area of it.
 
+import { isPlayersLayer } from "../data/player-keys.js";
 import { request } from "./api.js";
 import { box, make } from "./controls.js";
 
@@ -8,9 +9,6 @@ import { box, make } from "./controls.js";
 
 const PICTURE_SIDE_MOST = 1024;
 const PICTURE_HEIGHT_MOST = "45vh";
-
-/** @type {(name: string) => boolean} */
-export const isPlayersLayer = (name) => /^(player|shared)\./.test(name);
 
 /** @type {(info: Info) => Layer[]} Those that have land and are nobody's own, `world` first. */
 export const landLayersOf = ({ layers }) =>

@@ -1,9 +1,9 @@
 // Links: making, copying and revoking tokens. Players' own sign-ins belong to the players' panel.
 
+import { isPlayersLayer } from "../data/player-keys.js";
 import { addressOf, get, pathOf, send } from "./api.js";
 import { badge, box, button, card, choice, confirmed, field, form, make } from "./controls.js";
 import { note, row, select, showDialog, text, trouble } from "./controls.js";
-import { isPlayersLayer } from "./land.js";
 import { dateOf, listed } from "./words.js";
 
 /** @import { Context } from "./main.js" */
@@ -144,7 +144,14 @@ export async function linksPanel(context) {
     const { tokens } = await get("/tokens");
     const given = tokens.filter(({ role }) => role !== "player");
     return [
-        card("New link or token", newTokenForm(context)),
+        card(
+            "New link or token",
+            context.maps.length > 1 &&
+                note(
+                    `A link opens ${context.info.name} only. Choose another map at the top for a link to that.`,
+                ),
+            newTokenForm(context),
+        ),
         card(
             "Given out",
             ...given.map((token) => tokenRow(token, context)),

@@ -45,7 +45,9 @@ async function signOut(player) {
 /** @type {(player: Player, context: Context) => Promise<string | null>} */
 async function resetFog(player, { info }) {
     const query = { layers: `player.${player.id}`, area: "all", history: 1 };
-    const chunks = info.layers.find(({ name }) => name === query.layers)?.chunks ?? 0;
+    const chunks = info.layers
+        .filter(({ name }) => name.replace(/^player-[^.]+/, "player") === query.layers)
+        .reduce((sum, layer) => sum + layer.chunks, 0);
     const question = { title: `Reset the fog of ${nameOf(player)}?`, verb: "Reset fog" };
     const effect = text(
         `The ${counted(chunks, "chunk")} that they have uncovered on ${info.name} turn to fog again, ` +

@@ -130,6 +130,8 @@ export class MarkerForm {
             if (place) draft.place = place;
         }
         this.#show();
+        // The hint says what the shape still needs, and a phone has it below the fold.
+        if (name === "kind") element("edit-hint").scrollIntoView({ block: "nearest" });
     }
 
     #chooseAudience() {

@@ -1,12 +1,14 @@
 // The admin page of a game that has several maps, files and allies.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { mkdir, writeFile } from "node:fs/promises";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { adminTest, answer, fill, goTo, rowOf, told } from "../support/admin.js";
-import { AS_GIVEN, TOKEN, newFolder } from "../support/harness.js";
+import { AS_GIVEN, TOKEN, newFolder, pushSquare } from "../support/harness.js";
 import { report } from "../support/players.js";
-import { press, viewerTest } from "../support/stories.js";
+import { press, red, viewerTest } from "../support/stories.js";
 
 const DIMENSIONS = [
     { id: "main", name: "Oak" },
@@ -33,25 +35,64 @@ adminTest(
         await answer(page, "everyone's bases", "Open it");
         await page.getByText("It is closed on End.").waitFor();
         assert.deepEqual(await publicLayers(), ["world", "world", "", "world"]);
+
+        await goTo(page, "Links");
+        await page.getByText("A link opens Oak only.").waitFor();
     },
 );
 
 adminTest(
-    "the map is viewed as an ally",
+    "layers are told in plain words, and the map is viewed as an ally",
     {
         panel: "Who sees what",
         async before(daemon) {
+            await pushSquare(daemon, 16, red, "preview");
             await report(daemon, "ann", { name: "Ann", x: 1, y: 1, allies: ["bo"] });
             await report(daemon, "bo", { name: "Bo", x: 9, y: 9, allies: ["ann"] });
             await report(daemon, "cy", { name: "Cy", x: 5, y: 5 });
         },
     },
     async ({ page }) => {
+        await page.getByText("Would show the whole world, explored or not.").waitFor();
         await press(page, "View as an ally");
         const frame = page.frameLocator("iframe");
         await frame.locator("#people").click();
         await frame.locator("#players [name=bo]").waitFor();
         assert.deepEqual(await frame.locator("#players span").allTextContents(), ["Ann", "Bo"]);
+    },
+);
+
+adminTest(
+    "a player's copy of a floor is theirs, and is not opened with the land",
+    {
+        panel: "Who sees what",
+        serve: ["--explore-radius", "16"],
+        async before(daemon) {
+            await pushSquare(daemon, 16, red, "caves");
+            await daemon.write("PATCH", "layers/caves", { floor: [0, 40] });
+            await daemon.write("PATCH", "layers/world", { floor: [40, 300] });
+            await daemon.write("PATCH", "settings", { public_layers: [] });
+            await report(daemon, "ann", { name: "Ann", x: 0, y: 0, height: 10 });
+        },
+    },
+    async ({ page, read }) => {
+        const { layers } = await read("info");
+        assert.equal(layers.find(({ name }) => name === "player-caves.ann").chunks, 4);
+        await page.getByLabel("Land", { exact: true }).click();
+        await answer(page, "everyone's bases", "Open it");
+        await told(page, "open to everyone");
+        assert.deepEqual((await read("settings")).public_layers.sort(), ["caves", "world"]);
+        assert.equal(await page.getByRole("checkbox").count(), 5);
+
+        await goTo(page, "Players");
+        await press(page, "Reset fog");
+        await answer(page, "The 4 chunks", "Reset fog");
+        await told(page, "is reset");
+        const own = (await read("info")).layers.filter(({ name }) => name.endsWith(".ann"));
+        assert.deepEqual(
+            own.filter(({ chunks }) => chunks),
+            [],
+        );
     },
 );
 
@@ -100,5 +141,24 @@ viewerTest(
         await answer(page, "starts empty", "Start");
         await told(page, "Started");
         await expectPlainWords();
+    },
+);
+
+viewerTest(
+    "a link that is down shows in the status, and to whoever signs in",
+    { maps: [{ id: "main" }] },
+    async ({ t, page, daemon, open }) => {
+        const game = createServer((socket) => socket.destroy());
+        await once(game.listen(0, "127.0.0.1"), "listening");
+        t.after(() => game.close());
+        const link = `telnet://127.0.0.1:${game.address().port}`;
+        await daemon.configure([{ id: "main", game: link }]);
+        await open(`admin#token=${TOKEN}`);
+        await rowOf(page, link).locator(".trouble").waitFor();
+
+        await open();
+        await press(page, "Players");
+        await press(page, "Sign in");
+        await page.getByText("lost its link to the game").waitFor();
     },
 );

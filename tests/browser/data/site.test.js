@@ -191,7 +191,7 @@ await saveWorld(
 );
 
 siteTest(
-    "a site tilts, with its heights and blocks",
+    "a site tilts, with its heights and blocks, and has a grid",
     [{ id: "main", public_layers: ["world"], sources: [{ path: world }] }],
     async ({ daemon, page, publish, open }) => {
         await eventually(
@@ -206,5 +206,11 @@ siteTest(
         await settled(page);
         await expectText(page, "#column", "y 79");
         await expectHue(page, { x: 240, y: 200 }, "red");
+
+        await page.goto("about:blank");
+        await open("#x=8&y=-8&span=24");
+        await press(page, "Layers");
+        await page.getByLabel("Chunks and regions").check();
+        await page.locator("#grid").waitFor();
     },
 );

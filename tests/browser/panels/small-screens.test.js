@@ -1,9 +1,9 @@
 // The smallest phones, upright and on their side.
 
 import assert from "node:assert/strict";
-import { eventually } from "../support/harness.js";
-import { report } from "../support/players.js";
-import { DENIALS, PHONE, expectText, press, red, viewerTest } from "../support/stories.js";
+import { eventually, pushSquare } from "../support/harness.js";
+import { becomeOperator, report } from "../support/players.js";
+import { BLUE, DENIALS, PHONE, expectText, press, red, viewerTest } from "../support/stories.js";
 
 const screenOf = (width, height) => ({
     colorAt: red,
@@ -67,6 +67,34 @@ for (const [width, height] of [
             await page.locator("#add-marker").press("Enter");
             await expectInSight(page.locator("#edit-name"));
             await expectInSight(page.locator("#edit-ping"));
+        },
+    );
+
+    const withPast = { ...screenOf(width, height), serve: ["--public-history"] };
+    viewerTest(
+        `at ${width}x${height} changes and shapes can be worked with`,
+        withPast,
+        async (story) => {
+            const { page, open, daemon } = story;
+            await daemon.write("POST", "moments", {});
+            await pushSquare(daemon, 16, () => BLUE);
+            await open();
+            await press(page, "History");
+            await press(page, "Changes");
+            await press(page, "Next place");
+            await press(page, "Before");
+            await expectText(page, "#places", "Place 1 of 1");
+            const [bar, places] = await Promise.all(
+                ["#timeline", "#places"].map((id) => page.locator(id).boundingBox()),
+            );
+            assert.ok(bar.y > height / 2 + 40, `the timeline begins at ${bar.y}`);
+            assert.ok(places.height < 24, "the count takes one line");
+            await press(page, "Close the timeline");
+
+            await becomeOperator(page, daemon, ["*"]);
+            await page.locator("#add-marker").click();
+            await page.locator("#edit-kind").selectOption("polygon");
+            await eventually(page, () => page.locator("#edit-hint").evaluate(isInSight), true);
         },
     );
 }
