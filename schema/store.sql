@@ -349,7 +349,8 @@ CREATE TABLE players (
     PRIMARY KEY (game, id)
 ) STRICT, WITHOUT ROWID;
 
--- Hashes of a forgotten player's id, and of where the game's files last had them.
+-- Hashes of a forgotten player's id, and of where the game's files last had them. A row for one of
+-- their names has the hash of their id as `last_seen`.
 CREATE TABLE forgotten_players (
     game TEXT NOT NULL REFERENCES maps (id) ON DELETE CASCADE,
     id INTEGER NOT NULL,

@@ -98,9 +98,11 @@ static bool list_public_layers(struct db *db, const struct map_settings *map,
         if (is_public(map, generator->layer.text) && !text_list_has(&hidden, generator->layer.text))
             ok = ok && layer_list_add(&job->scene.layers, generator->layer.text, err);
     text_list_clear(&hidden);
-    return ok && (job->scene.layers.count ||
-                  fail(err, FAULT_INVALID, "map %s has no public layers; to publish its land all the same, add --public, or name some with --layers",
-                       map->id.text));
+    return ok &&
+           (job->scene.layers.count || fail(err, FAULT_INVALID,
+                                            "map %s has no public layers; to publish its land all "
+                                            "the same, add --public, or name some with --layers",
+                                            map->id.text));
 }
 
 static bool has_layer(const struct export_job *job, const char *name)

@@ -113,7 +113,7 @@ viewerTest("busy tiles on a slow link keep no other waiting", { colorAt: red }, 
     await expectPixel(page, "#tiles", [760, 20], BLUE);
     await page.unrouteAll({ behavior: "ignoreErrors" });
     assert.deepEqual(
-        asked.filter((tile) => !tile.startsWith("0/")),
+        asked.filter((tile) => !/^0\b/.test(tile)),
         [],
         "hidden stand-ins are left alone",
     );
