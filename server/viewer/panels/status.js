@@ -26,13 +26,15 @@ const EMPTY_PAST = {
     title: "Nothing to show of that time",
     detail: "It had no land or markers that you can see. Choose another time below.",
 };
+// The flag starts a line, so that it is not broken at its dashes.
+const FOR_OPERATOR = "\n--public or the admin page opens it to all.";
 const PRIVATE = {
     title: "This map is private",
-    detail: "Open your share link, or ask whoever runs the map for one.",
+    detail: `Open your share link, or ask whoever runs the map for one. ${FOR_OPERATOR}`,
 };
 const PRIVATE_WITH_SIGN_IN = {
     title: PRIVATE.title,
-    detail: "If you play here, sign in below to see the land that you have explored.",
+    detail: `If you play here, sign in below to see the land that you have explored. ${FOR_OPERATOR}`,
 };
 const EXPIRED = {
     title: "This link does not work any more",
