@@ -37,6 +37,7 @@ static void content_clear(struct file_content *content)
 {
     claim_list_clear(&content->claims);
     text_list_clear(&content->skipped);
+    free(content->hashes.items);
     json_decref(content->facts);
 }
 
@@ -166,15 +167,27 @@ static bool is_wanted(const struct refresh *refresh, const char *name)
     return false;
 }
 
+/* In the order of their names, so that their parts and markers are stored and found in one sweep of
+ * the store's indexes. */
+static void add_new_files(const struct refresh *refresh)
+{
+    text_list names = {0};
+    for (const struct dirent *entry; (entry = readdir(refresh->listing));)
+        if (is_wanted(refresh, entry->d_name) && !cached_folder_find(refresh->folder, entry->d_name))
+            *list_add(&names) = text_copy(entry->d_name);
+    text_list_sort(&names);
+    list_each (name, &names)
+        find_or_add(&refresh->folder->files, *name);
+    text_list_clear(&names);
+}
+
 /* Adds the files that are new, and checks those or all. */
 static void list_files(const struct refresh *refresh, bool checks_all)
 {
     struct cached_folder *folder = refresh->folder;
     struct cached_file *last =
         folder->files ? ELMT_FROM_HH(folder->files->hh.tbl, folder->files->hh.tbl->tail) : NULL;
-    for (const struct dirent *entry; (entry = readdir(refresh->listing));)
-        if (is_wanted(refresh, entry->d_name))
-            find_or_add(&folder->files, entry->d_name);
+    add_new_files(refresh);
     if (HASH_COUNT(folder->files) > FILES_CHECKED_AT_ONCE && folder->notifications < 0) {
         folder->notifications = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
         if (inotify_add_watch(folder->notifications, folder->path, EVENTS) < 0) {

@@ -122,7 +122,8 @@ void gather_other_worlds(struct gathering *gathering, const char *path,
 
 static bool lies_here(struct gathering *gathering, const struct claim *claim)
 {
-    const json_t *heights = value_at(claim->fields, "data/heights");
+    bool has_limits = gathering->lowest > INT32_MIN || gathering->highest < INT32_MAX;
+    const json_t *heights = has_limits ? value_at(claim->fields, "data/heights") : NULL;
     return gather_in_world(gathering, claim->world) &&
            (!heights || (number_of(json_array_get(heights, 0)) <= gathering->highest &&
                          number_of(json_array_get(heights, 1)) >= gathering->lowest));

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-typedef LIST(uint64_t) hash_list;
-
 static void add_people(text_list *people, const json_t *domain)
 {
     people_add(people, value_at(domain, "unique-ids"));
@@ -70,13 +68,6 @@ static bool ends_whole(const json_t *first, const json_t *last)
     return true;
 }
 
-/* The file's facts are the index of each claim, by the hash of its region's lines. */
-static void remember(struct file_content *content, const uint64_t *hash)
-{
-    json_object_setn_new_nocheck(content->facts, (const char *)hash, sizeof *hash,
-                                 json_integer((json_int_t)content->claims.count - 1));
-}
-
 static bool add_regions(const json_t *regions, const hash_list *hashes, const char *world,
                         struct file_content *content, struct fault *err)
 {
@@ -89,8 +80,8 @@ static bool add_regions(const json_t *regions, const hash_list *hashes, const ch
         last = add_region(&content->claims, world, id, region) ? region : NULL;
         if (!last)
             *list_add(&content->skipped) = text_copy(id);
-        if (hash && content->claims.count > count)
-            remember(content, hash);
+        if (content->claims.count > count)
+            *list_add(&content->hashes) = hash ? *hash : 0;
         hash = hash ? hash + 1 : NULL;
         first = first ? first : region;
     }
@@ -110,6 +101,31 @@ static const char *end_of_region(const char *start, size_t indent)
     return end;
 }
 
+/* A slot has a place in `hashes`, from 1, or 0. */
+struct hash_index {
+    const hash_list *hashes;
+    uint32_t *slots;
+    size_t size;
+};
+
+static uint32_t *slot_of(const struct hash_index *index, uint64_t hash)
+{
+    size_t slot = hash % index->size;
+    while (index->slots[slot] && index->hashes->items[index->slots[slot] - 1] != hash)
+        slot = (slot + 1) % index->size;
+    return &index->slots[slot];
+}
+
+static struct hash_index index_of(const hash_list *hashes)
+{
+    struct hash_index index = {hashes, .size = 3 * hashes->count + 1};
+    index.slots = allocate_zeroed(index.size, sizeof *index.slots);
+    for (size_t i = 0; i < hashes->count; i++)
+        if (hashes->items[i])
+            *slot_of(&index, hashes->items[i]) = i + 1;
+    return index;
+}
+
 /* The plugin rewrites all regions when one changes, and parsing ten thousand takes long. So those
  * whose lines are as before keep their claims, and the rest of the text is given to be parsed. The
  * first and last are always in it, and all are if an alias may tie one to another. */
@@ -122,19 +138,20 @@ static struct buffer set_aside_unchanged(const struct file_text *text, struct fi
     first = first ? first + strlen(heading) : text->bytes + text->size;
     buffer_append(&rest, text->bytes, first - text->bytes);
     size_t indent = strspn(first, " ");
+    struct hash_index index = index_of(&text->former->hashes);
     for (const char *start = first, *end; *start; start = end) {
         end = end_of_region(start, indent);
         uint64_t hash = XXH3_64bits(start, end - start);
-        const json_t *index = json_object_getn(text->former->facts, (char *)&hash, sizeof hash);
-        if (index && start > first && *end) {
-            *list_add(&content->claims) =
-                claim_retain(text->former->claims.items[json_integer_value(index)]);
-            remember(content, &hash);
+        uint32_t place = *slot_of(&index, hash);
+        if (place && start > first && *end) {
+            *list_add(&content->claims) = claim_retain(text->former->claims.items[place - 1]);
+            *list_add(&content->hashes) = hash;
         } else {
             buffer_append(&rest, start, end - start);
             *list_add(hashes) = hash;
         }
     }
+    free(index.slots);
     return rest;
 }
 
@@ -145,7 +162,6 @@ static bool parse_regions(const struct file_text *text, struct file_content *con
     char *folder = path_parent(text->path);
     const char *world = strstr(folder, above);
     hash_list hashes = {0};
-    content->facts = json_object();
     struct buffer rest = set_aside_unchanged(text, content, &hashes);
     json_t *document =
         yaml_map_parse(&(struct file_text){.bytes = (char *)rest.bytes, .size = rest.size}, err);
