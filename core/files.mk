@@ -222,6 +222,7 @@ libcore_a_SOURCES = \
 	core/store/check/layer_check.c core/store/check/layer_check.h \
 	core/store/check/report.c core/store/check/report.h \
 	core/store/columns.h \
+	core/store/deferred_syncs.h \
 	core/store/geometry/codec.c core/store/geometry/codec.h \
 	core/store/geometry/page_geometry.c core/store/geometry/page_geometry.h \
 	core/store/geometry/reading.c core/store/geometry/reading.h \

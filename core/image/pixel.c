@@ -2,20 +2,29 @@
 
 #include <string.h>
 
+/* Weights are in 255ths of an alpha step, which keeps the sums exact. */
+static inline pixel mix(pixel top, pixel bottom, unsigned upper, unsigned total)
+{
+    unsigned mixed[3];
+#pragma GCC unroll 3
+    for (int channel = 0; channel < 3; channel++) {
+        unsigned sum =
+            pixel_channel(top, channel) * upper + pixel_channel(bottom, channel) * (total - upper);
+        mixed[channel] = (2 * sum + total) / (2 * total);
+    }
+    return pixel_rgba(mixed[0], mixed[1], mixed[2], (total + 127) / 255);
+}
+
 pixel pixel_over(pixel top, pixel bottom)
 {
     if (pixel_alpha(top) == 255 || !bottom)
         return top;
     if (!top)
         return bottom;
-    /* Weights are in 255ths of an alpha step, which keeps the sums exact. */
-    unsigned upper = pixel_alpha(top) * 255, lower = pixel_alpha(bottom) * (255 - pixel_alpha(top));
-    unsigned total = upper + lower, mixed[3];
-    for (int channel = 0; channel < 3; channel++) {
-        unsigned sum = pixel_channel(top, channel) * upper + pixel_channel(bottom, channel) * lower;
-        mixed[channel] = (2 * sum + total) / (2 * total);
-    }
-    return pixel_rgba(mixed[0], mixed[1], mixed[2], (total + 127) / 255);
+    unsigned upper = pixel_alpha(top) * 255;
+    if (pixel_alpha(bottom) == 255) /* A constant spares the divisions. */
+        return mix(top, bottom, upper, 255 * 255);
+    return mix(top, bottom, upper, upper + pixel_alpha(bottom) * (255 - pixel_alpha(top)));
 }
 
 /* Returns value * 255 / 31, rounded down, in a form that vectorises. */

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #define FILE_BYTES_MAX (16 * MIB)
 #define SPACES " \t\r"
@@ -216,9 +217,11 @@ bool colors_find_biome(const struct colors *colors, const char *name, size_t len
                        struct tints *tints)
 {
     char marked[2 * UNKNOWN_NAME_MAX];
-    snprintf(marked, sizeof marked, BIOME_PREFIX "%s%.*s",
-             colors->prefix && !memchr(name, ':', length) ? colors->prefix : "", (int)length, name);
-    const struct entry *entry = find(colors->known, marked, strlen(marked));
+    char *end = stpcpy(marked, BIOME_PREFIX);
+    if (colors->prefix && !memchr(name, ':', length))
+        end = stpcpy(end, colors->prefix);
+    end = length ? mempcpy(end, name, MIN(length, (size_t)(marked + sizeof marked - end))) : end;
+    const struct entry *entry = find(colors->known, marked, end - marked);
     entry = entry ? entry : find(colors->known, name, length);
     for (enum tint tint = TINT_GRASS; entry && tint < TINT_COUNT; tint++)
         if (entry->by_tint.of[tint])

@@ -3,6 +3,7 @@
 #include "core/base/hash_table.h"
 #include "core/base/log.h"
 #include "core/base/thread.h"
+#include "core/store/deferred_syncs.h"
 #include "core/store/markers/live_markers.h"
 #include "core/store/markers/markers.h"
 #include "core/store/masks/masks.h"
@@ -37,13 +38,14 @@ struct writer {
     int64_t log_size, next_checkpoint;
     struct write_job expiry;
     micros next_expiry;
+    bool is_deferring;
 
     pthread_mutex_t lock; /* guards everything below */
     pthread_cond_t wake;
     struct write_queue queue;
     struct listener listeners[8];
     size_t listener_count;
-    bool stopping;
+    bool stopping, defers_syncs;
     struct writer_counts counts;
 };
 
@@ -261,6 +263,19 @@ static int take_group(struct writer *writer, struct write_job **group)
     return count;
 }
 
+/* SQLite takes the setting only between transactions. */
+static void choose_syncing(struct writer *writer)
+{
+    pthread_mutex_lock(&writer->lock);
+    bool defers = writer->defers_syncs;
+    pthread_mutex_unlock(&writer->lock);
+    if (defers != writer->is_deferring)
+        db_run_script(writer->txn.db,
+                      defers ? "PRAGMA synchronous = NORMAL" : "PRAGMA synchronous = FULL");
+    if (db_ok(writer->txn.db))
+        writer->is_deferring = defers;
+}
+
 static void *run_writer(void *argument)
 {
     struct writer *writer = argument;
@@ -271,6 +286,7 @@ static void *run_writer(void *argument)
         int count = take_group(writer, &group);
         if (!count)
             return NULL;
+        choose_syncing(writer);
         run_group(writer, group, count);
         checkpoint(writer);
     }
@@ -396,4 +412,32 @@ bool writer_run_freeing(struct writer *writer, void (*apply)(void *context, stru
 {
     return run_awaited(writer,
                        (struct awaited_job){{.frees_space = true}, apply, .context = context}, err);
+}
+
+static void set_deferring(struct writer *writer, bool defers)
+{
+    pthread_mutex_lock(&writer->lock);
+    writer->defers_syncs = defers;
+    pthread_mutex_unlock(&writer->lock);
+}
+
+void writer_defer_syncs(struct writer *writer)
+{
+    set_deferring(writer, true);
+}
+
+/* A commit syncs the whole log, but only if it has written something. */
+static void touch_store(void *context, struct txn *txn)
+{
+    (void)context;
+    char *rewrite =
+        text_format("PRAGMA user_version = %d", (int)db_run_plain(txn->db, "PRAGMA user_version"));
+    db_run_script(txn->db, rewrite);
+    free(rewrite);
+}
+
+bool writer_resume_syncs(struct writer *writer, struct fault *err)
+{
+    set_deferring(writer, false);
+    return writer_run(writer, touch_store, NULL, err);
 }

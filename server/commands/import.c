@@ -1,4 +1,5 @@
 #include "core/base/json.h"
+#include "core/store/deferred_syncs.h"
 #include "core/sync/notices.h"
 #include "server/commands/commands.h"
 #include "server/daemon/setup.h"
@@ -153,7 +154,8 @@ bool import(const struct options *options, struct settings *settings, struct fau
     struct store *store = setup_open_store(settings, "chunkmap import", err);
     if (!store)
         return false;
-    bool ok = import_into(store, options, settings, err);
+    writer_defer_syncs(store->writer);
+    bool ok = import_into(store, options, settings, err) && writer_resume_syncs(store->writer, err);
     store_close(store);
     return ok;
 }

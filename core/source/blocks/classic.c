@@ -1,5 +1,7 @@
 #include "core/source/blocks/classic.h"
 
+#include "core/base/wide.h"
+
 #include <sys/param.h>
 
 enum {
@@ -32,22 +34,48 @@ static uint32_t shade_pair(uint32_t channels, unsigned shade)
     return (products + 0x10001 + (products >> 8 & 0xff00ff)) >> 8 & 0xff00ff;
 }
 
-/* Land is lighter where it rises from the north. */
-void paint_like_map_item(const struct neighbourhood *around, bool is_shaded, struct chunk *chunk)
+/* Land is lighter where it rises from the north. The loops without branches are vectorised. */
+static void shade_like_map_item(const struct neighbourhood *around, bool is_shaded,
+                                pixel *restrict pixels)
 {
     const struct terrain *terrain = around->at[1][1];
+    int16_t norths[CHUNK_PIXELS];
+    for (int x = 0; x < CHUNK_SIDE; x++)
+        norths[x] = (int16_t)top_at(around, x, -1);
+    memcpy(norths + CHUNK_SIDE, terrain->tops, (CHUNK_PIXELS - CHUNK_SIDE) * sizeof *norths);
+    unsigned shades[CHUNK_PIXELS];
     for (int place = 0; place < CHUNK_PIXELS; place++) {
-        const struct terrain_column *column = &terrain->columns[place];
-        int x = place % CHUNK_SIDE, z = place / CHUNK_SIDE, north = top_at(around, x, z - 1);
-        int rise = north == NO_HEIGHT || !is_shaded ? 0 : terrain->tops[place] - north;
-        unsigned shade = rise > 0 ? LIGHT : rise < 0 ? DARK : MIDDLE;
-        if (column->water && is_shaded)
-            shade = shade_of_water(column->water_level - terrain->grounds[place], (x + z) & 1);
-        pixel color = column->water ? column->water : column->color;
-        chunk->pixels[place ^ SOUTH_FIRST] = shade_pair(color, shade) |
-                                             shade_pair(color >> 8 & 255, shade) << 8 |
-                                             (color & 0xff000000);
+        int rise =
+            (terrain->tops[place] - norths[place]) * ((norths[place] != NO_HEIGHT) & is_shaded);
+        shades[place] = MIDDLE + (rise > 0) * (LIGHT - MIDDLE) + (rise < 0) * (DARK - MIDDLE);
     }
+    pixel colors[CHUNK_PIXELS];
+    for (unsigned place = 0; place < CHUNK_PIXELS; place++) {
+        const struct terrain_column *column = &terrain->columns[place];
+        colors[place] = column->water ? column->water : column->color;
+        if (column->water && is_shaded)
+            shades[place] = shade_of_water(column->water_level - terrain->grounds[place],
+                                           (int)(place + place / CHUNK_SIDE) & 1);
+    }
+    for (size_t row = 0; row < CHUNK_PIXELS; row += CHUNK_SIDE)
+        for (size_t x = 0; x < CHUNK_SIDE; x++) {
+            pixel color = colors[row + x];
+            pixels[(row ^ SOUTH_FIRST) + x] = shade_pair(color, shades[row + x]) |
+                                              shade_pair(color >> 8 & 255, shades[row + x]) << 8 |
+                                              (color & 0xff000000);
+        }
+}
+
+WIDE static void shade_like_map_item_wide(const struct neighbourhood *around, bool is_shaded,
+                                          pixel *restrict pixels)
+{
+    shade_like_map_item(around, is_shaded, pixels);
+}
+
+void paint_like_map_item(const struct neighbourhood *around, bool is_shaded, struct chunk *chunk)
+{
+    (can_run_wide() ? shade_like_map_item_wide : shade_like_map_item)(around, is_shaded,
+                                                                      chunk->pixels);
 }
 
 static unsigned lit(pixel color, int channel, int light)

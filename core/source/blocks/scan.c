@@ -1,10 +1,13 @@
 /* Games' height maps can be missing or wrong, so each column is scanned from the top. */
 #include "core/source/blocks/stack.h"
 
+#include "core/base/wide.h"
+
 #include <sys/param.h>
 
 enum {
-    CLASSIC_ROCK_HEIGHT = 64
+    CLASSIC_ROCK_HEIGHT = 64,
+    STAGE_COUNT = STAGE_IN_ROOF + 1
 };
 
 struct scan {
@@ -18,68 +21,86 @@ struct scan {
 
     /* The fields below describe the section that is being scanned. */
     const struct section_blocks *blocks;
-    int base, top, bottom;     /* The last two are its layers that are within the heights. */
-    int16_t sky[CHUNK_PIXELS]; /* In each column, there is only air from this layer up. */
-    unsigned sky_ends;         /* Air ends these stages. */
-    uint8_t ends[SECTION_CELLS + 1];
+    int base;
+    unsigned layers; /* It has a bit for each layer that is within the heights. */
+    uint8_t ends[SECTION_CELLS];
+    /* For a stage, each column has a bit for the layers that end it. */
+    uint16_t endings[STAGE_COUNT][CHUNK_PIXELS];
+    unsigned known_stages;
     uint16_t met[SECTION_CELLS + 1]; /* Each counts how often a type was met from the sky. */
 };
 
-/* The loops have no branches, so that the compiler vectorises them. */
-static void find_sky(int16_t *restrict sky, const uint16_t *restrict cells, uint16_t air)
-{
-    memset(sky, 0, CHUNK_PIXELS * sizeof *sky);
-    for (int16_t above = 1; above <= SECTION_SIDE; above++, cells += CHUNK_PIXELS)
-        for (int column = 0; column < CHUNK_PIXELS; column++) {
-            int16_t wanted = (int16_t)(above & -(cells[column] != air));
-            sky[column] = (int16_t)MAX(sky[column], wanted);
-        }
-}
-
 static void enter_section(struct scan *scan, const struct loaded_section *section, int y)
 {
-    static const uint16_t no_air = UINT16_MAX;
-    const struct section_blocks *blocks = scan->blocks = &section->blocks;
+    scan->blocks = &section->blocks;
     scan->base = y * SECTION_SIDE;
-    scan->top = MIN(SECTION_SIDE - 1, scan->highest - scan->base);
-    scan->bottom = MAX(0, scan->stack->rules->lowest - scan->base);
-    uint16_t air = no_air;
-    for (size_t i = blocks->types.count; i-- > 0;) {
-        scan->ends[i] = blocks->types.items[i].ends;
-        scan->met[i] = 0;
-        air = blocks->types.items[i].state.is_air ? (uint16_t)i : air;
-    }
-    scan->sky_ends = air == no_air || section_is_uniform(section) ? ~0U : scan->ends[air];
-    if (scan->sky_ends != ~0U)
-        find_sky(scan->sky, blocks->cells, air);
+    int top = MIN(SECTION_SIDE - 1, scan->highest - scan->base),
+        bottom = MAX(0, scan->stack->rules->lowest - scan->base);
+    scan->layers = ((2U << top) - 1) >> bottom << bottom;
+    scan->known_stages = 0;
+    section_find_ends(section, scan->ends);
+    memset(scan->met, 0, section->blocks.types.count * sizeof *scan->met);
 }
 
-/* Takes a column through the section. Returns its next stage, or -1 for an index beyond the
- * palette. */
+/* The loop has no branches, so that the compiler vectorises it. */
+static void find_endings(uint16_t *restrict endings, const uint8_t *restrict ends, uint8_t bit)
+{
+    for (int column = 0; column < CHUNK_PIXELS; column++) {
+        uint8_t lower = 0, upper = 0;
+#pragma GCC unroll 8
+        for (int y = 0; y < 8; y++) {
+            lower |= ends[y * CHUNK_PIXELS + column] & bit ? 1 << y : 0;
+            upper |= ends[(y + 8) * CHUNK_PIXELS + column] & bit ? 1 << y : 0;
+        }
+        endings[column] = (uint16_t)(lower | upper << 8);
+    }
+}
+
+static inline const uint16_t *endings_of(struct scan *scan, int stage)
+{
+    if (!(scan->known_stages >> stage & 1)) {
+        find_endings(scan->endings[stage], scan->ends, 1 << stage);
+        scan->known_stages |= 1U << stage;
+    }
+    return scan->endings[stage];
+}
+
+/* Takes a column to the next block that ends its stage, and leaves in `layers` those beneath it.
+ * They are none, and the stage stays, if the section has no such block. Returns the next stage, or
+ * -1 for an index beyond the palette. */
+static inline int step(struct scan *scan, const uint16_t *cells, unsigned column, int stage,
+                       unsigned *layers)
+{
+    unsigned ending = *layers & endings_of(scan, stage)[column];
+    *layers = 0;
+    if (!ending)
+        return stage;
+    int y = 31 - __builtin_clz(ending);
+    *layers = scan->layers & ((1U << y) - 1);
+    unsigned index = cells[y * CHUNK_PIXELS + column];
+    if (index + 1 == scan->blocks->types.count)
+        return -1;
+    struct material material = scan->blocks->types.items[index].material;
+    scan->met[index] += stage == STAGE_IN_SKY;
+    if (stage == STAGE_IN_ROOF || (stage == STAGE_IN_SKY && material.kind == MATERIAL_CLEAR))
+        return STAGE_IN_SKY;
+    return terrain_meet(&scan->stack->terrain, column, stage, material, scan->base + y);
+}
+
+/* Takes a column through the section. Each of the commonest stages gets code of its own. */
 static inline int descend(struct scan *scan, const uint16_t *cells, unsigned column)
 {
-    struct terrain *terrain = &scan->stack->terrain;
     int stage = scan->stages[column];
-    int y = scan->sky_ends >> stage & 1 ? scan->top : MIN(scan->sky[column] - 1, scan->top);
-    for (; stage != STAGE_DONE; y--) {
-        unsigned index = 0, bit = 1U << stage;
-        while (y >= scan->bottom && !(scan->ends[index = cells[y * CHUNK_PIXELS + column]] & bit))
-            y--;
-        if (y < scan->bottom)
-            return scan->base < terrain_floor(terrain, column, stage) ? STAGE_DONE : stage;
-        if (index + 1 == scan->blocks->types.count)
-            return -1;
-        struct material material = scan->blocks->types.items[index].material;
-        scan->met[index] += stage == STAGE_IN_SKY;
-        if (stage == STAGE_IN_ROOF)
-            stage = STAGE_IN_SKY;
-        else if (stage != STAGE_IN_SKY || material.kind != MATERIAL_CLEAR)
-            stage = terrain_meet(terrain, column, stage, material, scan->base + y);
-    }
-    return stage;
+    unsigned layers = scan->layers;
+    while (layers && stage >= 0 && stage != STAGE_DONE)
+        stage = stage == STAGE_IN_SKY        ? step(scan, cells, column, STAGE_IN_SKY, &layers)
+                : stage == STAGE_IN_WATER    ? step(scan, cells, column, STAGE_IN_WATER, &layers)
+                : stage == STAGE_UNDER_COVER ? step(scan, cells, column, STAGE_UNDER_COVER, &layers)
+                                             : step(scan, cells, column, stage, &layers);
+    return scan->base < terrain_floor(&scan->stack->terrain, column, stage) ? STAGE_DONE : stage;
 }
 
-static bool scan_columns(struct scan *scan, const uint16_t *cells)
+static bool scan_columns(struct scan *restrict scan, const uint16_t *cells)
 {
     size_t kept = 0, pending = scan->pending_count;
     unsigned stages = 0;
@@ -96,6 +117,11 @@ static bool scan_columns(struct scan *scan, const uint16_t *cells)
     scan->pending_count = kept;
     scan->pending_stages = stages;
     return true;
+}
+
+WIDE static bool scan_columns_wide(struct scan *scan, const uint16_t *cells)
+{
+    return scan_columns(scan, cells);
 }
 
 static void leave_section(struct scan *scan)
@@ -129,7 +155,8 @@ static bool scan_down(struct scan *scan, enum column_stage stage, struct fault *
         if (!(section->ends & scan->pending_stages))
             continue;
         enter_section(scan, section, y);
-        if (!scan_columns(scan, section_is_uniform(section) ? uniform : section->blocks.cells))
+        const uint16_t *cells = section_is_uniform(section) ? uniform : section->blocks.cells;
+        if (!(can_run_wide() ? scan_columns_wide : scan_columns)(scan, cells))
             return fail(err, FAULT_DAMAGED, "its blocks do not fit their palette");
         leave_section(scan);
     }

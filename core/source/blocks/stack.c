@@ -1,5 +1,6 @@
 #include "core/source/blocks/stack.h"
 
+#include "core/base/wide.h"
 #include "core/source/blocks/classic.h"
 #include "core/source/blocks/shell.h"
 #include "core/source/natural/paint.h"
@@ -10,11 +11,15 @@ enum {
     USUAL_TYPES = 20
 };
 
-static void section_free(struct loaded_section *section)
+static void limit_cells(uint16_t *cells, int16_t limit)
 {
-    if (section)
-        free(section->blocks.types.items);
-    free(section);
+    for (int cell = 0; cell < SECTION_CELLS; cell++)
+        cells[cell] = MIN((int16_t)cells[cell], limit);
+}
+
+WIDE static void limit_cells_wide(uint16_t *cells, int16_t limit)
+{
+    limit_cells(cells, limit);
 }
 
 static void complete(struct loaded_section *section, const struct block_rules *rules)
@@ -31,14 +36,14 @@ static void complete(struct loaded_section *section, const struct block_rules *r
     int16_t beyond = (int16_t)blocks->types.count;
     *list_add(&blocks->types) = (struct block_type){.state.is_ungenerated = true, .ends = 0xff};
     if (beyond > 1)
-        for (int cell = 0; cell < SECTION_CELLS; cell++)
-            blocks->cells[cell] = MIN((int16_t)blocks->cells[cell], beyond);
+        (can_run_wide() ? limit_cells_wide : limit_cells)(blocks->cells, beyond);
 }
 
 static struct loaded_section *load_spare(struct stack *stack, int y, struct fault *err)
 {
     if (!stack->spare) {
         stack->spare = allocate(sizeof *stack->spare);
+        stack->spare->next_spare = NULL;
         struct section_blocks *blocks = &stack->spare->blocks;
         blocks->types.capacity = USUAL_TYPES;
         blocks->types.items = allocate(USUAL_TYPES * sizeof *blocks->types.items);
@@ -68,22 +73,39 @@ struct loaded_section *stack_section(struct stack *stack, int y, struct fault *e
         section_is_air(section) ? &stack->air[section->is_missing] : kept;
     if (!*owner) {
         *owner = section;
-        stack->spare = NULL;
+        stack->spare = section->next_spare;
     }
     return *kept = *owner;
 }
 
-void stack_clear(struct stack *stack)
+static void make_spare(struct stack *stack, struct loaded_section *section)
+{
+    if (!section)
+        return;
+    section->next_spare = stack->spare;
+    stack->spare = section;
+}
+
+void stack_reset(struct stack *stack)
 {
     list_each (section, &stack->kept)
         if (*section != stack->air[0] && *section != stack->air[1])
-            section_free(*section);
+            make_spare(stack, *section);
+    stack->kept.count = 0;
+    make_spare(stack, stack->air[0]);
+    make_spare(stack, stack->air[1]);
+    stack->air[0] = stack->air[1] = NULL;
+}
+
+void stack_clear(struct stack *stack)
+{
+    stack_reset(stack);
     free(stack->kept.items);
     memset(&stack->kept, 0, sizeof stack->kept);
-    section_free(stack->air[0]);
-    section_free(stack->air[1]);
-    section_free(stack->spare);
-    stack->air[0] = stack->air[1] = stack->spare = NULL;
+    for (struct loaded_section *section; (section = stack->spare); free(section)) {
+        stack->spare = section->next_spare;
+        free(section->blocks.types.items);
+    }
 }
 
 void window_draw(const struct stack_window *window, struct patch *patch, int32_t x, int32_t y)

@@ -7,6 +7,10 @@
 
 #define SOLID_ROCK COLOR_OF_HEX(0x2e171a)
 
+enum {
+    FEW_TYPES = 64 /* Vector code looks cells up in a palette of up to so many. */
+};
+
 struct stack {
     const struct block_rules *rules;
     int bottom, top; /* These number the sections, and bottom > top without any. */
@@ -22,7 +26,7 @@ struct stack {
     /* The shell needs the sections again. They count from the top, and are NULL until loaded. */
     LIST(struct loaded_section *) kept;
     struct loaded_section *air[2]; /* All sections of air share these: present, and missing. */
-    struct loaded_section *spare;  /* The next section is loaded into it. */
+    struct loaded_section *spare;  /* The next section is loaded into the first of this list. */
 };
 
 /* For each trait, one layer of a section has a row of bits for each z. */
@@ -40,17 +44,20 @@ static inline bool rows_have_any(const uint16_t *rows)
 
 /* A game's section gains a last type, which stands for every index beyond its palette. */
 struct loaded_section {
+    struct loaded_section *next_spare;
+    unsigned ends;                   /* of any of its real types */
+    bool is_missing;                 /* It then counts as air. */
+    unsigned known_layers;           /* It has a bit for each layer whose traits have been found. */
+    uint8_t first_traits[FEW_TYPES]; /* These are those of the first types. */
     struct section_blocks blocks;
-    unsigned ends;            /* of any of its real types */
-    bool is_missing;          /* It then counts as air. */
-    unsigned known_layers;    /* It has a bit for each layer whose traits have been found. */
-    uint8_t first_traits[64]; /* These are those of the first types. */
     struct layer_traits traits[SECTION_SIDE];
 };
 
 /* Gives a section, or NULL if it is damaged. One with a single type has no cells. It lasts
  * until the next call, or until the stack is cleared if the rules have geometry. */
 struct loaded_section *stack_section(struct stack *stack, int y, struct fault *err);
+/* Forgets the sections, and keeps their memory for the next chunk. */
+void stack_reset(struct stack *stack);
 /* Frees the sections. The terrain stays. */
 void stack_clear(struct stack *stack);
 
@@ -64,6 +71,8 @@ static inline bool section_is_air(const struct loaded_section *section)
     return section_is_uniform(section) && section->blocks.types.items->state.is_air;
 }
 
+/* Gives each cell the `ends` of its type. */
+void section_find_ends(const struct loaded_section *section, uint8_t ends[SECTION_CELLS]);
 void section_find_traits(struct loaded_section *section, int layer);
 
 static inline const struct layer_traits *section_traits(struct loaded_section *section, int layer)

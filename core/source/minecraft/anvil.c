@@ -23,7 +23,9 @@ enum {
     IN_OWN_FILE = 128
 };
 
-#define USUAL_CHUNK_BYTES MIB
+/* A reader may keep a hundred chunks inflated, so it starts each with little room. */
+#define USUAL_CHUNK_BYTES (MIB / 8)
+#define LARGE_CHUNK_BYTES MIB
 #define CHUNK_BYTES_MAX (32 * MIB)
 
 struct anvil {
@@ -156,7 +158,9 @@ static bool refuse_size(struct fault *err)
 static bool inflate_chunk(struct anvil *anvil, const struct packed_chunk *chunk, struct buffer *nbt,
                           struct fault *err)
 {
-    static const size_t rooms[] = {USUAL_CHUNK_BYTES, CHUNK_BYTES_MAX};
+    const size_t rooms[] = {nbt->capacity < LARGE_CHUNK_BYTES ? USUAL_CHUNK_BYTES
+                                                              : LARGE_CHUNK_BYTES,
+                            LARGE_CHUNK_BYTES, CHUNK_BYTES_MAX};
     for (size_t i = 0; i < COUNT(rooms); i++) {
         size_t size;
         enum libdeflate_result result =

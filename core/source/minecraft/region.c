@@ -60,7 +60,7 @@ static struct slot *slot_at(struct reader *reader, int x, int z)
         return slot;
     struct anvil *anvil = slot->anvil =
         reader->anvils[(z >> ANVIL_SHIFT) + 1][(x >> ANVIL_SHIFT) + 1];
-    stack_clear(&slot->chunk.stack);
+    stack_reset(&slot->chunk.stack);
     slot->is_loaded = true;
     slot->x = x;
     slot->z = z;

@@ -282,6 +282,34 @@ static void record_changes(struct txn *txn, const page_list *pages)
     free(edits.items);
 }
 
+/* Returns whether that changes the target. */
+static bool copy_if_different(struct image target, struct image source)
+{
+    struct area shared = area_intersect(target.area, source.area);
+    for (int32_t y = shared.south; y < shared.north; y++)
+        if (memcmp(image_at(target, shared.west, y), image_at(source, shared.west, y),
+                   area_width(shared) * sizeof(pixel)) != 0) {
+            image_copy(target, source);
+            return true;
+        }
+    return false;
+}
+
+static struct image quarter_above(const struct open_page *page)
+{
+    return image_crop(page->parent->image, area_cells(page->image.area, 1));
+}
+
+/* Returns whether the parent changes. An equal twin that has been reduced spares the work. */
+static bool reduce_colors(const struct open_page *page)
+{
+    const struct open_page *whole = page->whole;
+    enum reduce_rule rule = page->layer->row.reduce;
+    if (whole && whole->parent && whole->chunks == page->chunks && whole->layer->row.reduce == rule)
+        return copy_if_different(quarter_above(page), quarter_above(whole));
+    return image_reduce(rule, quarter_above(page), page->image);
+}
+
 /* Safe side by side: siblings write to different quarters of their parent. */
 static void encode_and_reduce(struct page_codec *codec, struct open_page *first)
 {
@@ -293,9 +321,7 @@ static void encode_and_reduce(struct page_codec *codec, struct open_page *first)
             content_encode(codec, page->key, page->pixels, &page->geometry, &page->encoded);
         if (!page->parent)
             continue;
-        page->changes_parent = image_reduce(
-            page->layer->row.reduce,
-            image_crop(page->parent->image, area_cells(page->image.area, 1)), page->image);
+        page->changes_parent = reduce_colors(page);
         page->changes_parent |=
             page_geometry_reduce(&page->parent->geometry, &page->geometry, page->key);
     }

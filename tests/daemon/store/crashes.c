@@ -4,6 +4,7 @@
 #include "tests/support/saves.h"
 #include "tests/support/stores.h"
 
+#include <sqlite3.h>
 #include <unistd.h>
 
 enum {
@@ -77,6 +78,28 @@ TEST_ROWS(an_import_that_ends_at_any_write_is_finished_by_the_next_start, COUNT(
         remove_store(STORE);
     }
     ck_assert_int_gt(nth, 50);
+}
+
+/* Another process's reader keeps SQLite from its own last checkpoint, which would sync too. */
+TEST(an_import_is_synced_when_it_ends)
+{
+    struct chunks all = speckled_block((struct area){0, 0, 3, 2}, 1);
+    write_regions("save/Player/1", (struct chunks){all.items, 3});
+    struct disk *disk = disk_attach();
+    struct process import = process_start(ARGUMENTS("import", "save", "--db", STORE));
+    ck_assert_int_eq(process_wait(&import).status, 0);
+    sqlite3 *other;
+    ck_assert_int_eq(sqlite3_open(STORE, &other), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(other, "SELECT count(*) FROM pages", NULL, NULL, NULL),
+                     SQLITE_OK);
+
+    write_regions("save/Player/2", (struct chunks){all.items + 3, 3});
+    int syncs = disk->log_syncs;
+    import = process_start(ARGUMENTS("import", "save", "--db", STORE));
+    ck_assert_int_eq(process_wait(&import).status, 0);
+    ck_assert_int_gt(disk->log_syncs, syncs);
+    ck_assert_int_eq(disk->unsynced_log_writes, 0);
+    sqlite3_close(other);
 }
 
 TEST(a_write_is_synced_before_it_is_acknowledged)
