@@ -74,7 +74,7 @@ bool source_dry_run(const struct source *source, micros deadline, struct dry_run
     for (size_t i = 0; ok && i < run->parts && !run->is_cut_short; i++)
         read_part(&counter, &survey.parts.items[i]);
     if (!counter.errors && !counter.fills_main_layer && !run->is_cut_short)
-        survey_explain_emptiness(&survey, source);
+        survey_explain_emptiness(&survey, source, false);
     ok = ok && !is_any_denied(&survey) && (!counter.errors || run->parts_read);
 
     survey_finish(&survey);

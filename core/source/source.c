@@ -197,11 +197,13 @@ void survey_finish(struct survey *survey)
     survey->skipped.count = 0;
 }
 
-void survey_explain_emptiness(struct survey *survey, const struct source *source)
+void survey_explain_emptiness(struct survey *survey, const struct source *source, bool had_land)
 {
     if (survey->if_empty)
         *list_add(&survey->omissions) =
-            text_format("%s gives no chunks: %s", source->path, survey->if_empty);
+            text_format("%s gives no chunks: %s%s", source->path,
+                        had_land ? "its land was erased here, which a rescan undoes, or else " : "",
+                        survey->if_empty);
 }
 
 void survey_clear(struct survey *survey)

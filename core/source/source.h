@@ -229,7 +229,7 @@ bool survey_keeps(const struct survey *survey, const char *part_name);
 /* Ends the use of what is shared, and completes the warnings and omissions. */
 void survey_finish(struct survey *survey);
 /* Adds the omission that says why a source has given no chunks. */
-void survey_explain_emptiness(struct survey *survey, const struct source *source);
+void survey_explain_emptiness(struct survey *survey, const struct source *source, bool had_land);
 void survey_clear(struct survey *survey);
 
 /* Appends a chunk, whose pixels are not set yet. */

@@ -180,7 +180,7 @@ static bool read_source(struct run *run, struct sync_report *report, struct faul
         !find_main_layer(run, &layer, err))
         return false;
     if (!report->errors.count && !run->survey.errors.count && !layer.chunks)
-        survey_explain_emptiness(&run->survey, &run->source);
+        survey_explain_emptiness(&run->survey, &run->source, run->record.last_change != 0);
     return finish_record(run, report, err);
 }
 

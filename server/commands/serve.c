@@ -1,8 +1,8 @@
 #include "core/base/log.h"
 #include "server/commands/commands.h"
 #include "server/daemon/greeting.h"
-#include "server/daemon/updater.h"
 #include "server/daemon/systemd.h"
+#include "server/daemon/updater.h"
 #include "server/http/linger.h"
 #include "server/routes/dispatch/dispatch.h"
 #include "server/routes/dispatch/traffic.h"
@@ -94,7 +94,8 @@ static void stop_updates(struct service *service, struct http *http)
             loop_turn(service->loop, NEVER);
 }
 
-static bool run(struct service *service, struct traffic *traffic, struct signals *signals, struct fault *err)
+static bool run(struct service *service, struct traffic *traffic, struct signals *signals,
+                struct fault *err)
 {
     const struct limits *limits = &service->limits;
     int listener = listener_open(&service->address, err);

@@ -59,8 +59,8 @@ void choices_fix_by_config(struct map_settings *map, const json_t *object)
 
 static bool fail_with_first(struct diagnostics *diagnostics, struct fault *err)
 {
-    bool ok = !diagnostics->errors.count ||
-              fail(err, FAULT_INVALID, "%s", diagnostics->errors.items[0]);
+    bool ok =
+        !diagnostics->errors.count || fail(err, FAULT_INVALID, "%s", diagnostics->errors.items[0]);
     text_list_clear(&diagnostics->errors);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "server/daemon/service.h"
 
 struct service_update {
-    struct settings *given; /* The pointer is borrowed. */
+    struct settings *given;    /* The pointer is borrowed. */
     struct settings *settings; /* These are described. */
     season_list seasons;       /* Each map's current world is listed. */
     syncer_list syncers;       /* These syncers stay, or are new and have not begun. */

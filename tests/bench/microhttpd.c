@@ -1,5 +1,6 @@
 /* Bare libmicrohttpd for the benchmark: one thread that answers with ready-made replies.
- *   bench-microhttpd FOLDER PATH...   prints its port, and serves those files until its input ends */
+ *   bench-microhttpd FOLDER PATH...   prints its port, and serves those files until its input ends
+ */
 #include <err.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
@@ -44,10 +45,9 @@ int main(int count, char **arguments)
     for (int i = 2; i < count; i++)
         hsearch((ENTRY){arguments[i], load(arguments[i] + 1)}, ENTER);
     struct sockaddr_in address = {AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    struct MHD_Daemon *daemon =
-        MHD_start_daemon(MHD_USE_EPOLL_INTERNAL_THREAD, 0, NULL, NULL, answer, NULL,
-                         MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_CONNECTION_LIMIT, 4096U,
-                         MHD_OPTION_END);
+    struct MHD_Daemon *daemon = MHD_start_daemon(
+        MHD_USE_EPOLL_INTERNAL_THREAD, 0, NULL, NULL, answer, NULL, MHD_OPTION_SOCK_ADDR, &address,
+        MHD_OPTION_CONNECTION_LIMIT, 4096U, MHD_OPTION_END);
     if (!daemon)
         err(1, "cannot listen");
     printf("%u\n", MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_BIND_PORT)->port);

@@ -173,7 +173,8 @@ static void add_new_files(const struct refresh *refresh)
 {
     text_list names = {0};
     for (const struct dirent *entry; (entry = readdir(refresh->listing));)
-        if (is_wanted(refresh, entry->d_name) && !cached_folder_find(refresh->folder, entry->d_name))
+        if (is_wanted(refresh, entry->d_name) &&
+            !cached_folder_find(refresh->folder, entry->d_name))
             *list_add(&names) = text_copy(entry->d_name);
     text_list_sort(&names);
     list_each (name, &names)

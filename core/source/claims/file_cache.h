@@ -13,7 +13,7 @@ typedef LIST(uint64_t) hash_list;
 struct file_content {
     claim_list claims; /* what the file gives by itself */
     text_list skipped; /* the ids of those that it has no whole shape for */
-    hash_list hashes; /* A parser may keep one of each claim's text, or 0, to know it again. */
+    hash_list hashes;  /* A parser may keep one of each claim's text, or 0, to know it again. */
     json_t *facts;     /* what is needed of it to make claims with other files, or NULL */
 };
 

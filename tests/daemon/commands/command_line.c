@@ -93,7 +93,8 @@ TEST(a_store_is_named_after_its_source_and_the_path_to_it)
     stop(first);
 
     stop(launch("./two/../one/Alpha/"));
-    expect_only(await_ready(launch("two/Alpha", "--public"))->guest, "world", CHUNKS(plain(1, 1, BLUE)));
+    expect_only(await_ready(launch("two/Alpha", "--public"))->guest, "world",
+                CHUNKS(plain(1, 1, BLUE)));
     ck_assert_uint_eq(find(".local/state/chunkmap/Alpha*.db").gl_pathc, 2);
 }
 

@@ -60,7 +60,8 @@ static void start_daemon(void)
     service = service_open(settings, settings->daemon.limits, must(loop_new(&err)), &err);
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
     static const struct options options = {SERVE};
-    require(service && updater_start(service, &options, &err) && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+    require(service && updater_start(service, &options, &err) &&
+            bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
             listen(listener, 1) == 0);
     dispatcher = (struct dispatcher){.service = service, .traffic = traffic_new()};
     http = http_start(service->loop, listener, dispatch_handler(&dispatcher),
