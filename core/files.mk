@@ -78,6 +78,7 @@ libcore_a_SOURCES = \
 	core/source/7dtd/copies.c core/source/7dtd/copies.h \
 	core/source/7dtd/explored.h \
 	core/source/7dtd/identity.c core/source/7dtd/identity.h \
+	core/source/7dtd/lakes.c core/source/7dtd/lakes.h \
 	core/source/7dtd/map_file.c \
 	core/source/7dtd/overlays.c \
 	core/source/7dtd/places.c core/source/7dtd/places.h \
@@ -111,6 +112,7 @@ libcore_a_SOURCES = \
 	core/source/bedrock/world.c core/source/bedrock/world.h \
 	core/source/blocks/bodies.c core/source/blocks/bodies.h \
 	core/source/blocks/classic.c core/source/blocks/classic.h \
+	core/source/blocks/clefts.c core/source/blocks/clefts.h \
 	core/source/blocks/dimension.c core/source/blocks/dimension.h \
 	core/source/blocks/places.c core/source/blocks/places.h \
 	core/source/blocks/probe.c core/source/blocks/probe.h \

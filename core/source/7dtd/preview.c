@@ -1,4 +1,5 @@
 /* The preview shows the whole world as a player would find it, less its buildings and trees. */
+#include "core/source/7dtd/lakes.h"
 #include "core/source/7dtd/raster.h"
 #include "core/source/7dtd/relief.h"
 #include "core/source/7dtd/world.h"
@@ -38,7 +39,8 @@ struct preview {
     struct sink *outer;
     bool is_flawed; /* a file is there but cannot be used */
     bool is_flat;
-    int32_t width;
+    struct area world;
+    char *water_path;
     struct raster *biomes, *roads, *water;
     struct relief *relief;
     pixel palette[GROUNDS][SHADES];
@@ -98,7 +100,7 @@ static bool make_row(void *context, int32_t y, pixel *row, struct fault *err)
         (preview->relief && !(shades = relief_row(preview->relief, y, err))))
         return false;
     enum ground biome = FOREST;
-    for (int32_t x = 0; x < preview->width; x++) {
+    for (int32_t x = 0, width = area_width(preview->world); x < width; x++) {
         if (biomes && (x == 0 || biomes[x] != biomes[x - 1]))
             biome = biome_of(biomes[x]);
         enum ground ground = ground_of(biome, roads ? roads[x] : 0, water ? water[x] : 0);
@@ -115,10 +117,13 @@ static bool pass_on(struct sink *sink, struct patch *patch, struct fault *err)
     patch->only_fills = preview->is_flawed;
     patch->sets_geometry = true;
     preview->outer->progress = sink->progress;
-    if (preview->relief && !preview->is_flat && !relief_add_heights(preview->relief, patch, err)) {
+    bool has_heights = preview->relief && !preview->is_flat;
+    if (has_heights && !relief_add_heights(preview->relief, patch, err)) {
         patch_clear(patch);
         return false;
     }
+    if (has_heights && preview->water && preview->water_path)
+        lakes_fill(preview->water_path, preview->world, patch, preview->outer);
     return preview->outer->take(preview->outer, patch, err);
 }
 
@@ -162,7 +167,8 @@ bool preview_read(const struct source *source, const struct part *part, struct s
     struct preview preview = {.sink = {.area = sink->area, .take = pass_on},
                               .outer = sink,
                               .is_flat = option_is_on(source->options, &flat_option),
-                              .width = area_width(part->area)};
+                              .world = part->area,
+                              .water_path = world_file_find(part->path, WORLD_WATER)};
     mix_palette(&preview);
     preview.biomes = open_raster(&preview, part, WORLD_BIOMES);
     preview.roads = open_raster(&preview, part, WORLD_ROADS);
@@ -173,5 +179,6 @@ bool preview_read(const struct source *source, const struct part *part, struct s
     raster_close(preview.roads);
     raster_close(preview.water);
     relief_close(preview.relief);
+    free(preview.water_path);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "core/source/7dtd/terrain.h"
 
+#include "core/source/7dtd/lakes.h"
 #include "core/source/7dtd/relief.h"
 #include "core/source/7dtd/world.h"
 #include "core/source/drawing.h"
@@ -17,6 +18,7 @@ static void finish(void *shared, text_list *warnings)
 {
     (void)warnings;
     free(((struct save_terrain *)shared)->path);
+    free(((struct save_terrain *)shared)->water_path);
     free(shared);
 }
 
@@ -34,6 +36,9 @@ static bool find_terrain(const char *folder, struct save_terrain *terrain, struc
     struct relief *relief = relief_open(terrain->path, terrain->world, terrain->scale, err);
     relief_close(relief);
     terrain->stamp = stamp_mix(file_stamp(&status), &terrain->world, sizeof terrain->world);
+    terrain->water_path = world_file_find(folder, WORLD_WATER);
+    if (terrain->water_path && stat(terrain->water_path, &status) == 0)
+        terrain->stamp = stamp_mix(file_stamp(&status), &terrain->stamp, sizeof terrain->stamp);
     return relief;
 }
 
@@ -78,6 +83,8 @@ bool terrain_send(const struct part *part, struct sink *sink, struct patch *patc
     struct relief *relief = relief_open(terrain->path, terrain->world, terrain->scale, err);
     bool ok = relief && relief_add_heights(relief, patch, err);
     relief_close(relief);
+    if (ok && terrain->water_path)
+        lakes_fill(terrain->water_path, terrain->world, patch, sink);
     if (ok)
         return sink->take(sink, patch, err);
     patch_clear(patch);

@@ -7,7 +7,8 @@ extern const struct source_option world_folder_option;
 
 /* The parts of a save share this, if it has a world folder or is flat. */
 struct save_terrain {
-    char *path; /* of dtm.raw, or NULL */
+    char *path;       /* of dtm.raw, or NULL */
+    char *water_path; /* of splat4.png, or NULL */
     struct area world;
     int scale;
     int64_t stamp;

@@ -1,10 +1,13 @@
 #include "core/source/blocks/shell.h"
 
 #include "core/base/wide.h"
-#include "core/source/blocks/volume.h"
+#include "core/source/blocks/clefts.h"
 #include "core/source/natural/blend.h"
 
 #include <sys/param.h>
+
+/* It is lighter than on the flat map, or walls in shadow would be black. */
+#define CUT_ROCK COLOR_OF_HEX(0x4c2a2c)
 
 enum {
     WORD_CELLS = 64,
@@ -175,7 +178,7 @@ static void add_blocks(struct finding *finding, const struct slice *slice, const
                        const uint16_t *sealed, const struct touches *touches)
 {
     static const struct block_type rock = {.material.kind = MATERIAL_GROUND,
-                                           .body.look = SOLID_ROCK & 0xffffff};
+                                           .body.look = CUT_ROCK & 0xffffff};
     static const uint16_t uniform[CHUNK_PIXELS];
     const struct loaded_section *section = slice->sections[MIDDLE_TILE];
     const uint16_t *indices =
@@ -273,6 +276,8 @@ void shell_find(const struct stack_window *window, const struct neighbourhood *a
     finding.heights = geometry->heights;
     blend_prepare(&finding.blend, around);
     struct slice *first = volume_new(window);
+    if (finding.is_near_roof)
+        clefts_cut(first, window);
     (can_run_wide() ? add_slices_wide : add_slices)(&finding, first);
     volume_free(first);
     geometry->shell = shell_of_blocks(finding.blocks.items, finding.blocks.count);

@@ -5,7 +5,7 @@ import { PAGE_SIDE } from "./detail.js";
 import { CUBE, WHOLE, boxesOf } from "./forms.js";
 import { CORNERS, Quads, SURFACE, joinQuads } from "./quads.js";
 import { DOWN, EAST, NORTH, SHAPE, SHELL_SIDE, UP } from "./shell.js";
-import { blockAt, blocksNotIn, shapeOf, variantOf } from "./shell.js";
+import { bareChunks, blockAt, blocksNotIn, shapeOf, variantOf } from "./shell.js";
 
 /** @import { Box } from "./forms.js" */
 /** @import { Range } from "./perspective.js" */
@@ -19,6 +19,7 @@ import { blockAt, blocksNotIn, shapeOf, variantOf } from "./shell.js";
  * @property {number} quads
  * @property {number} undersides
  * @property {number} casters
+ * @property {number} bare The chunks that it leaves to heights; see `bareChunks`.
  */
 /** @typedef {Vertices & MeshFacts} PageMesh */
 /** @typedef {{placed: Set<number>, broken: Set<number>, before: Shell}} Changes */
@@ -132,6 +133,7 @@ class PageMesher {
             quads: vertices.corners.length / 16,
             undersides: undersides.count,
             casters: undersides.count + shaded.count,
+            bare: bareChunks(this.#shell, this.#west, this.#south),
         };
     }
 

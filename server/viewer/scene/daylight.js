@@ -42,5 +42,5 @@ const SKIES = {
     },
 };
 
-/** @type {(mapId: string) => Sky} A map is named after its dimension. */
-export const skyOf = (mapId) => SKIES[mapId.match(/(?:^|[._-])(nether|end)$/)?.[1] ?? "day"];
+/** @type {(dimension?: string) => Sky} Mods and plugins name theirs after the game's. */
+export const skyOf = (dimension) => SKIES[dimension?.match(/[:/_](nether|end)$/)?.[1] ?? "day"];

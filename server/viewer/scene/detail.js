@@ -8,12 +8,13 @@ import { sees } from "./perspective.js";
 /** @import { Area, Tile } from "../map/view.js" */
 /** @import { Eye, Range } from "./perspective.js" */
 /** @typedef {[depth: number, x: number, y: number]} Square Depth 0 is a page; each above doubles. */
+/** @typedef {{tile: Tile, coarser: Tile | null}} Sources A patch's own, and the one it turns into. */
 /**
  * @typedef {object} Patch
  * @property {Area} area
  * @property {number} cells Along a side.
- * @property {Tile} tile It takes its colours and heights from here,
- * @property {Tile | null} coarser and from here as it turns.
+ * @property {Sources} colorTiles
+ * @property {Sources} heightTiles These are a level coarser, and still finer than its grid.
  * @property {Range} turn The distances between which it turns.
  * @property {Square | null} page The page that may take its place.
  */
@@ -21,7 +22,8 @@ import { sees } from "./perspective.js";
  * @typedef {object} Survey What is known of the land.
  * @property {number} scale
  * @property {Area} bounds
- * @property {(area: Area) => Range} rangeOver
+ * @property {(area: Area) => {range: Range, isKnown: boolean}} heightsOver Land without heights
+ *     is drawn too, in some range.
  */
 
 export const PAGE_SIDE = 64;
@@ -104,7 +106,7 @@ const splitSides = ({ focal }) =>
  * @param {(page: Square) => number | null} trianglesOf Null until the page has loaded.
  * @returns {{pages: Square[], shells: Tile[]}}
  */
-export function choosePages(eye, { scale, bounds, rangeOver }, trianglesOf) {
+export function choosePages(eye, { scale, bounds, heightsOver }, trianglesOf) {
     const reach = Math.min((eye.focal / BLOCK_PIXELS_LEAST) * scale, eye.far);
     const [x, y] = [0, 1].map((i) => eye.position[i] + eye.forward[i] * eye.distance);
     /** @type {{page: Square, rank: number}[]} */
@@ -114,8 +116,8 @@ export function choosePages(eye, { scale, bounds, rangeOver }, trianglesOf) {
         const area = squareArea(square, scale);
         const [distance] = distancesTo(eye, area);
         if (distance > reach || !areasOverlap(area, bounds)) return;
-        const range = rangeOver(area);
-        if (range[0] > range[1] || !sees(eye, growArea(area, SHADOW_MARGIN * scale), range)) return;
+        const { range, isKnown } = heightsOver(area);
+        if (!isKnown || !sees(eye, growArea(area, SHADOW_MARGIN * scale), range)) return;
         if (square[0]) return quartersOf(square).forEach(visit);
         const offCentre = Math.hypot((area[0] + area[2]) / 2 - x, (area[1] + area[3]) / 2 - y);
         ranked.push({ page: square, rank: distance + offCentre / 2 });
@@ -144,7 +146,7 @@ export function choosePages(eye, { scale, bounds, rangeOver }, trianglesOf) {
  * The patches that cover what the eye sees, nearest first. Each of the pages has one of its own.
  * @type {(eye: Eye, survey: Survey, pages: Square[]) => Patch[]}
  */
-export function choosePatches(eye, { scale, bounds, rangeOver }, pages) {
+export function choosePatches(eye, { scale, bounds, heightsOver }, pages) {
     const sides = splitSides(eye);
     const holes = pages.map((page) => squareArea(page, scale));
     /** @type {(Patch & {distance: number})[]} */
@@ -157,8 +159,7 @@ export function choosePatches(eye, { scale, bounds, rangeOver }, pages) {
         if (nearest > eye.far || !areasOverlap(area, bounds)) return;
         const inside = holes.filter((hole) => areasOverlap(hole, area));
         const page = inside.length && square[0] === 0 ? square : null;
-        const [low, high] = rangeOver(area);
-        if (!sees(eye, area, low > high ? [eye.ground, eye.ground] : [low, high])) return;
+        if (!sees(eye, area, heightsOver(area).range)) return;
 
         const side = longerSide(squareArea(whole, scale));
         const splits = square === whole && square[0] > DEPTH_LEAST && nearest < sides * side;
@@ -166,14 +167,19 @@ export function choosePatches(eye, { scale, bounds, rangeOver }, pages) {
             for (const part of quartersOf(square)) visit(part, splits ? part : whole, inside);
             return;
         }
-        const [tile, parent] = [whole, [whole[0] + 1, whole[1] >> 1, whole[2] >> 1]].map((each) =>
-            tileOf(/** @type {Square} */ (each)),
+        const [own, parent, grandparent] = [0, 1, 2].map((up) =>
+            tileOf([whole[0] + up, whole[1] >> up, whole[2] >> up]),
         );
         /** @type {Range} */
         const turn = [Math.max(sides + Math.SQRT2, 1.6 * sides) * side, 2 * sides * side];
         const cells = Math.max(PATCH_CELLS >> (whole[0] - square[0]), 2);
-        const coarser = farthest > turn[0] && parent[0] > tile[0] ? parent : null;
-        patches.push({ area, cells, tile, coarser, turn, page, distance: nearest });
+        /** @type {(tile: Tile, next: Tile) => Sources} */
+        const sources = (tile, next) => ({
+            tile,
+            coarser: farthest > turn[0] && next[0] > tile[0] ? next : null,
+        });
+        const [colorTiles, heightTiles] = [sources(own, parent), sources(parent, grandparent)];
+        patches.push({ area, cells, colorTiles, heightTiles, turn, page, distance: nearest });
     }
     const depth = clamp(Math.ceil(Math.log2(eye.far / 2 / (PAGE_SIDE * scale))), 1, LEVEL_MAX + 1);
     for (const root of squaresOver(around(eye, eye.far, bounds), depth, scale)) {

@@ -11,7 +11,9 @@ import { SUN } from "./daylight.js";
  * @property {number} low
  * @property {number} step
  * @property {number} mean Of those that are known.
- * @property {Float32Array} ranges The lowest and highest of each cell, north row first.
+ * @property {Float32Array} ranges The lowest and highest of each cell, north row first. Unknown
+ *     heights count as they are drawn.
+ * @property {Uint8Array} knownCells 1 for each cell that has a known height.
  */
 
 export const PICTURE_SIDE = TILE_SIDE + 2 * TILE_BORDER;
@@ -41,7 +43,7 @@ function fillUnknown(values, side) {
     values.forEach((value, i) => Number.isNaN(value) && (values[i] = means[above(i)]));
 }
 
-/** @type {(values: Float32Array) => Float32Array} A cell with no height has its low above its high. */
+/** @type {(values: Float32Array) => Float32Array} */
 function rangesOf(values) {
     const ranges = new Float32Array(2 * CELLS * CELLS).map((_, i) => (i % 2 ? -1 : 1) * Infinity);
     for (let y = 0; y < TILE_SIDE; y++) {
@@ -76,7 +78,8 @@ export function heightsOf(pictures, pixel) {
         }
     }
     if (!count) return null;
-    const ranges = rangesOf(values);
+    const knownCells = new Uint8Array(CELLS ** 2);
+    rangesOf(values).forEach((edge, i) => (knownCells[i >> 1] = Number(Number.isFinite(edge))));
     const known = new Uint8Array(values.length).map((_, i) => Number(!Number.isNaN(values[i])));
     fillUnknown(values, PICTURE_SIDE);
 
@@ -102,7 +105,7 @@ export function heightsOf(pictures, pixel) {
             texels[4 * i + 3] = known[i] * 255 * clamp(1 - HOLLOW_SHADE * depth, 0.5, 1);
         }
     }
-    return { texels, low, step, mean: sum / count, ranges };
+    return { texels, low, step, mean: sum / count, ranges: rangesOf(values), knownCells };
 }
 
 /**
@@ -116,15 +119,17 @@ export function heightIn({ texels, low, step }, x, y) {
 
 /**
  * The heights in a square of the tile, counted without the border from its north-west corner.
- * @type {(heights: Heights, left: number, top: number, side: number) => Range | null}
+ * @type {(heights: Heights, left: number, top: number, side: number)
+ *     => {range: Range, isKnown: boolean}}
  */
-export function rangeIn({ ranges }, left, top, side) {
-    let [low, high] = [Infinity, -Infinity];
+export function rangeIn({ ranges, knownCells }, left, top, side) {
+    let [low, high, known] = [Infinity, -Infinity, 0];
     for (let y = Math.floor(top / CELL_SIDE); y * CELL_SIDE < top + side; y++) {
         for (let x = Math.floor(left / CELL_SIDE); x * CELL_SIDE < left + side; x++) {
             low = Math.min(low, ranges[2 * (y * CELLS + x)]);
             high = Math.max(high, ranges[2 * (y * CELLS + x) + 1]);
+            known |= knownCells[y * CELLS + x];
         }
     }
-    return low <= high ? [low, high] : null;
+    return { range: [low, high], isKnown: known > 0 };
 }

@@ -1,4 +1,4 @@
-// Loads and keeps the heights and blocks of one sheet. They grow old when its tiles do.
+// Loads and keeps the heights and blocks of some sheets. They grow old when their tiles do.
 
 import { TileCache } from "../data/tile-cache.js";
 import { TILE_SIDE, areasOverlap, tileArea } from "../map/view.js";
@@ -31,12 +31,12 @@ export class Land {
     #supplies;
 
     /**
-     * @param {Sheet} sheet
+     * @param {Sheet[]} sheets The topmost first, which goes before the others where it has land.
      * @param {Supplies} supplies
      */
-    constructor(sheet, supplies) {
-        const { scale } = sheet.cache;
-        this.sheet = sheet;
+    constructor(sheets, supplies) {
+        const { scale } = sheets[0].cache;
+        this.sheets = sheets;
         this.#supplies = supplies;
         this.heights = new TileCache(scale, (tile) => this.#loadHeights(tile), SPARE.heights);
         /** @type {TileCache<Blocks & {close(): void}>} */
@@ -48,11 +48,15 @@ export class Land {
         for (const cache of [this.heights, this.shells]) {
             cache.addEventListener("change", supplies.onChange);
         }
-        sheet.cache.followers.add(this);
+        for (const { cache } of sheets) cache.followers.add(this);
+    }
+
+    get #layers() {
+        return this.sheets.flatMap(({ layers }) => layers);
     }
 
     get hasBlocks() {
-        return this.sheet.layers.some(({ blocks }) => blocks);
+        return this.#layers.some(({ blocks }) => blocks);
     }
 
     get failure() {
@@ -92,7 +96,7 @@ export class Land {
     }
 
     close() {
-        this.sheet.cache.followers.delete(this);
+        for (const { cache } of this.sheets) cache.followers.delete(this);
         this.heights.close();
         this.shells.close();
     }
@@ -100,7 +104,7 @@ export class Land {
     /** @param {Tile} tile */
     async #loadHeights(tile) {
         const { fetchShape, when, mesher, resources } = this.#supplies;
-        const layers = this.sheet.layers.filter(({ heights }) => heights);
+        const layers = this.#layers.filter(({ heights }) => heights);
         const { parts, ...freshness } = await fetchShape(
             `heights/${tile.join("/")}`,
             layers,
@@ -115,7 +119,7 @@ export class Land {
     /** @param {Tile} tile */
     async #loadShell(tile) {
         const { fetchShape, when, mesher, resources } = this.#supplies;
-        const layers = this.sheet.layers.filter(({ blocks }) => blocks);
+        const layers = this.#layers.filter(({ blocks }) => blocks);
         const path = `shell/${tile[1]}/${tile[2]}`;
         const comparison = this.#comparison;
         const isCompared = comparison && touches(comparison, tileArea(tile, this.shells.scale));

@@ -22,24 +22,26 @@ const keyOf = (x, y) => x * 2 ** 21 + y;
 
 export class Relief {
     #tiles;
-    #shells;
+    #pages;
 
     /**
      * @param {number} scale
      * @param {{tile: Tile, heights: Heights | null}[]} tiles
-     * @param {{page: Square, shell: Shell}[]} pages Those that are drawn as blocks.
+     * @param {{page: Square, shell: Shell, mesh: {bare: number}}[]} pages Those that are drawn as blocks.
      */
     constructor(scale, tiles = [], pages = []) {
         this.scale = scale;
         this.#tiles = tiles
             .map(({ tile, heights }) => ({ area: tileArea(tile, scale), level: tile[0], heights }))
             .sort((a, b) => a.level - b.level);
-        this.#shells = new Map(pages.map(({ page: [, x, y], shell }) => [keyOf(x, y), shell]));
+        this.#pages = new Map(pages.map((each) => [keyOf(each.page[1], each.page[2]), each]));
     }
 
     /** @type {(x: number, y: number) => Shell | undefined} By pixel. */
     #shellAt(x, y) {
-        return this.#shells.get(keyOf(x >> 6, y >> 6));
+        const page = this.#pages.get(keyOf(x >> 6, y >> 6));
+        const chunk = 4 * ((y >> 4) & 3) + ((x >> 4) & 3);
+        return page && !(page.mesh.bare & (1 << chunk)) ? page.shell : undefined;
     }
 
     /**

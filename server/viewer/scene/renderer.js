@@ -22,7 +22,11 @@ import { sunMatrixOf, sunViewOf } from "./sun-view.js";
  * @template T
  * @typedef {{sources: {tile: Tile, data: T}[], blend: number[]}} Pair
  */
-/** @typedef {Patch & {colors: Pair<Coat[]>, heights: Pair<Heights | null>, fade: number}} PatchDraw */
+/**
+ * `fade` is that of the page in its place, which leaves it the chunks in `bare`.
+ * @typedef {Patch & {colors: Pair<Coat[]>, heights: Pair<Heights | null>, fade: number,
+ *     bare: number}} PatchDraw
+ */
 /**
  * @typedef {object} PageDraw
  * @property {Area} area
@@ -47,6 +51,7 @@ import { sunMatrixOf, sunViewOf } from "./sun-view.js";
 
 // More would cost a phone dearly, and show little.
 const PIXEL_RATIO_MOST = 2;
+const PAGE_CHUNKS = 4;
 const SKIRT = { cells: 4, pixels: 24 };
 const HAZE_FROM_DISTANCES = 0.8;
 
@@ -181,8 +186,11 @@ export class Renderer {
     }
 
     /** @type {(frame: Frame, patch: PatchDraw) => Draw} */
-    #patchDraw({ eye, scale, level }, { area, cells, turn, colors, heights, fade }) {
+    #patchDraw({ eye, scale, level }, patch) {
         const { resources } = this;
+        const { area, turn, colors, heights, fade, bare } = patch;
+        const across = bare ? PAGE_CHUNKS : 1;
+        const cells = Math.max(patch.cells, 2 * across);
         const cell = longerSide(area) / cells;
         const paints = colors.sources.map(({ tile, data }) => resources.colors(`${tile}`, data));
         const shapes = heights.sources.map(({ data }) =>
@@ -193,6 +201,7 @@ export class Renderer {
             cell,
             turn,
             fade,
+            bare,
             skirt: Math.max(SKIRT.cells * cell, SKIRT.pixels * scale),
             crisp: Number(colors.sources[0].tile[0] === 0),
             colors: paints[0],
@@ -210,7 +219,7 @@ export class Renderer {
             ]),
             heightBlend: heights.blend,
         };
-        return { geometry: resources.patch(cells), values };
+        return { geometry: resources.patch(cells, across), values };
     }
 
     /** @type {(frame: Frame, page: PageDraw) => Draw} */

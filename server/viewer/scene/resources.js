@@ -35,20 +35,26 @@ function quadIndex(quads) {
 }
 
 /**
- * A grid with a skirt around it, whose lower vertices have a z of 1. The skirt closes the gap to a
- * neighbour whose heights are still on their way, or that is made of blocks.
- * @param {number} cells
+ * Grids with a skirt around each, which closes the gap to a neighbour whose heights are still on
+ * their way, or that is made of blocks. A vertex's z is twice its grid's number, plus 1 at the hem.
+ * @param {number} cells Along a side of the whole.
+ * @param {number} across So many grids lie side by side.
  */
-function patchGeometry(cells) {
-    const side = cells + 3;
+function patchGeometry(cells, across) {
+    const each = cells / across;
+    const side = each + 3;
     const [points, index] = [/** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
-    for (let y = -1; y <= cells + 1; y++) {
-        for (let x = -1; x <= cells + 1; x++) {
-            const [east, north] = [x, y].map((each) => Math.min(Math.max(each, 0), cells));
-            const at = points.length / 3;
-            points.push(east, north, Number(east !== x || north !== y));
-            if (x > cells || y > cells) continue;
-            index.push(at, at + 1, at + side + 1, at, at + side + 1, at + side);
+    for (let grid = 0; grid < across ** 2; grid++) {
+        const [west, south] = [each * (grid % across), each * Math.floor(grid / across)];
+        for (let y = -1; y <= each + 1; y++) {
+            for (let x = -1; x <= each + 1; x++) {
+                const [east, north] = [clamp(x, 0, each), clamp(y, 0, each)];
+                const at = points.length / 3;
+                const isHem = east !== x || north !== y;
+                points.push(west + east, south + north, 2 * grid + Number(isHem));
+                if (x > each || y > each) continue;
+                index.push(at, at + 1, at + side + 1, at, at + side + 1, at + side);
+            }
         }
     }
     const geometry = new THREE.BufferGeometry();
@@ -70,7 +76,7 @@ export class Resources {
     #heights = new Map();
     /** @type {Map<PageMesh, THREE.BufferGeometry>} */
     #pages = new Map();
-    /** @type {Map<number, THREE.BufferGeometry>} By their cells. */
+    /** @type {Map<string, THREE.BufferGeometry>} */
     #patches = new Map();
     /** @type {Map<number, THREE.BufferAttribute>} By their quads, a power of two. Pages share them. */
     #indices = new Map();
@@ -179,10 +185,11 @@ export class Resources {
         return texture;
     }
 
-    /** @param {number} cells */
-    patch(cells) {
-        const geometry = this.#patches.get(cells) ?? patchGeometry(cells);
-        this.#patches.set(cells, geometry);
+    /** @type {(cells: number, across: number) => THREE.BufferGeometry} */
+    patch(cells, across) {
+        const key = `${cells} ${across}`;
+        const geometry = this.#patches.get(key) ?? patchGeometry(cells, across);
+        this.#patches.set(key, geometry);
         return geometry;
     }
 

@@ -1,7 +1,8 @@
 // The tilted view, which is a bundle of its own. It draws only when something has changed. All that
 // has a state comes from the page through `Host`, since a module imported here would be a copy.
 
-import { Repaint } from "../map/canvas.js";
+import { Repaint, clearTo, contextOf, isBlank } from "../map/canvas.js";
+import { longerSide, worldToPicture } from "../map/view.js";
 import { skyOf } from "./daylight.js";
 import { Land } from "./land.js";
 import { Lens } from "./lens.js";
@@ -15,6 +16,7 @@ import { Staging } from "./staging.js";
 /** @import { World } from "../data/world.js" */
 /** @import { View } from "../map/view.js" */
 /** @import { Comparison } from "./land.js" */
+/** @import { PatchDraw } from "./renderer.js" */
 /**
  * @typedef {object} Host
  * @property {World} world
@@ -31,12 +33,22 @@ import { Staging } from "./staging.js";
 const ARRIVALS_MS = 120;
 const EYE_CLEARANCE_PIXELS = 3;
 
+/** @type {(patch: PatchDraw, scale: number) => boolean} */
+function hasColor({ area, colors }, scale) {
+    const [{ tile, data }] = colors.sources;
+    const { x, y } = worldToPicture(tile, scale, { x: area[0], y: area[3] });
+    const side = Math.ceil(longerSide(area) / scale / 2 ** tile[0]);
+    const context = contextOf();
+    clearTo(context, { width: side, height: side });
+    // A picture that has been replaced since is closed, and has no width.
+    for (const { image } of data) if (image.width) context.drawImage(image, -x, -y);
+    return !isBlank(context.canvas);
+}
+
 export class Scene {
     repaint = new Repaint(() => this.#paint());
     /** Whether it has had something to show everywhere. Until then the flat map stays. */
     isReady = false;
-    /** Whether the last frame had no land, though all that it needs has loaded. */
-    isBlank = false;
     lens;
     #host;
     #renderer;
@@ -46,6 +58,8 @@ export class Scene {
     #land = null;
     /** @type {number | null} The height of land that has none. */
     #level = null;
+    /** @type {PatchDraw[] | null} The last frame's, if it had no heights and no blocks. */
+    #shapeless = null;
     #timer = 0;
     #closing = new AbortController();
 
@@ -75,6 +89,12 @@ export class Scene {
     get isBusy() {
         const isLoading = this.#host.world.layers.sheets.some(({ cache }) => cache.isLoading);
         return isLoading || !!this.#land?.isLoading || this.#staging.isMoving || this.#timer !== 0;
+    }
+
+    /** Whether the last frame had no land, though all that it needs has loaded. */
+    get isBlank() {
+        if (this.isBusy || !this.#shapeless) return false;
+        return !this.#shapeless.some((patch) => hasColor(patch, this.lens.relief.scale));
     }
 
     /**
@@ -108,18 +128,20 @@ export class Scene {
         }, ARRIVALS_MS);
     };
 
-    /** The topmost sheet that has heights gives the shape to all. */
+    /** The sheets that have heights give the shape to all. */
     #followSheets() {
         const { world, fetchShape } = this.#host;
         const shaped = world.layers.sheets.filter(({ layers }) =>
             layers.some((each) => each.heights),
         );
-        const sheet = shaped.at(-1);
-        if (sheet === this.#land?.sheet) return;
+        const before = this.#land?.sheets ?? [];
+        shaped.reverse();
+        if (shaped.length === before.length && shaped.every((each, i) => each === before[i]))
+            return;
         this.#land?.close();
         this.#level = null;
-        this.#land = sheet
-            ? new Land(sheet, {
+        this.#land = shaped.length
+            ? new Land(shaped, {
                   fetchShape,
                   when: () => world.when,
                   mesher: this.#mesher,
@@ -138,16 +160,17 @@ export class Scene {
         this.#followSheets();
         this.#land?.compare(subject.comparison);
         const eye = eyeOf(subject.view, scale);
-        const { patches, pages, relief, isWhole, isEmpty } = this.#staging.stage(eye, {
+        const { patches, pages, relief, isWhole, hasShape } = this.#staging.stage(eye, {
             sheets: layers.sheets,
             land: this.#land,
             bounds: layers.bounds ?? [0, 0, 0, 0],
             scale,
+            level: this.#level ?? eye.ground,
         });
         this.lens.relief = relief;
         this.#level ??= relief.heightAround(subject.view.x, subject.view.y, eye.far);
         this.isReady ||= isWhole || Boolean(this.failure);
-        this.isBlank = isEmpty && !this.isBusy;
+        this.#shapeless = hasShape ? null : patches;
         if (this.isReady) {
             this.#renderer.draw({
                 eye,
@@ -155,7 +178,7 @@ export class Scene {
                 patches,
                 pages,
                 level: this.#level ?? eye.ground,
-                sky: skyOf(info.id),
+                sky: skyOf(info.dimension),
                 backdrop: info.background,
                 changes: subject.comparison?.areas ?? null,
                 grid: subject.hasGrid ? info.grid : undefined,

@@ -120,6 +120,8 @@ uniform vec3 heightFrames[2], colorFrames[2];
 varying vec3 place;
 varying vec2 within;
 varying float turned;
+uniform int bare;
+flat varying int chunk;
 
 vec2 texelIn(vec3 frame) {
     return frame.xy + vec2(within.x, -within.y) * frame.z;
@@ -129,7 +131,7 @@ export const PATCH = {
     vertexShader: /* glsl */ `${PATCH_PICTURES}
 uniform mat4 toClip;
 uniform vec2 corner, turn, heightSteps[2], heightBlend;
-uniform float cell, lift, skirt;
+uniform float cell, lift, skirt, fade;
 
 float heightIn(sampler2D picture, vec2 texel, vec2 steps) {
     vec2 share = fract(texel - .5);
@@ -148,15 +150,25 @@ void main() {
     float height = mix(heightIn(heights, texelIn(heightFrames[0]), heightSteps[0]),
                        heightIn(coarseHeights, texelIn(heightFrames[1]), heightSteps[1]),
                        max(heightBlend.x * turned, heightBlend.y));
-    place = vec3(corner + within, height - position.z * skirt);
-    gl_Position = toClip * vec4(place, 1.);
+    place = vec3(corner + within, height - mod(position.z, 2.) * skirt);
+    chunk = int(position.z) >> 1;
+    bool isReplaced = fade == 1. && (bare >> chunk & 1) == 0;
+    gl_Position = isReplaced ? vec4(2., 2., 2., 1.) : toClip * vec4(place, 1.);
 }`,
     fragmentShader: /* glsl */ `${AIR}${SHADOW}${PATCH_PICTURES}
 uniform vec2 heightBlend, colorBlend;
-uniform float fade, crisp;
+uniform float fade, crisp, scale;
 
 vec4 sampled(sampler2D picture, vec2 texel) {
     return texture2D(picture, texel / ${PICTURE_SIDE}.);
+}
+
+// Filtering spreads colours over a chunk's edge, which would give the blocks beside it a rim.
+bool hasOwnColor() {
+    vec2 first = 16. * vec2(chunk & 3, chunk >> 2);
+    vec2 inside = clamp(within / scale, first + .5, first + 15.5) * scale;
+    vec2 texel = colorFrames[0].xy + vec2(inside.x, -inside.y) * colorFrames[0].z;
+    return texelFetch(colors, ivec2(texel), 0).a > 0.;
 }
 
 void main() {
@@ -175,7 +187,7 @@ void main() {
     vec3 way = normalize(place - vec3(0., 0., eyeHeight));
     vec3 shown = mix(lit(own, light), skyAlong(vec3(way.xy, abs(way.z))), wet * glossOf(way, vec3(0., 0., 1.)));
     vec3 seen = throughAir(compared(mix(own, shown, rise), place, 0.), place, color.a);
-    if (color.a < .2 || dither() < fade) discard;
+    if (color.a < .2 || ((bare >> chunk & 1) == 0 ? dither() < fade : !hasOwnColor())) discard;
     gl_FragColor = vec4(seen, 1.);
 }`,
 };

@@ -10,6 +10,7 @@
 
 export const SHELL_SIDE = 128;
 const COLUMNS = SHELL_SIDE ** 2;
+const CHUNK_SIDE = 16;
 const HEADER_SIZE = 8;
 
 /** The number of a face is that of its bit. */
@@ -108,6 +109,21 @@ export function blockAt({ starts, heights }, x, y, height) {
         if (heights[i] <= height) return heights[i] === height ? i : -1;
     }
     return -1;
+}
+
+/**
+ * The chunks of a page that have no blocks, as bits in rows from the south-west.
+ * @type {(shell: Shell, west: number, south: number) => number}
+ */
+export function bareChunks({ starts }, west, south) {
+    let bare = 0xffff;
+    for (let y = 0; y < 4 * CHUNK_SIDE; y++) {
+        for (let east = 0; east < 4; east++) {
+            const first = (south + y) * SHELL_SIDE + west + east * CHUNK_SIDE;
+            if (starts[first] < starts[first + CHUNK_SIDE]) bare &= ~(1 << (4 * (y >> 4) + east));
+        }
+    }
+    return bare;
 }
 
 /**

@@ -9,12 +9,13 @@ import { Relief } from "./relief.js";
 
 /** @import { Sheet } from "../map/layers.js" */
 /** @import { Area, Tile } from "../map/view.js" */
-/** @import { Patch, Square, Survey } from "./detail.js" */
+/** @import { Sources, Square, Survey } from "./detail.js" */
+/** @import { Heights } from "./heights.js" */
 /** @import { Land } from "./land.js" */
 /** @import { Eye, Range } from "./perspective.js" */
 /** @import { PageDraw, Pair, PatchDraw } from "./renderer.js" */
 /** @import { Coat } from "./resources.js" */
-/** @typedef {{sheets: Sheet[], land: Land | null, bounds: Area, scale: number}} Subject */
+/** @typedef {{sheets: Sheet[], land: Land | null, bounds: Area, scale: number, level: number}} Subject */
 
 const FADE_MS = 300;
 // Blocks fade in over the first few degrees of a tilt.
@@ -95,14 +96,14 @@ export class Staging {
      * @param {Eye} eye
      * @param {Subject} subject
      */
-    stage(eye, { sheets, land, bounds, scale }) {
+    stage(eye, { sheets, land, bounds, scale, level }) {
         const now = performance.now();
-        const heightsAt = remembering((tile) => (land ? land.heights.image(tile)?.heights : null));
+        const heightsAt = remembering((tile) => (land ? heightsIn(land, tile) : null));
         /** @type {Survey} */
         const survey = {
             scale,
             bounds,
-            rangeOver: (area) => rangeOver(area, eye, scale, heightsAt),
+            heightsOver: (area) => heightsOver(area, eye, scale, level, heightsAt),
         };
         const { pages: chosen, shells } = land?.hasBlocks
             ? choosePages(eye, survey, (page) => {
@@ -114,14 +115,22 @@ export class Staging {
         this.isMoving = false;
         const shown = this.#fadePages(eye, land, chosen, now);
         const patches = choosePatches(eye, survey, [...chosen, ...shown.map(({ page }) => page)]);
-        const overlays = land ? sheets.slice(sheets.indexOf(land.sheet) + 1) : [];
+        const overlays = land ? sheets.slice(sheets.indexOf(land.sheets[0]) + 1) : [];
         const backdrop = backdropOf(eye, survey);
-        const replaced = new Set(chosen.map(String));
-        const tiles = distinct([
-            ...backdrop,
-            ...patches.flatMap(({ page, tile }) => (replaced.has(`${page}`) ? [] : [tile])),
-            ...patches.flatMap(({ page, coarser }) => (coarser && !page ? [coarser] : [])),
-        ]);
+        /** @type {(page: Square | null) => number} */
+        const bareIn = (page) => (page && blocksOf(land, page)?.mesh.bare) ?? 0;
+        const replaced = new Set(chosen.filter((page) => !bareIn(page)).map(String));
+        const needed = patches.filter(({ page }) => !replaced.has(`${page}`));
+        const [tiles, heightTiles] = /** @type {const} */ (["colorTiles", "heightTiles"]).map(
+            (kind) =>
+                distinct([
+                    ...backdrop,
+                    ...needed.map((patch) => patch[kind].tile),
+                    ...needed.flatMap(({ page, [kind]: { coarser } }) =>
+                        coarser && !page ? [coarser] : [],
+                    ),
+                ]),
+        );
         for (const sheet of this.#sheets) if (!sheets.includes(sheet)) sheet.cache.want(this, []);
         this.#sheets = sheets;
         for (const sheet of sheets) {
@@ -129,7 +138,7 @@ export class Staging {
             sheet.cache.spare = TILES_SPARE;
             sheet.cache.want(this, distinct([...tiles, ...above]));
         }
-        land?.heights.want(this, tiles);
+        land?.heights.want(this, heightTiles);
         land?.shells.want(this, shells);
 
         const colorsAt = this.#rationColors(sheets, backdrop);
@@ -140,17 +149,19 @@ export class Staging {
         let isWhole = true;
         for (const patch of patches) {
             const fade = (this.#fades.get(`${patch.page}`)?.fade ?? 0) * presence;
-            if (fade === 1) continue;
-            const colors = this.#pair("colors", patch, colorsAt, awaited, now);
-            const heights = this.#pair("heights", patch, heightsAt, awaited, now);
-            const level = { tile: patch.tile, data: null };
+            const bare = fade ? bareIn(patch.page) : 0;
+            if (fade === 1 && !bare) continue;
+            const colors = this.#pair("colors", patch.colorTiles, colorsAt, awaited, now);
+            const heights = this.#pair("heights", patch.heightTiles, heightsAt, awaited, now);
+            const flat = { tile: patch.heightTiles.tile, data: null };
             isWhole &&= Boolean(colors && heights);
             if (!colors) continue;
             drawn.push({
                 ...patch,
                 colors,
-                heights: heights ?? { sources: [level, level], blend: [0, 0] },
+                heights: heights ?? { sources: [flat, flat], blend: [0, 0] },
                 fade,
+                bare,
             });
         }
         for (const [key, time] of this.#arrivals)
@@ -163,15 +174,21 @@ export class Staging {
             const overlay = data ? { tile: tileOf(page), data } : null;
             return { area, range, mesh, fade: fade * presence, overlay };
         });
-        const known = distinct([...tiles, ...drawn.map(({ heights }) => heights.sources[0].tile)])
+        const known = distinct([
+            ...heightTiles,
+            ...drawn.map(({ heights }) => heights.sources[0].tile),
+        ])
             .map((tile) => ({ tile, heights: heightsAt(tile) }))
             .flatMap(({ tile, heights }) => (heights === undefined ? [] : [{ tile, heights }]));
-        const isEmpty =
-            !pages.length &&
-            drawn.every(
-                ({ area }) => land && sheets.length === 1 && survey.rangeOver(area)[0] === Infinity,
-            );
-        return { patches: drawn, pages, isWhole, isEmpty, relief: new Relief(scale, known, shown) };
+        const hasShape =
+            pages.length > 0 || drawn.some(({ area }) => survey.heightsOver(area).isKnown);
+        return {
+            patches: drawn,
+            pages,
+            isWhole,
+            hasShape,
+            relief: new Relief(scale, known, shown),
+        };
     }
 
     /**
@@ -228,7 +245,7 @@ export class Staging {
     /**
      * @template T
      * @param {string} kind
-     * @param {Patch} patch
+     * @param {Sources} sources
      * @param {(tile: Tile) => T | undefined} dataAt
      * @param {Set<string>} awaited
      * @param {number} now
@@ -259,12 +276,22 @@ export class Staging {
 }
 
 /**
- * The heights that a square may have, by the finest tile that holds it all. Low is above high where
- * it is known to have none.
- * @type {(area: Area, eye: Eye, scale: number,
- *     heightsAt: (tile: Tile) => import("./heights.js").Heights | null | undefined) => Range}
+ * A tile that knows no height leaves its land to a coarser one that does, like one on its way. So
+ * that land is level with its neighbours.
+ * @type {(land: Land, tile: Tile) => Heights | null | undefined}
  */
-function rangeOver(area, { ground }, scale, heightsAt) {
+function heightsIn({ heights: cache }, tile) {
+    const heights = cache.image(tile)?.heights;
+    const isLeft = heights === null && standIn(tile, (each) => !!cache.image(each)?.heights);
+    return isLeft ? undefined : heights;
+}
+
+/**
+ * The heights that a square may be drawn at, by the finest tile that holds it all.
+ * @type {(area: Area, eye: Eye, scale: number, level: number,
+ *     heightsAt: (tile: Tile) => Heights | null | undefined) => {range: Range, isKnown: boolean}}
+ */
+function heightsOver(area, { ground }, scale, level, heightsAt) {
     const side = longerSide(area);
     const depth = Math.round(Math.log2(side / longerSide(squareArea([0, 0, 0], scale))));
     const square = /** @type {Square} */ ([
@@ -275,10 +302,11 @@ function rangeOver(area, { ground }, scale, heightsAt) {
     const tile = standIn(tileOf(square), (each) => heightsAt(each) !== undefined);
     const heights = tile && heightsAt(tile);
     const below = BELOW_TOP_PIXELS * scale;
-    if (!tile) return [ground - below, ground + below];
+    if (!tile) return { range: [ground - below, ground + below], isKnown: true };
+    if (!heights) return { range: [level, level], isKnown: false };
     const { x, y } = worldToPicture(tile, scale, { x: area[0], y: area[3] });
     const pixel = scale * 2 ** tile[0];
-    const range = heights && rangeIn(heights, x - TILE_BORDER, y - TILE_BORDER, side / pixel);
-    if (!range) return [Infinity, -Infinity];
-    return [range[0] - below, range[1] + RANGE_SLACK_PIXELS * Math.min(pixel, 4 * scale)];
+    const { range, isKnown } = rangeIn(heights, x - TILE_BORDER, y - TILE_BORDER, side / pixel);
+    const above = RANGE_SLACK_PIXELS * Math.min(pixel, 4 * scale);
+    return { range: [range[0] - below, range[1] + above], isKnown };
 }

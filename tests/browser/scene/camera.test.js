@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { areasOverlap, worldToScreen } from "../../../server/viewer/map/view.js";
 import { choosePages, choosePatches } from "../../../server/viewer/scene/detail.js";
+import { skyOf } from "../../../server/viewer/scene/daylight.js";
 import { PICTURE_SIDE, heightsOf } from "../../../server/viewer/scene/heights.js";
 import { Lens } from "../../../server/viewer/scene/lens.js";
 import * as perspective from "../../../server/viewer/scene/perspective.js";
@@ -16,7 +17,11 @@ const POSES = [20, 55, 85].flatMap((tilt) =>
         [24, 300, 20_000].map((span) => ({ ...FLAT, tilt, rotation, span, ground: 64 })),
     ),
 );
-const SURVEY = { scale: 1, bounds: [-1e6, -1e6, 1e6, 1e6], rangeOver: () => [40, 90] };
+const SURVEY = {
+    scale: 1,
+    bounds: [-1e6, -1e6, 1e6, 1e6],
+    heightsOver: () => ({ range: [40, 90], isKnown: true }),
+};
 
 function assertNear(actual, expected, slack = 1e-6) {
     for (const key in expected) {
@@ -117,6 +122,13 @@ test("the work of a frame is bounded, however dense the blocks", () => {
             assert.ok(pages.length * triangles + ofPatches < 1_500_000);
         }
     }
+});
+
+test("the sky is that of the dimension", () => {
+    const skies = ["minecraft:the_nether", "minecraft:the_end", undefined].map(skyOf);
+    assert.equal(new Set(skies).size, 3);
+    assert.equal(skyOf("minecraft:resource_nether"), skies[0]);
+    for (const other of ["minecraft:overworld", "mod:legend"]) assert.equal(skyOf(other), skies[2]);
 });
 
 test("the cursor finds the hill before the plain that it hides", () => {

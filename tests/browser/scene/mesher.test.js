@@ -127,7 +127,7 @@ test("newly explored land is not marked as placed", () => {
 
 test("a ray passes under a bridge and meets the ground", () => {
     const shell = shellOf(onGround({ "5,5,6": cube }));
-    const relief = new Relief(1, [], [{ page: [0, 0, 0], shell }]);
+    const relief = new Relief(1, [], [{ page: [0, 0, 0], shell, mesh: meshShell(shell, null)[0] }]);
     const hitFrom = (z) => relief.hit({ origin: [0.5, 5.5, z], direction: [1, 0, -0.5] }, [0, 99]);
     assert.equal(relief.heightAt(5.5, 5.5), 7);
     assert.equal(hitFrom(9).block, 6);

@@ -173,6 +173,58 @@ viewerTest(
     },
 );
 
+const BESIDE_BRIDGE = "#x=24&y=-8&span=32&tilt=30";
+
+viewerTest(
+    "land without blocks shows beside land that has them, with heights or without",
+    BRIDGE,
+    async (story) => {
+        const { page, daemon, open } = story;
+        await whenRead(page, daemon);
+        const reds = Buffer.alloc(1024, Uint8Array.of(200, 0, 0, 255));
+        await daemon.write("PUT", "chunks/1/-1?format=rgba", reds);
+        await open(BESIDE_BRIDGE);
+        await settled(page);
+        await expectHue(page, MIDDLE, "red");
+        await expectHue(page, { x: 90, y: 215 }, "grey");
+        await expectHue(page, { x: 400, y: 180 }, "blue");
+
+        const heights = Buffer.from(new Float32Array(256).fill(66).buffer);
+        await daemon.write("PUT", "chunks/1/-1?format=heights", heights);
+        await page.reload();
+        await settled(page);
+        await expectHue(page, MIDDLE, "red");
+    },
+);
+
+viewerTest("land far from any height is shown, and not called unexplored", HILL, async (story) => {
+    const { page, daemon, open } = story;
+    await pushHill(daemon);
+    const greens = Buffer.alloc(1024, Uint8Array.of(0, 200, 0, 255));
+    for (const x of [200, 400]) await daemon.write("PUT", `chunks/${x}/0?format=rgba`, greens);
+    await open("#x=4800&y=8&span=32&tilt=30");
+    await expectLine(page, /Nothing has been explored here/);
+    await page.evaluate(() => (location.hash = "x=3208&y=8&span=32&tilt=30"));
+    await expectHue(page, MIDDLE, "green");
+    await expectLine(page, /Nothing has been explored here/, false);
+});
+
+viewerTest("a preview keeps its heights around the explored land", HILL, async (story) => {
+    const { page, daemon, open } = story;
+    await pushHill(daemon);
+    const heights = Buffer.from(new Float32Array(256).fill(25).buffer);
+    await daemon.write("PUT", "chunks/2/0?layers=preview&format=rgba", Buffer.alloc(1024, 255));
+    await daemon.write("PUT", "chunks/2/0?layers=preview&format=heights", heights);
+    const { token } = await daemon.write("POST", "tokens", {
+        role: "read",
+        layers: ["world", "preview"],
+    });
+    await open(`?token=${token}#x=40&y=8&span=12&tilt=20`);
+    await settled(page);
+    await page.mouse.move(MIDDLE.x, MIDDLE.y);
+    await expectText(page, "#column", "y 24");
+});
+
 viewerTest(
     "a followed player stays in the middle at their height, and a claim lies on the land",
     { ...HILL, serve: ["--show-players"] },

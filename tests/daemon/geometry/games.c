@@ -1,4 +1,5 @@
 /* The heights and blocks of games other than Minecraft, and of the sample worlds. */
+#include "tests/support/generator.h"
 #include "tests/support/geometry.h"
 #include "tests/support/luanti.h"
 #include "tests/support/saves.h"
@@ -97,6 +98,43 @@ TEST_ROWS(a_save_gains_the_heights_of_its_world_folder_only_where_players_have_b
             STORE,
             "SELECT count(*) FROM pages JOIN geometry ON id = (key & 0x1ffffffffff) << 22 | slot"),
         0);
+}
+
+static void write_lake(int level)
+{
+    struct image water = {
+        .area = {-32, -32, 32, 32}, .pixels = scratch(sizeof(pixel) * 64 * 64), .stride = 64};
+    for (int i = 0; i < 64 * 64; i++)
+        *image_at(water, i % 64 - 32, i / 64 - 32) = pixel_rgb(0, 0, i % 64 >= 40 ? level : 0);
+    write_file("land/splat4.png", png_of(water));
+    set_file_time("land/splat4.png", SAVED_AT + level);
+}
+
+TEST(a_lake_has_the_height_of_its_surface)
+{
+    write_regions("save/Player/2", CHUNKS(plain(0, 0, BLUE)));
+    write_land(1);
+    write_lake(36);
+    run_chunkmap(0, "import", "save", "land", "--db", STORE);
+    write_lake(40);
+    run_chunkmap(0, "import", "save", "land", "--db", STORE);
+    struct client *admin = serve("save", "land")->admin;
+    static const char *const queries[] = {"layers=world", "layers=player.2", "layers=preview"};
+    for (size_t i = 0; i < COUNT(queries); i++) {
+        expect_height(admin, 0, 8, 2, queries[i], 40);
+        expect_height(admin, 0, 7, 2, queries[i], 34 + 39 / 256.0);
+        expect_height(admin, 0, 8, 12, queries[i], 44 + 40 / 256.0);
+    }
+}
+
+TEST(a_save_keeps_its_heights_when_the_water_cannot_be_read)
+{
+    write_regions("save/Player/2", CHUNKS(plain(0, 0, BLUE)));
+    write_land(1);
+    write_file("land/splat4.png", bytes_of("half"));
+    expect_contains(run_chunkmap(0, "import", "save", "--world-folder", "land", "--db", STORE).log,
+                    "lakes show their beds");
+    expect_height(serve("save", "--world-folder", "land")->admin, 0, 8, 2, "", 34 + 40 / 256.0);
 }
 
 TEST(a_save_says_why_it_has_no_heights)

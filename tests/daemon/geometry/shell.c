@@ -248,6 +248,35 @@ TEST(a_roof_is_left_out_and_gives_away_nothing_that_is_in_it)
     expect_height(daemon->guest, 0, 10, -11, "", 41);
 }
 
+/* The roof has a tunnel, which crosses chunks, and a hall. The tunnel passes over a bridge, and
+ * over a pillar with a sealed room. */
+static const char *riddled_roof(int x, int y, int z)
+{
+    bool is_tunnel = z >= 15 && z <= 17, is_hall = z >= 30;
+    if (y >= 110 && y < 114 && (is_tunnel || is_hall))
+        return NULL;
+    if (x >= 30 && x <= 34 && z >= 14 && z <= 18 && y > 40 && y < 70)
+        return x != 32 || z != 16 || y > 52 ? "netherrack" : y > 50 ? NULL : ORE;
+    if (x == 20 && y == 55)
+        return "oak_planks";
+    return y == 127 ? "bedrock" : y >= 70 || y <= 40 ? "netherrack" : NULL;
+}
+
+TEST(a_cleft_in_the_roof_makes_no_spike_and_opens_nothing_beneath_it)
+{
+    write_world("world/DIM-1/region", riddled_roof);
+    struct daemon *daemon = serve("world/DIM-1");
+    struct served_blocks shell = get_square(daemon->guest, 0, -1, "");
+    expect_no_ore(shell);
+    for (const struct served_block *block = shell.items; block < shell.items + shell.count; block++)
+        expect(block->height < 64 || -block->y - 1 >= 30, "a spike at %d,%d,%d", block->x,
+               block->height, -block->y - 1);
+    ck_assert(at(shell, 10, 40, 16) && at(shell, 20, 55, 16) && at(shell, 20, 55, 5));
+    ck_assert(at(shell, 10, 109, 30) && at(shell, 10, 109, 40));
+    expect_height(daemon->guest, 0, 10, -17, "", 41);
+    expect_json(get(daemon->guest, "/column?x=10&y=-17"), "{'height':109}");
+}
+
 TEST(a_height_limit_is_the_sky)
 {
     lid = "stone";
