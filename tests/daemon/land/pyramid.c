@@ -138,3 +138,30 @@ TEST_ROWS(every_level_and_border_equals_the_model, SEEDS)
                 text("{'changed':%d}", model_erase(trial.model, AREA_EVERYWHERE)));
     check_everything(&trial);
 }
+
+/* Equal pages of one write share their reduction, which must not cross from one rule to another. */
+TEST(layers_that_are_written_together_keep_their_own_rules)
+{
+    static const char *const rules[] = {"pick", "mean"};
+    struct daemon *daemon = serve();
+    for (size_t i = 0; i < COUNT(rules); i++)
+        for (int copy = 0; copy < 3; copy++) {
+            const char *layer = text("%s%d", rules[i], copy);
+            write_chunks(daemon, layer, CHUNKS(plain(0, 0, RED)));
+            struct request choice = {"PATCH", text("/layers/%s", layer),
+                                     .body = json(text("{'reduce':'%s'}", rules[i]))};
+            expect_status(ask(daemon->admin, choice), 200);
+        }
+    for (int seed = 1; seed <= 2; seed++) {
+        struct chunks land = speckled_block((struct area){0, 0, 5, 5}, seed);
+        write_chunks(daemon, "pick0", land);
+        write_chunks(daemon, "mean0", land);
+        write_chunks(daemon, "pick1,pick2,mean1,mean2", land);
+        for (struct tile_id tile = {1, 0, 0}; tile.level <= 3; tile.level++)
+            for (size_t i = 0; i < COUNT(rules); i++)
+                for (int copy = 1; copy < 3; copy++)
+                    expect_same_image(
+                        get_tile(daemon->admin, tile, text("layers=%s%d", rules[i], copy)),
+                        get_tile(daemon->admin, tile, text("layers=%s0", rules[i])), rules[i]);
+    }
+}
