@@ -200,10 +200,10 @@ void survey_finish(struct survey *survey)
 void survey_explain_emptiness(struct survey *survey, const struct source *source, bool had_land)
 {
     if (survey->if_empty)
-        *list_add(&survey->omissions) =
-            text_format("%s gives no chunks: %s%s", source->path,
-                        had_land ? "its land was erased here, which a rescan undoes, or else " : "",
-                        survey->if_empty);
+        *list_add(&survey->omissions) = text_format(
+            "%s gives no chunks: %s%s", source->path,
+            had_land ? "its land was erased here, and returns as its files change; or else " : "",
+            survey->if_empty);
 }
 
 void survey_clear(struct survey *survey)

@@ -30,7 +30,8 @@ static void read_signs(void)
     struct nbt_value root;
     struct fault ignored;
     struct sink sink = {0};
-    struct marking marking = {true, true, name_of("world"), .highest = HEIGHT_LIMIT};
+    struct marking marking = {{true, name_of("world"), .highest = HEIGHT_LIMIT},
+                              .shows_banners = true};
     if (nbt_file_read(PLAYER_FILE, &plain, &root, &ignored))
         signs_add(&marking, nbt_member(root, "e").at, &(struct part){.path = "region"}, &sink);
     sink_clear(&sink);

@@ -59,7 +59,7 @@ static void start_daemon(void)
     signal(SIGPIPE, SIG_IGN);
     service = service_open(settings, settings->daemon.limits, must(loop_new(&err)), &err);
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    static const struct options options = {SERVE};
+    static const struct options options = {.command = SERVE};
     require(service && updater_start(service, &options, &err) &&
             bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
             listen(listener, 1) == 0);
