@@ -43,8 +43,7 @@ static void drop_position(struct journal *journal, struct position *position)
 
 static void drop_first(struct journal *journal)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): deleting the first entry moves the table's head
-     */
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): HASH_DEL moves the head */
     if (journal->positions && journal->positions->number == journal->first)
         drop_position(journal, journal->positions);
     struct event *event = journal->slots[journal->first++ % SLOTS];

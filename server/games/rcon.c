@@ -126,7 +126,7 @@ static bool poll_game(struct follower *follower, struct fault *err)
 void rcon_follow(struct link *link, struct connection *connection, struct fault *err)
 {
     const struct link_settings *settings = link_settings_of(link);
-    struct follower follower = {link, .console = {connection}};
+    struct follower follower = {link, .console = {.connection = connection}};
     bool ok = connection_open(connection, &settings->address, err) &&
               rcon_log_in(&follower.console, settings->password, err);
     while (ok) {

@@ -112,8 +112,10 @@ static bool ask_selections(struct poll *poll, size_t first)
     struct rcon_roster *roster = poll->roster;
     LIST(struct rcon_selection *) empty = {0};
     bool ok = true;
-    for (size_t i = first; ok && i < roster->selections.count; i++) {
-        struct rcon_selection *selection = &roster->selections.items[i];
+    list_each (selection, &roster->selections) {
+        size_t i = selection - roster->selections.items;
+        if (!ok || i < first)
+            continue;
         if (i == 0 || selection->uuids.count)
             ok = ask_selection(poll, selection);
         else

@@ -65,7 +65,8 @@ static void expect_content(struct daemon *daemon, int format)
         client_new(daemon->origin, json_string_value(json_object_get(note, "description")));
     expect_json(get(ann, "/players"), "{'players':[{'name':'Ann'},{'id':'bob','ally':true}]}");
     write_chunks(daemon, "world", CHUNKS(plain(250, 0, RED)));
-    expect_only(ann, "player.ann", CHUNKS(plain(250, 0, RED)));
+    /* Her wait for that land has long run out, except in format 5, where it had no end. */
+    expect_only(ann, "player.ann", format == 5 ? CHUNKS(plain(250, 0, RED)) : NO_CHUNKS);
 }
 
 TEST(the_present_format_has_a_kept_store)
