@@ -105,7 +105,7 @@ void lakes_fill(const char *path, struct area world, struct patch *patch, struct
         stamp_mix(stat(path, &status) == 0 ? file_stamp(&status) : 0, &world, sizeof world);
     pthread_mutex_lock(&lock);
     struct lakes *lakes = find_lakes(path);
-    bool ok = (lakes->squares && lakes->stamp == stamp) || read_levels(lakes, world, &flaw);
+    bool ok = (lakes->count && lakes->stamp == stamp) || read_levels(lakes, world, &flaw);
     lakes->stamp = stamp;
     for (size_t i = 0; i < patch->chunks.count; i++) {
         struct image heights = chunk_image(&patch->chunks.items[i]);

@@ -29,7 +29,7 @@ import { sees } from "./perspective.js";
 export const PAGE_SIDE = 64;
 const PATCH_CELLS = 32;
 const DEPTH_LEAST = -1;
-// A pixel of a patch's tile covers at most about this many of the screen.
+// A pixel of a patch's tile covers at most about the square of this many of the screen.
 const TEXEL_PIXELS = 3;
 // With fewer, a patch would begin to turn while it still touches finer ones.
 const SPLIT_SIDES_LEAST = 2.6;
@@ -37,6 +37,8 @@ const SPLIT_SIDES_LEAST = 2.6;
 const BLOCK_PIXELS_LEAST = 1;
 // Pages just off the screen cast shadows onto it.
 const SHADOW_MARGIN = 12;
+// Heights tell only of tops, and blocks may lie far beneath those.
+const BELOW_TOP_PIXELS = 40;
 const BLOCKS_MOST = { triangles: 780_000, pages: 64, shells: 32 };
 // What a page is taken to hold until one has loaded.
 const TRIANGLES_GUESSED = 24_000;
@@ -95,9 +97,15 @@ function distancesTo({ position: [x, y, z], ground }, [west, south, east, north]
     ];
 }
 
-/** @type {(eye: Eye) => number} A square is split when it is nearer than this many of its sides. */
-const splitSides = ({ focal }) =>
-    Math.max(focal / (TEXEL_PIXELS * (TILE_SIDE / 2)), SPLIT_SIDES_LEAST);
+/**
+ * A square is split when it is nearer than this many of its sides. A tilt foreshortens its pixels.
+ * @type {(eye: Eye) => number}
+ */
+const splitSides = ({ focal, forward }) =>
+    Math.max(
+        (focal * Math.sqrt(-forward[2])) / (TEXEL_PIXELS * (TILE_SIDE / 2)),
+        SPLIT_SIDES_LEAST,
+    );
 
 /**
  * The pages to draw as blocks, and the shells to ask for; the most important first.
@@ -117,7 +125,8 @@ export function choosePages(eye, { scale, bounds, heightsOver }, trianglesOf) {
         const [distance] = distancesTo(eye, area);
         if (distance > reach || !areasOverlap(area, bounds)) return;
         const { range, isKnown } = heightsOver(area);
-        if (!isKnown || !sees(eye, growArea(area, SHADOW_MARGIN * scale), range)) return;
+        const low = range[0] - BELOW_TOP_PIXELS * scale;
+        if (!isKnown || !sees(eye, growArea(area, SHADOW_MARGIN * scale), [low, range[1]])) return;
         if (square[0]) return quartersOf(square).forEach(visit);
         const offCentre = Math.hypot((area[0] + area[2]) / 2 - x, (area[1] + area[3]) / 2 - y);
         ranked.push({ page: square, rank: distance + offCentre / 2 });

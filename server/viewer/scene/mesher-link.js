@@ -1,8 +1,15 @@
 // Hands jobs to the worker of mesher.js.
 
+// A worker that has been busy keeps some 60 MB for its garbage, which only its end gives back.
+const IDLE_MS = 1000;
+
 export class MesherLink {
+    #start;
+    /** @type {Worker | null} */
     #worker;
     #jobs = 0;
+    #timer = 0;
+    #isClosed = false;
     /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
     #waiting = new Map();
 
@@ -11,15 +18,13 @@ export class MesherLink {
      * @param {() => void} onFailure For when the worker cannot be started.
      */
     constructor(script, onFailure) {
-        this.#worker = new Worker(script);
-        this.#worker.addEventListener("error", onFailure);
-        this.#worker.addEventListener("message", ({ data: { id, result, problem } }) => {
-            // With a status, a cache gives the error's own words as the reason.
-            if (problem)
-                this.#waiting.get(id)?.reject(Object.assign(new Error(problem), { status: 500 }));
-            else this.#waiting.get(id)?.resolve(result);
-            this.#waiting.delete(id);
-        });
+        this.#start = () => {
+            const worker = new Worker(script);
+            worker.addEventListener("error", onFailure);
+            worker.addEventListener("message", this.#receive);
+            return worker;
+        };
+        this.#worker = this.#start();
     }
 
     /**
@@ -29,11 +34,29 @@ export class MesherLink {
      */
     run(kind, job) {
         const id = ++this.#jobs;
-        this.#worker.postMessage({ id, kind, job });
+        clearTimeout(this.#timer);
+        if (!this.#isClosed) (this.#worker ??= this.#start()).postMessage({ id, kind, job });
         return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
     }
 
     close() {
-        this.#worker.terminate();
+        this.#isClosed = true;
+        this.#stop();
     }
+
+    /** @param {MessageEvent} event */
+    #receive = ({ data: { id, result, problem } }) => {
+        // With a status, a cache gives the error's own words as the reason.
+        if (problem)
+            this.#waiting.get(id)?.reject(Object.assign(new Error(problem), { status: 500 }));
+        else this.#waiting.get(id)?.resolve(result);
+        this.#waiting.delete(id);
+        if (!this.#waiting.size) this.#timer = setTimeout(this.#stop, IDLE_MS);
+    };
+
+    #stop = () => {
+        clearTimeout(this.#timer);
+        this.#worker?.terminate();
+        this.#worker = null;
+    };
 }

@@ -20,8 +20,7 @@ import { Relief } from "./relief.js";
 const FADE_MS = 300;
 // Blocks fade in over the first few degrees of a tilt.
 const BLOCKS_FROM_RISE = 0.1;
-// Heights tell only of tops, and a coarse one only of a mean.
-const BELOW_TOP_PIXELS = 48;
+// A coarse height tells only of a mean.
 const RANGE_SLACK_PIXELS = 8;
 // Sending more to the card at once would make a frame late.
 const NEW_MOST = { quads: 60_000, tiles: 8 };
@@ -301,12 +300,11 @@ function heightsOver(area, { ground }, scale, level, heightsAt) {
     ]);
     const tile = standIn(tileOf(square), (each) => heightsAt(each) !== undefined);
     const heights = tile && heightsAt(tile);
-    const below = BELOW_TOP_PIXELS * scale;
-    if (!tile) return { range: [ground - below, ground + below], isKnown: true };
+    if (!tile) return { range: [ground, ground], isKnown: true };
     if (!heights) return { range: [level, level], isKnown: false };
     const { x, y } = worldToPicture(tile, scale, { x: area[0], y: area[3] });
     const pixel = scale * 2 ** tile[0];
     const { range, isKnown } = rangeIn(heights, x - TILE_BORDER, y - TILE_BORDER, side / pixel);
-    const above = RANGE_SLACK_PIXELS * Math.min(pixel, 4 * scale);
-    return { range: [range[0] - below, range[1] + above], isKnown };
+    const slack = RANGE_SLACK_PIXELS * Math.min(pixel, 4 * scale);
+    return { range: [range[0] - slack, range[1] + slack], isKnown };
 }

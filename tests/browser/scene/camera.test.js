@@ -124,6 +124,14 @@ test("the work of a frame is bounded, however dense the blocks", () => {
     }
 });
 
+test("a slanting view asks for fewer pixels than it has", () => {
+    const eye = eyeOf({ ...FLAT, span: 250, tilt: 55, ground: 64 }, 1);
+    const patches = choosePatches(eye, SURVEY, []);
+    const tilesOf = (kind) => new Set(patches.map((patch) => `${patch[kind].tile}`)).size;
+    assert.ok(tilesOf("colorTiles") * 256 ** 2 < FLAT.width * FLAT.height * 0.75);
+    assert.ok(tilesOf("heightTiles") < tilesOf("colorTiles"));
+});
+
 test("the sky is that of the dimension", () => {
     const skies = ["minecraft:the_nether", "minecraft:the_end", undefined].map(skyOf);
     assert.equal(new Set(skies).size, 3);

@@ -152,6 +152,8 @@ viewerTest(
         await expectText(page, "#column", "y 67 · Plains");
         await expectHue(page, below, "grey");
 
+        // An idle worker gives back its memory, and the next change starts another.
+        await eventually(page, () => page.workers().length, 0);
         await saveWorld(CHANGING.serve[0], landWith({ "8,72,8": "air", "8,68,8": "yellow_wool" }));
         await expectHue(page, below, "yellow");
         await expectHue(page, bridge, "grey");
