@@ -134,40 +134,40 @@ chunkmap_tests_SOURCES = \
 	tests/daemon/sync/watch.c \
 	tests/daemon/sync/wipe.c \
 	tests/support/api.c tests/support/api.h \
-	tests/support/bedrock.c tests/support/bedrock.h \
 	tests/support/config.c tests/support/config.h \
 	tests/support/crowd.c tests/support/crowd.h \
 	tests/support/daemon.c tests/support/daemon.h \
-	tests/support/disk.c tests/support/disk.h \
-	tests/support/disk_state.h \
 	tests/support/events.c tests/support/events.h \
 	tests/support/files.c tests/support/files.h \
-	tests/support/game_worlds.c tests/support/game_worlds.h \
-	tests/support/games.c tests/support/games.h \
-	tests/support/generator.c tests/support/generator.h \
+	tests/support/games/bedrock.c tests/support/games/bedrock.h \
+	tests/support/games/game_worlds.c tests/support/games/game_worlds.h \
+	tests/support/games/games.c tests/support/games/games.h \
+	tests/support/games/generator.c tests/support/games/generator.h \
+	tests/support/games/jars.c tests/support/games/jars.h \
+	tests/support/games/leveldb.c tests/support/games/leveldb.h \
+	tests/support/games/lossy_files.c tests/support/games/lossy_files.h \
+	tests/support/games/luanti.c tests/support/games/luanti.h \
+	tests/support/games/minecraft.c tests/support/games/minecraft.h \
+	tests/support/games/nbt.c tests/support/games/nbt.h \
+	tests/support/games/plugins.c tests/support/games/plugins.h \
+	tests/support/games/png_files.c tests/support/games/png_files.h \
+	tests/support/games/postgres.c tests/support/games/postgres.h \
+	tests/support/games/saves.c tests/support/games/saves.h \
+	tests/support/games/stand_in.c tests/support/games/stand_in.h \
+	tests/support/games/stand_in_rcon.c \
+	tests/support/games/stand_in_telnet.c \
 	tests/support/geometry.c tests/support/geometry.h \
 	tests/support/http.c tests/support/http.h \
-	tests/support/jars.c tests/support/jars.h \
-	tests/support/leveldb.c tests/support/leveldb.h \
-	tests/support/lossy_files.c tests/support/lossy_files.h \
-	tests/support/luanti.c tests/support/luanti.h \
 	tests/support/metrics.c tests/support/metrics.h \
-	tests/support/minecraft.c tests/support/minecraft.h \
 	tests/support/model.c tests/support/model.h \
-	tests/support/nbt.c tests/support/nbt.h \
 	tests/support/pictures.c tests/support/pictures.h \
 	tests/support/players.c tests/support/players.h \
-	tests/support/plugins.c tests/support/plugins.h \
-	tests/support/png_files.c tests/support/png_files.h \
-	tests/support/postgres.c tests/support/postgres.h \
 	tests/support/process.c tests/support/process.h \
-	tests/support/rig.c tests/support/rig.h \
-	tests/support/saves.c tests/support/saves.h \
 	tests/support/sockets.c tests/support/sockets.h \
-	tests/support/stand_in.c tests/support/stand_in.h \
-	tests/support/stand_in_rcon.c \
-	tests/support/stand_in_telnet.c \
-	tests/support/stores.c tests/support/stores.h \
+	tests/support/store/disk.c tests/support/store/disk.h \
+	tests/support/store/disk_state.h \
+	tests/support/store/rig.c tests/support/store/rig.h \
+	tests/support/store/stores.c tests/support/store/stores.h \
 	tests/support/test.c tests/support/test.h \
 	tests/support/threads.c tests/support/threads.h \
 	tests/support/usage.c tests/support/usage.h \

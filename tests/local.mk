@@ -16,7 +16,7 @@ list_routes_SOURCES = tests/list_routes.c
 list_routes_LDADD = $(server_libs)
 list_routes_DEPENDENCIES = libserver.a libcore.a
 
-faulty_vfs_so_SOURCES = tests/support/faulty_vfs.c tests/support/disk_state.h
+faulty_vfs_so_SOURCES = tests/support/store/faulty_vfs.c tests/support/store/disk_state.h
 faulty_vfs_so_CFLAGS = $(AM_CFLAGS) -fPIC
 faulty_vfs_so_LDFLAGS = -shared
 faulty_vfs_so_LDADD = $(CORE_LIBS)

@@ -2,8 +2,8 @@
  * another process that never waits, so any lock that is in its way fails the test. */
 #include "core/source/foreign_db.h"
 #include "core/source/sqlite/sqlite_source.h"
-#include "tests/support/games.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/games.h"
+#include "tests/support/store/stores.h"
 
 #include <stdio.h>
 #include <sys/wait.h>

@@ -11,8 +11,8 @@
 #include "core/store/pages/sweep.h"
 #include "core/store/seasons.h"
 #include "tests/support/model.h"
-#include "tests/support/rig.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/rig.h"
+#include "tests/support/store/stores.h"
 
 enum {
     /* The land is three pages a side, and meets the origin, where the pages of all levels do. */

@@ -1,5 +1,5 @@
 /* Our reader of LevelDB, against a writer that flushes and compacts as the game does. */
-#include "tests/support/leveldb.h"
+#include "tests/support/games/leveldb.h"
 #include "core/source/leveldb/cursor.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "core/store/markers/markers.h"
 #include "core/store/markers/marker_query.h"
 #include "core/store/reader.h"
-#include "tests/support/rig.h"
+#include "tests/support/store/rig.h"
 
 static struct season current_season(struct txn *txn)
 {

@@ -1,6 +1,6 @@
 #include "core/base/parallel.h"
 #include "tests/support/model.h"
-#include "tests/support/rig.h"
+#include "tests/support/store/rig.h"
 #include "tests/support/threads.h"
 
 #include <pthread.h>

@@ -1,5 +1,5 @@
 #include "core/tiles/pool.h"
-#include "tests/support/rig.h"
+#include "tests/support/store/rig.h"
 
 /* Pictures here are known by the x of their tile. */
 static struct picture_key *key_of(int x)

@@ -1,8 +1,8 @@
 #include "core/sync/part_reader.h"
 #include "core/sync/patch_writer.h"
 #include "core/sync/watch.h"
-#include "tests/support/rig.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/rig.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "tests/support/rig.h"
+#include "tests/support/store/rig.h"
 
 #define TILE tile_spec(0, 0, 0)
 #define OTHER_TILE tile_spec(0, 5, 5)

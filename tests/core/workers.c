@@ -1,4 +1,4 @@
-#include "tests/support/rig.h"
+#include "tests/support/store/rig.h"
 
 struct letter {
     struct task task;

@@ -1,5 +1,5 @@
 /* The writer's order of work among several clients. Jobs are known by a character. */
-#include "tests/support/rig.h"
+#include "tests/support/store/rig.h"
 
 #define HEAVY (5 * WRITER_GROUP_TIME)
 

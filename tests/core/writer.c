@@ -1,6 +1,6 @@
 #include "core/store/pages/pyramid.h"
-#include "tests/support/rig.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/rig.h"
+#include "tests/support/store/stores.h"
 
 enum ending {
     SUCCEEDS,

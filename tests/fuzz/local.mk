@@ -7,18 +7,18 @@ libfuzz_a_CPPFLAGS = $(test_cppflags)
 libfuzz_a_SOURCES = \
 	tests/fuzz/fuzz.c tests/fuzz/fuzz.h \
 	tests/fuzz/sources.c \
-	tests/support/bedrock.c \
+	tests/support/games/bedrock.c \
 	tests/support/files.c \
-	tests/support/jars.c \
-	tests/support/leveldb.c \
-	tests/support/lossy_files.c \
-	tests/support/luanti.c \
-	tests/support/minecraft.c \
-	tests/support/nbt.c \
+	tests/support/games/jars.c \
+	tests/support/games/leveldb.c \
+	tests/support/games/lossy_files.c \
+	tests/support/games/luanti.c \
+	tests/support/games/minecraft.c \
+	tests/support/games/nbt.c \
 	tests/support/pictures.c \
-	tests/support/plugins.c \
-	tests/support/png_files.c \
-	tests/support/saves.c \
+	tests/support/games/plugins.c \
+	tests/support/games/png_files.c \
+	tests/support/games/saves.c \
 	tests/support/test.c
 
 fuzz-%: $(srcdir)/tests/fuzz/targets/%.c libfuzz.a libserver.a libcore.a

@@ -2,10 +2,10 @@
 #include "core/base/file.h"
 #include "tests/support/api.h"
 #include "tests/support/config.h"
-#include "tests/support/games.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/png_files.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/games/saves.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

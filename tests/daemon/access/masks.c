@@ -1,8 +1,8 @@
 /* What a mask covers is absent for everyone, and returns when the mask goes. privacy.c walks every
  * route over one. */
 #include "tests/support/events.h"
-#include "tests/support/games.h"
-#include "tests/support/minecraft.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
 #include "tests/support/players.h"
 
 #include <unistd.h>

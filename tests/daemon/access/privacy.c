@@ -3,10 +3,10 @@
  * covers nothing, and every route must answer the same in both. */
 #include "tests/support/config.h"
 #include "tests/support/events.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/games/saves.h"
 #include "tests/support/players.h"
-#include "tests/support/png_files.h"
-#include "tests/support/rig.h"
-#include "tests/support/saves.h"
+#include "tests/support/store/rig.h"
 
 #define A "player.EOS_a"
 #define B "player.EOS_b"

@@ -1,8 +1,8 @@
 #include "core/base/file.h"
 #include "tests/support/config.h"
 #include "tests/support/crowd.h"
-#include "tests/support/disk.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/disk.h"
+#include "tests/support/store/stores.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* These tests make colours files from jars and from Luanti's mods. */
 #include "tests/support/api.h"
-#include "tests/support/jars.h"
-#include "tests/support/minecraft.h"
+#include "tests/support/games/jars.h"
+#include "tests/support/games/minecraft.h"
 
 #include <unistd.h>
 

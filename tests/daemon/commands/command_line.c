@@ -1,5 +1,5 @@
 #include "tests/support/api.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 #include <glob.h>
 #include <unistd.h>

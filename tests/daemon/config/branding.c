@@ -1,7 +1,7 @@
 /* Branding in /settings, on the viewer's page and on static sites, and the preview picture. */
 #include "tests/support/api.h"
 #include "tests/support/config.h"
-#include "tests/support/png_files.h"
+#include "tests/support/games/png_files.h"
 
 static struct reply brand(struct daemon *daemon, const char *fields)
 {

@@ -2,8 +2,8 @@
 #include "tests/support/config.h"
 #include "core/base/file.h"
 #include "tests/support/api.h"
-#include "tests/support/png_files.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/games/saves.h"
 
 #define SQUARE ((struct area){0, 0, 32, 32})
 

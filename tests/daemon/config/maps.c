@@ -2,7 +2,7 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
-#include "tests/support/png_files.h"
+#include "tests/support/games/png_files.h"
 
 #define TWO_MAPS "'maps':[{'id':'a','name':'Über <a>'},{'id':'b'}]"
 

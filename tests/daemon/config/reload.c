@@ -2,9 +2,9 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
-#include "tests/support/png_files.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 #include "tests/support/usage.h"
 
 #include <glob.h>

@@ -1,12 +1,12 @@
 /* A game server's folder as the SOURCE. Every link here goes to a stand-in. */
 #include "tests/support/api.h"
 #include "tests/support/config.h"
-#include "tests/support/game_worlds.h"
-#include "tests/support/games.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/png_files.h"
-#include "tests/support/saves.h"
-#include "tests/support/stand_in.h"
+#include "tests/support/games/game_worlds.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/games/stand_in.h"
 
 #include <unistd.h>
 

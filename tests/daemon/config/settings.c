@@ -2,8 +2,8 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
+#include "tests/support/games/saves.h"
 #include "tests/support/players.h"
-#include "tests/support/saves.h"
 
 static struct reply patch(struct client *client, const char *path, const char *body)
 {

@@ -1,6 +1,6 @@
 /* Whom a game hides, nobody else sees. */
 #include "tests/support/api.h"
-#include "tests/support/stand_in.h"
+#include "tests/support/games/stand_in.h"
 
 TEST(spectators_and_tagged_players_are_hidden_for_as_long_as_they_are_so)
 {

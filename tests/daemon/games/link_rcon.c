@@ -1,7 +1,7 @@
 /* The daemon follows a stand-in for Minecraft. */
 #include "tests/support/config.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/stand_in.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/stand_in.h"
 
 #define UUID "ffffffff-0000-0001-8000-00000000000"
 #define HAS " has the following entity data: "

@@ -1,6 +1,6 @@
 /* The daemon follows a stand-in for 7 Days to Die. */
 #include "core/source/7dtd/save.h"
-#include "tests/support/stand_in.h"
+#include "tests/support/games/stand_in.h"
 
 #define FROM(number) "Chat (from 'Steam_" #number "', entity id '" #number "', to 'Global'): "
 #define ROW_END                                                                                    \

@@ -1,8 +1,8 @@
 /* These tests cover what all game links share: their settings, states, reloads and ends. */
 #include "core/base/clock.h"
 #include "tests/support/config.h"
+#include "tests/support/games/stand_in.h"
 #include "tests/support/metrics.h"
-#include "tests/support/stand_in.h"
 
 #include <unistd.h>
 

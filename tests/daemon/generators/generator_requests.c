@@ -2,7 +2,7 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
-#include "tests/support/generator.h"
+#include "tests/support/games/generator.h"
 #include "tests/support/metrics.h"
 
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* How an operator names a generator, and what is told of its URL. */
 #include "tests/support/api.h"
 #include "tests/support/config.h"
-#include "tests/support/generator.h"
-#include "tests/support/png_files.h"
+#include "tests/support/games/generator.h"
+#include "tests/support/games/png_files.h"
 
 #define SECRET "s3cret"
 #define ORIGIN ((struct tile_id){0})

@@ -1,9 +1,9 @@
 /* The heights and blocks of games other than Minecraft, and of the sample worlds. */
-#include "tests/support/generator.h"
+#include "tests/support/games/generator.h"
+#include "tests/support/games/luanti.h"
+#include "tests/support/games/saves.h"
 #include "tests/support/geometry.h"
-#include "tests/support/luanti.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include <zstd.h>
 

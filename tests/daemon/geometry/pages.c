@@ -1,9 +1,9 @@
 /* Heights and blocks are parts of a page, so all that holds for its colours holds for them. */
 #include "tests/support/events.h"
+#include "tests/support/games/minecraft.h"
 #include "tests/support/geometry.h"
-#include "tests/support/minecraft.h"
 #include "tests/support/players.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include <math.h>
 

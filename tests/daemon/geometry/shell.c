@@ -1,6 +1,6 @@
 /* What of a Minecraft world is in its shell. */
+#include "tests/support/games/minecraft.h"
 #include "tests/support/geometry.h"
-#include "tests/support/minecraft.h"
 
 #define REGIONS "world/region"
 #define ORE "diamond_ore"

@@ -2,8 +2,8 @@
  * checkpoints, locks and file names are in crashes.c, storage_faults.c and backup.c. */
 #include "tests/support/api.h"
 #include "tests/support/config.h"
-#include "tests/support/png_files.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/store/stores.h"
 
 #include <endian.h>
 #include <zlib.h>

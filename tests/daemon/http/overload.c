@@ -1,8 +1,8 @@
 /* More work than the daemon can do: it says so, stays within its memory, and recovers. */
 #include "tests/support/api.h"
 #include "tests/support/config.h"
-#include "tests/support/disk.h"
 #include "tests/support/sockets.h"
+#include "tests/support/store/disk.h"
 #include "tests/support/usage.h"
 
 #include <poll.h>

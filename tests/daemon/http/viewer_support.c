@@ -1,7 +1,7 @@
 /* What the daemon tells the viewer, so that it can show the right thing or say why not. */
 #include "tests/support/api.h"
 #include "tests/support/events.h"
-#include "tests/support/png_files.h"
+#include "tests/support/games/png_files.h"
 
 static struct reply browse(struct client *client, const char *path)
 {

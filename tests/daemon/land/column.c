@@ -1,7 +1,7 @@
 /* GET /column reads the top block at a place from a Minecraft world's files. */
 #include "tests/support/config.h"
-#include "tests/support/games.h"
-#include "tests/support/nbt.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/nbt.h"
 #include "tests/support/players.h"
 
 #define NOTHING "'height':null,'block':null,'biome':null"

@@ -1,6 +1,6 @@
 #include "tests/support/api.h"
-#include "tests/support/disk.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/disk.h"
 
 #define TILE(level, x, y) ((struct tile_id){level, x, y})
 #define MAP_FILE "save/Player/7.map"

@@ -1,8 +1,8 @@
 /* The properties of layers, deleting them, and the pages that they share. */
 #include "tests/support/api.h"
 #include "tests/support/events.h"
-#include "tests/support/png_files.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/store/stores.h"
 
 static struct reply patch(struct client *client, const char *layer, const char *body)
 {

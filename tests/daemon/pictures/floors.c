@@ -2,10 +2,10 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
-#include "tests/support/games.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/png_files.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/store/stores.h"
 
 #define SQUARE ((struct area){-8, -8, 8, 8})
 

@@ -1,5 +1,5 @@
 #include "tests/support/crowd.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 static const char *const worker_counts[] = {"1", "4"};
 

@@ -1,8 +1,8 @@
 /* /view with markers. The browser's tests compare its pictures with the page's. */
 #include "tests/support/config.h"
-#include "tests/support/generator.h"
+#include "tests/support/games/generator.h"
+#include "tests/support/games/png_files.h"
 #include "tests/support/players.h"
-#include "tests/support/png_files.h"
 
 #include <sys/stat.h>
 

@@ -1,8 +1,8 @@
 /* Traders and places show to whoever has uncovered their ground. */
 #include "tests/support/api.h"
 #include "tests/support/events.h"
+#include "tests/support/games/saves.h"
 #include "tests/support/players.h"
-#include "tests/support/saves.h"
 
 #define ANN "player.EOS_a"
 #define BOB "player.EOS_b"

@@ -1,7 +1,7 @@
 /* Erasing land with its history, and forgetting a player. */
 #include "tests/support/events.h"
 #include "tests/support/players.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #define BASE "area=16,0,32,16"
 

@@ -3,7 +3,7 @@
  * viewer was ever in a position to know; whatever they can fetch must lie within those. */
 #include "tests/support/events.h"
 #include "tests/support/players.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Allies whom players name themselves, the land that they share, and where their rights begin. */
 #include "tests/support/events.h"
 #include "tests/support/players.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 struct pair {
     struct daemon *daemon;

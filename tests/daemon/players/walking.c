@@ -1,9 +1,9 @@
 /* Walking uncovers a player's own layer. */
 #include "tests/support/config.h"
 #include "tests/support/events.h"
+#include "tests/support/games/saves.h"
 #include "tests/support/players.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* What a signed-in player may write. */
 #include "tests/support/config.h"
 #include "tests/support/events.h"
+#include "tests/support/games/saves.h"
 #include "tests/support/players.h"
-#include "tests/support/saves.h"
 
 #define PLACE json("{'x':1,'y':2}")
 

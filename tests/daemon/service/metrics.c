@@ -3,7 +3,7 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 #include <unistd.h>
 

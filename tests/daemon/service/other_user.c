@@ -1,10 +1,10 @@
 /* chunkmap runs as another user than the game, as the service does. These tests need root. */
 #include "tests/support/api.h"
-#include "tests/support/games.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/png_files.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

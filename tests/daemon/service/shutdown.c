@@ -1,6 +1,6 @@
 #include "core/base/thread.h"
 #include "tests/support/api.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 #include <arpa/inet.h>
 #include <semaphore.h>

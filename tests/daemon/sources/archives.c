@@ -1,11 +1,11 @@
 /* Backups in archives, one at a time and as a history. */
 #include "core/source/backups/backups.h"
 #include "tests/support/api.h"
-#include "tests/support/bedrock.h"
 #include "tests/support/events.h"
-#include "tests/support/games.h"
-#include "tests/support/jars.h"
-#include "tests/support/nbt.h"
+#include "tests/support/games/bedrock.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/jars.h"
+#include "tests/support/games/nbt.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* Bedrock worlds. The test is the game. */
-#include "tests/support/bedrock.h"
+#include "tests/support/games/bedrock.h"
 #include "tests/support/api.h"
 #include "tests/support/events.h"
-#include "tests/support/nbt.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/nbt.h"
+#include "tests/support/store/stores.h"
 
 #include <unistd.h>
 

@@ -1,10 +1,10 @@
 /* Claims, towns and places from the files of a server's plugins. */
 #include "tests/support/events.h"
-#include "tests/support/games.h"
-#include "tests/support/minecraft.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/plugins.h"
 #include "tests/support/players.h"
-#include "tests/support/plugins.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include <unistd.h>
 

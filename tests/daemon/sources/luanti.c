@@ -1,8 +1,8 @@
 /* Luanti worlds. The test is the game. */
-#include "tests/support/luanti.h"
+#include "tests/support/games/luanti.h"
 #include "tests/support/api.h"
 #include "tests/support/events.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include <sys/param.h>
 

@@ -1,8 +1,8 @@
 /* Luanti worlds that the real game server has written, to SQLite and to a real PostgreSQL. */
 #include "tests/support/api.h"
 #include "tests/support/events.h"
-#include "tests/support/postgres.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/postgres.h"
+#include "tests/support/store/stores.h"
 
 #include <netinet/in.h>
 #include <unistd.h>

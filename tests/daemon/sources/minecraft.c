@@ -1,4 +1,4 @@
-#include "tests/support/minecraft.h"
+#include "tests/support/games/minecraft.h"
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"

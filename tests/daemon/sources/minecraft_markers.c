@@ -2,8 +2,8 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
-#include "tests/support/games.h"
-#include "tests/support/nbt.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/nbt.h"
 
 #define ANN "00000000-0000-4000-8000-00000000000a"
 #define ANNS_LAYER "player." ANN

@@ -1,7 +1,7 @@
 /* Minecraft worlds that mods, datapacks and plugins have changed. */
 #include "tests/support/api.h"
-#include "tests/support/jars.h"
-#include "tests/support/nbt.h"
+#include "tests/support/games/jars.h"
+#include "tests/support/games/nbt.h"
 
 #define ANN "00000000-0000-4000-8000-00000000000a"
 #define RED_BIOME "{'temperature':0.7,'downfall':0.8,'effects':{'grass_color':14708768}}"

@@ -1,8 +1,8 @@
 /* These tests look at Minecraft worlds in the natural style, and at the choice of a style. */
 #include "tests/support/api.h"
 #include "tests/support/config.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/store/stores.h"
 
 #define REGIONS "world/region"
 #define STONE RGB(0x7d, 0x7d, 0x7d)

@@ -1,10 +1,10 @@
 /* Whatever an import skips or fails to find is told by the log, by `check` and by /info. */
 #include "tests/support/api.h"
-#include "tests/support/games.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/png_files.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 
 #include <endian.h>
 #include <png.h>

@@ -1,6 +1,6 @@
 /* JPEG and WebP pictures as sources. */
 #include "tests/support/api.h"
-#include "tests/support/lossy_files.h"
+#include "tests/support/games/lossy_files.h"
 
 #define PLAN "plan.img"
 

@@ -1,7 +1,7 @@
 /* People leave copies of a player's map in a 7 Days to Die save. Being new files, they would have
  * the last word in the world layer. */
 #include "tests/support/api.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 #define EOS "EOS_0002ab34cd56ef78ab90cd12ef34ab56"
 #define STEAM "76561190000000001"

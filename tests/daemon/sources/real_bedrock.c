@@ -2,8 +2,8 @@
 #include "core/source/backups/archive.h"
 #include "core/source/bedrock/world.h"
 #include "core/source/leveldb/cursor.h"
-#include "tests/support/game_worlds.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/game_worlds.h"
+#include "tests/support/store/stores.h"
 
 #include <unistd.h>
 #include <zlib.h>

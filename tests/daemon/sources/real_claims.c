@@ -1,8 +1,8 @@
 /* The sample servers give each of their answers, and nothing else. */
 #include "tests/support/api.h"
-#include "tests/support/games.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/store/stores.h"
 
 #include <math.h>
 

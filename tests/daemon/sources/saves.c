@@ -1,5 +1,5 @@
 /* Saves of 7 Days to Die, from small files that the tests write. */
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 #include "tests/support/api.h"
 
 #include <unistd.h>

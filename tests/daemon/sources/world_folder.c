@@ -1,7 +1,7 @@
 /* A 7 Days to Die world folder as a source. */
 #include "core/image/png_encoder.h"
 #include "tests/support/api.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 #define WORLD ((struct area){-32, -32, 32, 32})
 #define SIDE 64

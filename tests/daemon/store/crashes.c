@@ -1,8 +1,8 @@
 #include "tests/support/crowd.h"
-#include "tests/support/disk.h"
-#include "tests/support/png_files.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/png_files.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/disk.h"
+#include "tests/support/store/stores.h"
 
 #include <sqlite3.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 #include "core/base/file.h"
 #include "core/store/pages/contents.h"
 #include "tests/support/api.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* Stores of every released format, which tests/stores/add made, and files that are no store. */
 #include "tests/support/api.h"
-#include "tests/support/disk.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/disk.h"
+#include "tests/support/store/stores.h"
 
 #include <zlib.h>
 

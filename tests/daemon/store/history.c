@@ -2,12 +2,12 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
-#include "tests/support/games.h"
+#include "tests/support/games/games.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/nbt.h"
+#include "tests/support/games/saves.h"
 #include "tests/support/metrics.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/nbt.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include <unistd.h>
 

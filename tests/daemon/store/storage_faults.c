@@ -1,8 +1,8 @@
 #include "core/base/thread.h"
 #include "tests/support/api.h"
-#include "tests/support/disk.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/disk.h"
+#include "tests/support/store/stores.h"
 
 #include <sys/param.h>
 #include <sys/resource.h>

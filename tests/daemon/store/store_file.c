@@ -1,6 +1,6 @@
 /* The store's file: losing it, sharing it, and the space that it takes. */
 #include "tests/support/api.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include <fcntl.h>
 #include <sched.h>

@@ -1,7 +1,7 @@
 /* Another program has put text that is not UTF-8 into the store. */
 #include "tests/support/api.h"
 #include "tests/support/events.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #define DAMAGED "CAST(x'61ff62' AS TEXT)"
 

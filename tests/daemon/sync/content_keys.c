@@ -1,5 +1,5 @@
 #include "tests/support/api.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 #define ORIGIN_TILE ((struct tile_id){0, 0, 0})
 

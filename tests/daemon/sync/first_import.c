@@ -1,14 +1,14 @@
 /* A long import: its order, its progress and its priority. And what history costs. */
-#include "tests/support/game_worlds.h"
+#include "tests/support/games/game_worlds.h"
+#include "tests/support/games/nbt.h"
 #include "tests/support/metrics.h"
-#include "tests/support/nbt.h"
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include "core/base/priority.h"
 #include "core/source/kinds.h"
 #include "core/sync/background.h"
 #include "core/sync/syncer.h"
-#include "tests/support/rig.h"
+#include "tests/support/store/rig.h"
 
 #include <sys/resource.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* A game says who its world is, which tells a wipe from a restore, a trim or a slow upload. */
 #include "tests/support/config.h"
-#include "tests/support/game_worlds.h"
-#include "tests/support/nbt.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/game_worlds.h"
+#include "tests/support/games/nbt.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 /* The files in which games keep their players: odd ones, huge ones, and what a change costs. */
 #include "tests/support/api.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/nbt.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/nbt.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 
 #include <unistd.h>
 

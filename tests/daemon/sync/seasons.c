@@ -2,12 +2,12 @@
 #include "tests/support/api.h"
 #include "tests/support/config.h"
 #include "tests/support/events.h"
-#include "tests/support/game_worlds.h"
-#include "tests/support/luanti.h"
-#include "tests/support/minecraft.h"
-#include "tests/support/nbt.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/game_worlds.h"
+#include "tests/support/games/luanti.h"
+#include "tests/support/games/minecraft.h"
+#include "tests/support/games/nbt.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* Each game goes through play, wipes, restores, trims and slow or broken uploads, with kills in
  * between. Every chunk that was ever served must still be in a season or a permanent moment. */
-#include "tests/support/game_worlds.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/game_worlds.h"
+#include "tests/support/store/stores.h"
 
 #include <unistd.h>
 

@@ -2,8 +2,8 @@
 #include "core/base/clock.h"
 #include "tests/support/api.h"
 #include "tests/support/events.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 
 #include <sys/stat.h>
 

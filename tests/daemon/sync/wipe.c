@@ -1,7 +1,7 @@
 /* A wipe of a save without an identity: it is emptied, and then another world grows in it. */
 #include "tests/support/api.h"
 #include "tests/support/events.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 #define OLD_WORLD CHUNKS(plain(0, 0, RED), plain(1, 0, RED), plain(2, 0, RED), plain(40, 0, RED))
 #define NEW_WORLD CHUNKS(plain(0, 0, BLUE), plain(-5, 7, BLUE))

@@ -1,8 +1,8 @@
 /* One record of a Bedrock world, which the first byte chooses, or its level.dat. */
-#include "tests/support/bedrock.h"
+#include "tests/support/games/bedrock.h"
 #include "core/source/bedrock/bedrock_stack.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/nbt.h"
+#include "tests/support/games/nbt.h"
 
 enum {
     FLAT_BIOMES = 45,

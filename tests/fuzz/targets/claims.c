@@ -1,7 +1,7 @@
 /* The files of every claim plugin. The first byte of an input chooses the file that it replaces. */
 #include "core/source/claims/claims.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/plugins.h"
+#include "tests/support/games/plugins.h"
 
 enum {
     AREAS = PLUGIN_FILES

@@ -1,6 +1,6 @@
 /* One piece of a LevelDB database, which the first byte chooses: a whole file, or a batch, an edit
  * or a table's block, which then gets its checksums. */
-#include "tests/support/leveldb.h"
+#include "tests/support/games/leveldb.h"
 #include "core/source/leveldb/cursor.h"
 #include "tests/fuzz/fuzz.h"
 

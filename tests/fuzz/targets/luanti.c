@@ -1,6 +1,6 @@
 /* A Luanti database, a block, its metadata, or the inside of a block, which is then packed as
  * version 29. */
-#include "tests/support/luanti.h"
+#include "tests/support/games/luanti.h"
 #include "core/source/blocks/stack.h"
 #include "core/source/luanti/block.h"
 #include "tests/fuzz/fuzz.h"

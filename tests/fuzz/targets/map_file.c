@@ -1,5 +1,5 @@
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 void fuzz_begin(void)
 {

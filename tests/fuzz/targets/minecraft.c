@@ -1,5 +1,5 @@
 /* A Minecraft region's sectors. Two of its slots point at them, so one chunk shades the next. */
-#include "tests/support/minecraft.h"
+#include "tests/support/games/minecraft.h"
 #include "tests/fuzz/fuzz.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The NBT that gives markers: a player's file, level.dat, a border, and a chunk's signs. */
 #include "core/source/minecraft/markers/signs.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/nbt.h"
+#include "tests/support/games/nbt.h"
 
 #define PLAYER_FILE "world/playerdata/00000000-0000-4000-8000-000000000001.dat"
 

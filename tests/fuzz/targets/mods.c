@@ -1,6 +1,6 @@
 /* A datapack's biome, or a level.dat with Forge's numbers and a list of datapacks. */
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/nbt.h"
+#include "tests/support/games/nbt.h"
 
 #define BIOME "world/datapacks/a/data/a/worldgen/biome/b.json"
 

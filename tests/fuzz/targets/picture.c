@@ -1,6 +1,6 @@
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/lossy_files.h"
-#include "tests/support/png_files.h"
+#include "tests/support/games/lossy_files.h"
+#include "tests/support/games/png_files.h"
 
 #include <png.h>
 

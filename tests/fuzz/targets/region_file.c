@@ -1,6 +1,6 @@
 /* A save's .7rm files, with their names. */
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 void fuzz_begin(void)
 {

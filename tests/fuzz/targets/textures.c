@@ -3,7 +3,7 @@
 #include "core/source/textures/gather.h"
 #include "core/source/textures/lua_nodes.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/jars.h"
+#include "tests/support/games/jars.h"
 
 static struct bytes png;
 

@@ -1,5 +1,5 @@
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/png_files.h"
+#include "tests/support/games/png_files.h"
 
 #include <png.h>
 

@@ -1,6 +1,6 @@
-#include "tests/support/bedrock.h"
+#include "tests/support/games/bedrock.h"
 
-#include "tests/support/nbt.h"
+#include "tests/support/games/nbt.h"
 
 #include <sys/param.h>
 

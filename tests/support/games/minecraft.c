@@ -1,4 +1,4 @@
-#include "tests/support/minecraft.h"
+#include "tests/support/games/minecraft.h"
 
 #include <libdeflate.h>
 #include <lz4.h>

@@ -1,4 +1,4 @@
-#include "tests/support/nbt.h"
+#include "tests/support/games/nbt.h"
 
 #include "core/source/minecraft/nbt.h"
 

@@ -1,6 +1,6 @@
-#include "tests/support/plugins.h"
+#include "tests/support/games/plugins.h"
 
-#include "tests/support/nbt.h"
+#include "tests/support/games/nbt.h"
 
 #define REGION_REST "priority: 0\n    flags: {}\n    members: {players: [Cy], groups: [builders]}\n"
 

@@ -1,4 +1,4 @@
-#include "tests/support/luanti.h"
+#include "tests/support/games/luanti.h"
 
 #include <zlib.h>
 #include <zstd.h>

@@ -1,4 +1,4 @@
-#include "tests/support/jars.h"
+#include "tests/support/games/jars.h"
 
 #include <png.h>
 #include <zip.h>

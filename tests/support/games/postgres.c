@@ -1,4 +1,4 @@
-#include "tests/support/postgres.h"
+#include "tests/support/games/postgres.h"
 
 #include "tests/support/daemon.h"
 

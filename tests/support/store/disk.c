@@ -1,4 +1,4 @@
-#include "tests/support/disk.h"
+#include "tests/support/store/disk.h"
 
 #include "tests/support/process.h"
 

@@ -1,4 +1,4 @@
-#include "tests/support/leveldb.h"
+#include "tests/support/games/leveldb.h"
 
 #include <libdeflate.h>
 #include <stdio.h>

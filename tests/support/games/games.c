@@ -1,7 +1,7 @@
-#include "tests/support/games.h"
+#include "tests/support/games/games.h"
 
-#include "tests/support/luanti.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/luanti.h"
+#include "tests/support/store/stores.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

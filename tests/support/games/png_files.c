@@ -1,4 +1,4 @@
-#include "tests/support/png_files.h"
+#include "tests/support/games/png_files.h"
 
 #include <png.h>
 

@@ -1,6 +1,6 @@
 /* Preloaded into chunkmap, this becomes SQLite's default VFS: the usual one, except that its writes
  * and syncs fail, or a reader waits, when the test says so. See disk.h. */
-#include "tests/support/disk_state.h"
+#include "tests/support/store/disk_state.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* This stand-in plays the telnet console of 7 Days to Die. */
 #include "core/base/clock.h"
-#include "tests/support/stand_in.h"
+#include "tests/support/games/stand_in.h"
 
 #include <sys/socket.h>
 

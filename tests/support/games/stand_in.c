@@ -1,4 +1,4 @@
-#include "tests/support/stand_in.h"
+#include "tests/support/games/stand_in.h"
 
 #include <arpa/inet.h>
 #include <netinet/tcp.h>

@@ -1,9 +1,9 @@
-#include "tests/support/game_worlds.h"
+#include "tests/support/games/game_worlds.h"
 
-#include "tests/support/luanti.h"
-#include "tests/support/nbt.h"
-#include "tests/support/saves.h"
-#include "tests/support/stores.h"
+#include "tests/support/games/luanti.h"
+#include "tests/support/games/nbt.h"
+#include "tests/support/games/saves.h"
+#include "tests/support/store/stores.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "tests/support/lossy_files.h"
+#include "tests/support/games/lossy_files.h"
 
 #include <stdio.h>
 #include <webp/encode.h>

@@ -1,4 +1,4 @@
-#include "tests/support/saves.h"
+#include "tests/support/games/saves.h"
 
 #include <zlib.h>
 

@@ -1,4 +1,4 @@
-#include "tests/support/stores.h"
+#include "tests/support/store/stores.h"
 
 #include "tests/support/process.h"
 

@@ -1,4 +1,4 @@
-#include "tests/support/rig.h"
+#include "tests/support/store/rig.h"
 
 #include "core/players/rules.h"
 #include "core/store/pages/pyramid.h"

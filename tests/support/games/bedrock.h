@@ -1,8 +1,8 @@
 /* Bedrock worlds of our own making. */
 #pragma once
 
-#include "tests/support/leveldb.h"
-#include "tests/support/minecraft.h"
+#include "tests/support/games/leveldb.h"
+#include "tests/support/games/minecraft.h"
 
 enum {
     BEDROCK_BIOMES = 43,

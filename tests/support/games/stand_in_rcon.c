@@ -1,5 +1,5 @@
 /* This stand-in plays the RCON port of Minecraft. */
-#include "tests/support/stand_in.h"
+#include "tests/support/games/stand_in.h"
 
 #include <endian.h>
 #include <math.h>

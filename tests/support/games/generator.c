@@ -1,4 +1,4 @@
-#include "tests/support/generator.h"
+#include "tests/support/games/generator.h"
 
 #include "core/image/png_encoder.h"
 

@@ -2,7 +2,7 @@
  * A name may end in ":I" for an array of ints, ":L" for a long, or ":F" for a list of floats. */
 #pragma once
 
-#include "tests/support/minecraft.h"
+#include "tests/support/games/minecraft.h"
 
 /* Gives the root compound, not compressed. */
 struct bytes nbt_of(const char *source);

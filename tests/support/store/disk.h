@@ -1,7 +1,7 @@
 /* A disk that fails on demand, under the real chunkmap. */
 #pragma once
 
-#include "tests/support/disk_state.h"
+#include "tests/support/store/disk_state.h"
 
 #include <errno.h>
 
