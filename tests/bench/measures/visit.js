@@ -74,6 +74,8 @@ async function visitOnce(browser, url, finestTile, secret) {
         if (url.startsWith("http")) requests.set(requestId, { url, start: timestamp, bytes: 0 });
     });
     network.on("Network.responseReceived", ({ requestId, response, timestamp }) => {
+        const batch = response.headers["Content-Location"];
+        if (batch) note(requestId, { url: new URL(batch, response.url).href });
         if (response.mimeType === "text/event-stream") note(requestId, { end: timestamp });
     });
     network.on("Network.loadingFinished", ({ requestId, timestamp, encodedDataLength }) =>
