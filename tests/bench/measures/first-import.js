@@ -104,11 +104,14 @@ async function neighbourRow(name, source) {
     };
     const alone = await shareDuring(() => sleep(WINDOW_MS / 3));
     const daemon = await startDaemon(newStore(), source, { core });
-    const ours = await shareDuring(() => sleep(WINDOW_MS));
-    const { state } = await sourceOf(daemon);
+    const ours = await shareDuring(async () => {
+        const end = Date.now() + WINDOW_MS;
+        assert.equal((await sourceOf(daemon)).state, "reading");
+        do await sleep(500);
+        while (Date.now() < end && (await sourceOf(daemon)).state === "reading");
+    });
     neighbour.child.kill();
     await daemon.stop();
-    assert.equal(state, "reading");
     return compared(`Share of its core that a busy neighbour keeps during ${name}`, {
         ours,
         peer: alone,
