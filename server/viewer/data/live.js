@@ -32,6 +32,10 @@ const TILES_FIRST_MS = 1500;
 const INFO_PAUSE_MS = 2000;
 /** @type {import("../map/view.js").Area} */
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
+// Taking in more markers than this in one go would keep the page from answering.
+const CROWD = 2000;
+
+const nextTask = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 export class LiveFeed {
     /** @type {World | null} */
@@ -72,8 +76,13 @@ export class LiveFeed {
         if (this.#stream) return;
         if (!reading) return this.#open();
         const world = (this.#world = new World(reading.info));
+        const isCrowded = reading.markers.length > CROWD;
+        if (isCrowded) await nextTask();
         world.replace(reading.info, reading.markers);
+        if (isCrowded) await nextTask();
         await this.#start(world);
+        // The parts that have just started missed the first news of the markers.
+        if (isCrowded) world.markers.review();
         if (this.#stream) return;
         this.#report({ state: "live", error: null });
         // The stream keeps its connection for good, so the first tiles use that before it.

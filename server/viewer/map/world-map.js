@@ -92,13 +92,19 @@ export class WorldMap {
         addressEvents.addEventListener("change", () => this.#followAddress());
         this.#wireCursor();
         this.#wireButtons();
-        this.paint();
+        // The markers wait for the first frame, since thousands of them take a task of their own.
+        this.#paintLand();
+        this.#pointAt(null);
     }
 
     paint() {
+        this.#paintLand();
+        if (!this.camera.view.lens) this.#paintOverLand();
+    }
+
+    #paintLand() {
         this.#repaint.now();
         this.tilt.paint();
-        if (!this.camera.view.lens) this.#paintOverLand();
         showScale(rules.unitsPerPixel(this.camera.view), this.#world.info.unit);
         this.#keepInAddress();
     }
