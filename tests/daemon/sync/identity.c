@@ -3,6 +3,7 @@
 #include "tests/support/games/game_worlds.h"
 #include "tests/support/games/nbt.h"
 #include "tests/support/games/saves.h"
+#include "tests/support/players.h"
 #include "tests/support/store/stores.h"
 
 #include <unistd.h>
@@ -338,6 +339,22 @@ TEST(without_seasons_by_themselves_a_new_world_pauses_until_the_operator_decides
     switch_world(daemon, "initial");
     await_chunk_count(daemon, "main", 9);
     expect_kept(daemon, "main", 8);
+}
+
+TEST(walking_during_a_pause_uncovers_nothing_of_the_old_world)
+{
+    struct game_world world = old_world(MINECRAFT);
+    write_game_world(&world);
+    struct daemon *daemon =
+        serve_config("{'maps':[{'id':'main','sources':['world'],'new_season_on_wipe':false}]}");
+    int x = world_chunk_x(0, 0), y = world_chunk_y(MINECRAFT);
+    const char *place = text("'x':%d,'y':%d", 16 * x + 8, 16 * y + 8);
+    push_player(daemon, "before", place);
+    write_game_world(&(struct game_world){MINECRAFT, 2, 30, {3, 2, 2, 2}});
+    await_pause(daemon, "new_world");
+    push_player(daemon, "during", place);
+    expect_status(get(daemon->admin, text("/chunks/%d/%d?layer=player.before", x, y)), 200);
+    expect_status(get(daemon->admin, text("/chunks/%d/%d?layer=player.during", x, y)), 404);
 }
 
 static struct reply patch(struct client *client, const char *path, struct bytes body)
