@@ -22,34 +22,34 @@ struct ground {
     bool has_hard_edges;
 };
 
-static void add_if_it_has_land(struct call *call, struct db *db, const char *name,
-                               struct ground *ground)
+static void add_if_it_has_land(struct call *call, struct db *db, const struct masking *masking,
+                               const char *name, struct ground *ground)
 {
     if (!access_may_read(call, name))
         return;
     struct layer layer = layer_find(db, &call->season, name);
-    struct masking masking = masks_load(db, &call->season);
-    masked_measure(db, &masking, &layer);
-    masking_clear(&masking);
-    if (!layer.chunks || !layer_list_add(&call->layers, name, &db->fault))
-        return;
-    text_list without_fog = layers_without_fog(db, &call->season);
-    ground->has_hard_edges |= name_matches_any(name, &without_fog);
-    text_list_clear(&without_fog);
-    ground->bounds = area_unite(ground->bounds, layer.bounds);
+    masked_measure(db, masking, &layer);
+    if (layer.chunks && layer_list_add(&call->layers, name, &db->fault))
+        ground->bounds = area_unite(ground->bounds, layer.bounds);
 }
 
 /* A player's ground is their team's, if that has land. */
 static struct ground choose_layers(struct call *call, struct db *db)
 {
     struct ground ground = {0};
+    struct masking masking = masks_load(db, &call->season);
     json_t *you = json_caller(call, db), *name;
     size_t i;
     json_array_foreach (json_object_get(json_object_get(you, "team"), "layers"), i, name)
-        add_if_it_has_land(call, db, json_string_value(name), &ground);
+        add_if_it_has_land(call, db, &masking, json_string_value(name), &ground);
     json_decref(you);
     if (!call->layers.count)
-        add_if_it_has_land(call, db, WORLD_LAYER, &ground);
+        add_if_it_has_land(call, db, &masking, WORLD_LAYER, &ground);
+    masking_clear(&masking);
+    text_list without_fog = layers_without_fog(db, &call->season);
+    for (int i = 0; i < call->layers.count; i++)
+        ground.has_hard_edges |= name_matches_any(call->layers.names[i].text, &without_fog);
+    text_list_clear(&without_fog);
     return ground;
 }
 

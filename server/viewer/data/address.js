@@ -120,6 +120,9 @@ export const folder = new URL(".", location.href).pathname;
 /** @type {(mapId: string) => boolean} Whether the address names the map, unlike the default map's. */
 export const isPageOf = (mapId) => folder.endsWith(`/maps/${mapId}/`);
 
+/** @type {(mapId: string, path: string) => string} A write must name its map where there are several. */
+export const writePathOf = (mapId, path) => (isPageOf(mapId) ? path : `maps/${mapId}/${path}`);
+
 /** @type {(mapId: string) => string} The daemon's folder on its host, given this page's map. */
 export const rootOf = (mapId) =>
     isPageOf(mapId) ? folder.slice(0, -`maps/${mapId}/`.length) : folder;

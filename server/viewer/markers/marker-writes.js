@@ -1,6 +1,6 @@
 // Reads and writes the marker that is being edited.
 
-import { isPageOf } from "../data/address.js";
+import { writePathOf } from "../data/address.js";
 import { Refusal, fetchMarker, send } from "../data/api.js";
 import { privateLayerOf, sharedLayerOf } from "../data/player-keys.js";
 
@@ -11,15 +11,13 @@ import { privateLayerOf, sharedLayerOf } from "../data/player-keys.js";
 export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 /**
- * A write must name its map where there are several. The content key keeps a late one out of the
- * next season's world.
+ * The content key keeps a late write out of the next season.
  * @type {(world: World, method: "PUT" | "DELETE", marker: Marker) => Promise<void>}
  */
 export async function writeMarker({ info, markers }, method, marker) {
     const query = { layer: marker.layer, content_key: info.content_key };
     const body = method === "PUT" ? marker : undefined;
-    const map = isPageOf(info.id) ? "" : `maps/${info.id}/`;
-    const path = `${map}markers/${encodeURIComponent(marker.id)}`;
+    const path = writePathOf(info.id, `markers/${encodeURIComponent(marker.id)}`);
     const stored = await send(method, path, { query, body });
     if (stored) markers.put(stored);
     else markers.remove(marker);

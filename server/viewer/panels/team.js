@@ -1,6 +1,6 @@
 // A player's team: whom they name as allies, what they share, and their allies' pings.
 
-import { isPageOf } from "../data/address.js";
+import { writePathOf } from "../data/address.js";
 import { reasonOf, send } from "../data/api.js";
 import { announce, say } from "./messages.js";
 import { PING_GROUP } from "../markers/editing-rights.js";
@@ -37,7 +37,7 @@ function wireChoices(world) {
     /** @param {object} choices Tells whether the daemon has taken them. */
     async function choose(choices) {
         const { id, you } = world.present;
-        const path = `${isPageOf(id) ? "" : `maps/${id}/`}players/${you?.player}`;
+        const path = writePathOf(id, `players/${you?.player}`);
         setText("team-problem", "");
         const now = await send("PATCH", path, { body: choices }).catch((error) =>
             setText("team-problem", reasonOf(error)),
